@@ -1,0 +1,10 @@
+/* File names that one file gives for another. */
+#ifndef GEOMETRY_BASE_PATH_H
+#define GEOMETRY_BASE_PATH_H
+#include "geometry/base/text.h"
+
+/* The path of `name` as seen from the folder of `naming_file`. If no such file exists but one does
+ * when the name is read as Windows would (backslashes, any letter case), that one's path.
+ * The caller frees it. NULL if memory runs out. */
+char *path_resolve(const char *naming_file, struct span name);
+#endif

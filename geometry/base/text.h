@@ -1,0 +1,36 @@
+/* The one scanner under every text reader. It does not depend on the locale. */
+#ifndef GEOMETRY_BASE_TEXT_H
+#define GEOMETRY_BASE_TEXT_H
+#include <stdint.h>
+
+#include "geometry/base/error.h"
+
+/* A borrowed run of bytes. Print it with "%.*s" and SPAN_ARGUMENTS. */
+struct span {
+    const char *begin, *end;
+};
+
+#define SPAN_ARGUMENTS(span) (int)((span).end - (span).begin > 80 ? 80 : (span).end - (span).begin), (span).begin
+
+/* A whole file in memory, with a reading position. */
+struct text {
+    char *bytes;        /* owned; a zero byte follows the last */
+    struct span rest;   /* not yet read */
+    struct place place; /* the borrowed path, and the line last returned */
+};
+
+/* Reads a regular file and skips a UTF-8 byte order mark. Refuses UTF-16 and oversized files. */
+bool text_open(struct text *text, const char *path, struct error *err);
+void text_close(struct text *text);
+/* The next line without its LF, CRLF or CR. False at the end of the file. */
+bool text_next_line(struct text *text, struct span *line);
+
+/* Takes the next run of non-blank bytes off the front of `rest`. False if none is left. */
+bool span_next_word(struct span *rest, struct span *word);
+struct span span_trim(struct span span);
+/* Compares without regard to ASCII letter case. */
+bool span_is(struct span span, const char *word);
+/* True if the whole span is one finite decimal number. */
+bool span_to_double(struct span span, double *value);
+bool span_to_integer(struct span span, int64_t *value);
+#endif

@@ -1,0 +1,20 @@
+/* How a surface reflects, transmits and emits. All colours are linear. */
+#ifndef GEOMETRY_MESH_MATERIAL_H
+#define GEOMETRY_MESH_MATERIAL_H
+#include "geometry/base/vector.h"
+
+struct material {
+    vec3 color;              /* diffuse reflectance, or the tint of glass; 0..1 */
+    vec3 vertex_color_share; /* per channel, 1 where the mesh's vertex colours multiply `color` */
+    float alpha;             /* opacity, 0..1 */
+    vec3 emission;           /* radiance from the front side */
+    vec3 mirror;             /* specular reflectance, 0..1 */
+    float rough;             /* 0..1; GGX alpha is its square */
+    float glass_index;       /* index of refraction, or 0 for no glass */
+    float translucent;       /* share of the diffuse light that leaves by the other side */
+};
+
+static inline struct material material_default(void) {
+    return (struct material){.color = vec3_all(0.8f), .alpha = 1};
+}
+#endif

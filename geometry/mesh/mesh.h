@@ -1,0 +1,23 @@
+/* A triangle mesh in its own coordinates. Read-only once made. */
+#ifndef GEOMETRY_MESH_MESH_H
+#define GEOMETRY_MESH_MESH_H
+#include <stdint.h>
+
+#include "geometry/mesh/material.h"
+
+struct mesh {
+    /* A point of the file is origin + position, so that map coordinates keep their precision. */
+    double origin[3];
+    vec3 lower, upper; /* bounds of the positions that triangles use */
+    uint32_t vertex_count, triangle_count, material_count; /* each at least 1 */
+    vec3 *positions; /* finite; one spare item follows, since the ray tracer reads 16 bytes */
+    vec3 *normals;   /* per vertex: unit, or zero for a flat-shaded face; NULL if all are flat */
+    vec3 *colors;    /* per vertex, linear; or NULL */
+    uint32_t (*triangles)[3];     /* counter-clockwise from the front */
+    uint32_t *triangle_materials; /* an index into `materials` for each triangle */
+    struct material *materials;
+    bool is_sphere; /* the prototype of radius 0.5, whose light has a closed form */
+};
+
+void mesh_destroy(struct mesh *mesh); /* accepts NULL */
+#endif

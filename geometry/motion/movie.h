@@ -1,0 +1,72 @@
+/* A movie: its objects, and their state at any time. Read-only once loaded, so any thread may ask
+ * about any time, in any order. */
+#ifndef GEOMETRY_MOTION_MOVIE_H
+#define GEOMETRY_MOTION_MOVIE_H
+#include <stdint.h>
+
+#include "geometry/base/transform.h"
+#include "geometry/mesh/mesh.h"
+
+enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
+
+/* What may differ between two times of the movie. A flag that is not set is a guarantee that the
+ * values are the same to the bit. */
+enum object_change {
+    CHANGE_PLACEMENT = 1, /* transform or presence */
+    CHANGE_OPTICS = 2,    /* where light goes on: alpha, mirror, rough, glass and its tint, translucent */
+    CHANGE_COLOR = 4,
+    CHANGE_LIGHT = 8
+};
+
+struct object_motion; /* the object's keys and attributes */
+
+struct movie_object {
+    char *name;
+    size_t line; /* of the script, where it is defined */
+    enum object_kind kind;
+    uint32_t mesh_index; /* surfaces only; objects of one shape share a mesh */
+    unsigned changes;    /* of enum object_change */
+    struct object_motion *motion;
+};
+
+struct movie {
+    char *path;
+    uint32_t frame_count, width, height;
+    double start_time, end_time;
+    vec3 sky;               /* radiance; black unless set */
+    bool has_default_light; /* no emitter at any time and no `sky`: the renderer supplies both */
+    uint32_t object_count, mesh_count;
+    struct movie_object *objects;
+    struct mesh **meshes;
+};
+
+/* What an object lays over its mesh's materials. A negative number leaves the mesh's own. */
+struct look {
+    float color[4]; /* R G B alpha */
+    vec3 light;     /* with its intensity applied */
+    vec3 mirror;
+    float rough, glass_index, translucent;
+};
+
+struct object_pose {
+    bool visible;
+    bool at_infinity;           /* a point with W = 0: the translation is its direction */
+    double sun_width_degrees;   /* of a point at infinity */
+    struct transform to_world;  /* from the file's coordinates; finite, but it may be singular */
+    struct look look;
+};
+
+struct camera_pose {
+    const char *name; /* borrowed from the movie, or static */
+    double position[3], direction[3], up[3]; /* the last two are unit and perpendicular */
+    double lens_degrees;                     /* vertical */
+};
+
+void movie_destroy(struct movie *movie); /* accepts NULL */
+/* Frames count from 1. */
+double movie_frame_time(const struct movie *movie, uint32_t frame);
+struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_index, double time);
+/* The camera in use, or one that frames the whole scene if there is none. */
+struct camera_pose movie_pose_camera(const struct movie *movie, double time);
+struct material look_apply(const struct look *look, struct material material);
+#endif

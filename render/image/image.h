@@ -1,0 +1,17 @@
+/* A picture in linear radiance. */
+#ifndef RENDER_IMAGE_IMAGE_H
+#define RENDER_IMAGE_IMAGE_H
+#include <stdint.h>
+
+#include "geometry/base/error.h"
+#include "geometry/base/vector.h"
+
+struct image {
+    uint32_t width, height;
+    vec3 *pixels; /* by rows, from the top */
+};
+
+/* On failure fills err and returns NULL. */
+struct image *image_create(uint32_t width, uint32_t height, struct error *err);
+void image_destroy(struct image *image); /* accepts NULL */
+#endif

@@ -1,0 +1,39 @@
+/* Both passes behind one handle. A frame depends only on the movie, the quality, its size and its
+ * time: what the renderer keeps between calls saves work and never changes a byte.
+ * One caller at a time; inside, it uses as many threads as omp_get_max_threads gives. */
+#ifndef RENDER_RENDERER_H
+#define RENDER_RENDERER_H
+#include "geometry/base/messages.h"
+#include "geometry/motion/movie.h"
+#include "radiosity/statistics.h"
+#include "render/image/image.h"
+
+enum quality { QUALITY_DRAFT, QUALITY_GOOD, QUALITY_FINAL };
+
+struct renderer_options {
+    enum quality quality;
+    size_t memory_bytes; /* the cap on what is remembered between frames */
+};
+
+struct probe {
+    double position[3];
+    double normal[3]; /* any length but zero */
+    vec3 irradiance;  /* the result */
+};
+
+struct renderer;
+
+struct renderer_options renderer_default_options(void);
+/* Borrows the movie and the list that takes warnings, which must both outlive the renderer.
+ * On failure fills err and returns NULL. */
+struct renderer *renderer_create(const struct movie *movie, struct renderer_options options,
+                                 struct messages *messages, struct error *err);
+void renderer_destroy(struct renderer *renderer); /* accepts NULL */
+
+/* Fills the image, at whatever size it has. */
+bool renderer_draw(struct renderer *renderer, double time, struct image *image, struct error *err);
+/* Fills in the whole irradiance, direct and indirect, of each probe. */
+bool renderer_probe(struct renderer *renderer, double time, struct probe *probes,
+                    size_t probe_count, struct error *err);
+struct statistics renderer_statistics(const struct renderer *renderer);
+#endif
