@@ -10,7 +10,8 @@ struct span {
     const char *begin, *end;
 };
 
-#define SPAN_ARGUMENTS(span) (int)((span).end - (span).begin > 80 ? 80 : (span).end - (span).begin), (span).begin
+#define SPAN_ARGUMENTS(span)                                                                       \
+    (int)((span).end - (span).begin > 80 ? 80 : (span).end - (span).begin), (span).begin
 
 /* A whole file in memory, with a reading position. */
 struct text {
@@ -25,11 +26,16 @@ void text_close(struct text *text);
 /* The next line without its LF, CRLF or CR. False at the end of the file. */
 bool text_next_line(struct text *text, struct span *line);
 
+static inline size_t span_length(struct span span) {
+    return (size_t)(span.end - span.begin);
+}
+struct span span_of(const char *string);
 /* Takes the next run of non-blank bytes off the front of `rest`. False if none is left. */
 bool span_next_word(struct span *rest, struct span *word);
 struct span span_trim(struct span span);
-/* Compares without regard to ASCII letter case. */
+/* Both compare without regard to ASCII letter case. */
 bool span_is(struct span span, const char *word);
+bool span_starts_with(struct span span, const char *prefix);
 /* True if the whole span is one finite decimal number. */
 bool span_to_double(struct span span, double *value);
 bool span_to_integer(struct span span, int64_t *value);

@@ -1,0 +1,217 @@
+#include "geometry/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_FILE_GIB = 8,
+    MAX_NUMBER_LENGTH = 511, /* "%f" prints the largest double in 316 bytes */
+    MAX_EXACT_DIGITS = 19,   /* this many never overflow 64 bits */
+    MAX_EXACT_POWER = 22,    /* the last power of ten that a double holds exactly */
+};
+
+static bool fail_to_read(const struct text *text, int code, struct error *err) {
+    bool is_system = code == EIO || code == ENOMEM || code == EMFILE || code == ENFILE;
+    char reason[128];
+    return error_set(err, is_system ? ERROR_SYSTEM : ERROR_INPUT, text->place,
+                     "cannot read the file: %s", strerror_r(code, reason, sizeof reason));
+}
+
+static bool read_whole_file(struct text *text, int descriptor, struct error *err) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return fail_to_read(text, errno, err);
+    if (!S_ISREG(status.st_mode))
+        return error_set(err, ERROR_INPUT, text->place, "this is %s, not a regular file",
+                         S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
+    if (status.st_size > (int64_t)MAX_FILE_GIB << 30)
+        return error_set(err, ERROR_INPUT, text->place, "the file is over the limit of %d GiB",
+                         MAX_FILE_GIB);
+    size_t size = (size_t)status.st_size, filled = 0;
+    text->bytes = malloc(size + 1);
+    if (!text->bytes)
+        return error_out_of_memory(err);
+    while (filled < size) {
+        ssize_t count = read(descriptor, text->bytes + filled, size - filled);
+        if (count == 0)
+            break;
+        if (count > 0)
+            filled += (size_t)count;
+        else if (errno != EINTR)
+            return fail_to_read(text, errno, err);
+    }
+    text->bytes[filled] = '\0';
+    text->rest = (struct span){text->bytes, text->bytes + filled};
+    return true;
+}
+
+static bool skip_byte_order_mark(struct text *text, struct error *err) {
+    if (span_starts_with(text->rest, "\xFF\xFE") || span_starts_with(text->rest, "\xFE\xFF"))
+        return error_set(err, ERROR_INPUT, text->place, "the file is UTF-16; save it as UTF-8");
+    if (span_starts_with(text->rest, "\xEF\xBB\xBF"))
+        text->rest.begin += 3;
+    return true;
+}
+
+bool text_open(struct text *text, const char *path, struct error *err) {
+    *text = (struct text){.place = {path, 0}};
+    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return fail_to_read(text, errno, err);
+    bool is_read = read_whole_file(text, descriptor, err) && skip_byte_order_mark(text, err);
+    (void)close(descriptor);
+    if (!is_read)
+        text_close(text);
+    return is_read;
+}
+
+void text_close(struct text *text) {
+    free(text->bytes);
+    text->bytes = NULL;
+    text->rest = (struct span){0};
+}
+
+bool text_next_line(struct text *text, struct span *line) {
+    const char *cursor = text->rest.begin, *end = text->rest.end;
+    if (cursor == end)
+        return false;
+    while (cursor < end && *cursor != '\n' && *cursor != '\r')
+        cursor++;
+    *line = (struct span){text->rest.begin, cursor};
+    if (cursor < end && *cursor == '\r')
+        cursor++;
+    if (cursor < end && *cursor == '\n')
+        cursor++;
+    text->rest.begin = cursor;
+    text->place.line++;
+    return true;
+}
+
+static bool is_blank(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static int lower_case(char byte) {
+    return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
+
+bool span_next_word(struct span *rest, struct span *word) {
+    const char *cursor = rest->begin, *end = rest->end;
+    while (cursor != end && is_blank(*cursor))
+        cursor++;
+    const char *begin = cursor;
+    while (cursor != end && !is_blank(*cursor))
+        cursor++;
+    rest->begin = cursor;
+    *word = (struct span){begin, cursor};
+    return begin != cursor;
+}
+
+struct span span_trim(struct span span) {
+    while (span.begin != span.end && is_blank(*span.begin))
+        span.begin++;
+    while (span.begin != span.end && is_blank(span.end[-1]))
+        span.end--;
+    return span;
+}
+
+struct span span_of(const char *string) {
+    return (struct span){string, string + strlen(string)};
+}
+
+bool span_starts_with(struct span span, const char *prefix) {
+    for (; *prefix; prefix++, span.begin++)
+        if (span.begin == span.end || lower_case(*span.begin) != lower_case(*prefix))
+            return false;
+    return true;
+}
+
+bool span_is(struct span span, const char *word) {
+    return span_starts_with(span, word) && span_length(span) == strlen(word);
+}
+
+/* Whether the sign that it takes, if any, is a minus. */
+static bool take_sign(struct span *rest) {
+    if (rest->begin == rest->end || (*rest->begin != '-' && *rest->begin != '+'))
+        return false;
+    return *rest->begin++ == '-';
+}
+
+/* Appends digits to `number`, which wraps past MAX_EXACT_DIGITS, and returns how many. */
+static int take_digits(struct span *rest, uint64_t *number) {
+    int count = 0;
+    for (; rest->begin != rest->end && is_digit(*rest->begin); rest->begin++, count++)
+        *number = *number * 10 + (uint64_t)(*rest->begin - '0');
+    return count;
+}
+
+static bool convert_with_library(struct span span, double *value) {
+    char copy[MAX_NUMBER_LENGTH + 1];
+    memcpy(copy, span.begin, span_length(span));
+    copy[span_length(span)] = '\0';
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return false;
+    double number = strtod_l(copy, NULL, plain);
+    freelocale(plain);
+    if (!isfinite(number))
+        return false;
+    *value = number;
+    return true;
+}
+
+/* Where the digits and the power of ten are both exact doubles, one multiplication or division
+ * rounds correctly (Clinger 1990). That covers nearly every number in a real file. */
+bool span_to_double(struct span span, double *value) {
+    static const double powers[MAX_EXACT_POWER + 1] = {
+        1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+        1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (span_length(span) > MAX_NUMBER_LENGTH)
+        return false;
+    struct span rest = span;
+    bool is_negative = take_sign(&rest);
+    uint64_t digits = 0;
+    int whole_count = take_digits(&rest, &digits), fraction_count = 0;
+    if (rest.begin != rest.end && *rest.begin == '.') {
+        rest.begin++;
+        fraction_count = take_digits(&rest, &digits);
+    }
+    if (whole_count + fraction_count == 0)
+        return false;
+    int64_t exponent = 0;
+    if (rest.begin != rest.end &&
+        (lower_case(*rest.begin) != 'e' ||
+         !span_to_integer((struct span){rest.begin + 1, rest.end}, &exponent)))
+        return false;
+    if (whole_count + fraction_count > MAX_EXACT_DIGITS || digits > UINT64_C(1) << 53 ||
+        exponent < fraction_count - MAX_EXACT_POWER || exponent > fraction_count + MAX_EXACT_POWER)
+        return convert_with_library(span, value);
+    exponent -= fraction_count;
+    double size =
+        exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    *value = is_negative ? -size : size;
+    return true;
+}
+
+bool span_to_integer(struct span span, int64_t *value) {
+    bool is_negative = take_sign(&span);
+    while (span_length(span) > MAX_EXACT_DIGITS && *span.begin == '0')
+        span.begin++;
+    uint64_t size = 0;
+    if (span_length(span) > MAX_EXACT_DIGITS || take_digits(&span, &size) == 0 ||
+        span.begin != span.end || size > INT64_MAX)
+        return false;
+    *value = is_negative ? -(int64_t)size : (int64_t)size;
+    return true;
+}
