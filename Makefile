@@ -1,0 +1,184 @@
+# `make help` lists the targets and the settings.
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O3 -g
+SCENES ?= scenes
+FUZZ_SECONDS ?= 60
+PYTHON ?= /usr/bin/python3
+
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+ifneq ($(word 2,$(MAKECMDGOALS)),)
+# Several goals run in order, each in a make of its own, so that in `make deps test` nothing is
+# detected or compiled until the packages are there.
+.PHONY: $(MAKECMDGOALS) goals-in-order
+$(sort $(MAKECMDGOALS)): goals-in-order
+	@:
+goals-in-order:
+	@for goal in $(MAKECMDGOALS); do $(MAKE) "$$goal" || exit; done
+else
+
+# ---- Files
+
+find = $(sort $(shell find $(1) -name '$(2)'))
+LAYERS := geometry radiosity render
+C_FILES := $(call find,$(LAYERS) tests,*.[ch])
+MAIN_SOURCE := render/cli/main.c
+LIBRARY_SOURCES := $(filter-out $(MAIN_SOURCE),$(call find,$(LAYERS),*.c))
+
+PROGRAM := $(BUILD)/patchlight
+LIBRARY := $(BUILD)/libpatchlight.a
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(C_FILES)))
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
+SUPPORT_OBJECTS := $(filter $(BUILD)/tests/support/%,$(OBJECTS))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
+FUZZ_READERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_PROGRAMS := $(FUZZ_READERS:%=$(BUILD)/tests/fuzz/fuzz_%)
+
+# ---- Flags
+
+ifdef EMBREE_PREFIX
+EMBREE_MAJOR := $(if $(wildcard $(EMBREE_PREFIX)/include/embree4/rtcore.h),4,3)
+EMBREE_INCLUDE := -isystem $(EMBREE_PREFIX)/include
+EMBREE_SEARCH := -L$(EMBREE_PREFIX)/lib -Wl,-rpath,$(abspath $(EMBREE_PREFIX))/lib
+else
+EMBREE_MAJOR := $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -x c /dev/null \
+	>/dev/null 2>&1 && echo 4 || echo 3)
+endif
+
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -fopenmp -DEMBREE_MAJOR=$(EMBREE_MAJOR) $(EMBREE_INCLUDE)
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+# Loops may vectorise, but no result may change: a frame's bytes must not depend on the code path.
+ARITHMETIC := -fno-math-errno -fno-trapping-math -ffp-contract=off
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
+LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS) $(EMBREE_SEARCH)
+LIBRARIES := -lembree$(EMBREE_MAJOR) -lpng -ljansson -lm $(LDLIBS)
+
+# ---- Building
+
+.DELETE_ON_ERROR:
+.PHONY: all objects demo test update-references sanitize fuzz fuzzers bench lint lint-format \
+	lint-warnings lint-python format deps deps-lint deps-bench install clean help always
+
+all: $(PROGRAM) ## Build build/patchlight
+
+objects: $(OBJECTS)
+
+$(PROGRAM): $(MAIN_SOURCE:%.c=$(BUILD)/%.o) $(LIBRARY)
+	$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources.txt
+	@rm -f $@
+	@$(AR) qcs $@ $(LIBRARY_OBJECTS)
+
+$(OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/flags.txt
+	@mkdir -p $(@D)
+	$(if $(VERBOSE),,@echo 'compile $<';) $(COMPILE) -MMD -MP -c -o $@ $<
+
+$(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIBRARY)
+	$(if $(VERBOSE),,@echo 'link $@';) $(LINK) -o $@ $^ -lcmocka $(LIBRARIES)
+
+$(FUZZ_PROGRAMS): %: %.o $(BUILD)/tests/fuzz/reader.o $(SUPPORT_OBJECTS) $(LIBRARY)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ -lcmocka $(LIBRARIES)
+
+# Rewritten only when their text changes, so that other flags or a removed source cause a rebuild.
+$(BUILD)/flags.txt: export TEXT := $(COMPILE) $(LINK) $(LIBRARIES)
+$(BUILD)/sources.txt: export TEXT := $(LIBRARY_SOURCES)
+$(BUILD)/flags.txt $(BUILD)/sources.txt: always
+	@mkdir -p $(@D)
+	@echo "$$TEXT" | cmp -s - $@ || echo "$$TEXT" >$@
+
+-include $(OBJECTS:.o=.d)
+
+# ---- Running
+
+demo: $(PROGRAM) ## Render a short movie into out/demo/
+	$(PROGRAM) render scenes/demo/demo.movie -o out/demo
+
+# One at a time, since each uses every core.
+test update-references: export PATCHLIGHT := $(abspath $(PROGRAM))
+test: $(PROGRAM) $(TEST_PROGRAMS) ## Run every test
+	@failed=; \
+	for program in $(TEST_PROGRAMS); do echo "$$program"; $$program || failed="$$failed $$program"; done; \
+	if [ -n "$$failed" ]; then echo "FAILED:$$failed"; exit 1; fi; \
+	echo "All $(words $(TEST_PROGRAMS)) test programs passed."
+
+update-references: $(PROGRAM) $(BUILD)/tests/render/test_references ## Accept the pictures now rendered as the tests' references
+	PATCHLIGHT_UPDATE_REFERENCES=1 $(BUILD)/tests/render/test_references
+
+sanitize: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitizer
+	@UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g $(SANITIZERS)'
+
+fuzz: ## Run libFuzzer on each reader for FUZZ_SECONDS; inputs that fail are left in out/fuzz/
+	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
+
+.PHONY: $(FUZZ_READERS:%=fuzzer-%)
+fuzzers: $(FUZZ_READERS:%=fuzzer-%)
+$(FUZZ_READERS:%=fuzzer-%): fuzzer-%: $(BUILD)/tests/fuzz/fuzz_%
+	@mkdir -p $(BUILD)/corpus/$* out/fuzz
+	OMP_NUM_THREADS=1 $< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=4096 -verbosity=0 \
+		-print_final_stats=1 -artifact_prefix=out/fuzz/$*- $(BUILD)/corpus/$* tests/fuzz/seeds/$*
+
+bench: $(PROGRAM) ## Measure error, time and memory on SCENES, into out/bench/
+	$(PYTHON) tests/bench/bench.py --program $(PROGRAM) --scenes '$(SCENES)' $(BENCH_FLAGS)
+
+# ---- Checking the source
+
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+.PHONY: $(TIDY_TARGETS)
+
+lint: lint-format lint-warnings $(TIDY_TARGETS) lint-python ## Check format, warnings, clang-tidy and Python types
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-warnings:
+	@$(MAKE) objects BUILD=$(BUILD)/lint CFLAGS='-O3 -Werror'
+
+$(TIDY_TARGETS): tidy/%:
+	@echo 'clang-tidy $*'; clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
+
+lint-python:
+	$(PYTHON) -m mypy --config-file tests/bench/mypy.ini --cache-dir $(BUILD)/mypy $(call find,tests,*.py)
+
+format: ## Format the C source in place
+	@clang-format -i $(C_FILES)
+
+# ---- Packages and installing
+
+APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
+
+deps: ## Install the Debian or Ubuntu packages for building and testing
+deps: PACKAGES := gcc libc6-dev libembree-dev libpng-dev libjansson-dev libcmocka-dev
+deps-lint: ## Install those for lint, format and fuzz
+deps-lint: PACKAGES := clang clang-format clang-tidy libomp-dev libclang-rt-dev mypy python3-numpy
+deps-bench: ## Install those for bench, with Blender as the peer
+deps-bench: PACKAGES := python3-numpy python3-pil python3-matplotlib blender
+deps deps-lint deps-bench:
+	@if [ "$$(dpkg-query -W -f='$${db:Status-Status}\n' $(PACKAGES) 2>&1 | sort -u)" = installed ]; \
+	then echo 'Already installed: $(PACKAGES)'; \
+	else set -x; $(APT) update && $(APT) install -y --no-install-recommends $(PACKAGES); fi
+
+install: $(PROGRAM) ## Install the program and the example scenes under DESTDIR and PREFIX
+	install -D -m 755 $(PROGRAM) '$(DESTDIR)$(PREFIX)/bin/patchlight'
+	find scenes -type f -exec install -D -m 644 {} '$(DESTDIR)$(PREFIX)/share/patchlight/{}' \;
+
+clean: ## Remove what was built; frames in out/ stay
+	rm -rf '$(BUILD)'
+
+help: ## List the targets and the settings
+	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' Makefile | awk -F '|' '{ printf "  %-18s %s\n", $$1, $$2 }'
+	@echo
+	@echo 'Settings, as in `make BUILD=/tmp/clang CC=clang`:'
+	@echo '  CC CFLAGS CPPFLAGS LDFLAGS LDLIBS PREFIX DESTDIR   as usual'
+	@echo '  BUILD=$(BUILD)   the folder for objects and programs'
+	@echo '  EMBREE_PREFIX   a folder with include/ and lib/ of Embree 3 or 4 (found: $(EMBREE_MAJOR))'
+	@echo '  SCENES=$(SCENES) BENCH_FLAGS   for bench; BENCH_FLAGS=--help lists its flags'
+	@echo '  FUZZ_SECONDS=$(FUZZ_SECONDS)   for each reader'
+	@echo '  VERBOSE=1   show whole commands'
+
+endif
