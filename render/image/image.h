@@ -6,12 +6,14 @@
 #include "geometry/base/error.h"
 #include "geometry/base/vector.h"
 
+enum { IMAGE_SIDE_LIMIT = 16384 };
+
 struct image {
     uint32_t width, height;
     vec3 *pixels; /* by rows, from the top */
 };
 
-/* On failure fills err and returns NULL. */
+/* Starts black. On failure fills err and returns NULL. */
 struct image *image_create(uint32_t width, uint32_t height, struct error *err);
 void image_destroy(struct image *image); /* accepts NULL */
 #endif

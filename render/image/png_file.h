@@ -1,0 +1,9 @@
+/* PNG files, through libpng. */
+#ifndef RENDER_IMAGE_PNG_FILE_H
+#define RENDER_IMAGE_PNG_FILE_H
+#include "render/image/image.h"
+#include "render/image/output_file.h"
+
+/* 8-bit RGB: linear light clipped to 0..1, encoded and tagged as sRGB. */
+bool png_file_write(const struct image *image, struct output_file *file, struct error *err);
+#endif
