@@ -1,0 +1,10 @@
+/* The commands. Each has its own file, and a row in the table of main.c. */
+#ifndef RENDER_CLI_COMMANDS_H
+#define RENDER_CLI_COMMANDS_H
+#include "render/cli/job.h"
+
+bool command_render(struct job *job, struct error *err);
+bool command_check(struct job *job, struct error *err);
+bool command_inspect(struct job *job, struct error *err);
+bool command_probe(struct job *job, struct error *err);
+#endif

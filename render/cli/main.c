@@ -1,0 +1,113 @@
+/* Picks the command, prints its error if it fails, and chooses the exit status. */
+#include <omp.h>
+#include <signal.h>
+#include <string.h>
+
+#include "geometry/base/array.h"
+#include "render/cli/commands.h"
+#include "render/image/output_file.h"
+
+#define VERSION "0.1.0"
+
+enum { STATUS_DONE = 0, STATUS_BAD_INPUT = 2, STATUS_SYSTEM_FAILED = 3 };
+
+static const struct command {
+    const char *name;
+    bool (*run)(struct job *job, struct error *err); /* NULL if the name is only reserved */
+    unsigned options;                                /* beyond the common ones */
+    const char *summary;
+} commands[] = {
+    {"render", command_render,
+     OPTION_OUTPUT | OPTION_FRAMES | OPTION_SIZE | OPTION_FORMAT | OPTION_QUALITY | OPTION_MEMORY |
+         OPTION_STATS,
+     "Render frames, to out/NAME/frame_0001.png by default"},
+    {"check", command_check, 0, "Read everything and report; render nothing"},
+    {"inspect", command_inspect, OPTION_FRAME | OPTION_TIME,
+     "Print the scene at one moment, as JSON"},
+    {"probe", command_probe, OPTION_FRAME | OPTION_QUALITY,
+     "Read lines of \"x y z nx ny nz\"; print the irradiance at each as \"r g b\""},
+    {.name = "bake"},
+    {.name = "compare"},
+    {.name = "lod"},
+};
+
+static bool print_version(void) {
+    (void)puts("patchlight " VERSION);
+    return true;
+}
+
+static bool print_options(unsigned set) {
+    (void)puts("\nSCENE is a movie script, or a mesh file, which is shown as one still.\n\n"
+               "Options, with their defaults in parentheses:");
+    options_describe(set | OPTIONS_COMMON, stdout);
+    (void)puts("\nExit status: 0 done, 2 bad usage or input, 3 the system failed.");
+    return true;
+}
+
+static bool print_help(void) {
+    unsigned options = 0;
+    (void)puts("Usage: patchlight COMMAND SCENE [options]\n\nCommands:");
+    for (size_t index = 0; index < ARRAY_COUNT(commands); index++) {
+        if (commands[index].run)
+            (void)printf("  %-9s %s\n", commands[index].name, commands[index].summary);
+        options |= commands[index].options;
+    }
+    return print_options(options);
+}
+
+static bool run_command(const struct command *command, char *const *arguments, struct job *job,
+                        struct error *err) {
+    if (!command->run)
+        return usage_error(err, "the command %s is not available in this version", command->name);
+    struct options *options = &job->options;
+    if (!options_parse(options, arguments, command->name, command->options | OPTIONS_COMMON, err))
+        return false;
+    if (options->given & OPTION_HELP) {
+        (void)printf("Usage: patchlight %s SCENE [options]\n\n%s.\n", command->name,
+                     command->summary);
+        return print_options(command->options);
+    }
+    if (options->given & OPTION_VERSION)
+        return print_version();
+    if (options->given & OPTION_THREADS)
+        omp_set_num_threads((int)options->thread_count);
+    job->report.is_strict = options->given & OPTION_STRICT;
+    return command->run(job, err);
+}
+
+static bool run(char *const *arguments, struct job *job, struct error *err) {
+    const char *name = arguments[0];
+    if (!name)
+        return usage_error(err, "name a command, as in: patchlight render SCENE; try patchlight "
+                                "--help");
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0)
+        return print_help();
+    if (strcmp(name, "--version") == 0)
+        return print_version();
+    for (size_t index = 0; index < ARRAY_COUNT(commands); index++)
+        if (strcmp(name, commands[index].name) == 0)
+            return run_command(&commands[index], arguments + 1, job, err);
+    return usage_error(err, "'%s' is not a command, which must come first; try patchlight --help",
+                       name);
+}
+
+static bool flush_output(struct error *err) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) || output_file_fail("standard output", err);
+}
+
+int main(int argument_count, char **arguments) {
+    /* One write for each line, so that jobs which share a log do not mix their lines. */
+    (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    /* A limit on file size then fails the write, as a full disk does, and no temporary is left. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    struct job job = {.start_seconds = statistics_clock()};
+    struct error err = {0};
+    bool done = run(arguments + (argument_count > 0), &job, &err) && flush_output(&err);
+    report_print(&job.report);
+    job_release(&job);
+    if (done)
+        return STATUS_DONE;
+    report_error(&err);
+    return err.kind == ERROR_INPUT ? STATUS_BAD_INPUT : STATUS_SYSTEM_FAILED;
+}

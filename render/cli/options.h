@@ -1,0 +1,46 @@
+/* The command line, read into plain values. Strings are borrowed from the arguments. */
+#ifndef RENDER_CLI_OPTIONS_H
+#define RENDER_CLI_OPTIONS_H
+#include <stdio.h>
+
+#include "render/image/image_file.h"
+#include "render/renderer.h"
+
+/* One bit each, so that a command can name the set that it takes. */
+enum option {
+    OPTION_OUTPUT = 1 << 0,
+    OPTION_FRAMES = 1 << 1,
+    OPTION_FRAME = 1 << 2,
+    OPTION_TIME = 1 << 3,
+    OPTION_SIZE = 1 << 4,
+    OPTION_FORMAT = 1 << 5,
+    OPTION_QUALITY = 1 << 6,
+    OPTION_THREADS = 1 << 7,
+    OPTION_MEMORY = 1 << 8,
+    OPTION_STATS = 1 << 9,
+    OPTION_STRICT = 1 << 10,
+    OPTION_QUIET = 1 << 11,
+    OPTION_HELP = 1 << 12,
+    OPTION_VERSION = 1 << 13,
+    OPTIONS_COMMON = OPTION_THREADS | OPTION_STRICT | OPTION_QUIET | OPTION_HELP | OPTION_VERSION
+};
+
+struct options {
+    unsigned given; /* of enum option */
+    const char *scene_path, *output, *frames, *stats_path;
+    uint32_t frame, width, height, thread_count;
+    double time;
+    enum image_format format;
+    struct renderer_options renderer;
+};
+
+/* Reads the arguments that follow the name of a command, up to a NULL. `accepted` is the set of
+ * options that the command takes. Of an option given twice, the last value counts. */
+bool options_parse(struct options *options, char *const *arguments, const char *command_name,
+                   unsigned accepted, struct error *err);
+/* One line of help for each option in the set. */
+void options_describe(unsigned set, FILE *stream);
+
+/* For a mistake on the command line. Fills err and is false. */
+#define usage_error(err, ...) error_set(err, ERROR_INPUT, (struct place){0}, __VA_ARGS__)
+#endif
