@@ -1,0 +1,10 @@
+/* The sRGB transfer curve (IEC 61966-2-1). */
+#ifndef GEOMETRY_BASE_SRGB_H
+#define GEOMETRY_BASE_SRGB_H
+#include <math.h>
+
+/* Both values are in 0..1. */
+static inline double srgb_to_linear(double encoded) {
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+#endif

@@ -1,0 +1,43 @@
+/* Collects points, materials and polygons from any source, and makes a mesh of them. */
+#ifndef GEOMETRY_MESH_BUILDER_H
+#define GEOMETRY_MESH_BUILDER_H
+#include "geometry/base/messages.h"
+#include "geometry/mesh/mesh.h"
+
+enum { BUILDER_MAX_COUNT = 1000000000, BUILDER_MAX_CORNER_COUNT = 200000 };
+
+struct corner {
+    uint32_t point; /* the number of a point already added */
+    vec3 normal;    /* from builder_unit_normal; one zero makes the whole polygon flat */
+    vec3 color;     /* linear; counts only under a material with a vertex_color_share */
+};
+
+struct builder;
+
+/* Reports to `messages` and `err`, blaming whatever `place` holds at the time; it borrows all
+ * three. Every function here that fails fills that `err`. */
+struct builder *builder_create(const struct place *place, struct messages *messages,
+                               struct error *err);
+void builder_destroy(struct builder *builder); /* accepts NULL */
+
+/* Points are numbered from 0 in the order added. The coordinates must be finite. */
+bool builder_add_point(struct builder *builder, const double point[3]);
+uint32_t builder_point_count(const struct builder *builder);
+
+bool builder_add_material(struct builder *builder, struct material material, uint32_t *index);
+void builder_set_material(struct builder *builder, uint32_t index, struct material material);
+/* The white material that shows the corners' colours, with an opacity near `alpha` (0..1). */
+bool builder_painted_material(struct builder *builder, float alpha, uint32_t *index);
+
+/* Zero, for flat shading, if the direction has no length or is not finite. */
+vec3 builder_unit_normal(struct builder *builder, const double direction[3]);
+/* Clamps to 0..1, with a warning. */
+float builder_reflectance(struct builder *builder, double value);
+
+/* A polygon is its corners, counter-clockwise, and then a call to close it. */
+bool builder_add_corner(struct builder *builder, struct corner corner);
+bool builder_close_polygon(struct builder *builder, uint32_t material);
+
+/* The mesh, which the caller owns, or NULL. After this the builder can only be destroyed. */
+struct mesh *builder_finish(struct builder *builder);
+#endif

@@ -1,0 +1,15 @@
+#include "geometry/mesh/mesh.h"
+
+#include <stdlib.h>
+
+void mesh_destroy(struct mesh *mesh) {
+    if (!mesh)
+        return;
+    free(mesh->positions);
+    free(mesh->normals);
+    free(mesh->colors);
+    free(mesh->triangles);
+    free(mesh->triangle_materials);
+    free(mesh->materials);
+    free(mesh);
+}

@@ -1,0 +1,27 @@
+/* The named materials of an OBJ file, from its MTL libraries. A name may be used before the library
+ * that defines it is read. */
+#ifndef GEOMETRY_MESH_MTL_H
+#define GEOMETRY_MESH_MTL_H
+#include "geometry/mesh/reader.h"
+
+struct mtl_entry;
+
+/* Starts zeroed but for `obj`. */
+struct mtl_table {
+    struct reader *obj;
+    void *names, *paths; /* tsearch trees: entries, and the libraries already read */
+    struct mtl_entry *first_used, *last_used;
+    struct mtl_entry *current;
+    bool lacks_library, has_noted_textures;
+};
+
+/* Each takes the arguments of its statement: mtllib, and usemtl. */
+bool mtl_read_libraries(struct mtl_table *table, struct span arguments);
+bool mtl_select(struct mtl_table *table, struct span arguments);
+/* The builder's index for the selected material. A painted one takes its colour from the corners.
+ */
+bool mtl_current_material(struct mtl_table *table, bool is_painted, uint32_t *index);
+/* Gives the builder the definitions of the materials used, and warns of any that have none. */
+void mtl_apply(const struct mtl_table *table);
+void mtl_clear(struct mtl_table *table);
+#endif

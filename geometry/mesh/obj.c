@@ -1,0 +1,182 @@
+#include "geometry/mesh/obj.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "geometry/mesh/mtl.h"
+#include "geometry/mesh/obj_syntax.h"
+
+/* Marks a vertex that has no colour, in a file where a later one has. */
+#define NO_COLOR (-1.0f)
+
+struct obj {
+    struct reader *reader;
+    struct mtl_table materials;
+    vec3 *normals, *colors;
+    size_t normal_count, normal_capacity, color_count, color_capacity;
+    bool has_faces, has_warned_of_keyword;
+};
+
+static bool add_color(struct obj *obj, const double channels[3]) {
+    struct builder *builder = obj->reader->builder;
+    size_t count = builder_point_count(builder);
+    if (!ARRAY_RESERVE(obj->colors, obj->color_capacity, count))
+        return error_out_of_memory(obj->reader->err);
+    while (obj->color_count < count)
+        obj->colors[obj->color_count++] = vec3_all(NO_COLOR);
+    for (int channel = 0; channel < 3; channel++)
+        obj->colors[count - 1].axis[channel] = builder_reflectance(builder, channels[channel]);
+    return true;
+}
+
+/* x y z, then a weight, which only curves use, or r g b and perhaps an alpha. */
+static bool read_vertex(struct obj *obj, struct span arguments) {
+    struct reader *reader = obj->reader;
+    double numbers[6];
+    size_t count = 0;
+    if (!obj_read_numbers(reader, arguments, numbers, ARRAY_COUNT(numbers), &count))
+        return false;
+    if (count < 3 || count == 5 || count > 7)
+        return READER_FAIL(reader, "a vertex needs 3 numbers, or 6 with a colour, but has %zu",
+                           count);
+    if (isnan(numbers[0]) || isnan(numbers[1]) || isnan(numbers[2]))
+        return READER_FAIL(reader, "the vertex has a coordinate that is not finite");
+    return builder_add_point(reader->builder, numbers) &&
+           (count < 6 || add_color(obj, numbers + 3));
+}
+
+static bool read_normal(struct obj *obj, struct span arguments) {
+    struct reader *reader = obj->reader;
+    double numbers[3];
+    size_t count = 0;
+    if (!obj_read_numbers(reader, arguments, numbers, ARRAY_COUNT(numbers), &count))
+        return false;
+    if (count != 3)
+        return READER_FAIL(reader, "a normal needs 3 numbers, but has %zu", count);
+    if (!ARRAY_RESERVE(obj->normals, obj->normal_capacity, obj->normal_count + 1))
+        return error_out_of_memory(reader->err);
+    obj->normals[obj->normal_count++] = builder_unit_normal(reader->builder, numbers);
+    return true;
+}
+
+/* Numbers count from 1, or back from the latest if negative. */
+static bool resolve(struct reader *reader, const char *thing, int64_t number, size_t count,
+                    size_t *index) {
+    if (number == 0)
+        return READER_FAIL(reader, "the face uses %s 0, but numbers start at 1", thing);
+    if (number > (int64_t)count || number < -(int64_t)count)
+        return READER_FAIL(reader, "the face uses %s %" PRId64 " of %zu so far", thing, number,
+                           count);
+    *index = (size_t)(number > 0 ? number - 1 : (int64_t)count + number);
+    return true;
+}
+
+/* Takes what comes before the next slash, and the slash. A comment ends the statement. */
+static struct span take_field(struct span *rest, struct span *arguments) {
+    struct span field = {rest->begin, rest->begin};
+    while (field.end != rest->end && *field.end != '/' && *field.end != '#')
+        field.end++;
+    if (field.end != rest->end && *field.end == '#')
+        arguments->begin = rest->end = field.end;
+    rest->begin = field.end == rest->end ? field.end : field.end + 1;
+    return field;
+}
+
+static bool read_corner(struct obj *obj, struct span word, struct span *arguments,
+                        struct corner *corner) {
+    struct reader *reader = obj->reader;
+    struct span rest = word;
+    struct span point = take_field(&rest, arguments), texture = take_field(&rest, arguments);
+    struct span normal = take_field(&rest, arguments);
+    int64_t point_number = 0, texture_number = 0, normal_number = 0;
+    if (!span_to_integer(point, &point_number) || span_length(rest) > 0 ||
+        (span_length(texture) > 0 && !span_to_integer(texture, &texture_number)) ||
+        (span_length(normal) > 0 && !span_to_integer(normal, &normal_number)))
+        return reader_unexpected(reader, word, "a corner such as 1, 1/2, 1//3 or 1/2/3");
+    size_t index = 0;
+    if (!resolve(reader, "vertex", point_number, builder_point_count(reader->builder), &index))
+        return false;
+    corner->point = (uint32_t)index;
+    if (span_length(normal) == 0)
+        return true;
+    if (!resolve(reader, "normal", normal_number, obj->normal_count, &index))
+        return false;
+    corner->normal = obj->normals[index];
+    return true;
+}
+
+static bool read_face(struct obj *obj, struct span arguments) {
+    struct builder *builder = obj->reader->builder;
+    bool is_painted = false;
+    struct span word;
+    while (obj_next_argument(&arguments, &word)) {
+        struct corner corner = {.color = material_default().color};
+        if (!read_corner(obj, word, &arguments, &corner))
+            return false;
+        if (corner.point < obj->color_count && obj->colors[corner.point].x != NO_COLOR) {
+            corner.color = obj->colors[corner.point];
+            is_painted = true;
+        }
+        if (!builder_add_corner(builder, corner))
+            return false;
+    }
+    obj->has_faces = true;
+    uint32_t material = 0;
+    return mtl_current_material(&obj->materials, is_painted, &material) &&
+           builder_close_polygon(builder, material);
+}
+
+static bool skip_statement(struct obj *obj, struct span keyword) {
+    /* These say nothing about a surface's shape or colour. */
+    static const char *const harmless[] = {
+        "vt",     "s",      "g",     "o",   "l",        "p",        "vp",         "mg",
+        "usemap", "maplib", "bevel", "lod", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+    for (size_t index = 0; index < ARRAY_COUNT(harmless); index++)
+        if (span_is(keyword, harmless[index]))
+            return true;
+    if (!obj_check_keyword(obj->reader, keyword))
+        return false;
+    if (!obj->has_warned_of_keyword)
+        messages_add(obj->reader->messages, MESSAGE_WARNING, obj->reader->text.place,
+                     "\"%.*s\" is not read; this and other unknown statements are skipped",
+                     SPAN_ARGUMENTS(keyword));
+    obj->has_warned_of_keyword = true;
+    return true;
+}
+
+static bool read_statement(struct obj *obj, struct span keyword, struct span arguments) {
+    if (span_is(keyword, "f"))
+        return read_face(obj, arguments);
+    if (span_is(keyword, "v"))
+        return read_vertex(obj, arguments);
+    if (span_is(keyword, "vn"))
+        return read_normal(obj, arguments);
+    if (span_is(keyword, "usemtl"))
+        return mtl_select(&obj->materials, arguments);
+    if (span_is(keyword, "mtllib"))
+        return mtl_read_libraries(&obj->materials, arguments);
+    return skip_statement(obj, keyword);
+}
+
+static bool read_statements(struct obj *obj) {
+    struct reader *reader = obj->reader;
+    struct span keyword, arguments;
+    while (obj_next_statement(&reader->text, &keyword, &arguments))
+        if (!read_statement(obj, keyword, arguments))
+            return false;
+    reader->text.place.line = 0;
+    if (!obj->has_faces)
+        return READER_FAIL(reader, "the file has no faces; points and lines have no surface");
+    mtl_apply(&obj->materials);
+    return true;
+}
+
+bool obj_read(struct reader *reader) {
+    struct obj obj = {.reader = reader, .materials = {.obj = reader}};
+    bool is_read = read_statements(&obj);
+    mtl_clear(&obj.materials);
+    free(obj.normals);
+    free(obj.colors);
+    return is_read;
+}

@@ -1,0 +1,17 @@
+/* The statements that OBJ and MTL files are both made of: a keyword, then its arguments. */
+#ifndef GEOMETRY_MESH_OBJ_SYNTAX_H
+#define GEOMETRY_MESH_OBJ_SYNTAX_H
+#include "geometry/mesh/reader.h"
+
+/* Skips blank lines and comments, and joins lines that end in a backslash. False at the end. */
+bool obj_next_statement(struct text *text, struct span *keyword, struct span *arguments);
+/* False at the end of the arguments or at a comment. */
+bool obj_next_argument(struct span *arguments, struct span *word);
+/* Counts all the arguments, and stores the first `capacity`. They may be NaN. */
+bool obj_read_numbers(struct reader *reader, struct span arguments, double *numbers,
+                      size_t capacity, size_t *count);
+/* The arguments as one name, which may hold spaces, or a # as in "Material #25". */
+struct span obj_name(struct span arguments);
+/* Fails on a word that cannot be a keyword, since skipping its line could shift every index. */
+bool obj_check_keyword(struct reader *reader, struct span keyword);
+#endif
