@@ -11,6 +11,7 @@
 
 enum {
     MAX_FILE_GIB = 8,
+    LINE_WINDOW = 256,
     MAX_NUMBER_LENGTH = 511, /* "%f" prints the largest double in 316 bytes */
     MAX_EXACT_DIGITS = 19,   /* this many never overflow 64 bits */
     MAX_EXACT_POWER = 22,    /* the last power of ten that a double holds exactly */
@@ -78,12 +79,24 @@ void text_close(struct text *text) {
     text->rest = (struct span){0};
 }
 
+/* In windows, or each line of a file with only CRs would search the whole rest for an LF. */
+static const char *find_line_end(const char *cursor, const char *end) {
+    while (cursor < end) {
+        size_t size = end - cursor < LINE_WINDOW ? (size_t)(end - cursor) : LINE_WINDOW;
+        const char *feed = memchr(cursor, '\n', size);
+        const char *carriage = memchr(cursor, '\r', feed ? (size_t)(feed - cursor) : size);
+        if (carriage || feed)
+            return carriage ? carriage : feed;
+        cursor += size;
+    }
+    return end;
+}
+
 bool text_next_line(struct text *text, struct span *line) {
-    const char *cursor = text->rest.begin, *end = text->rest.end;
-    if (cursor == end)
+    const char *end = text->rest.end;
+    if (text->rest.begin == end)
         return false;
-    while (cursor < end && *cursor != '\n' && *cursor != '\r')
-        cursor++;
+    const char *cursor = find_line_end(text->rest.begin, end);
     *line = (struct span){text->rest.begin, cursor};
     if (cursor < end && *cursor == '\r')
         cursor++;
@@ -92,10 +105,6 @@ bool text_next_line(struct text *text, struct span *line) {
     text->rest.begin = cursor;
     text->place.line++;
     return true;
-}
-
-static bool is_blank(char byte) {
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
 static bool is_digit(char byte) {
@@ -108,10 +117,10 @@ static int lower_case(char byte) {
 
 bool span_next_word(struct span *rest, struct span *word) {
     const char *cursor = rest->begin, *end = rest->end;
-    while (cursor != end && is_blank(*cursor))
+    while (cursor != end && byte_is_blank(*cursor))
         cursor++;
     const char *begin = cursor;
-    while (cursor != end && !is_blank(*cursor))
+    while (cursor != end && !byte_is_blank(*cursor))
         cursor++;
     rest->begin = cursor;
     *word = (struct span){begin, cursor};
@@ -119,9 +128,9 @@ bool span_next_word(struct span *rest, struct span *word) {
 }
 
 struct span span_trim(struct span span) {
-    while (span.begin != span.end && is_blank(*span.begin))
+    while (span.begin != span.end && byte_is_blank(*span.begin))
         span.begin++;
-    while (span.begin != span.end && is_blank(span.end[-1]))
+    while (span.begin != span.end && byte_is_blank(span.end[-1]))
         span.end--;
     return span;
 }
@@ -149,14 +158,16 @@ static bool take_sign(struct span *rest) {
 }
 
 /* Appends digits to `number`, which wraps past MAX_EXACT_DIGITS, and returns how many. */
-static int take_digits(struct span *rest, uint64_t *number) {
-    int count = 0;
-    for (; rest->begin != rest->end && is_digit(*rest->begin); rest->begin++, count++)
+static int64_t take_digits(struct span *rest, uint64_t *number) {
+    const char *begin = rest->begin;
+    for (; rest->begin != rest->end && is_digit(*rest->begin); rest->begin++)
         *number = *number * 10 + (uint64_t)(*rest->begin - '0');
-    return count;
+    return rest->begin - begin;
 }
 
 static bool convert_with_library(struct span span, double *value) {
+    if (span_length(span) > MAX_NUMBER_LENGTH)
+        return false;
     char copy[MAX_NUMBER_LENGTH + 1];
     memcpy(copy, span.begin, span_length(span));
     copy[span_length(span)] = '\0';
@@ -173,45 +184,65 @@ static bool convert_with_library(struct span span, double *value) {
 
 /* Where the digits and the power of ten are both exact doubles, one multiplication or division
  * rounds correctly (Clinger 1990). That covers nearly every number in a real file. */
-bool span_to_double(struct span span, double *value) {
+bool span_take_double(struct span *span, double *value) {
     static const double powers[MAX_EXACT_POWER + 1] = {
         1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
         1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (span_length(span) > MAX_NUMBER_LENGTH)
-        return false;
-    struct span rest = span;
+    struct span rest = *span;
     bool is_negative = take_sign(&rest);
     uint64_t digits = 0;
-    int whole_count = take_digits(&rest, &digits), fraction_count = 0;
+    int64_t whole_count = take_digits(&rest, &digits), fraction_count = 0, exponent = 0;
     if (rest.begin != rest.end && *rest.begin == '.') {
         rest.begin++;
         fraction_count = take_digits(&rest, &digits);
     }
     if (whole_count + fraction_count == 0)
         return false;
-    int64_t exponent = 0;
-    if (rest.begin != rest.end &&
-        (lower_case(*rest.begin) != 'e' ||
-         !span_to_integer((struct span){rest.begin + 1, rest.end}, &exponent)))
+    if (rest.begin != rest.end && lower_case(*rest.begin) == 'e') {
+        struct span power = {rest.begin + 1, rest.end};
+        if (span_take_integer(&power, &exponent))
+            rest.begin = power.begin;
+    }
+    if (whole_count + fraction_count <= MAX_EXACT_DIGITS && digits <= UINT64_C(1) << 53 &&
+        exponent >= fraction_count - MAX_EXACT_POWER &&
+        exponent <= fraction_count + MAX_EXACT_POWER) {
+        exponent -= fraction_count;
+        double size =
+            exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+        *value = is_negative ? -size : size;
+    } else if (!convert_with_library((struct span){span->begin, rest.begin}, value)) {
         return false;
-    if (whole_count + fraction_count > MAX_EXACT_DIGITS || digits > UINT64_C(1) << 53 ||
-        exponent < fraction_count - MAX_EXACT_POWER || exponent > fraction_count + MAX_EXACT_POWER)
-        return convert_with_library(span, value);
-    exponent -= fraction_count;
-    double size =
-        exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
-    *value = is_negative ? -size : size;
+    }
+    span->begin = rest.begin;
+    return true;
+}
+
+bool span_take_integer(struct span *span, int64_t *value) {
+    struct span rest = *span;
+    bool is_negative = take_sign(&rest);
+    uint64_t size = 0;
+    int64_t digit_count = take_digits(&rest, &size);
+    while (digit_count > MAX_EXACT_DIGITS && rest.begin[-digit_count] == '0')
+        digit_count--;
+    if (digit_count == 0 || digit_count > MAX_EXACT_DIGITS || size > INT64_MAX)
+        return false;
+    *value = is_negative ? -(int64_t)size : (int64_t)size;
+    span->begin = rest.begin;
+    return true;
+}
+
+bool span_to_double(struct span span, double *value) {
+    double number = 0;
+    if (!span_take_double(&span, &number) || span.begin != span.end)
+        return false;
+    *value = number;
     return true;
 }
 
 bool span_to_integer(struct span span, int64_t *value) {
-    bool is_negative = take_sign(&span);
-    while (span_length(span) > MAX_EXACT_DIGITS && *span.begin == '0')
-        span.begin++;
-    uint64_t size = 0;
-    if (span_length(span) > MAX_EXACT_DIGITS || take_digits(&span, &size) == 0 ||
-        span.begin != span.end || size > INT64_MAX)
+    int64_t number = 0;
+    if (!span_take_integer(&span, &number) || span.begin != span.end)
         return false;
-    *value = is_negative ? -(int64_t)size : (int64_t)size;
+    *value = number;
     return true;
 }

@@ -26,6 +26,9 @@ void text_close(struct text *text);
 /* The next line without its LF, CRLF or CR. False at the end of the file. */
 bool text_next_line(struct text *text, struct span *line);
 
+static inline bool byte_is_blank(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
 static inline size_t span_length(struct span span) {
     return (size_t)(span.end - span.begin);
 }
@@ -39,4 +42,7 @@ bool span_starts_with(struct span span, const char *prefix);
 /* True if the whole span is one finite decimal number. */
 bool span_to_double(struct span span, double *value);
 bool span_to_integer(struct span span, int64_t *value);
+/* Each takes a number off the very front of `span`, whatever follows it, or else takes nothing. */
+bool span_take_double(struct span *span, double *value);
+bool span_take_integer(struct span *span, int64_t *value);
 #endif

@@ -72,33 +72,32 @@ static bool resolve(struct reader *reader, const char *thing, int64_t number, si
     return true;
 }
 
-/* Takes what comes before the next slash, and the slash. A comment ends the statement. */
-static struct span take_field(struct span *rest, struct span *arguments) {
-    struct span field = {rest->begin, rest->begin};
-    while (field.end != rest->end && *field.end != '/' && *field.end != '#')
-        field.end++;
-    if (field.end != rest->end && *field.end == '#')
-        arguments->begin = rest->end = field.end;
-    rest->begin = field.end == rest->end ? field.end : field.end + 1;
-    return field;
+static bool take_slash(struct span *rest) {
+    bool is_slash = rest->begin != rest->end && *rest->begin == '/';
+    rest->begin += is_slash;
+    return is_slash;
 }
 
-static bool read_corner(struct obj *obj, struct span word, struct span *arguments,
-                        struct corner *corner) {
+static bool read_corner(struct obj *obj, struct span *rest, struct corner *corner) {
     struct reader *reader = obj->reader;
-    struct span rest = word;
-    struct span point = take_field(&rest, arguments), texture = take_field(&rest, arguments);
-    struct span normal = take_field(&rest, arguments);
+    const char *begin = rest->begin;
     int64_t point_number = 0, texture_number = 0, normal_number = 0;
-    if (!span_to_integer(point, &point_number) || span_length(rest) > 0 ||
-        (span_length(texture) > 0 && !span_to_integer(texture, &texture_number)) ||
-        (span_length(normal) > 0 && !span_to_integer(normal, &normal_number)))
-        return reader_unexpected(reader, word, "a corner such as 1, 1/2, 1//3 or 1/2/3");
+    bool has_point = span_take_integer(rest, &point_number), has_normal = false;
+    if (take_slash(rest)) {
+        (void)span_take_integer(rest, &texture_number);
+        has_normal = take_slash(rest) && span_take_integer(rest, &normal_number);
+    }
+    if (!has_point || !obj_is_at_word_end(rest)) {
+        struct span word;
+        rest->begin = begin;
+        return span_next_word(rest, &word) &&
+               reader_unexpected(reader, word, "a corner such as 1, 1/2, 1//3 or 1/2/3");
+    }
     size_t index = 0;
     if (!resolve(reader, "vertex", point_number, builder_point_count(reader->builder), &index))
         return false;
     corner->point = (uint32_t)index;
-    if (span_length(normal) == 0)
+    if (!has_normal)
         return true;
     if (!resolve(reader, "normal", normal_number, obj->normal_count, &index))
         return false;
@@ -109,10 +108,9 @@ static bool read_corner(struct obj *obj, struct span word, struct span *argument
 static bool read_face(struct obj *obj, struct span arguments) {
     struct builder *builder = obj->reader->builder;
     bool is_painted = false;
-    struct span word;
-    while (obj_next_argument(&arguments, &word)) {
+    while (obj_find_word(&arguments)) {
         struct corner corner = {.color = material_default().color};
-        if (!read_corner(obj, word, &arguments, &corner))
+        if (!read_corner(obj, &arguments, &corner))
             return false;
         if (corner.point < obj->color_count && obj->colors[corner.point].x != NO_COLOR) {
             corner.color = obj->colors[corner.point];

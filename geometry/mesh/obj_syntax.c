@@ -16,31 +16,23 @@ bool obj_next_statement(struct text *text, struct span *keyword, struct span *ar
             if (text_next_line(text, &line))
                 arguments->end = line.end;
         }
-        if (obj_next_argument(arguments, keyword))
+        if (obj_find_word(arguments) && span_next_word(arguments, keyword))
             return true;
     }
     return false;
 }
 
-bool obj_next_argument(struct span *arguments, struct span *word) {
-    return span_next_word(arguments, word) && *word->begin != '#';
-}
-
-/* Cuts off a comment that touches the last number, as in "1.5#top". */
-static void cut_comment(struct span *word, struct span *arguments) {
-    const char *mark = memchr(word->begin, '#', span_length(*word));
-    if (mark && mark[-1] != '.')
-        word->end = arguments->begin = mark;
-}
-
 bool obj_read_numbers(struct reader *reader, struct span arguments, double *numbers,
                       size_t capacity, size_t *count) {
-    struct span word;
-    for (*count = 0; obj_next_argument(&arguments, &word); ++*count) {
+    for (*count = 0; obj_find_word(&arguments); ++*count) {
+        const char *begin = arguments.begin;
         double number = 0;
-        if (!span_to_double(word, &number)) {
-            cut_comment(&word, &arguments);
-            if (!reader_number(reader, word, &number))
+        /* The mark in 1.#INF starts no comment. */
+        if (!span_take_double(&arguments, &number) || !obj_is_at_word_end(&arguments) ||
+            arguments.begin[-1] == '.') {
+            struct span word;
+            arguments.begin = begin;
+            if (!span_next_word(&arguments, &word) || !reader_number(reader, word, &number))
                 return false;
         }
         if (*count < capacity)

@@ -5,8 +5,18 @@
 
 /* Skips blank lines and comments, and joins lines that end in a backslash. False at the end. */
 bool obj_next_statement(struct text *text, struct span *keyword, struct span *arguments);
-/* False at the end of the arguments or at a comment. */
-bool obj_next_argument(struct span *arguments, struct span *word);
+
+static inline bool obj_is_at_word_end(const struct span *rest) {
+    return rest->begin == rest->end || byte_is_blank(*rest->begin) || *rest->begin == '#';
+}
+
+/* Skips blanks. False at the end of the statement or at a comment. */
+static inline bool obj_find_word(struct span *rest) {
+    while (rest->begin != rest->end && byte_is_blank(*rest->begin))
+        rest->begin++;
+    return !obj_is_at_word_end(rest);
+}
+
 /* Counts all the arguments, and stores the first `capacity`. They may be NaN. */
 bool obj_read_numbers(struct reader *reader, struct span arguments, double *numbers,
                       size_t capacity, size_t *count);

@@ -33,13 +33,6 @@ struct ring {
     uint32_t (*triangles)[3];
 };
 
-void outline_area_vector(const double a[3], const double b[3], const double c[3], double area[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        int u = (axis + 1) % 3, v = (axis + 2) % 3;
-        area[axis] = (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
-    }
-}
-
 /* Positive if the halves on either side of the diagonal from `first` face the same way. */
 static double diagonal_agreement(double (*corners)[3], uint32_t first) {
     double one[3], other[3];

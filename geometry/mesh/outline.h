@@ -12,6 +12,12 @@ enum outline_result { OUTLINE_CUT, OUTLINE_TANGLED, OUTLINE_OUT_OF_MEMORY };
  * itself, so that the triangles are only a guess. */
 enum outline_result outline_triangulate(double (*corners)[3], uint32_t corner_count,
                                         uint32_t (*triangles)[3]);
+
 /* Twice the triangle's area, along its normal. */
-void outline_area_vector(const double a[3], const double b[3], const double c[3], double area[3]);
+static inline void outline_area_vector(const double a[3], const double b[3], const double c[3],
+                                       double area[3]) {
+    area[0] = (b[1] - a[1]) * (c[2] - a[2]) - (b[2] - a[2]) * (c[1] - a[1]);
+    area[1] = (b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2]);
+    area[2] = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+}
 #endif

@@ -4,7 +4,14 @@
 #include "geometry/base/error.h"
 #include "geometry/mesh/mesh.h"
 
-enum prototype { PROTOTYPE_CUBE, PROTOTYPE_SPHERE, PROTOTYPE_CYLINDER, PROTOTYPE_CONE, PROTOTYPE_QUAD, PROTOTYPE_COUNT };
+enum prototype {
+    PROTOTYPE_CUBE,
+    PROTOTYPE_SPHERE,
+    PROTOTYPE_CYLINDER,
+    PROTOTYPE_CONE,
+    PROTOTYPE_QUAD,
+    PROTOTYPE_COUNT
+};
 
 /* The lower-case word that a script uses. */
 const char *prototype_name(enum prototype prototype);

@@ -39,11 +39,11 @@ bool vtk_expect_word(struct vtk_scanner *scanner, const char *section, struct sp
            READER_FAIL(scanner->reader, "the file ends inside %s", section);
 }
 
-/* A value takes at least a bit. */
 static bool check_room(struct vtk_scanner *scanner, const char *section, size_t count,
-                       size_t values_each) {
-    return values_each == 0 || count <= scanner->file_size * 8 / values_each ||
-           READER_FAIL(scanner->reader, "%s count %zu is more than the file can hold", section,
+                       size_t room) {
+    return count <= room ||
+           READER_FAIL(scanner->reader,
+                       "%s count %zu is more than the file can hold; is it cut short?", section,
                        count);
 }
 
@@ -55,7 +55,7 @@ bool vtk_read_count(struct vtk_scanner *scanner, const char *section, size_t *co
     if (!span_to_integer(word, &number) || number < 0)
         return reader_unexpected(scanner->reader, word, "a count");
     *count = (size_t)number;
-    return check_room(scanner, section, *count, 1);
+    return check_room(scanner, section, *count, scanner->file_size);
 }
 
 bool vtk_read_type(struct vtk_scanner *scanner, const char *section, struct vtk_type *type) {
@@ -102,7 +102,9 @@ bool vtk_read_type(struct vtk_scanner *scanner, const char *section, struct vtk_
 
 bool vtk_array_begin(struct vtk_scanner *scanner, struct vtk_array *array) {
     array->read_count = 0;
-    if (!check_room(scanner, array->section, array->tuple_count, array->component_count))
+    /* A value takes at least a bit. */
+    if (array->component_count > 0 && !check_room(scanner, array->section, array->tuple_count,
+                                                  scanner->file_size * 8 / array->component_count))
         return false;
     if (scanner->is_binary) {
         scanner->line.begin = scanner->line.end;
