@@ -230,6 +230,10 @@ static bool cut_into_pieces(struct builder *builder, size_t count) {
                sizeof *builder->outline);
     enum outline_result result =
         outline_triangulate(builder->outline, (uint32_t)count, builder->pieces);
+    if (result == OUTLINE_TOO_INTRICATE)
+        return error_set(builder->err, ERROR_INPUT, *builder->place,
+                         "a polygon of %zu corners is too tangled to fill; export it as triangles",
+                         count);
     if (result == OUTLINE_TANGLED)
         report(builder, SLIP_TANGLED_FACE, "a polygon crosses itself; it may be filled wrongly");
     return result != OUTLINE_OUT_OF_MEMORY || error_out_of_memory(builder->err);

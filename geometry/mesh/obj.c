@@ -20,13 +20,15 @@ struct obj {
 
 static bool add_color(struct obj *obj, const double channels[3]) {
     struct builder *builder = obj->reader->builder;
-    size_t count = builder_point_count(builder);
-    if (!ARRAY_RESERVE(obj->colors, obj->color_capacity, count))
-        return error_out_of_memory(obj->reader->err);
-    while (obj->color_count < count)
-        obj->colors[obj->color_count++] = vec3_all(NO_COLOR);
+    size_t vertex = builder_point_count(builder) - 1;
+    vec3 color;
     for (int channel = 0; channel < 3; channel++)
-        obj->colors[count - 1].axis[channel] = builder_reflectance(builder, channels[channel]);
+        color.axis[channel] = builder_reflectance(builder, channels[channel]);
+    for (; obj->color_count <= vertex; obj->color_count++) {
+        if (!ARRAY_RESERVE(obj->colors, obj->color_capacity, obj->color_count + 1))
+            return error_out_of_memory(obj->reader->err);
+        obj->colors[obj->color_count] = obj->color_count == vertex ? color : vec3_all(NO_COLOR);
+    }
     return true;
 }
 

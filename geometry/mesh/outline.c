@@ -1,6 +1,7 @@
-/* Ear clipping (Meisters 1975). Only corners that are not convex can block an ear, and a grid finds
- * those near it. Only the two neighbours of a clipped ear need another look, so a queue replaces
- * the walk round the outline. They go to its back, which gives fat triangles instead of a fan. */
+/* Ear clipping (Meisters 1975). Only corners that are not convex can block an ear, and a tree of
+ * boxes over runs of the outline finds those near it. Only the two neighbours of a clipped ear need
+ * another look, so a queue replaces the walk round the outline. They go to its back, which gives
+ * fat triangles instead of a fan. */
 #include "geometry/mesh/outline.h"
 
 #include <math.h>
@@ -8,26 +9,35 @@
 
 #include "geometry/base/array.h"
 
-#define NO_NODE UINT32_MAX
-
-/* One round cuts any simple outline. Where it touches itself, a clip can free a distant ear. */
-enum { MAX_ROUND_COUNT = 8 };
+enum {
+    /* One round cuts any simple outline. Where it touches itself, a clip can free a distant ear. */
+    MAX_ROUND_COUNT = 8,
+    /* Boxes looked at, a few seconds' worth. Only a huge scribble, which defeats the tree, needs
+       more. */
+    MAX_EFFORT = 300000000,
+};
 
 struct node {
     double at[2];
     uint32_t previous, next;
-    uint32_t next_in_cell;
     uint32_t queue_position; /* of its newest entry; older ones are stale */
-    bool is_clipped, is_convex;
+    bool is_clipped, is_blocker;
 };
+
+struct box {
+    double lower[2], upper[2];
+};
+
+static const struct box empty_box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
 
 /* The part of the outline that is left, counter-clockwise in a plane. */
 struct ring {
     struct node *nodes;
-    uint32_t corner_count, left_count, blocker_count;
-    uint32_t *cells; /* the first node in each */
-    uint32_t cells_across;
-    double lower[2], cells_per_unit[2];
+    uint32_t corner_count, left_count;
+    double area; /* twice that of the whole outline */
+    /* Bounds of the blockers. Box i holds boxes 2i and 2i + 1; node i has box corner_count + i. */
+    struct box *boxes;
+    uint64_t effort;
     uint32_t *queue;
     uint32_t queue_length;
     uint32_t (*triangles)[3];
@@ -75,36 +85,49 @@ static void project(struct ring *ring, double (*corners)[3]) {
     facing = fabs(normal[facing]) > fabs(normal[2]) ? facing : 2;
     int u = (facing + (normal[facing] < 0 ? 2 : 1)) % 3, v = 3 - facing - u;
     for (uint32_t index = 0; index < count; index++)
-        ring->nodes[index] = (struct node){.at = {corners[index][u], corners[index][v]},
-                                           .previous = (index + count - 1) % count,
-                                           .next = (index + 1) % count,
-                                           .is_convex = true};
+        ring->nodes[index] = (struct node){
+            .at = {corners[index][u], corners[index][v]},
+            .previous = (index + count - 1) % count,
+            .next = (index + 1) % count,
+        };
+    ring->area = fabs(normal[facing]);
+    for (uint32_t index = 0; index < 2 * count; index++)
+        ring->boxes[index] = empty_box;
 }
 
-static uint32_t cell_along(const struct ring *ring, int axis, double at) {
-    double cell = (at - ring->lower[axis]) * ring->cells_per_unit[axis];
-    return cell < ring->cells_across ? (uint32_t)cell : ring->cells_across - 1;
+static struct box box_of(const struct node *node) {
+    return (struct box){{node->at[0], node->at[1]}, {node->at[0], node->at[1]}};
 }
 
-static void fill_grid(struct ring *ring) {
+static struct box box_union(struct box a, struct box b) {
     for (int axis = 0; axis < 2; axis++) {
-        double lower = INFINITY, upper = -INFINITY;
-        for (uint32_t index = 0; index < ring->corner_count; index++) {
-            lower = fmin(lower, ring->nodes[index].at[axis]);
-            upper = fmax(upper, ring->nodes[index].at[axis]);
-        }
-        ring->lower[axis] = lower;
-        ring->cells_per_unit[axis] = upper > lower ? ring->cells_across / (upper - lower) : 0;
+        a.lower[axis] = b.lower[axis] < a.lower[axis] ? b.lower[axis] : a.lower[axis];
+        a.upper[axis] = b.upper[axis] > a.upper[axis] ? b.upper[axis] : a.upper[axis];
     }
-    for (uint32_t cell = 0; cell < ring->cells_across * ring->cells_across; cell++)
-        ring->cells[cell] = NO_NODE;
-    for (uint32_t index = 0; index < ring->corner_count; index++) {
-        struct node *node = &ring->nodes[index];
-        uint32_t cell = cell_along(ring, 1, node->at[1]) * ring->cells_across +
-                        cell_along(ring, 0, node->at[0]);
-        node->next_in_cell = ring->cells[cell];
-        ring->cells[cell] = index;
-    }
+    return a;
+}
+
+static void set_blocker(struct ring *ring, uint32_t index, bool is_blocker) {
+    struct node *node = &ring->nodes[index];
+    if (node->is_blocker == is_blocker)
+        return;
+    node->is_blocker = is_blocker;
+    size_t box = (size_t)ring->corner_count + index;
+    ring->boxes[box] = is_blocker ? box_of(node) : empty_box;
+    for (box /= 2; box > 0; box /= 2)
+        ring->boxes[box] = box_union(ring->boxes[2 * box], ring->boxes[2 * box + 1]);
+}
+
+static bool boxes_meet(const struct box *a, const struct box *b) {
+    return a->lower[0] <= b->upper[0] && b->lower[0] <= a->upper[0] && a->lower[1] <= b->upper[1] &&
+           b->lower[1] <= a->upper[1];
+}
+
+/* Whether any of the box is on or to the left of the line from a to b. */
+static bool reaches_left(const struct node *a, const struct node *b, const struct box *box) {
+    struct node leftmost = {.at = {b->at[1] > a->at[1] ? box->lower[0] : box->upper[0],
+                                   b->at[0] > a->at[0] ? box->upper[1] : box->lower[1]}};
+    return turn(a, b, &leftmost) >= 0;
 }
 
 static bool is_in_wedge(const struct ring *ring, const struct node *tip, const struct node *node) {
@@ -112,52 +135,41 @@ static bool is_in_wedge(const struct ring *ring, const struct node *tip, const s
            turn(tip, &ring->nodes[tip->next], node) >= 0;
 }
 
+/* For a blocker that lies in the ear or on its edge. */
 static bool blocks(const struct ring *ring, const struct node *node, const struct node *tip) {
-    const struct node *before = &ring->nodes[tip->previous], *after = &ring->nodes[tip->next];
-    if (node->is_convex || !is_in_wedge(ring, tip, node) || turn(after, before, node) < 0)
-        return false;
     /* A second visit to the tip matters only if it runs back through the ear. */
     if (coincide(node, tip))
         return is_in_wedge(ring, tip, &ring->nodes[node->previous]) &&
                is_in_wedge(ring, tip, &ring->nodes[node->next]);
-    return !coincide(node, before) && !coincide(node, after);
-}
-
-/* Also unlinks the clipped nodes that it meets. */
-static bool cell_blocks(struct ring *ring, uint32_t cell, const struct node *tip) {
-    for (uint32_t *link = &ring->cells[cell]; *link != NO_NODE;) {
-        struct node *node = &ring->nodes[*link];
-        if (node->is_clipped)
-            *link = node->next_in_cell;
-        else if (blocks(ring, node, tip))
-            return true;
-        else
-            link = &node->next_in_cell;
-    }
-    return false;
+    return !coincide(node, &ring->nodes[tip->previous]) && !coincide(node, &ring->nodes[tip->next]);
 }
 
 static bool is_ear(struct ring *ring, const struct node *tip) {
-    if (!tip->is_convex || ring->blocker_count == 0)
-        return tip->is_convex;
-    const double *before = ring->nodes[tip->previous].at, *after = ring->nodes[tip->next].at;
-    uint32_t first[2], last[2];
-    for (int axis = 0; axis < 2; axis++) {
-        first[axis] = cell_along(ring, axis, fmin(tip->at[axis], fmin(before[axis], after[axis])));
-        last[axis] = cell_along(ring, axis, fmax(tip->at[axis], fmax(before[axis], after[axis])));
+    if (tip->is_blocker || ring->effort > MAX_EFFORT)
+        return false;
+    const struct node *before = &ring->nodes[tip->previous], *after = &ring->nodes[tip->next];
+    struct box bounds = box_union(box_of(tip), box_union(box_of(before), box_of(after)));
+    size_t pending[64] = {1}, pending_count = 1; /* at most one for each level of the tree */
+    for (; pending_count > 0; ring->effort++) {
+        size_t index = pending[--pending_count];
+        const struct box *box = &ring->boxes[index];
+        if (!boxes_meet(box, &bounds) || !reaches_left(after, before, box) ||
+            !reaches_left(before, tip, box) || !reaches_left(tip, after, box))
+            continue;
+        if (index < ring->corner_count) {
+            pending[pending_count++] = 2 * index;
+            pending[pending_count++] = 2 * index + 1;
+        } else if (blocks(ring, &ring->nodes[index - ring->corner_count], tip)) {
+            return false;
+        }
     }
-    for (uint32_t row = first[1]; row <= last[1]; row++)
-        for (uint32_t column = first[0]; column <= last[0]; column++)
-            if (cell_blocks(ring, row * ring->cells_across + column, tip))
-                return false;
     return true;
 }
 
 static void enqueue(struct ring *ring, uint32_t index) {
     struct node *node = &ring->nodes[index];
-    ring->blocker_count -= !node->is_convex;
-    node->is_convex = turn(&ring->nodes[node->previous], node, &ring->nodes[node->next]) > 0;
-    ring->blocker_count += !node->is_convex;
+    set_blocker(ring, index,
+                turn(&ring->nodes[node->previous], node, &ring->nodes[node->next]) <= 0);
     node->queue_position = ring->queue_length;
     ring->queue[ring->queue_length++] = index;
 }
@@ -169,7 +181,7 @@ static void clip(struct ring *ring, uint32_t index) {
     triangle[1] = index;
     triangle[2] = node->next;
     node->is_clipped = true;
-    ring->blocker_count -= !node->is_convex;
+    set_blocker(ring, index, false);
     ring->nodes[node->previous].next = node->next;
     ring->nodes[node->next].previous = node->previous;
     enqueue(ring, node->previous);
@@ -215,7 +227,7 @@ static void clip_ears(struct ring *ring) {
 }
 
 /* Clips whatever has no ear. True if it had no area to speak of, as with corners that only
- * rounding keeps out of line: a millionth of the bounding box is too little to see. */
+ * rounding keeps out of line: a millionth of the whole is too little to see. */
 static bool clip_remainder(struct ring *ring) {
     double area = 0;
     for (uint32_t index = 0; index < ring->corner_count && ring->left_count > 2; index++) {
@@ -225,8 +237,7 @@ static bool clip_remainder(struct ring *ring) {
         area += fabs(turn(&ring->nodes[node->previous], node, &ring->nodes[node->next]));
         clip(ring, index);
     }
-    return area * ring->cells_per_unit[0] * ring->cells_per_unit[1] <=
-           1e-6 * ring->cells_across * ring->cells_across;
+    return area <= 1e-6 * ring->area;
 }
 
 enum outline_result outline_triangulate(double (*corners)[3], uint32_t corner_count,
@@ -235,24 +246,23 @@ enum outline_result outline_triangulate(double (*corners)[3], uint32_t corner_co
         cut_quad(corners, triangles);
         return OUTLINE_CUT;
     }
-    struct ring ring = {.corner_count = corner_count,
-                        .left_count = corner_count,
-                        .cells_across = 1 + (uint32_t)sqrt(corner_count) / 4,
-                        .triangles = triangles};
+    struct ring ring = {
+        .corner_count = corner_count, .left_count = corner_count, .triangles = triangles};
     ring.nodes = array_create(corner_count, sizeof *ring.nodes);
-    ring.cells = array_create((size_t)ring.cells_across * ring.cells_across, sizeof *ring.cells);
+    ring.boxes = array_create((size_t)corner_count * 2, sizeof *ring.boxes);
     /* A round queues each node once, and two more for each clip. */
     ring.queue = array_create((size_t)corner_count * 3, sizeof *ring.queue);
     enum outline_result result = OUTLINE_OUT_OF_MEMORY;
-    if (ring.nodes && ring.cells && ring.queue) {
+    if (ring.nodes && ring.boxes && ring.queue) {
         project(&ring, corners);
-        fill_grid(&ring);
         for (int round = 0; round < MAX_ROUND_COUNT && ring.left_count > 2; round++)
             clip_ears(&ring);
         result = clip_remainder(&ring) ? OUTLINE_CUT : OUTLINE_TANGLED;
+        if (ring.effort > MAX_EFFORT)
+            result = OUTLINE_TOO_INTRICATE;
     }
     free(ring.nodes);
-    free(ring.cells);
+    free(ring.boxes);
     free(ring.queue);
     return result;
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum outline_result { OUTLINE_CUT, OUTLINE_TANGLED, OUTLINE_OUT_OF_MEMORY };
+enum outline_result { OUTLINE_CUT, OUTLINE_TANGLED, OUTLINE_TOO_INTRICATE, OUTLINE_OUT_OF_MEMORY };
 
 /* Writes corner_count - 2 triangles of corner numbers, wound as the outline is; some may have no
  * area. There must be at least 3 corners. OUTLINE_TANGLED means that the outline was seen to cross

@@ -116,6 +116,21 @@ static void stars_and_huge_discs_are_filled(void **state) {
     assert_fills_star(100000, 0, 0);
 }
 
+/* Nearly all its triangles are slivers that span the whole outline. */
+static void a_huge_comb_is_filled(void **state) {
+    (void)state;
+    enum { COUNT = 100000 };
+    double(*corners)[3] = array_create(COUNT, sizeof *corners);
+    assert_non_null(corners);
+    for (uint32_t index = 0; index < COUNT - 2; index++) {
+        corners[index][0] = index;
+        corners[index][1] = index % 2 ? 10 : 1;
+    }
+    corners[COUNT - 2][0] = COUNT;
+    assert_fills(corners, COUNT);
+    free(corners);
+}
+
 static void a_crossed_outline_is_reported(void **state) {
     (void)state;
     double corners[][3] = {{0, 0, 0}, {4, 0, 0}, {0, 3, 0}, {2, 4, 0}, {4, 3, 0}};
@@ -128,6 +143,7 @@ int main(void) {
         cmocka_unit_test(awkward_outlines_are_filled),
         cmocka_unit_test(random_regions_that_touch_themselves_are_filled),
         cmocka_unit_test(stars_and_huge_discs_are_filled),
+        cmocka_unit_test(a_huge_comb_is_filled),
         cmocka_unit_test(a_crossed_outline_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
