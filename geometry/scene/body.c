@@ -1,0 +1,116 @@
+#include "geometry/scene/body.h"
+
+/* Beyond these a squared area leaves the range of a float. */
+#define SMALLEST_RADIUS 1e-9f
+#define LARGEST_SCALE 1e12f
+
+static struct affine affine_from_transform(const struct transform *transform) {
+    struct affine map;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            map.column[column].axis[row] = (float)transform->row[row][column];
+        map.translation.axis[row] = (float)transform->row[row][3];
+    }
+    return map;
+}
+
+/* `size 2 2 0` is a fair way to write a flat thing, but rays need an inverse. */
+static void thicken(struct transform *transform) {
+    struct affine map = affine_from_transform(transform);
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 normal = vec3_cross(map.column[(axis + 1) % 3], map.column[(axis + 2) % 3]);
+        float thickness = 1e-6f * sqrtf(vec3_length(normal));
+        if (vec3_length(map.column[axis]) >= thickness)
+            continue;
+        for (int row = 0; row < 3; row++)
+            transform->row[row][axis] = vec3_normalize(normal).axis[row] * thickness;
+    }
+}
+
+static struct affine without_scale(const struct affine *map) {
+    vec3 first = vec3_normalize(map->column[0]);
+    vec3 third = vec3_normalize(vec3_cross(first, map->column[1]));
+    return (struct affine){{first, vec3_cross(third, first), third}, map->translation};
+}
+
+static void update_bounds(struct body *body) {
+    const struct mesh *mesh = body->mesh;
+    vec3 half = vec3_scale(vec3_subtract(mesh->upper, mesh->lower), 0.5f), reach = vec3_all(0);
+    body->center = affine_point(&body->to_scene, vec3_add(mesh->lower, half));
+    for (int axis = 0; axis < 3; axis++)
+        reach = vec3_add_scaled(reach, vec3_abs(body->to_scene.column[axis]), half.axis[axis]);
+    body->lower = vec3_subtract(body->center, reach);
+    body->upper = vec3_add(body->center, reach);
+    body->radius = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        vec3 arm = vec3_make(corner & 1 ? half.x : -half.x, corner & 2 ? half.y : -half.y, half.z);
+        body->radius = float_max(body->radius, vec3_length(affine_direction(&body->to_scene, arm)));
+    }
+}
+
+static bool is_in_range(const struct affine *map) {
+    vec3 sum = vec3_all(0);
+    for (int axis = 0; axis < 3; axis++)
+        sum = vec3_add(sum, vec3_abs(map->column[axis]));
+    return vec3_mean(sum) < LARGEST_SCALE;
+}
+
+static void place(struct body *body, const struct object_pose *pose, const double origin[3]) {
+    struct transform to_scene = pose->to_world, to_local = transform_identity();
+    double translation[3];
+    transform_point(&pose->to_world, body->mesh->origin, translation);
+    for (int axis = 0; axis < 3; axis++)
+        to_scene.row[axis][3] = translation[axis] - origin[axis];
+    thicken(&to_scene);
+    bool has_inverse = transform_invert(&to_scene, &to_local);
+    body->is_mirrored = transform_determinant(&to_scene) < 0;
+    body->to_scene = affine_from_transform(&to_scene);
+    body->to_local = affine_from_transform(&to_local);
+    body->rigid = without_scale(&body->to_scene);
+    update_bounds(body);
+    body->is_visible = pose->visible && has_inverse && body->radius > SMALLEST_RADIUS &&
+                       is_in_range(&body->to_local);
+}
+
+static bool same_map(const struct affine *first, const struct affine *second) {
+    bool same = vec3_equal(first->translation, second->translation);
+    for (int axis = 0; axis < 3; axis++)
+        same = same && vec3_equal(first->column[axis], second->column[axis]);
+    return same;
+}
+
+unsigned body_set_pose(struct body *body, const struct object_pose *pose, const double origin[3]) {
+    struct body before = *body;
+    place(body, pose, origin);
+    unsigned changes = 0;
+    if (body->is_visible != before.is_visible ||
+        (body->is_visible && !same_map(&body->to_scene, &before.to_scene)))
+        changes |= CHANGE_PLACEMENT;
+    for (uint32_t index = 0; index < body->mesh->material_count; index++) {
+        struct material material = look_apply(&pose->look, body->mesh->materials[index]);
+        struct finish finish = finish_from_material(&material);
+        if (body->is_visible && !finish_same_optics(&finish, &body->finishes[index]))
+            changes |= CHANGE_OPTICS;
+        if (body->is_visible && !finish_same_colors(&finish, &body->finishes[index]))
+            changes |= CHANGE_COLOR;
+        body->finishes[index] = finish;
+    }
+    return changes;
+}
+
+void body_triangle_corners(const struct body *body, uint32_t triangle, vec3 corners[3]) {
+    for (int corner = 0; corner < 3; corner++)
+        corners[corner] = affine_point(
+            &body->to_scene, body->mesh->positions[body->mesh->triangles[triangle][corner]]);
+}
+
+/* The tracer rounds each coordinate of a corner at 2^-24 of its size, and only the part along the
+ * normal moves the plane: so a vast level floor needs no more offset than a small one. The factor
+ * covers the dozen roundings of a transform and an intersection. */
+float body_ray_offset(const struct body *body, const vec3 corners[3], vec3 point, vec3 normal) {
+    vec3 largest =
+        vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2])));
+    largest = vec3_add(largest, vec3_abs(body->to_scene.translation));
+    float size = vec3_dot(largest, vec3_abs(normal)) + vec3_largest(vec3_abs(point));
+    return 0x1p-19f * (size + 0x1p-8f * vec3_largest(largest));
+}

@@ -1,0 +1,36 @@
+/* An object with a surface, posed at one time. Scene space is world space less the scene's origin;
+ * local space is that of the mesh's positions. */
+#ifndef GEOMETRY_SCENE_BODY_H
+#define GEOMETRY_SCENE_BODY_H
+#include "geometry/base/affine.h"
+#include "geometry/motion/movie.h"
+#include "geometry/scene/finish.h"
+
+struct body {
+    const struct mesh *mesh;
+    uint32_t object_index, mesh_index;
+    bool is_moving; /* at some time in the movie it changes where rays go */
+    bool is_visible, is_mirrored;
+    struct affine to_scene, to_local;
+    struct affine rigid; /* to_scene without its scale */
+    vec3 lower, upper;   /* bounds in scene space */
+    vec3 center;         /* of a bounding sphere */
+    float radius;
+    struct finish *finishes; /* one for each material of the mesh; owned by the scene */
+};
+
+/* Takes on a pose. Returns what differs from before, as flags of enum object_change. */
+unsigned body_set_pose(struct body *body, const struct object_pose *pose, const double origin[3]);
+void body_triangle_corners(const struct body *body, uint32_t triangle, vec3 corners[3]);
+/* How far from the triangle's plane a ray must start so as not to hit it again. */
+float body_ray_offset(const struct body *body, const vec3 corners[3], vec3 point, vec3 normal);
+
+static inline const struct finish *body_finish(const struct body *body, uint32_t triangle) {
+    return &body->finishes[body->mesh->material_count > 1 ? body->mesh->triangle_materials[triangle]
+                                                          : 0];
+}
+
+static inline vec3 body_normal_to_scene(const struct body *body, vec3 normal_local) {
+    return vec3_normalize(affine_transposed(&body->to_local, normal_local));
+}
+#endif

@@ -1,0 +1,95 @@
+/* Sixteen rays and what they hit, a separate array for each field. */
+#ifndef GEOMETRY_SCENE_PACKET_H
+#define GEOMETRY_SCENE_PACKET_H
+#include <stdint.h>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+#include "geometry/base/vector.h"
+
+enum { PACKET_SIZE = 16 };
+#define NO_BODY UINT32_MAX
+#define RAY_FOREVER 1e18f
+
+struct packet {
+    _Alignas(64) float origin[3][PACKET_SIZE];
+    float direction[3][PACKET_SIZE]; /* unit */
+    float distance[PACKET_SIZE];     /* the reach, then that of the hit; negative in idle lanes */
+    float normal[3][PACKET_SIZE];    /* of the front side, in scene space, of any length */
+    float u[PACKET_SIZE], v[PACKET_SIZE];
+    uint32_t body[PACKET_SIZE], triangle[PACKET_SIZE];
+    bool is_narrow; /* the rays stay close together, as those of one pixel do */
+};
+
+static inline vec3 lane_get(const float field[3][PACKET_SIZE], int lane) {
+    return vec3_make(field[0][lane], field[1][lane], field[2][lane]);
+}
+
+static inline void lane_set(float field[3][PACKET_SIZE], int lane, vec3 value) {
+    for (int axis = 0; axis < 3; axis++)
+        field[axis][lane] = value.axis[axis];
+}
+
+static inline vec3 packet_origin(const struct packet *packet, int lane) {
+    return lane_get(packet->origin, lane);
+}
+static inline vec3 packet_direction(const struct packet *packet, int lane) {
+    return lane_get(packet->direction, lane);
+}
+static inline vec3 packet_normal(const struct packet *packet, int lane) {
+    return lane_get(packet->normal, lane);
+}
+static inline vec3 packet_hit_point(const struct packet *packet, int lane) {
+    return vec3_add_scaled(packet_origin(packet, lane), packet_direction(packet, lane),
+                           packet->distance[lane]);
+}
+/* Short of the hit by more than its rounding, so it is on the ray's side of every surface there. */
+static inline vec3 packet_point_before_hit(const struct packet *packet, int lane) {
+    return vec3_add_scaled(packet_origin(packet, lane), packet_direction(packet, lane),
+                           packet->distance[lane] * (1 - 0x1p-16f));
+}
+static inline bool packet_hits_back(const struct packet *packet, int lane) {
+    return vec3_dot(packet_normal(packet, lane), packet_direction(packet, lane)) > 0;
+}
+
+static inline unsigned packet_active_lanes(const struct packet *packet) {
+    unsigned lanes = 0;
+#ifdef __SSE__
+    for (int lane = 0; lane < PACKET_SIZE; lane += 4)
+        lanes |= (unsigned)_mm_movemask_ps(
+                     _mm_cmpge_ps(_mm_load_ps(&packet->distance[lane]), _mm_setzero_ps()))
+                 << lane;
+#else
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        lanes |= (unsigned)(packet->distance[lane] >= 0) << lane;
+#endif
+    return lanes;
+}
+
+/* Leaves every lane idle. */
+static inline void packet_clear(struct packet *packet) {
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        lane_set(packet->origin, lane, vec3_all(0));
+        lane_set(packet->direction, lane, vec3_make(0, 0, 1));
+        packet->distance[lane] = -1;
+        packet->body[lane] = NO_BODY;
+    }
+    packet->is_narrow = false;
+}
+
+static inline void packet_set_ray(struct packet *packet, int lane, vec3 origin, vec3 direction,
+                                  float reach) {
+    lane_set(packet->origin, lane, origin);
+    lane_set(packet->direction, lane, direction);
+    packet->distance[lane] = reach;
+    packet->body[lane] = NO_BODY;
+}
+
+static inline void packet_set_segment(struct packet *packet, int lane, vec3 from, vec3 to) {
+    vec3 step = vec3_subtract(to, from);
+    float length = vec3_length(step);
+    if (length > 0)
+        packet_set_ray(packet, lane, from, vec3_scale(step, 1 / length), length);
+}
+#endif

@@ -1,0 +1,39 @@
+/* The movie at one time, ready for rays. Any thread may read it, except during scene_set_time. */
+#ifndef GEOMETRY_SCENE_SCENE_H
+#define GEOMETRY_SCENE_SCENE_H
+#include "geometry/scene/tracer.h"
+
+/* Squares of areas must stay finite in single precision. */
+#define FARTHEST_COORDINATE 1e9f
+
+/* A light with no surface. */
+struct point_light {
+    vec3 position; /* of a sun, the unit direction to it */
+    vec3 strength; /* radiant intensity; of a sun, irradiance; black while it is absent */
+    bool is_sun;
+    float half_angle_radians;
+};
+
+struct scene {
+    const struct movie *movie;
+    double origin[3]; /* in world space: near the camera, where single precision is finest */
+    vec3 sky;
+    struct body *bodies;
+    uint32_t *moving_bodies; /* indices into `bodies` */
+    struct point_light *point_lights;
+    uint32_t body_count, moving_count, point_light_count;
+    bool has_specular, has_through;
+    /* These count the times that scene_set_time changed where rays go, and anything at all. */
+    uint32_t shape_version, light_version;
+    struct tracer *tracer;
+};
+
+/* Borrows the movie and shows its start. On failure fills err and returns NULL. */
+struct scene *scene_create(const struct movie *movie, struct error *err);
+void scene_destroy(struct scene *scene); /* accepts NULL */
+bool scene_set_time(struct scene *scene, double time, struct error *err);
+vec3 scene_from_world(const struct scene *scene, const double point[3]);
+/* The camera at that time, in scene space. Its columns point right, up and ahead; the first two
+ * reach half the picture's height at unit distance. */
+struct affine scene_camera(const struct scene *scene, double time);
+#endif

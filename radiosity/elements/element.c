@@ -1,0 +1,146 @@
+#include "radiosity/elements/element.h"
+
+/* In cells. A pixel's plane crosses the middle 1 of the slab, so the search starts clear above it.
+ */
+#define SLAB_HALF_DEPTH 0.75f
+#define SURVEY_REACH 4.0f
+#define SURVEY_HEIGHT 0.01f
+/* Every surface that may ask for a facing has more of its normal along that axis than this. */
+#define LEAST_FACING_COSINE 0.4f
+
+enum { SEARCH_RING_COUNT = 3, MOST_SKIPPED_LAYERS = 4 };
+
+const struct affine *element_space_frame(const struct scene *scene, uint32_t space) {
+    static const struct affine identity = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, {{0, 0, 0}}};
+    return space ? &scene->bodies[space - 1].rigid : &identity;
+}
+
+struct surface element_surface(const struct element *element) {
+    return (struct surface){.position = element->position,
+                            .normal = element->normal,
+                            .shading_normal = element->shading_normal,
+                            .offset = element->offset};
+}
+
+/* The corner itself, then two packets along a spiral that reaches the next corners. */
+static int aim_search(const struct element_name *name, const struct affine *frame, int ring,
+                      struct packet *packet) {
+    int axis = name->facing / 2, count = ring ? PACKET_SIZE : 1;
+    float size = element_cell_size(name->level), sign = name->facing & 1 ? -1 : 1;
+    packet_clear(packet);
+    for (int lane = 0; lane < count; lane++) {
+        uint32_t turn = (uint32_t)(ring ? (ring - 1) * PACKET_SIZE + lane + 1 : 0);
+        float radius = 1.15f * powf((float)turn / (2 * PACKET_SIZE), 0.75f);
+        struct square_point circle = circle_point(bits_to_unit(turn * 0x9e3779b9u));
+        vec3 start;
+        start.axis[(axis + 1) % 3] = (float)name->corner[0] + LATTICE_SHIFT + radius * circle.u;
+        start.axis[(axis + 2) % 3] = (float)name->corner[1] + LATTICE_SHIFT + radius * circle.v;
+        start.axis[axis] = (float)name->slab + LATTICE_SHIFT + 0.5f + sign * SLAB_HALF_DEPTH;
+        packet_set_ray(packet, lane, affine_point(frame, vec3_scale(start, size)),
+                       vec3_scale(frame->column[axis], -sign), 2 * SLAB_HALF_DEPTH * size);
+    }
+    return count;
+}
+
+/* Takes the first lane with a fit surface. Lanes that met another body, or one that light passes,
+ * are aimed on; the rest go idle. */
+static bool take_hit(const struct scene *scene, uint32_t space, float reaches[PACKET_SIZE],
+                     struct packet *packet, struct surface *found) {
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        if (packet->distance[lane] < 0 || packet->body[lane] == NO_BODY) {
+            packet->distance[lane] = -1;
+            continue;
+        }
+        vec3 direction = packet_direction(packet, lane);
+        *found = rays_surface(scene, packet, lane);
+        bool is_foreign = (space && found->body_index != space - 1) || found->finish->glass > 0 ||
+                          found->finish->through >= 1;
+        if (!is_foreign && -vec3_dot(found->normal, direction) > LEAST_FACING_COSINE)
+            return true;
+        reaches[lane] -= packet->distance[lane];
+        packet_set_ray(packet, lane, surface_ray_origin(found, direction), direction,
+                       is_foreign ? reaches[lane] : -1);
+    }
+    return false;
+}
+
+uint32_t element_place(struct element *element, const struct scene *scene,
+                       const struct patch_set *patches) {
+    uint32_t space = element->name.space, ray_count = 0;
+    struct surface surface;
+    element->exists = false;
+    for (int ring = 0; ring < SEARCH_RING_COUNT && !element->exists; ring++) {
+        struct packet packet;
+        ray_count +=
+            (uint32_t)aim_search(&element->name, element_space_frame(scene, space), ring, &packet);
+        float reaches[PACKET_SIZE];
+        memcpy(reaches, packet.distance, sizeof reaches);
+        for (int layer = 0;
+             layer < MOST_SKIPPED_LAYERS && !element->exists && packet_active_lanes(&packet);
+             layer++) {
+            if (space)
+                rays_intersect_moving(scene, &packet);
+            else
+                rays_intersect_still(scene, &packet);
+            element->exists = take_hit(scene, space, reaches, &packet, &surface);
+        }
+    }
+    if (!element->exists)
+        return ray_count;
+    element->position = surface.position;
+    element->normal = surface.normal;
+    element->shading_normal = surface.shading_normal;
+    element->offset = surface.offset;
+    element->patch = patch_set_find_surface(patches, scene, &surface);
+    struct affine frame = hemicube_frame(&surface, element_space_frame(scene, space), 0);
+    element->tangents[0] = frame.column[0];
+    element->tangents[1] = frame.column[1];
+    return ray_count;
+}
+
+/* The survey's rays go to sixteen points spaced evenly around a square, so that the two beside any
+ * direction are found without an arc tangent. */
+static const float square_outline[PACKET_SIZE][2] = {
+    {1, -1}, {1, -.5f}, {1, 0},  {1, .5f},   {1, 1},   {.5f, 1},   {0, 1},  {-.5f, 1},
+    {-1, 1}, {-1, .5f}, {-1, 0}, {-1, -.5f}, {-1, -1}, {-.5f, -1}, {0, -1}, {.5f, -1}};
+
+uint32_t element_survey(struct element *element, const struct scene *scene) {
+    float size = element_cell_size(element->name.level), lengths[PACKET_SIZE];
+    vec3 origin =
+        vec3_add_scaled(element->position, element->normal, element->offset + SURVEY_HEIGHT * size);
+    struct packet packet;
+    packet_clear(&packet);
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        vec3 toward = vec3_add_scaled(vec3_scale(element->tangents[0], square_outline[lane][0]),
+                                      element->tangents[1], square_outline[lane][1]);
+        lengths[lane] = vec3_length(toward);
+        packet_set_ray(&packet, lane, origin, vec3_scale(toward, 1 / lengths[lane]),
+                       SURVEY_REACH * size);
+    }
+    rays_intersect(scene, &packet);
+    float nearest = SURVEY_REACH * size;
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        /* A gentle slope is the surface itself, curving up. */
+        bool is_wall =
+            packet.body[lane] != NO_BODY &&
+            fabsf(vec3_dot(vec3_normalize(packet_normal(&packet, lane)), element->normal)) < 0.8f;
+        float reach =
+            is_wall ? float_max(packet.distance[lane], 1e-6f * size) : SURVEY_REACH * size;
+        element->inverse_reaches[lane] = lengths[lane] / reach;
+        nearest = float_min(nearest, reach);
+    }
+    element->clear_radius = 0.96f * nearest; /* the cosine of half the widest gap between rays */
+    return PACKET_SIZE;
+}
+
+/* Along a straight wall the inverse of the reach is linear, so this is exact for one. */
+float element_wall_share(const struct element *element, vec3 offset) {
+    float x = vec3_dot(offset, element->tangents[0]), y = vec3_dot(offset, element->tangents[1]);
+    float size = float_max(float_max(fabsf(x), fabsf(y)), 1e-30f);
+    float around = fabsf(x) >= fabsf(y) ? (x > 0 ? 2 + 2 * y / size : 10 - 2 * y / size)
+                                        : (y > 0 ? 6 - 2 * x / size : 14 + 2 * x / size);
+    int before = (int)around;
+    float first = element->inverse_reaches[before % PACKET_SIZE],
+          second = element->inverse_reaches[(before + 1) % PACKET_SIZE];
+    return size * (first + (second - first) * (around - (float)before));
+}

@@ -1,0 +1,68 @@
+/* An element is a fine receiver of light, at a corner of a lattice that is fixed in its body.
+ *
+ * Its name alone decides where it stands and what it receives. So it is worked out when a pixel
+ * first asks for it, by whichever thread that is, and may be forgotten at any time between frames.
+ */
+#ifndef RADIOSITY_ELEMENTS_ELEMENT_H
+#define RADIOSITY_ELEMENTS_ELEMENT_H
+#include "radiosity/hemicube.h"
+#include "radiosity/lamps/direct.h"
+
+struct element_name {
+    uint32_t space;    /* 0 for all still bodies together, or a moving body's index plus one */
+    int16_t level;     /* its cell is 2^level wide */
+    uint16_t facing;   /* twice the axis that its side faces along, plus one if against it */
+    int32_t corner[2]; /* on the other two axes */
+    int32_t slab;      /* on the facing axis */
+};
+
+/* What it holds is worked out in parts, each when first needed. */
+enum element_part { PART_SITE, PART_OUTLOOK, PART_GATHERED, PART_DIRECT, PART_COUNT };
+
+struct element {
+    struct element *next; /* in its bucket of the store */
+    struct element_name name;
+    _Atomic uint32_t last_frame;
+    _Atomic uint32_t versions[PART_COUNT];
+    bool exists; /* a surface of its facing is near */
+    vec3 position, normal, shading_normal;
+    float clear_radius;          /* nothing stands on its surface within this distance */
+    struct irradiance lights[2]; /* gathered, then direct */
+    float offset;
+    uint32_t patch;
+    vec3 tangents[2];
+    float inverse_reaches[PACKET_SIZE]; /* of the walls around it, by direction */
+    struct hemicube_memo memo;
+};
+
+/* Walls seldom lie on a lattice that is shifted by this irrational share of a cell. */
+#define LATTICE_SHIFT 0.3819660f
+
+/* The frame in which a space's lattice is fixed. */
+const struct affine *element_space_frame(const struct scene *scene, uint32_t space);
+struct surface element_surface(const struct element *element);
+
+/* Finds the outermost surface of its facing at its corner, or the nearest to it. Both this and
+ * element_survey return the number of rays that they cast. */
+uint32_t element_place(struct element *element, const struct scene *scene,
+                       const struct patch_set *patches);
+/* Finds the walls that stand around it, with rays that skim its surface. */
+uint32_t element_survey(struct element *element, const struct scene *scene);
+/* How far toward the nearest wall this offset from the element goes: over 1 is beyond it. */
+float element_wall_share(const struct element *element, vec3 offset);
+
+/* It leaves out the slab: two slabs that find the same spot must light it alike, or there is a
+ * seam. */
+static inline uint32_t element_seed(const struct element_name *name) {
+    uint32_t kind = name->space * 0x9e3779b1u + (uint32_t)name->level * 8 + name->facing;
+    return hash_combine((uint32_t)name->corner[0] + kind * 0x85ebca6bu,
+                        (uint32_t)name->corner[1] + kind * 0xc2b2ae35u);
+}
+
+static inline float element_cell_size(int level) {
+    uint32_t bits = (uint32_t)(level + 127) << 23;
+    float size;
+    memcpy(&size, &bits, sizeof size);
+    return size;
+}
+#endif

@@ -1,0 +1,148 @@
+#include "radiosity/elements/gather.h"
+
+#include "geometry/base/wide.h"
+
+enum { MOST_FIRST_BLOCKS = HEMICUBE_ROOT_COUNT << 2 * GATHER_DEEPEST_FIRST_LEVEL };
+
+/* Sums over cells, with w the form factor and L the radiance. */
+struct block_sums {
+    color4 light;   /* w L */
+    vec3 vector;    /* w L direction / cosine */
+    float weight;   /* w */
+    float variance; /* of the mean channel of `light` */
+    float edges;    /* how fast edges between light and dark shift, as the point moves a cell */
+    float nearness; /* w min(1, cell / distance)^2 */
+};
+
+struct gather {
+    const struct hemicube *hemicube;
+    const color4 *sent;
+    uint32_t last_level;
+    float cell_size, variance_limit;
+    struct block block;
+};
+
+static float sum_lanes(const float values[PACKET_SIZE]) {
+    float quarters[4];
+    for (int lane = 0; lane < 4; lane++)
+        quarters[lane] = (values[lane] + values[lane + 8]) + (values[lane + 4] + values[lane + 12]);
+    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+}
+
+/* Each cell is compared with the next in its row and in its column. An edge through a cell leaves a
+ * variance of about a sixth of the squared step. It sweeps form factor at its length times its
+ * angular speed (Ward and Heckbert 1992); we add magnitudes, as we want the change of that. */
+WIDE static void measure_cells(const struct block *block, const float radiance[PACKET_SIZE + 4],
+                               vec3 normal, float cell_size, struct block_sums *sums) {
+    static const float has_next[2][PACKET_SIZE] = {
+        {1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0},
+        {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0}};
+    const struct packet *packet = &block->packet;
+    float near[PACKET_SIZE + 4] = {0}, terms[6][PACKET_SIZE];
+#pragma omp simd
+    for (int cell = 0; cell < PACKET_SIZE; cell++) {
+        float ratio = cell_size / float_max(packet->distance[cell], cell_size + 1e-30f);
+        near[cell] = ratio * ratio;
+    }
+#pragma omp simd
+    for (int cell = 0; cell < PACKET_SIZE; cell++) {
+        float weight = block->weights[cell];
+        float along = has_next[0][cell] * fabsf(radiance[cell + 1] - radiance[cell]);
+        float down = has_next[1][cell] * fabsf(radiance[cell + 4] - radiance[cell]);
+        float cosine = packet->direction[0][cell] * normal.x +
+                       packet->direction[1][cell] * normal.y +
+                       packet->direction[2][cell] * normal.z;
+        float flux = weight * radiance[cell] / float_max(cosine, 0.1f);
+        terms[0][cell] = flux * packet->direction[0][cell];
+        terms[1][cell] = flux * packet->direction[1][cell];
+        terms[2][cell] = flux * packet->direction[2][cell];
+        terms[3][cell] = weight * weight * (along * along + down * down);
+        terms[4][cell] = sqrtf(weight) * (along * float_max(near[cell], near[cell + 1]) +
+                                          down * float_max(near[cell], near[cell + 4]));
+        terms[5][cell] = weight * near[cell];
+    }
+    sums->vector = vec3_make(sum_lanes(terms[0]), sum_lanes(terms[1]), sum_lanes(terms[2]));
+    sums->variance = sum_lanes(terms[3]) / 6;
+    sums->edges = sum_lanes(terms[4]);
+    sums->nearness = sum_lanes(terms[5]);
+    sums->weight = sum_lanes(block->weights);
+}
+
+static struct block_sums cast_block(struct gather *gather, struct block_name name) {
+    const struct block *block = &gather->block;
+    hemicube_cast(gather->hemicube, name, &gather->block);
+    color4 colors[PACKET_SIZE];
+    for (int cell = 0; cell < PACKET_SIZE; cell++)
+        colors[cell] = gather->sent[block->targets[cell]];
+    for (const struct relay *relay = block->relays; relay < block->relays + block->relay_count;
+         relay++)
+        colors[relay->cell] += gather->sent[relay->target] * color4_from(relay->weight);
+    struct block_sums sums = {0};
+    float radiance[PACKET_SIZE + 4] = {0};
+    for (int cell = 0; cell < PACKET_SIZE; cell++) {
+        sums.light += colors[cell] * block->weights[cell];
+        radiance[cell] = vec3_mean(color4_to_vec3(colors[cell]));
+    }
+    measure_cells(block, radiance, gather->hemicube->frame.column[2], gather->cell_size, &sums);
+    return sums;
+}
+
+static void add_sums(struct block_sums *total, const struct block_sums *part, float share) {
+    total->light += part->light * share;
+    total->vector = vec3_add_scaled(total->vector, part->vector, share);
+    total->weight += part->weight * share;
+    total->variance += part->variance * share;
+    total->edges += part->edges * share;
+    total->nearness += part->nearness * share;
+}
+
+/* The four children take over by degrees, so that nothing jumps as the scene moves. */
+static void add_refined(struct gather *gather, struct block_name name,
+                        const struct block_sums *sums, float share, struct block_sums *total) {
+    float handed_on = name.level < gather->last_level && gather->variance_limit > 0
+                          ? float_ramp(sums->variance / gather->variance_limit, 1, 2)
+                          : 0;
+    add_sums(total, sums, share * (1 - handed_on));
+    for (int child = 0; child < 4 && handed_on > 0; child++) {
+        struct block_sums part = cast_block(gather, hemicube_child(name, child));
+        add_refined(gather, hemicube_child(name, child), &part, share * handed_on, total);
+    }
+}
+
+/* The second term is for edges that fall between blocks, and for things that cells miss. */
+static float interpolation_error(const struct block_sums *total) {
+    float mean = vec3_mean(color4_to_vec3(total->light));
+    return (mean > 0 ? 0.1f * total->edges / mean : 0) + 0.05f * total->nearness / total->weight;
+}
+
+struct irradiance gather_light(const struct hemicube *hemicube, const color4 *sent,
+                               struct gather_settings settings, float cell_size) {
+    struct gather gather; /* large, and filled by each cast */
+    gather.hemicube = hemicube;
+    gather.sent = sent;
+    gather.last_level = settings.last_level;
+    gather.cell_size = cell_size;
+    struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0}, total = {0};
+    uint32_t count = hemicube_block_count(settings.first_level);
+    for (uint32_t index = 0; index < count; index++) {
+        firsts[index] = cast_block(&gather, hemicube_block(settings.first_level, index));
+        add_sums(&rough, &firsts[index], 1);
+    }
+    /* Where light changes fast within a cell, noise is hidden, or finer cells will take over. */
+    float noise = (settings.noise_fraction + 0.1f * interpolation_error(&rough)) *
+                  vec3_mean(color4_to_vec3(rough.light));
+    gather.variance_limit = noise * noise / (float)count;
+    for (uint32_t index = 0; index < count; index++)
+        add_refined(&gather, hemicube_block(settings.first_level, index), &firsts[index], 1,
+                    &total);
+
+    struct irradiance result = {
+        .value = irradiance_from_radiance(color4_to_vec3(total.light / total.weight)),
+        .error = interpolation_error(&total)};
+    float mean = vec3_mean(color4_to_vec3(total.light));
+    vec3 normal = hemicube->frame.column[2];
+    if (mean > 1e-20f)
+        result.tilt = vec3_scale(
+            vec3_add_scaled(total.vector, normal, -vec3_dot(total.vector, normal)), 1 / mean);
+    return result;
+}

@@ -1,0 +1,22 @@
+/* Irradiance at a point of the picture, blended from the elements around it.
+ *
+ * It goes from coarse cells to fine. Each level keeps the share that it can interpolate well and
+ * hands on the rest, and every share is continuous in position and footprint: so there are no
+ * seams, and nothing pops as the camera nears. Shadows too sharp for the finest cells are traced
+ * here. */
+#ifndef RADIOSITY_ELEMENTS_INTERPOLATE_H
+#define RADIOSITY_ELEMENTS_INTERPOLATE_H
+#include "radiosity/lighting.h"
+
+struct receiver {
+    const struct surface *surface;
+    float footprint; /* the width of a pixel there */
+    /* Points of the surface across the pixel, from which its own shadow rays start. */
+    const vec3 *points;
+    uint32_t point_count; /* 1 to PACKET_SIZE */
+    float importance;     /* its share of the pixel */
+    uint32_t seed;
+};
+
+vec3 interpolate_irradiance(struct lighting_reader *reader, const struct receiver *receiver);
+#endif

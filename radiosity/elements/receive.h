@@ -1,0 +1,23 @@
+/* Brings each part of an element up to date, once, on the thread that first needs it. */
+#ifndef RADIOSITY_ELEMENTS_RECEIVE_H
+#define RADIOSITY_ELEMENTS_RECEIVE_H
+#include "radiosity/lighting.h"
+
+/* Works out a part that this thread has claimed. The site comes first, and the rest need one that
+ * exists; the direct light also needs the outlook. */
+void element_work_out(struct lighting_reader *reader, struct element *element,
+                      enum element_part part);
+
+static inline void element_need(struct lighting_reader *reader, struct element *element,
+                                enum element_part part) {
+    const struct lighting *lighting = reader->lighting;
+    /* A site among the still bodies holds for the whole movie. */
+    uint32_t version = part == PART_SITE && !element->name.space ? 1
+                       : part <= PART_OUTLOOK                    ? lighting->shape_version
+                                                                 : lighting->light_version;
+    if (element_lacks(element, part, version)) {
+        element_work_out(reader, element, part);
+        element_finish(element, part, version);
+    }
+}
+#endif

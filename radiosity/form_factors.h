@@ -1,0 +1,39 @@
+/* The sparse matrix of form factors. Each patch is a task that casts its own hemicube and writes
+ * its own row. A translucent patch also casts a backward one, and its row holds the blend of the
+ * two. */
+#ifndef RADIOSITY_FORM_FACTORS_H
+#define RADIOSITY_FORM_FACTORS_H
+#include "radiosity/hemicube.h"
+
+struct form_factor {
+    uint32_t target;
+    float weight;
+};
+
+/* By way of a mirror, glass or a see-through surface, which may colour it. */
+struct extended_form_factor {
+    uint32_t target;
+    vec3 weight;
+};
+
+struct form_factor_row {
+    struct form_factor *plain; /* these sum to 1; `extended` shares the allocation */
+    struct extended_form_factor *extended;
+    uint32_t plain_count, extended_count;
+    struct hemicube_memo memos[2]; /* forward and backward */
+};
+
+/* Starts zeroed but for the first four fields. */
+struct form_factors {
+    const struct scene *scene;
+    const struct patch_set *patches;
+    struct memo_budget *budget;
+    uint32_t level; /* of the hemicubes */
+    struct form_factor_row *rows;
+    uint64_t entry_count, ray_count; /* of the last update */
+};
+
+/* Makes the rows for the scene as it now stands. False if memory runs out. */
+bool form_factors_update(struct form_factors *factors);
+void form_factors_clear(struct form_factors *factors);
+#endif

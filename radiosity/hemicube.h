@@ -1,0 +1,90 @@
+/* The hemicube (Cohen and Greenberg 1985), cast as rays in blocks of 4 by 4 cells, one packet each.
+ *
+ * Level 0 has eight blocks: four on the top face and one on each side. Each level halves the cells
+ * both ways. A cell ends on a target, whose radiance the solver supplies. Where it meets a mirror,
+ * glass or a see-through surface it also follows on, and relays name the further targets: these are
+ * the extended form factors of Wallace, Cohen and Greenberg 1987 and Sillion and Puech 1989. */
+#ifndef RADIOSITY_HEMICUBE_H
+#define RADIOSITY_HEMICUBE_H
+#include <stdatomic.h>
+
+#include "radiosity/patches/patches.h"
+
+enum { HEMICUBE_ROOT_COUNT = 8, HEMICUBE_MOST_RELAYS = 24 * PACKET_SIZE };
+
+/* A target is a patch, or the sky, or a patch together with its light as a lamp. A cell counts that
+ * light only after a mirror or glass, where shadow rays cannot follow. */
+static inline uint32_t target_sky(const struct patch_set *patches) {
+    return patches->count;
+}
+static inline uint32_t target_with_lamp(const struct patch_set *patches, uint32_t patch) {
+    return patches->count + 1 + patch;
+}
+static inline size_t target_count(const struct patch_set *patches) {
+    return 2 * (size_t)patches->count + 1;
+}
+
+struct block_name {
+    uint8_t root, level;
+    uint8_t column, row;
+};
+
+struct relay {
+    uint32_t cell, target;
+    vec3 weight; /* what the surfaces on the way let through */
+};
+
+struct block {
+    struct packet packet;       /* directions, and distances to the first hit */
+    float weights[PACKET_SIZE]; /* form factors; divide by their sum over the hemicube */
+    uint32_t targets[PACKET_SIZE];
+    uint32_t relay_count;
+    struct relay relays[HEMICUBE_MOST_RELAYS];
+};
+
+/* What blocks met among the still bodies, which holds for the whole movie. Starts zeroed. */
+struct hemicube_memo {
+    struct memo_block *blocks;
+    uint32_t count, capacity, cursor;
+    uint32_t byte_count;
+};
+
+/* Shared by all memos. Nothing more is remembered once it is spent. */
+struct memo_budget {
+    _Atomic size_t used_bytes;
+    size_t limit_bytes;
+};
+
+struct hemicube {
+    const struct scene *scene;
+    const struct patch_set *patches;
+    struct affine frame; /* the third column is the normal */
+    uint32_t seed;
+    struct hemicube_memo *memo; /* or NULL */
+    struct memo_budget *budget;
+    uint64_t *ray_count;
+};
+
+/* Stands on the surface, turned about the normal by the seed. It turns with a moving body. */
+struct affine hemicube_frame(const struct surface *surface, const struct affine *body_frame,
+                             uint32_t seed);
+/* The result is the same with any memo or none. */
+void hemicube_cast(const struct hemicube *hemicube, struct block_name name, struct block *block);
+void hemicube_memo_clear(struct hemicube_memo *memo, struct memo_budget *budget);
+
+static inline uint32_t hemicube_block_count(uint32_t level) {
+    return (uint32_t)HEMICUBE_ROOT_COUNT << 2 * level;
+}
+
+static inline struct block_name hemicube_block(uint32_t level, uint32_t index) {
+    uint32_t mask = (1u << level) - 1;
+    return (struct block_name){(uint8_t)(index >> 2 * level), (uint8_t)level,
+                               (uint8_t)(index & mask), (uint8_t)(index >> level & mask)};
+}
+
+static inline struct block_name hemicube_child(struct block_name name, int child) {
+    return (struct block_name){name.root, (uint8_t)(name.level + 1),
+                               (uint8_t)(2 * name.column + (child & 1)),
+                               (uint8_t)(2 * name.row + child / 2)};
+}
+#endif

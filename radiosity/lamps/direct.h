@@ -1,0 +1,38 @@
+/* Light straight from the lamps: for each, its exact unshadowed irradiance times the traced share
+ * of it that is in view (the ratio estimator of Heitz, Hill and McGuire 2018). A few rays probe
+ * each lamp, and more follow only where it is partly hidden. */
+#ifndef RADIOSITY_LAMPS_DIRECT_H
+#define RADIOSITY_LAMPS_DIRECT_H
+#include "radiosity/lamps/lamps.h"
+#include "radiosity/settings.h"
+
+/* Irradiance at a point, and how it changes nearby. */
+struct irradiance {
+    vec3 value;
+    vec3 tilt;   /* its relative change as the normal leans */
+    float error; /* the relative error to expect from interpolating it over one cell */
+};
+
+/* What a white diffuse surface sends back, and the inverse: the one place where pi converts. */
+static inline vec3 radiance_from_irradiance(vec3 irradiance) {
+    return vec3_scale(irradiance, 1 / PI_F);
+}
+static inline vec3 irradiance_from_radiance(vec3 radiance) {
+    return vec3_scale(radiance, PI_F);
+}
+
+struct direct_query {
+    vec3 position, normal; /* the position is already clear of its surface */
+    /* Where the probes start, in turn. With no `cell_size`, the other rays start there too. */
+    const vec3 *origins;
+    uint32_t origin_count;
+    float cell_size;
+    float other_irradiance; /* against which the noise and error of this light are judged */
+    uint32_t seed;
+    struct shadow_settings settings;
+};
+
+/* Adds the rays that it casts to `ray_count`. */
+struct irradiance direct_light(const struct scene *scene, const struct lamps *lamps,
+                               const struct direct_query *query, uint64_t *ray_count);
+#endif

@@ -1,0 +1,159 @@
+#include "radiosity/lamps/lamp_tree.h"
+
+#include "radiosity/lamps/lamps.h"
+
+/* A cluster is opened while its error is above this share of all the light at the point. */
+#define CUT_ERROR_FRACTION 0.01f
+
+/* So few lamps cost less to list than to cluster. */
+enum { FEW_LAMPS = 6, DEEPEST_MIDDLE_SPLIT = 40 };
+
+static struct lamp summarize(const struct lamp *leaves, size_t count) {
+    struct lamp cluster = {.shape = LAMP_CLUSTER, .axis_cosine = 1};
+    double power = 0;
+    for (size_t index = 0; index < count; index++)
+        power += leaves[index].power;
+    cluster.power = (float)power;
+    for (size_t index = 0; index < count; index++) {
+        float share = (float)(leaves[index].power / power);
+        cluster.center = vec3_add_scaled(
+            cluster.center, vec3_subtract(leaves[index].center, leaves->center), share);
+        cluster.color = vec3_add_scaled(cluster.color, leaves[index].color, share);
+        cluster.axis = vec3_add_scaled(cluster.axis, leaves[index].axis, share);
+    }
+    cluster.center = vec3_add(cluster.center, leaves->center);
+    vec3 unit_axis = vec3_normalize(cluster.axis);
+    for (size_t index = 0; index < count; index++) {
+        const struct lamp *leaf = &leaves[index];
+        cluster.radius =
+            float_max(cluster.radius, vec3_distance(leaf->center, cluster.center) + leaf->radius);
+        cluster.axis_cosine = float_min(cluster.axis_cosine,
+                                        lamp_is_flat(leaf) ? vec3_dot(unit_axis, leaf->axis) : -1);
+    }
+    return cluster;
+}
+
+/* Splits at the middle of the widest axis. Returns how many leaves lie below it. */
+static size_t partition(struct lamp *leaves, size_t count) {
+    vec3 lower = leaves->center, upper = lower;
+    for (size_t index = 1; index < count; index++) {
+        lower = vec3_min(lower, leaves[index].center);
+        upper = vec3_max(upper, leaves[index].center);
+    }
+    int axis = vec3_largest_axis(vec3_subtract(upper, lower));
+    float middle = (lower.axis[axis] + upper.axis[axis]) / 2;
+    size_t below = 0;
+    for (size_t index = 0; index < count; index++)
+        if (leaves[index].center.axis[axis] < middle) {
+            struct lamp leaf = leaves[index];
+            leaves[index] = leaves[below];
+            leaves[below++] = leaf;
+        }
+    return below;
+}
+
+struct subtree {
+    size_t root, first_free; /* its other 2 * count - 2 nodes start at first_free */
+    int depth;
+};
+
+static void build(struct lamp *nodes, struct subtree tree, struct lamp *leaves, size_t count) {
+    if (count == 1) {
+        nodes[tree.root] = *leaves;
+        return;
+    }
+    nodes[tree.root] = summarize(leaves, count);
+    nodes[tree.root].first_child = (uint32_t)tree.first_free;
+    size_t below = tree.depth < DEEPEST_MIDDLE_SPLIT ? partition(leaves, count) : 0;
+    below = below && below < count ? below : count / 2;
+    build(nodes, (struct subtree){tree.first_free, tree.first_free + 2, tree.depth + 1}, leaves,
+          below);
+    build(nodes, (struct subtree){tree.first_free + 1, tree.first_free + 2 * below, tree.depth + 1},
+          leaves + below, count - below);
+}
+
+void lamp_tree_build(struct lamp *nodes, size_t root, struct lamp *leaves, size_t leaf_count) {
+    build(nodes, (struct subtree){root, root + 1, 0}, leaves, leaf_count);
+}
+
+/* Taking a cluster for a point errs with the square of its angular size, and in first order where
+ * the horizon or its own silhouette cuts it. Negative if it gives no light at all. */
+static float cluster_error(const struct lamp *cluster, vec3 position, vec3 normal) {
+    vec3 toward = vec3_subtract(cluster->center, position);
+    float distance = float_max(vec3_length(toward), 1e-12f), size = cluster->radius / distance;
+    float rise = vec3_dot(toward, normal) / distance,
+          facing = -vec3_dot(toward, vec3_normalize(cluster->axis)) / distance;
+    float spread =
+        size + (cluster->axis_cosine > 0
+                    ? sqrtf(float_max(1 - cluster->axis_cosine * cluster->axis_cosine, 0))
+                    : 2);
+    if (rise <= -size || facing <= -spread)
+        return -1;
+    float reach = float_max(distance - cluster->radius / 2, 0.3f * cluster->radius);
+    float bound = cluster->power / (reach * reach) * float_min(rise + size, 1) *
+                  float_min(facing + spread, 1);
+    float cut_by_silhouette = fabsf(facing) < spread ? 0.1f * float_min(spread, 1) : 0;
+    return bound *
+           float_min(0.5f * size * size + (fabsf(rise) < size ? 0.1f : 0) + cut_by_silhouette, 1);
+}
+
+static void add_entry(struct lamp_cut *cut, const struct lamp *lamp, vec3 position, vec3 normal) {
+    float error = lamp->shape == LAMP_CLUSTER ? cluster_error(lamp, position, normal) : 0;
+    if (error < 0)
+        return;
+    vec3 vector = lamp_light_vector(lamp, position, normal);
+    float irradiance = float_max(vec3_dot(vector, normal), 0);
+    if (irradiance > 0 || error > 0) {
+        cut->entries[cut->count++] = (struct cut_entry){lamp, vector, irradiance, error};
+        cut->irradiance += irradiance;
+    }
+}
+
+static bool open_worst(const struct lamps *lamps, vec3 position, vec3 normal,
+                       struct lamp_cut *cut) {
+    uint32_t worst = 0;
+    for (uint32_t index = 1; index < cut->count; index++)
+        if (cut->entries[index].error > cut->entries[worst].error)
+            worst = index;
+    if (!cut->count ||
+        !(cut->entries[worst].error > float_max(CUT_ERROR_FRACTION * cut->irradiance, 0)))
+        return false;
+    const struct lamp *children = &lamps->nodes[cut->entries[worst].lamp->first_child];
+    cut->irradiance -= cut->entries[worst].irradiance;
+    cut->entries[worst] = cut->entries[--cut->count];
+    add_entry(cut, &children[0], position, normal);
+    add_entry(cut, &children[1], position, normal);
+    return true;
+}
+
+void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, uint32_t most_count,
+               struct lamp_cut *cut) {
+    cut->count = 0;
+    cut->irradiance = 0;
+    bool are_few = lamps->leaf_count <= FEW_LAMPS;
+    for (size_t index = 0; index < (are_few ? lamps->node_count : lamps->sun_count); index++)
+        if (lamps->nodes[index].shape != LAMP_CLUSTER)
+            add_entry(cut, &lamps->nodes[index], position, normal);
+    if (are_few)
+        return;
+    most_count =
+        most_count + cut->count < LAMP_CUT_CAPACITY ? most_count + cut->count : LAMP_CUT_CAPACITY;
+    add_entry(cut, &lamps->nodes[lamps->sun_count], position, normal);
+    while (cut->count < most_count && open_worst(lamps, position, normal, cut))
+        ;
+    cut->irradiance = 0; /* afresh, since a cluster's estimate can dwarf what replaced it */
+    for (uint32_t index = 0; index < cut->count; index++)
+        cut->irradiance += cut->entries[index].irradiance;
+}
+
+const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp, float *choice) {
+    while (lamp->shape == LAMP_CLUSTER) {
+        const struct lamp *children = &lamps->nodes[lamp->first_child];
+        float share = children[0].power / (children[0].power + children[1].power);
+        bool is_second = *choice >= share;
+        *choice =
+            float_min(is_second ? (*choice - share) / (1 - share) : *choice / share, 1 - 0x1p-24f);
+        lamp = &children[is_second];
+    }
+    return lamp;
+}

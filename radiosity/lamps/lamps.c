@@ -1,0 +1,197 @@
+#include "radiosity/lamps/lamps.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "radiosity/lamps/lamp_tree.h"
+
+/* Emitters of about one radiance are broad if they cover this share of the scene. */
+#define BROAD_SHARE 0.08
+
+struct leaves {
+    struct lamp *items;
+    size_t count, capacity;
+};
+
+static int radiance_octave(float radiance) {
+    int octave = ilogbf(radiance) + LAMPS_OCTAVE_COUNT / 2;
+    return octave < 1 ? 1 : octave > LAMPS_OCTAVE_COUNT - 2 ? LAMPS_OCTAVE_COUNT - 2 : octave;
+}
+
+static bool emits(const struct finish *finish) {
+    return vec3_mean(finish->emission) > 0;
+}
+
+bool lamps_include(const struct lamps *lamps, const struct finish *finish) {
+    return emits(finish) && !lamps->is_broad[radiance_octave(vec3_mean(finish->emission))];
+}
+
+static bool add_leaf(struct leaves *leaves, struct lamp lamp, vec3 strength,
+                     float power_per_strength) {
+    lamp.radiance = vec3_mean(strength);
+    lamp.power = lamp.radiance * power_per_strength;
+    if (!isnormal(lamp.power))
+        return true;
+    lamp.color = vec3_scale(strength, 1 / lamp.radiance);
+    if (!ARRAY_RESERVE(leaves->items, leaves->capacity, leaves->count + 1))
+        return false;
+    leaves->items[leaves->count++] = lamp;
+    return true;
+}
+
+/* Whether the next triangle completes a parallelogram with this one; if so, turns the corners so
+ * that the first is opposite the shared edge. */
+static bool joins_next(const struct body *body, uint32_t triangle, vec3 corners[3]) {
+    if (triangle + 1 == body->mesh->triangle_count ||
+        body_finish(body, triangle + 1) != body_finish(body, triangle))
+        return false;
+    vec3 next[3];
+    body_triangle_corners(body, triangle + 1, next);
+    for (int pair = 0; pair < 9; pair++) {
+        vec3 apex = corners[pair / 3], left = corners[(pair / 3 + 1) % 3],
+             right = corners[(pair / 3 + 2) % 3];
+        vec3 opposite = vec3_add(left, vec3_subtract(right, apex));
+        if (vec3_equal(left, next[(pair + 2) % 3]) && vec3_equal(right, next[(pair + 1) % 3]) &&
+            vec3_distance(opposite, next[pair % 3]) < 1e-5f * vec3_distance(left, right)) {
+            corners[0] = apex;
+            corners[1] = left;
+            corners[2] = right;
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct lamp flat_lamp(const struct body *body, const vec3 corners[3],
+                             enum lamp_shape shape) {
+    struct lamp lamp = {.shape = shape, .axis_cosine = 1};
+    lamp.edges[body->is_mirrored] = vec3_subtract(corners[1], corners[0]);
+    lamp.edges[!body->is_mirrored] = vec3_subtract(corners[2], corners[0]);
+    vec3 normal = vec3_cross(lamp.edges[0], lamp.edges[1]);
+    lamp.axis = vec3_normalize(normal);
+    lamp.area = vec3_length(normal) / (shape == LAMP_TRIANGLE ? 2.0f : 1.0f);
+    lamp.corner = vec3_add_scaled(corners[0], lamp.axis,
+                                  2 * body_ray_offset(body, corners, corners[0], lamp.axis));
+    lamp.center = vec3_add_scaled(lamp.corner, vec3_add(lamp.edges[0], lamp.edges[1]),
+                                  shape == LAMP_TRIANGLE ? 1.0f / 3 : 0.5f);
+    for (int corner = 0; corner < 3; corner++)
+        lamp.radius = float_max(lamp.radius, vec3_distance(lamp.center, corners[corner]));
+    return lamp;
+}
+
+/* 0 unless the body is the sphere prototype, still round. */
+static float sphere_radius(const struct body *body) {
+    const vec3 *column = body->to_scene.column;
+    float square = vec3_dot(column[0], column[0]);
+    for (int axis = 0; axis < 3; axis++)
+        if (fabsf(vec3_dot(column[axis], column[axis]) - square) +
+                fabsf(vec3_dot(column[axis], column[(axis + 1) % 3])) >
+            1e-4f * square)
+            return 0;
+    return body->mesh->is_sphere ? sqrtf(square) / 2 : 0;
+}
+
+static bool add_body(struct leaves *leaves, const struct body *body) {
+    bool any_emits = false;
+    for (uint32_t index = 0; index < body->mesh->material_count; index++)
+        any_emits = any_emits || emits(&body->finishes[index]);
+    if (!body->is_visible || !any_emits)
+        return true;
+    float radius = sphere_radius(body), area = 4 * PI_F * radius * radius;
+    if (radius > 0)
+        return add_leaf(leaves,
+                        (struct lamp){.shape = LAMP_SPHERE,
+                                      .center = body->center,
+                                      .radius = radius,
+                                      .axis_cosine = -1,
+                                      .area = area},
+                        body->finishes->emission, area);
+    for (uint32_t triangle = 0; triangle < body->mesh->triangle_count; triangle++) {
+        const struct finish *finish = body_finish(body, triangle);
+        if (!emits(finish))
+            continue;
+        vec3 corners[3];
+        body_triangle_corners(body, triangle, corners);
+        bool is_pair = joins_next(body, triangle, corners);
+        struct lamp lamp = flat_lamp(body, corners, is_pair ? LAMP_PARALLELOGRAM : LAMP_TRIANGLE);
+        triangle += is_pair;
+        if (!add_leaf(leaves, lamp, finish->emission, lamp.area))
+            return false;
+    }
+    return true;
+}
+
+/* Two small things far apart have little area, yet neither looks broad from the other. */
+static double enclosing_area(const struct scene *scene) {
+    vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        if (scene->bodies[index].is_visible) {
+            lower = vec3_min(lower, scene->bodies[index].lower);
+            upper = vec3_max(upper, scene->bodies[index].upper);
+        }
+    double diagonal = vec3_distance(lower, upper);
+    return 2 * diagonal * diagonal;
+}
+
+static void remove_broad(struct lamps *lamps, struct leaves *leaves, double scene_area) {
+    double areas[LAMPS_OCTAVE_COUNT] = {0};
+    for (size_t index = 0; index < leaves->count; index++)
+        areas[radiance_octave(leaves->items[index].radiance)] += leaves->items[index].area;
+    for (int octave = 1; octave < LAMPS_OCTAVE_COUNT - 1; octave++)
+        lamps->is_broad[octave] =
+            areas[octave - 1] + areas[octave] + areas[octave + 1] > BROAD_SHARE * scene_area;
+    size_t kept = 0;
+    for (size_t index = 0; index < leaves->count; index++)
+        if (!lamps->is_broad[radiance_octave(leaves->items[index].radiance)])
+            leaves->items[kept++] = leaves->items[index];
+    leaves->count = kept;
+}
+
+static bool add_point_lights(struct leaves *leaves, const struct scene *scene, bool wants_suns) {
+    for (uint32_t index = 0; index < scene->point_light_count; index++) {
+        const struct point_light *light = &scene->point_lights[index];
+        struct lamp lamp = {.shape = light->is_sun ? LAMP_SUN : LAMP_POINT,
+                            .center = light->position,
+                            .radius = sinf(float_clamp(light->half_angle_radians, 0, PI_F / 2)),
+                            .axis_cosine = -1};
+        if (light->is_sun == wants_suns &&
+            !add_leaf(leaves, lamp, light->strength, light->is_sun ? 1 : 4))
+            return false;
+    }
+    return true;
+}
+
+static bool collect(struct lamps *lamps, struct leaves *leaves, const struct scene *scene,
+                    double surface_area) {
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        if (!add_body(leaves, &scene->bodies[index]))
+            return false;
+    remove_broad(lamps, leaves, fmax(surface_area, enclosing_area(scene)));
+    if (!add_point_lights(leaves, scene, false))
+        return false;
+    lamps->leaf_count = leaves->count;
+    return add_point_lights(leaves, scene, true);
+}
+
+bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_area) {
+    lamps_clear(lamps);
+    struct leaves leaves = {0};
+    if (collect(lamps, &leaves, scene, surface_area)) {
+        lamps->sun_count = leaves.count - lamps->leaf_count;
+        lamps->node_count = lamps->sun_count + (lamps->leaf_count ? 2 * lamps->leaf_count - 1 : 0);
+        lamps->nodes = array_create(lamps->node_count, sizeof *lamps->nodes);
+    }
+    if (lamps->nodes) {
+        for (size_t index = 0; index < lamps->sun_count; index++)
+            lamps->nodes[index] = leaves.items[lamps->leaf_count + index];
+        if (lamps->leaf_count)
+            lamp_tree_build(lamps->nodes, lamps->sun_count, leaves.items, lamps->leaf_count);
+    }
+    free(leaves.items);
+    return lamps->nodes;
+}
+
+void lamps_clear(struct lamps *lamps) {
+    free(lamps->nodes);
+    *lamps = (struct lamps){0};
+}

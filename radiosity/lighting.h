@@ -1,0 +1,51 @@
+/* Pass one, kept up with the scene. Each stage is redone only when what it is made from has
+ * changed: nothing for a moving camera, no hemicube rays for a change of colour or light, and for a
+ * moving body its own hemicubes and those cells of the others that pass near it. */
+#ifndef RADIOSITY_LIGHTING_H
+#define RADIOSITY_LIGHTING_H
+#include "radiosity/elements/store.h"
+#include "radiosity/solver.h"
+#include "radiosity/statistics.h"
+
+struct lighting {
+    const struct scene *scene;
+    struct lighting_settings settings;
+    size_t memory_bytes;
+    bool changes_over_time;                /* in anything but the camera */
+    uint32_t shape_version, light_version; /* of the scene, when last solved */
+    struct patch_set *patches;
+    struct lamps lamps;
+    struct form_factors factors;
+    struct patch_terms *terms;
+    struct solution solution;
+    struct memo_budget budget;
+    struct element_store elements;
+};
+
+/* One thread's access to the lighting during a frame, and what it spent. Starts zeroed but for the
+ * lighting. */
+struct lighting_reader {
+    struct lighting *lighting;
+    struct statistics statistics; /* its seconds are the thread's own */
+    size_t added_count;
+    bool is_out_of_memory;
+};
+
+/* Borrows the scene. On failure fills err and returns NULL. */
+struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
+                                 size_t memory_bytes, struct error *err);
+void lighting_destroy(struct lighting *lighting); /* accepts NULL */
+/* Call after each scene_set_time, before any reader starts. */
+bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,
+                     struct error *err);
+/* The whole irradiance at any point, with the care that a measurement deserves. */
+vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal);
+
+/* The mean radiance that arrives at the patch under a surface point, lamps aside. */
+static inline vec3 lighting_ambient(const struct lighting *lighting,
+                                    const struct surface *surface) {
+    return color4_to_vec3(
+        lighting->solution
+            .gathered[patch_set_find_surface(lighting->patches, lighting->scene, surface)]);
+}
+#endif

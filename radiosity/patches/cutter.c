@@ -1,0 +1,233 @@
+#include "radiosity/patches/cutter.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "radiosity/patches/walls.h"
+
+#define NO_LINK UINT32_MAX
+/* In units of the area of a full patch. */
+#define SMALL_AREA (1.0f / 12)
+#define LEAST_AREA_FOR_WALLS (1.0f / 64)
+
+/* Four walls enclose a post or make the corner of two thick ones. */
+enum { MOST_CELLS_ALONG = 1024, MOST_WALL_CUTS = 4, MOST_HALVINGS = 48 };
+
+struct job {
+    const struct cutter *cutter;
+    const struct body *body;
+    vec3 scale;
+    float grid_size;
+    struct cut_sheet *result;
+};
+
+struct region {
+    const struct pieces *pieces;
+    bool is_back;
+    int halvings, wall_cuts;
+};
+
+static vec3 mean_vertex_color(const struct mesh *mesh, const struct patch *patch) {
+    vec3 sum = vec3_all(0);
+    for (int point = 0; point < PATCH_POINT_COUNT; point++) {
+        const uint32_t *corners = mesh->triangles[patch->points[point].triangle];
+        vec3 normal = mesh_triangle_normal(mesh, patch->points[point].triangle), weights;
+        for (int corner = 0; corner < 3; corner++) {
+            vec3 next = vec3_subtract(mesh->positions[corners[(corner + 1) % 3]],
+                                      patch->points[point].position);
+            vec3 last = vec3_subtract(mesh->positions[corners[(corner + 2) % 3]],
+                                      patch->points[point].position);
+            weights.axis[corner] =
+                float_max(vec3_dot(vec3_cross(next, last), vec3_normalize(normal)), 1e-30f);
+        }
+        for (int corner = 0; corner < 3; corner++)
+            sum = vec3_add_scaled(sum, mesh->colors[corners[corner]],
+                                  weights.axis[corner] / (3 * vec3_mean(weights)));
+    }
+    return vec3_scale(sum, 1.0f / PATCH_POINT_COUNT);
+}
+
+static bool add_patch(const struct job *job, struct region region, float area, float full_area,
+                      uint32_t *link) {
+    struct cut_sheet *result = job->result;
+    if (!ARRAY_RESERVE(result->patches, result->patch_capacity, result->patch_count + 1))
+        return false;
+    const struct mesh *mesh = job->body->mesh;
+    *link = (uint32_t)result->patch_count++;
+    struct patch *patch = &result->patches[*link];
+    *patch =
+        (struct patch){.body_index = job->cutter->body_index,
+                       .material_index = mesh->triangle_materials[region.pieces->items[0].triangle],
+                       .is_back = region.is_back,
+                       .is_small = area < SMALL_AREA * full_area,
+                       .area = area};
+    pieces_spread_points(region.pieces, job->scale, patch->points);
+    patch->vertex_color = mesh->colors ? mean_vertex_color(mesh, patch) : vec3_all(1);
+    return true;
+}
+
+static float wanted_size(const struct job *job, const struct pieces_summary *summary, vec3 extent) {
+    if (job->body->is_moving)
+        return job->grid_size;
+    vec3 center =
+        affine_point(&job->body->to_scene, vec3_blend(summary->lower, summary->upper, 0.5f));
+    return sizing_at(job->cutter->sizing, center, vec3_length(extent) / 2);
+}
+
+/* Counts the cut in the region. False if it needs none. */
+static bool choose_cut(const struct job *job, struct region *region,
+                       const struct pieces_summary *summary, float size, struct plane *plane) {
+    vec3 extent = vec3_multiply(vec3_subtract(summary->upper, summary->lower), job->scale);
+    if (vec3_largest(extent) > 1.5f * size && region->halvings++ < MOST_HALVINGS) {
+        int axis = vec3_largest_axis(extent);
+        *plane =
+            (struct plane){.level = (summary->lower.axis[axis] + summary->upper.axis[axis]) / 2};
+        plane->normal.axis[axis] = 1;
+        return true;
+    }
+    bool is_flat = vec3_length(summary->area_vector) > 0.98f * summary->area;
+    return is_flat && summary->area > LEAST_AREA_FOR_WALLS * size * size &&
+           region->wall_cuts++ < MOST_WALL_CUTS &&
+           walls_find(job->cutter->scene, job->cutter->body_index, region->pieces, region->is_back,
+                      plane);
+}
+
+static bool cut_region(const struct job *job, struct region region, uint32_t *link);
+
+static bool add_fork(const struct job *job, struct region region, struct plane plane,
+                     const struct pieces halves[2], uint32_t *link) {
+    struct fork fork = {.plane = plane};
+    for (int half = 0; half < 2; half++) {
+        region.pieces = &halves[half];
+        if (!cut_region(job, region, &fork.links[half]))
+            return false;
+    }
+    struct cut_sheet *result = job->result;
+    if (!ARRAY_RESERVE(result->forks, result->fork_capacity, result->fork_count + 1))
+        return false;
+    *link = LINK_IS_FORK | (uint32_t)result->fork_count;
+    result->forks[result->fork_count++] = fork;
+    return true;
+}
+
+static bool cut_region(const struct job *job, struct region region, uint32_t *link) {
+    struct pieces_summary summary = pieces_summarize(region.pieces, job->scale);
+    float size = wanted_size(
+        job, &summary, vec3_multiply(vec3_subtract(summary.upper, summary.lower), job->scale));
+    struct plane plane;
+    struct pieces halves[2] = {0};
+    bool has_memory = !choose_cut(job, &region, &summary, size, &plane) ||
+                      pieces_split(region.pieces, plane, halves);
+    if (has_memory)
+        has_memory = halves[0].count && halves[1].count
+                         ? add_fork(job, region, plane, halves, link)
+                         : add_patch(job, region, summary.area, size * size, link);
+    free(halves[0].items);
+    free(halves[1].items);
+    return has_memory;
+}
+
+struct cell_range {
+    uint32_t first[2], count[2];
+};
+
+/* Halves the range until it is one cell, so that a triangle is clipped only log(cells) times. */
+static bool cut_cells(const struct job *job, const struct pieces *pieces, struct cell_range range) {
+    const struct sheet_grid *grid = &job->result->grid;
+    if (!pieces->count)
+        return true;
+    if (range.count[0] == 1 && range.count[1] == 1) {
+        uint32_t *links =
+            &job->result
+                 ->links[2 * ((size_t)range.first[1] * (grid->last_cell[0] + 1u) + range.first[0])];
+        return cut_region(job, (struct region){.pieces = pieces}, &links[0]) &&
+               cut_region(job, (struct region){.pieces = pieces, .is_back = true}, &links[1]);
+    }
+    int side = range.count[1] > range.count[0];
+    struct cell_range below = range, above = range;
+    below.count[side] /= 2;
+    above.first[side] += below.count[side];
+    above.count[side] -= below.count[side];
+    struct plane plane = {.level = grid->lower[side] +
+                                   (float)above.first[side] / grid->cells_per_unit[side]};
+    plane.normal.axis[grid->axes[side]] = 1;
+    struct pieces halves[2] = {0};
+    bool has_memory = pieces_split(pieces, plane, halves) && cut_cells(job, &halves[0], below) &&
+                      cut_cells(job, &halves[1], above);
+    free(halves[0].items);
+    free(halves[1].items);
+    return has_memory;
+}
+
+static struct sheet_grid lay_grid(const struct job *job, const struct pieces *pieces) {
+    struct pieces_summary summary = pieces_summarize(pieces, vec3_all(1));
+    int facing_axis = vec3_largest_axis(vec3_abs(summary.area_vector));
+    struct sheet_grid grid = {0};
+    for (int side = 0; side < 2; side++) {
+        int axis = (facing_axis + 1 + side) % 3;
+        float extent = summary.upper.axis[axis] - summary.lower.axis[axis];
+        float count = float_clamp(floorf(extent * job->scale.axis[axis] / job->grid_size + 0.7f), 1,
+                                  MOST_CELLS_ALONG);
+        grid.axes[side] = (uint8_t)axis;
+        grid.lower[side] = summary.lower.axis[axis];
+        grid.last_cell[side] = (uint16_t)(count - 1);
+        grid.cells_per_unit[side] = count > 1 ? count / extent : 0;
+    }
+    return grid;
+}
+
+/* Rounding can put a hit just inside a cell that holds no surface; it takes a neighbour's links. */
+static void fill_empty_cells(struct cut_sheet *sheet) {
+    uint32_t *links = sheet->links;
+    for (size_t index = 2; index < sheet->link_count; index++)
+        if (links[index] == NO_LINK)
+            links[index] = links[index - 2];
+    for (size_t index = sheet->link_count - 2; index-- > 0;)
+        if (links[index] == NO_LINK)
+            links[index] = links[index + 2];
+}
+
+static bool cut_pieces(const struct job *job, const struct pieces *pieces) {
+    struct cut_sheet *result = job->result;
+    result->grid = lay_grid(job, pieces);
+    struct cell_range range = {
+        .count = {result->grid.last_cell[0] + 1u, result->grid.last_cell[1] + 1u}};
+    result->link_count = 2 * (size_t)range.count[0] * range.count[1];
+    result->links = array_create(result->link_count, sizeof *result->links);
+    if (!result->links)
+        return false;
+    for (size_t index = 0; index < result->link_count; index++)
+        result->links[index] = NO_LINK;
+    if (!cut_cells(job, pieces, range))
+        return false;
+    fill_empty_cells(result);
+    return true;
+}
+
+bool cutter_run(const struct cutter *cutter, struct cut_sheet *result) {
+    const struct body *body = &cutter->scene->bodies[cutter->body_index];
+    struct job job = {cutter, body, cutter->sizing->body_scales[cutter->body_index],
+                      sizing_for_body(cutter->sizing, cutter->scene, cutter->body_index), result};
+    const uint32_t *start = &cutter->sheets->starts[cutter->sheet_index];
+    struct pieces pieces = {.count = start[1] - start[0]};
+    pieces.items = array_create(pieces.count, sizeof *pieces.items);
+    if (!pieces.items)
+        return false;
+    for (size_t index = 0; index < pieces.count; index++) {
+        struct piece *piece = &pieces.items[index];
+        piece->triangle = cutter->sheets->triangles[start[0] + index];
+        for (int corner = 0; corner < 3; corner++)
+            piece->corners[corner] =
+                body->mesh->positions[body->mesh->triangles[piece->triangle][corner]];
+    }
+    bool has_memory = cut_pieces(&job, &pieces);
+    free(pieces.items);
+    return has_memory;
+}
+
+void cut_sheet_clear(struct cut_sheet *sheet) {
+    free(sheet->links);
+    free(sheet->patches);
+    free(sheet->forks);
+    *sheet = (struct cut_sheet){0};
+}

@@ -1,0 +1,28 @@
+/* Cuts one sheet of one body into patches: by a grid, finer at the foci, and along any wall that
+ * stands on it, since a patch that ran under a wall would carry light from one room to the next. */
+#ifndef RADIOSITY_PATCHES_CUTTER_H
+#define RADIOSITY_PATCHES_CUTTER_H
+#include "radiosity/patches/patches.h"
+#include "radiosity/patches/sizing.h"
+
+/* Its links count from its own first patch and fork. */
+struct cut_sheet {
+    struct sheet_grid grid;
+    uint32_t *links;
+    struct patch *patches;
+    struct fork *forks;
+    size_t link_count, patch_count, fork_count;
+    size_t patch_capacity, fork_capacity;
+};
+
+struct cutter {
+    const struct scene *scene;
+    const struct sizing *sizing;
+    const struct sheets *sheets;
+    uint32_t body_index, sheet_index;
+};
+
+/* `result` starts zeroed, and needs cut_sheet_clear either way. False if memory runs out. */
+bool cutter_run(const struct cutter *cutter, struct cut_sheet *result);
+void cut_sheet_clear(struct cut_sheet *sheet);
+#endif

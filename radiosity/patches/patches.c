@@ -1,0 +1,194 @@
+#include "radiosity/patches/patches.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "radiosity/patches/cutter.h"
+
+/* Far above what any scene is cut into, and low enough for every index to fit its field. */
+#define MOST_PATCHES 100000000u
+
+struct cutting {
+    const struct scene *scene;
+    struct sizing sizing;
+    struct cutter *cutters;
+    struct cut_sheet *results;
+    size_t count;
+};
+
+static bool ever_shows(const struct body *body) {
+    return body->is_moving || body->is_visible;
+}
+
+/* Copies of a mesh share its sheets, made for the largest of them. */
+static bool build_sheets(struct patch_set *set, const struct cutting *cutting) {
+    const struct scene *scene = cutting->scene;
+    vec3 *scales = array_create(set->mesh_count, sizeof *scales);
+    if (!scales)
+        return false;
+    for (uint32_t index = 0; index < scene->body_count; index++) {
+        vec3 *scale = &scales[scene->bodies[index].mesh_index];
+        if (ever_shows(&scene->bodies[index]))
+            *scale = vec3_max(*scale, cutting->sizing.body_scales[index]);
+    }
+    bool has_memory = true;
+    float size = cutting->sizing.smallest_size;
+#pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
+    for (uint32_t index = 0; index < set->mesh_count; index++) {
+        vec3 scale = scales[index];
+        if (scale.x > 0)
+            has_memory = has_memory &&
+                         sheets_build(&set->mesh_sheets[index], scene->movie->meshes[index],
+                                      vec3_make(size / scale.x, size / scale.y, size / scale.z));
+    }
+    free(scales);
+    return has_memory;
+}
+
+static bool plan_cutters(struct patch_set *set, struct cutting *cutting) {
+    const struct scene *scene = cutting->scene;
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        if (ever_shows(&scene->bodies[index]))
+            cutting->count += set->mesh_sheets[scene->bodies[index].mesh_index].count;
+    cutting->cutters = array_create(cutting->count, sizeof *cutting->cutters);
+    cutting->results = array_create(cutting->count, sizeof *cutting->results);
+    set->grids = array_create(cutting->count, sizeof *set->grids);
+    if (!cutting->cutters || !cutting->results || !set->grids)
+        return false;
+    size_t next = 0;
+    for (uint32_t index = 0; index < scene->body_count; index++) {
+        const struct sheets *sheets = &set->mesh_sheets[scene->bodies[index].mesh_index];
+        set->body_grids[index] = (struct body_grids){sheets->triangle_sheets, set->grids + next};
+        for (uint32_t sheet = 0; sheet < sheets->count && ever_shows(&scene->bodies[index]);
+             sheet++)
+            cutting->cutters[next++] =
+                (struct cutter){scene, &cutting->sizing, sheets, index, sheet};
+    }
+    return true;
+}
+
+static bool run_cutters(struct cutting *cutting) {
+    bool has_memory = true;
+#pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
+    for (size_t index = 0; index < cutting->count; index++)
+        has_memory = has_memory && cutter_run(&cutting->cutters[index], &cutting->results[index]);
+    return has_memory;
+}
+
+struct totals {
+    size_t patch_count, fork_count, link_count;
+};
+
+static void count_sheet(struct totals *totals, const struct cut_sheet *sheet) {
+    totals->patch_count += sheet->patch_count;
+    totals->fork_count += sheet->fork_count;
+    totals->link_count += sheet->link_count;
+}
+
+static uint32_t shift_link(uint32_t link, struct totals before) {
+    return link + (uint32_t)(link & LINK_IS_FORK ? before.fork_count : before.patch_count);
+}
+
+static void append_sheet(struct patch_set *set, const struct cut_sheet *sheet,
+                         struct totals before) {
+    for (size_t index = 0; index < sheet->patch_count; index++) {
+        set->patches[before.patch_count + index] = sheet->patches[index];
+        set->area += sheet->patches[index].area / 2;
+    }
+    for (size_t index = 0; index < sheet->link_count; index++)
+        set->links[before.link_count + index] = shift_link(sheet->links[index], before);
+    for (size_t index = 0; index < sheet->fork_count; index++) {
+        const struct fork *fork = &sheet->forks[index];
+        set->forks[before.fork_count + index] = (struct fork){
+            fork->plane, {shift_link(fork->links[0], before), shift_link(fork->links[1], before)}};
+    }
+}
+
+static bool join_sheets(struct patch_set *set, struct cutting *cutting) {
+    struct totals totals = {0};
+    for (size_t index = 0; index < cutting->count; index++)
+        count_sheet(&totals, &cutting->results[index]);
+    if (totals.patch_count > MOST_PATCHES || totals.link_count > UINT32_MAX)
+        return false;
+    set->count = (uint32_t)totals.patch_count;
+    set->patches = array_create(totals.patch_count, sizeof *set->patches);
+    set->forks = array_create(totals.fork_count, sizeof *set->forks);
+    set->links = array_create(totals.link_count, sizeof *set->links);
+    if (!set->patches || !set->forks || !set->links)
+        return false;
+    struct totals before = {0};
+    for (size_t index = 0; index < cutting->count; index++) {
+        struct cut_sheet *sheet = &cutting->results[index];
+        set->grids[index] = sheet->grid;
+        set->grids[index].first_link = (uint32_t)before.link_count;
+        append_sheet(set, sheet, before);
+        count_sheet(&before, sheet);
+        cut_sheet_clear(sheet);
+    }
+    return true;
+}
+
+static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t patch_count) {
+    set->mesh_count = scene->movie->mesh_count;
+    set->mesh_sheets = array_create(set->mesh_count, sizeof *set->mesh_sheets);
+    set->body_grids = array_create(scene->body_count, sizeof *set->body_grids);
+    struct cutting cutting = {.scene = scene};
+    bool has_memory = set->mesh_sheets && set->body_grids &&
+                      sizing_build(&cutting.sizing, scene, patch_count) &&
+                      build_sheets(set, &cutting) && plan_cutters(set, &cutting) &&
+                      run_cutters(&cutting) && join_sheets(set, &cutting);
+    for (size_t index = 0; cutting.results && index < cutting.count; index++)
+        cut_sheet_clear(&cutting.results[index]);
+    free(cutting.results);
+    free(cutting.cutters);
+    sizing_clear(&cutting.sizing);
+    return has_memory;
+}
+
+struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_count,
+                                   struct error *err) {
+    struct patch_set *set = array_create(1, sizeof *set);
+    if (set && fill_set(set, scene, patch_count))
+        return set;
+    patch_set_destroy(set);
+    error_out_of_memory(err);
+    return NULL;
+}
+
+void patch_set_destroy(struct patch_set *set) {
+    if (!set)
+        return;
+    for (uint32_t index = 0; set->mesh_sheets && index < set->mesh_count; index++)
+        sheets_clear(&set->mesh_sheets[index]);
+    free(set->mesh_sheets);
+    free(set->body_grids);
+    free(set->grids);
+    free(set->links);
+    free(set->forks);
+    free(set->patches);
+    free(set);
+}
+
+struct surface patch_surface(const struct patch *patch, const struct scene *scene,
+                             uint32_t point_index) {
+    const struct body *body = &scene->bodies[patch->body_index];
+    const struct piece_point *point = &patch->points[point_index];
+    vec3 front = body_normal_to_scene(
+             body, vec3_normalize(mesh_triangle_normal(body->mesh, point->triangle))),
+         corners[3];
+    if (vec3_dot(front, front) == 0)
+        front = vec3_make(0, 0, 1);
+    body_triangle_corners(body, point->triangle, corners);
+    struct surface surface = {.position = affine_point(&body->to_scene, point->position),
+                              .normal = front,
+                              .shading_normal = front,
+                              .vertex_color = patch->vertex_color,
+                              .body_index = patch->body_index,
+                              .triangle = point->triangle,
+                              .finish = patch_finish(patch, scene)};
+    /* Each cut rounded the point, in local space. */
+    surface.position = vec3_add_scaled(
+        surface.position, front, vec3_dot(vec3_subtract(corners[0], surface.position), front));
+    surface.offset = body_ray_offset(body, corners, surface.position, front);
+    return patch->is_back ? surface_other_side(surface) : surface;
+}

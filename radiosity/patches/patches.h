@@ -1,0 +1,97 @@
+/* The senders of pass one. A patch is one side of a part of a body. It is cut once, in the body's
+ * local space, so it moves with the body and is the same in every frame. */
+#ifndef RADIOSITY_PATCHES_PATCHES_H
+#define RADIOSITY_PATCHES_PATCHES_H
+#include "geometry/scene/rays.h"
+#include "radiosity/patches/pieces.h"
+#include "radiosity/patches/sheets.h"
+
+enum { PATCH_POINT_COUNT = PIECES_POINT_COUNT };
+
+struct patch {
+    uint32_t body_index, material_index;
+    bool is_back;
+    bool is_small; /* far below the usual area, so it deserves fewer rays */
+    float area;    /* at the body's largest */
+    vec3 vertex_color;
+    struct piece_point points[PATCH_POINT_COUNT];
+};
+
+/* A link is the index of a patch, or this flag with the index of a fork. */
+#define LINK_IS_FORK 0x80000000u
+
+struct fork {
+    struct plane plane;
+    uint32_t links[2]; /* below and above */
+};
+
+/* The cells of one sheet of one body. Each has two links: the front's, then the back's. */
+struct sheet_grid {
+    float lower[2], cells_per_unit[2];
+    uint32_t first_link;
+    uint16_t last_cell[2];
+    uint8_t axes[2];
+};
+
+struct patch_set {
+    struct patch *patches;
+    uint32_t count;
+    double area; /* of one side of them all */
+    uint32_t mesh_count;
+    struct sheets *mesh_sheets;
+    struct body_grids {
+        const uint32_t *triangle_sheets;
+        const struct sheet_grid *grids;
+    } * body_grids;
+    struct sheet_grid *grids;
+    uint32_t *links;
+    struct fork *forks;
+};
+
+/* Aims at `patch_count` on each side. On failure fills err and returns NULL. */
+struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_count,
+                                   struct error *err);
+void patch_set_destroy(struct patch_set *set); /* accepts NULL */
+/* One of the patch's points, posed. The shading normal is the face's. */
+struct surface patch_surface(const struct patch *patch, const struct scene *scene,
+                             uint32_t point_index);
+
+static inline const struct finish *patch_finish(const struct patch *patch,
+                                                const struct scene *scene) {
+    return &scene->bodies[patch->body_index].finishes[patch->material_index];
+}
+
+/* The patch at a point of a triangle: one grid cell, and a fork for each wall that crosses it. */
+static inline uint32_t patch_set_find(const struct patch_set *set, const struct scene *scene,
+                                      uint32_t body_index, uint32_t triangle, vec3 position,
+                                      bool is_back) {
+    const struct body_grids *body = &set->body_grids[body_index];
+    const struct sheet_grid *grid = &body->grids[body->triangle_sheets[triangle]];
+    vec3 local = affine_point(&scene->bodies[body_index].to_local, position);
+    uint32_t cell[2];
+    for (int side = 0; side < 2; side++)
+        cell[side] = (uint32_t)(int32_t)float_clamp(
+            (local.axis[grid->axes[side]] - grid->lower[side]) * grid->cells_per_unit[side], 0,
+            grid->last_cell[side]);
+    uint32_t link = set->links[grid->first_link +
+                               2 * (cell[1] * (grid->last_cell[0] + 1u) + cell[0]) + is_back];
+    while (link & LINK_IS_FORK) {
+        const struct fork *fork = &set->forks[link & ~LINK_IS_FORK];
+        link = fork->links[vec3_dot(fork->plane.normal, local) > fork->plane.level];
+    }
+    return link;
+}
+
+static inline uint32_t patch_set_find_hit(const struct patch_set *set, const struct scene *scene,
+                                          const struct packet *packet, int lane) {
+    return patch_set_find(set, scene, packet->body[lane], packet->triangle[lane],
+                          packet_hit_point(packet, lane), packet_hits_back(packet, lane));
+}
+
+static inline uint32_t patch_set_find_surface(const struct patch_set *set,
+                                              const struct scene *scene,
+                                              const struct surface *surface) {
+    return patch_set_find(set, scene, surface->body_index, surface->triangle, surface->position,
+                          surface->is_back);
+}
+#endif

@@ -1,0 +1,167 @@
+#include "radiosity/patches/sizing.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "geometry/base/sampling.h"
+#include "geometry/scene/rays.h"
+#include "radiosity/patches/sheets.h"
+
+enum {
+    MOST_TIME_SAMPLES = 64,
+    VIEW_PACKET_COUNT = 2,
+    VIEW_RAY_COUNT = VIEW_PACKET_COUNT * PACKET_SIZE
+};
+
+/* Away from a focus, patches grow by this share of the distance. */
+#define GROWTH 0.25f
+
+static uint32_t time_sample_count(const struct movie *movie) {
+    return movie->frame_count < MOST_TIME_SAMPLES ? movie->frame_count : MOST_TIME_SAMPLES;
+}
+
+static double sample_time(const struct movie *movie, uint32_t index) {
+    uint32_t count = time_sample_count(movie);
+    return movie_frame_time(
+        movie,
+        count < 2 ? 1 : 1 + (uint32_t)((uint64_t)index * (movie->frame_count - 1) / (count - 1)));
+}
+
+static vec3 largest_scale(const struct movie *movie, const struct body *body) {
+    vec3 scale = vec3_all(0);
+    for (uint32_t index = 0; index < (body->is_moving ? time_sample_count(movie) : 1); index++) {
+        struct transform map =
+            movie_pose_object(movie, body->object_index, sample_time(movie, index)).to_world;
+        for (int axis = 0; axis < 3; axis++)
+            scale.axis[axis] =
+                float_max(scale.axis[axis], (float)hypot(hypot(map.row[0][axis], map.row[1][axis]),
+                                                         map.row[2][axis]));
+    }
+    return vec3_largest(scale) > 1e-12f ? vec3_max(scale, vec3_all(1e-6f * vec3_largest(scale)))
+                                        : vec3_all(1);
+}
+
+static double body_area(const struct mesh *mesh, vec3 scale) {
+    vec3 area_scale = vec3_make(scale.y * scale.z, scale.z * scale.x, scale.x * scale.y);
+    double area = 0;
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
+        area += vec3_length(vec3_multiply(mesh_triangle_normal(mesh, triangle), area_scale)) / 2;
+    return area;
+}
+
+static bool measure_bodies(struct sizing *sizing, const struct scene *scene, double *total_area) {
+    double *areas = array_create(scene->body_count, sizeof *areas);
+    sizing->body_scales = array_create(scene->body_count, sizeof *sizing->body_scales);
+    if (!areas || !sizing->body_scales) {
+        free(areas);
+        return false;
+    }
+#pragma omp parallel for schedule(dynamic)
+    for (uint32_t index = 0; index < scene->body_count; index++) {
+        const struct body *body = &scene->bodies[index];
+        sizing->body_scales[index] = largest_scale(scene->movie, body);
+        if (body->is_moving || body->is_visible)
+            areas[index] = body_area(body->mesh, sizing->body_scales[index]);
+    }
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        *total_area += areas[index];
+    free(areas);
+    return true;
+}
+
+static bool add_focus(struct sizing *sizing, vec3 position, float patch_size) {
+    /* A patch is halved only when that brings it nearer to the size that is wanted. */
+    if (sizing_at(sizing, position, 0) < 1.5f * patch_size)
+        return true;
+    if (!ARRAY_RESERVE(sizing->foci, sizing->focus_capacity, sizing->focus_count + 1))
+        return false;
+    sizing->foci[sizing->focus_count++] = (struct focus){position, patch_size};
+    sizing->smallest_size = float_min(sizing->smallest_size, patch_size);
+    return true;
+}
+
+static int compare_floats(const void *first, const void *second) {
+    float a = *(const float *)first, b = *(const float *)second;
+    return (a > b) - (a < b);
+}
+
+/* One patch size cannot serve a vast scene of which the camera shows a small part. What it sees
+ * gets patches in proportion to the median distance in its view. */
+static bool add_view_foci(struct sizing *sizing, const struct scene *scene, double time,
+                          float size_per_distance) {
+    struct affine camera = scene_camera(scene, time);
+    if (!(vec3_length(camera.translation) < FARTHEST_COORDINATE))
+        return true;
+    float aspect = (float)scene->movie->width / (float)scene->movie->height;
+    float distances[VIEW_RAY_COUNT];
+    vec3 points[VIEW_RAY_COUNT];
+    size_t count = 0;
+    for (uint32_t first = 0; first < VIEW_RAY_COUNT; first += PACKET_SIZE) {
+        struct packet packet;
+        packet_clear(&packet);
+        for (int lane = 0; lane < PACKET_SIZE; lane++) {
+            struct square_point point =
+                sample_lattice(first + (uint32_t)lane, VIEW_RAY_COUNT, 1u << 31);
+            vec3 direction = affine_direction(
+                &camera, vec3_make((2 * point.u - 1) * aspect, 2 * point.v - 1, 1));
+            packet_set_ray(&packet, lane, camera.translation, vec3_normalize(direction),
+                           RAY_FOREVER);
+        }
+        rays_intersect_still(scene, &packet);
+        for (int lane = 0; lane < PACKET_SIZE; lane++)
+            if (packet.body[lane] != NO_BODY) {
+                points[count] = packet_hit_point(&packet, lane);
+                distances[count++] = packet.distance[lane];
+            }
+    }
+    qsort(distances, count, sizeof *distances, compare_floats);
+    for (size_t index = 0; index < count; index++) {
+        float distance =
+            float_max(distances[count / 2], vec3_distance(points[index], camera.translation));
+        if (!add_focus(sizing, points[index],
+                       float_max(distance * size_per_distance, 1e-5f * sizing->patch_size)))
+            return false;
+    }
+    return true;
+}
+
+bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t patch_count) {
+    *sizing = (struct sizing){0};
+    double area = 0;
+    if (!measure_bodies(sizing, scene, &area))
+        return false;
+    sizing->patch_size = sizing->smallest_size = area > 0 ? (float)sqrt(area / patch_count) : 1;
+    /* A room has about sixteen times the square of the distance that one sees across it. */
+    float size_per_distance = sqrtf(16.0f / (float)patch_count);
+    for (uint32_t index = 0; index < time_sample_count(scene->movie); index++)
+        if (!add_view_foci(sizing, scene, sample_time(scene->movie, index), size_per_distance))
+            return false;
+    return true;
+}
+
+void sizing_clear(struct sizing *sizing) {
+    free(sizing->body_scales);
+    free(sizing->foci);
+    *sizing = (struct sizing){0};
+}
+
+float sizing_at(const struct sizing *sizing, vec3 position, float radius) {
+    float size = sizing->patch_size;
+    for (size_t index = 0; index < sizing->focus_count; index++) {
+        const struct focus *focus = &sizing->foci[index];
+        size = float_min(size,
+                         float_max(focus->patch_size,
+                                   GROWTH * (vec3_distance(position, focus->position) - radius)));
+    }
+    return size;
+}
+
+float sizing_for_body(const struct sizing *sizing, const struct scene *scene, uint32_t body_index) {
+    const struct body *body = &scene->bodies[body_index];
+    if (!body->is_moving)
+        return sizing->patch_size;
+    /* It may pass any focus, but a large one cannot be fine all over. */
+    vec3 extent = vec3_multiply(vec3_subtract(body->mesh->upper, body->mesh->lower),
+                                sizing->body_scales[body_index]);
+    return float_clamp(vec3_largest(extent) / 48, sizing->smallest_size, sizing->patch_size);
+}

@@ -1,0 +1,27 @@
+/* How large patches should be. It is settled once, from the whole movie. */
+#ifndef RADIOSITY_PATCHES_SIZING_H
+#define RADIOSITY_PATCHES_SIZING_H
+#include "geometry/scene/scene.h"
+
+/* A place that needs smaller patches than the scene's area alone would give. */
+struct focus {
+    vec3 position;
+    float patch_size;
+};
+
+struct sizing {
+    float patch_size;
+    float smallest_size; /* at any focus */
+    vec3 *body_scales;   /* the largest that each body's axes reach */
+    struct focus *foci;
+    size_t focus_count, focus_capacity;
+};
+
+/* Aims at `patch_count` on each side of the surfaces. False if memory runs out. */
+bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t patch_count);
+void sizing_clear(struct sizing *sizing);
+/* For a part of a still body that lies within `radius` of `position`. */
+float sizing_at(const struct sizing *sizing, vec3 position, float radius);
+/* The size of the grid that cuts this body. */
+float sizing_for_body(const struct sizing *sizing, const struct scene *scene, uint32_t body_index);
+#endif

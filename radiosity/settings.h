@@ -1,0 +1,31 @@
+/* How finely light is worked out. Every error that these leave shrinks as they are raised. */
+#ifndef RADIOSITY_SETTINGS_H
+#define RADIOSITY_SETTINGS_H
+#include <stdint.h>
+
+struct gather_settings {
+    uint32_t first_level, last_level; /* a hemicube of level n has 128 * 4^n cells */
+    float noise_fraction;             /* cells are divided until the estimate is this good */
+};
+
+struct shadow_settings {
+    uint32_t probe_ray_count; /* to find out whether a lamp is partly hidden */
+    uint32_t most_ray_count;  /* to measure how much of it; 0 takes the probes as the measure */
+    uint32_t most_lamp_count; /* more lamps than this are taken in clusters */
+};
+
+/* Sizes are those of an element's cell, in pixels. */
+struct detail_settings {
+    float coarsest_pixels, finest_pixels;
+    float error_fraction; /* of interpolation, above which the next finer cells take over */
+};
+
+struct lighting_settings {
+    uint32_t patch_count; /* aimed at, on each side of the surfaces */
+    uint32_t patch_level; /* of a patch's hemicube */
+    double residual_fraction;
+    struct gather_settings element_gather, probe_gather;
+    struct shadow_settings patch_shadows, element_shadows, pixel_shadows, probe_shadows;
+    struct detail_settings gathered_detail, direct_detail;
+};
+#endif

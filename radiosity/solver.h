@@ -1,0 +1,43 @@
+/* The diffuse balance L_i = rho_i (E_i / pi + sum_j F_ij (L_j + Le_j)) (Goral et al. 1984, in
+ * radiance), where E is light straight from lamps. It is solved by Jacobi gathering with Anderson's
+ * acceleration, always from darkness and with sums in a fixed order. */
+#ifndef RADIOSITY_SOLVER_H
+#define RADIOSITY_SOLVER_H
+#include "radiosity/form_factors.h"
+
+/* Red, green, blue and a spare lane, so that gathering is one vector operation for each entry. */
+typedef float color4 __attribute__((vector_size(16)));
+
+static inline color4 color4_from(vec3 color) {
+    return (color4){color.x, color.y, color.z, 0};
+}
+static inline vec3 color4_to_vec3(color4 color) {
+    return vec3_make(color[0], color[1], color[2]);
+}
+
+struct patch_terms {
+    color4 reflectance;
+    color4 lamp_radiance;  /* E / pi */
+    color4 broad_emission; /* what hemicubes see of its emission */
+    color4 emission;       /* all of it */
+};
+
+struct solver_input {
+    const struct form_factors *factors;
+    const struct patch_terms *terms;
+    vec3 sky;
+    /* Stop when a sweep changes the reflected flux by less than this share of its first bounce. */
+    double residual_fraction;
+};
+
+struct solution {
+    color4 *sent;     /* radiance by target */
+    color4 *gathered; /* by patch: the mean radiance that its hemicube sees */
+    uint32_t sweep_count;
+    double residual;
+    bool is_steady; /* if not, light cannot escape, and the solution has it fade a little */
+};
+
+/* The caller allocates the solution's arrays. False if memory runs out. */
+bool solver_run(const struct solver_input *input, struct solution *solution);
+#endif

@@ -1,0 +1,343 @@
+#include "render/frustum.h"
+
+#include "radiosity/elements/interpolate.h"
+#include "radiosity/specular.h"
+#include "render/highlight.h"
+
+/* A ray that counts for less than this ends on the mean light of its patch. */
+#define LEAST_IMPORTANCE 0.002f
+/* Above this a ray takes every way on, and below it one of them by chance. */
+#define SPLITTING_IMPORTANCE 0.1f
+
+enum { DEEPEST_SPLIT = 3 };
+
+struct frustum {
+    struct packet packet;
+    float importance[PACKET_SIZE];  /* the largest channel of all weights since the eye */
+    float path_length[PACKET_SIZE]; /* from the eye to the ray's origin */
+    unsigned lampless_lanes;        /* a highlight stands for the lamps that these would see */
+    float spread_radians;           /* beyond that of the pixel */
+    uint32_t depth, first_sample;
+};
+
+/* Where the lanes of a frustum landed. */
+struct landing {
+    vec3 positions[PACKET_SIZE], normals[PACKET_SIZE]; /* the normals face the rays */
+    const struct finish *finishes[PACKET_SIZE];
+    float widths[PACKET_SIZE];            /* of the frustum there */
+    struct surface surfaces[PACKET_SIZE]; /* only where needs_surface */
+};
+
+static bool needs_surface(const struct body *body, const struct finish *finish) {
+    return finish->is_specular || body->mesh->colors;
+}
+
+static vec3 diffuse_radiance(struct shader *shader, struct receiver receiver) {
+    float translucent = receiver.surface->finish->translucent;
+    vec3 irradiance =
+        translucent < 1
+            ? vec3_scale(interpolate_irradiance(&shader->reader, &receiver), 1 - translucent)
+            : vec3_all(0);
+    if (translucent > 0) {
+        struct surface behind = surface_other_side(*receiver.surface);
+        receiver.surface = &behind;
+        irradiance = vec3_add_scaled(irradiance, interpolate_irradiance(&shader->reader, &receiver),
+                                     translucent);
+    }
+    return radiance_from_irradiance(irradiance);
+}
+
+/* A slanted surface stretches the pixel one way; this is the side of a square of the same area. */
+static float footprint(float width, vec3 normal, vec3 direction) {
+    return width / sqrtf(float_max(fabsf(vec3_dot(normal, direction)), 0.04f));
+}
+
+vec3 frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
+                         const vec3 *points, uint32_t point_count) {
+    struct surface surface = rays_surface(shader->reader.lighting->scene, packet, lane);
+    vec3 radiance = surface.is_back ? vec3_all(0) : surface.finish->emission;
+    vec3 reflectance = finish_diffuse(surface.finish, surface.vertex_color);
+    if (vec3_largest(reflectance) <= 0)
+        return radiance;
+    float width = footprint(shader->pixel_angle_radians * packet->distance[lane],
+                            surface.shading_normal, packet_direction(packet, lane));
+    struct receiver receiver = {&surface, width, points, point_count, 1, shader->seed};
+    return vec3_add(radiance, vec3_multiply(reflectance, diffuse_radiance(shader, receiver)));
+}
+
+static bool has_highlight(const struct shader *shader, const struct finish *finish) {
+    return finish->roughness > 0 && shader->reader.lighting->lamps.node_count &&
+           (finish->glass > 0 || vec3_largest(finish->mirror) > 0);
+}
+
+static bool lands_on(const struct shader *shader, const struct frustum *frustum,
+                     const struct landing *landing, int lane, const struct spot *spot) {
+    if (landing->finishes[lane] != spot->finish ||
+        vec3_dot(landing->normals[lane], spot->normal) < 0.95f)
+        return false;
+    vec3 offset = vec3_subtract(landing->positions[lane], spot->position),
+         direction = packet_direction(&frustum->packet, lane);
+    float width = landing->widths[lane];
+    if (fabsf(vec3_dot(offset, spot->normal)) > 0.4f * width ||
+        vec3_length(vec3_cross(offset, direction)) > 1.5f * width ||
+        vec3_dot(offset, offset) > 100 * width * width)
+        return false;
+    if (!has_highlight(shader, spot->finish))
+        return true;
+    float turn = vec3_distance(direction, spot->direction) +
+                 2 * vec3_distance(landing->surfaces[lane].shading_normal, spot->shading_normal);
+    return turn < 0.5f * spot->finish->roughness + 2 * frustum->spread_radians +
+                      2 * shader->pixel_angle_radians;
+}
+
+static struct spot spot_at(const struct frustum *frustum, const struct landing *landing, int lane) {
+    const struct finish *finish = landing->finishes[lane];
+    return (struct spot){.finish = finish,
+                         .position = landing->positions[lane],
+                         .normal = landing->normals[lane],
+                         .shading_normal = finish->is_specular
+                                               ? landing->surfaces[lane].shading_normal
+                                               : landing->normals[lane],
+                         .direction = packet_direction(&frustum->packet, lane)};
+}
+
+static int most_central_lane(const struct landing *landing, unsigned lanes) {
+    vec3 mean = vec3_all(0);
+    float share = 1 / (float)__builtin_popcount(lanes), nearest = INFINITY;
+    for (unsigned rest = lanes; rest; rest &= rest - 1)
+        mean = vec3_add_scaled(mean, landing->positions[__builtin_ctz(rest)], share);
+    int best = __builtin_ctz(lanes);
+    for (unsigned rest = lanes; rest; rest &= rest - 1) {
+        vec3 offset = vec3_subtract(landing->positions[__builtin_ctz(rest)], mean);
+        if (vec3_dot(offset, offset) < nearest) {
+            nearest = vec3_dot(offset, offset);
+            best = __builtin_ctz(rest);
+        }
+    }
+    return best;
+}
+
+/* Lights the spot that these lanes share, at the most central of them. */
+static struct spot light_spot(struct shader *shader, const struct frustum *frustum,
+                              const struct landing *landing, unsigned lanes) {
+    int central = most_central_lane(landing, lanes);
+    struct spot spot = spot_at(frustum, landing, central);
+    struct surface surface =
+        rays_surface(shader->reader.lighting->scene, &frustum->packet, central);
+    vec3 points[PACKET_SIZE];
+    struct receiver receiver = {.surface = &surface,
+                                .points = points,
+                                .seed = hash_combine(shader->seed, shader->spot_count)};
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        points[receiver.point_count++] = packet_point_before_hit(&frustum->packet, lane);
+        receiver.importance += frustum->importance[lane] / PACKET_SIZE;
+    }
+    /* A wide frustum blurs what it sees, so it can do with coarser light. */
+    float length = frustum->path_length[central] + frustum->packet.distance[central];
+    receiver.footprint =
+        footprint(float_max(shader->pixel_angle_radians * length, 0.3f * landing->widths[central]),
+                  surface.shading_normal, spot.direction);
+    if (vec3_largest(surface.finish->diffuse) > 0)
+        spot.diffuse_radiance = diffuse_radiance(shader, receiver);
+    if (has_highlight(shader, surface.finish))
+        spot.highlight = highlight_radiance(
+            &shader->reader, &surface, spot.direction,
+            (uint32_t)((float)shader->settings.highlight_ray_count * receiver.importance) + 2,
+            receiver.seed);
+    return spot;
+}
+
+/* Finds or makes the spot of the first of the waiting lanes. */
+static const struct spot *spot_for(struct shader *shader, const struct frustum *frustum,
+                                   const struct landing *landing, unsigned waiting,
+                                   unsigned *served) {
+    int first = __builtin_ctz(waiting);
+    *served = 1u << first;
+    for (uint32_t index = shader->spot_count < SHADER_SPOT_CAPACITY ? shader->spot_count
+                                                                    : SHADER_SPOT_CAPACITY;
+         index-- > 0;)
+        if (lands_on(shader, frustum, landing, first, &shader->spots[index]))
+            return &shader->spots[index];
+    struct spot seed = spot_at(frustum, landing, first);
+    for (unsigned rest = waiting & (waiting - 1); rest; rest &= rest - 1)
+        *served |= (unsigned)lands_on(shader, frustum, landing, __builtin_ctz(rest), &seed)
+                   << __builtin_ctz(rest);
+    struct spot *spot = &shader->spots[shader->spot_count % SHADER_SPOT_CAPACITY];
+    *spot = light_spot(shader, frustum, landing, *served);
+    shader->spot_count++;
+    return spot;
+}
+
+/* Gives each lane the sky or the emission that it sees. Returns the lanes that hit a surface. */
+static unsigned land(const struct shader *shader, const struct frustum *frustum,
+                     struct landing *landing, vec3 radiance[PACKET_SIZE]) {
+    const struct lighting *lighting = shader->reader.lighting;
+    const struct packet *packet = &frustum->packet;
+    unsigned hits = 0;
+    for (unsigned rest = packet_active_lanes(packet); rest; rest &= rest - 1) {
+        int lane = __builtin_ctz(rest);
+        radiance[lane] = lighting->scene->sky;
+        if (packet->body[lane] == NO_BODY)
+            continue;
+        hits |= 1u << lane;
+        const struct body *body = &lighting->scene->bodies[packet->body[lane]];
+        const struct finish *finish = body_finish(body, packet->triangle[lane]);
+        bool is_back = packet_hits_back(packet, lane);
+        bool is_dark = is_back || (frustum->lampless_lanes >> lane & 1 &&
+                                   lamps_include(&lighting->lamps, finish));
+        radiance[lane] = is_dark ? vec3_all(0) : finish->emission;
+        landing->finishes[lane] = finish;
+        landing->positions[lane] = packet_hit_point(packet, lane);
+        landing->normals[lane] =
+            vec3_scale(vec3_normalize(packet_normal(packet, lane)), is_back ? -1 : 1);
+        landing->widths[lane] =
+            shader->pixel_angle_radians * (frustum->path_length[lane] + packet->distance[lane]) +
+            frustum->spread_radians * packet->distance[lane];
+        if (needs_surface(body, finish))
+            landing->surfaces[lane] = rays_surface(lighting->scene, packet, lane);
+    }
+    return hits;
+}
+
+static void add_spots(struct shader *shader, const struct frustum *frustum,
+                      const struct landing *landing, unsigned waiting, vec3 radiance[PACKET_SIZE]) {
+    const struct scene *scene = shader->reader.lighting->scene;
+    for (unsigned rest = waiting; rest; rest &= rest - 1) {
+        const struct finish *finish = landing->finishes[__builtin_ctz(rest)];
+        if (vec3_largest(finish->diffuse) <= 0 && !has_highlight(shader, finish))
+            waiting &= ~(1u << __builtin_ctz(rest));
+    }
+    while (waiting) {
+        unsigned served = 0;
+        const struct spot *spot = spot_for(shader, frustum, landing, waiting, &served);
+        for (waiting &= ~served; served; served &= served - 1) {
+            int lane = __builtin_ctz(served);
+            bool has_colors = scene->bodies[frustum->packet.body[lane]].mesh->colors;
+            vec3 reflectance =
+                has_colors ? finish_diffuse(spot->finish, landing->surfaces[lane].vertex_color)
+                           : spot->finish->diffuse;
+            radiance[lane] = vec3_add(
+                radiance[lane],
+                vec3_add(vec3_multiply(reflectance, spot->diffuse_radiance), spot->highlight));
+        }
+    }
+}
+
+static void trace(struct shader *shader, struct frustum *frustum, vec3 radiance[PACKET_SIZE]);
+
+static void choose_branches(const struct shader *shader, const struct frustum *frustum, int lane,
+                            const struct surface *surface, struct branch branches[BRANCH_COUNT]) {
+    uint32_t seed = hash_combine(shader->seed, frustum->depth);
+    /* Each bounce takes the pattern in another order, or its choices would follow the last one's.
+     */
+    uint32_t sample = frustum->first_sample +
+                      ((uint32_t)lane * (2 * frustum->depth + 5) + (seed >> 28)) % PACKET_SIZE;
+    specular_branches(surface, packet_direction(&frustum->packet, lane),
+                      surface->finish->roughness > 0 ? sample_sobol(sample, seed)
+                                                     : (struct square_point){0},
+                      branches);
+    if (frustum->depth < DEEPEST_SPLIT && frustum->importance[lane] > SPLITTING_IMPORTANCE)
+        return;
+    enum branch_kind chosen =
+        specular_choose(branches, bits_to_unit((sample + seed) * 0x9e3779b9u));
+    for (enum branch_kind kind = 0; kind < BRANCH_COUNT; kind++)
+        if (kind != chosen)
+            branches[kind].weight = vec3_all(0);
+}
+
+/* Roughness and curvature both widen a frustum, and both show in how its rays part. */
+static float measure_spread(const struct packet *packet, unsigned lanes) {
+    vec3 mean = vec3_all(0);
+    float share = 1 / (float)__builtin_popcount(lanes), deviation = 0;
+    for (unsigned rest = lanes; rest; rest &= rest - 1)
+        mean = vec3_add_scaled(mean, packet_direction(packet, __builtin_ctz(rest)), share);
+    for (unsigned rest = lanes; rest; rest &= rest - 1)
+        deviation += share * vec3_distance(mean, packet_direction(packet, __builtin_ctz(rest)));
+    return float_min(deviation, 0.3f);
+}
+
+struct fan {
+    const struct frustum *parent;
+    const struct landing *landing;
+    unsigned lanes;
+    struct branch branches[PACKET_SIZE][BRANCH_COUNT];
+};
+
+static void follow_branch(struct shader *shader, const struct fan *fan, enum branch_kind kind,
+                          vec3 radiance[PACKET_SIZE]) {
+    const struct frustum *parent = fan->parent;
+    struct frustum child = {.depth = parent->depth + 1, .first_sample = parent->first_sample};
+    packet_clear(&child.packet);
+    for (unsigned rest = fan->lanes; rest; rest &= rest - 1) {
+        int lane = __builtin_ctz(rest);
+        const struct branch *branch = &fan->branches[lane][kind];
+        const struct surface *surface = &fan->landing->surfaces[lane];
+        child.importance[lane] = parent->importance[lane] * vec3_largest(branch->weight);
+        if (child.importance[lane] <= 0)
+            continue;
+        if (child.importance[lane] < LEAST_IMPORTANCE ||
+            child.depth > shader->settings.deepest_bounce) {
+            radiance[lane] = vec3_add(
+                radiance[lane],
+                vec3_multiply(branch->weight, lighting_ambient(shader->reader.lighting, surface)));
+            continue;
+        }
+        packet_set_ray(&child.packet, lane, surface_ray_origin(surface, branch->direction),
+                       branch->direction, RAY_FOREVER);
+        child.path_length[lane] = parent->path_length[lane] + parent->packet.distance[lane];
+        bool is_lampless = kind == BRANCH_THROUGH
+                               ? parent->lampless_lanes >> lane & 1
+                               : kind == BRANCH_REFLECTED && surface->finish->roughness > 0;
+        child.lampless_lanes |= (unsigned)is_lampless << lane;
+    }
+    unsigned lanes = packet_active_lanes(&child.packet);
+    if (!lanes)
+        return;
+    child.spread_radians = float_max(parent->spread_radians, measure_spread(&child.packet, lanes) -
+                                                                 shader->pixel_angle_radians / 2);
+    vec3 seen[PACKET_SIZE];
+    trace(shader, &child, seen);
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        radiance[lane] =
+            vec3_add(radiance[lane], vec3_multiply(fan->branches[lane][kind].weight, seen[lane]));
+    }
+}
+
+static void add_specular(struct shader *shader, const struct frustum *frustum,
+                         const struct landing *landing, unsigned hits, vec3 radiance[PACKET_SIZE]) {
+    struct fan fan; /* the branches are filled only for its lanes */
+    fan.parent = frustum;
+    fan.landing = landing;
+    fan.lanes = 0;
+    for (; hits; hits &= hits - 1) {
+        int lane = __builtin_ctz(hits);
+        if (!landing->finishes[lane]->is_specular)
+            continue;
+        fan.lanes |= 1u << lane;
+        choose_branches(shader, frustum, lane, &landing->surfaces[lane], fan.branches[lane]);
+    }
+    for (enum branch_kind kind = 0; kind < BRANCH_COUNT && fan.lanes; kind++)
+        follow_branch(shader, &fan, kind, radiance);
+}
+
+static void trace(struct shader *shader, struct frustum *frustum, vec3 radiance[PACKET_SIZE]) {
+    const struct scene *scene = shader->reader.lighting->scene;
+    shader->reader.statistics.ray_count[STAGE_PIXELS] +=
+        (uint64_t)__builtin_popcount(packet_active_lanes(&frustum->packet));
+    rays_intersect(scene, &frustum->packet);
+    struct landing landing;
+    unsigned hits = land(shader, frustum, &landing, radiance);
+    add_spots(shader, frustum, &landing, hits, radiance);
+    if (scene->has_specular)
+        add_specular(shader, frustum, &landing, hits, radiance);
+}
+
+void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint32_t first_sample,
+                       vec3 radiance[PACKET_SIZE]) {
+    struct frustum frustum = {.packet = *packet, .first_sample = first_sample};
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        frustum.importance[lane] = 1;
+    trace(shader, &frustum, radiance);
+}

@@ -1,0 +1,36 @@
+/* Pass two (Wallace, Cohen and Greenberg 1987). A frustum is a packet of rays that looks at the lit
+ * scene. Diffuse light comes from pass one; at a specular surface the rays go on as a new frustum
+ * about the mirror or refracted direction, weighted by the lobe.
+ *
+ * Rays that land together share one evaluation of the diffuse light, so a pixel can afford many. */
+#ifndef RENDER_FRUSTUM_H
+#define RENDER_FRUSTUM_H
+#include "radiosity/lighting.h"
+#include "render/quality.h"
+
+enum { SHADER_SPOT_CAPACITY = 48 };
+
+/* A piece of surface whose light has been worked out for this pixel. */
+struct spot {
+    const struct finish *finish;
+    vec3 position, normal, shading_normal, direction;
+    vec3 diffuse_radiance; /* if it were white */
+    vec3 highlight;
+};
+
+/* One thread's state. Set `seed` and zero `spot_count` for each pixel. */
+struct shader {
+    struct lighting_reader reader;
+    struct pixel_settings settings;
+    float pixel_angle_radians;
+    uint32_t seed, spot_count;
+    struct spot spots[SHADER_SPOT_CAPACITY];
+};
+
+/* Traces eye rays, which are the pixel's samples from `first_sample` on. */
+void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint32_t first_sample,
+                       vec3 radiance[PACKET_SIZE]);
+/* For a pixel that one diffuse surface fills. `points` lie on it, across the pixel. */
+vec3 frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
+                         const vec3 *points, uint32_t point_count);
+#endif

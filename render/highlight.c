@@ -1,0 +1,225 @@
+#include "render/highlight.h"
+
+#include "radiosity/specular.h"
+
+/* GGX's D(h) cos(h) is the cosine distribution once the tangent parts of the halfway vector h are
+ * divided by alpha (Heitz et al. 2016 use the same stretch). So its integral over a lamp is the
+ * form factor of the lamp's outline in that stretched space, with no noise; rays supply only the
+ * mean of what is left: masking, Fresnel and shadow. */
+
+enum { OUTLINE_CAPACITY = 16, ROUND_CORNER_COUNT = 12, STEPS_PER_EDGE = 4 };
+
+/* A point has no outline; it is given one far narrower than the lobe. */
+#define LEAST_SINE_PER_ROUGHNESS 0.1f
+
+struct lobe {
+    struct lighting_reader *reader;
+    const struct surface *surface;
+    struct affine frame; /* about the normal, at the origin of the shadow rays */
+    vec3 view;           /* toward the eye, in that frame */
+    float roughness;
+    uint32_t seed;
+};
+
+/* A lamp as the lobe sees it: flat, or else a cone. */
+struct glow {
+    const struct lamp *lamp;
+    vec3 axis;
+    float sine, reach, radiance;
+    vec3 lower, upper; /* of its outline, in the stretched space */
+    float share;       /* of the distribution */
+};
+
+static vec3 stretched_halfway(const struct lobe *lobe, vec3 direction) {
+    vec3 halfway = vec3_add(affine_transposed(&lobe->frame, direction), lobe->view);
+    return vec3_normalize(
+        vec3_make(halfway.x, halfway.y, float_max(halfway.z, 0) * lobe->roughness));
+}
+
+/* Straight edges bend in the stretched space, so each is taken in steps. */
+static int flat_outline(const struct lobe *lobe, const struct lamp *lamp,
+                        vec3 outline[OUTLINE_CAPACITY]) {
+    vec3 corners[4];
+    int corner_count = lamp_corners(lamp, corners), count = 0;
+    for (int corner = 0; corner < corner_count; corner++)
+        corners[corner] = vec3_normalize(vec3_subtract(corners[corner], lobe->frame.translation));
+    for (int corner = 0; corner < corner_count; corner++)
+        for (int step = 0; step < STEPS_PER_EDGE; step++)
+            outline[count++] =
+                vec3_normalize(vec3_blend(corners[corner], corners[(corner + 1) % corner_count],
+                                          (float)step / STEPS_PER_EDGE));
+    return count;
+}
+
+static int round_outline(const struct glow *glow, vec3 outline[OUTLINE_CAPACITY]) {
+    struct affine frame = affine_about(vec3_all(0), glow->axis);
+    float sine = float_min(glow->sine * 1.0233f, 1); /* gives the dodecagon the circle's area */
+    for (int corner = 0; corner < ROUND_CORNER_COUNT; corner++) {
+        struct square_point circle = circle_point((float)corner / ROUND_CORNER_COUNT);
+        outline[corner] = affine_direction(
+            &frame, vec3_make(sine * circle.u, sine * circle.v, sqrtf(1 - sine * sine)));
+    }
+    return ROUND_CORNER_COUNT;
+}
+
+static void describe_cone(const struct lobe *lobe, const struct cut_entry *entry,
+                          struct glow *glow) {
+    const struct lamp *lamp = entry->lamp;
+    bool is_sun = lamp->shape == LAMP_SUN;
+    vec3 toward = is_sun ? lamp->center : vec3_subtract(lamp->center, lobe->frame.translation);
+    float distance = float_max(vec3_length(toward), 1e-12f);
+    glow->axis = vec3_scale(toward, 1 / distance);
+    glow->sine =
+        float_clamp(lamp->radius / distance, LEAST_SINE_PER_ROUGHNESS * lobe->roughness, 0.95f);
+    glow->reach = is_sun ? RAY_FOREVER : float_max(0.999f * distance - 1.01f * lamp->radius, 0);
+    glow->radiance = vec3_length(lamp_light_vector(lamp, lobe->frame.translation, glow->axis)) /
+                     (PI_F * glow->sine * glow->sine);
+}
+
+static struct glow describe(const struct lobe *lobe, const struct cut_entry *entry) {
+    struct glow glow = {.lamp = entry->lamp,
+                        .radiance = entry->lamp->radiance,
+                        .lower = vec3_all(1),
+                        .upper = vec3_all(-1)};
+    vec3 outline[OUTLINE_CAPACITY];
+    if (!lamp_is_flat(entry->lamp))
+        describe_cone(lobe, entry, &glow);
+    int count = lamp_is_flat(entry->lamp) ? flat_outline(lobe, entry->lamp, outline)
+                                          : round_outline(&glow, outline);
+    for (int index = 0; index < count; index++) {
+        outline[index] = stretched_halfway(lobe, outline[index]);
+        glow.lower = vec3_min(glow.lower, outline[index]);
+        glow.upper = vec3_max(glow.upper, outline[index]);
+    }
+    float sum = 0;
+    for (int index = 0; index < count; index++)
+        sum += lamp_arc_vector(outline[index], outline[(index + 1) % count]).z;
+    glow.share = fabsf(sum) / (2 * PI_F);
+    return glow;
+}
+
+/* How far a ray goes to reach the lamp; negative if it misses. */
+static float distance_to(const struct glow *glow, vec3 origin, vec3 direction) {
+    const struct lamp *lamp = glow->lamp;
+    if (!lamp_is_flat(lamp))
+        return vec3_distance(direction, glow->axis) <=
+                       glow->sine * (1 + glow->sine * glow->sine / 3)
+                   ? glow->reach
+                   : -1;
+    vec3 from_corner = vec3_subtract(origin, lamp->corner);
+    float approach = -vec3_dot(direction, lamp->axis),
+          distance = vec3_dot(from_corner, lamp->axis) / approach;
+    vec3 point = vec3_add_scaled(from_corner, direction, distance);
+    float whole = vec3_dot(vec3_cross(lamp->edges[0], lamp->edges[1]), lamp->axis);
+    float u = vec3_dot(vec3_cross(point, lamp->edges[1]), lamp->axis) / whole,
+          v = vec3_dot(vec3_cross(lamp->edges[0], point), lamp->axis) / whole;
+    bool is_inside =
+        u >= 0 && v >= 0 && (lamp->shape == LAMP_TRIANGLE ? u + v : float_max(u, v)) <= 1;
+    return approach > 0 && is_inside ? distance * (1 - 1e-5f) : -1;
+}
+
+/* Points uniform in the disc under the stretched hemisphere follow the distribution. Out in its
+ * tail the lamp is a sliver at the disc's rim, but there the lobe is even, so points of the lamp
+ * do. */
+static struct lamp_sample draw_direction(const struct lobe *lobe, const struct glow *glow,
+                                         struct square_point point) {
+    vec3 origin = lobe->frame.translation;
+    if (glow->share < 0.05f && glow->lamp->shape != LAMP_CLUSTER) {
+        struct lamp_sample sample = lamp_sample(glow->lamp, origin, point);
+        float height = stretched_halfway(lobe, sample.direction).z;
+        sample.weight *= height * height * height * height;
+        return sample;
+    }
+    float x = glow->lower.x + point.u * (glow->upper.x - glow->lower.x),
+          y = glow->lower.y + point.v * (glow->upper.y - glow->lower.y);
+    if (glow->share > 0.3f) {
+        struct square_point circle = circle_point(point.v);
+        x = sqrtf(point.u) * circle.u;
+        y = sqrtf(point.u) * circle.v;
+    }
+    vec3 halfway = vec3_normalize(vec3_make(x * lobe->roughness, y * lobe->roughness,
+                                            sqrtf(float_max(1 - x * x - y * y, 0))));
+    vec3 direction =
+        affine_direction(&lobe->frame, specular_reflect(vec3_negate(lobe->view), halfway));
+    float distance = distance_to(glow, origin, direction);
+    return (struct lamp_sample){direction, distance, distance >= 0 && halfway.z > 0};
+}
+
+/* The BRDF times the cosine, over the density D(h) cos(h) / (4 v.h) of directions. */
+static vec3 reflectance_toward(const struct lobe *lobe, vec3 direction) {
+    const struct finish *finish = lobe->surface->finish;
+    vec3 light = affine_transposed(&lobe->frame, direction),
+         halfway = vec3_normalize(vec3_add(light, lobe->view));
+    if (light.z <= 0)
+        return vec3_all(0);
+    float cosine = vec3_dot(halfway, lobe->view);
+    float fresnel = finish->glass > 0
+                        ? specular_fresnel(cosine, lobe->surface->is_back ? 1 / finish->glass_index
+                                                                          : finish->glass_index)
+                        : 0;
+    float masking = specular_masking(lobe->roughness, light.z) *
+                    specular_masking(lobe->roughness, lobe->view.z);
+    return vec3_scale(vec3_add(finish->mirror, vec3_all(finish->glass * fresnel)),
+                      masking * cosine / (lobe->view.z * halfway.z));
+}
+
+static vec3 mean_visible_reflectance(const struct lobe *lobe, const struct glow *glow,
+                                     uint32_t ray_count) {
+    vec3 sum = vec3_all(0);
+    float weight_sum = 0;
+    /* If most directions miss the lamp, draw more. */
+    for (uint32_t next = 0, cast = 0; cast < ray_count && next < 8 * ray_count;) {
+        struct packet packet;
+        packet_clear(&packet);
+        float weights[PACKET_SIZE], passed[PACKET_SIZE];
+        int count = 0;
+        for (; count < PACKET_SIZE && cast < ray_count && next < 8 * ray_count; next++) {
+            struct lamp_sample sample = draw_direction(lobe, glow, sample_sobol(next, lobe->seed));
+            if (!(sample.weight > 0))
+                continue;
+            packet_set_ray(&packet, count, lobe->frame.translation, sample.direction,
+                           sample.distance);
+            weights[count++] = sample.weight;
+            cast++;
+        }
+        rays_transmit(lobe->reader->lighting->scene, &packet, false, passed);
+        lobe->reader->statistics.ray_count[STAGE_PIXELS] += (uint64_t)count;
+        for (int lane = 0; lane < count; lane++) {
+            weight_sum += weights[lane];
+            sum = vec3_add_scaled(sum, reflectance_toward(lobe, packet_direction(&packet, lane)),
+                                  weights[lane] * passed[lane]);
+        }
+    }
+    return weight_sum > 1e-30f ? vec3_scale(sum, 1 / weight_sum) : vec3_all(0);
+}
+
+vec3 highlight_radiance(struct lighting_reader *reader, const struct surface *surface,
+                        vec3 direction, uint32_t ray_count, uint32_t seed) {
+    const struct lighting *lighting = reader->lighting;
+    vec3 normal = vec3_dot(surface->shading_normal, direction) < 0 ? surface->shading_normal
+                                                                   : surface->normal;
+    struct lobe lobe = {reader, surface,
+                        affine_about(surface_ray_origin(surface, surface->normal), normal),
+                        .roughness = surface->finish->roughness, .seed = seed};
+    lobe.view = affine_transposed(&lobe.frame, vec3_negate(direction));
+    lobe.view.z = float_max(lobe.view.z, 1e-4f);
+    struct lamp_cut cut;
+    lamps_cut(&lighting->lamps, lobe.frame.translation, normal,
+              lighting->settings.pixel_shadows.most_lamp_count, &cut);
+    float ambient = vec3_mean(lighting_ambient(lighting, surface)) + 1e-30f;
+    vec3 radiance = vec3_all(0);
+    for (uint32_t index = 0; index < cut.count; index++) {
+        struct glow glow = describe(&lobe, &cut.entries[index]);
+        float strength = glow.radiance * glow.share;
+        /* Rays in proportion to how it stands out from the rest of the reflection. */
+        uint32_t count =
+            (uint32_t)((float)ray_count * float_clamp(4 * strength / ambient, 0.125f, 4));
+        if (strength > 0)
+            radiance = vec3_add_scaled(
+                radiance,
+                vec3_multiply(glow.lamp->color,
+                              mean_visible_reflectance(&lobe, &glow, count ? count : 1)),
+                strength);
+    }
+    return radiance;
+}
