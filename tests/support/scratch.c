@@ -105,3 +105,16 @@ const char *scratch_list(struct scratch *scratch, const char *name) {
     assert_int_equal(fclose(stream), 0);
     return lend(scratch, names);
 }
+
+int scratch_setup(void **state) {
+    *state = malloc(sizeof(struct scratch));
+    assert_non_null(*state);
+    scratch_open(*state);
+    return 0;
+}
+
+int scratch_teardown(void **state) {
+    scratch_close(*state);
+    free(*state);
+    return 0;
+}

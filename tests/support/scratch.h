@@ -26,4 +26,9 @@ const char *scratch_write_bytes(struct scratch *scratch, const char *name, const
 const char *scratch_read(struct scratch *scratch, const char *name, size_t *size);
 /* The names in a subfolder, hidden ones too, sorted and joined by spaces. */
 const char *scratch_list(struct scratch *scratch, const char *name);
+
+/* cmocka fixtures: the test's state is an open struct scratch. */
+int scratch_setup(void **state);
+int scratch_teardown(void **state);
+#define SCRATCH_TEST(test) cmocka_unit_test_setup_teardown(test, scratch_setup, scratch_teardown)
 #endif

@@ -1,0 +1,78 @@
+#include "tests/fuzz/reader.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/script/script.h"
+#include "tests/support/scratch.h"
+
+static void require(bool condition, const char *promise) {
+    if (condition)
+        return;
+    (void)fprintf(stderr, "broken promise: %s\n", promise);
+    abort();
+}
+
+static bool are_finite(const double *numbers, size_t count) {
+    for (size_t index = 0; index < count; index++)
+        if (!isfinite(numbers[index]))
+            return false;
+    return true;
+}
+
+static void check_mesh(const struct mesh *mesh) {
+    require(mesh->triangle_count > 0 && are_finite(mesh->origin, 3),
+            "a mesh has a place and faces");
+    for (uint32_t index = 0; index < mesh->triangle_count; index++) {
+        require(mesh->triangle_materials[index] < mesh->material_count, "materials exist");
+        for (int corner = 0; corner < 3; corner++) {
+            uint32_t vertex = mesh->triangles[index][corner];
+            require(vertex < mesh->vertex_count, "vertices exist");
+            vec3 position = mesh->positions[vertex];
+            require(are_finite((double[]){position.x, position.y, position.z}, 3),
+                    "positions are finite");
+        }
+    }
+}
+
+static void check_frame(const struct movie *movie, uint32_t frame) {
+    double time = movie_frame_time(movie, frame);
+    struct camera_pose camera = movie_pose_camera(movie, time);
+    require(are_finite(camera.position, 3) && are_finite(camera.direction, 3) &&
+                are_finite(camera.up, 3),
+            "the camera is finite");
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        struct object_pose pose = movie_pose_object(movie, index, time);
+        for (int row = 0; row < 3; row++)
+            require(are_finite(pose.to_world.row[row], 4), "transforms are finite");
+    }
+}
+
+static void check_movie(const struct movie *movie) {
+    for (uint32_t index = 0; index < movie->mesh_count; index++)
+        check_mesh(movie->meshes[index]);
+    check_frame(movie, 1);
+    check_frame(movie, (movie->frame_count + 1) / 2);
+    check_frame(movie, movie->frame_count);
+}
+
+int fuzz_reader(const char *name, const uint8_t *bytes, size_t size) {
+    struct scratch scratch;
+    scratch_open(&scratch);
+    /* The same bytes are also the library that the OBJ seeds name, so that MTL is read too. */
+    if (strstr(name, ".obj"))
+        scratch_write_bytes(&scratch, "input.mtl", bytes, size);
+    struct messages messages = {0};
+    struct error err = {0};
+    struct movie *movie =
+        script_load(scratch_write_bytes(&scratch, name, bytes, size), &messages, &err);
+    if (movie)
+        check_movie(movie);
+    else
+        require(err.kind == ERROR_INPUT && *err.cause, "bad input is an input error with a cause");
+    movie_destroy(movie);
+    messages_clear(&messages);
+    scratch_close(&scratch);
+    return 0;
+}
