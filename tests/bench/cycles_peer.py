@@ -1,0 +1,245 @@
+"""Times one frame of a movie script in Blender's Cycles, the benchmark's peer.
+
+    blender --background --python cycles_peer.py -- SCENE.movie FOLDER FRAME SAMPLES
+
+Prints "render seconds S", which leaves out start-up, loading and denoising, and writes the picture
+and the denoiser's guides into FOLDER as EXR. It shares no code with Patchlight. It reads only the
+statements named below, in movies whose keys run from time 0 to 1, and OBJ files with Kd and Ke.
+"""
+
+import math
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+SETTINGS = ("image", "sky")
+ATTRIBUTES = ("at", "angle", "size", "color", "lookat", "light", "mirror", "rough", "glass", "lens")
+BOUNCE_LIMIT = 64
+ROUND_SEGMENT_COUNT = 160
+
+Values = dict[str, list[float]]
+
+
+@dataclass
+class Item:
+    name: str
+    prototype: str
+    plain: Values = field(default_factory=dict)
+    keys: dict[str, list[tuple[float, list[float]]]] = field(default_factory=dict)
+
+    def add_key(self, key_time: float, words: list[str]) -> None:
+        numbers: list[float] = []
+        for word in words:
+            if word in ATTRIBUTES:
+                numbers = []
+                self.keys.setdefault(word, []).append((key_time, numbers))
+            else:
+                numbers.append(float(word))
+
+    def values_at(self, moment: float) -> Values:
+        values = dict(self.plain)
+        for name, keys in self.keys.items():
+            times, rows = zip(*keys)
+            values[name] = [float(np.interp(moment, times, column)) for column in zip(*rows)]
+        return values
+
+
+def read_movie(path: Path) -> tuple[int, Values, list[Item]]:
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    settings: Values = {"image": [640, 480], "sky": [0, 0, 0]}
+    items: list[Item] = []
+    for number, line in enumerate(lines[2:], start=3):
+        keyword, *words = line.split("#")[0].split() or [""]
+        if keyword == "object":
+            items.append(Item(words[0], words[1]))
+        elif keyword == "key":
+            items[-1].add_key(float(words[0]), words[1:])
+        elif keyword in SETTINGS + ATTRIBUTES:
+            owner = settings if keyword in SETTINGS else items[-1].plain
+            owner[keyword] = [float(word) for word in words]
+        elif keyword:
+            raise ValueError(f"{path}:{number}: the peer does not read '{keyword}'")
+    return int(lines[1]), settings, items
+
+
+def make_material(values: Values) -> Any:
+    material = bpy.data.materials.new("surface")
+    material.use_nodes = True
+    tree = material.node_tree
+    tree.nodes.clear()
+
+    def node(kind: str, *inputs: Any) -> Any:
+        made = tree.nodes.new("ShaderNode" + kind)
+        for socket, source in zip(made.inputs, inputs):
+            if isinstance(source, bpy.types.NodeSocket):
+                tree.links.new(source, socket)
+            else:
+                socket.default_value = source
+        return made
+
+    mirror, rough, glass = (values.get(name, [0])[0] for name in ("mirror", "rough", "glass"))
+    color = values.get("color", [1.0 if glass else 0.8] * 3)
+    rgba = (*color[:3], 1)
+    shader = node("BsdfGlass", rgba, rough, glass) if glass else node("BsdfDiffuse", rgba, 0)
+    if mirror:
+        glossy = node("BsdfGlossy", (1, 1, 1, 1), rough)
+        shader = node("MixShader", mirror, shader.outputs[0], glossy.outputs[0])
+    if max(values.get("light", [0])) > 0:
+        front = node("Math", 1, node("NewGeometry").outputs["Backfacing"])
+        front.operation = "SUBTRACT"
+        emission = node("Emission", (*values["light"], 1), front.outputs[0])
+        shader = node("AddShader", shader.outputs[0], emission.outputs[0])
+    if len(color) > 3 and color[3] < 1:
+        shader = node("MixShader", color[3], node("BsdfTransparent").outputs[0], shader.outputs[0])
+    node("OutputMaterial", shader.outputs[0])
+    return material
+
+
+def read_mtl(path: Path) -> dict[str, Values]:
+    library: dict[str, Values] = {}
+    values: Values = {}
+    for line in path.read_text(encoding="utf-8-sig").splitlines():
+        keyword, *words = line.split() or [""]
+        if keyword == "newmtl":
+            values = library.setdefault(words[0], {})
+        elif keyword in ("Kd", "Ke"):
+            values["color" if keyword == "Kd" else "light"] = [float(word) for word in words]
+    return library
+
+
+def read_obj(path: Path) -> Any:
+    points, faces, face_slots = [], [], []
+    library: dict[str, Values] = {}
+    slots: dict[str, int] = {}
+    slot = 0
+    for line in path.read_text(encoding="utf-8-sig").splitlines():
+        keyword, *words = line.split() or [""]
+        if keyword == "v":
+            points.append([float(word) for word in words[:3]])
+        elif keyword == "f":
+            faces.append([int(word.split("/")[0]) - 1 for word in words])
+            face_slots.append(slot)
+        elif keyword == "usemtl":
+            slot = slots.setdefault(words[0], len(slots))
+        elif keyword == "mtllib":
+            library.update(read_mtl(path.parent / words[0]))
+    mesh = bpy.data.meshes.new(path.name)
+    mesh.from_pydata(points, [], faces)
+    for name in slots:
+        mesh.materials.append(make_material(library[name]))
+    mesh.polygons.foreach_set("material_index", face_slots)
+    return mesh
+
+
+def make_prototype(name: str) -> Any:
+    make, segments = bpy.ops.mesh, ROUND_SEGMENT_COUNT
+    if name == "cube":
+        make.primitive_cube_add(size=1)
+    elif name == "quad":
+        make.primitive_plane_add(size=1)
+    elif name == "sphere":
+        make.primitive_uv_sphere_add(segments=segments, ring_count=segments // 2, radius=0.5)
+    elif name == "cylinder":
+        make.primitive_cylinder_add(vertices=segments, radius=0.5, depth=1)
+    elif name == "cone":
+        make.primitive_cone_add(vertices=segments, radius1=0.5, depth=1)
+    else:
+        raise ValueError(f"the peer does not have the prototype '{name}'")
+    mesh = bpy.context.object.data
+    bpy.data.objects.remove(bpy.context.object)
+    if name in ("cylinder", "cone"):
+        mesh.transform(Matrix.Rotation(math.pi / 2, 4, "X" if name == "cylinder" else "Y"))
+    mesh.polygons.foreach_set("use_smooth", [name == "sphere"] * len(mesh.polygons))
+    return mesh
+
+
+def add_object(name: str, data: Any, to_world: Any) -> Any:
+    made = bpy.data.objects.new(name, data)
+    made.matrix_world = to_world
+    bpy.context.scene.collection.objects.link(made)
+    return made
+
+
+def add_camera(name: str, values: Values) -> None:
+    camera = bpy.data.cameras.new(name)
+    camera.sensor_fit = "VERTICAL"
+    camera.angle_y = math.radians(values.get("lens", [30])[0])
+    camera.clip_start, camera.clip_end = 1e-3, 1e4
+    eye = Vector(values.get("at", [0, 0, 0]))
+    aim = (Vector(values.get("lookat", [0, 0, 0])) - eye).to_track_quat("-Z", "Y")
+    to_world = Matrix.Translation(eye) @ aim.to_matrix().to_4x4()
+    bpy.context.scene.camera = add_object(name, camera, to_world)
+
+
+def add_surface(item: Item, values: Values, folder: Path) -> None:
+    if "." in item.prototype:
+        mesh = read_obj(folder / item.prototype)
+    else:
+        mesh = make_prototype(item.prototype)
+        mesh.materials.append(make_material(values))
+    angles = dict(zip("XYZ", values.get("angle", [0, 0, 0])))
+    to_world = Matrix.Translation(values.get("at", [0, 0, 0]))
+    for axis in "ZXY":
+        to_world = to_world @ Matrix.Rotation(math.radians(angles[axis]), 4, axis)
+    size = (values.get("size", [1]) * 3)[:3]
+    add_object(item.name, mesh, to_world @ Matrix.Diagonal([*size, 1]))
+
+
+def configure(settings: Values, sample_count: int) -> None:
+    """Unbiased, with a one-pixel box filter."""
+    scene = bpy.context.scene
+    scene.world = bpy.data.worlds.new("sky")
+    scene.world.use_nodes = True
+    scene.world.node_tree.nodes["Background"].inputs[0].default_value = (*settings["sky"], 1)
+    scene.render.engine = "CYCLES"
+    scene.render.resolution_x, scene.render.resolution_y = (int(n) for n in settings["image"])
+    scene.render.use_persistent_data = True
+    cycles = scene.cycles
+    cycles.samples, cycles.seed = sample_count, 0
+    cycles.use_denoising = cycles.use_adaptive_sampling = False
+    cycles.pixel_filter_type, cycles.filter_width = "BOX", 1
+    cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0
+    cycles.light_sampling_threshold = 0
+    for kind in ("max", "diffuse", "glossy", "transmission", "transparent_max"):
+        setattr(cycles, kind + "_bounces", BOUNCE_LIMIT)
+
+
+def route_outputs(folder: Path) -> None:
+    scene = bpy.context.scene
+    scene.view_layers[0].cycles.denoising_store_passes = True
+    scene.use_nodes = True
+    layers = scene.node_tree.nodes["Render Layers"]
+    output = scene.node_tree.nodes.new("CompositorNodeOutputFile")
+    output.base_path = str(folder.resolve())
+    output.format.file_format, output.format.color_depth = "OPEN_EXR", "32"
+    output.file_slots.clear()
+    passes = {"color": "Image", "albedo": "Denoising Albedo", "normal": "Denoising Normal"}
+    for name, source in passes.items():
+        scene.node_tree.links.new(layers.outputs[source], output.file_slots.new(name))
+
+
+def main() -> None:
+    movie, folder, frame, samples = sys.argv[sys.argv.index("--") + 1 :]
+    frame_count, settings, items = read_movie(Path(movie))
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    for item in items:
+        values = item.values_at((int(frame) - 1) / max(frame_count - 1, 1))
+        if item.prototype == "camera":
+            add_camera(item.name, values)
+        else:
+            add_surface(item, values, Path(movie).parent)
+    configure(settings, int(samples))
+    route_outputs(Path(folder))
+    start = time.perf_counter()
+    bpy.ops.render.render()
+    print(f"\nrender seconds {time.perf_counter() - start:.3f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

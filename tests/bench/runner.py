@@ -1,0 +1,99 @@
+"""Runs and times Patchlight and its peer, each in a process of its own."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+MEBIBYTE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    wall_seconds: float  # of the whole process: start-up, lighting and files
+    frame_ends: list[float]  # when each frame was reported, from the start
+    stats: dict[str, Any]  # the file of --stats
+
+    @property
+    def frame_seconds(self) -> float:
+        return self.wall_seconds / len(self.frame_ends)
+
+    @property
+    def later_frame_seconds(self) -> float | None:
+        later_count = len(self.frame_ends) - 1
+        return (self.wall_seconds - self.frame_ends[0]) / later_count if later_count else None
+
+    @property
+    def peak_mebibytes(self) -> float:
+        return float(self.stats["peak_memory_bytes"]) / MEBIBYTE
+
+    def frame_path(self, frame: int, extension: str = "png") -> Path:
+        return self.folder / f"frame_{frame:04}.{extension}"
+
+
+@dataclass
+class Runner:
+    """Remembers its runs, so that parts of the benchmark which need the same one share it."""
+
+    program: Path
+    scratch: Path
+    thread_count: int
+    repeat_count: int
+    runs: dict[tuple[str, ...], Run] = field(default_factory=dict)
+    peer_seconds: dict[Path, float] = field(default_factory=dict)
+
+    def render(self, movie: Path, *flags: str, quality: str = "good", threads: int = 0) -> Run:
+        """The fastest of the repeats."""
+        threads = threads or self.thread_count
+        arguments = (str(movie), "--quality", quality, "--threads", str(threads), *flags)
+        if arguments not in self.runs:
+            print("patchlight render", *arguments, file=sys.stderr, flush=True)
+            folder = self.scratch / f"run{len(self.runs)}"
+            repeats = [self._render_once(arguments, folder) for _ in range(self.repeat_count)]
+            self.runs[arguments] = min(repeats, key=lambda run: run.wall_seconds)
+        return self.runs[arguments]
+
+    def _render_once(self, arguments: tuple[str, ...], folder: Path) -> Run:
+        stats = folder / "stats.json"
+        command = [str(self.program), "render", *arguments]
+        command += ["-o", f"{folder}/", "--stats", str(stats)]
+        frame_ends, messages = [], []
+        start = time.perf_counter()
+        with subprocess.Popen(command, stderr=subprocess.PIPE, errors="replace") as process:
+            for line in process.stderr or []:
+                if re.match(r"frame \d+ \(", line):
+                    frame_ends.append(time.perf_counter() - start)
+                else:
+                    messages.append(line)
+        wall_seconds = time.perf_counter() - start
+        if process.returncode != 0:
+            raise RuntimeError(f"patchlight ended with {process.returncode}:\n{''.join(messages)}")
+        return Run(folder, wall_seconds, frame_ends, json.loads(stats.read_text()))
+
+    def cycles(self, movie: Path, frame: int, sample_count: int) -> float | None:
+        """The seconds that Cycles takes to render one frame; None if Blender is not installed."""
+        blender = shutil.which("blender")
+        if blender is None:
+            return None
+        if movie not in self.peer_seconds:
+            print(f"cycles {movie}, {sample_count} samples", file=sys.stderr, flush=True)
+            command = [blender, "--background", "--threads", str(self.thread_count)]
+            command += ["--python-exit-code", "1", "--python"]
+            command += [str(Path(__file__).with_name("cycles_peer.py")), "--", str(movie)]
+            command += [str(self.scratch / "cycles"), str(frame), str(sample_count)]
+            self.peer_seconds[movie] = min(time_cycles(command) for _ in range(self.repeat_count))
+        return self.peer_seconds[movie]
+
+
+def time_cycles(command: list[str]) -> float:
+    result = subprocess.run(command, capture_output=True, errors="replace", check=False)
+    found = re.search(r"^render seconds (\S+)$", result.stdout, re.MULTILINE)
+    if found is None:
+        raise RuntimeError(f"Blender failed:\n{result.stderr[-2000:]}")
+    return float(found[1])
