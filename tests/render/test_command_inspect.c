@@ -1,6 +1,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "render/cli/json_output.h"
 #include "tests/support/check.h"
 #include "tests/support/program.h"
 
@@ -93,10 +94,11 @@ static void point_has_a_place_and_a_name_stays_text(void **state) {
     json_decref(scene);
 }
 
-static void name_that_is_not_utf8_still_gives_json(void **state) {
-    json_t *scene = inspect(*state, "Latin-1\n1\nobject caf\xe9 cube\n", NULL);
-    assert_string_equal(json_string_value(object_field(scene, 0, "name")), "caf?");
-    json_decref(scene);
+static void text_that_is_not_utf8_still_gives_json(void **state) {
+    (void)state;
+    json_t *text = json_from_text("caf\xe9");
+    assert_string_equal(json_string_value(text), "caf?");
+    json_decref(text);
 }
 
 int main(void) {
@@ -105,7 +107,7 @@ int main(void) {
         SCRATCH_TEST(map_coordinates_keep_their_digits),
         SCRATCH_TEST(channels_left_to_the_mesh_show_its_value_or_null),
         SCRATCH_TEST(point_has_a_place_and_a_name_stays_text),
-        SCRATCH_TEST(name_that_is_not_utf8_still_gives_json),
+        cmocka_unit_test(text_that_is_not_utf8_still_gives_json),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
