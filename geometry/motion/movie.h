@@ -2,6 +2,7 @@
  * about any time, in any order. */
 #ifndef GEOMETRY_MOTION_MOVIE_H
 #define GEOMETRY_MOTION_MOVIE_H
+#include <stddef.h>
 #include <stdint.h>
 
 #include "geometry/base/transform.h"
@@ -10,15 +11,16 @@
 enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
 
 /* What may differ between two times of the movie. A flag that is not set is a guarantee that the
- * values are the same to the bit. */
+ * values are the same to the bit at all times from start_time to end_time. */
 enum object_change {
     CHANGE_PLACEMENT = 1, /* transform or presence */
-    CHANGE_OPTICS = 2,    /* where light goes on: alpha, mirror, rough, glass and its tint, translucent */
+    CHANGE_OPTICS = 2,    /* alpha, mirror, rough, glass and its tint, translucent */
     CHANGE_COLOR = 4,
     CHANGE_LIGHT = 8
 };
 
 struct object_motion; /* the object's keys and attributes */
+struct camera_plan;   /* which camera is used when */
 
 struct movie_object {
     char *name;
@@ -38,6 +40,7 @@ struct movie {
     uint32_t object_count, mesh_count;
     struct movie_object *objects;
     struct mesh **meshes;
+    struct camera_plan *camera_plan;
 };
 
 /* What an object lays over its mesh's materials. A negative number leaves the mesh's own. */
@@ -46,18 +49,21 @@ struct look {
     vec3 light;     /* with its intensity applied */
     vec3 mirror;
     float rough, glass_index, translucent;
+    /* How much of the mesh's own colour shows through `color` on the way to or from a -1. Always 0
+     * for a mesh of one colour, where `color` is the finished blend. */
+    float own_color_share[4];
 };
 
 struct object_pose {
     bool visible;
-    bool at_infinity;           /* a point with W = 0: the translation is its direction */
-    double sun_width_degrees;   /* of a point at infinity */
-    struct transform to_world;  /* from the file's coordinates; finite, but it may be singular */
+    bool at_infinity;          /* a point with W = 0: the translation is its direction */
+    double sun_width_degrees;  /* of a point at infinity */
+    struct transform to_world; /* from the file's coordinates; finite, but it may be singular */
     struct look look;
 };
 
 struct camera_pose {
-    const char *name; /* borrowed from the movie, or static */
+    const char *name;                        /* borrowed from the movie, or static */
     double position[3], direction[3], up[3]; /* the last two are unit and perpendicular */
     double lens_degrees;                     /* vertical */
 };

@@ -1,0 +1,37 @@
+#include "geometry/motion/attribute.h"
+
+#include "geometry/motion/movie.h"
+
+enum {
+    SURFACES = 1U << OBJECT_SURFACE,
+    POINTS = 1U << OBJECT_POINT,
+    CAMERAS = 1U << OBJECT_CAMERA,
+    SOURCES = SURFACES | POINTS,
+    ALL = SURFACES | POINTS | CAMERAS
+};
+
+#define ANY_VALUE                                                                                  \
+    { -MOTION_MAX_VALUE, MOTION_MAX_VALUE }
+#define NOT_NEGATIVE                                                                               \
+    { 0, MOTION_MAX_VALUE }
+
+static const struct attribute_traits table[ATTRIBUTE_COUNT] = {
+    [ATTRIBUTE_AT] = {"at", 3, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 0, ANY_VALUE},
+    [ATTRIBUTE_W] = {"W", 1, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 1, {0, 1}},
+    [ATTRIBUTE_ANGLE] = {"angle", 3, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 0, ANY_VALUE},
+    [ATTRIBUTE_SIZE] = {"size", 3, CHANGE_PLACEMENT, LEND_PLAIN_VALUE, SOURCES, 1, ANY_VALUE},
+    [ATTRIBUTE_LOOKAT] = {"lookat", 3, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 0, ANY_VALUE},
+    [ATTRIBUTE_COLOR] = {"color", 3, CHANGE_COLOR, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_ALPHA] = {"alpha", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_MIRROR] = {"mirror", 3, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_ROUGH] = {"rough", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_GLASS] = {"glass", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0.1, 10}},
+    [ATTRIBUTE_TRANSLUCENT] =
+        {"translucent", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_LIGHT] = {"light", 3, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, NOT_NEGATIVE},
+    [ATTRIBUTE_LENS] = {"lens", 1, 0, LEND_PLAIN_VALUE, CAMERAS, 30, {0.001, 179.9}},
+};
+
+const struct attribute_traits *attribute_traits(enum attribute attribute) {
+    return &table[attribute];
+}

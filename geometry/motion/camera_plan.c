@@ -1,0 +1,91 @@
+#include "geometry/motion/camera_plan.h"
+
+#include <stdlib.h>
+
+#include "geometry/motion/framing.h"
+#include "geometry/motion/placement.h"
+#include "geometry/motion/timeline.h"
+
+static bool is_usable(const struct movie_object *object) {
+    return object->kind == OBJECT_CAMERA && object->motion->is_enabled &&
+           object->motion->presence.low <= object->motion->presence.high;
+}
+
+static int compare_entrances(const void *left, const void *right) {
+    const struct movie_object *a = *(const struct movie_object *const *)left;
+    const struct movie_object *b = *(const struct movie_object *const *)right;
+    if (a->motion->presence.low != b->motion->presence.low)
+        return a->motion->presence.low < b->motion->presence.low ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+struct camera_plan *camera_plan_create(const struct movie *movie) {
+    const size_t item_size = sizeof(const struct movie_object *);
+    struct camera_plan *plan = calloc(1, sizeof *plan + movie->object_count * item_size);
+    if (!plan)
+        return NULL;
+    for (uint32_t index = 0; index < movie->object_count; index++)
+        if (is_usable(&movie->objects[index]))
+            plan->cameras[plan->camera_count++] = &movie->objects[index];
+    qsort((void *)plan->cameras, plan->camera_count, item_size, compare_entrances);
+    if (plan->camera_count == 0)
+        plan->framing = framing_camera(movie);
+    return plan;
+}
+
+static bool has_left(const struct movie_object *camera, struct moment moment) {
+    return camera->motion->presence.high < moment.time - moment.tolerance;
+}
+
+uint32_t camera_plan_first_gap(const struct movie *movie) {
+    const struct camera_plan *plan = movie->camera_plan;
+    uint32_t index = 0;
+    for (uint32_t frame = 1; frame <= movie->frame_count; frame++) {
+        struct moment moment = timeline_moment(movie, movie_frame_time(movie, frame));
+        while (index < plan->camera_count && has_left(plan->cameras[index], moment))
+            index++;
+        if (index == plan->camera_count || !motion_is_present(plan->cameras[index]->motion, moment))
+            return frame;
+    }
+    return 0;
+}
+
+static bool leaves_later(const struct movie_object *a, const struct movie_object *b) {
+    double a_end = a->motion->presence.high, b_end = b->motion->presence.high;
+    return a_end > b_end || (a_end == b_end && a < b);
+}
+
+/* The first in the file that is present; else the last to leave; else the first to come. */
+static const struct movie_object *choose_camera(const struct camera_plan *plan,
+                                                struct moment moment) {
+    const struct movie_object *present = NULL, *gone = NULL;
+    for (uint32_t index = 0; index < plan->camera_count; index++) {
+        const struct movie_object *camera = plan->cameras[index];
+        if (has_left(camera, moment))
+            gone = !gone || leaves_later(camera, gone) ? camera : gone;
+        else if (!motion_is_present(camera->motion, moment))
+            break;
+        else if (!present || camera < present)
+            present = camera;
+    }
+    if (present)
+        return present;
+    return gone ? gone : plan->cameras[0];
+}
+
+struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
+    const struct camera_plan *plan = movie->camera_plan;
+    if (plan->camera_count == 0)
+        return plan->framing;
+    struct moment moment = timeline_moment(movie, time);
+    const struct movie_object *camera = choose_camera(plan, moment);
+    struct transform placement = placement_at(camera, moment);
+    struct camera_pose pose = {.name = camera->name};
+    for (int axis = 0; axis < 3; axis++) {
+        pose.position[axis] = placement.row[axis][3];
+        pose.direction[axis] = 0 - placement.row[axis][2]; /* a bare minus would give -0 */
+        pose.up[axis] = placement.row[axis][1];
+    }
+    motion_evaluate(camera->motion, ATTRIBUTE_LENS, moment, &pose.lens_degrees);
+    return pose;
+}

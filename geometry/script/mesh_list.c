@@ -1,0 +1,115 @@
+#include "geometry/script/mesh_list.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/base/array.h"
+#include "geometry/mesh/mesh_file.h"
+
+struct mesh_request {
+    char *path; /* NULL for a prototype */
+    enum prototype prototype;
+    size_t earlier_message_count; /* of the script's, when it first named this mesh */
+    struct messages messages;
+};
+
+static bool add_request(struct mesh_list *list, const char *identity, const char *path,
+                        enum prototype prototype, uint32_t *index) {
+    if (names_find(&list->identities, span_of(identity), index))
+        return true;
+    if (!ARRAY_RESERVE(list->requests, list->capacity, list->count + 1))
+        return false;
+    *index = (uint32_t)list->count++;
+    struct mesh_request *request = &list->requests[*index];
+    *request = (struct mesh_request){.path = path ? strdup(path) : NULL,
+                                     .prototype = prototype,
+                                     .earlier_message_count = list->script_messages->count};
+    return (!path || request->path) && names_add(&list->identities, span_of(identity), *index);
+}
+
+bool mesh_list_add_prototype(struct mesh_list *list, enum prototype prototype, uint32_t *index) {
+    return add_request(list, prototype_name(prototype), NULL, prototype, index);
+}
+
+/* One spelling for all paths to a file. Only the folder is resolved, since links to one mesh from
+ * two folders find different material files. */
+static char *identify(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char *folder = slash ? strndup(path, (size_t)(name - path)) : strdup(".");
+    if (!folder)
+        return NULL;
+    char *resolved = realpath(folder, NULL), *identity = NULL;
+    if (asprintf(&identity, "%s/%s", resolved ? resolved : folder, name) < 0)
+        identity = NULL;
+    free(resolved);
+    free(folder);
+    return identity;
+}
+
+bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *index) {
+    char *identity = identify(path);
+    bool is_added = identity && add_request(list, identity, path, PROTOTYPE_COUNT, index);
+    free(identity);
+    return is_added;
+}
+
+/* The index of the first that fails, or the count. */
+static size_t load_all(struct mesh_list *list, struct mesh **meshes, struct error *err) {
+    size_t first_failure = list->count;
+#pragma omp parallel for schedule(dynamic) if (list->count > 1)
+    for (size_t index = 0; index < list->count; index++) {
+        struct mesh_request *request = &list->requests[index];
+        struct error own_error = {0};
+        meshes[index] = request->path
+                            ? mesh_file_read(request->path, &request->messages, &own_error)
+                            : prototype_create(request->prototype, &own_error);
+        if (meshes[index])
+            continue;
+#pragma omp critical(mesh_list_failure)
+        if (index < first_failure) {
+            first_failure = index;
+            *err = own_error;
+        }
+    }
+    return first_failure;
+}
+
+static void copy_messages(struct messages *to, const struct messages *from, size_t begin,
+                          size_t end) {
+    for (size_t index = begin; index < end; index++) {
+        const struct message *message = &from->items[index];
+        messages_add(to, message->kind, (struct place){message->file, message->line}, "%s",
+                     message->text);
+    }
+}
+
+bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages *messages,
+                    struct error *err) {
+    movie->meshes = (struct mesh **)array_create(list->count, sizeof(struct mesh *));
+    if (!movie->meshes)
+        return error_out_of_memory(err);
+    movie->mesh_count = (uint32_t)list->count;
+    size_t first_failure = load_all(list, movie->meshes, err), copied_count = 0;
+    for (size_t index = 0; index < list->count; index++) {
+        const struct mesh_request *request = &list->requests[index];
+        copy_messages(messages, list->script_messages, copied_count,
+                      request->earlier_message_count);
+        copied_count = request->earlier_message_count;
+        copy_messages(messages, &request->messages, 0, request->messages.count);
+        if (index == first_failure)
+            return false;
+    }
+    copy_messages(messages, list->script_messages, copied_count, list->script_messages->count);
+    return true;
+}
+
+void mesh_list_clear(struct mesh_list *list) {
+    for (size_t index = 0; index < list->count; index++) {
+        free(list->requests[index].path);
+        messages_clear(&list->requests[index].messages);
+    }
+    free(list->requests);
+    names_clear(&list->identities);
+    *list = (struct mesh_list){0};
+}
