@@ -42,11 +42,13 @@ FUZZ_PROGRAMS := $(FUZZ_READERS:%=$(BUILD)/tests/fuzz/fuzz_%)
 
 ifdef EMBREE_PREFIX
 EMBREE_MAJOR := $(if $(wildcard $(EMBREE_PREFIX)/include/embree4/rtcore.h),4,3)
-EMBREE_INCLUDE := -isystem $(EMBREE_PREFIX)/include
-EMBREE_SEARCH := -L$(EMBREE_PREFIX)/lib -Wl,-rpath,$(abspath $(EMBREE_PREFIX))/lib
+EMBREE_HOME := $(abspath $(EMBREE_PREFIX))
+EMBREE_INCLUDE := -isystem $(BUILD)/include
+EMBREE_LIBRARY := $(EMBREE_HOME)/lib/libembree$(EMBREE_MAJOR).so -Wl,-rpath,$(EMBREE_HOME)/lib
 else
 EMBREE_MAJOR := $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -x c /dev/null \
 	>/dev/null 2>&1 && echo 4 || echo 3)
+EMBREE_LIBRARY := -lembree$(EMBREE_MAJOR)
 endif
 
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -fopenmp -DEMBREE_MAJOR=$(EMBREE_MAJOR) $(EMBREE_INCLUDE)
@@ -55,14 +57,14 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 ARITHMETIC := -fno-math-errno -fno-trapping-math -ffp-contract=off
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
-LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS) $(EMBREE_SEARCH)
-LIBRARIES := -lembree$(EMBREE_MAJOR) -lpng -ljansson -lm $(LDLIBS)
+LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
+LIBRARIES := $(EMBREE_LIBRARY) -lpng -ljansson -lm $(LDLIBS)
 
 # ---- Building
 
 .DELETE_ON_ERROR:
 .PHONY: all objects demo test update-references sanitize fuzz fuzzers bench lint lint-format \
-	lint-warnings lint-python format deps deps-lint deps-bench install clean help always
+	lint-warnings lint-python format deps deps-lint deps-bench install clean help always embree-headers
 
 all: $(PROGRAM) ## Build build/patchlight
 
@@ -75,7 +77,7 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources.txt
 	@rm -f $@
 	@$(AR) qcs $@ $(LIBRARY_OBJECTS)
 
-$(OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/flags.txt
+$(OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/flags.txt | embree-headers
 	@mkdir -p $(@D)
 	$(if $(VERBOSE),,@echo 'compile $<';) $(COMPILE) -MMD -MP -c -o $@ $<
 
@@ -91,6 +93,14 @@ $(BUILD)/sources.txt: export TEXT := $(LIBRARY_SOURCES)
 $(BUILD)/flags.txt $(BUILD)/sources.txt: always
 	@mkdir -p $(@D)
 	@echo "$$TEXT" | cmp -s - $@ || echo "$$TEXT" >$@
+
+# Only Embree's own headers are shown to the compiler: the prefix may hold others, such as iconv.h,
+# that would hide the system's.
+embree-headers:
+ifdef EMBREE_PREFIX
+	@mkdir -p $(BUILD)/include
+	@ln -sf $(EMBREE_HOME)/include/embree$(EMBREE_MAJOR) $(BUILD)/include/
+endif
 
 -include $(OBJECTS:.o=.d)
 
@@ -116,12 +126,14 @@ sanitize: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitize
 fuzz: ## Run libFuzzer on each reader for FUZZ_SECONDS; inputs that fail are left in out/fuzz/
 	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
 
+# The environment is emptied, or libFuzzer would copy what OpenMP reads of it into the inputs.
 .PHONY: $(FUZZ_READERS:%=fuzzer-%)
 fuzzers: $(FUZZ_READERS:%=fuzzer-%)
 $(FUZZ_READERS:%=fuzzer-%): fuzzer-%: $(BUILD)/tests/fuzz/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$* out/fuzz
-	OMP_NUM_THREADS=1 $< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=4096 -verbosity=0 \
-		-print_final_stats=1 -artifact_prefix=out/fuzz/$*- $(BUILD)/corpus/$* tests/fuzz/seeds/$*
+	env -i PATH="$$PATH" OMP_NUM_THREADS=1 $< -max_total_time=$(FUZZ_SECONDS) -timeout=10 \
+		-max_len=4096 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=out/fuzz/$*- $(BUILD)/corpus/$* tests/fuzz/seeds/$*
 
 bench: $(PROGRAM) ## Measure error, time and memory on SCENES, into out/bench/
 	$(PYTHON) tests/bench/bench.py --program $(PROGRAM) --scenes '$(SCENES)' $(BENCH_FLAGS)
@@ -139,7 +151,7 @@ lint-format:
 lint-warnings:
 	@$(MAKE) objects BUILD=$(BUILD)/lint CFLAGS='-O3 -Werror'
 
-$(TIDY_TARGETS): tidy/%:
+$(TIDY_TARGETS): tidy/%: embree-headers
 	@echo 'clang-tidy $*'; clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
 
 lint-python:
