@@ -11,19 +11,24 @@
 #include "geometry/motion/motion.h"
 #include "geometry/script/nearest.h"
 
-enum { MAX_NAME_BYTES = 255 };
+enum { MAX_NAME_BYTES = 255, LAST_CODE_POINT = 0x10FFFF };
 
 bool objects_is_valid_name(struct span name) {
-    char bytes[MAX_NAME_BYTES], copy[MAX_NAME_BYTES], *from = bytes, *to = copy;
-    size_t left = span_length(name), room = sizeof copy;
+    wchar_t letters[MAX_NAME_BYTES + 1] = {0};
+    char bytes[MAX_NAME_BYTES], *from = bytes, *to = (char *)letters;
+    size_t left = span_length(name), room = sizeof letters;
     if (left == 0 || left > MAX_NAME_BYTES)
         return false;
     memcpy(bytes, name.begin, left);
-    iconv_t converter = iconv_open("UTF-8", "UTF-8");
+    iconv_t converter = iconv_open("WCHAR_T", "UTF-8");
     if ((intptr_t)converter == -1)
         return false;
     (void)iconv(converter, &from, &left, &to, &room);
     (void)iconv_close(converter);
+    /* glibc lets larger numbers through, which JSON does not. */
+    for (const wchar_t *letter = letters; *letter; letter++)
+        if (*letter > LAST_CODE_POINT)
+            return false;
     return left == 0;
 }
 

@@ -115,8 +115,9 @@ static bool read_at(const struct setting *setting) {
 }
 
 static bool read_angle(const struct setting *setting) {
-    struct span rest = setting->reader->rest, word;
-    if (reader_split_word(&rest, &word) && reader_split_word(&rest, &word) && span_is(word, "axis"))
+    struct span rest = setting->reader->rest, first, second;
+    if (reader_split_word(&rest, &first) && reader_split_word(&rest, &second) &&
+        span_is(second, "axis"))
         return reader_refuse(setting->reader, "'angle A axis X Y Z'");
     return read_numbers(setting);
 }
