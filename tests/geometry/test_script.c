@@ -1,0 +1,179 @@
+#include <omp.h>
+#include <unistd.h>
+
+#include "geometry/base/text.h"
+#include "tests/geometry/movie_checks.h"
+
+static void a_mesh_file_is_one_still(void **state) {
+    struct stage *stage = *state;
+    const struct movie *movie =
+        stage_load_file(stage, scratch_write(&stage->scratch, "My part.OBJ", TRIANGLE_OBJ));
+    assert_int_equal(movie->frame_count, 1);
+    assert_int_equal(movie->object_count, 1);
+    assert_string_equal(movie->objects[0].name, "My part");
+    assert_true(movie->has_default_light);
+    assert_string_equal(movie_pose_camera(movie, 0).name, "default");
+    assert_null(stage_try_file(stage, scratch_path(&stage->scratch, "absent.obj")));
+    assert_contains(stage->err.file, "absent.obj");
+}
+
+static void each_mesh_is_loaded_once(void **state) {
+    struct stage *stage = *state;
+    scratch_write(&stage->scratch, "parts/a#1.obj", TRIANGLE_OBJ);
+    const struct movie *movie = stage_load(stage, "t\n1\nobject a \"parts/a#1.obj\" # c\n"
+                                                  "object b cube\nobject c CUBE\nobject d a\n"
+                                                  "object e './parts/../parts/a#1.obj'\n");
+    assert_int_equal(movie->mesh_count, 2);
+    assert_int_equal(movie->objects[2].mesh_index, movie->objects[1].mesh_index);
+    assert_int_equal(movie->objects[3].mesh_index, movie->objects[0].mesh_index);
+    assert_int_equal(movie->objects[4].mesh_index, movie->objects[0].mesh_index);
+}
+
+static void messages_and_the_first_error_are_in_script_order(void **state) {
+    struct stage *stage = *state;
+    scratch_write(&stage->scratch, "warns.obj", "mtllib absent.mtl\n" TRIANGLE_OBJ);
+    scratch_write(&stage->scratch, "bad1.obj", TRIANGLE_OBJ "f 1 2 9\n");
+    scratch_write(&stage->scratch, "bad2.obj", "f 1 2 9\n");
+    const char *path = scratch_write(&stage->scratch, "test.movie",
+                                     "t\n1\nobject a cube\nlens 9\nobject b warns.obj\nlens 9\n"
+                                     "object c bad1.obj\nlens 9\nobject d bad2.obj\nnonsense\n");
+    for (int thread_count = 1; thread_count <= 3; thread_count++) {
+        omp_set_num_threads(thread_count);
+        assert_null(stage_try_file(stage, path));
+        assert_contains(stage->err.file, "bad1.obj");
+        assert_int_equal(stage->messages.count, 3);
+        assert_message(stage, 0, MESSAGE_WARNING, 4, "lens");
+        assert_message(stage, 1, MESSAGE_WARNING, 1, "absent.mtl");
+        assert_message(stage, 2, MESSAGE_WARNING, 6, "lens");
+    }
+    omp_set_num_threads(1);
+    assert_refused(stage, "t\n1\n\nobject a absent.obj\nobject b bad1.obj\n", 4, "absent.obj");
+}
+
+static void the_default_light_is_for_scenes_with_no_other(void **state) {
+    static const struct {
+        const char *script;
+        bool has_default_light;
+    } cases[] = {
+        {"t\n1\nobject a cube\nobject b point\n", true},
+        {"t\n1\nsky 0 0 0\n", false},
+        {"t\n1\nobject a point\nkey 0 light 0 0 0\nkey 9 light 0 0 1\ntime -1 0\n", false},
+        {"t\n1\nobject a lamp.obj\n", false},
+        {"t\n1\nobject a lamp.obj\nlight 0 0 0\n", true},
+    };
+    struct stage *stage = *state;
+    scratch_write(&stage->scratch, "lamp.mtl", "newmtl lit\nKe 1 1 1\n");
+    scratch_write(&stage->scratch, "lamp.obj", "mtllib lamp.mtl\nusemtl lit\n" TRIANGLE_OBJ);
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++)
+        assert_int_equal(stage_load(stage, cases[index].script)->has_default_light,
+                         cases[index].has_default_light);
+}
+
+static void an_oversized_script_is_refused_unread(void **state) {
+    struct stage *stage = *state;
+    const char *path = scratch_write(&stage->scratch, "huge.movie", "t\n1\n");
+    assert_int_equal(truncate(path, (256 << 20) + 1), 0);
+    assert_null(stage_try_file(stage, path));
+    assert_contains(stage->err.cause, "limit of 256 MiB");
+}
+
+static void many_objects_and_keys_keep_their_values(void **state) {
+    enum { OBJECT_COUNT = 10000, KEY_COUNT = 100000 };
+    struct stage *stage = *state;
+    const char *path = scratch_path(&stage->scratch, "many.movie");
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    (void)fputs("t\n1\nobject n0 cube\nmirror .5\n", file);
+    for (int index = KEY_COUNT; index > 0; index--)
+        (void)fprintf(file, "key %d at x=%d\n", index, 2 * index);
+    for (int index = 1; index < OBJECT_COUNT; index++)
+        (void)fprintf(file, "object n%d n%d\nat %d\n", index, index - 1, index);
+    assert_int_equal(fclose(file), 0);
+    const struct movie *movie = stage_load_file(stage, path);
+    for (uint32_t index = 1; index < OBJECT_COUNT; index++) {
+        struct object_pose pose = movie_pose_object(movie, index, 0);
+        assert_position(pose, index, index, index);
+        assert_near(pose.look.mirror.x, 0.5, 0);
+        assert_position(movie_pose_object(movie, 0, 9 * index + 0.5), 18 * index + 1, 0, 0);
+    }
+}
+
+static void the_manuals_examples_load(void **state) {
+    static const char opening[] = "```movie\n";
+    struct stage *stage = *state;
+    struct text manual;
+    assert_true(text_open(&manual, "docs/script.md", &stage->err));
+    int count = 0;
+    for (char *next = manual.bytes; (next = strstr(next, opening)) != NULL; count++) {
+        char *script = next + strlen(opening);
+        next = strstr(script, "```");
+        assert_non_null(next);
+        *next++ = '\0';
+        stage_load(stage, script);
+        assert_int_equal(stage->messages.warning_count, 0);
+    }
+    text_close(&manual);
+    assert_true(count > 0);
+}
+
+static const char sound_script[] =
+    "t\n9\n2\nbox\nabout\ncube\n2\n0 -1 0 0 1 0 0 0 0 0 0\n1 1 1 1 .5 1 2 3 4 5 6 1 0 0 0 0 9\n"
+    "eye\n\ncamera\n1\n0 0 0 0 0 5 5 5 0 0 0\nimage 64,48\ntime 0 2\nsky 1 1 1\n"
+    "object \"a b\" box # copy\nglass 1.5\nkey 0 at z=1 size 2 color 1 0 0\nkey 1e0 lookat 1 2 3\n"
+    "object sun point\nat 1 1 1 0\nlight 1 1 1 intensity 3\nobject eye\nlens 40\nenabled true\n";
+
+static void assert_sound_or_refused(struct stage *stage, const char *bytes, size_t size) {
+    const char *path = scratch_write_bytes(&stage->scratch, "test.movie", bytes, size);
+    const struct movie *movie = stage_try_file(stage, path);
+    assert_int_equal(unlink(path), 0); /* overwriting a file makes ext4 wait for the disk */
+    if (!movie) {
+        assert_int_equal(stage->err.kind, ERROR_INPUT);
+        assert_true(stage->err.cause[0] != '\0' && stage->err.file[0] != '\0');
+        return;
+    }
+    double time = movie_frame_time(movie, (movie->frame_count + 1) / 2);
+    struct camera_pose camera = movie_pose_camera(movie, time);
+    assert_near(hypot(camera.up[0], hypot(camera.up[1], camera.up[2])), 1, DOUBLE_ERROR);
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        struct object_pose pose = movie_pose_object(movie, index, time);
+        struct material material = look_apply(&pose.look, material_default());
+        assert_triple(material.color.axis, 0.5, 0.5, 0.5, 0.5);
+        for (int cell = 0; cell < 12; cell++)
+            assert_true(isfinite(pose.to_world.row[cell / 4][cell % 4]));
+    }
+}
+
+static void every_truncation_is_sound_or_refused(void **state) {
+    stage_load(*state, sound_script);
+    for (size_t size = 0; size < sizeof sound_script; size++)
+        assert_sound_or_refused(*state, sound_script, size);
+}
+
+static void seeded_mutations_are_sound_or_refused(void **state) {
+    static const char bytes[] = "0019-.e \n\r,#\"'(=z\xFF";
+    uint64_t seed = 2;
+    for (int round = 0; round < 2000; round++) {
+        char script[sizeof sound_script];
+        memcpy(script, sound_script, sizeof script);
+        for (int change = 0; change <= round % 3; change++) {
+            uint32_t position = random_below(&seed, sizeof script - 1);
+            script[position] = bytes[random_below(&seed, sizeof bytes)];
+        }
+        assert_sound_or_refused(*state, script, sizeof script - 1);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        STAGE_TEST(a_mesh_file_is_one_still),
+        STAGE_TEST(each_mesh_is_loaded_once),
+        STAGE_TEST(messages_and_the_first_error_are_in_script_order),
+        STAGE_TEST(the_default_light_is_for_scenes_with_no_other),
+        STAGE_TEST(an_oversized_script_is_refused_unread),
+        STAGE_TEST(many_objects_and_keys_keep_their_values),
+        STAGE_TEST(the_manuals_examples_load),
+        STAGE_TEST(every_truncation_is_sound_or_refused),
+        STAGE_TEST(seeded_mutations_are_sound_or_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
