@@ -101,7 +101,7 @@ static unsigned specular_lanes(const struct scene *scene, const struct packet *p
 struct chains {
     struct packet packet;
     vec3 weights[PACKET_SIZE];
-    unsigned bent_lanes;
+    enum lamp_path paths[PACKET_SIZE];
 };
 
 /* Aims the lane onward from its hit. False if its light ends there. */
@@ -119,7 +119,7 @@ static bool follow_lane(const struct scene *scene, struct chains *chains, int la
     if (chance < 1 && bits_to_unit(hash_combine(seed, (uint32_t)lane)) >= chance)
         return false;
     chains->weights[lane] = vec3_scale(weight, 1 / float_min(chance, 1));
-    chains->bent_lanes |= (unsigned)(kind != BRANCH_THROUGH) << lane;
+    chains->paths[lane] = specular_extend_path(scene, chains->paths[lane], &surface, kind);
     packet_set_ray(&chains->packet, lane, surface_ray_origin(&surface, branches[kind].direction),
                    branches[kind].direction, RAY_FOREVER);
     return true;
@@ -145,7 +145,7 @@ static void follow_on(const struct hemicube *hemicube, unsigned lanes, uint32_t 
             if (chains.packet.body[lane] != NO_BODY) {
                 target =
                     patch_set_find_hit(hemicube->patches, hemicube->scene, &chains.packet, lane);
-                target = chains.bent_lanes >> lane & 1 ? target_with_lamp(hemicube->patches, target)
+                target = chains.paths[lane] == PATH_SEES_LAMPS ? target_with_lamp(hemicube->patches, target)
                                                        : target;
             }
             block->relays[block->relay_count++] =

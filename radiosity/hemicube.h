@@ -13,7 +13,7 @@
 enum { HEMICUBE_ROOT_COUNT = 8, HEMICUBE_MOST_RELAYS = 24 * PACKET_SIZE };
 
 /* A target is a patch, or the sky, or a patch together with its light as a lamp. A cell counts that
- * light only after a mirror or glass, where shadow rays cannot follow. */
+ * light only on paths that shadow rays cannot follow. */
 static inline uint32_t target_sky(const struct patch_set *patches) {
     return patches->count;
 }

@@ -15,6 +15,25 @@ static bool check_suns(const struct scene *scene, struct error *err) {
                      LAMPS_MOST_SUNS);
 }
 
+static bool cut_patches(struct lighting *lighting,
+                        struct error *err) {
+    struct patch_set *patches =
+        patch_set_create(lighting->scene, lighting->settings.patch_count, err);
+    if (!patches)
+        return false;
+    lighting->patches = patches;
+    lighting->factors = (struct form_factors){.scene = lighting->scene,
+                                              .patches = patches,
+                                              .budget = &lighting->budget,
+                                              .level = lighting->settings.patch_level};
+    lighting->terms = array_create(patches->count, sizeof *lighting->terms);
+    lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
+    lighting->solution.gathered = array_create(patches->count, sizeof(color4));
+    
+    return (lighting->terms && lighting->solution.sent && lighting->solution.gathered) ||
+           error_out_of_memory(err);
+}
+
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
                                  size_t memory_bytes, struct error *err) {
     struct lighting *lighting = array_create(1, sizeof *lighting);
@@ -31,7 +50,9 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     for (uint32_t index = 0; index < scene->movie->object_count; index++)
         lighting->changes_over_time |= scene->movie->objects[index].kind != OBJECT_CAMERA &&
                                        scene->movie->objects[index].changes;
-    return lighting;
+ if (check_suns(scene, err) && cut_patches(lighting, err)) return lighting;
+ lighting_destroy(lighting);
+ return NULL;
 }
 
 void lighting_destroy(struct lighting *lighting) {
@@ -45,25 +66,6 @@ void lighting_destroy(struct lighting *lighting) {
     free(lighting->solution.sent);
     free(lighting->solution.gathered);
     free(lighting);
-}
-
-static bool cut_patches(struct lighting *lighting, struct statistics *statistics,
-                        struct error *err) {
-    struct patch_set *patches =
-        patch_set_create(lighting->scene, lighting->settings.patch_count, err);
-    if (!patches)
-        return false;
-    lighting->patches = patches;
-    lighting->factors = (struct form_factors){.scene = lighting->scene,
-                                              .patches = patches,
-                                              .budget = &lighting->budget,
-                                              .level = lighting->settings.patch_level};
-    lighting->terms = array_create(patches->count, sizeof *lighting->terms);
-    lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
-    lighting->solution.gathered = array_create(patches->count, sizeof(color4));
-    statistics->patch_count = patches->count;
-    return (lighting->terms && lighting->solution.sent && lighting->solution.gathered) ||
-           error_out_of_memory(err);
 }
 
 static vec3 lamp_irradiance_at(const struct lighting *lighting, const struct surface *surface,
@@ -159,10 +161,8 @@ static bool run_stage(struct lighting *lighting, struct statistics *statistics, 
 bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,
                      struct error *err) {
     const struct scene *scene = lighting->scene;
-    double start = statistics_clock();
-    if (!check_suns(scene, err) || (!lighting->patches && !cut_patches(lighting, statistics, err)))
-        return false;
-    statistics->seconds[STAGE_PATCHES] += statistics_clock() - start;
+    if (!check_suns(scene, err))
+ return false;
     if (lighting->shape_version != scene->shape_version &&
         !run_stage(lighting, statistics, STAGE_FORM_FACTORS, update_form_factors))
         return error_out_of_memory(err);
@@ -194,7 +194,7 @@ vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal) 
                                 .frame = affine_about(origin, normal),
                                 .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
     vec3 gathered =
-        gather_light(&hemicube, lighting->solution.sent, lighting->settings.probe_gather, 0).value;
+        gather_light(&hemicube, &(struct gather_query){.sent = lighting->solution.sent, .settings = lighting->settings.probe_gather}).value;
     struct direct_query query = {.position = origin,
                                  .normal = normal,
                                  .origins = &origin,

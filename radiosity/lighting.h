@@ -31,7 +31,7 @@ struct lighting_reader {
     bool is_out_of_memory;
 };
 
-/* Borrows the scene. On failure fills err and returns NULL. */
+/* Borrows the scene, which must show the movie's start. On failure fills err and returns NULL. */
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
                                  size_t memory_bytes, struct error *err);
 void lighting_destroy(struct lighting *lighting); /* accepts NULL */

@@ -36,7 +36,7 @@ static vec3 visible_facet(vec3 normal, vec3 direction, float roughness, struct s
 
 /* A smooth normal can send a ray to the wrong side of its flat face; fold it back. */
 static vec3 keep_on_side(vec3 direction, vec3 side) {
-    return vec3_normalize(vec3_dot(direction, side) < 0 ? specular_reflect(direction, side)
+    return vec3_normalize(vec3_dot(direction, side) < 0 ? vec3_reflect(direction, side)
                                                         : direction);
 }
 
@@ -53,7 +53,7 @@ void specular_branches(const struct surface *surface, vec3 direction, struct squ
     float fresnel = finish->glass > 0 ? specular_fresnel(cosine, index_ratio) : 1;
 
     branches[BRANCH_THROUGH] = (struct branch){direction, vec3_all(finish->through)};
-    vec3 reflected = specular_reflect(direction, facet);
+    vec3 reflected = vec3_reflect(direction, facet);
     float seen = roughness > 0 ? specular_masking(roughness, vec3_dot(reflected, normal)) : 1;
     branches[BRANCH_REFLECTED] = (struct branch){
         keep_on_side(reflected, surface->normal),
@@ -85,4 +85,10 @@ enum branch_kind specular_choose(struct branch branches[BRANCH_COUNT], float cho
         branches[chosen].weight =
             vec3_scale(branches[chosen].weight, total / vec3_mean(branches[chosen].weight));
     return chosen;
+}
+
+enum lamp_path specular_extend_path(const struct scene *scene, enum lamp_path path, const struct surface *surface, enum branch_kind kind) {
+    if (kind == BRANCH_THROUGH)
+        return path;
+    return path == PATH_STRAIGHT && kind == BRANCH_REFLECTED && rays_is_on_mirror(scene, surface) ? PATH_MIRRORED : PATH_SEES_LAMPS;
 }

@@ -17,12 +17,13 @@ void specular_branches(const struct surface *surface, vec3 direction, struct squ
 /* Picks one way in proportion to its weight, by `choice` in [0, 1), and gives it the weight of
  * all three. BRANCH_COUNT if all are black. */
 enum branch_kind specular_choose(struct branch branches[BRANCH_COUNT], float choice);
+/* Shadow rays follow light through see-through surfaces and off one flat mirror. A path that starts
+ * where they do must not count a lamp again until it has gone some other way. */
+enum lamp_path { PATH_STRAIGHT, PATH_MIRRORED, PATH_SEES_LAMPS };
+
+enum lamp_path specular_extend_path(const struct scene *scene, enum lamp_path path, const struct surface *surface, enum branch_kind kind);
 /* Smith's G1 for GGX: the share of facets seen from a direction with this cosine. */
 float specular_masking(float roughness, float cosine);
 /* The share that a smooth boundary reflects. `index_ratio` is that of the far side to the near. */
 float specular_fresnel(float cosine, float index_ratio);
-
-static inline vec3 specular_reflect(vec3 direction, vec3 normal) {
-    return vec3_add_scaled(direction, normal, -2 * vec3_dot(direction, normal));
-}
 #endif

@@ -15,7 +15,7 @@ struct frustum {
     struct packet packet;
     float importance[PACKET_SIZE];  /* the largest channel of all weights since the eye */
     float path_length[PACKET_SIZE]; /* from the eye to the ray's origin */
-    unsigned lampless_lanes;        /* a highlight stands for the lamps that these would see */
+    enum lamp_path paths[PACKET_SIZE]; /* since the last highlight, which stands for the lamps */
     float spread_radians;           /* beyond that of the pixel */
     uint32_t depth, first_sample;
 };
@@ -138,7 +138,9 @@ static struct spot light_spot(struct shader *shader, const struct frustum *frust
     receiver.footprint =
         footprint(float_max(shader->pixel_angle_radians * length, 0.3f * landing->widths[central]),
                   surface.shading_normal, spot.direction);
-    if (vec3_largest(surface.finish->diffuse) > 0)
+    /* So can a small part of a pixel. */
+ receiver.footprint *= 1.5f - 0.5f * float_min(2 * receiver.importance, 1);
+ if (vec3_largest(surface.finish->diffuse) > 0)
         spot.diffuse_radiance = diffuse_radiance(shader, receiver);
     if (has_highlight(shader, surface.finish))
         spot.highlight = highlight_radiance(
@@ -184,7 +186,7 @@ static unsigned land(const struct shader *shader, const struct frustum *frustum,
         const struct body *body = &lighting->scene->bodies[packet->body[lane]];
         const struct finish *finish = body_finish(body, packet->triangle[lane]);
         bool is_back = packet_hits_back(packet, lane);
-        bool is_dark = is_back || (frustum->lampless_lanes >> lane & 1 &&
+        bool is_dark = is_back || (frustum->paths[lane] != PATH_SEES_LAMPS &&
                                    lamps_include(&lighting->lamps, finish));
         radiance[lane] = is_dark ? vec3_all(0) : finish->emission;
         landing->finishes[lane] = finish;
@@ -286,10 +288,8 @@ static void follow_branch(struct shader *shader, const struct fan *fan, enum bra
         packet_set_ray(&child.packet, lane, surface_ray_origin(surface, branch->direction),
                        branch->direction, RAY_FOREVER);
         child.path_length[lane] = parent->path_length[lane] + parent->packet.distance[lane];
-        bool is_lampless = kind == BRANCH_THROUGH
-                               ? parent->lampless_lanes >> lane & 1
-                               : kind == BRANCH_REFLECTED && surface->finish->roughness > 0;
-        child.lampless_lanes |= (unsigned)is_lampless << lane;
+        bool is_rough = kind == BRANCH_REFLECTED && surface->finish->roughness > 0;
+ child.paths[lane] = is_rough ? PATH_STRAIGHT : specular_extend_path(shader->reader.lighting->scene, parent->paths[lane], surface, kind);
     }
     unsigned lanes = packet_active_lanes(&child.packet);
     if (!lanes)
@@ -337,7 +337,9 @@ static void trace(struct shader *shader, struct frustum *frustum, vec3 radiance[
 void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint32_t first_sample,
                        vec3 radiance[PACKET_SIZE]) {
     struct frustum frustum = {.packet = *packet, .first_sample = first_sample};
-    for (int lane = 0; lane < PACKET_SIZE; lane++)
-        frustum.importance[lane] = 1;
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+ frustum.importance[lane] = 1;
+ frustum.paths[lane] = PATH_SEES_LAMPS;
+}
     trace(shader, &frustum, radiance);
 }

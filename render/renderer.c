@@ -36,6 +36,8 @@ struct renderer *renderer_create(const struct movie *movie, struct renderer_opti
     renderer->settings = quality_settings(options.quality);
     renderer->messages = messages;
     renderer->scene = scene_create(movie, err);
+ renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
+ start = statistics_clock();
     if (renderer->scene)
         renderer->lighting = lighting_create(renderer->scene, renderer->settings.lighting,
                                              options.memory_bytes, err);
@@ -45,7 +47,8 @@ struct renderer *renderer_create(const struct movie *movie, struct renderer_opti
     }
     for (uint32_t index = 0; index < renderer->scene->body_count; index++)
         renderer->statistics.triangle_count += renderer->scene->bodies[index].mesh->triangle_count;
-    renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
+ renderer->statistics.patch_count = renderer->lighting->patches->count;
+ renderer->statistics.seconds[STAGE_PATCHES] = statistics_clock() - start;
     return renderer;
 }
 

@@ -40,8 +40,8 @@ static unsigned moving_lanes(const struct scene *scene, const struct packet *pac
 }
 
 void rays_intersect_still(const struct scene *scene, struct packet *packet) {
-    if (scene->moving_count < scene->body_count)
-        tracer_intersect(scene->tracer, TRACER_STILL, packet, packet_active_lanes(packet));
+    unsigned lanes = packet_active_lanes(packet);
+ if (lanes && scene->moving_count < scene->body_count) tracer_intersect(scene->tracer, TRACER_STILL, packet, lanes);
 }
 
 unsigned rays_intersect_moving(const struct scene *scene, struct packet *packet) {
@@ -104,6 +104,60 @@ void rays_transmit(const struct scene *scene, struct packet *packet, bool wants_
         passed[lane] = packet->body[lane] == NO_BODY || scene->has_through ? 1 : 0;
     if (scene->has_through)
         pass_through_layers(scene, packet, reach, passed);
+}
+
+bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface) {
+    for (uint32_t index = 0; index < scene->mirrors.count; index++)
+        if (mirror_holds(&scene->mirrors.items[index], surface->finish, surface->position, surface->normal))
+            return true;
+    return false;
+}
+
+/* Ends each ray just before the mirror's plane. Those that find no mirror there go idle. */
+static void stop_at_mirror(const struct scene *scene, const struct mirror *mirror, struct packet *packet, float crossings[PACKET_SIZE]) {
+    struct packet across;
+    packet_clear(&across);
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        vec3 origin = packet_origin(packet, lane), direction = packet_direction(packet, lane);
+        float height = mirror_height(mirror, origin), slope = vec3_dot(direction, mirror->normal);
+        float margin = 2 * mirror->thickness / fabsf(slope), reach = packet->distance[lane];
+        crossings[lane] = -height / slope;
+        packet->distance[lane] = crossings[lane] - margin;
+        vec3 point = vec3_add_scaled(origin, direction, packet->distance[lane]);
+        if (crossings[lane] > margin && crossings[lane] + margin < reach && vec3_distance(point, mirror->center) <= mirror->radius + margin)
+            packet_set_ray(&across, lane, point, direction, 2 * margin);
+    }
+    rays_intersect(scene, &across);
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (across.body[lane] == NO_BODY || !mirror_holds(mirror, body_finish(&scene->bodies[across.body[lane]], across.triangle[lane]), packet_hit_point(&across, lane), vec3_normalize(packet_normal(&across, lane))))
+            packet->distance[lane] = -1;
+}
+
+void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mirror, struct packet *packet, bool wants_distance, float passed[PACKET_SIZE]) {
+    if (!mirror) {
+        rays_transmit(scene, packet, wants_distance, passed);
+        return;
+    }
+    struct packet first = *packet, second;
+    float crossings[PACKET_SIZE], beyond[PACKET_SIZE];
+    stop_at_mirror(scene, mirror, &first, crossings);
+    unsigned lanes = packet_active_lanes(&first);
+    packet_clear(&second);
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (lanes >> lane & 1) {
+            float margin = crossings[lane] - first.distance[lane];
+            vec3 onward = mirror_direction(mirror, packet_direction(packet, lane));
+            vec3 start = vec3_add_scaled(vec3_add_scaled(packet_origin(packet, lane), packet_direction(packet, lane), crossings[lane]), onward, margin);
+            packet_set_ray(&second, lane, start, onward, float_max(packet->distance[lane] - crossings[lane] - 2 * margin, 0));
+        }
+    rays_transmit(scene, &first, wants_distance, passed);
+    rays_transmit(scene, &second, wants_distance, beyond);
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        bool meets_mirror = lanes >> lane & 1;
+        /* The mirror's edge casts a shadow as any other does. */
+        packet->distance[lane] = !meets_mirror ? float_clamp(crossings[lane], 0, packet->distance[lane]) : passed[lane] < 1 ? first.distance[lane] : crossings[lane] + second.distance[lane];
+        passed[lane] = meets_mirror ? passed[lane] * beyond[lane] : 0;
+    }
 }
 
 static vec3 interpolate(const vec3 *values, const uint32_t corners[3], float u, float v) {

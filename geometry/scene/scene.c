@@ -87,10 +87,9 @@ static bool survey_bodies(struct scene *scene, struct error *err) {
                              object->name, (double)FARTHEST_COORDINATE);
         for (uint32_t material = 0; material < body->mesh->material_count; material++) {
             scene->has_specular |= body->finishes[material].is_specular;
-            scene->has_through |= body->finishes[material].through > 0;
-        }
-    }
-    return true;
+            scene->has_through |= body->finishes[material].through > 0; } }
+ scene->mirrors = mirrors_find(scene->bodies, scene->body_count);
+ return true;
 }
 
 static bool add_body(struct scene *scene, uint32_t object_index) {

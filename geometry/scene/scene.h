@@ -1,6 +1,7 @@
 /* The movie at one time, ready for rays. Any thread may read it, except during scene_set_time. */
 #ifndef GEOMETRY_SCENE_SCENE_H
 #define GEOMETRY_SCENE_SCENE_H
+#include "geometry/scene/mirrors.h"
 #include "geometry/scene/tracer.h"
 
 /* Squares of areas must stay finite in single precision. */
@@ -23,6 +24,7 @@ struct scene {
     struct point_light *point_lights;
     uint32_t body_count, moving_count, point_light_count;
     bool has_specular, has_through;
+    struct mirrors mirrors;
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;
     struct tracer *tracer;

@@ -17,7 +17,7 @@ struct element_name {
 };
 
 /* What it holds is worked out in parts, each when first needed. */
-enum element_part { PART_SITE, PART_OUTLOOK, PART_GATHERED, PART_DIRECT, PART_COUNT };
+enum element_part { PART_SITE, PART_OUTLOOK, PART_DIRECT, PART_QUICK, PART_CAREFUL, PART_COUNT };
 
 struct element {
     struct element *next; /* in its bucket of the store */
@@ -27,8 +27,9 @@ struct element {
     bool exists; /* a surface of its facing is near */
     vec3 position, normal, shading_normal;
     float clear_radius;          /* nothing stands on its surface within this distance */
-    struct irradiance lights[2]; /* gathered, then direct */
-    float offset;
+    float ambient; /* the gathered irradiance of its patch */
+ struct irradiance direct, quick, careful; /* the last two are both the gathered light */
+ float offset;
     uint32_t patch;
     vec3 tangents[2];
     float inverse_reaches[PACKET_SIZE]; /* of the walls around it, by direction */
@@ -57,6 +58,13 @@ static inline uint32_t element_seed(const struct element_name *name) {
     uint32_t kind = name->space * 0x9e3779b1u + (uint32_t)name->level * 8 + name->facing;
     return hash_combine((uint32_t)name->corner[0] + kind * 0x85ebca6bu,
                         (uint32_t)name->corner[1] + kind * 0xc2b2ae35u);
+}
+
+/* That of the largest cell within this size. */
+static inline int element_level(float size) {
+    uint32_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    return (int)(bits >> 23) - 127;
 }
 
 static inline float element_cell_size(int level) {

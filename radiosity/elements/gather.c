@@ -115,22 +115,22 @@ static float interpolation_error(const struct block_sums *total) {
     return (mean > 0 ? 0.1f * total->edges / mean : 0) + 0.05f * total->nearness / total->weight;
 }
 
-struct irradiance gather_light(const struct hemicube *hemicube, const color4 *sent,
-                               struct gather_settings settings, float cell_size) {
+struct irradiance gather_light(const struct hemicube *hemicube, const struct gather_query *query) {
+ struct gather_settings settings = query->settings;
     struct gather gather; /* large, and filled by each cast */
     gather.hemicube = hemicube;
-    gather.sent = sent;
+    gather.sent = query->sent;
     gather.last_level = settings.last_level;
-    gather.cell_size = cell_size;
+    gather.cell_size = query->cell_size;
     struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0}, total = {0};
     uint32_t count = hemicube_block_count(settings.first_level);
     for (uint32_t index = 0; index < count; index++) {
         firsts[index] = cast_block(&gather, hemicube_block(settings.first_level, index));
         add_sums(&rough, &firsts[index], 1);
     }
-    /* Where light changes fast within a cell, noise is hidden, or finer cells will take over. */
-    float noise = (settings.noise_fraction + 0.1f * interpolation_error(&rough)) *
-                  vec3_mean(color4_to_vec3(rough.light));
+    float irradiance = vec3_mean(irradiance_from_radiance(color4_to_vec3(rough.light))) + query->other_irradiance;
+    float visibility = query->reflectance > 0 ? error_visibility(query->reflectance, irradiance) : 1;
+    float noise = settings.noise_fraction / visibility * radiance_from_irradiance(vec3_all(irradiance)).x;
     gather.variance_limit = noise * noise / (float)count;
     for (uint32_t index = 0; index < count; index++)
         add_refined(&gather, hemicube_block(settings.first_level, index), &firsts[index], 1,

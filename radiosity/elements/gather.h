@@ -7,8 +7,16 @@
 
 enum { GATHER_DEEPEST_FIRST_LEVEL = 3 };
 
-/* All light but that straight from lamps. `sent` is radiance by target. `cell_size` is the span
- * over which the result will be interpolated. */
-struct irradiance gather_light(const struct hemicube *hemicube, const color4 *sent,
-                               struct gather_settings settings, float cell_size);
+struct gather_query {
+    const color4 *sent; /* radiance by target */
+    struct gather_settings settings;
+    float cell_size;    /* the span over which the result will be interpolated */
+    /* Noise is judged as it would show on a surface with this reflectance and this other light.
+     * With no reflectance it is judged against the result alone. */
+    float reflectance, other_irradiance;
+};
+
+/* All light but that which shadow rays find. */
+struct irradiance gather_light(const struct hemicube *hemicube, const struct gather_query *query);
+
 #endif

@@ -2,29 +2,38 @@
 
 #include "radiosity/elements/receive.h"
 
-enum { GATHERED, DIRECT, LIGHT_COUNT };
-
 /* A second facing blends in once its part of the normal is this share of the largest. */
-#define FACING_OVERLAP 0.85f
-/* Cells may be smaller than a pixel where nothing coarser stands on the same surface. */
-#define SMALLEST_CELL_PIXELS 0.7f
+#define FACING_OVERLAP 0.88f
 
-struct blend {
-    struct lighting_reader *reader;
-    const struct surface *surface;
-    struct element_name name;
-    vec3 position, normal; /* in the space of the lattice */
-    float footprint;
-    float remaining[LIGHT_COUNT]; /* the share that no level has yet supplied */
-    vec3 irradiance;
-};
+/* Enough for cells from a thousand pixels down to one. */
+enum { MOST_LEVELS = 12 };
 
 struct corners {
     struct element *elements[4];
-    float weights[4];
+    float weights[4]; /* these sum to 1 */
     int count;
-    float weight;   /* 1 if all four stand on this surface and see the point */
+    float support;  /* 1 if all four stand on this surface and see the point */
     float mismatch; /* the weighted mean of how the surface departs from theirs */
+};
+
+/* The lattice of one facing, about one point. */
+struct blend {
+    struct lighting_reader *reader;
+    const struct receiver *receiver;
+    const struct surface *surface;
+    struct element_name name;
+    vec3 position, normal; /* in the space of the lattice */
+    float reflectance;
+    int top_level;
+    float top_pixels;      /* the size of that level's cells */
+    unsigned found_depths; /* which of `corners` are filled, by levels below the top */
+    struct corners corners[MOST_LEVELS];
+};
+
+/* Light so far, and the share that no level has yet supplied. */
+struct supply {
+    vec3 irradiance;
+    float remaining;
 };
 
 static int32_t floor_to_integer(float value) {
@@ -44,7 +53,7 @@ static void add_corner(const struct blend *blend, struct element *element, float
         fabsf(vec3_dot(offset, vec3_add(surface->normal, element->normal))) * inverse_size / 2;
     float bend = 1 - vec3_dot(surface->shading_normal, element->shading_normal);
     weight *= float_ramp(step, 0.4f, 0.15f) * float_ramp(bend, 0.6f, 0.2f);
-    if (weight <= 0)
+    if (weight < 1e-6f)
         return;
     element_need(blend->reader, element, PART_OUTLOOK);
     if (vec3_dot(offset, offset) > element->clear_radius * element->clear_radius &&
@@ -52,11 +61,15 @@ static void add_corner(const struct blend *blend, struct element *element, float
         return;
     corners->elements[corners->count] = element;
     corners->weights[corners->count++] = weight;
-    corners->weight += weight;
+    corners->support += weight;
     corners->mismatch += weight * (step + bend);
 }
 
-static struct corners find_corners(struct blend *blend, int level) {
+static const struct corners *find_corners(struct blend *blend, int depth) {
+ struct corners *corners = &blend->corners[depth];
+ if (blend->found_depths >> depth & 1) return corners;
+ blend->found_depths |= 1u << depth;
+ int level = blend->top_level - depth;
     struct element_name *name = &blend->name;
     int axis = name->facing / 2;
     float inverse_size = element_cell_size(-level), inside[2], slopes[2];
@@ -70,7 +83,8 @@ static struct corners find_corners(struct blend *blend, int level) {
     }
     float height = blend->position.axis[axis] * inverse_size - LATTICE_SHIFT -
                    slopes[0] * inside[0] - slopes[1] * inside[1];
-    struct corners corners = {0};
+    corners->count = 0;
+ corners->support = corners->mismatch = 0;
     name->level = (int16_t)level;
     for (int corner = 0; corner < 4; corner++) {
         int across = corner & 1, up = corner >> 1;
@@ -83,87 +97,100 @@ static struct corners find_corners(struct blend *blend, int level) {
         if (element)
             add_corner(blend, element,
                        (across ? inside[0] : 1 - inside[0]) * (up ? inside[1] : 1 - inside[1]),
-                       inverse_size, &corners);
+                       inverse_size, corners);
         else
-            blend->reader->is_out_of_memory = true;
-    }
-    return corners;
+            blend->reader->is_out_of_memory = true; }
+ float inverse = corners->count ? 1 / corners->support : 0;
+ for (int index = 0; index < corners->count; index++) corners->weights[index] *= inverse;
+ corners->mismatch *= inverse;
+ return corners;
 }
 
-static const struct detail_settings *detail_of(const struct blend *blend, int light) {
-    const struct lighting_settings *settings = &blend->reader->lighting->settings;
-    return light == DIRECT ? &settings->direct_detail : &settings->gathered_detail;
-}
-
-/* The share of the remaining light that these corners can supply, given their mean error. Smaller
- * cells may err more, as the error covers fewer pixels and lies where contrast hides it. */
-static float trusted_share(const struct detail_settings *detail, int light, float pixels,
-                           const struct corners *corners, float error) {
-    float finest = float_ramp(pixels, 1.4f * detail->finest_pixels, detail->finest_pixels);
-    float allowance = 1 + (light == DIRECT ? 48 : 24) / (pixels * pixels);
-    error += (light == DIRECT ? 0.5f : 0.2f) * corners->mismatch / corners->weight;
-    float accurate = float_ramp(error / (detail->error_fraction * allowance), 1.5f, 0.75f) *
-                     float_ramp(corners->weight, 0.15f, 0.4f);
-    /* Gathered light has nothing finer to turn to, so its finest cells take all that they can. */
-    return light == DIRECT ? accurate
-                           : accurate + finest * (float_ramp(corners->weight, 0, 0.05f) - accurate);
-}
-
-static void take_light(struct blend *blend, int light, float pixels, float share,
-                       const struct corners *corners) {
-    const struct detail_settings *detail = detail_of(blend, light);
-    vec3 normal = blend->surface->shading_normal, sum = vec3_all(0);
-    float error = 0;
+/* The mean of one part of the corners' light, turned to the point's normal. */
+static struct irradiance mean_light(const struct blend *blend, const struct corners *corners, enum element_part part) {
+    vec3 normal = blend->surface->shading_normal;
+    struct irradiance mean = {0};
     for (int index = 0; index < corners->count; index++) {
         struct element *element = corners->elements[index];
-        element_need(blend->reader, element, light == DIRECT ? PART_DIRECT : PART_GATHERED);
-        const struct irradiance *received = &element->lights[light];
-        /* Turning from a lamp loses light; turning within a room finds as much beyond the horizon.
-         */
-        float factor = (light == DIRECT ? vec3_dot(normal, element->shading_normal) : 1) +
-                       vec3_dot(received->tilt, normal);
-        sum = vec3_add_scaled(sum, received->value, corners->weights[index] * float_max(factor, 0));
-        error += corners->weights[index] * received->error;
+        element_need(blend->reader, element, part);
+        const struct irradiance *light = part == PART_DIRECT ? &element->direct : part == PART_QUICK ? &element->quick : &element->careful;
+        /* Turning from a lamp loses light; turning within a room finds as much beyond the horizon. */
+        float factor = (part == PART_DIRECT ? vec3_dot(normal, element->shading_normal) : 1) + vec3_dot(light->tilt, normal);
+        mean.value = vec3_add_scaled(mean.value, light->value, corners->weights[index] * float_max(factor, 0));
+        mean.error += corners->weights[index] * light->error;
     }
-    share *= blend->remaining[light] *
-             trusted_share(detail, light, pixels, corners, error / corners->weight);
-    blend->irradiance = vec3_add_scaled(blend->irradiance, sum, share / corners->weight);
-    blend->remaining[light] -= share;
+    return mean;
 }
 
-/* How far cells of this size may be used at all. They fade in and out at both ends. */
-static float size_share(const struct blend *blend, int light, float pixels) {
-    const struct detail_settings *detail = detail_of(blend, light);
-    float share = blend->remaining[light] > 0
-                      ? float_ramp(pixels, detail->coarsest_pixels, 0.8f * detail->coarsest_pixels)
-                      : 0;
-    return light == DIRECT
-               ? share * float_ramp(pixels, detail->finest_pixels, 1.25f * detail->finest_pixels)
-               : share;
+/* The share of the light that cells with this visible error can supply. Smaller cells may err more,
+ * as the error covers fewer pixels and lies where contrast hides it. */
+static float trusted_share(const struct detail_settings *detail, float pixels, const struct corners *corners, float error) {
+    float allowed = detail->error_fraction * (1 + detail->lenient_pixels * detail->lenient_pixels / (pixels * pixels));
+    return float_ramp(error / allowed, 1.3f, 0.8f) * float_ramp(corners->support, 0.15f, 0.3f);
 }
 
-static void blend_levels(struct blend *blend) {
-    float coarsest = float_max(detail_of(blend, GATHERED)->coarsest_pixels,
-                               detail_of(blend, DIRECT)->coarsest_pixels);
-    int level = ilogbf(coarsest * blend->footprint);
-    float pixels = element_cell_size(level) / blend->footprint;
-    while (pixels > SMALLEST_CELL_PIXELS &&
-           blend->remaining[GATHERED] + blend->remaining[DIRECT] > 0) {
-        float shares[LIGHT_COUNT] = {size_share(blend, GATHERED, pixels),
-                                     size_share(blend, DIRECT, pixels)};
-        if (shares[GATHERED] + shares[DIRECT] > 0) {
-            struct corners corners = find_corners(blend, level);
-            for (int light = 0; light < LIGHT_COUNT && corners.count; light++)
-                if (shares[light] > 0)
-                    take_light(blend, light, pixels, shares[light], &corners);
-        }
-        level--;
-        pixels /= 2;
+static float fade_in(const struct detail_settings *detail, float pixels) {
+    return float_ramp(pixels, detail->coarsest_pixels, 0.85f * detail->coarsest_pixels);
+}
+
+static void take(struct supply *supply, vec3 irradiance, float share) {
+    supply->irradiance = vec3_add_scaled(supply->irradiance, irradiance, share * supply->remaining);
+    supply->remaining *= 1 - share;
+}
+
+/* What remains is too sharp for the finest cells. */
+static struct supply blend_direct(struct blend *blend) {
+    const struct lighting *lighting = blend->reader->lighting;
+    const struct detail_settings *detail = &lighting->settings.direct_detail;
+    struct supply supply = {.remaining = 1};
+    for (int depth = 0; supply.remaining > 0; depth++) {
+        float pixels = blend->top_pixels * element_cell_size(-depth);
+        if (pixels <= detail->finest_pixels)
+            break;
+        float share = fade_in(detail, pixels) * float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
+        const struct corners *corners = share > 0 ? find_corners(blend, depth) : NULL;
+        if (!corners || !corners->count)
+            continue;
+        struct irradiance light = mean_light(blend, corners, PART_DIRECT);
+        float direct = vec3_mean(light.value), ambient = 0;
+        for (int index = 0; index < corners->count; index++)
+            ambient += corners->weights[index] * corners->elements[index]->ambient;
+        /* A step or a bend may hold a shadow that the elements' probes could not find. */
+        float error = light.error + 0.5f * corners->mismatch * (direct + 0.1f * ambient) / (direct + ambient + 1e-30f);
+        take(&supply, light.value, share * trusted_share(detail, pixels, corners, error * error_visibility(blend->reflectance, direct + ambient)));
     }
+    return supply;
+}
+
+/* Every element gathers quickly, which tells how smooth the light is. Only those that then serve
+ * large cells gather again, with care. What remains has no element on its surface. */
+static struct supply blend_gathered(struct blend *blend, float direct) {
+    const struct lighting_settings *settings = &blend->reader->lighting->settings;
+    const struct detail_settings *detail = &settings->gathered_detail;
+    struct supply supply = {.remaining = 1};
+    for (int depth = 0; supply.remaining > 0; depth++) {
+        float pixels = blend->top_pixels * element_cell_size(-depth);
+        if (pixels <= 0.3f * detail->finest_pixels)
+            break;
+        const struct corners *corners = fade_in(detail, pixels) > 0 ? find_corners(blend, depth) : NULL;
+        if (!corners || !corners->count)
+            continue;
+        struct irradiance light = mean_light(blend, corners, PART_QUICK);
+        float gathered = vec3_mean(light.value), total = gathered + direct + 1e-30f;
+        float error = (light.error + 0.25f * corners->mismatch) * gathered / total * error_visibility(blend->reflectance, total);
+        float share = trusted_share(detail, pixels, corners, error);
+        /* There is nothing finer to turn to, so the finest cells take all that they can. */
+        share += float_ramp(pixels, 1.2f * detail->finest_pixels, detail->finest_pixels) * (float_ramp(corners->support, 0, 0.02f) - share);
+        float care = float_ramp(pixels, 0.85f * settings->careful_pixels, settings->careful_pixels);
+        if (share > 0 && care > 0)
+            light.value = vec3_blend(light.value, mean_light(blend, corners, PART_CAREFUL).value, care);
+        take(&supply, light.value, share * fade_in(detail, pixels));
+    }
+    return supply;
 }
 
 static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *receiver,
-                         float importance, vec3 ambient) {
+                         float importance) {
     const struct lighting *lighting = reader->lighting;
     const struct surface *surface = receiver->surface;
     double start = statistics_clock();
@@ -174,7 +201,7 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
                                  .normal = surface->shading_normal,
                                  .origins = origins,
                                  .origin_count = receiver->point_count,
-                                 .other_irradiance = vec3_mean(ambient),
+                                 .other_irradiance = vec3_mean(irradiance_from_radiance(lighting_ambient(lighting, surface))),
                                  .seed = receiver->seed,
                                  .settings = lighting->settings.pixel_shadows};
     query.settings.most_ray_count =
@@ -187,46 +214,49 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
     return irradiance;
 }
 
+static vec3 blend_facing(struct blend *blend, float importance) {
+    const struct lighting *lighting = blend->reader->lighting;
+    struct supply direct = lighting->lamps.node_count ? blend_direct(blend) : (struct supply){0};
+    if (direct.remaining > 0)
+        take(&direct, trace_direct(blend->reader, blend->receiver, importance * direct.remaining), 1);
+    struct supply gathered = blend_gathered(blend, vec3_mean(direct.irradiance));
+    if (gathered.remaining > 0)
+        take(&gathered, irradiance_from_radiance(lighting_ambient(lighting, blend->surface)), 1);
+    return vec3_add(direct.irradiance, gathered.irradiance);
+}
+
+/* How much each axis's lattice has to say about the point. */
+static vec3 facing_shares(const struct surface *surface, const struct affine *frame) {
+    bool is_smooth = vec3_dot(surface->normal, surface->shading_normal) > 0.99f;
+    vec3 shares = vec3_abs(affine_transposed(frame, is_smooth ? surface->shading_normal : surface->normal));
+    shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))), vec3_all(0));
+    return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
+}
+
 vec3 interpolate_irradiance(struct lighting_reader *reader, const struct receiver *receiver) {
     const struct lighting *lighting = reader->lighting;
     const struct surface *surface = receiver->surface;
-    uint32_t space =
-        lighting->scene->bodies[surface->body_index].is_moving ? surface->body_index + 1 : 0;
-    const struct affine *frame = element_space_frame(lighting->scene, space);
-    struct blend blend = {
-        .reader = reader,
-        .surface = surface,
-        .name = {.space = space},
-        .position = affine_transposed(frame, vec3_subtract(surface->position, frame->translation)),
-        .normal = affine_transposed(frame, surface->normal)};
+    struct blend blend; /* its corners are filled as they are needed */
+    blend.reader = reader;
+    blend.receiver = receiver;
+    blend.surface = surface;
+    blend.name.space = lighting->scene->bodies[surface->body_index].is_moving ? surface->body_index + 1 : 0;
+    const struct affine *frame = element_space_frame(lighting->scene, blend.name.space);
+    blend.position = affine_transposed(frame, vec3_subtract(surface->position, frame->translation));
+    blend.normal = affine_transposed(frame, surface->normal);
+    
+    blend.reflectance = vec3_mean(finish_diffuse(surface->finish, surface->vertex_color));
     /* Cells cannot be finer than the coordinates are. */
-    blend.footprint = float_clamp(
-        receiver->footprint, 0x1p-19f * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);
-    bool is_smooth = vec3_dot(surface->normal, surface->shading_normal) > 0.99f;
-    vec3 shares =
-        vec3_abs(is_smooth ? affine_transposed(frame, surface->shading_normal) : blend.normal);
-    shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
-                      vec3_all(0));
-    shares = vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
+    float footprint = float_clamp(receiver->footprint, 0x1p-19f * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);
+    blend.top_level = element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
+    blend.top_pixels = element_cell_size(blend.top_level) / footprint;
 
-    float missing[LIGHT_COUNT] = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        if (!(shares.axis[axis] > 0))
-            continue;
-        blend.name.facing = (uint16_t)(2 * axis + (blend.normal.axis[axis] < 0));
-        blend.remaining[GATHERED] = shares.axis[axis];
-        blend.remaining[DIRECT] = lighting->lamps.node_count ? shares.axis[axis] : 0;
-        blend_levels(&blend);
-        missing[GATHERED] += blend.remaining[GATHERED];
-        missing[DIRECT] += blend.remaining[DIRECT];
-    }
-    if (missing[GATHERED] + missing[DIRECT] <= 0)
-        return blend.irradiance;
-    vec3 ambient = irradiance_from_radiance(lighting_ambient(lighting, surface));
-    if (missing[DIRECT] > 0)
-        blend.irradiance = vec3_add_scaled(
-            blend.irradiance,
-            trace_direct(reader, receiver, receiver->importance * missing[DIRECT], ambient),
-            missing[DIRECT]);
-    return vec3_add_scaled(blend.irradiance, ambient, missing[GATHERED]);
+    vec3 shares = facing_shares(surface, frame), irradiance = vec3_all(0);
+    for (int axis = 0; axis < 3; axis++)
+        if (shares.axis[axis] > 0) {
+            blend.name.facing = (uint16_t)(2 * axis + (blend.normal.axis[axis] < 0));
+            blend.found_depths = 0;
+            irradiance = vec3_add_scaled(irradiance, blend_facing(&blend, receiver->importance * shares.axis[axis]), shares.axis[axis]);
+        }
+    return irradiance;
 }

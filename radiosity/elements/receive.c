@@ -4,7 +4,7 @@
 
 enum { ORIGIN_COUNT = 32, CENTRAL_ORIGIN_COUNT = 4 };
 
-static void gather(struct lighting_reader *reader, struct element *element) {
+static struct irradiance gather(struct lighting_reader *reader, struct element *element, struct gather_settings settings) {
     struct lighting *lighting = reader->lighting;
     struct surface surface = element_surface(element);
     uint32_t seed = element_seed(&element->name);
@@ -17,10 +17,12 @@ static void gather(struct lighting_reader *reader, struct element *element) {
         .memo = lighting->changes_over_time && !element->name.space ? &element->memo : NULL,
         .budget = &lighting->budget,
         .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
-    element->lights[0] =
-        gather_light(&hemicube, lighting->solution.sent, lighting->settings.element_gather,
-                     element_cell_size(element->name.level));
+    const struct patch_terms *terms = &lighting->terms[element->patch];
+    /* Only a part of the patch's direct light is counted on, as the element may be in its shade. */
+    struct gather_query query = {lighting->solution.sent, settings, element_cell_size(element->name.level), vec3_mean(color4_to_vec3(terms->reflectance)),
+                                 0.3f * vec3_mean(irradiance_from_radiance(color4_to_vec3(terms->lamp_radiance)))};
     reader->statistics.element_count++;
+    return gather_light(&hemicube, &query);
 }
 
 /* The probes start all over the four cells that meet at the element, short of any wall, so that
@@ -58,7 +60,8 @@ static void receive_direct(struct lighting_reader *reader, struct element *eleme
         .seed = element_seed(&element->name),
         .settings = lighting->settings.element_shadows};
     spread_origins(element, query.position, query.seed, origins);
-    element->lights[1] = direct_light(lighting->scene, &lighting->lamps, &query,
+    element->ambient = query.other_irradiance;
+ element->direct = direct_light(lighting->scene, &lighting->lamps, &query,
                                       &reader->statistics.ray_count[STAGE_SHADOWS]);
 }
 
@@ -72,8 +75,8 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
             element_place(element, lighting->scene, lighting->patches);
     else if (part == PART_OUTLOOK)
         reader->statistics.ray_count[stage] += element_survey(element, lighting->scene);
-    else if (part == PART_GATHERED)
-        gather(reader, element);
+    else if (part == PART_QUICK) element->quick = gather(reader, element, lighting->settings.quick_gather);
+ else if (part == PART_CAREFUL) element->careful = gather(reader, element, lighting->settings.careful_gather);
     else
         receive_direct(reader, element);
     reader->statistics.seconds[stage] += statistics_clock() - start;

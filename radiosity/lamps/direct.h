@@ -21,6 +21,13 @@ static inline vec3 irradiance_from_radiance(vec3 radiance) {
     return vec3_scale(radiance, PI_F);
 }
 
+/* How much a relative error in irradiance shows, against the same error on a white pixel. sRGB is
+ * nearly a square root, and clips. The floor keeps dark and bright places fit for a new exposure. */
+static inline float error_visibility(float reflectance, float irradiance) {
+    float radiance = reflectance * irradiance / PI_F;
+    return float_max(radiance < 1 ? sqrtf(radiance) : float_min(1, 2 / radiance), 0.2f);
+}
+
 struct direct_query {
     vec3 position, normal; /* the position is already clear of its surface */
     /* Where the probes start, in turn. With no `cell_size`, the other rays start there too. */

@@ -3,6 +3,19 @@
 #include "geometry/base/affine.h"
 #include "geometry/scene/packet.h"
 
+struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror) {
+    struct lamp image = *lamp;
+    if (!mirror)
+        return image;
+    image.center = lamp->shape == LAMP_SUN ? mirror_direction(mirror, lamp->center) : mirror_point(mirror, lamp->center);
+    image.axis = mirror_direction(mirror, lamp->axis);
+    image.corner = mirror_point(mirror, lamp->corner);
+    image.edges[0] = mirror_direction(mirror, lamp->edges[1]);
+    image.edges[1] = mirror_direction(mirror, lamp->edges[0]);
+    image.color = vec3_multiply(lamp->color, mirror->finish->mirror);
+    return image;
+}
+
 int lamp_corners(const struct lamp *lamp, vec3 corners[4]) {
     int count = 0;
     corners[count++] = lamp->corner;

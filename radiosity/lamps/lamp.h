@@ -3,6 +3,7 @@
 #ifndef RADIOSITY_LAMPS_LAMP_H
 #define RADIOSITY_LAMPS_LAMP_H
 #include "geometry/base/sampling.h"
+#include "geometry/scene/mirrors.h"
 
 enum lamp_shape {
     LAMP_CLUSTER,
@@ -18,7 +19,7 @@ struct lamp {
     uint32_t first_child;  /* of a cluster; the second follows it */
     vec3 center;           /* of a sun, the unit direction to it */
     float radius;          /* of a bounding sphere; of a sun, the sine of its half angle */
-    vec3 color;            /* with a mean of 1 */
+    vec3 color;            /* with a mean of 1, unless a mirror has tinted it */
     float power;           /* radiance times area, which is flux over pi; of a sun, irradiance */
     vec3 axis;             /* the mean front normal, weighted by power; shorter if normals differ */
     float axis_cosine;     /* of the widest angle from the axis to a normal */
@@ -39,6 +40,8 @@ struct lamp_sample {
 
 /* Not for clusters. */
 struct lamp_sample lamp_sample(const struct lamp *lamp, vec3 position, struct square_point point);
+/* Its image in the mirror, or itself if that is NULL. */
+struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror);
 /* The corners of a flat lamp, in turn. Returns how many. */
 int lamp_corners(const struct lamp *lamp, vec3 corners[4]);
 /* The signed angle of the arc between two unit vectors, along its pole. Half the sum of these

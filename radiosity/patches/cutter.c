@@ -8,10 +8,10 @@
 #define NO_LINK UINT32_MAX
 /* In units of the area of a full patch. */
 #define SMALL_AREA (1.0f / 12)
-#define LEAST_AREA_FOR_WALLS (1.0f / 64)
+#define LEAST_AREA_TO_CUT (1.0f / 64)
 
 /* Four walls enclose a post or make the corner of two thick ones. */
-enum { MOST_CELLS_ALONG = 1024, MOST_WALL_CUTS = 4, MOST_HALVINGS = 48 };
+enum { MOST_CELLS_ALONG = 1024, MOST_WALL_CUTS = 4, MOST_HALVINGS = 48, MOST_CONTRAST_CUTS = 5 };
 
 struct job {
     const struct cutter *cutter;
@@ -24,7 +24,7 @@ struct job {
 struct region {
     const struct pieces *pieces;
     bool is_back;
-    int halvings, wall_cuts;
+    int halvings, wall_cuts, contrast_cuts;
 };
 
 static vec3 mean_vertex_color(const struct mesh *mesh, const struct patch *patch) {
@@ -47,22 +47,20 @@ static vec3 mean_vertex_color(const struct mesh *mesh, const struct patch *patch
     return vec3_scale(sum, 1.0f / PATCH_POINT_COUNT);
 }
 
-static bool add_patch(const struct job *job, struct region region, float area, float full_area,
-                      uint32_t *link) {
-    struct cut_sheet *result = job->result;
+static struct patch make_patch(const struct job *job, struct region region, float area, float full_area) {
+    const struct mesh *mesh = job->body->mesh;
+    struct patch patch = {.body_index = job->cutter->body_index, .material_index = mesh->triangle_materials[region.pieces->items[0].triangle],
+                          .is_back = region.is_back, .is_small = area < SMALL_AREA * full_area && !region.contrast_cuts, .area = area};
+    pieces_spread_points(region.pieces, job->scale, patch.points);
+    patch.vertex_color = mesh->colors ? mean_vertex_color(mesh, &patch) : vec3_all(1);
+    return patch;
+}
+
+static bool add_patch(struct cut_sheet *result, const struct patch *patch, uint32_t *link) {
     if (!ARRAY_RESERVE(result->patches, result->patch_capacity, result->patch_count + 1))
         return false;
-    const struct mesh *mesh = job->body->mesh;
     *link = (uint32_t)result->patch_count++;
-    struct patch *patch = &result->patches[*link];
-    *patch =
-        (struct patch){.body_index = job->cutter->body_index,
-                       .material_index = mesh->triangle_materials[region.pieces->items[0].triangle],
-                       .is_back = region.is_back,
-                       .is_small = area < SMALL_AREA * full_area,
-                       .area = area};
-    pieces_spread_points(region.pieces, job->scale, patch->points);
-    patch->vertex_color = mesh->colors ? mean_vertex_color(mesh, patch) : vec3_all(1);
+    result->patches[*link] = *patch;
     return true;
 }
 
@@ -74,22 +72,32 @@ static float wanted_size(const struct job *job, const struct pieces_summary *sum
     return sizing_at(job->cutter->sizing, center, vec3_length(extent) / 2);
 }
 
+static struct plane halving_plane(const struct pieces_summary *summary, vec3 extent) {
+    int axis = vec3_largest_axis(extent);
+    struct plane plane = {.level = (summary->lower.axis[axis] + summary->upper.axis[axis]) / 2};
+    plane.normal.axis[axis] = 1;
+    return plane;
+}
+
 /* Counts the cut in the region. False if it needs none. */
-static bool choose_cut(const struct job *job, struct region *region,
-                       const struct pieces_summary *summary, float size, struct plane *plane) {
+static bool choose_cut(const struct job *job, struct region *region, const struct patch *patch, const struct pieces_summary *summary, float size, struct plane *plane) {
+    const struct cutter *cutter = job->cutter;
     vec3 extent = vec3_multiply(vec3_subtract(summary->upper, summary->lower), job->scale);
-    if (vec3_largest(extent) > 1.5f * size && region->halvings++ < MOST_HALVINGS) {
-        int axis = vec3_largest_axis(extent);
-        *plane =
-            (struct plane){.level = (summary->lower.axis[axis] + summary->upper.axis[axis]) / 2};
-        plane->normal.axis[axis] = 1;
+    *plane = halving_plane(summary, extent);
+    if (vec3_largest(extent) > 1.5f * size && region->halvings++ < MOST_HALVINGS)
+        return true;
+    float area_share = summary->area / (size * size);
+    if (area_share < LEAST_AREA_TO_CUT)
+        return false;
+    bool is_flat = vec3_length(summary->area_vector) > 0.98f * summary->area;
+    if (is_flat && region->wall_cuts < MOST_WALL_CUTS && walls_find(cutter->scene, cutter->body_index, region->pieces, region->is_back, plane)) {
+        region->wall_cuts++;
         return true;
     }
-    bool is_flat = vec3_length(summary->area_vector) > 0.98f * summary->area;
-    return is_flat && summary->area > LEAST_AREA_FOR_WALLS * size * size &&
-           region->wall_cuts++ < MOST_WALL_CUTS &&
-           walls_find(job->cutter->scene, job->cutter->body_index, region->pieces, region->is_back,
-                      plane);
+    if (job->body->is_moving || region->contrast_cuts == MOST_CONTRAST_CUTS || !contrast_is_high(cutter->scene, cutter->lamps, patch, area_share, cutter->sizing->area))
+        return false;
+    region->contrast_cuts++;
+    return true;
 }
 
 static bool cut_region(const struct job *job, struct region region, uint32_t *link);
@@ -114,14 +122,15 @@ static bool cut_region(const struct job *job, struct region region, uint32_t *li
     struct pieces_summary summary = pieces_summarize(region.pieces, job->scale);
     float size = wanted_size(
         job, &summary, vec3_multiply(vec3_subtract(summary.upper, summary.lower), job->scale));
-    struct plane plane;
-    struct pieces halves[2] = {0};
-    bool has_memory = !choose_cut(job, &region, &summary, size, &plane) ||
+    struct patch patch = make_patch(job, region, summary.area, size * size);
+ struct plane plane;
+ struct pieces halves[2] = {0};
+ bool has_memory = !choose_cut(job, &region, &patch, &summary, size, &plane) ||
                       pieces_split(region.pieces, plane, halves);
     if (has_memory)
         has_memory = halves[0].count && halves[1].count
                          ? add_fork(job, region, plane, halves, link)
-                         : add_patch(job, region, summary.area, size * size, link);
+                         : add_patch(job->result, &patch, link);
     free(halves[0].items);
     free(halves[1].items);
     return has_memory;

@@ -1,8 +1,8 @@
-/* Cuts one sheet of one body into patches: by a grid, finer at the foci, and along any wall that
+/* Cuts one sheet of one body into patches: by a grid, finer at the foci and in uneven light, and along any wall that
  * stands on it, since a patch that ran under a wall would carry light from one room to the next. */
 #ifndef RADIOSITY_PATCHES_CUTTER_H
 #define RADIOSITY_PATCHES_CUTTER_H
-#include "radiosity/patches/patches.h"
+#include "radiosity/patches/contrast.h"
 #include "radiosity/patches/sizing.h"
 
 /* Its links count from its own first patch and fork. */
@@ -18,6 +18,7 @@ struct cut_sheet {
 struct cutter {
     const struct scene *scene;
     const struct sizing *sizing;
+ const struct lamps *lamps;
     const struct sheets *sheets;
     uint32_t body_index, sheet_index;
 };

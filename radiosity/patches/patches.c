@@ -11,6 +11,7 @@
 struct cutting {
     const struct scene *scene;
     struct sizing sizing;
+ struct lamps lamps;
     struct cutter *cutters;
     struct cut_sheet *results;
     size_t count;
@@ -62,7 +63,7 @@ static bool plan_cutters(struct patch_set *set, struct cutting *cutting) {
         for (uint32_t sheet = 0; sheet < sheets->count && ever_shows(&scene->bodies[index]);
              sheet++)
             cutting->cutters[next++] =
-                (struct cutter){scene, &cutting->sizing, sheets, index, sheet};
+                (struct cutter){scene, &cutting->sizing, &cutting->lamps, sheets, index, sheet};
     }
     return true;
 }
@@ -91,10 +92,7 @@ static uint32_t shift_link(uint32_t link, struct totals before) {
 
 static void append_sheet(struct patch_set *set, const struct cut_sheet *sheet,
                          struct totals before) {
-    for (size_t index = 0; index < sheet->patch_count; index++) {
-        set->patches[before.patch_count + index] = sheet->patches[index];
-        set->area += sheet->patches[index].area / 2;
-    }
+    for (size_t index = 0; index < sheet->patch_count; index++) set->patches[before.patch_count + index] = sheet->patches[index];
     for (size_t index = 0; index < sheet->link_count; index++)
         set->links[before.link_count + index] = shift_link(sheet->links[index], before);
     for (size_t index = 0; index < sheet->fork_count; index++) {
@@ -135,13 +133,15 @@ static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t 
     struct cutting cutting = {.scene = scene};
     bool has_memory = set->mesh_sheets && set->body_grids &&
                       sizing_build(&cutting.sizing, scene, patch_count) &&
-                      build_sheets(set, &cutting) && plan_cutters(set, &cutting) &&
+                      lamps_build(&cutting.lamps, scene, cutting.sizing.area) && build_sheets(set, &cutting) && plan_cutters(set, &cutting) &&
                       run_cutters(&cutting) && join_sheets(set, &cutting);
     for (size_t index = 0; cutting.results && index < cutting.count; index++)
         cut_sheet_clear(&cutting.results[index]);
     free(cutting.results);
     free(cutting.cutters);
-    sizing_clear(&cutting.sizing);
+    set->area = cutting.sizing.area;
+ lamps_clear(&cutting.lamps);
+ sizing_clear(&cutting.sizing);
     return has_memory;
 }
 

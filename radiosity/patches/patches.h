@@ -48,7 +48,7 @@ struct patch_set {
     struct fork *forks;
 };
 
-/* Aims at `patch_count` on each side. On failure fills err and returns NULL. */
+/* The scene must show the movie's start. Aims at `patch_count` on each side. On failure fills err and returns NULL. */
 struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_count,
                                    struct error *err);
 void patch_set_destroy(struct patch_set *set); /* accepts NULL */

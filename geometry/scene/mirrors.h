@@ -1,0 +1,37 @@
+/* The largest flat, sharp mirrors of a scene. A lamp's image in one is as good as another lamp, so
+ * the light that they throw has exact edges. */
+#ifndef GEOMETRY_SCENE_MIRRORS_H
+#define GEOMETRY_SCENE_MIRRORS_H
+#include "geometry/scene/body.h"
+
+enum { MOST_MIRRORS = 8 };
+
+/* All the triangles of one finish that lie in one plane. */
+struct mirror {
+    const struct finish *finish;
+    vec3 normal, center; /* the centre is that of a bounding sphere, and lies in the plane */
+    float radius, area;
+    float thickness; /* of the plane, by rounding */
+};
+
+struct mirrors {
+    struct mirror items[MOST_MIRRORS];
+    uint32_t count;
+};
+
+struct mirrors mirrors_find(const struct body *bodies, uint32_t body_count);
+/* Whether a point of a surface with this finish and unit normal is on the mirror. */
+bool mirror_holds(const struct mirror *mirror, const struct finish *finish, vec3 position, vec3 normal);
+
+static inline float mirror_height(const struct mirror *mirror, vec3 point) {
+    return vec3_dot(vec3_subtract(point, mirror->center), mirror->normal);
+}
+
+static inline vec3 mirror_direction(const struct mirror *mirror, vec3 direction) {
+    return vec3_reflect(direction, mirror->normal);
+}
+
+static inline vec3 mirror_point(const struct mirror *mirror, vec3 point) {
+    return vec3_add_scaled(point, mirror->normal, -2 * mirror_height(mirror, point));
+}
+#endif
