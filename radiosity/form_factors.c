@@ -5,48 +5,79 @@
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
 
+struct plain_entry {
+    struct form_factor factor;
+    struct bearing bearing;
+};
+
+struct extended_entry {
+    struct extended_form_factor factor;
+    struct bearing bearing;
+};
+
 /* One thread's row in the making. */
 struct row_builder {
     const struct form_factors *factors;
-    uint32_t *plain_slots, *extended_slots; /* by target: its entry's index plus one, or 0 */
-    struct form_factor *plain;
-    struct extended_form_factor *extended;
+    uint32_t *slots; /* by target: its plain entry's index plus one, or 0 */
+    struct plain_entry *plain;
+    struct extended_entry *extended;
     size_t plain_count, plain_capacity, extended_count, extended_capacity;
     double weight_sum;
     uint64_t ray_count;
     struct block block;
 };
 
-static bool add_block(struct row_builder *builder, float share) {
+static struct bearing cell_bearing(const struct block *block, int cell) {
+    vec3 direction = vec3_scale(packet_direction(&block->packet, cell), 127);
+    return (struct bearing){{(int8_t)direction.x, (int8_t)direction.y, (int8_t)direction.z}};
+}
+
+static void add_cells(struct row_builder *builder, float share) {
     const struct block *block = &builder->block;
-    if (!ARRAY_RESERVE(builder->plain, builder->plain_capacity,
-                       builder->plain_count + PACKET_SIZE) ||
-        !ARRAY_RESERVE(builder->extended, builder->extended_capacity,
-                       builder->extended_count + block->relay_count))
-        return false;
     float weight_sum = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         /* Whether the target is new cannot be predicted, so there is no branch on it. */
-        uint32_t target = block->targets[cell], slot = builder->plain_slots[target];
-        builder->plain[builder->plain_count] = (struct form_factor){target, 0};
+        uint32_t target = block->targets[cell], slot = builder->slots[target];
+        builder->plain[builder->plain_count] =
+            (struct plain_entry){{target, 0}, cell_bearing(block, cell)};
         builder->plain_count += !slot;
         slot = slot ? slot : (uint32_t)builder->plain_count;
-        builder->plain_slots[target] = slot;
-        builder->plain[slot - 1].weight += block->weights[cell] * share;
+        builder->slots[target] = slot;
+        builder->plain[slot - 1].factor.weight += block->weights[cell] * share;
         weight_sum += block->weights[cell] * share;
     }
     builder->weight_sum += weight_sum;
+    /* The sky lies every way, so each block gives it an entry with its own bearing. */
+    builder->slots[target_sky(builder->factors->patches)] = 0;
+}
+
+/* A relay's target may be seen by way of several surfaces, so these too merge within a block only.
+ */
+static void add_relays(struct row_builder *builder, float share) {
+    const struct block *block = &builder->block;
+    size_t first = builder->extended_count;
     for (const struct relay *relay = block->relays; relay < block->relays + block->relay_count;
          relay++) {
-        uint32_t *slot = &builder->extended_slots[relay->target];
-        if (!*slot) {
-            builder->extended[builder->extended_count++] =
-                (struct extended_form_factor){.target = relay->target};
-            *slot = (uint32_t)builder->extended_count;
-        }
-        vec3 *weight = &builder->extended[*slot - 1].weight;
+        size_t index = first;
+        while (index < builder->extended_count &&
+               builder->extended[index].factor.target != relay->target)
+            index++;
+        if (index == builder->extended_count)
+            builder->extended[builder->extended_count++] = (struct extended_entry){
+                {.target = relay->target}, cell_bearing(block, (int)relay->cell)};
+        vec3 *weight = &builder->extended[index].factor.weight;
         *weight = vec3_add_scaled(*weight, relay->weight, block->weights[relay->cell] * share);
     }
+}
+
+static bool add_block(struct row_builder *builder, float share) {
+    if (!ARRAY_RESERVE(builder->plain, builder->plain_capacity,
+                       builder->plain_count + PACKET_SIZE) ||
+        !ARRAY_RESERVE(builder->extended, builder->extended_capacity,
+                       builder->extended_count + builder->block.relay_count))
+        return false;
+    add_cells(builder, share);
+    add_relays(builder, share);
     return true;
 }
 
@@ -86,20 +117,28 @@ static bool add_hemicube(struct row_builder *builder, uint32_t patch_index, bool
 /* Dividing by the sum of the weights makes a closed room keep its energy exactly. */
 static bool store_row(const struct row_builder *builder, struct form_factor_row *row) {
     free(row->plain);
-    row->plain = malloc(builder->plain_count * sizeof *row->plain +
-                        builder->extended_count * sizeof *row->extended + 1);
+    row->plain =
+        malloc(builder->plain_count * (sizeof *row->plain + sizeof *row->bearings) +
+               builder->extended_count * (sizeof *row->extended + sizeof *row->bearings) + 1);
     if (!row->plain)
         return false;
     row->extended = (struct extended_form_factor *)(row->plain + builder->plain_count);
+    row->bearings = (struct bearing *)(row->extended + builder->extended_count);
     row->plain_count = (uint32_t)builder->plain_count;
     row->extended_count = (uint32_t)builder->extended_count;
     float scale = builder->weight_sum > 0 ? (float)(1 / builder->weight_sum) : 0;
-    for (size_t index = 0; index < builder->plain_count; index++)
-        row->plain[index] = (struct form_factor){builder->plain[index].target,
-                                                 builder->plain[index].weight * scale};
-    for (size_t index = 0; index < builder->extended_count; index++)
+    for (size_t index = 0; index < builder->plain_count; index++) {
+        const struct plain_entry *entry = &builder->plain[index];
+        row->plain[index] =
+            (struct form_factor){entry->factor.target, entry->factor.weight * scale};
+        row->bearings[index] = entry->bearing;
+    }
+    for (size_t index = 0; index < builder->extended_count; index++) {
+        const struct extended_entry *entry = &builder->extended[index];
         row->extended[index] = (struct extended_form_factor){
-            builder->extended[index].target, vec3_scale(builder->extended[index].weight, scale)};
+            entry->factor.target, vec3_scale(entry->factor.weight, scale)};
+        row->bearings[builder->plain_count + index] = entry->bearing;
+    }
     return true;
 }
 
@@ -115,9 +154,8 @@ static bool build_row(struct row_builder *builder, uint32_t patch_index) {
                       add_hemicube(builder, patch_index, true, finish->translucent));
     has_memory = has_memory && store_row(builder, &factors->rows[patch_index]);
     for (; builder->plain_count; builder->plain_count--)
-        builder->plain_slots[builder->plain[builder->plain_count - 1].target] = 0;
-    for (; builder->extended_count; builder->extended_count--)
-        builder->extended_slots[builder->extended[builder->extended_count - 1].target] = 0;
+        builder->slots[builder->plain[builder->plain_count - 1].factor.target] = 0;
+    builder->extended_count = 0;
     builder->weight_sum = 0;
     return has_memory;
 }
@@ -134,17 +172,15 @@ bool form_factors_update(struct form_factors *factors) {
     {
         struct row_builder builder = {
             .factors = factors,
-            .plain_slots = array_create(target_count(patches), sizeof(uint32_t)),
-            .extended_slots = array_create(target_count(patches), sizeof(uint32_t))};
-        has_memory = builder.plain_slots && builder.extended_slots;
+            .slots = array_create((size_t)target_sky(patches) + 1, sizeof(uint32_t))};
+        has_memory = builder.slots;
 #pragma omp for schedule(dynamic, 8)
         for (uint32_t index = 0; index < patches->count; index++) {
             has_memory = has_memory && build_row(&builder, index);
             entry_count += factors->rows[index].plain_count + factors->rows[index].extended_count;
         }
         ray_count = builder.ray_count;
-        free(builder.plain_slots);
-        free(builder.extended_slots);
+        free(builder.slots);
         free(builder.plain);
         free(builder.extended);
     }

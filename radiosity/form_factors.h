@@ -16,9 +16,15 @@ struct extended_form_factor {
     vec3 weight;
 };
 
+/* Roughly where an entry was seen: a direction in scene space, of length 127. */
+struct bearing {
+    int8_t axis[3];
+};
+
 struct form_factor_row {
-    struct form_factor *plain; /* these sum to 1; `extended` shares the allocation */
+    struct form_factor *plain; /* these sum to 1; the next two share the allocation */
     struct extended_form_factor *extended;
+    struct bearing *bearings; /* of the plain entries, then the extended */
     uint32_t plain_count, extended_count;
     struct hemicube_memo memos[2]; /* forward and backward */
 };

@@ -89,6 +89,30 @@ WIDE static void aim_cells(const struct affine *frame, struct block_name name, u
     packet->is_narrow = false;
 }
 
+uint32_t hemicube_quarter_toward(vec3 direction) {
+    vec3 size = vec3_abs(direction);
+    const float top_middle = 0.365f; /* where the warp puts s = 1/2 */
+    if (size.z >= size.x && size.z >= size.y)
+        return 4 * ((direction.x < 0) + 2u * (direction.y < 0)) + (size.x > top_middle * size.z) +
+               2u * (size.y > top_middle * size.z);
+    uint32_t axis = size.y > size.x;
+    return 4 * (4 + 2 * axis + (direction.axis[axis] < 0)) + (direction.axis[!axis] > 0) +
+           2u * (size.z > size.axis[axis] / 2);
+}
+
+static uint32_t first_target(const struct hemicube *hemicube, const struct packet *packet,
+                             int lane) {
+    const struct patch_set *patches = hemicube->patches;
+    if (packet->body[lane] == NO_BODY)
+        return target_sky(patches);
+    uint32_t patch = patch_set_find_hit(patches, hemicube->scene, packet, lane);
+    if (!hemicube->sees_points || packet->distance[lane] > patches->near_distance)
+        return patch;
+    return target_point(patches, patch,
+                        patch_nearest_point(&patches->patches[patch], hemicube->scene,
+                                            packet_hit_point(packet, lane)));
+}
+
 static unsigned specular_lanes(const struct scene *scene, const struct packet *packet) {
     unsigned lanes = 0;
     for (int lane = 0; scene->has_specular && lane < PACKET_SIZE; lane++)
@@ -145,8 +169,9 @@ static void follow_on(const struct hemicube *hemicube, unsigned lanes, uint32_t 
             if (chains.packet.body[lane] != NO_BODY) {
                 target =
                     patch_set_find_hit(hemicube->patches, hemicube->scene, &chains.packet, lane);
-                target = chains.paths[lane] == PATH_SEES_LAMPS ? target_with_lamp(hemicube->patches, target)
-                                                       : target;
+                target = chains.paths[lane] == PATH_SEES_LAMPS
+                             ? target_with_lamp(hemicube->patches, target)
+                             : target;
             }
             block->relays[block->relay_count++] =
                 (struct relay){(uint32_t)lane, target, chains.weights[lane]};
@@ -227,10 +252,7 @@ static void cast_at_still(const struct hemicube *hemicube, uint32_t key, struct 
     rays_intersect_still(scene, &block->packet);
     *hemicube->ray_count += PACKET_SIZE;
     for (int cell = 0; cell < PACKET_SIZE; cell++)
-        block->targets[cell] =
-            block->packet.body[cell] == NO_BODY
-                ? target_sky(hemicube->patches)
-                : patch_set_find_hit(hemicube->patches, scene, &block->packet, cell);
+        block->targets[cell] = first_target(hemicube, &block->packet, cell);
     unsigned lanes = specular_lanes(scene, &block->packet);
     if (lanes && !scene->moving_count)
         follow_on(hemicube, lanes, key, block);
@@ -246,8 +268,7 @@ static void cast_at_moving(const struct hemicube *hemicube, uint32_t key, struct
         int cell = __builtin_ctz(traced);
         if (block->packet.body[cell] != NO_BODY &&
             scene->bodies[block->packet.body[cell]].is_moving)
-            block->targets[cell] =
-                patch_set_find_hit(hemicube->patches, scene, &block->packet, cell);
+            block->targets[cell] = first_target(hemicube, &block->packet, cell);
     }
     unsigned lanes = specular_lanes(scene, &block->packet);
     if (lanes)

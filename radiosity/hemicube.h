@@ -20,8 +20,13 @@ static inline uint32_t target_sky(const struct patch_set *patches) {
 static inline uint32_t target_with_lamp(const struct patch_set *patches, uint32_t patch) {
     return patches->count + 1 + patch;
 }
+/* An element that stands close to a patch sees the part of it about one of its points. */
+static inline uint32_t target_point(const struct patch_set *patches, uint32_t patch,
+                                    uint32_t point) {
+    return 2 * patches->count + 1 + PATCH_POINT_COUNT * patch + point;
+}
 static inline size_t target_count(const struct patch_set *patches) {
-    return 2 * (size_t)patches->count + 1;
+    return target_point(patches, patches->count, 0);
 }
 
 struct block_name {
@@ -60,6 +65,7 @@ struct hemicube {
     const struct patch_set *patches;
     struct affine frame; /* the third column is the normal */
     uint32_t seed;
+    bool sees_points;           /* of the patches close by */
     struct hemicube_memo *memo; /* or NULL */
     struct memo_budget *budget;
     uint64_t *ray_count;
@@ -70,6 +76,8 @@ struct affine hemicube_frame(const struct surface *surface, const struct affine 
                              uint32_t seed);
 /* The result is the same with any memo or none. */
 void hemicube_cast(const struct hemicube *hemicube, struct block_name name, struct block *block);
+/* The index of the block of level 1 that holds a direction in the hemicube's own frame. */
+uint32_t hemicube_quarter_toward(vec3 direction);
 void hemicube_memo_clear(struct hemicube_memo *memo, struct memo_budget *budget);
 
 static inline uint32_t hemicube_block_count(uint32_t level) {

@@ -15,8 +15,7 @@ static bool check_suns(const struct scene *scene, struct error *err) {
                      LAMPS_MOST_SUNS);
 }
 
-static bool cut_patches(struct lighting *lighting,
-                        struct error *err) {
+static bool cut_patches(struct lighting *lighting, struct error *err) {
     struct patch_set *patches =
         patch_set_create(lighting->scene, lighting->settings.patch_count, err);
     if (!patches)
@@ -29,7 +28,7 @@ static bool cut_patches(struct lighting *lighting,
     lighting->terms = array_create(patches->count, sizeof *lighting->terms);
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
-    
+
     return (lighting->terms && lighting->solution.sent && lighting->solution.gathered) ||
            error_out_of_memory(err);
 }
@@ -50,9 +49,10 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     for (uint32_t index = 0; index < scene->movie->object_count; index++)
         lighting->changes_over_time |= scene->movie->objects[index].kind != OBJECT_CAMERA &&
                                        scene->movie->objects[index].changes;
- if (check_suns(scene, err) && cut_patches(lighting, err)) return lighting;
- lighting_destroy(lighting);
- return NULL;
+    if (check_suns(scene, err) && cut_patches(lighting, err))
+        return lighting;
+    lighting_destroy(lighting);
+    return NULL;
 }
 
 void lighting_destroy(struct lighting *lighting) {
@@ -80,38 +80,58 @@ static vec3 lamp_irradiance_at(const struct lighting *lighting, const struct sur
     return direct_light(lighting->scene, &lighting->lamps, &query, ray_count).value;
 }
 
-/* The mean over the patch, with a translucent one's share from behind. */
-static vec3 lamp_irradiance(const struct lighting *lighting, uint32_t patch_index,
-                            uint64_t *ray_count) {
+/* Returns the mean over the patch of what a white surface would send back, with a translucent one's
+ * share from behind. Until the solve is done, the targets of its points hold their own. */
+static color4 light_points(const struct lighting *lighting, uint32_t patch_index,
+                           uint64_t *ray_count) {
     const struct patch *patch = &lighting->patches->patches[patch_index];
-    uint32_t step = patch->is_small ? 4 : 1;
-    vec3 sum = vec3_all(0);
-    for (uint32_t point = 0; point < PATCH_POINT_COUNT; point += step) {
-        struct surface front = patch_surface(patch, lighting->scene, point),
-                       back = surface_other_side(front);
-        uint32_t seed = hash_combine(patch_index, point);
-        float translucent = front.finish->translucent;
-        sum = vec3_add_scaled(sum, lamp_irradiance_at(lighting, &front, seed, ray_count),
-                              1 - translucent);
-        if (translucent > 0)
-            sum = vec3_add_scaled(sum, lamp_irradiance_at(lighting, &back, seed, ray_count),
-                                  translucent);
+    color4 *points = &lighting->solution.sent[target_point(lighting->patches, patch_index, 0)],
+           sum = {0};
+    for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
+        if (patch->is_small && point % 2) {
+            points[point] = points[point - 1];
+        } else {
+            struct surface front = patch_surface(patch, lighting->scene, point),
+                           back = surface_other_side(front);
+            uint32_t seed = hash_combine(patch_index, point);
+            vec3 irradiance = lamp_irradiance_at(lighting, &front, seed, ray_count);
+            if (front.finish->translucent > 0)
+                irradiance =
+                    vec3_blend(irradiance, lamp_irradiance_at(lighting, &back, seed, ray_count),
+                               front.finish->translucent);
+            points[point] = color4_from(radiance_from_irradiance(irradiance));
+        }
+        sum += points[point];
     }
-    return vec3_scale(sum, (float)step / PATCH_POINT_COUNT);
+    return sum / PATCH_POINT_COUNT;
+}
+
+/* Each point sends its own direct light, and the rest as its patch does. */
+static void finish_points(const struct lighting *lighting) {
+#pragma omp parallel for
+    for (uint32_t index = 0; index < lighting->patches->count; index++) {
+        const struct patch_terms *terms = &lighting->terms[index];
+        color4 *points = &lighting->solution.sent[target_point(lighting->patches, index, 0)];
+        for (int point = 0; point < PATCH_POINT_COUNT; point++)
+            points[point] =
+                terms->broad_emission +
+                terms->reflectance * (points[point] + lighting->solution.gathered[index]);
+    }
 }
 
 static struct patch_terms patch_terms(const struct lighting *lighting, uint32_t patch_index,
                                       uint64_t *ray_count) {
     const struct patch *patch = &lighting->patches->patches[patch_index];
     struct patch_terms terms = {0};
+    memset(&lighting->solution.sent[target_point(lighting->patches, patch_index, 0)], 0,
+           PATCH_POINT_COUNT * sizeof(color4));
     if (!lighting->scene->bodies[patch->body_index].is_visible)
         return terms;
     const struct finish *finish = patch_finish(patch, lighting->scene);
     vec3 reflectance = finish_diffuse(finish, patch->vertex_color);
     terms.reflectance = color4_from(reflectance);
     if (lighting->lamps.node_count && vec3_largest(reflectance) > 0)
-        terms.lamp_radiance = color4_from(
-            radiance_from_irradiance(lamp_irradiance(lighting, patch_index, ray_count)));
+        terms.lamp_radiance = light_points(lighting, patch_index, ray_count);
     if (!patch->is_back)
         terms.emission = color4_from(finish->emission);
     if (!lamps_include(&lighting->lamps, finish))
@@ -144,6 +164,7 @@ static bool solve(struct lighting *lighting, struct statistics *statistics) {
                                  lighting->settings.residual_fraction};
     if (!solver_run(&input, &lighting->solution))
         return false;
+    finish_points(lighting);
     statistics->solve_count++;
     statistics->sweep_count += lighting->solution.sweep_count;
     statistics->residual = fmax(statistics->residual, lighting->solution.residual);
@@ -162,7 +183,7 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
                      struct error *err) {
     const struct scene *scene = lighting->scene;
     if (!check_suns(scene, err))
- return false;
+        return false;
     if (lighting->shape_version != scene->shape_version &&
         !run_stage(lighting, statistics, STAGE_FORM_FACTORS, update_form_factors))
         return error_out_of_memory(err);
@@ -192,9 +213,12 @@ vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal) 
     struct hemicube hemicube = {.scene = lighting->scene,
                                 .patches = lighting->patches,
                                 .frame = affine_about(origin, normal),
+                                .sees_points = true,
                                 .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
     vec3 gathered =
-        gather_light(&hemicube, &(struct gather_query){.sent = lighting->solution.sent, .settings = lighting->settings.probe_gather}).value;
+        gather_light(&hemicube, &(struct gather_query){.sent = lighting->solution.sent,
+                                                       .settings = lighting->settings.probe_gather})
+            .value;
     struct direct_query query = {.position = origin,
                                  .normal = normal,
                                  .origins = &origin,

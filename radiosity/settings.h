@@ -17,7 +17,7 @@ struct shadow_settings {
 /* Sizes are those of an element's cell, in pixels. */
 struct detail_settings {
     float coarsest_pixels, finest_pixels;
- float lenient_pixels; /* cells this small may err twice as much */
+    float lenient_pixels; /* cells this small may err twice as much */
     float error_fraction; /* of interpolation, above which the next finer cells take over */
 };
 
@@ -26,7 +26,8 @@ struct lighting_settings {
     uint32_t patch_level; /* of a patch's hemicube */
     double residual_fraction;
     struct gather_settings quick_gather, careful_gather, probe_gather;
- float careful_pixels; /* cells larger than this show their noise as blotches, and gather carefully */
+    float careful_pixels; /* cells larger than this show their noise as blotches, and gather
+                             carefully */
     struct shadow_settings patch_shadows, element_shadows, pixel_shadows, probe_shadows;
     struct detail_settings gathered_detail, direct_detail;
 };

@@ -87,8 +87,11 @@ enum branch_kind specular_choose(struct branch branches[BRANCH_COUNT], float cho
     return chosen;
 }
 
-enum lamp_path specular_extend_path(const struct scene *scene, enum lamp_path path, const struct surface *surface, enum branch_kind kind) {
+enum lamp_path specular_extend_path(const struct scene *scene, enum lamp_path path,
+                                    const struct surface *surface, enum branch_kind kind) {
     if (kind == BRANCH_THROUGH)
         return path;
-    return path == PATH_STRAIGHT && kind == BRANCH_REFLECTED && rays_is_on_mirror(scene, surface) ? PATH_MIRRORED : PATH_SEES_LAMPS;
+    return path == PATH_STRAIGHT && kind == BRANCH_REFLECTED && rays_is_on_mirror(scene, surface)
+               ? PATH_MIRRORED
+               : PATH_SEES_LAMPS;
 }

@@ -21,7 +21,8 @@ enum branch_kind specular_choose(struct branch branches[BRANCH_COUNT], float cho
  * where they do must not count a lamp again until it has gone some other way. */
 enum lamp_path { PATH_STRAIGHT, PATH_MIRRORED, PATH_SEES_LAMPS };
 
-enum lamp_path specular_extend_path(const struct scene *scene, enum lamp_path path, const struct surface *surface, enum branch_kind kind);
+enum lamp_path specular_extend_path(const struct scene *scene, enum lamp_path path,
+                                    const struct surface *surface, enum branch_kind kind);
 /* Smith's G1 for GGX: the share of facets seen from a direction with this cosine. */
 float specular_masking(float roughness, float cosine);
 /* The share that a smooth boundary reflects. `index_ratio` is that of the far side to the near. */

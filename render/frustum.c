@@ -13,10 +13,11 @@ enum { DEEPEST_SPLIT = 3 };
 
 struct frustum {
     struct packet packet;
-    float importance[PACKET_SIZE];  /* the largest channel of all weights since the eye */
-    float path_length[PACKET_SIZE]; /* from the eye to the ray's origin */
+    float importance[PACKET_SIZE];     /* the largest channel of all weights since the eye */
+    float path_length[PACKET_SIZE];    /* from the eye to the ray's origin */
     enum lamp_path paths[PACKET_SIZE]; /* since the last highlight, which stands for the lamps */
-    float spread_radians;           /* beyond that of the pixel */
+    unsigned rough_lanes;              /* those that have met a rough surface */
+    float spread_radians;              /* beyond that of the pixel */
     uint32_t depth, first_sample;
 };
 
@@ -139,8 +140,8 @@ static struct spot light_spot(struct shader *shader, const struct frustum *frust
         footprint(float_max(shader->pixel_angle_radians * length, 0.3f * landing->widths[central]),
                   surface.shading_normal, spot.direction);
     /* So can a small part of a pixel. */
- receiver.footprint *= 1.5f - 0.5f * float_min(2 * receiver.importance, 1);
- if (vec3_largest(surface.finish->diffuse) > 0)
+    receiver.footprint *= 1.5f - 0.5f * float_min(2 * receiver.importance, 1);
+    if (vec3_largest(surface.finish->diffuse) > 0)
         spot.diffuse_radiance = diffuse_radiance(shader, receiver);
     if (has_highlight(shader, surface.finish))
         spot.highlight = highlight_radiance(
@@ -173,13 +174,13 @@ static const struct spot *spot_for(struct shader *shader, const struct frustum *
 
 /* Gives each lane the sky or the emission that it sees. Returns the lanes that hit a surface. */
 static unsigned land(const struct shader *shader, const struct frustum *frustum,
-                     struct landing *landing, vec3 radiance[PACKET_SIZE]) {
+                     struct landing *landing, struct sight sights[PACKET_SIZE]) {
     const struct lighting *lighting = shader->reader.lighting;
     const struct packet *packet = &frustum->packet;
     unsigned hits = 0;
     for (unsigned rest = packet_active_lanes(packet); rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
-        radiance[lane] = lighting->scene->sky;
+        sights[lane] = (struct sight){.sharp = lighting->scene->sky};
         if (packet->body[lane] == NO_BODY)
             continue;
         hits |= 1u << lane;
@@ -188,7 +189,7 @@ static unsigned land(const struct shader *shader, const struct frustum *frustum,
         bool is_back = packet_hits_back(packet, lane);
         bool is_dark = is_back || (frustum->paths[lane] != PATH_SEES_LAMPS &&
                                    lamps_include(&lighting->lamps, finish));
-        radiance[lane] = is_dark ? vec3_all(0) : finish->emission;
+        sights[lane].sharp = is_dark ? vec3_all(0) : finish->emission;
         landing->finishes[lane] = finish;
         landing->positions[lane] = packet_hit_point(packet, lane);
         landing->normals[lane] =
@@ -203,7 +204,8 @@ static unsigned land(const struct shader *shader, const struct frustum *frustum,
 }
 
 static void add_spots(struct shader *shader, const struct frustum *frustum,
-                      const struct landing *landing, unsigned waiting, vec3 radiance[PACKET_SIZE]) {
+                      const struct landing *landing, unsigned waiting,
+                      struct sight sights[PACKET_SIZE]) {
     const struct scene *scene = shader->reader.lighting->scene;
     for (unsigned rest = waiting; rest; rest &= rest - 1) {
         const struct finish *finish = landing->finishes[__builtin_ctz(rest)];
@@ -219,14 +221,14 @@ static void add_spots(struct shader *shader, const struct frustum *frustum,
             vec3 reflectance =
                 has_colors ? finish_diffuse(spot->finish, landing->surfaces[lane].vertex_color)
                            : spot->finish->diffuse;
-            radiance[lane] = vec3_add(
-                radiance[lane],
-                vec3_add(vec3_multiply(reflectance, spot->diffuse_radiance), spot->highlight));
+            sights[lane].sharp =
+                vec3_add(sights[lane].sharp, vec3_multiply(reflectance, spot->diffuse_radiance));
+            sights[lane].glossy = spot->highlight;
         }
     }
 }
 
-static void trace(struct shader *shader, struct frustum *frustum, vec3 radiance[PACKET_SIZE]);
+static void trace(struct shader *shader, struct frustum *frustum, struct sight sights[PACKET_SIZE]);
 
 static void choose_branches(const struct shader *shader, const struct frustum *frustum, int lane,
                             const struct surface *surface, struct branch branches[BRANCH_COUNT]) {
@@ -266,47 +268,96 @@ struct fan {
     struct branch branches[PACKET_SIZE][BRANCH_COUNT];
 };
 
+static void add_sight(struct sight *sum, struct sight sight, vec3 weight, bool is_rough) {
+    vec3 *sharp = is_rough ? &sum->glossy : &sum->sharp;
+    *sharp = vec3_add(*sharp, vec3_multiply(sight.sharp, weight));
+    sum->glossy = vec3_add(sum->glossy, vec3_multiply(sight.glossy, weight));
+}
+
+/* The lobe is about twice the roughness wide, and narrower across a slanted view by its cosine. A
+ * thing at distance t beyond a surface at distance d is blurred by that times t / (t + d). The
+ * filter takes a third as much as the lobe. Refraction bends rays by a third of what reflection
+ * does. */
+static void note_gloss(struct shader *shader, const struct fan *fan, const struct frustum *child,
+                       int lane) {
+    const struct surface *surface = &fan->landing->surfaces[lane];
+    struct gloss *gloss = &shader->gloss;
+    float cosine =
+        fabsf(vec3_dot(surface->shading_normal, packet_direction(&fan->parent->packet, lane)));
+    float beyond = child->packet.distance[lane],
+          width = surface->finish->roughness * (surface->finish->glass > 0 ? 0.3f : cosine);
+    float blur =
+        0.7f * width * beyond / (beyond + child->path_length[lane]) / shader->pixel_angle_radians;
+    bool is_mixed = gloss->finish && gloss->finish != surface->finish;
+    gloss->finish = surface->finish;
+    gloss->roughness = surface->finish->roughness;
+    gloss->coverage += child->importance[lane];
+    gloss->normal =
+        vec3_add_scaled(gloss->normal, surface->shading_normal, child->importance[lane]);
+    gloss->blur_pixels += is_mixed ? INFINITY : child->importance[lane] / float_max(blur, 0.1f);
+}
+
+float frustum_gloss_blur(const struct shader *shader) {
+    return shader->gloss.coverage > 0 ? shader->gloss.coverage / shader->gloss.blur_pixels : 0;
+}
+
+void frustum_begin_pixel(struct shader *shader, uint32_t seed, float pixel_angle_radians) {
+    shader->seed = seed;
+    shader->pixel_angle_radians = pixel_angle_radians;
+    shader->spot_count = 0;
+    shader->gloss = (struct gloss){0};
+}
+
 static void follow_branch(struct shader *shader, const struct fan *fan, enum branch_kind kind,
-                          vec3 radiance[PACKET_SIZE]) {
+                          struct sight sights[PACKET_SIZE]) {
     const struct frustum *parent = fan->parent;
-    struct frustum child = {.depth = parent->depth + 1, .first_sample = parent->first_sample};
+    struct frustum child = {.depth = parent->depth + 1,
+                            .first_sample = parent->first_sample,
+                            .rough_lanes = parent->rough_lanes};
     packet_clear(&child.packet);
     for (unsigned rest = fan->lanes; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
         const struct branch *branch = &fan->branches[lane][kind];
         const struct surface *surface = &fan->landing->surfaces[lane];
+        bool is_rough = kind != BRANCH_THROUGH && surface->finish->roughness > 0;
         child.importance[lane] = parent->importance[lane] * vec3_largest(branch->weight);
         if (child.importance[lane] <= 0)
             continue;
         if (child.importance[lane] < LEAST_IMPORTANCE ||
             child.depth > shader->settings.deepest_bounce) {
-            radiance[lane] = vec3_add(
-                radiance[lane],
-                vec3_multiply(branch->weight, lighting_ambient(shader->reader.lighting, surface)));
+            add_sight(&sights[lane],
+                      (struct sight){.sharp = lighting_ambient(shader->reader.lighting, surface)},
+                      branch->weight, is_rough);
             continue;
         }
         packet_set_ray(&child.packet, lane, surface_ray_origin(surface, branch->direction),
                        branch->direction, RAY_FOREVER);
         child.path_length[lane] = parent->path_length[lane] + parent->packet.distance[lane];
-        bool is_rough = kind == BRANCH_REFLECTED && surface->finish->roughness > 0;
- child.paths[lane] = is_rough ? PATH_STRAIGHT : specular_extend_path(shader->reader.lighting->scene, parent->paths[lane], surface, kind);
+        child.rough_lanes |= (unsigned)is_rough << lane;
+        child.paths[lane] = is_rough && kind == BRANCH_REFLECTED
+                                ? PATH_STRAIGHT
+                                : specular_extend_path(shader->reader.lighting->scene,
+                                                       parent->paths[lane], surface, kind);
     }
     unsigned lanes = packet_active_lanes(&child.packet);
     if (!lanes)
         return;
     child.spread_radians = float_max(parent->spread_radians, measure_spread(&child.packet, lanes) -
                                                                  shader->pixel_angle_radians / 2);
-    vec3 seen[PACKET_SIZE];
+    struct sight seen[PACKET_SIZE];
     trace(shader, &child, seen);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        radiance[lane] =
-            vec3_add(radiance[lane], vec3_multiply(fan->branches[lane][kind].weight, seen[lane]));
+        bool is_first_rough = (child.rough_lanes & ~parent->rough_lanes) >> lane & 1;
+        add_sight(&sights[lane], seen[lane], fan->branches[lane][kind].weight, is_first_rough);
+        if (is_first_rough)
+            note_gloss(shader, fan, &child, lane);
     }
 }
 
 static void add_specular(struct shader *shader, const struct frustum *frustum,
-                         const struct landing *landing, unsigned hits, vec3 radiance[PACKET_SIZE]) {
+                         const struct landing *landing, unsigned hits,
+                         struct sight sights[PACKET_SIZE]) {
     struct fan fan; /* the branches are filled only for its lanes */
     fan.parent = frustum;
     fan.landing = landing;
@@ -319,27 +370,28 @@ static void add_specular(struct shader *shader, const struct frustum *frustum,
         choose_branches(shader, frustum, lane, &landing->surfaces[lane], fan.branches[lane]);
     }
     for (enum branch_kind kind = 0; kind < BRANCH_COUNT && fan.lanes; kind++)
-        follow_branch(shader, &fan, kind, radiance);
+        follow_branch(shader, &fan, kind, sights);
 }
 
-static void trace(struct shader *shader, struct frustum *frustum, vec3 radiance[PACKET_SIZE]) {
+static void trace(struct shader *shader, struct frustum *frustum,
+                  struct sight sights[PACKET_SIZE]) {
     const struct scene *scene = shader->reader.lighting->scene;
     shader->reader.statistics.ray_count[STAGE_PIXELS] +=
         (uint64_t)__builtin_popcount(packet_active_lanes(&frustum->packet));
     rays_intersect(scene, &frustum->packet);
     struct landing landing;
-    unsigned hits = land(shader, frustum, &landing, radiance);
-    add_spots(shader, frustum, &landing, hits, radiance);
+    unsigned hits = land(shader, frustum, &landing, sights);
+    add_spots(shader, frustum, &landing, hits, sights);
     if (scene->has_specular)
-        add_specular(shader, frustum, &landing, hits, radiance);
+        add_specular(shader, frustum, &landing, hits, sights);
 }
 
 void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint32_t first_sample,
-                       vec3 radiance[PACKET_SIZE]) {
+                       struct sight sights[PACKET_SIZE]) {
     struct frustum frustum = {.packet = *packet, .first_sample = first_sample};
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
- frustum.importance[lane] = 1;
- frustum.paths[lane] = PATH_SEES_LAMPS;
-}
-    trace(shader, &frustum, radiance);
+        frustum.importance[lane] = 1;
+        frustum.paths[lane] = PATH_SEES_LAMPS;
+    }
+    trace(shader, &frustum, sights);
 }

@@ -6,6 +6,7 @@
 #ifndef RENDER_FRUSTUM_H
 #define RENDER_FRUSTUM_H
 #include "radiosity/lighting.h"
+#include "render/gloss.h"
 #include "render/quality.h"
 
 enum { SHADER_SPOT_CAPACITY = 48 };
@@ -18,18 +19,29 @@ struct spot {
     vec3 highlight;
 };
 
-/* One thread's state. Set `seed` and zero `spot_count` for each pixel. */
+/* What a ray brings back. */
+struct sight {
+    vec3 sharp;
+    vec3 glossy; /* by way of the first rough surface */
+};
+
+/* One thread's state. Call frustum_begin_pixel for each pixel. */
 struct shader {
     struct lighting_reader reader;
     struct pixel_settings settings;
     float pixel_angle_radians;
     uint32_t seed, spot_count;
     struct spot spots[SHADER_SPOT_CAPACITY];
+    /* Sums over the pixel's rays so far. `blur_pixels` holds the inverses, by coverage. */
+    struct gloss gloss;
 };
 
+void frustum_begin_pixel(struct shader *shader, uint32_t seed, float pixel_angle_radians);
+/* The harmonic mean blur of the pixel's rough reflections so far. */
+float frustum_gloss_blur(const struct shader *shader);
 /* Traces eye rays, which are the pixel's samples from `first_sample` on. */
 void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint32_t first_sample,
-                       vec3 radiance[PACKET_SIZE]);
+                       struct sight sights[PACKET_SIZE]);
 /* For a pixel that one diffuse surface fills. `points` lie on it, across the pixel. */
 vec3 frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
                          const vec3 *points, uint32_t point_count);

@@ -23,8 +23,8 @@ struct lobe {
 
 /* A lamp as the lobe sees it: flat, or else a cone. */
 struct glow {
- const struct lamp *lamp;
- const struct mirror *mirror; /* of which the lamp is an image, or NULL */
+    const struct lamp *lamp;
+    const struct mirror *mirror; /* of which the lamp is an image, or NULL */
 
     vec3 axis;
     float sine, reach, radiance;
@@ -65,7 +65,7 @@ static int round_outline(const struct glow *glow, vec3 outline[OUTLINE_CAPACITY]
 }
 
 static void describe_cone(const struct lobe *lobe, struct glow *glow) {
- const struct lamp *lamp = glow->lamp;
+    const struct lamp *lamp = glow->lamp;
     bool is_sun = lamp->shape == LAMP_SUN;
     vec3 toward = is_sun ? lamp->center : vec3_subtract(lamp->center, lobe->frame.translation);
     float distance = float_max(vec3_length(toward), 1e-12f);
@@ -77,16 +77,18 @@ static void describe_cone(const struct lobe *lobe, struct glow *glow) {
                      (PI_F * glow->sine * glow->sine);
 }
 
-static struct glow describe(const struct lobe *lobe, const struct lamp *lamp, const struct mirror *mirror) {
-    struct glow glow = {.lamp = lamp, .mirror = mirror,
+static struct glow describe(const struct lobe *lobe, const struct lamp *lamp,
+                            const struct mirror *mirror) {
+    struct glow glow = {.lamp = lamp,
+                        .mirror = mirror,
                         .radiance = lamp->radiance,
                         .lower = vec3_all(1),
                         .upper = vec3_all(-1)};
     vec3 outline[OUTLINE_CAPACITY];
     if (!lamp_is_flat(lamp))
         describe_cone(lobe, &glow);
-    int count = lamp_is_flat(lamp) ? flat_outline(lobe, lamp, outline)
-                                          : round_outline(&glow, outline);
+    int count =
+        lamp_is_flat(lamp) ? flat_outline(lobe, lamp, outline) : round_outline(&glow, outline);
     for (int index = 0; index < count; index++) {
         outline[index] = stretched_halfway(lobe, outline[index]);
         glow.lower = vec3_min(glow.lower, outline[index]);
@@ -140,8 +142,7 @@ static struct lamp_sample draw_direction(const struct lobe *lobe, const struct g
     }
     vec3 halfway = vec3_normalize(vec3_make(x * lobe->roughness, y * lobe->roughness,
                                             sqrtf(float_max(1 - x * x - y * y, 0))));
-    vec3 direction =
-        affine_direction(&lobe->frame, vec3_reflect(vec3_negate(lobe->view), halfway));
+    vec3 direction = affine_direction(&lobe->frame, vec3_reflect(vec3_negate(lobe->view), halfway));
     float distance = distance_to(glow, origin, direction);
     return (struct lamp_sample){direction, distance, distance >= 0 && halfway.z > 0};
 }
@@ -183,7 +184,8 @@ static vec3 mean_visible_reflectance(const struct lobe *lobe, const struct glow 
             weights[count++] = sample.weight;
             cast++;
         }
-        rays_transmit_by_mirror(lobe->reader->lighting->scene, glow->mirror, &packet, false, passed);
+        rays_transmit_by_mirror(lobe->reader->lighting->scene, glow->mirror, &packet, false,
+                                passed);
         lobe->reader->statistics.ray_count[STAGE_PIXELS] += (uint64_t)count;
         for (int lane = 0; lane < count; lane++) {
             weight_sum += weights[lane];
@@ -205,12 +207,13 @@ vec3 highlight_radiance(struct lighting_reader *reader, const struct surface *su
     lobe.view = affine_transposed(&lobe.frame, vec3_negate(direction));
     lobe.view.z = float_max(lobe.view.z, 1e-4f);
     struct lamp_cut cut;
-    lamps_cut(&lighting->lamps, lobe.frame.translation, normal, 0, lighting->settings.pixel_shadows.most_lamp_count, &cut);
+    lamps_cut(&lighting->lamps, lobe.frame.translation, normal, 0,
+              lighting->settings.pixel_shadows.most_lamp_count, &cut);
     float ambient = vec3_mean(lighting_ambient(lighting, surface)) + 1e-30f;
     vec3 radiance = vec3_all(0);
     for (uint32_t index = 0; index < cut.count; index++) {
         struct lamp lamp = lamp_image(cut.entries[index].lamp, cut.entries[index].mirror);
- struct glow glow = describe(&lobe, &lamp, cut.entries[index].mirror);
+        struct glow glow = describe(&lobe, &lamp, cut.entries[index].mirror);
         float strength = glow.radiance * glow.share;
         /* Rays in proportion to how it stands out from the rest of the reflection. */
         uint32_t count =

@@ -6,7 +6,9 @@ static const struct quality_settings draft = {
     .lighting = {.patch_count = 800,
                  .patch_level = 0,
                  .residual_fraction = 1e-3,
-                 .quick_gather = {0, 1, 0.1f}, .careful_gather = {0, 2, 0.025f}, .careful_pixels = 12,
+                 .quick_gather = {0, 1, 0.1f},
+                 .careful_gather = {0, 2, 0.025f},
+                 .careful_pixels = 12,
                  .probe_gather = {2, 4, 0.003f},
                  .patch_shadows = {1, 0, 8},
                  .element_shadows = {16, 48, 12},
@@ -20,9 +22,11 @@ static const struct quality_settings draft = {
 static const struct quality_settings good = {.lighting = {.patch_count = 2500,
                                                           .patch_level = 1,
                                                           .residual_fraction = 5e-5,
-                                                          .quick_gather = {0, 2, 0.04f}, .careful_gather = {1, 3, 0.007f}, .careful_pixels = 7,
+                                                          .quick_gather = {0, 2, 0.04f},
+                                                          .careful_gather = {1, 3, 0.007f},
+                                                          .careful_pixels = 7,
                                                           .probe_gather = {3, 5, 0.0005f},
-                                                          .patch_shadows = {2, 0, 12},
+                                                          .patch_shadows = {4, 0, 12},
                                                           .element_shadows = {32, 192, 32},
                                                           .pixel_shadows = {16, 64, 16},
                                                           .probe_shadows = {1024, 4096, 64},
@@ -36,7 +40,9 @@ static const struct quality_settings good = {.lighting = {.patch_count = 2500,
 static const struct quality_settings final = {.lighting = {.patch_count = 12000,
                                                            .patch_level = 2,
                                                            .residual_fraction = 1e-5,
-                                                           .quick_gather = {1, 3, 0.012f}, .careful_gather = {2, 4, 0.003f}, .careful_pixels = 6,
+                                                           .quick_gather = {1, 3, 0.012f},
+                                                           .careful_gather = {2, 4, 0.003f},
+                                                           .careful_pixels = 6,
                                                            .probe_gather = {3, 6, 0.0002f},
                                                            .patch_shadows = {4, 0, 24},
                                                            .element_shadows = {64, 512, 64},
@@ -71,7 +77,12 @@ struct quality_settings quality_settings(enum quality quality) {
     TUNE("EM", lighting.element_shadows.most_ray_count);
     TUNE("PP", lighting.pixel_shadows.probe_ray_count);
     TUNE("PM", lighting.pixel_shadows.most_ray_count);
-    TUNE("Q1", lighting.quick_gather.last_level);TUNE("QN", lighting.quick_gather.noise_fraction);TUNE("CP", lighting.careful_pixels);TUNE("GL", lighting.gathered_detail.lenient_pixels);TUNE("DL", lighting.direct_detail.lenient_pixels);TUNE("AN", pixels.noise_levels);
+    TUNE("Q1", lighting.quick_gather.last_level);
+    TUNE("QN", lighting.quick_gather.noise_fraction);
+    TUNE("CP", lighting.careful_pixels);
+    TUNE("GL", lighting.gathered_detail.lenient_pixels);
+    TUNE("DL", lighting.direct_detail.lenient_pixels);
+    TUNE("AN", pixels.noise_levels);
     TUNE("AM", pixels.most_sample_count);
     TUNE("PS", lighting.patch_shadows.probe_ray_count);
     return s;

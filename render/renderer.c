@@ -36,8 +36,8 @@ struct renderer *renderer_create(const struct movie *movie, struct renderer_opti
     renderer->settings = quality_settings(options.quality);
     renderer->messages = messages;
     renderer->scene = scene_create(movie, err);
- renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
- start = statistics_clock();
+    renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
+    start = statistics_clock();
     if (renderer->scene)
         renderer->lighting = lighting_create(renderer->scene, renderer->settings.lighting,
                                              options.memory_bytes, err);
@@ -47,8 +47,8 @@ struct renderer *renderer_create(const struct movie *movie, struct renderer_opti
     }
     for (uint32_t index = 0; index < renderer->scene->body_count; index++)
         renderer->statistics.triangle_count += renderer->scene->bodies[index].mesh->triangle_count;
- renderer->statistics.patch_count = renderer->lighting->patches->count;
- renderer->statistics.seconds[STAGE_PATCHES] = statistics_clock() - start;
+    renderer->statistics.patch_count = renderer->lighting->patches->count;
+    renderer->statistics.seconds[STAGE_PATCHES] = statistics_clock() - start;
     return renderer;
 }
 
@@ -126,7 +126,12 @@ static uint32_t tile_stride(uint32_t tile_count) {
 bool renderer_draw(struct renderer *renderer, double time, struct image *image, struct error *err) {
     if (!run_pass_one(renderer, time, (size_t)image->width * image->height, err))
         return false;
-    struct affine camera = scene_camera(renderer->scene, time);
+    struct canvas canvas = {scene_camera(renderer->scene, time), image, NULL};
+    if (renderer->scene->has_rough) {
+        canvas.glosses = array_create((size_t)image->width * image->height, sizeof *canvas.glosses);
+        if (!canvas.glosses)
+            return error_out_of_memory(err);
+    }
     uint32_t columns = (image->width + TILE_SIZE - 1) / TILE_SIZE,
              tile_count = columns * ((image->height + TILE_SIZE - 1) / TILE_SIZE);
     uint64_t stride = tile_stride(tile_count);
@@ -138,11 +143,13 @@ bool renderer_draw(struct renderer *renderer, double time, struct image *image, 
 #pragma omp for schedule(dynamic) nowait
         for (uint32_t turn = 0; turn < tile_count; turn++) {
             uint32_t tile = (uint32_t)(turn * stride % tile_count);
-            tile_draw(&shader, &camera, image, tile % columns * TILE_SIZE,
-                      tile / columns * TILE_SIZE);
+            tile_draw(&shader, &canvas, tile % columns * TILE_SIZE, tile / columns * TILE_SIZE);
         }
         report(&shift, &shader.reader);
     }
+    if (canvas.glosses)
+        gloss_add_to_image(canvas.glosses, image);
+    free(canvas.glosses);
     return close_shift(renderer, &shift, err);
 }
 

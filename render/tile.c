@@ -127,17 +127,21 @@ static float brightest_glow(const struct tile *tile, const struct scout scouts[S
 }
 
 struct moments {
-    vec3 sum, square_sum;
+    struct sight sum, square_sum;
     uint32_t count;
 };
 
 /* In levels of 255. Stratified samples of an edge err by about 0.8 deviation * n^-3/4, and sRGB is
  * nearly a square root, with the slope 0.5 / sqrt(mean). Past white only the ratio matters. */
-static float expected_error(const struct moments *moments, float glow) {
+static float expected_error(const struct moments *moments, float glow, float pooled_pixels) {
     float count = (float)moments->count, variance = 0;
     for (int channel = 0; channel < 3; channel++) {
-        float mean = moments->sum.axis[channel] / count;
-        float spread = float_max(moments->square_sum.axis[channel] / count - mean * mean, 0);
+        float sharp = moments->sum.sharp.axis[channel] / count,
+              glossy = moments->sum.glossy.axis[channel] / count, mean = sharp + glossy;
+        float spread =
+            float_max(moments->square_sum.sharp.axis[channel] / count - sharp * sharp, 0) +
+            float_max(moments->square_sum.glossy.axis[channel] / count - glossy * glossy, 0) /
+                pooled_pixels;
         spread = float_max(spread, glow > mean ? (glow - mean) * (glow - mean) / (2 * count) : 0);
         variance += spread / (mean < 1.2f ? mean + 0.005f : 8 * mean * mean) / 3;
     }
@@ -165,26 +169,37 @@ static void add_samples(const struct tile *tile, uint32_t x, uint32_t y, struct 
     struct packet packet;
     aim(&tile->view, (float)x, (float)y, moments->count ? sample_x : tile->sample_x,
         moments->count ? sample_y : tile->sample_y, &packet);
-    vec3 radiance[PACKET_SIZE];
-    frustum_trace_eye(tile->shader, &packet, moments->count, radiance);
-    for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        moments->sum = vec3_add(moments->sum, radiance[lane]);
-        moments->square_sum =
-            vec3_add(moments->square_sum, vec3_multiply(radiance[lane], radiance[lane]));
+    struct sight sights[PACKET_SIZE];
+    frustum_trace_eye(tile->shader, &packet, moments->count, sights);
+    struct sight *sum = &moments->sum, *square_sum = &moments->square_sum;
+    for (const struct sight *sight = sights; sight < sights + PACKET_SIZE; sight++) {
+        sum->sharp = vec3_add(sum->sharp, sight->sharp);
+        sum->glossy = vec3_add(sum->glossy, sight->glossy);
+        square_sum->sharp = vec3_add(square_sum->sharp, vec3_multiply(sight->sharp, sight->sharp));
+        square_sum->glossy =
+            vec3_add(square_sum->glossy, vec3_multiply(sight->glossy, sight->glossy));
     }
     moments->count += PACKET_SIZE;
 }
 
+/* Returns the sharp part, and leaves the glossy part in the shader. */
 static vec3 sample_pixel(const struct tile *tile, uint32_t x, uint32_t y, float glow) {
     const struct pixel_settings *settings = &tile->shader->settings;
     struct moments moments = {0};
     for (uint32_t count = PACKET_SIZE; count <= settings->most_sample_count; count *= 2) {
         while (moments.count < count)
             add_samples(tile, x, y, &moments);
-        if (expected_error(&moments, glow) <= settings->noise_levels)
+        if (expected_error(&moments, glow, gloss_pooled_pixels(frustum_gloss_blur(tile->shader))) <=
+            settings->noise_levels)
             break;
     }
-    return vec3_scale(moments.sum, 1 / (float)moments.count);
+    float share = 1 / (float)moments.count;
+    struct gloss *gloss = &tile->shader->gloss;
+    gloss->blur_pixels = frustum_gloss_blur(tile->shader);
+    gloss->radiance = vec3_scale(moments.sum.glossy, share);
+    gloss->coverage *= share;
+    gloss->normal = vec3_normalize(gloss->normal);
+    return vec3_scale(moments.sum.sharp, share);
 }
 
 static vec3 draw_pixel(const struct tile *tile, uint32_t x, uint32_t y) {
@@ -222,12 +237,12 @@ static struct affine tile_view(const struct affine *camera, const struct image *
     return view;
 }
 
-void tile_draw(struct shader *shader, const struct affine *camera, struct image *image,
-               uint32_t left, uint32_t top) {
+void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top) {
+    struct image *image = canvas->image;
     struct tile tile; /* large, and filled by the scouts */
     tile.shader = shader;
     tile.scene = shader->reader.lighting->scene;
-    tile.view = tile_view(camera, image, left, top);
+    tile.view = tile_view(&canvas->camera, image, left, top);
     place_samples(0, tile.sample_x, tile.sample_y);
     cast_scouts(&tile);
     float pixel_size = vec3_length(tile.view.column[0]);
@@ -235,9 +250,11 @@ void tile_draw(struct shader *shader, const struct affine *camera, struct image 
         for (uint32_t x = 0; x < TILE_SIZE && left + x < image->width; x++) {
             /* A pixel subtends less toward the edge of a wide view. */
             vec3 direction = affine_direction(&tile.view, vec3_make((float)x, (float)y, 1));
-            shader->pixel_angle_radians = pixel_size / vec3_length(direction);
-            shader->seed = hash_combine(left + x, top + y);
-            shader->spot_count = 0;
-            image->pixels[(size_t)(top + y) * image->width + left + x] = draw_pixel(&tile, x, y);
+            frustum_begin_pixel(shader, hash_combine(left + x, top + y),
+                                pixel_size / vec3_length(direction));
+            size_t index = (size_t)(top + y) * image->width + left + x;
+            image->pixels[index] = draw_pixel(&tile, x, y);
+            if (canvas->glosses)
+                canvas->glosses[index] = shader->gloss;
         }
 }

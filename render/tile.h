@@ -7,7 +7,13 @@
 
 enum { TILE_SIZE = 16 };
 
-/* `camera` is as scene_camera gives it. The tile's corner is in pixels. */
-void tile_draw(struct shader *shader, const struct affine *camera, struct image *image,
-               uint32_t left, uint32_t top);
+struct canvas {
+    struct affine camera; /* as scene_camera gives it */
+    struct image *image;
+    struct gloss
+        *glosses; /* takes each pixel's glossy part instead of the image; NULL if none is rough */
+};
+
+/* The tile's corner is in pixels. */
+void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top);
 #endif

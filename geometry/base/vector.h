@@ -85,7 +85,9 @@ static inline vec3 vec3_cross(vec3 a, vec3 b) {
     return vec3_make(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 /* In the plane with this unit normal. */
-static inline vec3 vec3_reflect(vec3 a, vec3 normal) { return vec3_add_scaled(a, normal, -2 * vec3_dot(a, normal)); }
+static inline vec3 vec3_reflect(vec3 a, vec3 normal) {
+    return vec3_add_scaled(a, normal, -2 * vec3_dot(a, normal));
+}
 static inline float vec3_length(vec3 a) {
     return sqrtf(vec3_dot(a, a));
 }

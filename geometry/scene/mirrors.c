@@ -12,8 +12,10 @@ struct candidates {
     float area; /* of all sharp mirrors, flat or not */
 };
 
-bool mirror_holds(const struct mirror *mirror, const struct finish *finish, vec3 position, vec3 normal) {
-    return finish == mirror->finish && fabsf(vec3_dot(normal, mirror->normal)) > PARALLEL_COSINE && fabsf(mirror_height(mirror, position)) <= mirror->thickness;
+bool mirror_holds(const struct mirror *mirror, const struct finish *finish, vec3 position,
+                  vec3 normal) {
+    return finish == mirror->finish && fabsf(vec3_dot(normal, mirror->normal)) > PARALLEL_COSINE &&
+           fabsf(mirror_height(mirror, position)) <= mirror->thickness;
 }
 
 static bool is_sharp_mirror(const struct finish *finish) {
@@ -22,7 +24,8 @@ static bool is_sharp_mirror(const struct finish *finish) {
 
 static bool is_flat_shaded(const struct body *body, uint32_t triangle, vec3 normal) {
     for (int corner = 0; body->mesh->normals && corner < 3; corner++) {
-        vec3 shading = body_normal_to_scene(body, body->mesh->normals[body->mesh->triangles[triangle][corner]]);
+        vec3 shading = body_normal_to_scene(
+            body, body->mesh->normals[body->mesh->triangles[triangle][corner]]);
         if (vec3_dot(shading, shading) > 0 && fabsf(vec3_dot(shading, normal)) <= PARALLEL_COSINE)
             return false;
     }
@@ -41,7 +44,8 @@ static void enclose(struct mirror *mirror, vec3 point) {
 /* The candidate that holds the triangle, or else a new one in place of the smallest. */
 static struct mirror *candidate_for(struct candidates *candidates, const struct mirror *triangle) {
     struct mirror *smallest = candidates->items;
-    for (struct mirror *item = candidates->items; item < candidates->items + candidates->count; item++) {
+    for (struct mirror *item = candidates->items; item < candidates->items + candidates->count;
+         item++) {
         if (mirror_holds(item, triangle->finish, triangle->center, triangle->normal))
             return item;
         smallest = item->area < smallest->area ? item : smallest;
@@ -58,13 +62,19 @@ static void add_body(struct candidates *candidates, const struct body *body) {
             continue;
         vec3 corners[3];
         body_triangle_corners(body, triangle, corners);
-        vec3 across = vec3_cross(vec3_subtract(corners[1], corners[0]), vec3_subtract(corners[2], corners[0])), normal = vec3_normalize(across);
+        vec3 across = vec3_cross(vec3_subtract(corners[1], corners[0]),
+                                 vec3_subtract(corners[2], corners[0])),
+             normal = vec3_normalize(across);
         float area = vec3_length(across) / 2;
         candidates->area += area;
         if (!(area > 0) || !is_flat_shaded(body, triangle, normal))
             continue;
-        float thickness = 4 * body_ray_offset(body, corners, vec3_max(vec3_abs(body->lower), vec3_abs(body->upper)), normal);
-        struct mirror *mirror = candidate_for(candidates, &(struct mirror){body_finish(body, triangle), normal, corners[0], .thickness = thickness});
+        float thickness =
+            4 * body_ray_offset(body, corners,
+                                vec3_max(vec3_abs(body->lower), vec3_abs(body->upper)), normal);
+        struct mirror *mirror =
+            candidate_for(candidates, &(struct mirror){body_finish(body, triangle), normal,
+                                                       corners[0], .thickness = thickness});
         mirror->area += area;
         for (int corner = 0; corner < 3; corner++)
             enclose(mirror, corners[corner]);
@@ -84,7 +94,8 @@ struct mirrors mirrors_find(const struct body *bodies, uint32_t body_count) {
     while (mirrors.count < MOST_MIRRORS) {
         struct mirror *largest = candidates.items;
         /* The margin keeps equal faces in one order, however a turning body rounds them. */
-        for (struct mirror *item = candidates.items; item < candidates.items + candidates.count; item++)
+        for (struct mirror *item = candidates.items; item < candidates.items + candidates.count;
+             item++)
             largest = item->area > 1.001f * largest->area ? item : largest;
         if (!(largest->area > LEAST_AREA_SHARE * candidates.area))
             break;

@@ -21,7 +21,8 @@ struct mirrors {
 
 struct mirrors mirrors_find(const struct body *bodies, uint32_t body_count);
 /* Whether a point of a surface with this finish and unit normal is on the mirror. */
-bool mirror_holds(const struct mirror *mirror, const struct finish *finish, vec3 position, vec3 normal);
+bool mirror_holds(const struct mirror *mirror, const struct finish *finish, vec3 position,
+                  vec3 normal);
 
 static inline float mirror_height(const struct mirror *mirror, vec3 point) {
     return vec3_dot(vec3_subtract(point, mirror->center), mirror->normal);

@@ -41,7 +41,8 @@ static unsigned moving_lanes(const struct scene *scene, const struct packet *pac
 
 void rays_intersect_still(const struct scene *scene, struct packet *packet) {
     unsigned lanes = packet_active_lanes(packet);
- if (lanes && scene->moving_count < scene->body_count) tracer_intersect(scene->tracer, TRACER_STILL, packet, lanes);
+    if (lanes && scene->moving_count < scene->body_count)
+        tracer_intersect(scene->tracer, TRACER_STILL, packet, lanes);
 }
 
 unsigned rays_intersect_moving(const struct scene *scene, struct packet *packet) {
@@ -108,13 +109,15 @@ void rays_transmit(const struct scene *scene, struct packet *packet, bool wants_
 
 bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface) {
     for (uint32_t index = 0; index < scene->mirrors.count; index++)
-        if (mirror_holds(&scene->mirrors.items[index], surface->finish, surface->position, surface->normal))
+        if (mirror_holds(&scene->mirrors.items[index], surface->finish, surface->position,
+                         surface->normal))
             return true;
     return false;
 }
 
 /* Ends each ray just before the mirror's plane. Those that find no mirror there go idle. */
-static void stop_at_mirror(const struct scene *scene, const struct mirror *mirror, struct packet *packet, float crossings[PACKET_SIZE]) {
+static void stop_at_mirror(const struct scene *scene, const struct mirror *mirror,
+                           struct packet *packet, float crossings[PACKET_SIZE]) {
     struct packet across;
     packet_clear(&across);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
@@ -124,16 +127,22 @@ static void stop_at_mirror(const struct scene *scene, const struct mirror *mirro
         crossings[lane] = -height / slope;
         packet->distance[lane] = crossings[lane] - margin;
         vec3 point = vec3_add_scaled(origin, direction, packet->distance[lane]);
-        if (crossings[lane] > margin && crossings[lane] + margin < reach && vec3_distance(point, mirror->center) <= mirror->radius + margin)
+        if (crossings[lane] > margin && crossings[lane] + margin < reach &&
+            vec3_distance(point, mirror->center) <= mirror->radius + margin)
             packet_set_ray(&across, lane, point, direction, 2 * margin);
     }
     rays_intersect(scene, &across);
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        if (across.body[lane] == NO_BODY || !mirror_holds(mirror, body_finish(&scene->bodies[across.body[lane]], across.triangle[lane]), packet_hit_point(&across, lane), vec3_normalize(packet_normal(&across, lane))))
+        if (across.body[lane] == NO_BODY ||
+            !mirror_holds(
+                mirror, body_finish(&scene->bodies[across.body[lane]], across.triangle[lane]),
+                packet_hit_point(&across, lane), vec3_normalize(packet_normal(&across, lane))))
             packet->distance[lane] = -1;
 }
 
-void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mirror, struct packet *packet, bool wants_distance, float passed[PACKET_SIZE]) {
+void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mirror,
+                             struct packet *packet, bool wants_distance,
+                             float passed[PACKET_SIZE]) {
     if (!mirror) {
         rays_transmit(scene, packet, wants_distance, passed);
         return;
@@ -147,15 +156,22 @@ void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mir
         if (lanes >> lane & 1) {
             float margin = crossings[lane] - first.distance[lane];
             vec3 onward = mirror_direction(mirror, packet_direction(packet, lane));
-            vec3 start = vec3_add_scaled(vec3_add_scaled(packet_origin(packet, lane), packet_direction(packet, lane), crossings[lane]), onward, margin);
-            packet_set_ray(&second, lane, start, onward, float_max(packet->distance[lane] - crossings[lane] - 2 * margin, 0));
+            vec3 start =
+                vec3_add_scaled(vec3_add_scaled(packet_origin(packet, lane),
+                                                packet_direction(packet, lane), crossings[lane]),
+                                onward, margin);
+            packet_set_ray(&second, lane, start, onward,
+                           float_max(packet->distance[lane] - crossings[lane] - 2 * margin, 0));
         }
     rays_transmit(scene, &first, wants_distance, passed);
     rays_transmit(scene, &second, wants_distance, beyond);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         bool meets_mirror = lanes >> lane & 1;
         /* The mirror's edge casts a shadow as any other does. */
-        packet->distance[lane] = !meets_mirror ? float_clamp(crossings[lane], 0, packet->distance[lane]) : passed[lane] < 1 ? first.distance[lane] : crossings[lane] + second.distance[lane];
+        packet->distance[lane] = !meets_mirror
+                                     ? float_clamp(crossings[lane], 0, packet->distance[lane])
+                                 : passed[lane] < 1 ? first.distance[lane]
+                                                    : crossings[lane] + second.distance[lane];
         passed[lane] = meets_mirror ? passed[lane] * beyond[lane] : 0;
     }
 }

@@ -23,9 +23,10 @@ unsigned rays_intersect_moving(const struct scene *scene, struct packet *packet)
  * first hit of each ray that is dimmed; otherwise its hits mean nothing. */
 void rays_transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
                    float passed[PACKET_SIZE]);
-/* The same for rays that aim at images in a mirror, if it is not NULL: each must meet the mirror, and
- * goes on from it. The share leaves out the mirror's own reflectance. */
-void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mirror, struct packet *packet, bool wants_distance, float passed[PACKET_SIZE]);
+/* The same for rays that aim at images in a mirror, if it is not NULL: each must meet the mirror,
+ * and goes on from it. The share leaves out the mirror's own reflectance. */
+void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mirror,
+                             struct packet *packet, bool wants_distance, float passed[PACKET_SIZE]);
 bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface);
 /* Only for a lane with a hit. */
 struct surface rays_surface(const struct scene *scene, const struct packet *packet, int lane);

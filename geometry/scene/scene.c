@@ -75,7 +75,7 @@ static unsigned pose_bodies(struct scene *scene, double time, bool is_first) {
 }
 
 static bool survey_bodies(struct scene *scene, struct error *err) {
-    scene->has_specular = scene->has_through = false;
+    scene->has_specular = scene->has_through = scene->has_rough = false;
     for (uint32_t index = 0; index < scene->body_count; index++) {
         const struct body *body = &scene->bodies[index];
         if (!body->is_visible)
@@ -87,9 +87,13 @@ static bool survey_bodies(struct scene *scene, struct error *err) {
                              object->name, (double)FARTHEST_COORDINATE);
         for (uint32_t material = 0; material < body->mesh->material_count; material++) {
             scene->has_specular |= body->finishes[material].is_specular;
-            scene->has_through |= body->finishes[material].through > 0; } }
- scene->mirrors = mirrors_find(scene->bodies, scene->body_count);
- return true;
+            scene->has_rough |=
+                body->finishes[material].is_specular && body->finishes[material].roughness > 0;
+            scene->has_through |= body->finishes[material].through > 0;
+        }
+    }
+    scene->mirrors = mirrors_find(scene->bodies, scene->body_count);
+    return true;
 }
 
 static bool add_body(struct scene *scene, uint32_t object_index) {

@@ -23,7 +23,7 @@ struct scene {
     uint32_t *moving_bodies; /* indices into `bodies` */
     struct point_light *point_lights;
     uint32_t body_count, moving_count, point_light_count;
-    bool has_specular, has_through;
+    bool has_specular, has_through, has_rough;
     struct mirrors mirrors;
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;

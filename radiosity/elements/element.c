@@ -91,7 +91,7 @@ uint32_t element_place(struct element *element, const struct scene *scene,
     element->normal = surface.normal;
     element->shading_normal = surface.shading_normal;
     element->offset = surface.offset;
- 
+
     element->patch = patch_set_find_surface(patches, scene, &surface);
     struct affine frame = hemicube_frame(&surface, element_space_frame(scene, space), 0);
     element->tangents[0] = frame.column[0];
@@ -104,6 +104,19 @@ uint32_t element_place(struct element *element, const struct scene *scene,
 static const float square_outline[PACKET_SIZE][2] = {
     {1, -1}, {1, -.5f}, {1, 0},  {1, .5f},   {1, 1},   {.5f, 1},   {0, 1},  {-.5f, 1},
     {-1, 1}, {-1, .5f}, {-1, 0}, {-1, -.5f}, {-1, -1}, {-.5f, -1}, {0, -1}, {.5f, -1}};
+
+/* The search may have begun inside a solid, whose shell is then just above the slab. */
+static bool is_covered(const struct element *element, const struct scene *scene) {
+    const struct affine *frame = element_space_frame(scene, element->name.space);
+    vec3 upward =
+        vec3_scale(frame->column[element->name.facing / 2], element->name.facing & 1 ? -1 : 1);
+    struct packet packet;
+    packet_clear(&packet);
+    packet_set_ray(&packet, 0, vec3_add_scaled(element->position, element->normal, element->offset),
+                   upward, SURVEY_REACH * element_cell_size(element->name.level));
+    rays_intersect(scene, &packet);
+    return packet.body[0] != NO_BODY;
+}
 
 uint32_t element_survey(struct element *element, const struct scene *scene) {
     float size = element_cell_size(element->name.level), lengths[PACKET_SIZE];
@@ -121,17 +134,34 @@ uint32_t element_survey(struct element *element, const struct scene *scene) {
     rays_intersect(scene, &packet);
     float nearest = SURVEY_REACH * size;
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        /* A gentle slope is the surface itself, curving up. */
-        bool is_wall =
-            packet.body[lane] != NO_BODY &&
-            fabsf(vec3_dot(vec3_normalize(packet_normal(&packet, lane)), element->normal)) < 0.8f;
+        /* A gentle slope upward is the surface itself, curving. */
+        bool is_wall = packet.body[lane] != NO_BODY &&
+                       vec3_dot(vec3_normalize(packet_normal(&packet, lane)), element->normal) *
+                               (packet_hits_back(&packet, lane) ? -1.0f : 1.0f) <
+                           0.8f;
         float reach =
             is_wall ? float_max(packet.distance[lane], 1e-6f * size) : SURVEY_REACH * size;
         element->inverse_reaches[lane] = lengths[lane] / reach;
         nearest = float_min(nearest, reach);
     }
     element->clear_radius = 0.96f * nearest; /* the cosine of half the widest gap between rays */
-    return PACKET_SIZE;
+    element->is_covered = is_covered(element, scene);
+    return PACKET_SIZE + 1;
+}
+
+bool element_sees(const struct element *element, const struct scene *scene,
+                  const struct surface *surface) {
+    /* Both ends are raised by what a convex surface can bulge between them. */
+    float lift = 0.15f * vec3_distance(element->position, surface->position) *
+                 (0.1f + vec3_distance(element->normal, surface->normal));
+    struct packet packet;
+    packet_clear(&packet);
+    packet_set_segment(&packet, 0,
+                       vec3_add_scaled(element->position, element->normal, element->offset + lift),
+                       vec3_add_scaled(surface->position, surface->normal, surface->offset + lift));
+    float passed[PACKET_SIZE];
+    rays_transmit(scene, &packet, false, passed);
+    return passed[0] > 0;
 }
 
 /* Along a straight wall the inverse of the reach is linear, so this is exact for one. */

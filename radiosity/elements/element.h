@@ -24,12 +24,13 @@ struct element {
     struct element_name name;
     _Atomic uint32_t last_frame;
     _Atomic uint32_t versions[PART_COUNT];
-    bool exists; /* a surface of its facing is near */
+    bool exists;     /* a surface of its facing is near */
+    bool is_covered; /* something is close above it, so it may be inside a solid */
     vec3 position, normal, shading_normal;
-    float clear_radius;          /* nothing stands on its surface within this distance */
-    float ambient; /* the gathered irradiance of its patch */
- struct irradiance direct, quick, careful; /* the last two are both the gathered light */
- float offset;
+    float clear_radius; /* nothing stands on its surface within this distance */
+    float ambient;      /* the gathered irradiance of its patch */
+    struct irradiance direct, quick, careful; /* the last two are both the gathered light */
+    float offset;
     uint32_t patch;
     vec3 tangents[2];
     float inverse_reaches[PACKET_SIZE]; /* of the walls around it, by direction */
@@ -49,6 +50,9 @@ uint32_t element_place(struct element *element, const struct scene *scene,
                        const struct patch_set *patches);
 /* Finds the walls that stand around it, with rays that skim its surface. */
 uint32_t element_survey(struct element *element, const struct scene *scene);
+/* By a ray, for a point that is not in the element's plane. */
+bool element_sees(const struct element *element, const struct scene *scene,
+                  const struct surface *surface);
 /* How far toward the nearest wall this offset from the element goes: over 1 is beyond it. */
 float element_wall_share(const struct element *element, vec3 offset);
 

@@ -17,6 +17,7 @@ struct block_sums {
 struct gather {
     const struct hemicube *hemicube;
     const color4 *sent;
+    const struct guide *guide;
     uint32_t last_level;
     float cell_size, variance_limit;
     struct block block;
@@ -78,12 +79,16 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
          relay++)
         colors[relay->cell] += gather->sent[relay->target] * color4_from(relay->weight);
     struct block_sums sums = {0};
-    float radiance[PACKET_SIZE + 4] = {0};
+    float radiance[PACKET_SIZE + 4] = {0}, energy = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         sums.light += colors[cell] * block->weights[cell];
         radiance[cell] = vec3_mean(color4_to_vec3(colors[cell]));
+        energy += block->weights[cell] * radiance[cell] * radiance[cell];
     }
     measure_cells(block, radiance, gather->hemicube->frame.column[2], gather->cell_size, &sums);
+    /* What the guide expects and the cells did not see may lie between them. */
+    sums.variance +=
+        float_max(guide_energy(gather->guide, name) - 2 * energy, 0) * sums.weight / PACKET_SIZE;
     return sums;
 }
 
@@ -116,10 +121,11 @@ static float interpolation_error(const struct block_sums *total) {
 }
 
 struct irradiance gather_light(const struct hemicube *hemicube, const struct gather_query *query) {
- struct gather_settings settings = query->settings;
+    struct gather_settings settings = query->settings;
     struct gather gather; /* large, and filled by each cast */
     gather.hemicube = hemicube;
     gather.sent = query->sent;
+    gather.guide = &query->guide;
     gather.last_level = settings.last_level;
     gather.cell_size = query->cell_size;
     struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0}, total = {0};
@@ -128,9 +134,12 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
         firsts[index] = cast_block(&gather, hemicube_block(settings.first_level, index));
         add_sums(&rough, &firsts[index], 1);
     }
-    float irradiance = vec3_mean(irradiance_from_radiance(color4_to_vec3(rough.light))) + query->other_irradiance;
-    float visibility = query->reflectance > 0 ? error_visibility(query->reflectance, irradiance) : 1;
-    float noise = settings.noise_fraction / visibility * radiance_from_irradiance(vec3_all(irradiance)).x;
+    float irradiance =
+        vec3_mean(irradiance_from_radiance(color4_to_vec3(rough.light))) + query->other_irradiance;
+    float visibility =
+        query->reflectance > 0 ? error_visibility(query->reflectance, irradiance) : 1;
+    float noise =
+        settings.noise_fraction / visibility * radiance_from_irradiance(vec3_all(irradiance)).x;
     gather.variance_limit = noise * noise / (float)count;
     for (uint32_t index = 0; index < count; index++)
         add_refined(&gather, hemicube_block(settings.first_level, index), &firsts[index], 1,

@@ -2,18 +2,19 @@
  * their cells differ, so that a window or a bright spot gets the rays. */
 #ifndef RADIOSITY_ELEMENTS_GATHER_H
 #define RADIOSITY_ELEMENTS_GATHER_H
+#include "radiosity/elements/guide.h"
 #include "radiosity/lamps/direct.h"
-#include "radiosity/solver.h"
 
 enum { GATHER_DEEPEST_FIRST_LEVEL = 3 };
 
 struct gather_query {
     const color4 *sent; /* radiance by target */
     struct gather_settings settings;
-    float cell_size;    /* the span over which the result will be interpolated */
+    float cell_size; /* the span over which the result will be interpolated */
     /* Noise is judged as it would show on a surface with this reflectance and this other light.
      * With no reflectance it is judged against the result alone. */
     float reflectance, other_irradiance;
+    struct guide guide;
 };
 
 /* All light but that which shadow rays find. */

@@ -59,6 +59,9 @@ static void add_corner(const struct blend *blend, struct element *element, float
     if (vec3_dot(offset, offset) > element->clear_radius * element->clear_radius &&
         element_wall_share(element, offset) > 1)
         return;
+    if (element->is_covered && step + bend > 1e-3f &&
+        !element_sees(element, blend->reader->lighting->scene, surface))
+        return;
     corners->elements[corners->count] = element;
     corners->weights[corners->count++] = weight;
     corners->support += weight;
@@ -66,10 +69,11 @@ static void add_corner(const struct blend *blend, struct element *element, float
 }
 
 static const struct corners *find_corners(struct blend *blend, int depth) {
- struct corners *corners = &blend->corners[depth];
- if (blend->found_depths >> depth & 1) return corners;
- blend->found_depths |= 1u << depth;
- int level = blend->top_level - depth;
+    struct corners *corners = &blend->corners[depth];
+    if (blend->found_depths >> depth & 1)
+        return corners;
+    blend->found_depths |= 1u << depth;
+    int level = blend->top_level - depth;
     struct element_name *name = &blend->name;
     int axis = name->facing / 2;
     float inverse_size = element_cell_size(-level), inside[2], slopes[2];
@@ -84,7 +88,7 @@ static const struct corners *find_corners(struct blend *blend, int depth) {
     float height = blend->position.axis[axis] * inverse_size - LATTICE_SHIFT -
                    slopes[0] * inside[0] - slopes[1] * inside[1];
     corners->count = 0;
- corners->support = corners->mismatch = 0;
+    corners->support = corners->mismatch = 0;
     name->level = (int16_t)level;
     for (int corner = 0; corner < 4; corner++) {
         int across = corner & 1, up = corner >> 1;
@@ -99,33 +103,50 @@ static const struct corners *find_corners(struct blend *blend, int depth) {
                        (across ? inside[0] : 1 - inside[0]) * (up ? inside[1] : 1 - inside[1]),
                        inverse_size, corners);
         else
-            blend->reader->is_out_of_memory = true; }
- float inverse = corners->count ? 1 / corners->support : 0;
- for (int index = 0; index < corners->count; index++) corners->weights[index] *= inverse;
- corners->mismatch *= inverse;
- return corners;
+            blend->reader->is_out_of_memory = true;
+    }
+    float inverse = corners->count ? 1 / corners->support : 0;
+    for (int index = 0; index < corners->count; index++)
+        corners->weights[index] *= inverse;
+    corners->mismatch *= inverse;
+    return corners;
 }
 
 /* The mean of one part of the corners' light, turned to the point's normal. */
-static struct irradiance mean_light(const struct blend *blend, const struct corners *corners, enum element_part part) {
+static struct irradiance mean_light(const struct blend *blend, const struct corners *corners,
+                                    enum element_part part) {
     vec3 normal = blend->surface->shading_normal;
     struct irradiance mean = {0};
+    float square_sum = 0;
     for (int index = 0; index < corners->count; index++) {
         struct element *element = corners->elements[index];
         element_need(blend->reader, element, part);
-        const struct irradiance *light = part == PART_DIRECT ? &element->direct : part == PART_QUICK ? &element->quick : &element->careful;
-        /* Turning from a lamp loses light; turning within a room finds as much beyond the horizon. */
-        float factor = (part == PART_DIRECT ? vec3_dot(normal, element->shading_normal) : 1) + vec3_dot(light->tilt, normal);
-        mean.value = vec3_add_scaled(mean.value, light->value, corners->weights[index] * float_max(factor, 0));
+        const struct irradiance *light = part == PART_DIRECT  ? &element->direct
+                                         : part == PART_QUICK ? &element->quick
+                                                              : &element->careful;
+        /* Turning from a lamp loses light; turning within a room finds as much beyond the horizon.
+         */
+        float factor = (part == PART_DIRECT ? vec3_dot(normal, element->shading_normal) : 1) +
+                       vec3_dot(light->tilt, normal);
+        mean.value = vec3_add_scaled(mean.value, light->value,
+                                     corners->weights[index] * float_max(factor, 0));
         mean.error += corners->weights[index] * light->error;
+        float level = vec3_mean(light->value) * float_max(factor, 0);
+        square_sum += corners->weights[index] * level * level;
     }
+    /* Corners that differ widely are too far apart, whatever each believes. */
+    float square = vec3_mean(mean.value) * vec3_mean(mean.value);
+    if (part == PART_QUICK && square > 0)
+        mean.error += 0.5f * (1 - square / square_sum);
     return mean;
 }
 
 /* The share of the light that cells with this visible error can supply. Smaller cells may err more,
  * as the error covers fewer pixels and lies where contrast hides it. */
-static float trusted_share(const struct detail_settings *detail, float pixels, const struct corners *corners, float error) {
-    float allowed = detail->error_fraction * (1 + detail->lenient_pixels * detail->lenient_pixels / (pixels * pixels));
+static float trusted_share(const struct detail_settings *detail, float pixels,
+                           const struct corners *corners, float error) {
+    float allowed = detail->error_fraction *
+                    (1 + detail->lenient_pixels * detail->lenient_pixels / (pixels * pixels));
     return float_ramp(error / allowed, 1.3f, 0.8f) * float_ramp(corners->support, 0.15f, 0.3f);
 }
 
@@ -147,7 +168,8 @@ static struct supply blend_direct(struct blend *blend) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= detail->finest_pixels)
             break;
-        float share = fade_in(detail, pixels) * float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
+        float share = fade_in(detail, pixels) *
+                      float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
         const struct corners *corners = share > 0 ? find_corners(blend, depth) : NULL;
         if (!corners || !corners->count)
             continue;
@@ -156,8 +178,11 @@ static struct supply blend_direct(struct blend *blend) {
         for (int index = 0; index < corners->count; index++)
             ambient += corners->weights[index] * corners->elements[index]->ambient;
         /* A step or a bend may hold a shadow that the elements' probes could not find. */
-        float error = light.error + 0.5f * corners->mismatch * (direct + 0.1f * ambient) / (direct + ambient + 1e-30f);
-        take(&supply, light.value, share * trusted_share(detail, pixels, corners, error * error_visibility(blend->reflectance, direct + ambient)));
+        float error = light.error + 0.5f * corners->mismatch * (direct + 0.1f * ambient) /
+                                        (direct + ambient + 1e-30f);
+        take(&supply, light.value,
+             share * trusted_share(detail, pixels, corners,
+                                   error * error_visibility(blend->reflectance, direct + ambient)));
     }
     return supply;
 }
@@ -172,18 +197,22 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= 0.3f * detail->finest_pixels)
             break;
-        const struct corners *corners = fade_in(detail, pixels) > 0 ? find_corners(blend, depth) : NULL;
+        const struct corners *corners =
+            fade_in(detail, pixels) > 0 ? find_corners(blend, depth) : NULL;
         if (!corners || !corners->count)
             continue;
         struct irradiance light = mean_light(blend, corners, PART_QUICK);
         float gathered = vec3_mean(light.value), total = gathered + direct + 1e-30f;
-        float error = (light.error + 0.25f * corners->mismatch) * gathered / total * error_visibility(blend->reflectance, total);
+        float error = (light.error + 0.25f * corners->mismatch) * gathered / total *
+                      error_visibility(blend->reflectance, total);
         float share = trusted_share(detail, pixels, corners, error);
         /* There is nothing finer to turn to, so the finest cells take all that they can. */
-        share += float_ramp(pixels, 1.2f * detail->finest_pixels, detail->finest_pixels) * (float_ramp(corners->support, 0, 0.02f) - share);
+        share += float_ramp(pixels, 1.2f * detail->finest_pixels, detail->finest_pixels) *
+                 (float_ramp(corners->support, 0, 0.02f) - share);
         float care = float_ramp(pixels, 0.85f * settings->careful_pixels, settings->careful_pixels);
         if (share > 0 && care > 0)
-            light.value = vec3_blend(light.value, mean_light(blend, corners, PART_CAREFUL).value, care);
+            light.value =
+                vec3_blend(light.value, mean_light(blend, corners, PART_CAREFUL).value, care);
         take(&supply, light.value, share * fade_in(detail, pixels));
     }
     return supply;
@@ -201,7 +230,8 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
                                  .normal = surface->shading_normal,
                                  .origins = origins,
                                  .origin_count = receiver->point_count,
-                                 .other_irradiance = vec3_mean(irradiance_from_radiance(lighting_ambient(lighting, surface))),
+                                 .other_irradiance = vec3_mean(
+                                     irradiance_from_radiance(lighting_ambient(lighting, surface))),
                                  .seed = receiver->seed,
                                  .settings = lighting->settings.pixel_shadows};
     query.settings.most_ray_count =
@@ -218,7 +248,8 @@ static vec3 blend_facing(struct blend *blend, float importance) {
     const struct lighting *lighting = blend->reader->lighting;
     struct supply direct = lighting->lamps.node_count ? blend_direct(blend) : (struct supply){0};
     if (direct.remaining > 0)
-        take(&direct, trace_direct(blend->reader, blend->receiver, importance * direct.remaining), 1);
+        take(&direct, trace_direct(blend->reader, blend->receiver, importance * direct.remaining),
+             1);
     struct supply gathered = blend_gathered(blend, vec3_mean(direct.irradiance));
     if (gathered.remaining > 0)
         take(&gathered, irradiance_from_radiance(lighting_ambient(lighting, blend->surface)), 1);
@@ -228,8 +259,10 @@ static vec3 blend_facing(struct blend *blend, float importance) {
 /* How much each axis's lattice has to say about the point. */
 static vec3 facing_shares(const struct surface *surface, const struct affine *frame) {
     bool is_smooth = vec3_dot(surface->normal, surface->shading_normal) > 0.99f;
-    vec3 shares = vec3_abs(affine_transposed(frame, is_smooth ? surface->shading_normal : surface->normal));
-    shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))), vec3_all(0));
+    vec3 shares =
+        vec3_abs(affine_transposed(frame, is_smooth ? surface->shading_normal : surface->normal));
+    shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
+                      vec3_all(0));
     return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
 }
 
@@ -240,14 +273,16 @@ vec3 interpolate_irradiance(struct lighting_reader *reader, const struct receive
     blend.reader = reader;
     blend.receiver = receiver;
     blend.surface = surface;
-    blend.name.space = lighting->scene->bodies[surface->body_index].is_moving ? surface->body_index + 1 : 0;
+    blend.name.space =
+        lighting->scene->bodies[surface->body_index].is_moving ? surface->body_index + 1 : 0;
     const struct affine *frame = element_space_frame(lighting->scene, blend.name.space);
     blend.position = affine_transposed(frame, vec3_subtract(surface->position, frame->translation));
     blend.normal = affine_transposed(frame, surface->normal);
-    
+
     blend.reflectance = vec3_mean(finish_diffuse(surface->finish, surface->vertex_color));
     /* Cells cannot be finer than the coordinates are. */
-    float footprint = float_clamp(receiver->footprint, 0x1p-19f * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);
+    float footprint = float_clamp(
+        receiver->footprint, 0x1p-19f * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);
     blend.top_level = element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
     blend.top_pixels = element_cell_size(blend.top_level) / footprint;
 
@@ -256,7 +291,9 @@ vec3 interpolate_irradiance(struct lighting_reader *reader, const struct receive
         if (shares.axis[axis] > 0) {
             blend.name.facing = (uint16_t)(2 * axis + (blend.normal.axis[axis] < 0));
             blend.found_depths = 0;
-            irradiance = vec3_add_scaled(irradiance, blend_facing(&blend, receiver->importance * shares.axis[axis]), shares.axis[axis]);
+            irradiance = vec3_add_scaled(
+                irradiance, blend_facing(&blend, receiver->importance * shares.axis[axis]),
+                shares.axis[axis]);
         }
     return irradiance;
 }

@@ -4,7 +4,8 @@
 
 enum { ORIGIN_COUNT = 32, CENTRAL_ORIGIN_COUNT = 4 };
 
-static struct irradiance gather(struct lighting_reader *reader, struct element *element, struct gather_settings settings) {
+static struct irradiance gather(struct lighting_reader *reader, struct element *element,
+                                struct gather_settings settings) {
     struct lighting *lighting = reader->lighting;
     struct surface surface = element_surface(element);
     uint32_t seed = element_seed(&element->name);
@@ -14,13 +15,21 @@ static struct irradiance gather(struct lighting_reader *reader, struct element *
         .frame = hemicube_frame(&surface, element_space_frame(lighting->scene, element->name.space),
                                 seed),
         .seed = seed,
+        .sees_points = lighting->changes_over_time || lighting->lamps.node_count,
         .memo = lighting->changes_over_time && !element->name.space ? &element->memo : NULL,
         .budget = &lighting->budget,
         .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
     const struct patch_terms *terms = &lighting->terms[element->patch];
     /* Only a part of the patch's direct light is counted on, as the element may be in its shade. */
-    struct gather_query query = {lighting->solution.sent, settings, element_cell_size(element->name.level), vec3_mean(color4_to_vec3(terms->reflectance)),
-                                 0.3f * vec3_mean(irradiance_from_radiance(color4_to_vec3(terms->lamp_radiance)))};
+    struct gather_query query = {
+        lighting->solution.sent,
+        settings,
+        element_cell_size(element->name.level),
+        vec3_mean(color4_to_vec3(terms->reflectance)),
+        0.3f * vec3_mean(irradiance_from_radiance(color4_to_vec3(terms->lamp_radiance))),
+        guide_from_row(&lighting->factors.rows[element->patch], lighting->solution.sent,
+                       vec3_mean(color4_to_vec3(lighting->solution.gathered[element->patch])),
+                       &hemicube.frame)};
     reader->statistics.element_count++;
     return gather_light(&hemicube, &query);
 }
@@ -61,8 +70,8 @@ static void receive_direct(struct lighting_reader *reader, struct element *eleme
         .settings = lighting->settings.element_shadows};
     spread_origins(element, query.position, query.seed, origins);
     element->ambient = query.other_irradiance;
- element->direct = direct_light(lighting->scene, &lighting->lamps, &query,
-                                      &reader->statistics.ray_count[STAGE_SHADOWS]);
+    element->direct = direct_light(lighting->scene, &lighting->lamps, &query,
+                                   &reader->statistics.ray_count[STAGE_SHADOWS]);
 }
 
 void element_work_out(struct lighting_reader *reader, struct element *element,
@@ -75,8 +84,10 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
             element_place(element, lighting->scene, lighting->patches);
     else if (part == PART_OUTLOOK)
         reader->statistics.ray_count[stage] += element_survey(element, lighting->scene);
-    else if (part == PART_QUICK) element->quick = gather(reader, element, lighting->settings.quick_gather);
- else if (part == PART_CAREFUL) element->careful = gather(reader, element, lighting->settings.careful_gather);
+    else if (part == PART_QUICK)
+        element->quick = gather(reader, element, lighting->settings.quick_gather);
+    else if (part == PART_CAREFUL)
+        element->careful = gather(reader, element, lighting->settings.careful_gather);
     else
         receive_direct(reader, element);
     reader->statistics.seconds[stage] += statistics_clock() - start;

@@ -18,7 +18,7 @@ struct shadows {
     uint64_t ray_count;
     struct packet packet;
     int lane_count;
- const struct mirror *mirror; /* of all the waiting lanes */
+    const struct mirror *mirror; /* of all the waiting lanes */
     uint32_t lane_entries[PACKET_SIZE];
     float lane_weights[PACKET_SIZE], lane_reaches[PACKET_SIZE];
     struct lamp_cut cut;
@@ -42,7 +42,8 @@ static void trace_lanes(struct shadows *shadows) {
         shadows->packet.distance[lane] = -1;
     bool wants_distance = shadows->is_probing && shadows->query->cell_size > 0;
     float passed[PACKET_SIZE];
-    rays_transmit_by_mirror(shadows->scene, shadows->mirror, &shadows->packet, wants_distance, passed);
+    rays_transmit_by_mirror(shadows->scene, shadows->mirror, &shadows->packet, wants_distance,
+                            passed);
     for (int lane = 0; lane < shadows->lane_count; lane++) {
         uint32_t entry = shadows->lane_entries[lane];
         struct tally *tally = &shadows->tallies[entry];
@@ -73,8 +74,9 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
                                   ? lamps_pick(shadows->lamps, entry->lamp, &point.u)
                                   : entry->lamp;
     struct lamp image;
- if (entry->mirror) image = lamp_image(leaf, entry->mirror);
- struct lamp_sample sample = lamp_sample(entry->mirror ? &image : leaf, origin, point);
+    if (entry->mirror)
+        image = lamp_image(leaf, entry->mirror);
+    struct lamp_sample sample = lamp_sample(entry->mirror ? &image : leaf, origin, point);
     float weight = sample.weight * vec3_dot(sample.direction, query->normal);
     if (!(weight > 0))
         return;
@@ -108,9 +110,10 @@ static void queue_entry(struct shadows *shadows, uint32_t entry_index, uint32_t 
     bool seeks_rim = shadows->is_probing && query->settings.most_ray_count &&
                      lamp->shape != LAMP_CLUSTER && count >= 8;
     bool uses_origins = shadows->is_probing || query->cell_size == 0;
-    if (shadows->mirror != shadows->cut.entries[entry_index].mirror) trace_lanes(shadows);
- shadows->mirror = shadows->cut.entries[entry_index].mirror;
- shadows->tallies[entry_index] = (struct tally){.least_passed = 1, .ray_count = count};
+    if (shadows->mirror != shadows->cut.entries[entry_index].mirror)
+        trace_lanes(shadows);
+    shadows->mirror = shadows->cut.entries[entry_index].mirror;
+    shadows->tallies[entry_index] = (struct tally){.least_passed = 1, .ray_count = count};
     for (uint32_t index = 0, origin = 0; index < count; index++) {
         struct square_point point =
             !seeks_rim ? sample_lattice(index, count, seed)
@@ -157,8 +160,10 @@ static void probe_lamps(struct shadows *shadows) {
 /* Linear interpolation errs with the square of the cell's size: over a penumbra's width, and over
  * the distance to the lamp. */
 static float interpolation_error(const struct shadows *shadows, uint32_t index) {
-    const struct lamp image = lamp_image(shadows->cut.entries[index].lamp, shadows->cut.entries[index].mirror), *lamp = &image;
- const struct tally *tally = &shadows->tallies[index];
+    const struct lamp image = lamp_image(shadows->cut.entries[index].lamp,
+                                         shadows->cut.entries[index].mirror),
+                      *lamp = &image;
+    const struct tally *tally = &shadows->tallies[index];
     float ratio = lamp->shape == LAMP_SUN
                       ? 0
                       : float_min(shadows->query->cell_size /
@@ -203,7 +208,8 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
                                const struct direct_query *query, uint64_t *ray_count) {
     struct irradiance result = {0};
     struct shadows shadows; /* large, and filled only as far as it is used */
-    lamps_cut(lamps, query->position, query->normal, query->cell_size, query->settings.most_lamp_count, &shadows.cut);
+    lamps_cut(lamps, query->position, query->normal, query->cell_size,
+              query->settings.most_lamp_count, &shadows.cut);
     if (!shadows.cut.count)
         return result;
     shadows.scene = scene;
@@ -212,7 +218,7 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     shadows.is_probing = true;
     shadows.ray_count = 0;
     shadows.lane_count = 0;
- shadows.mirror = NULL;
+    shadows.mirror = NULL;
     packet_clear(&shadows.packet);
     probe_lamps(&shadows);
     if (query->settings.most_ray_count)
@@ -223,10 +229,13 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     for (uint32_t index = 0; index < shadows.cut.count; index++) {
         const struct cut_entry *entry = &shadows.cut.entries[index];
         float irradiance = entry_irradiance(entry, &shadows.tallies[index]);
-        vec3 color = entry->mirror ? vec3_multiply(entry->lamp->color, entry->mirror->finish->mirror) : entry->lamp->color;
- result.value = vec3_add_scaled(result.value, color, irradiance);
+        vec3 color = entry->mirror
+                         ? vec3_multiply(entry->lamp->color, entry->mirror->finish->mirror)
+                         : entry->lamp->color;
+        result.value = vec3_add_scaled(result.value, color, irradiance);
         if (!is_rough(entry))
-            vector = vec3_add_scaled(vector, entry->vector, vec3_mean(color) * irradiance / entry->irradiance);
+            vector = vec3_add_scaled(vector, entry->vector,
+                                     vec3_mean(color) * irradiance / entry->irradiance);
     }
     float mean = vec3_mean(result.value);
     if (mean > 1e-20f)

@@ -22,7 +22,8 @@ static inline vec3 irradiance_from_radiance(vec3 radiance) {
 }
 
 /* How much a relative error in irradiance shows, against the same error on a white pixel. sRGB is
- * nearly a square root, and clips. The floor keeps dark and bright places fit for a new exposure. */
+ * nearly a square root, and clips. The floor keeps dark and bright places fit for a new exposure.
+ */
 static inline float error_visibility(float reflectance, float irradiance) {
     float radiance = reflectance * irradiance / PI_F;
     return float_max(radiance < 1 ? sqrtf(radiance) : float_min(1, 2 / radiance), 0.2f);

@@ -7,7 +7,8 @@ struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror) {
     struct lamp image = *lamp;
     if (!mirror)
         return image;
-    image.center = lamp->shape == LAMP_SUN ? mirror_direction(mirror, lamp->center) : mirror_point(mirror, lamp->center);
+    image.center = lamp->shape == LAMP_SUN ? mirror_direction(mirror, lamp->center)
+                                           : mirror_point(mirror, lamp->center);
     image.axis = mirror_direction(mirror, lamp->axis);
     image.corner = mirror_point(mirror, lamp->corner);
     image.edges[0] = mirror_direction(mirror, lamp->edges[1]);

@@ -108,34 +108,42 @@ struct viewpoint {
 
 /* Whether the cones from the point to the lamp and to the mirror overlap. */
 static bool may_show_in_mirror(const struct viewpoint *view, const struct lamp *lamp) {
-    vec3 to_lamp = lamp->shape == LAMP_SUN ? lamp->center : vec3_subtract(lamp->center, view->position);
+    vec3 to_lamp =
+        lamp->shape == LAMP_SUN ? lamp->center : vec3_subtract(lamp->center, view->position);
     vec3 to_mirror = vec3_subtract(view->mirror->center, view->position);
     float lamp_distance = vec3_length(to_lamp), mirror_distance = vec3_length(to_mirror);
-    float lamp_sine = lamp->radius / lamp_distance, mirror_sine = (view->mirror->radius + 2 * view->margin) / mirror_distance;
+    float lamp_sine = lamp->radius / lamp_distance,
+          mirror_sine = (view->mirror->radius + 2 * view->margin) / mirror_distance;
     if (!(lamp_sine < 1 && mirror_sine < 1))
         return true;
-    float widest_cosine = sqrtf((1 - lamp_sine * lamp_sine) * (1 - mirror_sine * mirror_sine)) - lamp_sine * mirror_sine;
+    float widest_cosine = sqrtf((1 - lamp_sine * lamp_sine) * (1 - mirror_sine * mirror_sine)) -
+                          lamp_sine * mirror_sine;
     return vec3_dot(to_lamp, to_mirror) >= widest_cosine * lamp_distance * mirror_distance;
 }
 
 static void add_entry(struct lamp_cut *cut, const struct lamp *lamp, const struct viewpoint *view) {
-    float error = lamp->shape == LAMP_CLUSTER ? cluster_error(lamp, view->position, view->normal) : 0;
+    float error =
+        lamp->shape == LAMP_CLUSTER ? cluster_error(lamp, view->position, view->normal) : 0;
     if (error < 0 || (view->mirror && !may_show_in_mirror(view, lamp)))
         return;
     vec3 vector = lamp_light_vector(lamp, view->position, view->normal);
     float irradiance = float_max(vec3_dot(vector, view->normal), 0);
     if (irradiance > 0 || error > 0) {
-        cut->entries[cut->count++] = (struct cut_entry){lamp, view->mirror, view->mirror ? mirror_direction(view->mirror, vector) : vector, irradiance, error};
+        cut->entries[cut->count++] = (struct cut_entry){
+            lamp, view->mirror, view->mirror ? mirror_direction(view->mirror, vector) : vector,
+            irradiance, error};
         cut->irradiance += irradiance;
     }
 }
 
-static bool open_worst(const struct lamps *lamps, const struct viewpoint *view, struct lamp_cut *cut) {
+static bool open_worst(const struct lamps *lamps, const struct viewpoint *view,
+                       struct lamp_cut *cut) {
     uint32_t worst = view->first_entry;
     for (uint32_t index = worst + 1; index < cut->count; index++)
         if (cut->entries[index].error > cut->entries[worst].error)
             worst = index;
-    if (worst >= cut->count || !(cut->entries[worst].error > float_max(CUT_ERROR_FRACTION * cut->irradiance, 0)))
+    if (worst >= cut->count ||
+        !(cut->entries[worst].error > float_max(CUT_ERROR_FRACTION * cut->irradiance, 0)))
         return false;
     const struct lamp *children = &lamps->nodes[cut->entries[worst].lamp->first_child];
     cut->irradiance -= cut->entries[worst].irradiance;
@@ -145,7 +153,8 @@ static bool open_worst(const struct lamps *lamps, const struct viewpoint *view, 
     return true;
 }
 
-static void add_view(const struct lamps *lamps, const struct viewpoint *view, uint32_t most_count, struct lamp_cut *cut) {
+static void add_view(const struct lamps *lamps, const struct viewpoint *view, uint32_t most_count,
+                     struct lamp_cut *cut) {
     bool are_few = lamps->leaf_count <= FEW_LAMPS;
     for (size_t index = 0; index < (are_few ? lamps->node_count : lamps->sun_count); index++)
         if (lamps->nodes[index].shape != LAMP_CLUSTER)
@@ -161,12 +170,16 @@ static void add_view(const struct lamps *lamps, const struct viewpoint *view, ui
         cut->irradiance += cut->entries[index].irradiance;
 }
 
-void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float margin, uint32_t most_count, struct lamp_cut *cut) {
+void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float margin,
+               uint32_t most_count, struct lamp_cut *cut) {
     cut->count = 0;
     cut->irradiance = 0;
-    add_view(lamps, &(struct viewpoint){.position = position, .normal = normal}, most_count < LAMPS_MOST_CLUSTERS ? most_count : LAMPS_MOST_CLUSTERS, cut);
-    for (const struct mirror *mirror = lamps->mirrors->items; mirror < lamps->mirrors->items + lamps->mirrors->count; mirror++) {
-        struct viewpoint view = {mirror_point(mirror, position), mirror_direction(mirror, normal), mirror, margin, cut->count};
+    add_view(lamps, &(struct viewpoint){.position = position, .normal = normal},
+             most_count < LAMPS_MOST_CLUSTERS ? most_count : LAMPS_MOST_CLUSTERS, cut);
+    for (const struct mirror *mirror = lamps->mirrors->items;
+         mirror < lamps->mirrors->items + lamps->mirrors->count; mirror++) {
+        struct viewpoint view = {mirror_point(mirror, position), mirror_direction(mirror, normal),
+                                 mirror, margin, cut->count};
         if (fabsf(mirror_height(mirror, position)) > 2 * mirror->thickness)
             add_view(lamps, &view, LAMPS_MOST_IMAGES, cut);
     }

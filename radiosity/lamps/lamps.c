@@ -175,8 +175,8 @@ static bool collect(struct lamps *lamps, struct leaves *leaves, const struct sce
 
 bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_area) {
     lamps_clear(lamps);
- lamps->mirrors = &scene->mirrors;
- struct leaves leaves = {0};
+    lamps->mirrors = &scene->mirrors;
+    struct leaves leaves = {0};
     if (collect(lamps, &leaves, scene, surface_area)) {
         lamps->sun_count = leaves.count - lamps->leaf_count;
         lamps->node_count = lamps->sun_count + (lamps->leaf_count ? 2 * lamps->leaf_count - 1 : 0);

@@ -7,24 +7,30 @@
 #include "geometry/scene/scene.h"
 #include "radiosity/lamps/lamp.h"
 
-enum { LAMPS_OCTAVE_COUNT = 256, LAMPS_MOST_SUNS = 32, LAMPS_MOST_CLUSTERS = 128, LAMPS_MOST_IMAGES = 12,
-LAMP_CUT_CAPACITY = LAMPS_MOST_SUNS + LAMPS_MOST_CLUSTERS + MOST_MIRRORS * (LAMPS_MOST_SUNS + LAMPS_MOST_IMAGES) };
+enum {
+    LAMPS_OCTAVE_COUNT = 256,
+    LAMPS_MOST_SUNS = 32,
+    LAMPS_MOST_CLUSTERS = 128,
+    LAMPS_MOST_IMAGES = 12,
+    LAMP_CUT_CAPACITY =
+        LAMPS_MOST_SUNS + LAMPS_MOST_CLUSTERS + MOST_MIRRORS * (LAMPS_MOST_SUNS + LAMPS_MOST_IMAGES)
+};
 
 /* Starts zeroed. */
 struct lamps {
     struct lamp *nodes; /* the suns, then the tree from its root */
     size_t sun_count, node_count, leaf_count;
- const struct mirrors *mirrors;
+    const struct mirrors *mirrors;
     bool is_broad[LAMPS_OCTAVE_COUNT]; /* by octave of radiance */
 };
 
 /* A lamp or cluster, as one point sees it. */
 struct cut_entry {
     const struct lamp *lamp;
- const struct mirror *mirror; /* in which it is seen, or NULL */
- vec3 vector;      /* lamp_light_vector */
-    float irradiance; /* with nothing in the way */
-    float error;      /* a rough bound on that of `irradiance` */
+    const struct mirror *mirror; /* in which it is seen, or NULL */
+    vec3 vector;                 /* lamp_light_vector */
+    float irradiance;            /* with nothing in the way */
+    float error;                 /* a rough bound on that of `irradiance` */
 };
 
 struct lamp_cut {
@@ -41,7 +47,8 @@ bool lamps_include(const struct lamps *lamps, const struct finish *finish);
 /* All the light above the point's horizon, as about `most_count` lamps and clusters at most (a cut
  * through the tree: Walter et al. 2005, "Lightcuts"), and then their images in flat mirrors.
  * `margin` is how far from the point the cut must still hold every image. */
-void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float margin, uint32_t most_count, struct lamp_cut *cut);
+void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float margin,
+               uint32_t most_count, struct lamp_cut *cut);
 /* A leaf under `lamp`, with a chance in proportion to its power. `choice` is in [0, 1), and is left
  * uniform there for another use. */
 const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp, float *choice);

@@ -8,17 +8,24 @@ enum { POINT_COUNT = 8, SKY_RAY_COUNT = 8 };
 #define INDOOR_SKY_SHARE 0.04f
 
 /* Every point looks the same ways, so that points in the open agree exactly. */
-static void add_sky(const struct scene *scene, const struct surface surfaces[POINT_COUNT], float irradiances[POINT_COUNT]) {
+static void add_sky(const struct scene *scene, const struct surface surfaces[POINT_COUNT],
+                    float irradiances[POINT_COUNT]) {
     float ray_irradiance = vec3_mean(irradiance_from_radiance(scene->sky)) / SKY_RAY_COUNT;
-    for (uint32_t first = 0; first < SKY_RAY_COUNT && ray_irradiance > 0; first += PACKET_SIZE / POINT_COUNT) {
+    for (uint32_t first = 0; first < SKY_RAY_COUNT && ray_irradiance > 0;
+         first += PACKET_SIZE / POINT_COUNT) {
         struct packet packet;
         packet_clear(&packet);
         for (int lane = 0; lane < PACKET_SIZE; lane++) {
             const struct surface *surface = &surfaces[lane % POINT_COUNT];
-            struct square_point point = sample_lattice(first + (uint32_t)lane / POINT_COUNT, SKY_RAY_COUNT, 1u << 31), circle = circle_point(point.v);
-            struct affine frame = affine_about(surface_ray_origin(surface, surface->normal), surface->normal);
-            vec3 direction = vec3_make(sqrtf(point.u) * circle.u, sqrtf(point.u) * circle.v, sqrtf(1 - point.u));
-            packet_set_ray(&packet, lane, frame.translation, affine_direction(&frame, direction), RAY_FOREVER);
+            struct square_point point = sample_lattice(first + (uint32_t)lane / POINT_COUNT,
+                                                       SKY_RAY_COUNT, 1u << 31),
+                                circle = circle_point(point.v);
+            struct affine frame =
+                affine_about(surface_ray_origin(surface, surface->normal), surface->normal);
+            vec3 direction =
+                vec3_make(sqrtf(point.u) * circle.u, sqrtf(point.u) * circle.v, sqrtf(1 - point.u));
+            packet_set_ray(&packet, lane, frame.translation, affine_direction(&frame, direction),
+                           RAY_FOREVER);
         }
         float passed[PACKET_SIZE];
         rays_transmit(scene, &packet, false, passed);
@@ -27,26 +34,36 @@ static void add_sky(const struct scene *scene, const struct surface surfaces[POI
     }
 }
 
-static float lamp_irradiance(const struct scene *scene, const struct lamps *lamps, const struct surface *surface) {
+static float lamp_irradiance(const struct scene *scene, const struct lamps *lamps,
+                             const struct surface *surface) {
     vec3 origin = surface_ray_origin(surface, surface->normal);
-    struct direct_query query = {.position = origin, .normal = surface->normal, .origins = &origin, .origin_count = 1, .settings = {.probe_ray_count = 2, .most_lamp_count = 6}};
+    struct direct_query query = {.position = origin,
+                                 .normal = surface->normal,
+                                 .origins = &origin,
+                                 .origin_count = 1,
+                                 .settings = {.probe_ray_count = 2, .most_lamp_count = 6}};
     uint64_t ray_count = 0;
     return vec3_mean(direct_light(scene, lamps, &query, &ray_count).value);
 }
 
-static float typical_irradiance(const struct scene *scene, const struct lamps *lamps, double surface_area) {
+static float typical_irradiance(const struct scene *scene, const struct lamps *lamps,
+                                double surface_area) {
     float irradiance = INDOOR_SKY_SHARE * vec3_mean(irradiance_from_radiance(scene->sky));
     for (size_t index = 0; index < lamps->sun_count; index++)
         irradiance += 0.2f * lamps->nodes[index].power;
-    return irradiance + (lamps->leaf_count ? (float)(PI * lamps->nodes[lamps->sun_count].power / surface_area) : 0);
+    return irradiance + (lamps->leaf_count
+                             ? (float)(PI * lamps->nodes[lamps->sun_count].power / surface_area)
+                             : 0);
 }
 
-bool contrast_is_high(const struct scene *scene, const struct lamps *lamps, const struct patch *patch, float area_share, double surface_area) {
+bool contrast_is_high(const struct scene *scene, const struct lamps *lamps,
+                      const struct patch *patch, float area_share, double surface_area) {
     struct surface surfaces[POINT_COUNT];
     float irradiances[POINT_COUNT], mean = 0, variance = 0;
     for (uint32_t index = 0; index < POINT_COUNT; index++) {
         surfaces[index] = patch_surface(patch, scene, index * (PATCH_POINT_COUNT / POINT_COUNT));
-        irradiances[index] = lamps->node_count ? lamp_irradiance(scene, lamps, &surfaces[index]) : 0;
+        irradiances[index] =
+            lamps->node_count ? lamp_irradiance(scene, lamps, &surfaces[index]) : 0;
     }
     add_sky(scene, surfaces, irradiances);
     for (int index = 0; index < POINT_COUNT; index++)
@@ -54,5 +71,6 @@ bool contrast_is_high(const struct scene *scene, const struct lamps *lamps, cons
     for (int index = 0; index < POINT_COUNT; index++)
         variance += (irradiances[index] - mean) * (irradiances[index] - mean) / POINT_COUNT;
     /* Uneven in itself, and by enough to matter to its neighbours. */
-    return sqrtf(variance) > 0.15f * mean && sqrtf(variance * area_share) > 0.5f * typical_irradiance(scene, lamps, surface_area);
+    return sqrtf(variance) > 0.15f * mean &&
+           sqrtf(variance * area_share) > 0.5f * typical_irradiance(scene, lamps, surface_area);
 }

@@ -6,5 +6,6 @@
 #include "radiosity/patches/patches.h"
 
 /* `area_share` is the patch's area over that of a full one. */
-bool contrast_is_high(const struct scene *scene, const struct lamps *lamps, const struct patch *patch, float area_share, double surface_area);
+bool contrast_is_high(const struct scene *scene, const struct lamps *lamps,
+                      const struct patch *patch, float area_share, double surface_area);
 #endif

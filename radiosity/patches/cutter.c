@@ -47,10 +47,15 @@ static vec3 mean_vertex_color(const struct mesh *mesh, const struct patch *patch
     return vec3_scale(sum, 1.0f / PATCH_POINT_COUNT);
 }
 
-static struct patch make_patch(const struct job *job, struct region region, float area, float full_area) {
+static struct patch make_patch(const struct job *job, struct region region, float area,
+                               float full_area) {
     const struct mesh *mesh = job->body->mesh;
-    struct patch patch = {.body_index = job->cutter->body_index, .material_index = mesh->triangle_materials[region.pieces->items[0].triangle],
-                          .is_back = region.is_back, .is_small = area < SMALL_AREA * full_area && !region.contrast_cuts, .area = area};
+    struct patch patch = {.body_index = job->cutter->body_index,
+                          .material_index =
+                              mesh->triangle_materials[region.pieces->items[0].triangle],
+                          .is_back = region.is_back,
+                          .is_small = area < SMALL_AREA * full_area && !region.contrast_cuts,
+                          .area = area};
     pieces_spread_points(region.pieces, job->scale, patch.points);
     patch.vertex_color = mesh->colors ? mean_vertex_color(mesh, &patch) : vec3_all(1);
     return patch;
@@ -80,7 +85,8 @@ static struct plane halving_plane(const struct pieces_summary *summary, vec3 ext
 }
 
 /* Counts the cut in the region. False if it needs none. */
-static bool choose_cut(const struct job *job, struct region *region, const struct patch *patch, const struct pieces_summary *summary, float size, struct plane *plane) {
+static bool choose_cut(const struct job *job, struct region *region, const struct patch *patch,
+                       const struct pieces_summary *summary, float size, struct plane *plane) {
     const struct cutter *cutter = job->cutter;
     vec3 extent = vec3_multiply(vec3_subtract(summary->upper, summary->lower), job->scale);
     *plane = halving_plane(summary, extent);
@@ -90,11 +96,13 @@ static bool choose_cut(const struct job *job, struct region *region, const struc
     if (area_share < LEAST_AREA_TO_CUT)
         return false;
     bool is_flat = vec3_length(summary->area_vector) > 0.98f * summary->area;
-    if (is_flat && region->wall_cuts < MOST_WALL_CUTS && walls_find(cutter->scene, cutter->body_index, region->pieces, region->is_back, plane)) {
+    if (is_flat && region->wall_cuts < MOST_WALL_CUTS &&
+        walls_find(cutter->scene, cutter->body_index, region->pieces, region->is_back, plane)) {
         region->wall_cuts++;
         return true;
     }
-    if (job->body->is_moving || region->contrast_cuts == MOST_CONTRAST_CUTS || !contrast_is_high(cutter->scene, cutter->lamps, patch, area_share, cutter->sizing->area))
+    if (job->body->is_moving || region->contrast_cuts == MOST_CONTRAST_CUTS ||
+        !contrast_is_high(cutter->scene, cutter->lamps, patch, area_share, cutter->sizing->area))
         return false;
     region->contrast_cuts++;
     return true;
@@ -123,14 +131,13 @@ static bool cut_region(const struct job *job, struct region region, uint32_t *li
     float size = wanted_size(
         job, &summary, vec3_multiply(vec3_subtract(summary.upper, summary.lower), job->scale));
     struct patch patch = make_patch(job, region, summary.area, size * size);
- struct plane plane;
- struct pieces halves[2] = {0};
- bool has_memory = !choose_cut(job, &region, &patch, &summary, size, &plane) ||
+    struct plane plane;
+    struct pieces halves[2] = {0};
+    bool has_memory = !choose_cut(job, &region, &patch, &summary, size, &plane) ||
                       pieces_split(region.pieces, plane, halves);
     if (has_memory)
-        has_memory = halves[0].count && halves[1].count
-                         ? add_fork(job, region, plane, halves, link)
-                         : add_patch(job->result, &patch, link);
+        has_memory = halves[0].count && halves[1].count ? add_fork(job, region, plane, halves, link)
+                                                        : add_patch(job->result, &patch, link);
     free(halves[0].items);
     free(halves[1].items);
     return has_memory;

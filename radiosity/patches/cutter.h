@@ -1,5 +1,6 @@
-/* Cuts one sheet of one body into patches: by a grid, finer at the foci and in uneven light, and along any wall that
- * stands on it, since a patch that ran under a wall would carry light from one room to the next. */
+/* Cuts one sheet of one body into patches: by a grid, finer at the foci and in uneven light, and
+ * along any wall that stands on it, since a patch that ran under a wall would carry light from one
+ * room to the next. */
 #ifndef RADIOSITY_PATCHES_CUTTER_H
 #define RADIOSITY_PATCHES_CUTTER_H
 #include "radiosity/patches/contrast.h"
@@ -18,7 +19,7 @@ struct cut_sheet {
 struct cutter {
     const struct scene *scene;
     const struct sizing *sizing;
- const struct lamps *lamps;
+    const struct lamps *lamps;
     const struct sheets *sheets;
     uint32_t body_index, sheet_index;
 };

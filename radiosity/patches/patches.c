@@ -1,6 +1,7 @@
 #include "radiosity/patches/patches.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "geometry/base/array.h"
 #include "radiosity/patches/cutter.h"
@@ -11,7 +12,7 @@
 struct cutting {
     const struct scene *scene;
     struct sizing sizing;
- struct lamps lamps;
+    struct lamps lamps;
     struct cutter *cutters;
     struct cut_sheet *results;
     size_t count;
@@ -92,7 +93,8 @@ static uint32_t shift_link(uint32_t link, struct totals before) {
 
 static void append_sheet(struct patch_set *set, const struct cut_sheet *sheet,
                          struct totals before) {
-    for (size_t index = 0; index < sheet->patch_count; index++) set->patches[before.patch_count + index] = sheet->patches[index];
+    for (size_t index = 0; index < sheet->patch_count; index++)
+        set->patches[before.patch_count + index] = sheet->patches[index];
     for (size_t index = 0; index < sheet->link_count; index++)
         set->links[before.link_count + index] = shift_link(sheet->links[index], before);
     for (size_t index = 0; index < sheet->fork_count; index++) {
@@ -131,17 +133,18 @@ static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t 
     set->mesh_sheets = array_create(set->mesh_count, sizeof *set->mesh_sheets);
     set->body_grids = array_create(scene->body_count, sizeof *set->body_grids);
     struct cutting cutting = {.scene = scene};
-    bool has_memory = set->mesh_sheets && set->body_grids &&
-                      sizing_build(&cutting.sizing, scene, patch_count) &&
-                      lamps_build(&cutting.lamps, scene, cutting.sizing.area) && build_sheets(set, &cutting) && plan_cutters(set, &cutting) &&
-                      run_cutters(&cutting) && join_sheets(set, &cutting);
+    bool has_memory =
+        set->mesh_sheets && set->body_grids && sizing_build(&cutting.sizing, scene, patch_count) &&
+        lamps_build(&cutting.lamps, scene, cutting.sizing.area) && build_sheets(set, &cutting) &&
+        plan_cutters(set, &cutting) && run_cutters(&cutting) && join_sheets(set, &cutting);
     for (size_t index = 0; cutting.results && index < cutting.count; index++)
         cut_sheet_clear(&cutting.results[index]);
     free(cutting.results);
     free(cutting.cutters);
     set->area = cutting.sizing.area;
- lamps_clear(&cutting.lamps);
- sizing_clear(&cutting.sizing);
+    set->near_distance = 0.75f * cutting.sizing.patch_size;
+    lamps_clear(&cutting.lamps);
+    sizing_clear(&cutting.sizing);
     return has_memory;
 }
 
@@ -191,4 +194,22 @@ struct surface patch_surface(const struct patch *patch, const struct scene *scen
         surface.position, front, vec3_dot(vec3_subtract(corners[0], surface.position), front));
     surface.offset = body_ray_offset(body, corners, surface.position, front);
     return patch->is_back ? surface_other_side(surface) : surface;
+}
+
+uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scene, vec3 position) {
+    const struct body *body = &scene->bodies[patch->body_index];
+    vec3 local = affine_point(&body->to_local, position), scale;
+    for (int axis = 0; axis < 3; axis++)
+        scale.axis[axis] = vec3_dot(body->to_scene.column[axis], body->to_scene.column[axis]);
+    /* A float that is not negative sorts as its bits do, so the index can ride in the lowest. */
+    int32_t best = INT32_MAX;
+    for (int32_t index = 0; index < PATCH_POINT_COUNT; index++) {
+        vec3 offset = vec3_subtract(patch->points[index].position, local);
+        float square = vec3_dot(vec3_multiply(offset, offset), scale);
+        int32_t key;
+        memcpy(&key, &square, sizeof key);
+        key = (key & -PATCH_POINT_COUNT) | index;
+        best = key < best ? key : best;
+    }
+    return (uint32_t)best % PATCH_POINT_COUNT;
 }

@@ -36,7 +36,8 @@ struct sheet_grid {
 struct patch_set {
     struct patch *patches;
     uint32_t count;
-    double area; /* of one side of them all */
+    double area;         /* of one side of them all */
+    float near_distance; /* within which it matters where on a patch the light falls */
     uint32_t mesh_count;
     struct sheets *mesh_sheets;
     struct body_grids {
@@ -48,13 +49,16 @@ struct patch_set {
     struct fork *forks;
 };
 
-/* The scene must show the movie's start. Aims at `patch_count` on each side. On failure fills err and returns NULL. */
+/* The scene must show the movie's start. Aims at `patch_count` on each side. On failure fills err
+ * and returns NULL. */
 struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_count,
                                    struct error *err);
 void patch_set_destroy(struct patch_set *set); /* accepts NULL */
 /* One of the patch's points, posed. The shading normal is the face's. */
 struct surface patch_surface(const struct patch *patch, const struct scene *scene,
                              uint32_t point_index);
+
+uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scene, vec3 position);
 
 static inline const struct finish *patch_finish(const struct patch *patch,
                                                 const struct scene *scene) {

@@ -131,7 +131,7 @@ bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t pat
     if (!measure_bodies(sizing, scene, &area))
         return false;
     sizing->area = area;
- sizing->patch_size = sizing->smallest_size = area > 0 ? (float)sqrt(area / patch_count) : 1;
+    sizing->patch_size = sizing->smallest_size = area > 0 ? (float)sqrt(area / patch_count) : 1;
     /* A room has about sixteen times the square of the distance that one sees across it. */
     float size_per_distance = sqrtf(16.0f / (float)patch_count);
     for (uint32_t index = 0; index < time_sample_count(scene->movie); index++)

@@ -11,8 +11,8 @@ struct focus {
 
 struct sizing {
     double area; /* of one side of all bodies */
- float patch_size;
- float smallest_size; /* at any focus */
+    float patch_size;
+    float smallest_size; /* at any focus */
     vec3 *body_scales;   /* the largest that each body's axes reach */
     struct focus *foci;
     size_t focus_count, focus_capacity;

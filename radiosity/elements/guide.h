@@ -1,0 +1,16 @@
+/* Tells an element where to expect bright things, from what its patch saw. A hemicube that divides
+ * only the blocks whose cells differ would never find a window that all its first cells miss. */
+#ifndef RADIOSITY_ELEMENTS_GUIDE_H
+#define RADIOSITY_ELEMENTS_GUIDE_H
+#include "radiosity/solver.h"
+
+/* Sums of form factor times squared radiance, over the bright things alone, by block of level 1. */
+struct guide {
+    float energies[4 * HEMICUBE_ROOT_COUNT];
+};
+
+struct guide guide_from_row(const struct form_factor_row *row, const color4 *sent,
+                            float mean_radiance, const struct affine *frame);
+/* 0 for blocks finer than the guide. */
+float guide_energy(const struct guide *guide, struct block_name name);
+#endif

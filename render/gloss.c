@@ -1,0 +1,50 @@
+#include "render/gloss.h"
+
+enum { REACH_PIXELS = 4 };
+
+#define WIDEST_BLUR_PIXELS 2.0f
+
+float gloss_pooled_pixels(float blur_pixels) {
+    float blur = float_min(blur_pixels, WIDEST_BLUR_PIXELS);
+    return 1 + 8 * blur * blur;
+}
+
+/* Close to a Gaussian of the smaller of the two blurs, and zero past 2.5 deviations. */
+static float neighbour_weight(const struct gloss *gloss, const struct gloss *other,
+                              int square_distance) {
+    float blur = float_min(float_min(gloss->blur_pixels, other->blur_pixels), WIDEST_BLUR_PIXELS);
+    if (other->finish != gloss->finish || blur <= 0)
+        return 0;
+    float falloff = float_max(1 - (float)square_distance / (6.25f * blur * blur), 0);
+    /* A normal that differs by a part of the roughness already reflects something else. */
+    return falloff * falloff * falloff *
+           float_ramp(vec3_distance(gloss->normal, other->normal), 0.5f * gloss->roughness, 0);
+}
+
+static vec3 filter_pixel(const struct gloss *glosses, const struct image *image, int x, int y) {
+    const struct gloss *gloss = &glosses[(size_t)y * image->width + (size_t)x];
+    if (gloss->blur_pixels <= 0 || gloss->coverage <= 0)
+        return gloss->radiance;
+    int reach = (int)float_min(2.5f * gloss->blur_pixels, REACH_PIXELS);
+    vec3 sum = vec3_all(0);
+    float coverage = 0;
+    for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)image->height; row++)
+        for (int column = x > reach ? x - reach : 0;
+             column <= x + reach && column < (int)image->width; column++) {
+            const struct gloss *other = &glosses[(size_t)row * image->width + (size_t)column];
+            float weight =
+                neighbour_weight(gloss, other, (row - y) * (row - y) + (column - x) * (column - x));
+            sum = vec3_add_scaled(sum, other->radiance, weight);
+            coverage += weight * other->coverage;
+        }
+    return coverage > 0 ? vec3_scale(sum, gloss->coverage / coverage) : gloss->radiance;
+}
+
+void gloss_add_to_image(const struct gloss *glosses, struct image *image) {
+#pragma omp parallel for schedule(dynamic)
+    for (uint32_t y = 0; y < image->height; y++)
+        for (uint32_t x = 0; x < image->width; x++) {
+            vec3 *pixel = &image->pixels[(size_t)y * image->width + x];
+            *pixel = vec3_add(*pixel, filter_pixel(glosses, image, (int)x, (int)y));
+        }
+}
