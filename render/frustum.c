@@ -1,6 +1,5 @@
 #include "render/frustum.h"
 
-#include "radiosity/elements/interpolate.h"
 #include "radiosity/specular.h"
 #include "render/highlight.h"
 
@@ -33,19 +32,19 @@ static bool needs_surface(const struct body *body, const struct finish *finish) 
     return finish->is_specular || body->mesh->colors;
 }
 
-static vec3 diffuse_radiance(struct shader *shader, struct receiver receiver) {
+/* As if the surface were white. */
+static struct shading diffuse_radiance(struct shader *shader, struct receiver receiver) {
     float translucent = receiver.surface->finish->translucent;
-    vec3 irradiance =
-        translucent < 1
-            ? vec3_scale(interpolate_irradiance(&shader->reader, &receiver), 1 - translucent)
-            : vec3_all(0);
+    struct shading shading = interpolate_irradiance(&shader->reader, &receiver);
     if (translucent > 0) {
         struct surface behind = surface_other_side(*receiver.surface);
         receiver.surface = &behind;
-        irradiance = vec3_add_scaled(irradiance, interpolate_irradiance(&shader->reader, &receiver),
-                                     translucent);
+        struct shading other = interpolate_irradiance(&shader->reader, &receiver);
+        shading = (struct shading){vec3_blend(shading.light, other.light, translucent),
+                                   float_min(shading.smooth_pixels, other.smooth_pixels)};
     }
-    return radiance_from_irradiance(irradiance);
+    shading.light = radiance_from_irradiance(shading.light);
+    return shading;
 }
 
 /* A slanted surface stretches the pixel one way; this is the side of a square of the same area. */
@@ -53,17 +52,19 @@ static float footprint(float width, vec3 normal, vec3 direction) {
     return width / sqrtf(float_max(fabsf(vec3_dot(normal, direction)), 0.04f));
 }
 
-vec3 frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
-                         const vec3 *points, uint32_t point_count) {
+struct shading frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
+                                   const vec3 *points, uint32_t point_count) {
     struct surface surface = rays_surface(shader->reader.lighting->scene, packet, lane);
     vec3 radiance = surface.is_back ? vec3_all(0) : surface.finish->emission;
     vec3 reflectance = finish_diffuse(surface.finish, surface.vertex_color);
     if (vec3_largest(reflectance) <= 0)
-        return radiance;
+        return (struct shading){radiance, INFINITY};
     float width = footprint(shader->pixel_angle_radians * packet->distance[lane],
                             surface.shading_normal, packet_direction(packet, lane));
     struct receiver receiver = {&surface, width, points, point_count, 1, shader->seed};
-    return vec3_add(radiance, vec3_multiply(reflectance, diffuse_radiance(shader, receiver)));
+    struct shading shading = diffuse_radiance(shader, receiver);
+    shading.light = vec3_add(radiance, vec3_multiply(reflectance, shading.light));
+    return shading;
 }
 
 static bool has_highlight(const struct shader *shader, const struct finish *finish) {
@@ -139,10 +140,11 @@ static struct spot light_spot(struct shader *shader, const struct frustum *frust
     receiver.footprint =
         footprint(float_max(shader->pixel_angle_radians * length, 0.3f * landing->widths[central]),
                   surface.shading_normal, spot.direction);
-    /* So can a small part of a pixel. */
-    receiver.footprint *= 1.5f - 0.5f * float_min(2 * receiver.importance, 1);
+    /* So can a small part of a pixel, and a dim reflection. */
+    receiver.footprint *= (1.5f - 0.5f * float_min(2 * receiver.importance, 1)) /
+                          sqrtf(float_clamp(frustum->importance[central], 0.2f, 1));
     if (vec3_largest(surface.finish->diffuse) > 0)
-        spot.diffuse_radiance = diffuse_radiance(shader, receiver);
+        spot.diffuse_radiance = diffuse_radiance(shader, receiver).light;
     if (has_highlight(shader, surface.finish))
         spot.highlight = highlight_radiance(
             &shader->reader, &surface, spot.direction,

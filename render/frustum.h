@@ -5,7 +5,7 @@
  * Rays that land together share one evaluation of the diffuse light, so a pixel can afford many. */
 #ifndef RENDER_FRUSTUM_H
 #define RENDER_FRUSTUM_H
-#include "radiosity/lighting.h"
+#include "radiosity/elements/interpolate.h"
 #include "render/gloss.h"
 #include "render/quality.h"
 
@@ -42,7 +42,7 @@ float frustum_gloss_blur(const struct shader *shader);
 /* Traces eye rays, which are the pixel's samples from `first_sample` on. */
 void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint32_t first_sample,
                        struct sight sights[PACKET_SIZE]);
-/* For a pixel that one diffuse surface fills. `points` lie on it, across the pixel. */
-vec3 frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
-                         const vec3 *points, uint32_t point_count);
+/* The radiance of a pixel that one diffuse surface fills. `points` lie on it, across the pixel. */
+struct shading frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
+                                   const vec3 *points, uint32_t point_count);
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static const struct quality_settings draft = {
-    .lighting = {.patch_count = 800,
+    .lighting = {.patch_count = 600,
                  .patch_level = 0,
                  .residual_fraction = 1e-3,
                  .quick_gather = {0, 1, 0.1f},
@@ -19,7 +19,7 @@ static const struct quality_settings draft = {
     .pixels = {
         .most_sample_count = 16, .noise_levels = 8, .deepest_bounce = 8, .highlight_ray_count = 8}};
 
-static const struct quality_settings good = {.lighting = {.patch_count = 2500,
+static const struct quality_settings good = {.lighting = {.patch_count = 1500,
                                                           .patch_level = 1,
                                                           .residual_fraction = 5e-5,
                                                           .quick_gather = {0, 2, 0.04f},

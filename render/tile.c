@@ -1,8 +1,8 @@
 #include "render/tile.h"
 
-#include "geometry/base/wide.h"
+#include "render/supersample.h"
 
-/* A packet covers 4 by 4 pixels, and a row of corners is one longer than a row of pixels. */
+/* A packet covers a block of 4 by 4 pixels. */
 enum {
     BLOCK_SIZE = 4,
     BLOCKS_ALONG = TILE_SIZE / BLOCK_SIZE,
@@ -10,18 +10,33 @@ enum {
     SCOUT_COUNT = INNER_COUNT + 4
 };
 
-/* The centre comes first. With the corners these leave no gap over a quarter of a pixel for a level
- * or upright line. */
+/* How nearly parallel faces must be to pass for one within a pixel, and within a block. */
+#define PIXEL_COSINE 0.995f
+#define BLOCK_COSINE 0.9999f
+/* A square of pixels is interpolated if the light's cells are this many times its size. */
+#define SMOOTH_RATIO 1.6f
+
+static const struct pattern grid = {{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3},
+                                    {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3}};
+/* With the corners, these leave a line across a block no gap over a fifth of a pixel. */
+static const struct pattern staggered = {{0.2f, 1.2f, 2.2f, 3.2f, 0.6f, 1.6f, 2.6f, 3.6f, 0.4f,
+                                          1.4f, 2.4f, 3.4f, 0.8f, 1.8f, 2.8f, 3.8f},
+                                         {0.4f, 0.8f, 0.2f, 0.6f, 1.4f, 1.8f, 1.2f, 1.6f, 2.4f,
+                                          2.8f, 2.2f, 2.6f, 3.4f, 3.8f, 3.2f, 3.6f}};
+/* The centre comes first. With the corners, these leave a pixel no gap over a quarter. */
 static const float inner_offsets[INNER_COUNT][2] = {{0.5f, 0.5f}, {0.25f, 0.75f}, {0.75f, 0.25f}};
 
 struct tile {
-    struct shader *shader;
+    struct supersampler sampler;
     const struct scene *scene;
-    struct affine view; /* from a position in the tile, in pixels, with z = 1, to a direction */
-    struct packet inner[BLOCKS_ALONG][BLOCKS_ALONG][INNER_COUNT];
-    struct packet corners[BLOCKS_ALONG][BLOCKS_ALONG];
-    struct packet right_corners, bottom_corners, last_corner;
-    float sample_x[PACKET_SIZE], sample_y[PACKET_SIZE]; /* the first packet of a pixel's samples */
+    const struct canvas *canvas;
+    uint32_t left, top, width, height;
+    struct packet corners[BLOCKS_ALONG][BLOCKS_ALONG], right_corners, bottom_corners, last_corner;
+    uint32_t shaded_corners[TILE_SIZE + 1]; /* a bit for each of the next that is filled */
+    struct shading corner_shadings[TILE_SIZE + 1][TILE_SIZE + 1];
+    /* Of the block at hand. If one surface fills it, only the centres are ever cast. */
+    struct packet inner[INNER_COUNT], staggered;
+    bool has_centers;
 };
 
 struct scout {
@@ -29,51 +44,31 @@ struct scout {
     int lane;
 };
 
-WIDE static void aim(const struct affine *view, float left, float top, const float x[PACKET_SIZE],
-                     const float y[PACKET_SIZE], struct packet *packet) {
-    struct affine map = *view;
-#pragma omp simd
-    for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        float across = left + x[lane], down = top + y[lane];
-        float dx = map.column[2].x + across * map.column[0].x + down * map.column[1].x;
-        float dy = map.column[2].y + across * map.column[0].y + down * map.column[1].y;
-        float dz = map.column[2].z + across * map.column[0].z + down * map.column[1].z;
-        float inverse = 1 / sqrtf(dx * dx + dy * dy + dz * dz);
-        packet->direction[0][lane] = dx * inverse;
-        packet->direction[1][lane] = dy * inverse;
-        packet->direction[2][lane] = dz * inverse;
-        packet->origin[0][lane] = map.translation.x;
-        packet->origin[1][lane] = map.translation.y;
-        packet->origin[2][lane] = map.translation.z;
-        packet->distance[lane] = RAY_FOREVER;
-        packet->body[lane] = NO_BODY;
-    }
-    packet->is_narrow = true;
-}
-
-static void cast(const struct tile *tile, float left, float top, const float x[PACKET_SIZE],
-                 const float y[PACKET_SIZE], struct packet *packet) {
-    aim(&tile->view, left, top, x, y, packet);
+static void cast(const struct tile *tile, float left, float top, const struct pattern *pattern,
+                 struct packet *packet) {
+    eye_aim(&tile->sampler.view, left, top, pattern, packet);
     rays_intersect(tile->scene, packet);
-    tile->shader->reader.statistics.ray_count[STAGE_PIXELS] += PACKET_SIZE;
+    tile->sampler.shader->reader.statistics.ray_count[STAGE_PIXELS] += PACKET_SIZE;
 }
 
-static void cast_scouts(struct tile *tile) {
-    static const float columns[PACKET_SIZE] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
-    static const float rows[PACKET_SIZE] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
-    static const float along[PACKET_SIZE] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
-                       zeros[PACKET_SIZE] = {0};
+static void cast_corners(struct tile *tile) {
+    static const struct pattern across = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
+                                          {0}};
+    static const struct pattern down = {{0},
+                                        {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}},
+                                point = {{0}, {0}};
     for (int row = 0; row < BLOCKS_ALONG; row++)
-        for (int column = 0; column < BLOCKS_ALONG; column++) {
-            float left = (float)(column * BLOCK_SIZE), top = (float)(row * BLOCK_SIZE);
-            cast(tile, left, top, columns, rows, &tile->corners[row][column]);
-            for (int inner = 0; inner < INNER_COUNT; inner++)
-                cast(tile, left + inner_offsets[inner][0], top + inner_offsets[inner][1], columns,
-                     rows, &tile->inner[row][column][inner]);
-        }
-    cast(tile, TILE_SIZE, 0, zeros, along, &tile->right_corners);
-    cast(tile, 0, TILE_SIZE, along, zeros, &tile->bottom_corners);
-    cast(tile, TILE_SIZE, TILE_SIZE, zeros, zeros, &tile->last_corner);
+        for (int column = 0; column < BLOCKS_ALONG; column++)
+            cast(tile, (float)(column * BLOCK_SIZE), (float)(row * BLOCK_SIZE), &grid,
+                 &tile->corners[row][column]);
+    cast(tile, TILE_SIZE, 0, &down, &tile->right_corners);
+    cast(tile, 0, TILE_SIZE, &across, &tile->bottom_corners);
+    cast(tile, TILE_SIZE, TILE_SIZE, &point, &tile->last_corner);
+}
+
+static void cast_inner(struct tile *tile, uint32_t x, uint32_t y, int index) {
+    cast(tile, (float)(x - x % BLOCK_SIZE) + inner_offsets[index][0],
+         (float)(y - y % BLOCK_SIZE) + inner_offsets[index][1], &grid, &tile->inner[index]);
 }
 
 static int block_lane(uint32_t x, uint32_t y) {
@@ -89,172 +84,185 @@ static struct scout corner_scout(const struct tile *tile, uint32_t x, uint32_t y
                           : (struct scout){&tile->bottom_corners, (int)x};
 }
 
-static bool on_same_surface(const struct tile *tile, struct scout center, struct scout other) {
-    uint32_t body_index = center.packet->body[center.lane];
-    if (other.packet->body[other.lane] != body_index)
-        return false;
-    if (body_index == NO_BODY ||
-        other.packet->triangle[other.lane] == center.packet->triangle[center.lane])
-        return true;
-    const struct body *body = &tile->scene->bodies[body_index];
-    if (body->mesh->colors || body_finish(body, other.packet->triangle[other.lane]) !=
-                                  body_finish(body, center.packet->triangle[center.lane]))
-        return false;
-    vec3 normal = vec3_normalize(packet_normal(center.packet, center.lane)),
-         other_normal = packet_normal(other.packet, other.lane);
-    vec3 offset = vec3_subtract(packet_hit_point(other.packet, other.lane),
-                                packet_hit_point(center.packet, center.lane));
-    return vec3_dot(normal, other_normal) > 0.995f * vec3_length(other_normal) &&
-           fabsf(vec3_dot(offset, normal)) <
-               0.1f * tile->shader->pixel_angle_radians * center.packet->distance[center.lane];
+/* NULL for the sky. */
+static const struct finish *scout_finish(const struct tile *tile, struct scout scout) {
+    uint32_t body = scout.packet->body[scout.lane];
+    return body == NO_BODY
+               ? NULL
+               : body_finish(&tile->scene->bodies[body], scout.packet->triangle[scout.lane]);
 }
 
-/* The brightest sky or emitter among the scouts, which the first samples might all miss. */
-static float brightest_glow(const struct tile *tile, const struct scout scouts[SCOUT_COUNT]) {
+static bool on_same_plane(const struct tile *tile, struct scout first, struct scout other,
+                          float cosine) {
+    if (tile->scene->bodies[first.packet->body[first.lane]].mesh->colors ||
+        scout_finish(tile, first) != scout_finish(tile, other))
+        return false;
+    vec3 normal = vec3_normalize(packet_normal(first.packet, first.lane)),
+         other_normal = packet_normal(other.packet, other.lane);
+    vec3 offset = vec3_subtract(packet_hit_point(other.packet, other.lane),
+                                packet_hit_point(first.packet, first.lane));
+    return vec3_dot(normal, other_normal) > cosine * vec3_length(other_normal) &&
+           fabsf(vec3_dot(offset, normal)) < 0.1f * tile->sampler.shader->pixel_angle_radians *
+                                                 first.packet->distance[first.lane];
+}
+
+static inline bool on_same_surface(const struct tile *tile, struct scout first, struct scout other,
+                                   float cosine) {
+    uint32_t body = first.packet->body[first.lane];
+    return other.packet->body[other.lane] == body &&
+           (body == NO_BODY ||
+            other.packet->triangle[other.lane] == first.packet->triangle[first.lane] ||
+            on_same_plane(tile, first, other, cosine));
+}
+
+static void begin_pixel(const struct tile *tile, uint32_t x, uint32_t y) {
+    frustum_begin_pixel(tile->sampler.shader, hash_combine(tile->left + x, tile->top + y),
+                        eye_pixel_angle(&tile->sampler.view, x, y));
+}
+
+static void put_pixel(const struct tile *tile, uint32_t x, uint32_t y, vec3 radiance,
+                      const struct gloss *gloss) {
+    if (x >= tile->width || y >= tile->height)
+        return;
+    size_t index = (size_t)(tile->top + y) * tile->canvas->image->width + tile->left + x;
+    tile->canvas->image->pixels[index] = radiance;
+    if (gloss && tile->canvas->glosses)
+        tile->canvas->glosses[index] = *gloss;
+}
+
+/* The scouts lie on one diffuse surface, or all in the sky. The first is shaded. */
+static struct shading shade_plain(const struct tile *tile, const struct scout *scouts,
+                                  uint32_t count) {
+    if (scouts->packet->body[scouts->lane] == NO_BODY)
+        return (struct shading){tile->scene->sky, INFINITY};
+    vec3 points[SCOUT_COUNT];
+    for (uint32_t index = 0; index < count; index++)
+        points[index] = packet_point_before_hit(scouts[index].packet, scouts[index].lane);
+    return frustum_shade_plain(tile->sampler.shader, scouts->packet, scouts->lane, points, count);
+}
+
+/* The centre, the corners, and then the rest. Returns how many. */
+static uint32_t list_scouts(const struct tile *tile, uint32_t x, uint32_t y, bool is_filled,
+                            struct scout scouts[SCOUT_COUNT]) {
+    uint32_t count = 0;
+    scouts[count++] = (struct scout){&tile->inner[0], block_lane(x, y)};
+    for (uint32_t corner = 0; corner < 4; corner++)
+        scouts[count++] = corner_scout(tile, x + corner % 2, y + corner / 2);
+    for (int index = 1; index < (is_filled ? 2 : INNER_COUNT); index++)
+        scouts[count++] =
+            (struct scout){is_filled ? &tile->staggered : &tile->inner[index], block_lane(x, y)};
+    return count;
+}
+
+/* The brightest sky or emitter among the scouts, which a pixel's first samples might all miss. */
+static float brightest_glow(const struct tile *tile, const struct scout *scouts, uint32_t count) {
     float brightest = 0;
-    for (int index = 0; index < SCOUT_COUNT; index++) {
-        const struct packet *packet = scouts[index].packet;
-        int lane = scouts[index].lane;
-        if (packet->body[lane] == NO_BODY)
-            brightest = float_max(brightest, vec3_mean(tile->scene->sky));
-        else if (!packet_hits_back(packet, lane))
+    for (const struct scout *scout = scouts; scout < scouts + count; scout++) {
+        const struct finish *finish = scout_finish(tile, *scout);
+        if (!finish || !packet_hits_back(scout->packet, scout->lane))
             brightest =
-                float_max(brightest, vec3_mean(body_finish(&tile->scene->bodies[packet->body[lane]],
-                                                           packet->triangle[lane])
-                                                   ->emission));
+                float_max(brightest, vec3_mean(finish ? finish->emission : tile->scene->sky));
     }
     return brightest;
 }
 
-struct moments {
-    struct sight sum, square_sum;
-    uint32_t count;
-};
-
-/* In levels of 255. Stratified samples of an edge err by about 0.8 deviation * n^-3/4, and sRGB is
- * nearly a square root, with the slope 0.5 / sqrt(mean). Past white only the ratio matters. */
-static float expected_error(const struct moments *moments, float glow, float pooled_pixels) {
-    float count = (float)moments->count, variance = 0;
-    for (int channel = 0; channel < 3; channel++) {
-        float sharp = moments->sum.sharp.axis[channel] / count,
-              glossy = moments->sum.glossy.axis[channel] / count, mean = sharp + glossy;
-        float spread =
-            float_max(moments->square_sum.sharp.axis[channel] / count - sharp * sharp, 0) +
-            float_max(moments->square_sum.glossy.axis[channel] / count - glossy * glossy, 0) /
-                pooled_pixels;
-        spread = float_max(spread, glow > mean ? (glow - mean) * (glow - mean) / (2 * count) : 0);
-        variance += spread / (mean < 1.2f ? mean + 0.005f : 8 * mean * mean) / 3;
-    }
-    return 255 * 0.4f * sqrtf(variance / (count * sqrtf(count)));
-}
-
-/* Every pixel takes the same pattern, so that an edge is even along its length and steady in time.
- */
-static void place_samples(uint32_t first, float x[PACKET_SIZE], float y[PACKET_SIZE]) {
-    for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
-        struct square_point point = sample_sobol(first + lane, 0);
-        /* Centres the first sixteen, and nearly so every longer run. */
-        const float shift = 1.0f / 32;
-        x[lane] = point.u + shift < 1 ? point.u + shift : point.u + shift - 1;
-        y[lane] = point.v + shift < 1 ? point.v + shift : point.v + shift - 1;
-        x[lane] += first ? 0x1p-9f : 0;
-        y[lane] += first ? 0x1p-9f : 0;
-    }
-}
-
-static void add_samples(const struct tile *tile, uint32_t x, uint32_t y, struct moments *moments) {
-    float sample_x[PACKET_SIZE], sample_y[PACKET_SIZE];
-    if (moments->count)
-        place_samples(moments->count, sample_x, sample_y);
-    struct packet packet;
-    aim(&tile->view, (float)x, (float)y, moments->count ? sample_x : tile->sample_x,
-        moments->count ? sample_y : tile->sample_y, &packet);
-    struct sight sights[PACKET_SIZE];
-    frustum_trace_eye(tile->shader, &packet, moments->count, sights);
-    struct sight *sum = &moments->sum, *square_sum = &moments->square_sum;
-    for (const struct sight *sight = sights; sight < sights + PACKET_SIZE; sight++) {
-        sum->sharp = vec3_add(sum->sharp, sight->sharp);
-        sum->glossy = vec3_add(sum->glossy, sight->glossy);
-        square_sum->sharp = vec3_add(square_sum->sharp, vec3_multiply(sight->sharp, sight->sharp));
-        square_sum->glossy =
-            vec3_add(square_sum->glossy, vec3_multiply(sight->glossy, sight->glossy));
-    }
-    moments->count += PACKET_SIZE;
-}
-
-/* Returns the sharp part, and leaves the glossy part in the shader. */
-static vec3 sample_pixel(const struct tile *tile, uint32_t x, uint32_t y, float glow) {
-    const struct pixel_settings *settings = &tile->shader->settings;
-    struct moments moments = {0};
-    for (uint32_t count = PACKET_SIZE; count <= settings->most_sample_count; count *= 2) {
-        while (moments.count < count)
-            add_samples(tile, x, y, &moments);
-        if (expected_error(&moments, glow, gloss_pooled_pixels(frustum_gloss_blur(tile->shader))) <=
-            settings->noise_levels)
-            break;
-    }
-    float share = 1 / (float)moments.count;
-    struct gloss *gloss = &tile->shader->gloss;
-    gloss->blur_pixels = frustum_gloss_blur(tile->shader);
-    gloss->radiance = vec3_scale(moments.sum.glossy, share);
-    gloss->coverage *= share;
-    gloss->normal = vec3_normalize(gloss->normal);
-    return vec3_scale(moments.sum.sharp, share);
-}
-
-static vec3 draw_pixel(const struct tile *tile, uint32_t x, uint32_t y) {
+static void draw_pixel(struct tile *tile, uint32_t x, uint32_t y, bool is_filled) {
+    if (x >= tile->width || y >= tile->height)
+        return;
+    if (!tile->has_centers)
+        cast_inner(tile, x, y, 0);
+    tile->has_centers = true;
+    begin_pixel(tile, x, y);
     struct scout scouts[SCOUT_COUNT];
-    for (uint32_t index = 0; index < INNER_COUNT; index++)
-        scouts[index] =
-            (struct scout){&tile->inner[y / BLOCK_SIZE][x / BLOCK_SIZE][index], block_lane(x, y)};
-    for (uint32_t corner = 0; corner < 4; corner++)
-        scouts[INNER_COUNT + corner] = corner_scout(tile, x + corner % 2, y + corner / 2);
-    const struct packet *center = scouts[0].packet;
-    uint32_t body = center->body[scouts[0].lane];
-    bool is_plain =
-        body == NO_BODY ||
-        !body_finish(&tile->scene->bodies[body], center->triangle[scouts[0].lane])->is_specular;
-    for (int index = 1; index < SCOUT_COUNT && is_plain; index++)
-        is_plain = on_same_surface(tile, scouts[0], scouts[index]);
-    if (!is_plain)
-        return sample_pixel(tile, x, y, brightest_glow(tile, scouts));
-    if (body == NO_BODY)
-        return tile->scene->sky;
-    vec3 points[SCOUT_COUNT];
-    for (int index = 0; index < SCOUT_COUNT; index++)
-        points[index] = packet_point_before_hit(scouts[index].packet, scouts[index].lane);
-    return frustum_shade_plain(tile->shader, center, scouts[0].lane, points, SCOUT_COUNT);
+    uint32_t count = list_scouts(tile, x, y, is_filled, scouts);
+    const struct finish *finish = scout_finish(tile, scouts[0]);
+    bool is_plain = !finish || !finish->is_specular;
+    for (uint32_t index = 1; index < count && is_plain; index++)
+        is_plain = on_same_surface(tile, scouts[0], scouts[index], PIXEL_COSINE);
+    vec3 radiance =
+        is_plain ? shade_plain(tile, scouts, count).light
+                 : supersample_pixel(&tile->sampler, x, y, brightest_glow(tile, scouts, count));
+    put_pixel(tile, x, y, radiance, &tile->sampler.shader->gloss);
 }
 
-static struct affine tile_view(const struct affine *camera, const struct image *image,
-                               uint32_t left, uint32_t top) {
-    float scale = 2 / (float)image->height;
-    struct affine view = {{vec3_scale(camera->column[0], scale),
-                           vec3_scale(camera->column[1], -scale), camera->column[2]},
-                          camera->translation};
-    view.column[2] = affine_direction(&view, vec3_make((float)left - (float)image->width / 2,
-                                                       (float)top - (float)image->height / 2, 1));
-    return view;
+static const struct shading *shade_corner(struct tile *tile, uint32_t x, uint32_t y) {
+    if (!(tile->shaded_corners[y] >> x & 1)) {
+        tile->shaded_corners[y] |= 1u << x;
+        struct scout scout = corner_scout(tile, x, y);
+        begin_pixel(tile, x, y);
+        tile->corner_shadings[y][x] = shade_plain(tile, &scout, 1);
+    }
+    return &tile->corner_shadings[y][x];
+}
+
+/* False if the light is not smooth enough. */
+static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, uint32_t size) {
+    vec3 corners[4];
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        const struct shading *shading =
+            shade_corner(tile, left + corner % 2 * size, top + corner / 2 * size);
+        if (shading->smooth_pixels < SMOOTH_RATIO * (float)size)
+            return false;
+        corners[corner] = shading->light;
+    }
+    for (uint32_t y = 0; y < size; y++) {
+        float down = ((float)y + 0.5f) / (float)size;
+        vec3 first = vec3_blend(corners[0], corners[2], down),
+             last = vec3_blend(corners[1], corners[3], down);
+        for (uint32_t x = 0; x < size; x++)
+            put_pixel(tile, left + x, top + y,
+                      vec3_blend(first, last, ((float)x + 0.5f) / (float)size), NULL);
+    }
+    return true;
+}
+
+/* Whether one diffuse surface, or the sky, fills the block. */
+static bool scout_block(struct tile *tile, uint32_t left, uint32_t top) {
+    struct scout first = corner_scout(tile, left, top);
+    const struct finish *finish = scout_finish(tile, first);
+    if (finish && finish->is_specular)
+        return false;
+    for (uint32_t y = top; y <= top + BLOCK_SIZE; y++)
+        for (uint32_t x = left; x <= left + BLOCK_SIZE; x++)
+            if (!on_same_surface(tile, first, corner_scout(tile, x, y), BLOCK_COSINE))
+                return false;
+    cast(tile, (float)left, (float)top, &staggered, &tile->staggered);
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (!on_same_surface(tile, first, (struct scout){&tile->staggered, lane}, BLOCK_COSINE))
+            return false;
+    return true;
+}
+
+static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
+    begin_pixel(tile, left, top);
+    bool filled = scout_block(tile, left, top);
+    if (filled && interpolate_square(tile, left, top, BLOCK_SIZE))
+        return;
+    for (int index = 0; index < INNER_COUNT && !filled; index++)
+        cast_inner(tile, left, top, index);
+    tile->has_centers = !filled;
+    for (uint32_t quarter = 0; quarter < 4; quarter++) {
+        uint32_t x = left + quarter % 2 * 2, y = top + quarter / 2 * 2;
+        if (filled && interpolate_square(tile, x, y, 2))
+            continue;
+        for (uint32_t pixel = 0; pixel < 4; pixel++)
+            draw_pixel(tile, x + pixel % 2, y + pixel / 2, filled);
+    }
 }
 
 void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top) {
-    struct image *image = canvas->image;
-    struct tile tile; /* large, and filled by the scouts */
-    tile.shader = shader;
+    struct tile tile; /* large, and filled as it is used */
+    tile.sampler = (struct supersampler){
+        shader, eye_view(&canvas->camera, canvas->image, left, top), supersample_pattern(0)};
     tile.scene = shader->reader.lighting->scene;
-    tile.view = tile_view(&canvas->camera, image, left, top);
-    place_samples(0, tile.sample_x, tile.sample_y);
-    cast_scouts(&tile);
-    float pixel_size = vec3_length(tile.view.column[0]);
-    for (uint32_t y = 0; y < TILE_SIZE && top + y < image->height; y++)
-        for (uint32_t x = 0; x < TILE_SIZE && left + x < image->width; x++) {
-            /* A pixel subtends less toward the edge of a wide view. */
-            vec3 direction = affine_direction(&tile.view, vec3_make((float)x, (float)y, 1));
-            frustum_begin_pixel(shader, hash_combine(left + x, top + y),
-                                pixel_size / vec3_length(direction));
-            size_t index = (size_t)(top + y) * image->width + left + x;
-            image->pixels[index] = draw_pixel(&tile, x, y);
-            if (canvas->glosses)
-                canvas->glosses[index] = shader->gloss;
-        }
+    tile.canvas = canvas;
+    tile.left = left;
+    tile.top = top;
+    tile.width = canvas->image->width - left;
+    tile.height = canvas->image->height - top;
+    memset(tile.shaded_corners, 0, sizeof tile.shaded_corners);
+    cast_corners(&tile);
+    for (uint32_t y = 0; y < TILE_SIZE && y < tile.height; y += BLOCK_SIZE)
+        for (uint32_t x = 0; x < TILE_SIZE && x < tile.width; x += BLOCK_SIZE)
+            draw_block(&tile, x, y);
 }

@@ -1,6 +1,7 @@
-/* Draws one tile of the picture, with a one-pixel box filter. Seven rays, at its corners and
- * inside, tell whether a pixel lies on one diffuse surface; such a pixel is shaded once. Any other
- * takes packets of samples until its error is too small to see. */
+/* Draws one tile of the picture, with a one-pixel box filter. A few rays scout each block of
+ * pixels. Where one diffuse surface fills it and the light is smooth, only its corners are shaded.
+ * Elsewhere seven rays scout each pixel: one that a diffuse surface fills is shaded once, and any
+ * other is supersampled. */
 #ifndef RENDER_TILE_H
 #define RENDER_TILE_H
 #include "render/frustum.h"

@@ -91,6 +91,7 @@ uint32_t element_place(struct element *element, const struct scene *scene,
     element->normal = surface.normal;
     element->shading_normal = surface.shading_normal;
     element->offset = surface.offset;
+    element->is_back = surface.is_back;
 
     element->patch = patch_set_find_surface(patches, scene, &surface);
     struct affine frame = hemicube_frame(&surface, element_space_frame(scene, space), 0);

@@ -24,7 +24,8 @@ struct element {
     struct element_name name;
     _Atomic uint32_t last_frame;
     _Atomic uint32_t versions[PART_COUNT];
-    bool exists;     /* a surface of its facing is near */
+    bool exists; /* a surface of its facing is near */
+    bool is_back;
     bool is_covered; /* something is close above it, so it may be inside a solid */
     vec3 position, normal, shading_normal;
     float clear_radius; /* nothing stands on its surface within this distance */

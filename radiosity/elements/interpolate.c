@@ -24,6 +24,10 @@ struct blend {
     struct element_name name;
     vec3 position, normal; /* in the space of the lattice */
     float reflectance;
+    float smooth_pixels;
+    /* What the point's own patch receives, to judge by where the elements are on other surfaces.
+     * Negative until it is needed. */
+    float patch_direct, patch_gathered;
     int top_level;
     float top_pixels;      /* the size of that level's cells */
     unsigned found_depths; /* which of `corners` are filled, by levels below the top */
@@ -41,7 +45,32 @@ static int32_t floor_to_integer(float value) {
     return truncated - (value < (float)truncated);
 }
 
-static void add_corner(const struct blend *blend, struct element *element, float weight,
+static float mean_irradiance(color4 radiance) {
+    return vec3_mean(irradiance_from_radiance(color4_to_vec3(radiance)));
+}
+
+static void consult_patch(struct blend *blend) {
+    if (blend->patch_gathered >= 0)
+        return;
+    const struct lighting *lighting = blend->reader->lighting;
+    uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
+    blend->patch_direct = mean_irradiance(lighting->terms[patch].lamp_radiance);
+    blend->patch_gathered = mean_irradiance(lighting->solution.gathered[patch]);
+}
+
+/* For an element off the point's plane. A ray is sure but slow, so it is cast only if there is a
+ * sign that the element lies inside a solid or beyond a wall. */
+static bool is_cut_off(struct blend *blend, const struct element *element) {
+    const struct lighting *lighting = blend->reader->lighting;
+    consult_patch(blend);
+    float gathered = mean_irradiance(lighting->solution.gathered[element->patch]);
+    bool is_suspect = element->is_covered || element->is_back != blend->surface->is_back ||
+                      gathered > 4 * blend->patch_gathered || 4 * gathered < blend->patch_gathered;
+    blend->reader->statistics.ray_count[STAGE_PIXELS] += is_suspect;
+    return is_suspect && !element_sees(element, lighting->scene, blend->surface);
+}
+
+static void add_corner(struct blend *blend, struct element *element, float weight,
                        float inverse_size, struct corners *corners) {
     element_need(blend->reader, element, PART_SITE);
     if (!element->exists)
@@ -59,8 +88,7 @@ static void add_corner(const struct blend *blend, struct element *element, float
     if (vec3_dot(offset, offset) > element->clear_radius * element->clear_radius &&
         element_wall_share(element, offset) > 1)
         return;
-    if (element->is_covered && step + bend > 1e-3f &&
-        !element_sees(element, blend->reader->lighting->scene, surface))
+    if (step + bend > 1e-3f && is_cut_off(blend, element))
         return;
     corners->elements[corners->count] = element;
     corners->weights[corners->count++] = weight;
@@ -173,16 +201,18 @@ static struct supply blend_direct(struct blend *blend) {
         const struct corners *corners = share > 0 ? find_corners(blend, depth) : NULL;
         if (!corners || !corners->count)
             continue;
+        blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
         struct irradiance light = mean_light(blend, corners, PART_DIRECT);
         float direct = vec3_mean(light.value), ambient = 0;
         for (int index = 0; index < corners->count; index++)
             ambient += corners->weights[index] * corners->elements[index]->ambient;
         /* A step or a bend may hold a shadow that the elements' probes could not find. */
-        float error = light.error + 0.5f * corners->mismatch * (direct + 0.1f * ambient) /
-                                        (direct + ambient + 1e-30f);
+        float possible = float_max(direct, blend->patch_direct),
+              total = possible + float_max(ambient, blend->patch_gathered) + 1e-30f;
+        float error = light.error + 0.7f * corners->mismatch * (0.1f + possible / total);
         take(&supply, light.value,
              share * trusted_share(detail, pixels, corners,
-                                   error * error_visibility(blend->reflectance, direct + ambient)));
+                                   error * error_visibility(blend->reflectance, total)));
     }
     return supply;
 }
@@ -201,8 +231,10 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
             fade_in(detail, pixels) > 0 ? find_corners(blend, depth) : NULL;
         if (!corners || !corners->count)
             continue;
+        blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
         struct irradiance light = mean_light(blend, corners, PART_QUICK);
-        float gathered = vec3_mean(light.value), total = gathered + direct + 1e-30f;
+        float gathered = float_max(vec3_mean(light.value), 0.5f * blend->patch_gathered),
+              total = gathered + direct + 1e-30f;
         float error = (light.error + 0.25f * corners->mismatch) * gathered / total *
                       error_visibility(blend->reflectance, total);
         float share = trusted_share(detail, pixels, corners, error);
@@ -247,9 +279,11 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
 static vec3 blend_facing(struct blend *blend, float importance) {
     const struct lighting *lighting = blend->reader->lighting;
     struct supply direct = lighting->lamps.node_count ? blend_direct(blend) : (struct supply){0};
-    if (direct.remaining > 0)
+    if (direct.remaining > 0) {
         take(&direct, trace_direct(blend->reader, blend->receiver, importance * direct.remaining),
              1);
+        blend->smooth_pixels = 0;
+    }
     struct supply gathered = blend_gathered(blend, vec3_mean(direct.irradiance));
     if (gathered.remaining > 0)
         take(&gathered, irradiance_from_radiance(lighting_ambient(lighting, blend->surface)), 1);
@@ -266,13 +300,16 @@ static vec3 facing_shares(const struct surface *surface, const struct affine *fr
     return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
 }
 
-vec3 interpolate_irradiance(struct lighting_reader *reader, const struct receiver *receiver) {
+struct shading interpolate_irradiance(struct lighting_reader *reader,
+                                      const struct receiver *receiver) {
     const struct lighting *lighting = reader->lighting;
     const struct surface *surface = receiver->surface;
     struct blend blend; /* its corners are filled as they are needed */
     blend.reader = reader;
     blend.receiver = receiver;
     blend.surface = surface;
+    blend.smooth_pixels = INFINITY;
+    blend.patch_direct = blend.patch_gathered = -1;
     blend.name.space =
         lighting->scene->bodies[surface->body_index].is_moving ? surface->body_index + 1 : 0;
     const struct affine *frame = element_space_frame(lighting->scene, blend.name.space);
@@ -295,5 +332,5 @@ vec3 interpolate_irradiance(struct lighting_reader *reader, const struct receive
                 irradiance, blend_facing(&blend, receiver->importance * shares.axis[axis]),
                 shares.axis[axis]);
         }
-    return irradiance;
+    return (struct shading){irradiance, blend.smooth_pixels};
 }

@@ -18,5 +18,12 @@ struct receiver {
     uint32_t seed;
 };
 
-vec3 interpolate_irradiance(struct lighting_reader *reader, const struct receiver *receiver);
+struct shading {
+    vec3 light;
+    float
+        smooth_pixels; /* the smallest cell that had a part in it; 0 if it traced its own shadows */
+};
+
+struct shading interpolate_irradiance(struct lighting_reader *reader,
+                                      const struct receiver *receiver);
 #endif

@@ -1,0 +1,77 @@
+#include "render/supersample.h"
+
+/* Flipping these binary digits, 0.00000110 1010, puts the first 16, 64 or 256 points well inside
+ * their strata instead of at the corners. */
+enum { CENTERING_DIGITS = 0x06a };
+
+struct moments {
+    struct sight sum, square_sum;
+    uint32_t count;
+};
+
+/* In levels of 255. Stratified samples of an edge err by about 0.8 deviation * n^-3/4, and sRGB is
+ * nearly a square root, with the slope 0.5 / sqrt(mean). Past white only the ratio matters. */
+static float expected_error(const struct moments *moments, float glow, float pooled_pixels) {
+    float count = (float)moments->count, variance = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        float sharp = moments->sum.sharp.axis[channel] / count,
+              glossy = moments->sum.glossy.axis[channel] / count, mean = sharp + glossy;
+        float spread =
+            float_max(moments->square_sum.sharp.axis[channel] / count - sharp * sharp, 0) +
+            float_max(moments->square_sum.glossy.axis[channel] / count - glossy * glossy, 0) /
+                pooled_pixels;
+        spread = float_max(spread, glow > mean ? (glow - mean) * (glow - mean) / (2 * count) : 0);
+        variance += spread / (mean < 1.2f ? mean + 0.005f : 8 * mean * mean) / 3;
+    }
+    return 255 * 0.4f * sqrtf(variance / (count * sqrtf(count)));
+}
+
+struct pattern supersample_pattern(uint32_t first) {
+    struct pattern pattern;
+    for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
+
+        struct square_point point = sample_sobol(first + lane, 0);
+        pattern.x[lane] = (float)((uint32_t)(point.u * 4096) ^ CENTERING_DIGITS) / 4096;
+        pattern.y[lane] = (float)((uint32_t)(point.v * 4096) ^ CENTERING_DIGITS) / 4096;
+    }
+    return pattern;
+}
+
+static void add_samples(const struct supersampler *sampler, uint32_t x, uint32_t y,
+                        struct moments *moments) {
+    struct pattern pattern =
+        moments->count ? supersample_pattern(moments->count) : sampler->first_pattern;
+    struct packet packet;
+    eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
+    struct sight sights[PACKET_SIZE];
+    frustum_trace_eye(sampler->shader, &packet, moments->count, sights);
+    struct sight *sum = &moments->sum, *square_sum = &moments->square_sum;
+    for (const struct sight *sight = sights; sight < sights + PACKET_SIZE; sight++) {
+        sum->sharp = vec3_add(sum->sharp, sight->sharp);
+        sum->glossy = vec3_add(sum->glossy, sight->glossy);
+        square_sum->sharp = vec3_add(square_sum->sharp, vec3_multiply(sight->sharp, sight->sharp));
+        square_sum->glossy =
+            vec3_add(square_sum->glossy, vec3_multiply(sight->glossy, sight->glossy));
+    }
+    moments->count += PACKET_SIZE;
+}
+
+vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow) {
+    const struct pixel_settings *settings = &sampler->shader->settings;
+    struct moments moments = {0};
+    for (uint32_t count = PACKET_SIZE; count <= settings->most_sample_count; count *= 2) {
+        while (moments.count < count)
+            add_samples(sampler, x, y, &moments);
+        if (expected_error(&moments, glow,
+                           gloss_pooled_pixels(frustum_gloss_blur(sampler->shader))) <=
+            settings->noise_levels)
+            break;
+    }
+    float share = 1 / (float)moments.count;
+    struct gloss *gloss = &sampler->shader->gloss;
+    gloss->blur_pixels = frustum_gloss_blur(sampler->shader);
+    gloss->radiance = vec3_scale(moments.sum.glossy, share);
+    gloss->coverage *= share;
+    gloss->normal = vec3_normalize(gloss->normal);
+    return vec3_scale(moments.sum.sharp, share);
+}

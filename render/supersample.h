@@ -1,0 +1,20 @@
+/* Adaptive anti-aliasing: a pixel takes packets of samples until its error is too small to see. */
+#ifndef RENDER_SUPERSAMPLE_H
+#define RENDER_SUPERSAMPLE_H
+#include "render/eye.h"
+#include "render/frustum.h"
+
+/* A pixel's samples from `first` on. Every pixel takes the same, so that an edge is even along its
+ * length and steady in time. */
+struct pattern supersample_pattern(uint32_t first);
+
+struct supersampler {
+    struct shader *shader;
+    struct affine view;
+    struct pattern first_pattern;
+};
+
+/* Returns the sharp part of the pixel, and leaves the glossy part in the shader. `glow` is the
+ * radiance of anything bright that is known to touch the pixel. */
+vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow);
+#endif
