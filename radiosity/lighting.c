@@ -25,12 +25,12 @@ static bool cut_patches(struct lighting *lighting, struct error *err) {
                                               .patches = patches,
                                               .budget = &lighting->budget,
                                               .level = lighting->settings.patch_level};
-    lighting->terms = array_create(patches->count, sizeof *lighting->terms);
+    lighting->sources = (struct sources){
+        .scene = lighting->scene, .patches = patches, .shadows = lighting->settings.patch_shadows};
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
 
-    return (lighting->terms && lighting->solution.sent && lighting->solution.gathered) ||
-           error_out_of_memory(err);
+    return (lighting->solution.sent && lighting->solution.gathered) || error_out_of_memory(err);
 }
 
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
@@ -60,94 +60,18 @@ void lighting_destroy(struct lighting *lighting) {
         return;
     element_store_clear(&lighting->elements);
     form_factors_clear(&lighting->factors);
-    lamps_clear(&lighting->lamps);
+    sources_clear(&lighting->sources);
     patch_set_destroy(lighting->patches);
-    free(lighting->terms);
+
     free(lighting->solution.sent);
     free(lighting->solution.gathered);
     free(lighting);
 }
 
-static vec3 lamp_irradiance_at(const struct lighting *lighting, const struct surface *surface,
-                               uint32_t seed, uint64_t *ray_count) {
-    vec3 origin = surface_ray_origin(surface, surface->normal);
-    struct direct_query query = {.position = origin,
-                                 .normal = surface->normal,
-                                 .origins = &origin,
-                                 .origin_count = 1,
-                                 .seed = seed,
-                                 .settings = lighting->settings.patch_shadows};
-    return direct_light(lighting->scene, &lighting->lamps, &query, ray_count).value;
-}
-
-/* Returns the mean over the patch of what a white surface would send back, with a translucent one's
- * share from behind. Until the solve is done, the targets of its points hold their own. */
-static color4 light_points(const struct lighting *lighting, uint32_t patch_index,
-                           uint64_t *ray_count) {
-    const struct patch *patch = &lighting->patches->patches[patch_index];
-    color4 *points = &lighting->solution.sent[target_point(lighting->patches, patch_index, 0)],
-           sum = {0};
-    for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
-        if (patch->is_small && point % 2) {
-            points[point] = points[point - 1];
-        } else {
-            struct surface front = patch_surface(patch, lighting->scene, point),
-                           back = surface_other_side(front);
-            uint32_t seed = hash_combine(patch_index, point);
-            vec3 irradiance = lamp_irradiance_at(lighting, &front, seed, ray_count);
-            if (front.finish->translucent > 0)
-                irradiance =
-                    vec3_blend(irradiance, lamp_irradiance_at(lighting, &back, seed, ray_count),
-                               front.finish->translucent);
-            points[point] = color4_from(radiance_from_irradiance(irradiance));
-        }
-        sum += points[point];
-    }
-    return sum / PATCH_POINT_COUNT;
-}
-
-/* Each point sends its own direct light, and the rest as its patch does. */
-static void finish_points(const struct lighting *lighting) {
-#pragma omp parallel for
-    for (uint32_t index = 0; index < lighting->patches->count; index++) {
-        const struct patch_terms *terms = &lighting->terms[index];
-        color4 *points = &lighting->solution.sent[target_point(lighting->patches, index, 0)];
-        for (int point = 0; point < PATCH_POINT_COUNT; point++)
-            points[point] =
-                terms->broad_emission +
-                terms->reflectance * (points[point] + lighting->solution.gathered[index]);
-    }
-}
-
-static struct patch_terms patch_terms(const struct lighting *lighting, uint32_t patch_index,
-                                      uint64_t *ray_count) {
-    const struct patch *patch = &lighting->patches->patches[patch_index];
-    struct patch_terms terms = {0};
-    memset(&lighting->solution.sent[target_point(lighting->patches, patch_index, 0)], 0,
-           PATCH_POINT_COUNT * sizeof(color4));
-    if (!lighting->scene->bodies[patch->body_index].is_visible)
-        return terms;
-    const struct finish *finish = patch_finish(patch, lighting->scene);
-    vec3 reflectance = finish_diffuse(finish, patch->vertex_color);
-    terms.reflectance = color4_from(reflectance);
-    if (lighting->lamps.node_count && vec3_largest(reflectance) > 0)
-        terms.lamp_radiance = light_points(lighting, patch_index, ray_count);
-    if (!patch->is_back)
-        terms.emission = color4_from(finish->emission);
-    if (!lamps_include(&lighting->lamps, finish))
-        terms.broad_emission = terms.emission;
-    return terms;
-}
-
 static bool light_patches(struct lighting *lighting, struct statistics *statistics) {
-    const struct patch_set *patches = lighting->patches;
-    if (!lamps_build(&lighting->lamps, lighting->scene, patches->area))
+    if (!sources_update(&lighting->sources))
         return false;
-    uint64_t ray_count = 0;
-#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
-    for (uint32_t index = 0; index < patches->count; index++)
-        lighting->terms[index] = patch_terms(lighting, index, &ray_count);
-    statistics->ray_count[STAGE_LAMPS] += ray_count;
+    statistics->ray_count[STAGE_LAMPS] += lighting->sources.ray_count;
     return true;
 }
 
@@ -160,11 +84,11 @@ static bool update_form_factors(struct lighting *lighting, struct statistics *st
 }
 
 static bool solve(struct lighting *lighting, struct statistics *statistics) {
-    struct solver_input input = {&lighting->factors, lighting->terms, lighting->scene->sky,
+    struct solver_input input = {&lighting->factors, lighting->sources.terms, lighting->scene->sky,
                                  lighting->settings.residual_fraction};
     if (!solver_run(&input, &lighting->solution))
         return false;
-    finish_points(lighting);
+    sources_finish(&lighting->sources, &lighting->solution);
     statistics->solve_count++;
     statistics->sweep_count += lighting->solution.sweep_count;
     statistics->residual = fmax(statistics->residual, lighting->solution.residual);
@@ -224,7 +148,9 @@ vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal) 
                                  .origins = &origin,
                                  .origin_count = 1,
                                  .settings = lighting->settings.probe_shadows};
-    return vec3_add(gathered, direct_light(lighting->scene, &lighting->lamps, &query,
-                                           &reader->statistics.ray_count[STAGE_SHADOWS])
-                                  .value);
+    uint64_t *ray_count = &reader->statistics.ray_count[STAGE_SHADOWS];
+    vec3 direct = direct_light(lighting->scene, &lighting->sources.lamps, &query, ray_count).value;
+    return vec3_add(
+        vec3_add(gathered, direct),
+        direct_light(lighting->scene, &lighting->sources.glows, &query, ray_count).value);
 }

@@ -4,7 +4,7 @@
 #ifndef RADIOSITY_LIGHTING_H
 #define RADIOSITY_LIGHTING_H
 #include "radiosity/elements/store.h"
-#include "radiosity/solver.h"
+#include "radiosity/sources.h"
 #include "radiosity/statistics.h"
 
 struct lighting {
@@ -14,9 +14,9 @@ struct lighting {
     bool changes_over_time;                /* in anything but the camera */
     uint32_t shape_version, light_version; /* of the scene, when last solved */
     struct patch_set *patches;
-    struct lamps lamps;
+
     struct form_factors factors;
-    struct patch_terms *terms;
+    struct sources sources;
     struct solution solution;
     struct memo_budget budget;
     struct element_store elements;
@@ -40,6 +40,10 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
                      struct error *err);
 /* The whole irradiance at any point, with the care that a measurement deserves. */
 vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal);
+
+static inline float mean_irradiance(color4 radiance) {
+    return vec3_mean(irradiance_from_radiance(color4_to_vec3(radiance)));
+}
 
 /* The mean radiance that arrives at the patch under a surface point, lamps aside. */
 static inline vec3 lighting_ambient(const struct lighting *lighting,

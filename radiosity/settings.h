@@ -3,15 +3,16 @@
 #define RADIOSITY_SETTINGS_H
 #include <stdint.h>
 
-struct gather_settings {
-    uint32_t first_level, last_level; /* a hemicube of level n has 128 * 4^n cells */
-    float noise_fraction;             /* cells are divided until the estimate is this good */
-};
-
 struct shadow_settings {
     uint32_t probe_ray_count; /* to find out whether a lamp is partly hidden */
     uint32_t most_ray_count;  /* to measure how much of it; 0 takes the probes as the measure */
     uint32_t most_lamp_count; /* more lamps than this are taken in clusters */
+};
+
+struct gather_settings {
+    uint32_t first_level, last_level; /* a hemicube of level n has 128 * 4^n cells */
+    float noise_fraction;             /* cells are divided until the estimate is this good */
+    struct shadow_settings glow_shadows;
 };
 
 /* Sizes are those of an element's cell, in pixels. */

@@ -75,7 +75,8 @@ static void sweep_patch(const struct solver *solver, uint32_t index, struct sums
     const struct patch_terms *terms = &solver->input->terms[index];
     struct patch_state *state = &solver->states[index];
     color4 gathered = gather_row(&solver->input->factors->rows[index], solver->solution->sent);
-    color4 swept = terms->reflectance * solver->fading * (terms->lamp_radiance + gathered);
+    color4 swept = terms->reflectance * solver->fading *
+                   (terms->lamp_radiance + terms->glow_radiance + gathered);
     color4 residual = swept - state->guess;
     if (solver->sweep) {
         state->swept_changes[(solver->sweep - 1) % HISTORY] = swept - state->swept;
@@ -142,7 +143,8 @@ static void publish(const struct solver *solver, const color4 blend[HISTORY]) {
         for (int step = 0; step < HISTORY; step++)
             guess -= blend[step] * state->swept_changes[step];
         state->guess = not_negative(guess);
-        sent[index] = state->guess + solver->input->terms[index].broad_emission;
+        sent[index] = not_negative(state->guess - solver->input->terms[index].glow) +
+                      solver->input->terms[index].broad_emission;
         sent[target_with_lamp(solver->patches, index)] =
             state->guess + solver->input->terms[index].emission;
     }

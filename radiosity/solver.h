@@ -18,6 +18,8 @@ static inline vec3 color4_to_vec3(color4 color) {
 struct patch_terms {
     color4 reflectance;
     color4 lamp_radiance;  /* E / pi */
+    color4 glow_radiance;  /* E / pi from the glows of other patches */
+    color4 glow;           /* the part of what it reflects that hemicubes do not see */
     color4 broad_emission; /* what hemicubes see of its emission */
     color4 emission;       /* all of it */
 };

@@ -5,21 +5,6 @@ float specular_masking(float roughness, float cosine) {
     return cosine <= 0 ? 0 : 2 * cosine / (cosine + sqrtf(square + (1 - square) * cosine * cosine));
 }
 
-/* Negative under total internal reflection. */
-static float refracted_cosine(float cosine, float index_ratio) {
-    float square = 1 - (1 - cosine * cosine) / (index_ratio * index_ratio);
-    return square > 0 ? sqrtf(square) : -1;
-}
-
-float specular_fresnel(float cosine, float index_ratio) {
-    float beyond = refracted_cosine(cosine, index_ratio);
-    if (beyond < 0)
-        return 1;
-    float across = (cosine - index_ratio * beyond) / (cosine + index_ratio * beyond);
-    float along = (index_ratio * cosine - beyond) / (index_ratio * cosine + beyond);
-    return (across * across + along * along) / 2;
-}
-
 /* A GGX normal in proportion to its visible area, from a spherical cap (Dupuy and Benyoub 2023).
  * What is left of the reflectance after this choice is G1 of the way out. */
 static vec3 visible_facet(vec3 normal, vec3 direction, float roughness, struct square_point point) {
@@ -48,19 +33,18 @@ void specular_branches(const struct surface *surface, vec3 direction, struct squ
     float roughness = finish->roughness;
     vec3 facet = roughness > 0 ? visible_facet(normal, direction, roughness, point) : normal;
     float cosine = float_clamp(-vec3_dot(direction, facet), 0, 1);
-    float index_ratio =
-        finish->glass > 0 && surface->is_back ? 1 / finish->glass_index : finish->glass_index;
-    float fresnel = finish->glass > 0 ? specular_fresnel(cosine, index_ratio) : 1;
+    float fresnel = finish->glass > 0 ? finish_fresnel(finish, cosine, surface->is_back) : 1;
 
-    branches[BRANCH_THROUGH] = (struct branch){direction, vec3_all(finish->through)};
+    branches[BRANCH_THROUGH] = (struct branch){direction, vec3_all(finish_passed(finish, cosine))};
     vec3 reflected = vec3_reflect(direction, facet);
     float seen = roughness > 0 ? specular_masking(roughness, vec3_dot(reflected, normal)) : 1;
     branches[BRANCH_REFLECTED] = (struct branch){
         keep_on_side(reflected, surface->normal),
         vec3_scale(vec3_add(finish->mirror, vec3_all(finish->glass * fresnel)), seen)};
     branches[BRANCH_REFRACTED] = (struct branch){direction, vec3_all(0)};
-    if (fresnel >= 1)
+    if (fresnel >= 1 || finish->is_pane)
         return;
+    float index_ratio = finish_index_ratio(finish, surface->is_back);
     /* Radiance is carried as L / n^2, which a boundary does not change. */
     vec3 refracted = vec3_add_scaled(vec3_scale(direction, 1 / index_ratio), facet,
                                      cosine / index_ratio - refracted_cosine(cosine, index_ratio));

@@ -25,6 +25,4 @@ enum lamp_path specular_extend_path(const struct scene *scene, enum lamp_path pa
                                     const struct surface *surface, enum branch_kind kind);
 /* Smith's G1 for GGX: the share of facets seen from a direction with this cosine. */
 float specular_masking(float roughness, float cosine);
-/* The share that a smooth boundary reflects. `index_ratio` is that of the far side to the near. */
-float specular_fresnel(float cosine, float index_ratio);
 #endif

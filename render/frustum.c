@@ -68,7 +68,7 @@ struct shading frustum_shade_plain(struct shader *shader, const struct packet *p
 }
 
 static bool has_highlight(const struct shader *shader, const struct finish *finish) {
-    return finish->roughness > 0 && shader->reader.lighting->lamps.node_count &&
+    return finish->roughness > 0 && shader->reader.lighting->sources.lamps.node_count &&
            (finish->glass > 0 || vec3_largest(finish->mirror) > 0);
 }
 
@@ -190,7 +190,7 @@ static unsigned land(const struct shader *shader, const struct frustum *frustum,
         const struct finish *finish = body_finish(body, packet->triangle[lane]);
         bool is_back = packet_hits_back(packet, lane);
         bool is_dark = is_back || (frustum->paths[lane] != PATH_SEES_LAMPS &&
-                                   lamps_include(&lighting->lamps, finish));
+                                   lamps_include(&lighting->sources.lamps, finish));
         sights[lane].sharp = is_dark ? vec3_all(0) : finish->emission;
         landing->finishes[lane] = finish;
         landing->positions[lane] = packet_hit_point(packet, lane);

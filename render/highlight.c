@@ -155,10 +155,7 @@ static vec3 reflectance_toward(const struct lobe *lobe, vec3 direction) {
     if (light.z <= 0)
         return vec3_all(0);
     float cosine = vec3_dot(halfway, lobe->view);
-    float fresnel = finish->glass > 0
-                        ? specular_fresnel(cosine, lobe->surface->is_back ? 1 / finish->glass_index
-                                                                          : finish->glass_index)
-                        : 0;
+    float fresnel = finish->glass > 0 ? finish_fresnel(finish, cosine, lobe->surface->is_back) : 0;
     float masking = specular_masking(lobe->roughness, light.z) *
                     specular_masking(lobe->roughness, lobe->view.z);
     return vec3_scale(vec3_add(finish->mirror, vec3_all(finish->glass * fresnel)),
@@ -207,7 +204,7 @@ vec3 highlight_radiance(struct lighting_reader *reader, const struct surface *su
     lobe.view = affine_transposed(&lobe.frame, vec3_negate(direction));
     lobe.view.z = float_max(lobe.view.z, 1e-4f);
     struct lamp_cut cut;
-    lamps_cut(&lighting->lamps, lobe.frame.translation, normal, 0,
+    lamps_cut(&lighting->sources.lamps, lobe.frame.translation, normal, 0,
               lighting->settings.pixel_shadows.most_lamp_count, &cut);
     float ambient = vec3_mean(lighting_ambient(lighting, surface)) + 1e-30f;
     vec3 radiance = vec3_all(0);

@@ -79,6 +79,19 @@ static bool same_map(const struct affine *first, const struct affine *second) {
     return same;
 }
 
+/* A box no thicker than a fiftieth of its width shifts what is seen through it by less than that.
+ */
+static bool is_thin_slab(const struct body *body) {
+    const struct mesh *mesh = body->mesh;
+    vec3 extent = vec3_subtract(mesh->upper, mesh->lower);
+    for (int axis = 0; axis < 3; axis++)
+        extent.axis[axis] *= vec3_length(body->to_scene.column[axis]);
+    int thinnest = vec3_largest_axis(vec3_negate(extent));
+    float width = float_min(extent.axis[(thinnest + 1) % 3], extent.axis[(thinnest + 2) % 3]);
+    return mesh->triangle_count == 12 && extent.axis[thinnest] > 0 &&
+           50 * extent.axis[thinnest] <= width;
+}
+
 unsigned body_set_pose(struct body *body, const struct object_pose *pose, const double origin[3]) {
     struct body before = *body;
     place(body, pose, origin);
@@ -88,7 +101,7 @@ unsigned body_set_pose(struct body *body, const struct object_pose *pose, const 
         changes |= CHANGE_PLACEMENT;
     for (uint32_t index = 0; index < body->mesh->material_count; index++) {
         struct material material = look_apply(&pose->look, body->mesh->materials[index]);
-        struct finish finish = finish_from_material(&material);
+        struct finish finish = finish_from_material(&material, is_thin_slab(body));
         if (body->is_visible && !finish_same_optics(&finish, &body->finishes[index]))
             changes |= CHANGE_OPTICS;
         if (body->is_visible && !finish_same_colors(&finish, &body->finishes[index]))

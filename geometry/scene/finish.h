@@ -13,12 +13,28 @@ struct finish {
     float glass, glass_index;
     float through;    /* passes straight on */
     float roughness;  /* GGX alpha; 0 is a sharp mirror */
+    bool is_pane;     /* clear glass so thin and flat that rays, shadow rays too, pass it unbent */
     bool is_specular; /* some light goes on by mirror, glass or through */
 };
 
-struct finish finish_from_material(const struct material *material);
+struct finish finish_from_material(const struct material *material, bool is_thin_slab);
+/* The share that smooth glass reflects, by the cosine of the ray to the normal. */
+float finish_fresnel(const struct finish *finish, float cosine, bool is_back);
+/* The share of a shadow ray that passes. */
+float finish_passed(const struct finish *finish, float cosine);
 bool finish_same_optics(const struct finish *first, const struct finish *second);
 bool finish_same_colors(const struct finish *first, const struct finish *second);
+
+/* Of the far side to the near. */
+static inline float finish_index_ratio(const struct finish *finish, bool is_back) {
+    return is_back && !finish->is_pane ? 1 / finish->glass_index : finish->glass_index;
+}
+
+/* Negative under total internal reflection. */
+static inline float refracted_cosine(float cosine, float index_ratio) {
+    float square = 1 - (1 - cosine * cosine) / (index_ratio * index_ratio);
+    return square > 0 ? sqrtf(square) : -1;
+}
 
 static inline vec3 finish_diffuse(const struct finish *finish, vec3 vertex_color) {
     vec3 change =

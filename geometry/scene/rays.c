@@ -68,15 +68,19 @@ static void pass_through_layers(const struct scene *scene, const struct packet *
                 packet.distance[lane] = -1;
                 continue;
             }
-            float through =
-                body_finish(&scene->bodies[packet.body[lane]], packet.triangle[lane])->through;
-            passed[lane] *= layer < MOST_LAYERS ? through : 0;
+            const struct finish *finish =
+                body_finish(&scene->bodies[packet.body[lane]], packet.triangle[lane]);
+            vec3 direction = packet_direction(&packet, lane);
+            float cosine =
+                finish->is_pane
+                    ? fabsf(vec3_dot(vec3_normalize(packet_normal(&packet, lane)), direction))
+                    : 1;
+            passed[lane] *= layer < MOST_LAYERS ? finish_passed(finish, cosine) : 0;
             if (passed[lane] == 0) {
                 packet.distance[lane] = -1;
                 continue;
             }
             struct surface surface = rays_surface(scene, &packet, lane);
-            vec3 direction = packet_direction(&packet, lane);
             reach[lane] -= packet.distance[lane] + 2 * surface.offset;
             packet_set_ray(&packet, lane, surface_ray_origin(&surface, direction), direction,
                            reach[lane]);

@@ -89,7 +89,8 @@ static bool survey_bodies(struct scene *scene, struct error *err) {
             scene->has_specular |= body->finishes[material].is_specular;
             scene->has_rough |=
                 body->finishes[material].is_specular && body->finishes[material].roughness > 0;
-            scene->has_through |= body->finishes[material].through > 0;
+            scene->has_through |=
+                body->finishes[material].through > 0 || body->finishes[material].is_pane;
         }
     }
     scene->mirrors = mirrors_find(scene->bodies, scene->body_count);

@@ -152,17 +152,19 @@ uint32_t element_survey(struct element *element, const struct scene *scene) {
 
 bool element_sees(const struct element *element, const struct scene *scene,
                   const struct surface *surface) {
-    /* Both ends are raised by what a convex surface can bulge between them. */
-    float lift = 0.15f * vec3_distance(element->position, surface->position) *
-                 (0.1f + vec3_distance(element->normal, surface->normal));
+    /* The path rises from the element by what a convex surface can bulge, and comes down to the
+     * point. */
+    float lift = 0.6f * vec3_distance(element->position, surface->position) *
+                 (0.03f + vec3_distance(element->normal, surface->normal));
+    vec3 foot = vec3_add_scaled(element->position, element->normal, element->offset),
+         top = vec3_add_scaled(foot, element->normal, lift);
     struct packet packet;
     packet_clear(&packet);
-    packet_set_segment(&packet, 0,
-                       vec3_add_scaled(element->position, element->normal, element->offset + lift),
-                       vec3_add_scaled(surface->position, surface->normal, surface->offset + lift));
+    packet_set_segment(&packet, 0, top, surface_ray_origin(surface, surface->normal));
+    packet_set_segment(&packet, 1, foot, top);
     float passed[PACKET_SIZE];
     rays_transmit(scene, &packet, false, passed);
-    return passed[0] > 0;
+    return passed[0] > 0 && passed[1] > 0;
 }
 
 /* Along a straight wall the inverse of the reach is linear, so this is exact for one. */

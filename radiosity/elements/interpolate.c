@@ -12,7 +12,9 @@ struct corners {
     struct element *elements[4];
     float weights[4]; /* these sum to 1 */
     int count;
-    float support;  /* 1 if all four stand on this surface and see the point */
+    float support; /* 1 if all four stand on this surface and see the point */
+    vec3 drift; /* from their weighted centre to the point, in cells; zero if all four are in place
+                 */
     float mismatch; /* the weighted mean of how the surface departs from theirs */
 };
 
@@ -45,16 +47,12 @@ static int32_t floor_to_integer(float value) {
     return truncated - (value < (float)truncated);
 }
 
-static float mean_irradiance(color4 radiance) {
-    return vec3_mean(irradiance_from_radiance(color4_to_vec3(radiance)));
-}
-
 static void consult_patch(struct blend *blend) {
     if (blend->patch_gathered >= 0)
         return;
     const struct lighting *lighting = blend->reader->lighting;
     uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
-    blend->patch_direct = mean_irradiance(lighting->terms[patch].lamp_radiance);
+    blend->patch_direct = mean_irradiance(lighting->sources.terms[patch].lamp_radiance);
     blend->patch_gathered = mean_irradiance(lighting->solution.gathered[patch]);
 }
 
@@ -93,6 +91,7 @@ static void add_corner(struct blend *blend, struct element *element, float weigh
     corners->elements[corners->count] = element;
     corners->weights[corners->count++] = weight;
     corners->support += weight;
+    corners->drift = vec3_add_scaled(corners->drift, offset, weight * inverse_size);
     corners->mismatch += weight * (step + bend);
 }
 
@@ -116,6 +115,7 @@ static const struct corners *find_corners(struct blend *blend, int depth) {
     float height = blend->position.axis[axis] * inverse_size - LATTICE_SHIFT -
                    slopes[0] * inside[0] - slopes[1] * inside[1];
     corners->count = 0;
+    corners->drift = vec3_all(0);
     corners->support = corners->mismatch = 0;
     name->level = (int16_t)level;
     for (int corner = 0; corner < 4; corner++) {
@@ -137,6 +137,7 @@ static const struct corners *find_corners(struct blend *blend, int depth) {
     for (int index = 0; index < corners->count; index++)
         corners->weights[index] *= inverse;
     corners->mismatch *= inverse;
+    corners->drift = vec3_scale(corners->drift, inverse);
     return corners;
 }
 
@@ -166,6 +167,8 @@ static struct irradiance mean_light(const struct blend *blend, const struct corn
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
     if (part == PART_QUICK && square > 0)
         mean.error += 0.5f * (1 - square / square_sum);
+    /* Off centre, the error is of first order: the root of the second-order one. */
+    mean.error += 0.3f * vec3_length(corners->drift) * sqrtf(float_max(mean.error, 0));
     return mean;
 }
 
@@ -269,7 +272,7 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
     query.settings.most_ray_count =
         (uint32_t)((float)query.settings.most_ray_count * importance) + 1;
     query.settings.probe_ray_count /= importance < 0.4f ? 2 : 1;
-    vec3 irradiance = direct_light(lighting->scene, &lighting->lamps, &query,
+    vec3 irradiance = direct_light(lighting->scene, &lighting->sources.lamps, &query,
                                    &reader->statistics.ray_count[STAGE_SHADOWS])
                           .value;
     reader->statistics.seconds[STAGE_SHADOWS] += statistics_clock() - start;
@@ -278,7 +281,8 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
 
 static vec3 blend_facing(struct blend *blend, float importance) {
     const struct lighting *lighting = blend->reader->lighting;
-    struct supply direct = lighting->lamps.node_count ? blend_direct(blend) : (struct supply){0};
+    struct supply direct =
+        lighting->sources.lamps.node_count ? blend_direct(blend) : (struct supply){0};
     if (direct.remaining > 0) {
         take(&direct, trace_direct(blend->reader, blend->receiver, importance * direct.remaining),
              1);

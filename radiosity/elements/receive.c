@@ -4,36 +4,6 @@
 
 enum { ORIGIN_COUNT = 32, CENTRAL_ORIGIN_COUNT = 4 };
 
-static struct irradiance gather(struct lighting_reader *reader, struct element *element,
-                                struct gather_settings settings) {
-    struct lighting *lighting = reader->lighting;
-    struct surface surface = element_surface(element);
-    uint32_t seed = element_seed(&element->name);
-    struct hemicube hemicube = {
-        .scene = lighting->scene,
-        .patches = lighting->patches,
-        .frame = hemicube_frame(&surface, element_space_frame(lighting->scene, element->name.space),
-                                seed),
-        .seed = seed,
-        .sees_points = lighting->changes_over_time || lighting->lamps.node_count,
-        .memo = lighting->changes_over_time && !element->name.space ? &element->memo : NULL,
-        .budget = &lighting->budget,
-        .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
-    const struct patch_terms *terms = &lighting->terms[element->patch];
-    /* Only a part of the patch's direct light is counted on, as the element may be in its shade. */
-    struct gather_query query = {
-        lighting->solution.sent,
-        settings,
-        element_cell_size(element->name.level),
-        vec3_mean(color4_to_vec3(terms->reflectance)),
-        0.3f * vec3_mean(irradiance_from_radiance(color4_to_vec3(terms->lamp_radiance))),
-        guide_from_row(&lighting->factors.rows[element->patch], lighting->solution.sent,
-                       vec3_mean(color4_to_vec3(lighting->solution.gathered[element->patch])),
-                       &hemicube.frame)};
-    reader->statistics.element_count++;
-    return gather_light(&hemicube, &query);
-}
-
 /* The probes start all over the four cells that meet at the element, short of any wall, so that
  * they find a shadow which falls between elements. */
 static void spread_origins(const struct element *element, vec3 center, uint32_t seed,
@@ -55,23 +25,72 @@ static void spread_origins(const struct element *element, vec3 center, uint32_t 
     }
 }
 
-static void receive_direct(struct lighting_reader *reader, struct element *element) {
-    const struct lighting *lighting = reader->lighting;
+static struct irradiance receive_lamps(const struct lighting *lighting,
+                                       const struct element *element, const struct lamps *lamps,
+                                       struct direct_query query, uint64_t *ray_count) {
     vec3 origins[ORIGIN_COUNT];
-    struct direct_query query = {
-        .position = vec3_add_scaled(element->position, element->normal, element->offset),
-        .normal = element->shading_normal,
-        .origins = origins,
-        .origin_count = ORIGIN_COUNT,
-        .cell_size = element_cell_size(element->name.level),
-        .other_irradiance = vec3_mean(
-            irradiance_from_radiance(color4_to_vec3(lighting->solution.gathered[element->patch]))),
-        .seed = element_seed(&element->name),
-        .settings = lighting->settings.element_shadows};
+    query.position = vec3_add_scaled(element->position, element->normal, element->offset);
+    query.normal = element->shading_normal;
+    query.origins = origins;
+    query.origin_count = ORIGIN_COUNT;
+    query.cell_size = element_cell_size(element->name.level);
+    query.seed = element_seed(&element->name);
     spread_origins(element, query.position, query.seed, origins);
-    element->ambient = query.other_irradiance;
-    element->direct = direct_light(lighting->scene, &lighting->lamps, &query,
-                                   &reader->statistics.ray_count[STAGE_SHADOWS]);
+    return direct_light(lighting->scene, lamps, &query, ray_count);
+}
+
+static struct irradiance receive_direct(struct lighting_reader *reader, struct element *element) {
+    const struct lighting *lighting = reader->lighting;
+    element->ambient = mean_irradiance(lighting->solution.gathered[element->patch]);
+    struct direct_query query = {.other_irradiance = element->ambient,
+                                 .settings = lighting->settings.element_shadows};
+    return receive_lamps(lighting, element, &lighting->sources.lamps, query,
+                         &reader->statistics.ray_count[STAGE_SHADOWS]);
+}
+
+/* The glows' error is already a share of the sum. */
+static struct irradiance add_glows(struct irradiance gathered, struct irradiance glows) {
+    vec3 sum = vec3_add(gathered.value, glows.value);
+    float share = vec3_mean(sum) > 0 ? vec3_mean(glows.value) / vec3_mean(sum) : 0;
+    return (struct irradiance){sum, vec3_blend(gathered.tilt, glows.tilt, share),
+                               gathered.error * (1 - share) + glows.error};
+}
+
+static struct irradiance receive_gathered(struct lighting_reader *reader, struct element *element,
+                                          struct gather_settings settings) {
+    struct lighting *lighting = reader->lighting;
+    struct surface surface = element_surface(element);
+    uint32_t seed = element_seed(&element->name);
+    struct hemicube hemicube = {
+        .scene = lighting->scene,
+        .patches = lighting->patches,
+        .frame = hemicube_frame(&surface, element_space_frame(lighting->scene, element->name.space),
+                                seed),
+        .seed = seed,
+        .sees_points = lighting->changes_over_time || lighting->sources.lamps.node_count,
+        .memo = lighting->changes_over_time && !element->name.space ? &element->memo : NULL,
+        .budget = &lighting->budget,
+        .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
+    const struct patch_terms *terms = &lighting->sources.terms[element->patch];
+    float ambient_radiance = vec3_mean(color4_to_vec3(lighting->solution.gathered[element->patch]));
+    struct gather_query query = {
+        .sent = lighting->solution.sent,
+        .settings = settings,
+        .cell_size = element_cell_size(element->name.level),
+        .reflectance = vec3_mean(color4_to_vec3(terms->reflectance)),
+        /* Only a part of the patch's direct light is counted on, as the element may be in its
+           shade. */
+        .other_irradiance = 0.3f * mean_irradiance(terms->lamp_radiance + terms->glow_radiance),
+        .guide = guide_from_row(&lighting->factors.rows[element->patch], lighting->solution.sent,
+                                ambient_radiance, &hemicube.frame)};
+    reader->statistics.element_count++;
+    struct irradiance gathered = gather_light(&hemicube, &query);
+    if (!lighting->sources.glows.node_count)
+        return gathered;
+    struct direct_query glow_query = {.other_irradiance = vec3_mean(gathered.value),
+                                      .settings = settings.glow_shadows};
+    return add_glows(gathered, receive_lamps(lighting, element, &lighting->sources.glows,
+                                             glow_query, hemicube.ray_count));
 }
 
 void element_work_out(struct lighting_reader *reader, struct element *element,
@@ -85,10 +104,10 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
     else if (part == PART_OUTLOOK)
         reader->statistics.ray_count[stage] += element_survey(element, lighting->scene);
     else if (part == PART_QUICK)
-        element->quick = gather(reader, element, lighting->settings.quick_gather);
+        element->quick = receive_gathered(reader, element, lighting->settings.quick_gather);
     else if (part == PART_CAREFUL)
-        element->careful = gather(reader, element, lighting->settings.careful_gather);
+        element->careful = receive_gathered(reader, element, lighting->settings.careful_gather);
     else
-        receive_direct(reader, element);
+        element->direct = receive_direct(reader, element);
     reader->statistics.seconds[stage] += statistics_clock() - start;
 }

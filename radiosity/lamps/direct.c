@@ -191,9 +191,10 @@ static float measure_penumbrae(struct shadows *shadows) {
         const struct tally *tally = &shadows->tallies[index];
         float share = float_min(entry_scale(&cut->entries[index]) / total, 3);
         error += share * interpolation_error(shadows, index);
-        bool is_settled = is_rough(&cut->entries[index])
-                              ? tally->most_passed == 0 && tally->weight > 0
-                              : tally->most_passed == tally->least_passed;
+        bool is_settled =
+            is_rough(&cut->entries[index])
+                ? tally->most_passed == 0 && tally->weight > 0
+                : tally->weight > 0 && tally->most_passed - tally->least_passed < 0.02f;
         /* The noise of n stratified rays falls as n^-3/4, so equal noise needs about n ~ share. */
         uint32_t count =
             round_ray_count((float)shadows->query->settings.most_ray_count * float_min(share, 1));

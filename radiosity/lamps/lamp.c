@@ -85,6 +85,15 @@ static float cluster_projection(const struct lamp *lamp, vec3 direction) {
     return (mean + sqrtf(mean * mean + scatter)) / 2;
 }
 
+/* Exact on the disc's axis. */
+static vec3 glow_light_vector(const struct lamp *lamp, vec3 toward, vec3 normal) {
+    vec3 direction = vec3_normalize(toward);
+    float facing = float_max(-vec3_dot(direction, lamp->axis), 0);
+    return round_light_vector(
+        direction, 0,
+        lamp->power * facing / (vec3_dot(toward, toward) + lamp->radius * lamp->radius), normal);
+}
+
 vec3 lamp_light_vector(const struct lamp *lamp, vec3 position, vec3 normal) {
     if (lamp_is_flat(lamp))
         return flat_light_vector(lamp, position, normal);
@@ -92,6 +101,8 @@ vec3 lamp_light_vector(const struct lamp *lamp, vec3 position, vec3 normal) {
         return round_light_vector(lamp->center, lamp->radius, lamp->power, normal);
     vec3 toward = vec3_subtract(lamp->center, position);
     float distance = vec3_length(toward);
+    if (lamp->shape == LAMP_GLOW)
+        return glow_light_vector(lamp, toward, normal);
     if (lamp->shape != LAMP_CLUSTER && distance <= lamp->radius)
         return vec3_all(0);
     vec3 direction = distance > 0 ? vec3_scale(toward, 1 / distance) : normal;
@@ -99,9 +110,14 @@ vec3 lamp_light_vector(const struct lamp *lamp, vec3 position, vec3 normal) {
     if (lamp->shape != LAMP_CLUSTER)
         return round_light_vector(direction, lamp->radius / distance,
                                   lamp->power / 4 / (distance * distance), normal);
-    return round_light_vector(
-        direction, 0.7f * lamp->radius / distance,
-        lamp->power * cluster_projection(lamp, direction) / (distance * distance), normal);
+    /* Seen face on, the parts of a flat cluster lie farther off than its centre, and more aslant.
+     * This is the second-order term for a square above a parallel surface. */
+    float facing = vec3_dot(lamp->axis, direction), flatness = vec3_dot(lamp->axis, lamp->axis);
+    float square =
+        distance * distance +
+        lamp->radius * lamp->radius * float_max(2 * facing * facing - 1.33f * flatness, -0.3f);
+    return round_light_vector(direction, 0.7f * lamp->radius / distance,
+                              lamp->power * cluster_projection(lamp, direction) / square, normal);
 }
 
 /* Uniform over the cone; the versine is written so that a narrow cone keeps its digits. */
@@ -135,6 +151,11 @@ struct lamp_sample lamp_sample(const struct lamp *lamp, vec3 position, struct sq
                                     lamp->power};
     vec3 toward = vec3_subtract(lamp->center, position);
     float distance = vec3_length(toward);
+    if (lamp->shape == LAMP_GLOW) {
+        vec3 direction = vec3_normalize(toward);
+        return (struct lamp_sample){direction, distance * (1 - 1e-5f),
+                                    vec3_length(glow_light_vector(lamp, toward, direction))};
+    }
     if (distance <= float_max(lamp->radius, 1e-12f))
         return (struct lamp_sample){{{0, 0, 1}}, 0, 0};
     vec3 direction = sample_cone(vec3_scale(toward, 1 / distance), lamp->radius / distance, point);

@@ -11,7 +11,9 @@ enum lamp_shape {
     LAMP_PARALLELOGRAM,
     LAMP_SPHERE,
     LAMP_POINT,
-    LAMP_SUN
+    LAMP_SUN,
+    LAMP_GLOW /* a small disc, of which rays aim at the centre */
+
 };
 
 struct lamp {

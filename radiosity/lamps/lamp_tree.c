@@ -2,8 +2,9 @@
 
 #include "radiosity/lamps/lamps.h"
 
-/* A cluster is opened while its error is above this share of all the light at the point. */
-#define CUT_ERROR_FRACTION 0.01f
+/* A cluster is opened while its error is above this share of the light at the point, divided by the
+ * number of entries that the cut may have. */
+#define CUT_ERROR_FRACTION 0.25f
 
 /* So few lamps cost less to list than to cluster. */
 enum { FEW_LAMPS = 6, DEEPEST_MIDDLE_SPLIT = 40 };
@@ -27,8 +28,8 @@ static struct lamp summarize(const struct lamp *leaves, size_t count) {
         const struct lamp *leaf = &leaves[index];
         cluster.radius =
             float_max(cluster.radius, vec3_distance(leaf->center, cluster.center) + leaf->radius);
-        cluster.axis_cosine = float_min(cluster.axis_cosine,
-                                        lamp_is_flat(leaf) ? vec3_dot(unit_axis, leaf->axis) : -1);
+        cluster.axis_cosine = float_min(
+            cluster.axis_cosine, leaf->axis_cosine > 0 ? vec3_dot(unit_axis, leaf->axis) : -1);
     }
     return cluster;
 }
@@ -137,13 +138,13 @@ static void add_entry(struct lamp_cut *cut, const struct lamp *lamp, const struc
 }
 
 static bool open_worst(const struct lamps *lamps, const struct viewpoint *view,
-                       struct lamp_cut *cut) {
+                       float error_fraction, struct lamp_cut *cut) {
     uint32_t worst = view->first_entry;
     for (uint32_t index = worst + 1; index < cut->count; index++)
         if (cut->entries[index].error > cut->entries[worst].error)
             worst = index;
     if (worst >= cut->count ||
-        !(cut->entries[worst].error > float_max(CUT_ERROR_FRACTION * cut->irradiance, 0)))
+        !(cut->entries[worst].error > float_max(error_fraction * cut->irradiance, 0)))
         return false;
     const struct lamp *children = &lamps->nodes[cut->entries[worst].lamp->first_child];
     cut->irradiance -= cut->entries[worst].irradiance;
@@ -163,7 +164,8 @@ static void add_view(const struct lamps *lamps, const struct viewpoint *view, ui
         return;
     most_count += cut->count;
     add_entry(cut, &lamps->nodes[lamps->sun_count], view);
-    while (cut->count < most_count && open_worst(lamps, view, cut))
+    while (cut->count < most_count &&
+           open_worst(lamps, view, CUT_ERROR_FRACTION / (float)most_count, cut))
         ;
     cut->irradiance = 0; /* afresh, since a cluster's estimate can dwarf what replaced it */
     for (uint32_t index = 0; index < cut->count; index++)

@@ -8,11 +8,6 @@
 /* Emitters of about one radiance are broad if they cover this share of the scene. */
 #define BROAD_SHARE 0.08
 
-struct leaves {
-    struct lamp *items;
-    size_t count, capacity;
-};
-
 static int radiance_octave(float radiance) {
     int octave = ilogbf(radiance) + LAMPS_OCTAVE_COUNT / 2;
     return octave < 1 ? 1 : octave > LAMPS_OCTAVE_COUNT - 2 ? LAMPS_OCTAVE_COUNT - 2 : octave;
@@ -26,7 +21,7 @@ bool lamps_include(const struct lamps *lamps, const struct finish *finish) {
     return emits(finish) && !lamps->is_broad[radiance_octave(vec3_mean(finish->emission))];
 }
 
-static bool add_leaf(struct leaves *leaves, struct lamp lamp, vec3 strength,
+bool lamp_leaves_add(struct lamp_leaves *leaves, struct lamp lamp, vec3 strength,
                      float power_per_strength) {
     lamp.radiance = vec3_mean(strength);
     lamp.power = lamp.radiance * power_per_strength;
@@ -91,7 +86,7 @@ static float sphere_radius(const struct body *body) {
     return body->mesh->is_sphere ? sqrtf(square) / 2 : 0;
 }
 
-static bool add_body(struct leaves *leaves, const struct body *body) {
+static bool add_body(struct lamp_leaves *leaves, const struct body *body) {
     bool any_emits = false;
     for (uint32_t index = 0; index < body->mesh->material_count; index++)
         any_emits = any_emits || emits(&body->finishes[index]);
@@ -99,13 +94,13 @@ static bool add_body(struct leaves *leaves, const struct body *body) {
         return true;
     float radius = sphere_radius(body), area = 4 * PI_F * radius * radius;
     if (radius > 0)
-        return add_leaf(leaves,
-                        (struct lamp){.shape = LAMP_SPHERE,
-                                      .center = body->center,
-                                      .radius = radius,
-                                      .axis_cosine = -1,
-                                      .area = area},
-                        body->finishes->emission, area);
+        return lamp_leaves_add(leaves,
+                               (struct lamp){.shape = LAMP_SPHERE,
+                                             .center = body->center,
+                                             .radius = radius,
+                                             .axis_cosine = -1,
+                                             .area = area},
+                               body->finishes->emission, area);
     for (uint32_t triangle = 0; triangle < body->mesh->triangle_count; triangle++) {
         const struct finish *finish = body_finish(body, triangle);
         if (!emits(finish))
@@ -115,7 +110,7 @@ static bool add_body(struct leaves *leaves, const struct body *body) {
         bool is_pair = joins_next(body, triangle, corners);
         struct lamp lamp = flat_lamp(body, corners, is_pair ? LAMP_PARALLELOGRAM : LAMP_TRIANGLE);
         triangle += is_pair;
-        if (!add_leaf(leaves, lamp, finish->emission, lamp.area))
+        if (!lamp_leaves_add(leaves, lamp, finish->emission, lamp.area))
             return false;
     }
     return true;
@@ -133,7 +128,7 @@ static double enclosing_area(const struct scene *scene) {
     return 2 * diagonal * diagonal;
 }
 
-static void remove_broad(struct lamps *lamps, struct leaves *leaves, double scene_area) {
+static void remove_broad(struct lamps *lamps, struct lamp_leaves *leaves, double scene_area) {
     double areas[LAMPS_OCTAVE_COUNT] = {0};
     for (size_t index = 0; index < leaves->count; index++)
         areas[radiance_octave(leaves->items[index].radiance)] += leaves->items[index].area;
@@ -147,7 +142,8 @@ static void remove_broad(struct lamps *lamps, struct leaves *leaves, double scen
     leaves->count = kept;
 }
 
-static bool add_point_lights(struct leaves *leaves, const struct scene *scene, bool wants_suns) {
+static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *scene,
+                             bool wants_suns) {
     for (uint32_t index = 0; index < scene->point_light_count; index++) {
         const struct point_light *light = &scene->point_lights[index];
         struct lamp lamp = {.shape = light->is_sun ? LAMP_SUN : LAMP_POINT,
@@ -155,41 +151,41 @@ static bool add_point_lights(struct leaves *leaves, const struct scene *scene, b
                             .radius = sinf(float_clamp(light->half_angle_radians, 0, PI_F / 2)),
                             .axis_cosine = -1};
         if (light->is_sun == wants_suns &&
-            !add_leaf(leaves, lamp, light->strength, light->is_sun ? 1 : 4))
+            !lamp_leaves_add(leaves, lamp, light->strength, light->is_sun ? 1 : 4))
             return false;
     }
     return true;
 }
 
-static bool collect(struct lamps *lamps, struct leaves *leaves, const struct scene *scene,
-                    double surface_area) {
-    for (uint32_t index = 0; index < scene->body_count; index++)
-        if (!add_body(leaves, &scene->bodies[index]))
-            return false;
-    remove_broad(lamps, leaves, fmax(surface_area, enclosing_area(scene)));
-    if (!add_point_lights(leaves, scene, false))
+bool lamps_build_from_leaves(struct lamps *lamps, const struct scene *scene,
+                             struct lamp_leaves *leaves, size_t sun_count) {
+    free(lamps->nodes);
+    lamps->mirrors = &scene->mirrors;
+    lamps->sun_count = sun_count;
+    lamps->leaf_count = leaves->count - sun_count;
+    lamps->node_count = sun_count + (lamps->leaf_count ? 2 * lamps->leaf_count - 1 : 0);
+    lamps->nodes = array_create(lamps->node_count, sizeof *lamps->nodes);
+    if (!lamps->nodes)
         return false;
-    lamps->leaf_count = leaves->count;
-    return add_point_lights(leaves, scene, true);
+    for (size_t index = lamps->leaf_count; index < leaves->count; index++)
+        lamps->nodes[index - lamps->leaf_count] = leaves->items[index];
+    if (lamps->leaf_count)
+        lamp_tree_build(lamps->nodes, sun_count, leaves->items, lamps->leaf_count);
+    return true;
 }
 
 bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_area) {
-    lamps_clear(lamps);
-    lamps->mirrors = &scene->mirrors;
-    struct leaves leaves = {0};
-    if (collect(lamps, &leaves, scene, surface_area)) {
-        lamps->sun_count = leaves.count - lamps->leaf_count;
-        lamps->node_count = lamps->sun_count + (lamps->leaf_count ? 2 * lamps->leaf_count - 1 : 0);
-        lamps->nodes = array_create(lamps->node_count, sizeof *lamps->nodes);
-    }
-    if (lamps->nodes) {
-        for (size_t index = 0; index < lamps->sun_count; index++)
-            lamps->nodes[index] = leaves.items[lamps->leaf_count + index];
-        if (lamps->leaf_count)
-            lamp_tree_build(lamps->nodes, lamps->sun_count, leaves.items, lamps->leaf_count);
-    }
+    struct lamp_leaves leaves = {0};
+    bool has_memory = true;
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        has_memory = has_memory && add_body(&leaves, &scene->bodies[index]);
+    remove_broad(lamps, &leaves, fmax(surface_area, enclosing_area(scene)));
+    has_memory = has_memory && add_point_lights(&leaves, scene, false);
+    size_t near_count = leaves.count;
+    has_memory = has_memory && add_point_lights(&leaves, scene, true) &&
+                 lamps_build_from_leaves(lamps, scene, &leaves, leaves.count - near_count);
     free(leaves.items);
-    return lamps->nodes;
+    return has_memory;
 }
 
 void lamps_clear(struct lamps *lamps) {

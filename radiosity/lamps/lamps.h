@@ -39,8 +39,20 @@ struct lamp_cut {
     float irradiance;
 };
 
+/* Starts zeroed; the owner frees `items`. */
+struct lamp_leaves {
+    struct lamp *items;
+    size_t count, capacity;
+};
+
+/* Fills in the lamp's colour, radiance and power, and adds it unless it is dark. */
+bool lamp_leaves_add(struct lamp_leaves *leaves, struct lamp lamp, vec3 strength,
+                     float power_per_strength);
 /* `surface_area` is that of one side of all bodies. False if memory runs out. */
 bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_area);
+/* The last `sun_count` leaves are suns. Reorders the others. */
+bool lamps_build_from_leaves(struct lamps *lamps, const struct scene *scene,
+                             struct lamp_leaves *leaves, size_t sun_count);
 void lamps_clear(struct lamps *lamps);
 /* Whether this finish's emission is direct light, which a hemicube must then leave out. */
 bool lamps_include(const struct lamps *lamps, const struct finish *finish);

@@ -142,6 +142,10 @@ static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t 
     free(cutting.results);
     free(cutting.cutters);
     set->area = cutting.sizing.area;
+    set->area_in_view =
+        (double)patch_count * cutting.sizing.smallest_size * cutting.sizing.smallest_size;
+    set->body_scales = cutting.sizing.body_scales;
+    cutting.sizing.body_scales = NULL;
     set->near_distance = 0.75f * cutting.sizing.patch_size;
     lamps_clear(&cutting.lamps);
     sizing_clear(&cutting.sizing);
@@ -164,6 +168,7 @@ void patch_set_destroy(struct patch_set *set) {
     for (uint32_t index = 0; set->mesh_sheets && index < set->mesh_count; index++)
         sheets_clear(&set->mesh_sheets[index]);
     free(set->mesh_sheets);
+    free(set->body_scales);
     free(set->body_grids);
     free(set->grids);
     free(set->links);

@@ -37,6 +37,8 @@ struct patch_set {
     struct patch *patches;
     uint32_t count;
     double area;         /* of one side of them all */
+    double area_in_view; /* the same, or less if the camera stays in a small part of the scene */
+    vec3 *body_scales;   /* the largest that each body's axes reach */
     float near_distance; /* within which it matters where on a patch the light falls */
     uint32_t mesh_count;
     struct sheets *mesh_sheets;

@@ -1,0 +1,193 @@
+#include "radiosity/sources.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+
+/* Against the mean radiance of the first bounce. */
+#define GLOW_RATIO 24
+/* The share of the sky's radiance that surfaces are taken to send, for that mean. */
+#define SKY_SHARE 0.05f
+
+enum { GLOW_POINT_STEP = 4 };
+
+/* E / pi at one of a patch's points, with a translucent one's share from behind. */
+static color4 light_point(const struct sources *sources, const struct lamps *lamps,
+                          uint32_t patch_index, uint32_t point, uint64_t *ray_count) {
+    struct surface surface =
+        patch_surface(&sources->patches->patches[patch_index], sources->scene, point);
+    float translucent = surface.finish->translucent;
+    vec3 irradiance = vec3_all(0);
+    for (int side = 0; side < (translucent > 0 ? 2 : 1); side++) {
+        vec3 origin = surface_ray_origin(&surface, surface.normal);
+        struct direct_query query = {.position = origin,
+                                     .normal = surface.normal,
+                                     .origins = &origin,
+                                     .origin_count = 1,
+                                     .seed = hash_combine(patch_index, point),
+                                     .settings = sources->shadows};
+        irradiance = vec3_add_scaled(irradiance,
+                                     direct_light(sources->scene, lamps, &query, ray_count).value,
+                                     side ? translucent : 1 - translucent);
+        surface = surface_other_side(surface);
+    }
+    return color4_from(radiance_from_irradiance(irradiance));
+}
+
+static color4 *patch_points(const struct sources *sources, uint32_t patch_index) {
+    return &sources->point_radiances[(size_t)patch_index * PATCH_POINT_COUNT];
+}
+
+static struct patch_terms light_patch(const struct sources *sources, uint32_t patch_index,
+                                      uint64_t *ray_count) {
+    const struct patch *patch = &sources->patches->patches[patch_index];
+    color4 *points = patch_points(sources, patch_index);
+    memset(points, 0, PATCH_POINT_COUNT * sizeof *points);
+    struct patch_terms terms = {0};
+    if (!sources->scene->bodies[patch->body_index].is_visible)
+        return terms;
+    const struct finish *finish = patch_finish(patch, sources->scene);
+    vec3 reflectance = finish_diffuse(finish, patch->vertex_color);
+    terms.reflectance = color4_from(reflectance);
+    for (uint32_t point = 0;
+         point < PATCH_POINT_COUNT && sources->lamps.node_count && vec3_largest(reflectance) > 0;
+         point++) {
+        points[point] = patch->is_small && point % 2
+                            ? points[point - 1]
+                            : light_point(sources, &sources->lamps, patch_index, point, ray_count);
+        terms.lamp_radiance += points[point] / PATCH_POINT_COUNT;
+    }
+    if (!patch->is_back)
+        terms.emission = color4_from(finish->emission);
+    if (!lamps_include(&sources->lamps, finish))
+        terms.broad_emission = terms.emission;
+    return terms;
+}
+
+static float glow_threshold(const struct sources *sources) {
+    double power = 0;
+    for (uint32_t index = 0; index < sources->patches->count; index++) {
+        const struct patch_terms *terms = &sources->terms[index];
+        power += (double)sources->patches->patches[index].area *
+                 vec3_mean(color4_to_vec3(terms->reflectance * terms->lamp_radiance +
+                                          terms->broad_emission));
+    }
+    return GLOW_RATIO * ((float)(power / sources->patches->area_in_view) +
+                         SKY_SHARE * vec3_mean(sources->scene->sky));
+}
+
+/* The radiance that a point sends as a glow. It grows from nothing, so nothing pops as lamps move.
+ */
+static color4 point_glow(const struct sources *sources, uint32_t patch_index, uint32_t point) {
+    color4 radiance =
+        sources->terms[patch_index].reflectance * patch_points(sources, patch_index)[point];
+    float mean = vec3_mean(color4_to_vec3(radiance));
+    return radiance * (mean > sources->glow_threshold ? 1 - sources->glow_threshold / mean : 0);
+}
+
+/* Of one of the patch's points, at the size that its body now has. */
+static float point_area(const struct sources *sources, const struct patch *patch, uint32_t point) {
+    const struct body *body = &sources->scene->bodies[patch->body_index];
+    vec3 normal = mesh_triangle_normal(body->mesh, patch->points[point].triangle),
+         largest = sources->patches->body_scales[patch->body_index];
+    vec3 now, then;
+    for (int axis = 0; axis < 3; axis++) {
+        int next = (axis + 1) % 3, last = (axis + 2) % 3;
+        now.axis[axis] = normal.axis[axis] * vec3_length(body->to_scene.column[next]) *
+                         vec3_length(body->to_scene.column[last]);
+        then.axis[axis] = normal.axis[axis] * largest.axis[next] * largest.axis[last];
+    }
+    return patch->area / PATCH_POINT_COUNT * vec3_length(now) /
+           float_max(vec3_length(then), 1e-30f);
+}
+
+static bool add_glows(struct sources *sources, uint32_t patch_index, struct lamp_leaves *leaves) {
+    const struct patch *patch = &sources->patches->patches[patch_index];
+    for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
+        color4 radiance = point_glow(sources, patch_index, point);
+        if (!(vec3_mean(color4_to_vec3(radiance)) > 0))
+            continue;
+        struct surface surface = patch_surface(patch, sources->scene, point);
+        float area = point_area(sources, patch, point);
+        struct lamp lamp = {
+            .shape = LAMP_GLOW,
+            .center = vec3_add_scaled(surface.position, surface.normal, 2 * surface.offset),
+            .radius = sqrtf(area / PI_F),
+            .axis = surface.normal,
+            .axis_cosine = 1,
+            .area = area};
+        if (!lamp_leaves_add(leaves, lamp, color4_to_vec3(radiance), area))
+            return false;
+        sources->terms[patch_index].glow += radiance / PATCH_POINT_COUNT;
+    }
+    return true;
+}
+
+static bool find_glows(struct sources *sources) {
+    struct lamp_leaves leaves = {0};
+    bool has_memory = true;
+    sources->glow_threshold = glow_threshold(sources);
+    for (uint32_t index = 0; index < sources->patches->count && has_memory; index++) {
+        const struct patch_terms *terms = &sources->terms[index];
+        /* No point can outshine its patch by more than their number. */
+        if (PATCH_POINT_COUNT *
+                vec3_mean(color4_to_vec3(terms->reflectance * terms->lamp_radiance)) >
+            sources->glow_threshold)
+            has_memory = add_glows(sources, index, &leaves);
+    }
+    has_memory = has_memory && lamps_build_from_leaves(&sources->glows, sources->scene, &leaves, 0);
+    free(leaves.items);
+    return has_memory;
+}
+
+bool sources_update(struct sources *sources) {
+    const struct patch_set *patches = sources->patches;
+    if (!sources->terms) {
+        sources->terms = array_create(patches->count, sizeof *sources->terms);
+        sources->point_radiances = array_create(patches->count, PATCH_POINT_COUNT * sizeof(color4));
+    }
+    if (!sources->terms || !sources->point_radiances ||
+        !lamps_build(&sources->lamps, sources->scene, patches->area))
+        return false;
+    uint64_t ray_count = 0;
+#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
+    for (uint32_t index = 0; index < patches->count; index++)
+        sources->terms[index] = light_patch(sources, index, &ray_count);
+    if (!find_glows(sources))
+        return false;
+#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
+    for (uint32_t index = 0; index < (sources->glows.node_count ? patches->count : 0); index++) {
+        struct patch_terms *terms = &sources->terms[index];
+        for (uint32_t point = 1;
+             point < PATCH_POINT_COUNT && vec3_largest(color4_to_vec3(terms->reflectance)) > 0;
+             point += GLOW_POINT_STEP)
+            terms->glow_radiance +=
+                light_point(sources, &sources->glows, index, point, &ray_count) *
+                ((float)GLOW_POINT_STEP / PATCH_POINT_COUNT);
+    }
+    sources->ray_count = ray_count;
+    return true;
+}
+
+void sources_clear(struct sources *sources) {
+    lamps_clear(&sources->lamps);
+    lamps_clear(&sources->glows);
+    free(sources->terms);
+    free(sources->point_radiances);
+    sources->terms = NULL;
+    sources->point_radiances = NULL;
+}
+
+void sources_finish(const struct sources *sources, struct solution *solution) {
+#pragma omp parallel for
+    for (uint32_t index = 0; index < sources->patches->count; index++) {
+        const struct patch_terms *terms = &sources->terms[index];
+        solution->gathered[index] += terms->glow_radiance;
+        for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++)
+            solution->sent[target_point(sources->patches, index, point)] =
+                terms->broad_emission +
+                terms->reflectance *
+                    (patch_points(sources, index)[point] + solution->gathered[index]) -
+                point_glow(sources, index, point);
+    }
+}

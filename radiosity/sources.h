@@ -1,0 +1,28 @@
+/* The light that the solve starts from: what each patch emits, and what lamps give it.
+ *
+ * A small spot that a lamp makes very bright would alias in a hemicube just as the lamp would. So
+ * what such a spot sends beyond a threshold is a glow: a lamp of its own, found by shadow rays. */
+#ifndef RADIOSITY_SOURCES_H
+#define RADIOSITY_SOURCES_H
+#include "radiosity/lamps/direct.h"
+#include "radiosity/solver.h"
+
+/* Starts zeroed but for the first three fields. */
+struct sources {
+    const struct scene *scene;
+    const struct patch_set *patches;
+    struct shadow_settings shadows;
+    struct lamps lamps, glows;
+    float glow_threshold; /* a radiance */
+    struct patch_terms *terms;
+    color4 *point_radiances; /* E / pi from lamps, at each point of each patch */
+    uint64_t ray_count;      /* of the last update */
+};
+
+/* For the scene as it now stands. False if memory runs out. */
+bool sources_update(struct sources *sources);
+void sources_clear(struct sources *sources);
+/* After the solve: counts glows as gathered light, and fills in the targets of the patches' points.
+ */
+void sources_finish(const struct sources *sources, struct solution *solution);
+#endif
