@@ -10,8 +10,22 @@
 
 enum quality { QUALITY_DRAFT, QUALITY_GOOD, QUALITY_FINAL };
 
+enum level { LEVEL_TWO_PASS, LEVEL_WIRE, LEVEL_FLAT, LEVEL_DIRECT, LEVEL_RADIOSITY, LEVEL_PATH };
+enum show {
+    SHOW_PICTURE,
+    SHOW_PATCHES,
+    SHOW_ELEMENTS,
+    SHOW_DIRECT,
+    SHOW_INDIRECT,
+    SHOW_IRRADIANCE
+};
+
 struct renderer_options {
     enum quality quality;
+    enum level level;
+    enum show show;
+    uint32_t path_sample_count; /* for each pixel at LEVEL_PATH; 0 leaves it to the quality */
+
     size_t memory_bytes; /* the cap on what is remembered between frames */
 };
 

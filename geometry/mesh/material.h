@@ -12,6 +12,8 @@ struct material {
     float rough;             /* 0..1; GGX alpha is its square */
     float glass_index;       /* index of refraction, or 0 for no glass */
     float translucent;       /* share of the diffuse light that leaves by the other side */
+    vec3 filter;             /* tinted light that passes straight through; black for none */
+    bool is_unlit;           /* shows `color` as it is, and takes no part in radiosity */
 };
 
 static inline struct material material_default(void) {

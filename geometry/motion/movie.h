@@ -7,6 +7,7 @@
 
 #include "geometry/base/transform.h"
 #include "geometry/mesh/mesh.h"
+#include "geometry/texture/layer.h"
 
 enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
 
@@ -31,8 +32,16 @@ struct movie_object {
     struct object_motion *motion;
 };
 
+enum tonemap { TONEMAP_CLIP, TONEMAP_FILMIC };
+
 struct movie {
     char *path;
+    double frames_per_second;
+    double shutter; /* the share of a frame's interval for which it is open */
+    enum tonemap tonemap;
+    struct texture *sky_map; /* latitude by longitude, or NULL */
+    bool has_changing_sky;
+
     uint32_t frame_count, width, height;
     double start_time, end_time;
     vec3 sky;               /* radiance; black unless set */
@@ -54,18 +63,38 @@ struct look {
     float own_color_share[4];
 };
 
+/* How an object's light departs from the plain physical one. */
+struct beam {
+    float limit;        /* the distance at which it ends; INFINITY by default */
+    float fade;         /* the exponent of distance; 2 by default */
+    float spot_degrees; /* the half angle of its cone about +Z; 180 by default */
+    float edge_degrees; /* of the soft rim inside the cone */
+};
+
+/* What the movie's own statements say at one time. */
+struct atmosphere {
+    vec3 sky;                /* radiance, or with a map the factor on it */
+    float sky_angle_degrees; /* of the map, anticlockwise about Z */
+    vec3 fog_color;
+    float fog_density;
+    float exposure_stops;
+};
+
 struct object_pose {
     bool visible;
     bool at_infinity;          /* a point with W = 0: the translation is its direction */
     double sun_width_degrees;  /* of a point at infinity */
     struct transform to_world; /* from the file's coordinates; finite, but it may be singular */
     struct look look;
+    struct beam beam;
+    struct layers layers;
 };
 
 struct camera_pose {
     const char *name;                        /* borrowed from the movie, or static */
     double position[3], direction[3], up[3]; /* the last two are unit and perpendicular */
     double lens_degrees;                     /* vertical */
+    double focus_distance, aperture_radius;  /* both 0 for a pinhole */
 };
 
 void movie_destroy(struct movie *movie); /* accepts NULL */
@@ -74,5 +103,6 @@ double movie_frame_time(const struct movie *movie, uint32_t frame);
 struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_index, double time);
 /* The camera in use, or one that frames the whole scene if there is none. */
 struct camera_pose movie_pose_camera(const struct movie *movie, double time);
+struct atmosphere movie_atmosphere(const struct movie *movie, double time);
 struct material look_apply(const struct look *look, struct material material);
 #endif

@@ -1,0 +1,20 @@
+/* One `map` statement of a script, at one time. */
+#ifndef GEOMETRY_TEXTURE_LAYER_H
+#define GEOMETRY_TEXTURE_LAYER_H
+#include "geometry/texture/texture.h"
+
+enum { MOST_LAYERS_OF_MAPS = 8 };
+enum layer_kind { LAYER_IMAGE, LAYER_BUMP, LAYER_REFLECT };
+
+struct layer {
+    enum layer_kind kind;
+    const struct texture *texture; /* borrowed from the movie; NULL for the checker */
+    float tile[2], at[2], angle_degrees, mix;
+};
+
+/* Lowest order first. */
+struct layers {
+    uint32_t count;
+    struct layer items[MOST_LAYERS_OF_MAPS];
+};
+#endif
