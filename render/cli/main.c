@@ -19,14 +19,18 @@ static const struct command {
 } commands[] = {
     {"render", command_render,
      OPTION_OUTPUT | OPTION_FRAMES | OPTION_SIZE | OPTION_FORMAT | OPTION_QUALITY | OPTION_MEMORY |
-         OPTION_STATS,
+         OPTION_STATS | OPTION_VIEW | OPTION_LEVEL | OPTION_SPP | OPTION_SHOW | OPTION_DETAIL |
+         OPTION_RESUME | OPTION_CACHE | OPTION_VIDEO | OPTION_MPI,
      "Render frames, to out/NAME/frame_0001.png by default"},
-    {"check", command_check, 0, "Read everything and report; render nothing"},
-    {"inspect", command_inspect, OPTION_FRAME | OPTION_TIME,
+    {"check", command_check, OPTION_CONTACTS | OPTION_VIEW,
+     "Read everything and report; render nothing"},
+    {"inspect", command_inspect, OPTION_FRAME | OPTION_TIME | OPTION_VIEW,
      "Print the scene at one moment, as JSON"},
-    {"probe", command_probe, OPTION_FRAME | OPTION_QUALITY,
+    {"probe", command_probe,
+     OPTION_FRAME | OPTION_QUALITY | OPTION_LEVEL | OPTION_SPP | OPTION_CACHE,
      "Read lines of \"x y z nx ny nz\"; print the irradiance at each as \"r g b\""},
-    {.name = "bake"},
+    {"bake", NULL, OPTION_OUTPUT | OPTION_FRAME | OPTION_QUALITY | OPTION_DETAIL,
+     "Write the radiosity solution as a coloured mesh, to -o FILE.ply or FILE.vtk"},
     {.name = "compare"},
     {.name = "lod"},
 };

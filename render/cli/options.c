@@ -7,7 +7,7 @@
 #include "geometry/base/array.h"
 #include "geometry/base/text.h"
 
-enum { THREAD_LIMIT = 4096 };
+enum { THREAD_LIMIT = 4096, PATH_SAMPLE_LIMIT = 1 << 24 };
 
 static bool read_count(struct span text, uint32_t limit, uint32_t *count) {
     int64_t value = 0;
@@ -32,6 +32,21 @@ static bool read_stats(struct options *options, const char *value) {
     return true;
 }
 
+static bool read_view(struct options *options, const char *value) {
+    options->view = value;
+    return true;
+}
+
+static bool read_cache(struct options *options, const char *value) {
+    options->cache_path = value;
+    return true;
+}
+
+static bool read_video(struct options *options, const char *value) {
+    options->video_path = value;
+    return true;
+}
+
 static bool read_frame(struct options *options, const char *value) {
     return read_count(span_of(value), UINT32_MAX, &options->frame);
 }
@@ -50,16 +65,59 @@ static bool read_format(struct options *options, const char *value) {
     return image_format_find(value, &options->format);
 }
 
+static const char *const quality_names[] = {
+    [QUALITY_DRAFT] = "draft", [QUALITY_GOOD] = "good", [QUALITY_FINAL] = "final"};
+static const char *const level_names[] = {
+    [LEVEL_WIRE] = "wire",           [LEVEL_FLAT] = "flat",        [LEVEL_DIRECT] = "direct",
+    [LEVEL_RADIOSITY] = "radiosity", [LEVEL_TWO_PASS] = "twopass", [LEVEL_PATH] = "path"};
+static const char *const show_names[] = {
+    [SHOW_PICTURE] = "picture", [SHOW_PATCHES] = "patches",   [SHOW_ELEMENTS] = "elements",
+    [SHOW_DIRECT] = "direct",   [SHOW_INDIRECT] = "indirect", [SHOW_IRRADIANCE] = "irradiance"};
+
+const char *options_quality_name(enum quality quality) {
+    return quality_names[quality];
+}
+
+const char *options_level_name(enum level level) {
+    return level_names[level];
+}
+
+/* The index of the name, or else the count. */
+static size_t find_name(const char *name, const char *const *names, size_t count) {
+    size_t index = 0;
+    while (index < count && strcasecmp(name, names[index]) != 0)
+        index++;
+    return index;
+}
+
 static bool read_quality(struct options *options, const char *value) {
-    static const char *const names[] = {
-        [QUALITY_DRAFT] = "draft", [QUALITY_GOOD] = "good", [QUALITY_FINAL] = "final"};
-    for (size_t index = 0; index < ARRAY_COUNT(names); index++) {
-        if (strcasecmp(value, names[index]) == 0) {
-            options->renderer.quality = (enum quality)index;
-            return true;
-        }
-    }
-    return false;
+    size_t index = find_name(value, quality_names, ARRAY_COUNT(quality_names));
+    options->renderer.quality = (enum quality)index;
+    return index < ARRAY_COUNT(quality_names);
+}
+
+static bool read_level(struct options *options, const char *value) {
+    size_t index = find_name(value, level_names, ARRAY_COUNT(level_names));
+    options->renderer.level = (enum level)index;
+    return index < ARRAY_COUNT(level_names);
+}
+
+static bool read_show(struct options *options, const char *value) {
+    size_t index = find_name(value, show_names, ARRAY_COUNT(show_names));
+    options->renderer.show = (enum show)index;
+    return index < ARRAY_COUNT(show_names);
+}
+
+static bool read_spp(struct options *options, const char *value) {
+    return read_count(span_of(value), PATH_SAMPLE_LIMIT, &options->renderer.path_sample_count);
+}
+
+static bool read_number(const char *value, double most, double *number) {
+    return span_to_double(span_of(value), number) && *number >= 0 && *number <= most;
+}
+
+static bool read_detail(struct options *options, const char *value) {
+    return read_number(value, IMAGE_SIDE_LIMIT, &options->detail_pixels);
 }
 
 static bool read_threads(struct options *options, const char *value) {
@@ -97,14 +155,33 @@ static const struct option_entry {
     {OPTION_TIME, "--time", "T", read_time, "a number", "the time to look at, instead of a frame"},
     {OPTION_SIZE, "--size", "WxH", read_size, "a size such as 640x480, with sides up to 16384",
      "the picture size in pixels (the script's)"},
-    {OPTION_FORMAT, "--format", "png|pfm", read_format, "png or pfm in this version",
-     "sRGB in PNG, or linear radiance in PFM (png)"},
+    {OPTION_VIEW, "--view", "BOOKMARK", read_view, "the name of a bookmark",
+     "look from a bookmark of the script, instead of its cameras"},
+    {OPTION_FORMAT, "--format", "png|png16|exr|pfm", read_format, "png, png16, exr or pfm",
+     "sRGB in PNG, or linear radiance in EXR and PFM (png)"},
+    {OPTION_LEVEL, "--level", "LEVEL", read_level, "wire, flat, direct, radiosity, twopass or path",
+     "wire, flat, direct, radiosity, twopass or path (twopass)"},
+    {OPTION_SPP, "--spp", "N", read_spp, "a number from 1 to 16777216",
+     "samples per pixel of the path tracer (by --quality)"},
+    {OPTION_SHOW, "--show", "VIEW", read_show,
+     "picture, patches, elements, direct, indirect or irradiance",
+     "patches, elements, direct, indirect or irradiance (picture)"},
+    {OPTION_DETAIL, "--detail", "PIXELS", read_detail, "a number of pixels from 0 to 16384",
+     "the error that simplified meshes may show (0: full detail)"},
     {OPTION_QUALITY, "--quality", "draft|good|final", read_quality, "draft, good or final",
      "time against error (good)"},
     {OPTION_THREADS, "--threads", "N", read_threads, "a number from 1 to 4096",
      "threads to use (OMP_NUM_THREADS, or every core)"},
     {OPTION_MEMORY, "--memory", "SIZE", read_memory, "a size with its unit, such as 512M or 2G",
      "the cap on what is remembered between frames, such as 2G"},
+    {OPTION_RESUME, "--resume", .help = "keep frames that are whole and current; render the rest"},
+    {OPTION_CACHE, "--cache", "DIR", read_cache, "a folder",
+     "keep lighting on disk, to share between runs and machines"},
+    {OPTION_VIDEO, "--video", "FILE", read_video, "a file name such as film.mp4",
+     "also encode the frames with ffmpeg, as .mp4, .webm or .gif"},
+    {OPTION_MPI, "--mpi", .help = "share the work with the other ranks of mpirun or srun"},
+    {OPTION_CONTACTS, "--contacts",
+     .help = "list the frames in which objects pass through each other"},
     {OPTION_STATS, "--stats", "FILE", read_stats, "a file name",
      "write times, counts and peak memory as JSON"},
     {OPTION_STRICT, "--strict", .help = "make warnings errors"},
@@ -112,11 +189,6 @@ static const struct option_entry {
     {OPTION_HELP, "--help", .help = "show this help"},
     {OPTION_VERSION, "--version", .help = "show the version"},
 };
-
-/* Names that are reserved for features to come. */
-static const char *const unavailable_names[] = {"--view",     "--level",    "--spp",   "--detail",
-                                                "--resume",   "--cache",    "--video", "--mpi",
-                                                "--contacts", "--min-psnr", "--diff",  "--report"};
 
 static bool is_named(struct span given, const char *name) {
     return span_length(given) == strlen(name) && memcmp(given.begin, name, strlen(name)) == 0;
@@ -128,12 +200,6 @@ static const struct option_entry *find_entry(struct span name, struct error *err
     for (size_t index = 0; index < ARRAY_COUNT(entries); index++)
         if (is_named(name, entries[index].name))
             return &entries[index];
-    for (size_t index = 0; index < ARRAY_COUNT(unavailable_names); index++) {
-        if (is_named(name, unavailable_names[index])) {
-            usage_error(err, "%s is not available in this version", unavailable_names[index]);
-            return NULL;
-        }
-    }
     usage_error(err, "unknown option '%.*s'; try patchlight --help", SPAN_ARGUMENTS(name));
     return NULL;
 }

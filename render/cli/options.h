@@ -22,14 +22,26 @@ enum option {
     OPTION_QUIET = 1 << 11,
     OPTION_HELP = 1 << 12,
     OPTION_VERSION = 1 << 13,
+    OPTION_VIEW = 1 << 14,
+    OPTION_CONTACTS = 1 << 15,
+    OPTION_LEVEL = 1 << 16,
+    OPTION_SPP = 1 << 17,
+    OPTION_SHOW = 1 << 18,
+    OPTION_DETAIL = 1 << 19,
+    OPTION_RESUME = 1 << 20,
+    OPTION_CACHE = 1 << 21,
+    OPTION_VIDEO = 1 << 22,
+    OPTION_MPI = 1 << 23,
     OPTIONS_COMMON = OPTION_THREADS | OPTION_STRICT | OPTION_QUIET | OPTION_HELP | OPTION_VERSION
 };
 
 struct options {
     unsigned given; /* of enum option */
     const char *scene_path, *output, *frames, *stats_path;
+    const char *view, *cache_path, *video_path; /* NULL unless given */
     uint32_t frame, width, height, thread_count;
     double time;
+    double detail_pixels; /* 0 is full detail */
     enum image_format format;
     struct renderer_options renderer;
 };
@@ -38,6 +50,9 @@ struct options {
  * options that the command takes. Of an option given twice, the last value counts. */
 bool options_parse(struct options *options, char *const *arguments, const char *command_name,
                    unsigned accepted, struct error *err);
+/* As the command line spells them. */
+const char *options_level_name(enum level level);
+const char *options_quality_name(enum quality quality);
 /* One line of help for each option in the set. */
 void options_describe(unsigned set, FILE *stream);
 

@@ -27,6 +27,22 @@ static void values_are_read_in_either_spelling(void **state) {
     assert_string_equal(options.scene_path, "--odd.movie");
 }
 
+static void levels_and_farm_options_reach_their_fields(void **state) {
+    (void)state;
+    struct options options;
+    struct error err;
+    assert_true(PARSE(&options, &err, "--level", "Path", "--spp=64", "--show", "indirect",
+                      "--detail", "0.5", "--view", "top", "--cache", "lighting", "--video", "a.mp4",
+                      "--resume", "--mpi"));
+    assert_int_equal(options.renderer.level, LEVEL_PATH);
+    assert_int_equal(options.renderer.show, SHOW_INDIRECT);
+    assert_true(options.renderer.path_sample_count == 64 && options.detail_pixels == 0.5);
+    assert_string_equal(options.view, "top");
+    assert_string_equal(options.cache_path, "lighting");
+    assert_string_equal(options.video_path, "a.mp4");
+    assert_true((options.given & OPTION_RESUME) && (options.given & OPTION_MPI));
+}
+
 static void memory_sizes_are_powers_of_1024(void **state) {
     (void)state;
     static const struct {
@@ -43,14 +59,19 @@ static void memory_sizes_are_powers_of_1024(void **state) {
 
 static void bad_values_are_refused_by_name(void **state) {
     (void)state;
-    static char *const cases[][2] = {
-        {"--size", "640"},   {"--size", "0x4"},     {"--size", "4x16385"},
-        {"--size", "4x4x4"}, {"--threads", "0"},    {"--threads", "2.5"},
-        {"--memory", "512"}, {"--memory", "0G"},    {"--memory", "-1G"},
-        {"--memory", "1Gx"}, {"--memory", "G"},     {"--memory", "99999999999T"},
-        {"--time", "nan"},   {"--time", "0,5"},     {"--frame", "0"},
-        {"--format", "exr"}, {"--quality", "best"}, {"-o", ""},
-        {"-o", "--quiet"},   {"--stats", NULL},     {"--frame", "4294967296"}};
+    static char *const cases[][2] = {{"--size", "640"},        {"--size", "0x4"},
+                                     {"--size", "4x16385"},    {"--size", "4x4x4"},
+                                     {"--threads", "0"},       {"--threads", "2.5"},
+                                     {"--memory", "512"},      {"--memory", "0G"},
+                                     {"--memory", "-1G"},      {"--memory", "1Gx"},
+                                     {"--memory", "G"},        {"--memory", "99999999999T"},
+                                     {"--time", "nan"},        {"--time", "0,5"},
+                                     {"--frame", "0"},         {"--format", "jpeg"},
+                                     {"--level", "ray"},       {"--show", "all"},
+                                     {"--spp", "0"},           {"--detail", "-1"},
+                                     {"--quality", "best"},    {"-o", ""},
+                                     {"-o", "--quiet"},        {"--stats", NULL},
+                                     {"--frame", "4294967296"}};
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
         struct options options;
         struct error err;
@@ -127,7 +148,7 @@ static void ambiguous_names_are_refused(void **state) {
     (void)state;
     char long_name[FRAME_PATH_CAPACITY] = {0};
     memset(long_name, '#', sizeof long_name - 1);
-    const char *const cases[][2] = {{"a_##.exr", "not '.exr'"},
+    const char *const cases[][2] = {{"a_##.jpg", "not '.jpg'"},
                                     {"a_##.pfm", "--format is png"},
                                     {"a.png", "put ####"},
                                     {long_name, "over the limit"}};
@@ -143,6 +164,7 @@ static void ambiguous_names_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_are_read_in_either_spelling),
+        cmocka_unit_test(levels_and_farm_options_reach_their_fields),
         cmocka_unit_test(memory_sizes_are_powers_of_1024),
         cmocka_unit_test(bad_values_are_refused_by_name),
         cmocka_unit_test(frame_lists_are_sorted_without_repeats),

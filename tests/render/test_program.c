@@ -33,9 +33,6 @@ static void bad_usage_has_status_2_and_names_the_mistake(void **state) {
         {"not both", {"inspect", "a.movie", "--frame=1", "--time=0"}},
         {"past the last frame, which is 2", {"inspect", "a.movie", "--frame", "3"}},
         {"no frame 3", {"render", "a.movie", "--frames", "1-3"}},
-        {"bake is not available", {"bake", "a.movie"}},
-        {"--video is not available", {"render", "a.movie", "--video", "a.mp4"}},
-        {"--contacts is not available", {"check", "a.movie", "--contacts"}},
         {"missing.movie: error: cannot read", {"render", "missing.movie"}},
         {"a?[2J?b: error: ", {"check", "a\033[2J\nb"}},
     };
