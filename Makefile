@@ -58,7 +58,7 @@ ARITHMETIC := -fno-math-errno -fno-trapping-math -ffp-contract=off
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
 LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
-LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -lstb -ltinyexr -ljansson -lm $(LDLIBS)
+LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ltinyexr -ljansson -lm $(LDLIBS)
 
 # ---- Building
 
@@ -166,7 +166,7 @@ APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive 
 
 deps: ## Install the Debian or Ubuntu packages for building and testing
 deps: PACKAGES := gcc libc6-dev libembree-dev libpng-dev libjansson-dev libcmocka-dev \
-	libassimp-dev libmeshoptimizer-dev libstb-dev libtinyexr-dev
+	libassimp-dev libmeshoptimizer-dev libstb-dev libtinyexr-dev libdeflate-dev
 deps-lint: ## Install those for lint, format and fuzz
 deps-lint: PACKAGES := clang clang-format clang-tidy libomp-dev libclang-rt-dev mypy python3-numpy
 deps-bench: ## Install those for bench, with Blender as the peer

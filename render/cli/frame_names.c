@@ -24,7 +24,7 @@ static bool is_folder(const char *path) {
 
 /* Whether the name is that of a picture, which nobody would give to a folder on purpose. */
 static bool names_a_picture(const char *name) {
-    static const char *const others[] = {"exr", "hdr", "jpg", "jpeg", "tif", "tiff"};
+    static const char *const others[] = {"hdr", "jpg", "jpeg", "tif", "tiff"};
     const char *dot = strrchr(name, '.');
     enum image_format format;
     for (size_t index = 0; dot && index < ARRAY_COUNT(others); index++)
@@ -42,11 +42,15 @@ static bool set_suffix(struct frame_names *names, const char *ending, const stru
                        image_format_extension(names->format));
         return true;
     }
-    if (!image_format_find(dot + 1, &names->format))
-        return usage_error(err, "-o: this version writes .png and .pfm files, not '%s'", dot);
-    if ((options->given & OPTION_FORMAT) && names->format != options->format)
+    enum image_format named;
+    if (!image_format_find(dot + 1, &named) ||
+        strcasecmp(dot + 1, image_format_extension(named)) != 0)
+        return usage_error(err, "-o: frames are .png, .exr or .pfm files, not '%s'", dot);
+    if (!(options->given & OPTION_FORMAT))
+        names->format = named;
+    else if (strcasecmp(dot + 1, image_format_extension(options->format)) != 0)
         return usage_error(err, "-o ends in %s, but --format is %s", dot,
-                           image_format_extension(options->format));
+                           image_format_name(options->format));
     (void)snprintf(names->suffix, sizeof names->suffix, "%s", ending);
     return true;
 }

@@ -1,16 +1,29 @@
-/* The kinds of picture file, and writing one safely. */
+/* The kinds of picture file, reading one, and writing one safely. */
 #ifndef RENDER_IMAGE_IMAGE_FILE_H
 #define RENDER_IMAGE_IMAGE_FILE_H
 #include "render/image/image.h"
 
-enum image_format { IMAGE_FORMAT_PNG, IMAGE_FORMAT_PFM, IMAGE_FORMAT_COUNT };
+enum image_format {
+    IMAGE_FORMAT_PNG,
+    IMAGE_FORMAT_PNG16,
+    IMAGE_FORMAT_EXR,
+    IMAGE_FORMAT_PFM,
+    IMAGE_FORMAT_COUNT
+};
 
+/* As --format takes it. */
+const char *image_format_name(enum image_format format);
 /* Without the dot, in lower case. */
 const char *image_format_extension(enum image_format format);
 /* Finds a format by its name or extension, in any letter case. */
 bool image_format_find(const char *name, enum image_format *format);
+/* Whether it keeps radiance as it is, rather than what a screen would show. */
+bool image_format_holds_radiance(enum image_format format);
 
-/* The file appears whole or not at all. Safe to call from several threads at once. */
+/* PNG, EXR or PFM, told by its first bytes, as linear values. A PNG gives the same levels when it
+ * is written again; NaN and infinity are kept. On failure fills err and returns NULL. */
+struct image *image_file_read(const char *path, struct error *err);
+/* The file appears whole or not at all. Both are safe to call from several threads at once. */
 bool image_file_write(const struct image *image, const char *path, enum image_format format,
                       struct error *err);
 #endif

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "geometry/base/text.h"
-
 _Static_assert(sizeof(vec3) == 3 * sizeof(float), "rows of pixels are copied as they are");
 
 static const bool host_is_little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
@@ -71,16 +69,12 @@ static void copy_pixels(const char *bytes, bool swap, struct image *image) {
     }
 }
 
-struct image *pfm_file_read(const char *path, struct error *err) {
-    struct text text;
-    if (!text_open(&text, path, err))
-        return NULL;
+struct image *pfm_file_decode(struct span bytes, const char *path, struct error *err) {
     struct header header = {0};
     struct image *image = NULL;
-    if (read_header(&text.rest, (struct place){path, 0}, &header, err))
+    if (read_header(&bytes, (struct place){path, 0}, &header, err))
         image = image_create(header.width, header.height, err);
     if (image)
-        copy_pixels(text.rest.begin, header.is_little_endian != host_is_little_endian, image);
-    text_close(&text);
+        copy_pixels(bytes.begin, header.is_little_endian != host_is_little_endian, image);
     return image;
 }

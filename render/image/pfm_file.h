@@ -2,10 +2,12 @@
  * 32-bit linear RGB by rows from the bottom. */
 #ifndef RENDER_IMAGE_PFM_FILE_H
 #define RENDER_IMAGE_PFM_FILE_H
+#include "geometry/base/text.h"
 #include "render/image/image.h"
 #include "render/image/output_file.h"
 
 bool pfm_file_write(const struct image *image, struct output_file *file, struct error *err);
-/* Either byte order; the size of the scale is ignored. On failure fills err and returns NULL. */
-struct image *pfm_file_read(const char *path, struct error *err);
+/* Either byte order; the size of the scale is ignored. A zero byte must follow `bytes`.
+ * On failure fills err and returns NULL. */
+struct image *pfm_file_decode(struct span bytes, const char *path, struct error *err);
 #endif

@@ -1,6 +1,7 @@
 /* Linear light to 8-bit sRGB (IEC 61966-2-1) by table, rounded as the exact formula would be. */
 #ifndef RENDER_IMAGE_SRGB_H
 #define RENDER_IMAGE_SRGB_H
+#include <stddef.h>
 #include <stdint.h>
 
 #include "geometry/base/vector.h"
@@ -22,4 +23,10 @@ static inline uint8_t srgb_encode(const struct srgb_encoder *encoder, float line
     uint8_t level = encoder->bucket_level[(int)(clipped * SRGB_BUCKET_COUNT)];
     return (uint8_t)(level + (clipped >= encoder->next_level_from[level]));
 }
+
+/* Three bytes for each pixel. */
+void srgb_encode_pixels(const struct srgb_encoder *encoder, const vec3 *pixels, size_t count,
+                        uint8_t *restrict levels);
+/* By the formula, to 16 bits with the high byte first: six bytes for each pixel. */
+void srgb_encode_pixels16(const vec3 *pixels, size_t count, uint8_t *levels);
 #endif

@@ -1,7 +1,7 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "render/image/pfm_file.h"
+#include "render/image/image_file.h"
 #include "tests/support/check.h"
 #include "tests/support/program.h"
 
@@ -35,7 +35,7 @@ static void pattern_sets_names_and_format(void **state) {
     assert_string_equal(result.errors, "");
     assert_string_equal(scratch_list(*state, "x/y"), "f_02.pfm f_04.pfm");
     struct error err;
-    struct image *image = pfm_file_read(scratch_path(*state, "x/y/f_02.pfm"), &err);
+    struct image *image = image_file_read(scratch_path(*state, "x/y/f_02.pfm"), &err);
     assert_non_null(image);
     assert_true(image->width == 10 && image->height == 6);
     assert_near(vec3_distance(image->pixels[0], vec3_make(0.25f, 0.5f, 1)), 0, 1e-5);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "geometry/base/array.h"
-#include "render/image/pfm_file.h"
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 
@@ -43,7 +42,7 @@ static void every_frame_reaches_its_own_file(void **state) {
         float first_value = 100 * (float)index;
         assert_true(write_frames(*state, thread_counts[index], first_value, -1, &err));
         for (int frame = 0; frame < FRAME_COUNT; frame++) {
-            struct image *image = pfm_file_read(frame_path(*state, frame), &err);
+            struct image *image = image_file_read(frame_path(*state, frame), &err);
             assert_non_null(image);
             for (int pixel = 0; pixel < SIDE * SIDE; pixel++)
                 assert_near(image->pixels[pixel].z, first_value + (float)frame, 0);

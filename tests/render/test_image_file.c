@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "geometry/base/array.h"
-#include "render/image/pfm_file.h"
+#include "geometry/base/srgb.h"
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 
@@ -46,7 +46,7 @@ static void pfm_holds_radiance_from_the_bottom_and_reads_back(void **state) {
     assert_memory_equal(bytes + strlen(header), rows, sizeof rows);
 
     struct error err;
-    struct image *image = pfm_file_read(path, &err);
+    struct image *image = image_file_read(path, &err);
     assert_non_null(image);
     assert_true(image->width == 1 && image->height == 2);
     assert_true(vec3_equal(image->pixels[0], vec3_make(2, 0.5f, 0)));
@@ -58,7 +58,7 @@ static void big_endian_pfm_may_start_its_pixels_with_a_blank_byte(void **state) 
     static const char bytes[] = "PF 1\n1 1.0\n\x20\0\0\0\x3f\x80\0\0\xc0\0\0\0";
     struct error err;
     struct image *image =
-        pfm_file_read(scratch_write_bytes(*state, "a.pfm", bytes, sizeof bytes - 1), &err);
+        image_file_read(scratch_write_bytes(*state, "a.pfm", bytes, sizeof bytes - 1), &err);
     assert_non_null(image);
     assert_true(vec3_equal(image->pixels[0], vec3_make(0x1p-63f, 1, -2)));
     image_destroy(image);
@@ -75,19 +75,98 @@ static void bad_pfm_is_refused_with_its_cause(void **state) {
     };
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
         struct error err;
-        assert_null(pfm_file_read(scratch_write(*state, "a.pfm", cases[index][0]), &err));
+        assert_null(image_file_read(scratch_write(*state, "a.pfm", cases[index][0]), &err));
         assert_int_equal(err.kind, ERROR_INPUT);
         assert_contains(err.cause, cases[index][1]);
     }
 }
 
-static void pfm_cut_anywhere_is_refused(void **state) {
-    write_sample(scratch_path(*state, "a.pfm"), IMAGE_FORMAT_PFM);
-    size_t size = 0;
-    const char *bytes = scratch_read(*state, "a.pfm", &size);
+static void file_cut_anywhere_is_refused(void **state) {
+    for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++) {
+        write_sample(scratch_path(*state, "whole"), format);
+        size_t size = 0;
+        const char *bytes = scratch_read(*state, "whole", &size);
+        for (size_t cut = 0; cut < size; cut++) {
+            struct error err;
+            assert_null(image_file_read(scratch_write_bytes(*state, "cut", bytes, cut), &err));
+            assert_int_equal(err.kind, ERROR_INPUT);
+        }
+    }
+}
+
+static struct image *write_and_read(struct scratch *scratch, const struct image *image,
+                                    enum image_format format) {
     struct error err;
-    for (size_t cut = 0; cut < size; cut++)
-        assert_null(pfm_file_read(scratch_write_bytes(*state, "cut.pfm", bytes, cut), &err));
+    assert_true(image_file_write(image, scratch_path(scratch, "a"), format, &err));
+    struct image *back = image_file_read(scratch_path(scratch, "a"), &err);
+    assert_non_null(back);
+    assert_true(back->width == image->width && back->height == image->height);
+    return back;
+}
+
+static void radiance_formats_keep_every_bit(void **state) {
+    vec3 pixels[40 * 3];
+    for (size_t index = 0; index < ARRAY_COUNT(pixels); index++)
+        pixels[index] = vec3_make((float)index / 7, 1e30f, -1e-30f);
+    pixels[5] = vec3_make(NAN, INFINITY, -0.0f);
+    for (enum image_format format = IMAGE_FORMAT_EXR; format <= IMAGE_FORMAT_PFM; format++) {
+        struct image *back = write_and_read(*state, &(struct image){3, 40, pixels}, format);
+        assert_memory_equal(back->pixels, pixels, sizeof pixels);
+        image_destroy(back);
+    }
+}
+
+static void every_png_level_survives_writing_and_reading(void **state) {
+    for (uint32_t side = 16; side <= 256; side *= 16) {
+        struct error err;
+        struct image *image = image_create(side, side, &err);
+        assert_non_null(image);
+        uint32_t last = side * side - 1;
+        for (uint32_t level = 0; level <= last; level++)
+            image->pixels[level] = vec3_make((float)srgb_to_linear((double)level / last), 0, 1);
+        struct image *back =
+            write_and_read(*state, image, side == 16 ? IMAGE_FORMAT_PNG : IMAGE_FORMAT_PNG16);
+        assert_memory_equal(back->pixels, image->pixels, (last + 1) * sizeof(vec3));
+        image_destroy(back);
+        image_destroy(image);
+    }
+}
+
+static void grey_palette_and_alpha_pngs_give_their_colours(void **state) {
+    static const uint8_t palette[] = {0, 0, 0, 9, 188, 188, 188, 9};
+    static const struct {
+        uint32_t format;
+        uint8_t pixel[4];
+    } cases[] = {{PNG_FORMAT_GRAY, {188}},
+                 {PNG_FORMAT_GA, {188, 9}},
+                 {PNG_FORMAT_RGBA, {188, 188, 188, 9}},
+                 {PNG_FORMAT_RGBA_COLORMAP, {1}}};
+    const char *path = scratch_path(*state, "a.png");
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        png_image png = {.version = PNG_IMAGE_VERSION,
+                         .width = 1,
+                         .height = 1,
+                         .format = cases[index].format,
+                         .colormap_entries = 2};
+        assert_true(png_image_write_to_file(&png, path, 0, cases[index].pixel, 0, palette));
+        struct error err;
+        struct image *image = image_file_read(path, &err);
+        assert_non_null(image);
+        assert_true(vec3_equal(image->pixels[0], vec3_all((float)srgb_to_linear(188 / 255.0))));
+        image_destroy(image);
+    }
+}
+
+static void oversized_png_and_exr_are_refused_by_their_headers(void **state) {
+    static vec3 pixels[IMAGE_SIDE_LIMIT + 1];
+    const char *path = scratch_path(*state, "a");
+    for (enum image_format format = IMAGE_FORMAT_PNG; format <= IMAGE_FORMAT_EXR; format++) {
+        struct error err;
+        assert_true(
+            image_file_write(&(struct image){ARRAY_COUNT(pixels), 1, pixels}, path, format, &err));
+        assert_null(image_file_read(path, &err));
+        assert_contains(err.cause, "16385 by 1 pixels");
+    }
 }
 
 static bool write_on_full_disk(const struct image *image, const char *path,
@@ -151,7 +230,12 @@ int main(void) {
         SCRATCH_TEST(pfm_holds_radiance_from_the_bottom_and_reads_back),
         SCRATCH_TEST(big_endian_pfm_may_start_its_pixels_with_a_blank_byte),
         SCRATCH_TEST(bad_pfm_is_refused_with_its_cause),
-        SCRATCH_TEST(pfm_cut_anywhere_is_refused),
+        SCRATCH_TEST(file_cut_anywhere_is_refused),
+        SCRATCH_TEST(radiance_formats_keep_every_bit),
+        SCRATCH_TEST(every_png_level_survives_writing_and_reading),
+        SCRATCH_TEST(grey_palette_and_alpha_pngs_give_their_colours),
+        SCRATCH_TEST(oversized_png_and_exr_are_refused_by_their_headers),
+
         SCRATCH_TEST(full_disk_leaves_the_earlier_file_and_no_temporary),
         SCRATCH_TEST(files_follow_the_umask_and_links_stay_links),
         cmocka_unit_test(sizes_outside_the_limits_are_refused),
