@@ -30,6 +30,12 @@ static const struct attribute_traits table[ATTRIBUTE_COUNT] = {
         {"translucent", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
     [ATTRIBUTE_LIGHT] = {"light", 3, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, NOT_NEGATIVE},
     [ATTRIBUTE_LENS] = {"lens", 1, 0, LEND_PLAIN_VALUE, CAMERAS, 30, {0.001, 179.9}},
+    [ATTRIBUTE_FILTER] = {"filter", 3, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_LIMIT] = {"limit", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, NOT_NEGATIVE},
+    [ATTRIBUTE_FADE] = {"fade", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 2, {0, 8}},
+    [ATTRIBUTE_SPOT] = {"spot", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 180, {0, 180}},
+    [ATTRIBUTE_EDGE] = {"edge", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 0, {0, 180}},
+    [ATTRIBUTE_FOCUS] = {"focus", 2, 0, LEND_PLAIN_VALUE, CAMERAS, 0, NOT_NEGATIVE},
 };
 
 const struct attribute_traits *attribute_traits(enum attribute attribute) {

@@ -87,5 +87,39 @@ struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
         pose.up[axis] = placement.row[axis][1];
     }
     motion_evaluate(camera->motion, ATTRIBUTE_LENS, moment, &pose.lens_degrees);
+    double focus[2];
+    motion_evaluate(camera->motion, ATTRIBUTE_FOCUS, moment, focus);
+    if (focus[0] > 0 && focus[1] > 0) {
+        pose.focus_distance = focus[0];
+        pose.aperture_radius = focus[1];
+    }
     return pose;
+}
+
+static bool is_one_shot(const struct movie *movie, double first, double second) {
+    const struct camera_plan *plan = movie->camera_plan;
+    return plan->camera_count == 0 || choose_camera(plan, timeline_moment(movie, first)) ==
+                                          choose_camera(plan, timeline_moment(movie, second));
+}
+
+/* The time nearest `wanted` that no cut parts from `time`. */
+static double reach_within_shot(const struct movie *movie, double time, double wanted) {
+    enum { HALVING_COUNT = 24 };
+    if (is_one_shot(movie, time, wanted))
+        return wanted;
+    double inside = time;
+    for (int step = 0; step < HALVING_COUNT; step++) {
+        double middle = inside + (wanted - inside) / 2;
+        *(is_one_shot(movie, time, middle) ? &inside : &wanted) = middle;
+    }
+    return inside;
+}
+
+struct interval movie_shutter_interval(const struct movie *movie, double time) {
+    if (movie->frame_count < 2 || time < movie->start_time || time > movie->end_time)
+        return (struct interval){time, time};
+    double half =
+        movie->shutter * (movie->end_time - movie->start_time) / (movie->frame_count - 1) / 2;
+    return (struct interval){reach_within_shot(movie, time, fmax(time - half, movie->start_time)),
+                             reach_within_shot(movie, time, fmin(time + half, movie->end_time))};
 }

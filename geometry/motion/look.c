@@ -29,6 +29,8 @@ struct look look_at_moment(const struct object_motion *motion, const struct mesh
     struct look look = {
         .light = evaluate_triple(motion, ATTRIBUTE_LIGHT, moment),
         .mirror = evaluate_triple(motion, ATTRIBUTE_MIRROR, moment),
+        .filter = evaluate_triple(motion, ATTRIBUTE_FILTER, moment),
+        .is_unlit = motion->is_unlit,
         .rough = evaluate_triple(motion, ATTRIBUTE_ROUGH, moment).x,
         .glass_index = evaluate_triple(motion, ATTRIBUTE_GLASS, moment).x,
         .translucent = evaluate_triple(motion, ATTRIBUTE_TRANSLUCENT, moment).x,
@@ -77,10 +79,13 @@ struct material look_apply(const struct look *look, struct material material) {
             override(look->light.axis[index], material.emission.axis[index]);
         material.mirror.axis[index] =
             override(look->mirror.axis[index], material.mirror.axis[index]);
+        material.filter.axis[index] =
+            override(look->filter.axis[index], material.filter.axis[index]);
     }
     material.alpha = blend_color(look, ALPHA_INDEX, material.alpha);
     material.rough = override(look->rough, material.rough);
     material.glass_index = override(look->glass_index, material.glass_index);
     material.translucent = override(look->translucent, material.translucent);
+    material.is_unlit |= look->is_unlit;
     return material;
 }

@@ -39,6 +39,7 @@ static void borrow(struct channel *channel, const struct channel *lender, enum l
 }
 
 void motion_finish(struct object_motion *motion) {
+    motion->is_unlit |= motion->lender && motion->lender->is_unlit;
     for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         const struct attribute_traits *traits = attribute_traits(attribute);
         for (int component = 0; component < traits->width; component++) {

@@ -10,7 +10,7 @@ struct object_motion {
     struct interval presence;
     struct interval key_times; /* empty if it has no keys */
     bool has_velocity;
-    bool is_enabled;
+    bool is_enabled, is_unlit;
 };
 
 /* Always present and enabled, with nothing set. NULL if memory runs out. */

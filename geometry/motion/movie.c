@@ -29,6 +29,26 @@ static double sun_width_degrees(const struct object_motion *motion, struct momen
     return size.value + size.open_share * SUN_WIDTH_DEGREES;
 }
 
+static float evaluate_one(const struct object_motion *motion, enum attribute attribute,
+                          struct moment moment) {
+    double value = 0;
+    motion_evaluate(motion, attribute, moment, &value);
+    return (float)value;
+}
+
+static struct beam beam_at(const struct object_motion *motion, struct moment moment) {
+    float limit = evaluate_one(motion, ATTRIBUTE_LIMIT, moment),
+          spot = evaluate_one(motion, ATTRIBUTE_SPOT, moment);
+    return (struct beam){limit < 0 ? INFINITY : limit, evaluate_one(motion, ATTRIBUTE_FADE, moment),
+                         spot, float_min(evaluate_one(motion, ATTRIBUTE_EDGE, moment), spot)};
+}
+
+struct atmosphere movie_atmosphere(const struct movie *movie, double time) {
+    (void)time;
+    return (struct atmosphere){movie->sky, 0, movie->fog_color, movie->fog_density,
+                               movie->exposure_stops};
+}
+
 struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_index,
                                      double time) {
     const struct movie_object *object = &movie->objects[object_index];
@@ -42,5 +62,6 @@ struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_
         .sun_width_degrees = at_infinity ? sun_width_degrees(object->motion, moment) : 0,
         .to_world = placement_at(object, moment),
         .look = look_at_moment(object->motion, mesh, moment),
+        .beam = beam_at(object->motion, moment),
     };
 }

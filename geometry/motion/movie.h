@@ -7,6 +7,7 @@
 
 #include "geometry/base/transform.h"
 #include "geometry/mesh/mesh.h"
+#include "geometry/motion/interval.h"
 #include "geometry/texture/layer.h"
 
 enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
@@ -15,13 +16,19 @@ enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
  * values are the same to the bit at all times from start_time to end_time. */
 enum object_change {
     CHANGE_PLACEMENT = 1, /* transform or presence */
-    CHANGE_OPTICS = 2,    /* alpha, mirror, rough, glass and its tint, translucent */
+    CHANGE_OPTICS = 2,    /* alpha, mirror, rough, glass and its tint, translucent, filter */
     CHANGE_COLOR = 4,
-    CHANGE_LIGHT = 8
+    CHANGE_LIGHT = 8 /* strength or beam, and the turning of a spot */
 };
 
 struct object_motion; /* the object's keys and attributes */
 struct camera_plan;   /* which camera is used when */
+
+/* An object's `detail` statement. */
+struct detail_choice {
+    enum { DETAIL_DEFAULT, DETAIL_AUTO, DETAIL_FULL, DETAIL_SHARE, DETAIL_BOX } kind;
+    float share; /* of the triangles to keep, above 0 and at most 1; with DETAIL_SHARE only */
+};
 
 struct movie_object {
     char *name;
@@ -29,6 +36,7 @@ struct movie_object {
     enum object_kind kind;
     uint32_t mesh_index; /* surfaces only; objects of one shape share a mesh */
     unsigned changes;    /* of enum object_change */
+    struct detail_choice detail;
     struct object_motion *motion;
 };
 
@@ -40,7 +48,9 @@ struct movie {
     double shutter; /* the share of a frame's interval for which it is open */
     enum tonemap tonemap;
     struct texture *sky_map; /* latitude by longitude, or NULL */
-    bool has_changing_sky;
+    bool has_changing_sky;   /* in radiance or angle */
+    vec3 fog_color;
+    float fog_density, exposure_stops;
 
     uint32_t frame_count, width, height;
     double start_time, end_time;
@@ -56,7 +66,8 @@ struct movie {
 struct look {
     float color[4]; /* R G B alpha */
     vec3 light;     /* with its intensity applied */
-    vec3 mirror;
+    vec3 mirror, filter;
+    bool is_unlit;
     float rough, glass_index, translucent;
     /* How much of the mesh's own colour shows through `color` on the way to or from a -1. Always 0
      * for a mesh of one colour, where `color` is the finished blend. */
@@ -104,5 +115,8 @@ struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_
 /* The camera in use, or one that frames the whole scene if there is none. */
 struct camera_pose movie_pose_camera(const struct movie *movie, double time);
 struct atmosphere movie_atmosphere(const struct movie *movie, double time);
+/* When the shutter is open for a frame at `time`: within the span, and within the shot that holds
+ * `time`. Both ends may be asked about. Without a shutter it is that one instant. */
+struct interval movie_shutter_interval(const struct movie *movie, double time);
 struct material look_apply(const struct look *look, struct material material);
 #endif

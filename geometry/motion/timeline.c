@@ -78,5 +78,7 @@ unsigned timeline_changes(const struct movie *movie, const struct movie_object *
         changes |= CHANGE_OPTICS;
     if (motion_is_at_infinity(motion) && motion_varies(motion, ATTRIBUTE_SIZE, period))
         changes |= CHANGE_LIGHT;
+    if ((changes & CHANGE_PLACEMENT) && motion_has(motion, ATTRIBUTE_SPOT))
+        changes |= CHANGE_LIGHT;
     return changes;
 }

@@ -5,13 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "geometry/motion/interval.h"
+
 /* The largest coordinate, angle, time or light. A product of three still fits a float. */
 #define MOTION_MAX_VALUE 1e12
-
-/* Both ends are included. Empty if low > high. */
-struct interval {
-    double low, high;
-};
 
 /* A time, and how near to it a key must be to count as on it. */
 struct moment {

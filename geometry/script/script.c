@@ -10,14 +10,17 @@
 #include "geometry/script/objects.h"
 #include "geometry/script/statements.h"
 
-enum { DEFAULT_WIDTH = 640, DEFAULT_HEIGHT = 480, MAX_SCRIPT_MIB = 256 };
+enum { DEFAULT_WIDTH = 640, DEFAULT_HEIGHT = 480, DEFAULT_RATE = 24, MAX_SCRIPT_MIB = 256 };
 
 static struct movie *create_movie(const char *path) {
     struct movie *movie = malloc(sizeof *movie);
     if (!movie)
         return NULL;
-    *movie = (struct movie){
-        .path = strdup(path), .frame_count = 1, .width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
+    *movie = (struct movie){.path = strdup(path),
+                            .frames_per_second = DEFAULT_RATE,
+                            .frame_count = 1,
+                            .width = DEFAULT_WIDTH,
+                            .height = DEFAULT_HEIGHT};
     if (movie->path)
         return movie;
     free(movie);

@@ -6,6 +6,7 @@
 
 enum {
     ONE = NUMBERS_COUNT(1),
+    TWO = NUMBERS_COUNT(2),
     THREE = NUMBERS_COUNT(3),
     FOUR = NUMBERS_COUNT(4),
 };
@@ -149,14 +150,27 @@ static bool read_light(const struct setting *setting) {
     struct numbers numbers, intensity = {.values = {1}};
     if (!take_numbers(setting, &numbers))
         return false;
-    if (reader_accept(reader, "intensity") &&
-        !(numbers_read(reader, ONE, "'intensity N'", &intensity) &&
-          numbers_check_range(reader, "intensity", intensity.values[0],
-                              attribute_traits(ATTRIBUTE_LIGHT)->allowed)))
-        return false;
-    if (reader_accept(reader, "limit") || reader_accept(reader, "fade") ||
-        reader_accept(reader, "spot"))
-        return reader_refuse(reader, "'limit', 'fade' or 'spot' on a light");
+    for (bool is_read = true;;) {
+        struct numbers more;
+        if (reader_accept(reader, "intensity"))
+            is_read = numbers_read(reader, ONE, "'intensity N'", &intensity) &&
+                      numbers_check_range(reader, "intensity", intensity.values[0],
+                                          attribute_traits(ATTRIBUTE_LIGHT)->allowed);
+        else if (reader_accept(reader, "limit"))
+            is_read = numbers_read(reader, ONE, "'limit D'", &more) &&
+                      store(setting, ATTRIBUTE_LIMIT, 0, more.values[0]);
+        else if (reader_accept(reader, "fade"))
+            is_read = numbers_read(reader, ONE, "'fade N'", &more) &&
+                      store(setting, ATTRIBUTE_FADE, 0, more.values[0]);
+        else if (reader_accept(reader, "spot"))
+            is_read = numbers_read(reader, TWO, "'spot RADIUS EDGE'", &more) &&
+                      store(setting, ATTRIBUTE_SPOT, 0, more.values[0]) &&
+                      store(setting, ATTRIBUTE_EDGE, 0, more.values[1]);
+        else
+            break;
+        if (!is_read)
+            return false;
+    }
     for (int component = 0; component < 3; component++) {
         if (!numbers_check_attribute(reader, ATTRIBUTE_LIGHT, numbers.values[component]))
             return false;
@@ -176,6 +190,8 @@ static const struct form forms[] = {
     {ATTRIBUTE_GLASS, ONE, "'glass IOR'", read_numbers},
     {ATTRIBUTE_TRANSLUCENT, ONE, "'translucent K'", read_numbers},
     {ATTRIBUTE_LIGHT, THREE, "'light R G B [intensity N]'", read_light},
+    {ATTRIBUTE_FILTER, THREE, "'filter R G B'", read_numbers},
+    {ATTRIBUTE_FOCUS, TWO, "'focus DISTANCE APERTURE'", read_numbers},
     {ATTRIBUTE_LENS, ONE, "'lens A'", read_numbers},
 };
 

@@ -61,6 +61,74 @@ static bool read_sky(struct reader *reader) {
     return true;
 }
 
+static bool read_one(struct reader *reader, const char *what, struct interval allowed,
+                     double *value) {
+    struct numbers numbers;
+    if (!numbers_read(reader, NUMBERS_COUNT(1), "one number", &numbers))
+        return false;
+    *value = numbers.values[0];
+    return numbers_check_range(reader, what, *value, allowed);
+}
+
+static bool read_fps(struct reader *reader) {
+    return read_one(reader, "fps", (struct interval){0.001, 1000},
+                    &reader->movie->frames_per_second);
+}
+
+static bool read_shutter(struct reader *reader) {
+    return read_one(reader, "shutter", (struct interval){0, 1}, &reader->movie->shutter);
+}
+
+static bool read_exposure(struct reader *reader) {
+    double stops = 0;
+    bool is_read = read_one(reader, "exposure", (struct interval){-60, 60}, &stops);
+    reader->movie->exposure_stops = (float)stops;
+    return is_read;
+}
+
+static bool read_tonemap(struct reader *reader) {
+    bool is_filmic = reader_accept(reader, "filmic");
+    reader->movie->tonemap = is_filmic ? TONEMAP_FILMIC : TONEMAP_CLIP;
+    return is_filmic || reader_accept(reader, "clip") ||
+           READER_FAIL(reader, "expected 'tonemap clip' or 'tonemap filmic'");
+}
+
+static bool read_fog(struct reader *reader) {
+    struct numbers numbers;
+    if (!numbers_read(reader, NUMBERS_COUNT(4), "'fog R G B DENSITY'", &numbers))
+        return false;
+    for (int index = 0; index < 4; index++) {
+        if (!numbers_check_range(reader, "fog", numbers.values[index],
+                                 attribute_traits(ATTRIBUTE_LIGHT)->allowed))
+            return false;
+        *(index < 3 ? &reader->movie->fog_color.axis[index] : &reader->movie->fog_density) =
+            (float)numbers.values[index];
+    }
+    return true;
+}
+
+static bool read_unlit(struct reader *reader) {
+    reader->object->motion->is_unlit = true;
+    return true;
+}
+
+static bool read_detail(struct reader *reader) {
+    struct detail_choice *detail = &reader->object->detail;
+    struct span word = reader_take_word(reader);
+    double percent = 0;
+    if (span_is(word, "auto") || span_is(word, "full") || span_is(word, "box"))
+        detail->kind = span_is(word, "auto")   ? DETAIL_AUTO
+                       : span_is(word, "full") ? DETAIL_FULL
+                                               : DETAIL_BOX;
+    else if (span_take_double(&word, &percent) && span_is(word, "%") && percent > 0 &&
+             percent <= 100)
+        *detail = (struct detail_choice){DETAIL_SHARE, (float)(percent / 100)};
+    else
+        return READER_FAIL(reader,
+                           "expected 'detail auto', 'full', 'box' or a share such as '25%%'");
+    return true;
+}
+
 static bool read_object(struct reader *reader) {
     struct span name = span_trim(reader->rest), prototype;
     uint32_t index = 0;
@@ -121,23 +189,38 @@ static bool read_key(struct reader *reader) {
 }
 
 static const struct statement statements[] = {
-    {"object", SCOPE_MOVIE, read_object}, {"key", SCOPE_OBJECT, read_key},
-    {"image", SCOPE_MOVIE, read_image},   {"time", SCOPE_MOVIE, read_time},
-    {"sky", SCOPE_MOVIE, read_sky},       {"enabled", SCOPE_OBJECT, read_enabled},
-    {"fps", SCOPE_MOVIE, NULL},           {"exposure", SCOPE_MOVIE, NULL},
-    {"tonemap", SCOPE_MOVIE, NULL},       {"fog", SCOPE_MOVIE, NULL},
-    {"shutter", SCOPE_MOVIE, NULL},       {"let", SCOPE_MOVIE, NULL},
-    {"include", SCOPE_MOVIE, NULL},       {"clock", SCOPE_MOVIE, NULL},
-    {"bookmark", SCOPE_MOVIE, NULL},      {"interpolate", SCOPE_MOVIE, NULL},
-    {"center", SCOPE_OBJECT, NULL},       {"up", SCOPE_OBJECT, NULL},
-    {"smooth", SCOPE_OBJECT, NULL},       {"parent", SCOPE_OBJECT, NULL},
-    {"visible", SCOPE_OBJECT, NULL},      {"filter", SCOPE_OBJECT, NULL},
-    {"unlit", SCOPE_OBJECT, NULL},        {"map", SCOPE_OBJECT, NULL},
-    {"points", SCOPE_OBJECT, NULL},       {"colors", SCOPE_OBJECT, NULL},
-    {"normals", SCOPE_OBJECT, NULL},      {"detail", SCOPE_OBJECT, NULL},
-    {"focus", SCOPE_OBJECT, NULL},        {"curve", SCOPE_OBJECT, NULL},
-    {"move", SCOPE_OBJECT, NULL},         {"turn", SCOPE_OBJECT, NULL},
-    {"resize", SCOPE_OBJECT, NULL},       {"coloring", SCOPE_OBJECT, NULL},
+    {"object", SCOPE_MOVIE, read_object},
+    {"key", SCOPE_OBJECT, read_key},
+    {"image", SCOPE_MOVIE, read_image},
+    {"time", SCOPE_MOVIE, read_time},
+    {"sky", SCOPE_MOVIE, read_sky},
+    {"enabled", SCOPE_OBJECT, read_enabled},
+    {"fps", SCOPE_MOVIE, read_fps},
+    {"exposure", SCOPE_MOVIE, read_exposure},
+    {"tonemap", SCOPE_MOVIE, read_tonemap},
+    {"fog", SCOPE_MOVIE, read_fog},
+    {"shutter", SCOPE_MOVIE, read_shutter},
+    {"let", SCOPE_MOVIE, NULL},
+    {"include", SCOPE_MOVIE, NULL},
+    {"clock", SCOPE_MOVIE, NULL},
+    {"bookmark", SCOPE_MOVIE, NULL},
+    {"interpolate", SCOPE_MOVIE, NULL},
+    {"center", SCOPE_OBJECT, NULL},
+    {"up", SCOPE_OBJECT, NULL},
+    {"smooth", SCOPE_OBJECT, NULL},
+    {"parent", SCOPE_OBJECT, NULL},
+    {"visible", SCOPE_OBJECT, NULL},
+    {"unlit", SCOPE_OBJECT, read_unlit},
+    {"map", SCOPE_OBJECT, NULL},
+    {"points", SCOPE_OBJECT, NULL},
+    {"colors", SCOPE_OBJECT, NULL},
+    {"normals", SCOPE_OBJECT, NULL},
+    {"detail", SCOPE_OBJECT, read_detail},
+    {"curve", SCOPE_OBJECT, NULL},
+    {"move", SCOPE_OBJECT, NULL},
+    {"turn", SCOPE_OBJECT, NULL},
+    {"resize", SCOPE_OBJECT, NULL},
+    {"coloring", SCOPE_OBJECT, NULL},
 };
 
 static const struct statement *find_statement(struct span keyword) {

@@ -20,7 +20,7 @@ static void no_look_leaves_the_material_alone(void **state) {
                            .glass_index = 1.8f,
                            .translucent = .9f};
     struct material result = material_at(movie, 0, 0, own);
-    assert_memory_equal(&result, &own, sizeof own);
+    assert_memory_equal(&result, &own, offsetof(struct material, is_unlit) + sizeof own.is_unlit);
 }
 
 static void minus_one_blends_from_a_prototypes_grey(void **state) {

@@ -157,11 +157,10 @@ static void a_slip_suggests_the_nearest_word(void **state) {
 
 static void the_rest_of_the_format_is_refused_as_unsupported(void **state) {
     static const char lines[] =
-        "fps 24|sky a.hdr|exposure 1|tonemap filmic|fog 1 1 1 1|shutter .5|let a 1|include a|"
+        "sky a.hdr|let a 1|include a|"
         "clock a|bookmark a|interpolate a.at|angle 9 axis 0 0 1|center 0 0 0|up y|smooth|parent a|"
-        "visible 0 1|lookat viewer|color red|color hsv 0 1 1|color hex ff0000|filter 1 1 1|unlit|"
-        "light 1 1 1 limit 0|light 1 1 1 intensity 2 fade 1|light 1 1 1 spot 9 1|map image a|"
-        "points 0|colors 0|normals 0|detail box|focus 1 1|curve step|move by 1|turn by 1|"
+        "visible 0 1|lookat viewer|color red|color hsv 0 1 1|color hex ff0000|"
+        "points 0|colors 0|normals 0|curve step|move by 1|turn by 1|"
         "resize to 1|coloring to red|at 1 (2 * t) 3|at z=(t)|key (1) at 0|key 0 bookmark a|"
         "key 0 center 0 0 0|object a polygon|";
     for (const char *next = lines; *next; next = strchr(next, '|') + 1) {
