@@ -60,17 +60,24 @@ static bool skip_byte_order_mark(struct text *text, struct error *err) {
     return true;
 }
 
-bool text_open(struct text *text, const char *path, struct error *err) {
+bool text_open_binary(struct text *text, const char *path, struct error *err) {
     *text = (struct text){.place = {path, 0}};
     /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return fail_to_read(text, errno, err);
-    bool is_read = read_whole_file(text, descriptor, err) && skip_byte_order_mark(text, err);
+    bool is_read = read_whole_file(text, descriptor, err);
     (void)close(descriptor);
     if (!is_read)
         text_close(text);
     return is_read;
+}
+
+bool text_open(struct text *text, const char *path, struct error *err) {
+    if (text_open_binary(text, path, err) && skip_byte_order_mark(text, err))
+        return true;
+    text_close(text);
+    return false;
 }
 
 void text_close(struct text *text) {

@@ -22,6 +22,8 @@ struct text {
 
 /* Reads a regular file and skips a UTF-8 byte order mark. Refuses UTF-16 and oversized files. */
 bool text_open(struct text *text, const char *path, struct error *err);
+/* The same for a file that need not be text: `rest` is all of it. */
+bool text_open_binary(struct text *text, const char *path, struct error *err);
 void text_close(struct text *text);
 /* The next line without its LF, CRLF or CR. False at the end of the file. */
 bool text_next_line(struct text *text, struct span *line);

@@ -46,7 +46,7 @@ struct builder {
     struct material *materials;
     size_t material_count, material_capacity;
     uint32_t painted_materials[ALPHA_STEP_COUNT + 1];
-    bool has_normals, has_colors;
+    bool has_normals, has_colors, has_coordinates;
 
     /* The open polygon, and room to cut it up. */
     struct corner *corners;
@@ -182,11 +182,14 @@ static uint32_t find_or_add_vertex(struct builder *builder, const struct corner 
     for (int tries = 0; tries < MAX_SHARING_SEARCH && index != NO_INDEX; tries++) {
         const struct vertex *vertex = &builder->vertices[index];
         if (vec3_equal(vertex->corner.normal, corner->normal) &&
-            vec3_equal(vertex->corner.color, corner->color))
+            vec3_equal(vertex->corner.color, corner->color) &&
+            vertex->corner.coordinates[0] == corner->coordinates[0] &&
+            vertex->corner.coordinates[1] == corner->coordinates[1])
             return index;
         index = vertex->older_vertex;
     }
     builder->has_normals |= !vec3_equal(corner->normal, vec3_all(0));
+    builder->has_coordinates |= corner->coordinates[0] != 0 || corner->coordinates[1] != 0;
     builder->vertices[builder->vertex_count] = (struct vertex){*corner, point->newest_vertex};
     point->newest_vertex = (uint32_t)builder->vertex_count++;
     return point->newest_vertex;
@@ -303,6 +306,9 @@ static void copy_vertex(struct mesh *mesh, const struct builder *builder, uint32
         mesh->normals[mesh->vertex_count] = builder->vertices[vertex].corner.normal;
     if (mesh->colors)
         mesh->colors[mesh->vertex_count] = builder->vertices[vertex].corner.color;
+    if (mesh->coordinates)
+        memcpy(mesh->coordinates[mesh->vertex_count], builder->vertices[vertex].corner.coordinates,
+               sizeof *mesh->coordinates);
     mesh->vertex_count++;
 }
 
@@ -337,8 +343,10 @@ static bool allocate_arrays(struct mesh *mesh, const struct builder *builder) {
         mesh->normals = array_create(builder->vertex_count, sizeof *mesh->normals);
     if (builder->has_colors)
         mesh->colors = array_create(builder->vertex_count, sizeof *mesh->colors);
-    return mesh->positions && mesh->materials && (mesh->normals || !builder->has_normals) &&
-           (mesh->colors || !builder->has_colors);
+    if (builder->has_coordinates)
+        mesh->coordinates = array_create(builder->vertex_count, sizeof *mesh->coordinates);
+    return mesh->positions && (mesh->coordinates || !builder->has_coordinates) && mesh->materials &&
+           (mesh->normals || !builder->has_normals) && (mesh->colors || !builder->has_colors);
 }
 
 static bool fill_mesh(struct mesh *mesh, struct builder *builder) {

@@ -7,9 +7,10 @@
 enum { BUILDER_MAX_COUNT = 1000000000, BUILDER_MAX_CORNER_COUNT = 200000 };
 
 struct corner {
-    uint32_t point; /* the number of a point already added */
-    vec3 normal;    /* from builder_unit_normal; one zero makes the whole polygon flat */
-    vec3 color;     /* linear; counts only under a material with a vertex_color_share */
+    uint32_t point;       /* the number of a point already added */
+    vec3 normal;          /* from builder_unit_normal; one zero makes the whole polygon flat */
+    vec3 color;           /* linear; counts only under a material with a vertex_color_share */
+    float coordinates[2]; /* in texture space; finite */
 };
 
 struct builder;

@@ -3,9 +3,12 @@
 #define GEOMETRY_MESH_MATERIAL_H
 #include "geometry/base/vector.h"
 
+struct material_maps;
+
 struct material {
     vec3 color;              /* diffuse reflectance, or the tint of glass; 0..1 */
-    vec3 vertex_color_share; /* per channel, 1 where the mesh's vertex colours multiply `color` */
+    vec3 vertex_color_share; /* per channel, 1 where the mesh's vertex colours and a colour map
+                                multiply `color` */
     float alpha;             /* opacity, 0..1 */
     vec3 emission;           /* radiance from the front side */
     vec3 mirror;             /* specular reflectance, 0..1 */
@@ -14,6 +17,7 @@ struct material {
     float translucent;       /* share of the diffuse light that leaves by the other side */
     vec3 filter;             /* tinted light that passes straight through; black for none */
     bool is_unlit;           /* shows `color` as it is, and takes no part in radiosity */
+    const struct material_maps *maps; /* borrowed from the mesh; NULL if it has none */
 };
 
 static inline struct material material_default(void) {

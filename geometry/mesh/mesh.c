@@ -8,6 +8,7 @@ void mesh_destroy(struct mesh *mesh) {
     free(mesh->positions);
     free(mesh->normals);
     free(mesh->colors);
+    free(mesh->coordinates);
     free(mesh->triangles);
     free(mesh->triangle_materials);
     free(mesh->materials);

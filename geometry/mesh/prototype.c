@@ -13,6 +13,7 @@ struct circle {
     int axis;
     double height, radius;
     double normal_along, normal_outward;
+    float picture_height; /* the second texture coordinate; the first runs once around */
     uint32_t first_point;
 };
 
@@ -41,13 +42,15 @@ static bool add_circle(struct builder *builder, struct circle *circle) {
 static bool add_smooth_corner(struct builder *builder, const struct circle *circle,
                               uint32_t segment) {
     bool is_pole = circle->radius == 0;
+    float around = ((float)segment + (is_pole ? 0.5f : 0)) / SEGMENT_COUNT;
     segment %= SEGMENT_COUNT;
     double normal[3];
     revolve(circle->axis, circle->normal_along, circle->normal_outward,
             is_pole ? segment + 0.5 : segment, normal);
     return builder_add_corner(
         builder, (struct corner){.point = circle->first_point + (is_pole ? 0 : segment),
-                                 .normal = builder_unit_normal(builder, normal)});
+                                 .normal = builder_unit_normal(builder, normal),
+                                 .coordinates = {around, circle->picture_height}});
 }
 
 static bool add_band(struct builder *builder, const struct circle *low, const struct circle *high) {
@@ -63,7 +66,11 @@ static bool add_band(struct builder *builder, const struct circle *low, const st
 static bool add_cap(struct builder *builder, const struct circle *circle) {
     for (uint32_t step = 0; step < SEGMENT_COUNT; step++) {
         uint32_t segment = circle->height > 0 ? step : SEGMENT_COUNT - 1 - step;
-        if (!builder_add_corner(builder, (struct corner){.point = circle->first_point + segment}))
+        double angle = segment_angle(step);
+        struct corner corner = {
+            .point = circle->first_point + segment,
+            .coordinates = {(float)(1 + cos(angle)) / 2, (float)(1 + sin(angle)) / 2}};
+        if (!builder_add_corner(builder, corner))
             return false;
     }
     return builder_close_polygon(builder, MATERIAL);
@@ -74,7 +81,8 @@ static bool add_sphere(struct builder *builder) {
     for (int band = 0; band <= BAND_COUNT; band++) {
         double along = -cos(segment_angle(band));
         double outward = band < BAND_COUNT ? sin(segment_angle(band)) : 0;
-        struct circle high = {2, along / 2, outward / 2, along, outward, 0};
+        struct circle high = {2, along / 2, outward / 2, along, outward, (float)band / BAND_COUNT,
+                              0};
         if (!add_circle(builder, &high) || (band > 0 && !add_band(builder, &low, &high)))
             return false;
         low = high;
@@ -85,8 +93,8 @@ static bool add_sphere(struct builder *builder) {
 /* A cone cut off at `top_radius`. Its side leans in by that much less than 0.5 over a height of 1.
  */
 static bool add_frustum(struct builder *builder, int axis, double top_radius) {
-    struct circle low = {axis, -0.5, 0.5, 0.5 - top_radius, 1, 0};
-    struct circle high = {axis, 0.5, top_radius, 0.5 - top_radius, 1, 0};
+    struct circle low = {axis, -0.5, 0.5, 0.5 - top_radius, 1, 0, 0};
+    struct circle high = {axis, 0.5, top_radius, 0.5 - top_radius, 1, 1, 0};
     return add_circle(builder, &low) && add_circle(builder, &high) &&
            add_band(builder, &low, &high) && add_cap(builder, &low) &&
            (top_radius == 0 || add_cap(builder, &high));
@@ -100,7 +108,8 @@ static bool add_cone(struct builder *builder) {
     return add_frustum(builder, 0, 0);
 }
 
-/* A unit square across `axis`, facing away from the origin, or along the axis if it lies there. */
+/* A unit square across `axis`, facing away from the origin, or along the axis if it lies there. It
+ * needs no texture coordinates: the projection of a mesh without any fits one picture to it. */
 static bool add_square(struct builder *builder, int axis, double height) {
     static const double around[4][2] = {{-0.5, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {-0.5, 0.5}};
     for (int index = 0; index < 4; index++) {

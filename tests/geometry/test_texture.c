@@ -1,0 +1,194 @@
+#include <stb/stb_image_write.h>
+#include <stdlib.h>
+#include <string.h>
+#include <tinyexr.h>
+
+#include "geometry/base/srgb.h"
+#include "geometry/texture/checker.h"
+#include "tests/geometry/pictures.h"
+
+enum { SIDE = 16 };
+
+static const struct texture_options as_color = {TEXTURE_COLOR, 0}, as_data = {TEXTURE_DATA, 0};
+
+static struct texel filter(const struct texture *texture, enum texture_wrap wrap, float right,
+                           float up, float width, float height) {
+    struct footprint footprint = {{right, up}, {{width, 0}, {0, height}}};
+    return texture_filter(texture, (const enum texture_wrap[2]){wrap, wrap}, &footprint);
+}
+
+static void assert_first_texel(const char *path, enum texture_meaning meaning, vec3 color,
+                               double tolerance) {
+    struct error err = {0};
+    struct texture *texture = texture_read(path, meaning, &err);
+    assert_string_equal(err.cause, "");
+    assert_near(vec3_distance(texture_texel(texture, 0, 0).color, color), 0, tolerance);
+    assert_false(texture_has_alpha(texture));
+    texture_destroy(texture);
+}
+
+static void every_kind_of_png_is_read(void **state) {
+    float grey = (float)srgb_to_linear(128 / 255.0);
+    const char *path = write_png(*state, "a.png", 1, 1, PNG_FORMAT_GRAY, "\x80");
+    assert_first_texel(path, TEXTURE_COLOR, vec3_all(grey), 1e-6);
+    assert_first_texel(path, TEXTURE_DATA, vec3_all(128 / 255.0f), 1e-6);
+    path = write_png(*state, "a.png", 1, 1, PNG_FORMAT_RGBA, "\xff\x80\x00\x00");
+    assert_first_texel(path, TEXTURE_OPAQUE_COLOR, vec3_make(1, grey, 0), 1e-6);
+    path = write_png(*state, "a.png", 1, 1, PNG_FORMAT_LINEAR_RGB, (uint16_t[]){258, 32896, 0});
+    assert_first_texel(path, TEXTURE_DATA, vec3_make(258 / 65535.0f, 128 / 255.0f, 0), 1e-6);
+    assert_first_texel(path, TEXTURE_COLOR, vec3_make(258 / 65535.0f / 12.92f, grey, 0), 2e-5);
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = 1,
+                       .height = 1,
+                       .format = PNG_FORMAT_RGB_COLORMAP,
+                       .colormap_entries = 2};
+    assert_true(png_image_write_to_file(&image, path, 0, "\1", 0, "\0\0\0\0\xff\x80"));
+    assert_first_texel(path, TEXTURE_COLOR, vec3_make(0, 1, grey), 1e-6);
+}
+
+static const char *const other_names[] = {"a.jpg", "a.hdr", "a.exr", "a.tga", "a.bmp", "a.png"};
+
+/* Each is red in its top half. */
+static void write_other_formats(struct scratch *scratch) {
+    uint8_t bytes[SIDE * SIDE * 3] = {0};
+    float floats[SIDE * SIDE * 3] = {0};
+    for (size_t index = 0; index < ARRAY_COUNT(bytes) / 2; index += 3) {
+        bytes[index] = 255;
+        floats[index] = 64;
+    }
+    assert_true(stbi_write_jpg(scratch_path(scratch, "a.jpg"), SIDE, SIDE, 3, bytes, 100));
+    assert_true(stbi_write_tga(scratch_path(scratch, "a.tga"), SIDE, SIDE, 3, bytes));
+    assert_true(stbi_write_bmp(scratch_path(scratch, "a.bmp"), SIDE, SIDE, 3, bytes));
+    assert_true(stbi_write_hdr(scratch_path(scratch, "a.hdr"), SIDE, SIDE, 3, floats));
+    floats[1] = NAN;
+    floats[2] = -1;
+    assert_int_equal(SaveEXR(floats, SIDE, SIDE, 3, 0, scratch_path(scratch, "a.exr"), NULL), 0);
+    write_png(scratch, "a.png", SIDE, SIDE, PNG_FORMAT_RGB, bytes);
+}
+
+static void other_formats_are_read(void **state) {
+    write_other_formats(*state);
+    for (size_t index = 0; index < ARRAY_COUNT(other_names); index++)
+        assert_first_texel(scratch_path(*state, other_names[index]), TEXTURE_COLOR,
+                           vec3_make(index == 1 || index == 2 ? 64 : 1, 0, 0),
+                           index == 0 ? 0.02 : 1e-6); /* JPEG is off by a level or two */
+}
+
+static void a_file_cut_short_is_refused(void **state) {
+    enum { PNG_TAIL = 24 }; /* checksums and the end mark */
+    write_other_formats(*state);
+    for (size_t index = 0; index < ARRAY_COUNT(other_names); index++) {
+        size_t size = 0;
+        const char *bytes = scratch_read(*state, other_names[index], &size);
+        for (size_t kept = 0; kept + PNG_TAIL < size; kept += 3) {
+            struct error err = {0};
+            assert_null(texture_decode((struct span){bytes, bytes + kept}, "cut", as_color, &err));
+            assert_int_equal(err.kind, ERROR_INPUT);
+            assert_string_equal(err.file, "cut");
+        }
+    }
+}
+
+static void an_oversized_image_is_refused(void **state) {
+    (void)state;
+    struct error err = {0};
+    struct span header = span_of("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 30000 +X 30000\nabcd");
+    assert_null(texture_decode(header, "", as_color, &err));
+    assert_contains(err.cause, "30000 by 30000 is over the limit");
+}
+
+static void wrapping_and_orientation(void **state) {
+    struct texture *texture =
+        make_texture(*state, 2, 2, PNG_FORMAT_GRAY, "\0\xff\x33\x66", as_data);
+    assert_near(filter(texture, WRAP_REPEAT, 0.75f, 0.75f, 0, 0).color.x, 1, 1e-6);
+    assert_near(filter(texture, WRAP_REPEAT, -0.75f, 3.25f, 0, 0).color.x, 0.2, 1e-6);
+    assert_near(filter(texture, WRAP_REPEAT, 1, 0.75f, 0, 0).color.x, 0.5, 1e-6);
+    assert_near(filter(texture, WRAP_CLAMP, 1.25f, -7, 0, 0).color.x, 0.4, 1e-6);
+    assert_near(filter(texture, WRAP_MIRROR, 1.75f, -0.25f, 0, 0).color.x, 0.2, 1e-6);
+    assert_true(isfinite(filter(texture, WRAP_REPEAT, NAN, INFINITY, NAN, 1e30f).color.x));
+    texture_destroy(texture);
+}
+
+/* The tolerance is a byte's rounding at each of five levels. */
+static void every_size_keeps_its_mean(void **state) {
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 20; trial++) {
+        uint32_t width = 1 + random_below(&seed, 40), height = 1 + random_below(&seed, 40);
+        uint8_t pixels[40 * 40] = {0};
+        double mean = 0;
+        for (uint32_t index = 0; index < width * height; index++) {
+            pixels[index] = (uint8_t)random_below(&seed, 256);
+            mean += srgb_to_linear(pixels[index] / 255.0) / (width * height);
+        }
+        struct texture *texture =
+            make_texture(*state, width, height, PNG_FORMAT_GRAY, pixels, as_color);
+        assert_near(filter(texture, WRAP_REPEAT, 0.3f, 0.9f, 4, 4).color.y, mean, 0.006);
+        texture_destroy(texture);
+    }
+}
+
+static void a_long_footprint_blurs_only_along_itself(void **state) {
+    uint8_t stripes[SIDE * SIDE];
+    for (size_t index = 0; index < sizeof stripes; index++)
+        stripes[index] = index % 2 ? 255 : 0;
+    struct texture *texture = make_texture(*state, SIDE, SIDE, PNG_FORMAT_GRAY, stripes, as_data);
+    assert_near(filter(texture, WRAP_REPEAT, 1.5f / SIDE, 0, 0.01f, 0.5f).color.x, 1, 1e-6);
+    for (int step = 0; step < 9; step++)
+        assert_near(filter(texture, WRAP_REPEAT, 0.01f * (float)step, 0, 0.5f, 0.01f).color.x, 0.5,
+                    1e-5);
+    texture_destroy(texture);
+}
+
+static void clear_texels_lend_no_colour(void **state) {
+    struct texture *texture =
+        make_texture(*state, 2, 1, PNG_FORMAT_RGBA, "\xff\0\0\xff\0\xff\0\0", as_color);
+    for (int width = 0; width < 4; width++) {
+        struct texel texel = filter(texture, WRAP_REPEAT, 0.5f, 0, (float)width, (float)width);
+        assert_vec3(texel.color, 1, 0, 0);
+        assert_near(texel.alpha, 0.5, 0.002);
+    }
+    texture_destroy(texture);
+}
+
+static void a_cut_out_is_sharp_near_and_keeps_its_coverage_far(void **state) {
+    struct texture_options options = {TEXTURE_OPACITY, 0.5f};
+    struct texture *texture = make_texture(*state, 4, 1, PNG_FORMAT_GRAY, "\x99\x66\0\0", options);
+    assert_near(filter(texture, WRAP_CLAMP, 0.24f, 0, 0, 0).alpha, 1, 0);
+    assert_near(filter(texture, WRAP_CLAMP, 0.26f, 0, 0, 0).alpha, 0, 0);
+    assert_near(filter(texture, WRAP_CLAMP, 0.5f, 0, 9, 9).alpha, 0.25, 0.002);
+    texture_destroy(texture);
+}
+
+static void the_checker_is_its_own_mean(void **state) {
+    (void)state;
+    enum { STEPS = 200 };
+    uint64_t seed = 2;
+    assert_near(checker_filter(&(struct footprint){.center = {0.25f, 0.25f}}), 0, 0);
+    assert_near(checker_filter(&(struct footprint){.center = {-0.25f, 7.25f}}), 1, 0);
+    for (int trial = 0; trial < 20; trial++) {
+        float right = (float)random_below(&seed, 400) / 99, width = 0.11f * (float)trial;
+        double mean = 0;
+        for (int step = 0; step < STEPS; step++) {
+            float place = right + width * (((float)step + 0.5f) / STEPS - 0.5f);
+            mean += checker_filter(&(struct footprint){.center = {place, 0.1f}}) / STEPS;
+        }
+        struct footprint footprint = {{right, 0.1f}, {{0, 0.1f}, {width, 0}}};
+        assert_near(checker_filter(&footprint), mean, 2.5 / STEPS); /* half a step at each edge */
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(every_kind_of_png_is_read),
+        SCRATCH_TEST(other_formats_are_read),
+        SCRATCH_TEST(a_file_cut_short_is_refused),
+        cmocka_unit_test(an_oversized_image_is_refused),
+        SCRATCH_TEST(wrapping_and_orientation),
+        SCRATCH_TEST(every_size_keeps_its_mean),
+        SCRATCH_TEST(a_long_footprint_blurs_only_along_itself),
+        SCRATCH_TEST(clear_texels_lend_no_colour),
+        SCRATCH_TEST(a_cut_out_is_sharp_near_and_keeps_its_coverage_far),
+        cmocka_unit_test(the_checker_is_its_own_mean),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
