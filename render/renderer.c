@@ -3,16 +3,53 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "render/levels/false_color.h"
+#include "render/levels/path.h"
+#include "render/levels/preview.h"
 #include "render/two_pass.h"
 
+/* The longer side of the pictures from which the scale of false colour is chosen. */
+enum { SURVEY_PIXELS = 48 };
+
 struct renderer {
+    struct renderer_options options;
     struct scene *scene;
-    struct two_pass *passes;
+    struct two_pass *passes; /* NULL at the levels that do without radiosity */
     struct statistics statistics;
+    double irradiance_top; /* of the scale of false colour; 0 until it is chosen */
 };
 
 struct renderer_options renderer_default_options(void) {
     return (struct renderer_options){.quality = QUALITY_GOOD, .memory_bytes = (size_t)640 << 20};
+}
+
+static bool is_preview(enum level level) {
+    return level == LEVEL_WIRE || level == LEVEL_FLAT;
+}
+
+bool renderer_shows_radiance(struct renderer_options options) {
+    return !is_preview(options.level) && options.show != SHOW_IRRADIANCE;
+}
+
+static bool fill_renderer(struct renderer *renderer, const struct movie *movie,
+                          struct messages *messages, struct error *err) {
+    struct renderer_options options = renderer->options;
+    bool needs_passes = !is_preview(options.level) && options.level != LEVEL_PATH;
+    if (!needs_passes && options.show != SHOW_PICTURE)
+        return error_set(err, ERROR_INPUT, (struct place){0},
+                         "--show explains the two passes, which the levels wire, flat and path do "
+                         "not use");
+    double start = statistics_clock();
+    renderer->scene = scene_create(movie, err);
+    renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
+    if (!renderer->scene)
+        return false;
+    for (uint32_t index = 0; index < renderer->scene->body_count; index++)
+        renderer->statistics.triangle_count += renderer->scene->bodies[index].mesh->triangle_count;
+    if (needs_passes)
+        renderer->passes =
+            two_pass_create(renderer->scene, options, messages, &renderer->statistics, err);
+    return renderer->passes || !needs_passes;
 }
 
 struct renderer *renderer_create(const struct movie *movie, struct renderer_options options,
@@ -22,20 +59,11 @@ struct renderer *renderer_create(const struct movie *movie, struct renderer_opti
         error_out_of_memory(err);
         return NULL;
     }
-    double start = statistics_clock();
-
-    renderer->scene = scene_create(movie, err);
-    renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
-    if (renderer->scene)
-        renderer->passes =
-            two_pass_create(renderer->scene, options, messages, &renderer->statistics, err);
-    if (!renderer->passes) {
-        renderer_destroy(renderer);
-        return NULL;
-    }
-    for (uint32_t index = 0; index < renderer->scene->body_count; index++)
-        renderer->statistics.triangle_count += renderer->scene->bodies[index].mesh->triangle_count;
-    return renderer;
+    renderer->options = options;
+    if (fill_renderer(renderer, movie, messages, err))
+        return renderer;
+    renderer_destroy(renderer);
+    return NULL;
 }
 
 void renderer_destroy(struct renderer *renderer) {
@@ -46,13 +74,71 @@ void renderer_destroy(struct renderer *renderer) {
     free(renderer);
 }
 
+/* From the movie's start, middle and end, whichever frames are drawn, and at whatever size. */
+static bool choose_irradiance_scale(struct renderer *renderer, struct error *err) {
+    const struct movie *movie = renderer->scene->movie;
+    uint32_t side = movie->width > movie->height ? movie->width : movie->height;
+    struct image *image = image_create((SURVEY_PIXELS * movie->width + side - 1) / side,
+                                       (SURVEY_PIXELS * movie->height + side - 1) / side, err);
+    const uint32_t frames[] = {movie->frame_count, movie->frame_count / 2 + 1, 1};
+    double top = 0;
+    bool is_drawn = image;
+    for (size_t index = 0; is_drawn && index < ARRAY_COUNT(frames); index++) {
+        is_drawn =
+            two_pass_draw(renderer->passes, movie_frame_time(movie, frames[index]), image, err);
+        top = fmax(top, false_color_top(image));
+    }
+    image_destroy(image);
+    if (is_drawn)
+        renderer->irradiance_top = top > 0 ? top : 10;
+    return is_drawn;
+}
+
+static bool draw_irradiance(struct renderer *renderer, double time, struct image *image,
+                            struct error *err) {
+    if ((renderer->irradiance_top == 0 && !choose_irradiance_scale(renderer, err)) ||
+        !two_pass_draw(renderer->passes, time, image, err))
+        return false;
+    false_color_apply(image, renderer->irradiance_top);
+    return true;
+}
+
+static struct path_tracer path_tracer(struct renderer *renderer) {
+    return (struct path_tracer){renderer->scene, &renderer->statistics, renderer->options};
+}
+
 bool renderer_draw(struct renderer *renderer, double time, struct image *image, struct error *err) {
-    return two_pass_draw(renderer->passes, time, image, err);
+    if (renderer->options.show == SHOW_IRRADIANCE)
+        return draw_irradiance(renderer, time, image, err);
+    if (renderer->passes)
+        return two_pass_draw(renderer->passes, time, image, err);
+    enum level level = renderer->options.level;
+    struct path_tracer tracer = path_tracer(renderer);
+    double start = statistics_clock();
+    bool is_drawn =
+        level == LEVEL_PATH
+            ? path_draw(&tracer, time, image, err)
+            : preview_draw(renderer->scene, time, level == LEVEL_WIRE ? PREVIEW_WIRE : PREVIEW_FLAT,
+                           image, &renderer->statistics, err);
+    renderer->statistics.seconds[STAGE_PIXELS] += statistics_clock() - start;
+    return is_drawn;
 }
 
 bool renderer_probe(struct renderer *renderer, double time, struct probe *probes,
                     size_t probe_count, struct error *err) {
-    return two_pass_probe(renderer->passes, time, probes, probe_count, err);
+    if (renderer->passes)
+        return two_pass_probe(renderer->passes, time, probes, probe_count, err);
+    if (is_preview(renderer->options.level))
+        return error_set(err, ERROR_INPUT, (struct place){0},
+                         "the levels wire and flat have no light to probe");
+    for (size_t index = 0; index < probe_count; index++)
+        if (!(vec3_length(scene_from_world(renderer->scene, probes[index].position)) <
+              FARTHEST_COORDINATE))
+            return error_set(err, ERROR_INPUT, (struct place){0},
+                             "probe %zu is more than %g units from where the camera starts",
+                             index + 1, (double)FARTHEST_COORDINATE);
+    struct path_tracer tracer = path_tracer(renderer);
+    return path_probe(&tracer, time, probes, probe_count, err);
 }
 
 struct statistics renderer_statistics(const struct renderer *renderer) {

@@ -1,4 +1,4 @@
-/* Both passes behind one handle. A frame depends only on the movie, the quality, its size and its
+/* Every level behind one handle. A frame depends only on the movie, the options, its size and its
  * time: what the renderer keeps between calls saves work and never changes a byte.
  * One caller at a time; inside, it uses as many threads as omp_get_max_threads gives. */
 #ifndef RENDER_RENDERER_H
@@ -38,6 +38,9 @@ struct probe {
 struct renderer;
 
 struct renderer_options renderer_default_options(void);
+/* False if the pictures are colours meant for a screen, to which exposure and tonemap do not apply.
+ */
+bool renderer_shows_radiance(struct renderer_options options);
 /* Borrows the movie and the list that takes warnings, which must both outlive the renderer.
  * On failure fills err and returns NULL. */
 struct renderer *renderer_create(const struct movie *movie, struct renderer_options options,
