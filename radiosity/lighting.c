@@ -15,9 +15,19 @@ static bool check_suns(const struct scene *scene, struct error *err) {
                      LAMPS_MOST_SUNS);
 }
 
+/* Plain walls need few patches. Where there is fine detail, light varies within smaller spans. */
+static uint32_t wanted_patch_count(const struct lighting *lighting) {
+    double triangle_count = 0;
+    for (uint32_t index = 0; index < lighting->scene->body_count; index++)
+        if (!lighting->scene->bodies[index].is_moving)
+            triangle_count += lighting->scene->bodies[index].mesh->triangle_count;
+    return (uint32_t)(lighting->settings.patch_count *
+                      fmin(fmax(sqrt(triangle_count / 10000), 1), 3.5));
+}
+
 static bool cut_patches(struct lighting *lighting, struct error *err) {
     struct patch_set *patches =
-        patch_set_create(lighting->scene, lighting->settings.patch_count, err);
+        patch_set_create(lighting->scene, wanted_patch_count(lighting), err);
     if (!patches)
         return false;
     lighting->patches = patches;
@@ -30,7 +40,9 @@ static bool cut_patches(struct lighting *lighting, struct error *err) {
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
 
-    return (lighting->solution.sent && lighting->solution.gathered) || error_out_of_memory(err);
+    lighting->beacons = array_create(patches->count, sizeof *lighting->beacons);
+    return (lighting->solution.sent && lighting->solution.gathered && lighting->beacons) ||
+           error_out_of_memory(err);
 }
 
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
@@ -63,6 +75,7 @@ void lighting_destroy(struct lighting *lighting) {
     sources_clear(&lighting->sources);
     patch_set_destroy(lighting->patches);
 
+    free(lighting->beacons);
     free(lighting->solution.sent);
     free(lighting->solution.gathered);
     free(lighting);
@@ -83,12 +96,21 @@ static bool update_form_factors(struct lighting *lighting, struct statistics *st
     return true;
 }
 
+static void find_beacons(struct lighting *lighting) {
+#pragma omp parallel for schedule(dynamic, 64)
+    for (uint32_t index = 0; index < lighting->patches->count; index++)
+        lighting->beacons[index] =
+            beacons_from_row(&lighting->factors.rows[index], lighting->solution.sent,
+                             vec3_mean(color4_to_vec3(lighting->solution.gathered[index])));
+}
+
 static bool solve(struct lighting *lighting, struct statistics *statistics) {
     struct solver_input input = {&lighting->factors, lighting->sources.terms, lighting->scene->sky,
                                  lighting->settings.residual_fraction};
     if (!solver_run(&input, &lighting->solution))
         return false;
     sources_finish(&lighting->sources, &lighting->solution);
+    find_beacons(lighting);
     statistics->solve_count++;
     statistics->sweep_count += lighting->solution.sweep_count;
     statistics->residual = fmax(statistics->residual, lighting->solution.residual);

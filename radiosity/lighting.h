@@ -3,6 +3,8 @@
  * moving body its own hemicubes and those cells of the others that pass near it. */
 #ifndef RADIOSITY_LIGHTING_H
 #define RADIOSITY_LIGHTING_H
+#include "radiosity/elements/cell.h"
+#include "radiosity/elements/guide.h"
 #include "radiosity/elements/store.h"
 #include "radiosity/sources.h"
 #include "radiosity/statistics.h"
@@ -18,6 +20,7 @@ struct lighting {
     struct form_factors factors;
     struct sources sources;
     struct solution solution;
+    struct beacons *beacons; /* by patch */
     struct memo_budget budget;
     struct element_store elements;
 };
@@ -29,6 +32,7 @@ struct lighting_reader {
     struct statistics statistics; /* its seconds are the thread's own */
     size_t added_count;
     bool is_out_of_memory;
+    struct cell cells[KEPT_CELL_COUNT];
 };
 
 /* Borrows the scene, which must show the movie's start. On failure fills err and returns NULL. */

@@ -23,7 +23,7 @@ struct detail_settings {
 };
 
 struct lighting_settings {
-    uint32_t patch_count; /* aimed at, on each side of the surfaces */
+    uint32_t patch_count; /* aimed at, on each side of the surfaces of a plain scene */
     uint32_t patch_level; /* of a patch's hemicube */
     double residual_fraction;
     struct gather_settings quick_gather, careful_gather, probe_gather;

@@ -33,7 +33,8 @@ struct solver_input {
 };
 
 struct solution {
-    color4 *sent;     /* radiance by target */
+    color4
+        *sent; /* radiance by target; in the end, the spare lane has the mean of its bounced part */
     color4 *gathered; /* by patch: the mean radiance that its hemicube sees */
     uint32_t sweep_count;
     double residual;

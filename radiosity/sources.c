@@ -182,12 +182,23 @@ void sources_finish(const struct sources *sources, struct solution *solution) {
 #pragma omp parallel for
     for (uint32_t index = 0; index < sources->patches->count; index++) {
         const struct patch_terms *terms = &sources->terms[index];
+        float bounced = vec3_mean(color4_to_vec3(terms->reflectance * solution->gathered[index]));
+        solution->sent[index][3] = bounced;
         solution->gathered[index] += terms->glow_radiance;
-        for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++)
-            solution->sent[target_point(sources->patches, index, point)] =
-                terms->broad_emission +
-                terms->reflectance *
-                    (patch_points(sources, index)[point] + solution->gathered[index]) -
-                point_glow(sources, index, point);
+        for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
+            color4 *sent = &solution->sent[target_point(sources->patches, index, point)];
+            *sent = terms->broad_emission +
+                    terms->reflectance *
+                        (patch_points(sources, index)[point] + solution->gathered[index]) -
+                    point_glow(sources, index, point);
+            (*sent)[3] = bounced;
+        }
     }
+}
+
+vec3 sources_reflected(const struct sources *sources, const struct solution *solution,
+                       uint32_t patch_index, uint32_t point) {
+    return color4_to_vec3(
+        sources->terms[patch_index].reflectance *
+        (patch_points(sources, patch_index)[point] + solution->gathered[patch_index]));
 }

@@ -25,4 +25,7 @@ void sources_clear(struct sources *sources);
 /* After the solve: counts glows as gathered light, and fills in the targets of the patches' points.
  */
 void sources_finish(const struct sources *sources, struct solution *solution);
+/* The radiance that one point of a patch reflects, once all is finished. */
+vec3 sources_reflected(const struct sources *sources, const struct solution *solution,
+                       uint32_t patch_index, uint32_t point);
 #endif

@@ -205,14 +205,33 @@ static unsigned land(const struct shader *shader, const struct frustum *frustum,
     return hits;
 }
 
+/* A frustum that is wider than the gaps between a patch's points needs no finer light than theirs.
+ */
+static bool add_blurred(const struct lighting *lighting, const struct frustum *frustum,
+                        const struct landing *landing, int lane, struct sight *sight) {
+    uint32_t index = patch_set_find_hit(lighting->patches, lighting->scene, &frustum->packet, lane);
+    const struct patch *patch = &lighting->patches->patches[index];
+    float blur = frustum->spread_radians * frustum->packet.distance[lane];
+    if (blur * blur * PATCH_POINT_COUNT < patch->area * frustum->importance[lane])
+        return false;
+    uint32_t point = patch_nearest_point(patch, lighting->scene, landing->positions[lane]);
+    sight->sharp = vec3_add(
+        sight->sharp, sources_reflected(&lighting->sources, &lighting->solution, index, point));
+    return true;
+}
+
 static void add_spots(struct shader *shader, const struct frustum *frustum,
                       const struct landing *landing, unsigned waiting,
                       struct sight sights[PACKET_SIZE]) {
     const struct scene *scene = shader->reader.lighting->scene;
     for (unsigned rest = waiting; rest; rest &= rest - 1) {
         const struct finish *finish = landing->finishes[__builtin_ctz(rest)];
-        if (vec3_largest(finish->diffuse) <= 0 && !has_highlight(shader, finish))
-            waiting &= ~(1u << __builtin_ctz(rest));
+        int lane = __builtin_ctz(rest);
+        if (!has_highlight(shader, finish) &&
+            (vec3_largest(finish->diffuse) <= 0 ||
+             (frustum->rough_lanes >> lane & 1 &&
+              add_blurred(shader->reader.lighting, frustum, landing, lane, &sights[lane]))))
+            waiting &= ~(1u << lane);
     }
     while (waiting) {
         unsigned served = 0;

@@ -1,7 +1,7 @@
 #include "render/quality.h"
 
 static const struct quality_settings draft = {
-    .lighting = {.patch_count = 600,
+    .lighting = {.patch_count = 400,
                  .patch_level = 0,
                  .residual_fraction = 1e-3,
                  .quick_gather = {0, 1, 0.1f, {4, 8, 6}},
@@ -18,15 +18,15 @@ static const struct quality_settings draft = {
         .most_sample_count = 16, .noise_levels = 8, .deepest_bounce = 8, .highlight_ray_count = 8}};
 
 static const struct quality_settings good = {
-    .lighting = {.patch_count = 1500,
+    .lighting = {.patch_count = 1100,
                  .patch_level = 1,
                  .residual_fraction = 5e-5,
                  .quick_gather = {0, 2, 0.04f, {8, 32, 12}},
                  .careful_gather = {1, 3, 0.007f, {16, 128, 24}},
-                 .careful_pixels = 7,
+                 .careful_pixels = 9,
                  .probe_gather = {.first_level = 3, .last_level = 5, .noise_fraction = 0.0005f},
                  .patch_shadows = {4, 0, 12},
-                 .element_shadows = {32, 192, 32},
+                 .element_shadows = {32, 128, 32},
                  .pixel_shadows = {16, 64, 16},
                  .probe_shadows = {1024, 4096, 64},
                  .gathered_detail = {48, 1.7f, 8, 0.012f},
@@ -37,7 +37,7 @@ static const struct quality_settings good = {
                .highlight_ray_count = 16}};
 
 static const struct quality_settings final = {
-    .lighting = {.patch_count = 12000,
+    .lighting = {.patch_count = 6000,
                  .patch_level = 2,
                  .residual_fraction = 1e-5,
                  .quick_gather = {1, 3, 0.012f, {16, 128, 24}},

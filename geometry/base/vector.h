@@ -26,7 +26,7 @@ static inline float float_clamp(float value, float low, float high) {
 }
 /* 0 at `from`, 1 at `to`, linear between and constant outside. */
 static inline float float_ramp(float value, float from, float to) {
-    return float_clamp((value - from) / (to - from), 0, 1);
+    return float_clamp((value - from) * (1 / (to - from)), 0, 1);
 }
 
 static inline vec3 vec3_make(float x, float y, float z) {

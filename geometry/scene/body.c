@@ -110,20 +110,3 @@ unsigned body_set_pose(struct body *body, const struct object_pose *pose, const 
     }
     return changes;
 }
-
-void body_triangle_corners(const struct body *body, uint32_t triangle, vec3 corners[3]) {
-    for (int corner = 0; corner < 3; corner++)
-        corners[corner] = affine_point(
-            &body->to_scene, body->mesh->positions[body->mesh->triangles[triangle][corner]]);
-}
-
-/* The tracer rounds each coordinate of a corner at 2^-24 of its size, and only the part along the
- * normal moves the plane: so a vast level floor needs no more offset than a small one. The factor
- * covers the dozen roundings of a transform and an intersection. */
-float body_ray_offset(const struct body *body, const vec3 corners[3], vec3 point, vec3 normal) {
-    vec3 largest =
-        vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2])));
-    largest = vec3_add(largest, vec3_abs(body->to_scene.translation));
-    float size = vec3_dot(largest, vec3_abs(normal)) + vec3_largest(vec3_abs(point));
-    return 0x1p-19f * (size + 0x1p-8f * vec3_largest(largest));
-}

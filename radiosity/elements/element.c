@@ -166,15 +166,3 @@ bool element_sees(const struct element *element, const struct scene *scene,
     rays_transmit(scene, &packet, false, passed);
     return passed[0] > 0 && passed[1] > 0;
 }
-
-/* Along a straight wall the inverse of the reach is linear, so this is exact for one. */
-float element_wall_share(const struct element *element, vec3 offset) {
-    float x = vec3_dot(offset, element->tangents[0]), y = vec3_dot(offset, element->tangents[1]);
-    float size = float_max(float_max(fabsf(x), fabsf(y)), 1e-30f);
-    float around = fabsf(x) >= fabsf(y) ? (x > 0 ? 2 + 2 * y / size : 10 - 2 * y / size)
-                                        : (y > 0 ? 6 - 2 * x / size : 14 + 2 * x / size);
-    int before = (int)around;
-    float first = element->inverse_reaches[before % PACKET_SIZE],
-          second = element->inverse_reaches[(before + 1) % PACKET_SIZE];
-    return size * (first + (second - first) * (around - (float)before));
-}

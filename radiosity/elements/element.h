@@ -30,7 +30,7 @@ struct element {
     vec3 position, normal, shading_normal;
     float clear_radius; /* nothing stands on its surface within this distance */
     float ambient;      /* the gathered irradiance of its patch */
-    struct irradiance direct, quick, careful; /* the last two are both the gathered light */
+    struct irradiance lights[PART_COUNT - PART_DIRECT]; /* the last two are both gathered light */
     float offset;
     uint32_t patch;
     vec3 tangents[2];
@@ -54,8 +54,26 @@ uint32_t element_survey(struct element *element, const struct scene *scene);
 /* By a ray, for a point that is not in the element's plane. */
 bool element_sees(const struct element *element, const struct scene *scene,
                   const struct surface *surface);
-/* How far toward the nearest wall this offset from the element goes: over 1 is beyond it. */
-float element_wall_share(const struct element *element, vec3 offset);
+
+/* How far toward the nearest wall this offset from the element goes: over 1 is beyond it. Along a
+ * straight wall the inverse of the reach is linear, so this is exact for one. */
+static inline float element_wall_share(const struct element *element, vec3 offset) {
+    float x = vec3_dot(offset, element->tangents[0]), y = vec3_dot(offset, element->tangents[1]);
+    float size = float_max(float_max(fabsf(x), fabsf(y)), 1e-30f);
+    float around = fabsf(x) >= fabsf(y) ? (x > 0 ? 2 + 2 * y / size : 10 - 2 * y / size)
+                                        : (y > 0 ? 6 - 2 * x / size : 14 + 2 * x / size);
+    int before = (int)around;
+    float first = element->inverse_reaches[before % PACKET_SIZE],
+          second = element->inverse_reaches[(before + 1) % PACKET_SIZE];
+    return size * (first + (second - first) * (around - (float)before));
+}
+
+static inline bool element_same_square(const struct element_name *first,
+                                       const struct element_name *second) {
+    return first->corner[0] == second->corner[0] && first->corner[1] == second->corner[1] &&
+           first->level == second->level && first->facing == second->facing &&
+           first->space == second->space;
+}
 
 /* It leaves out the slab: two slabs that find the same spot must light it alike, or there is a
  * seam. */

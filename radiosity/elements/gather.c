@@ -11,6 +11,7 @@ struct block_sums {
     float weight;   /* w */
     float variance; /* of the mean channel of `light` */
     float edges;    /* how fast edges between light and dark shift, as the point moves a cell */
+    float close;    /* w L, of bounced light on surfaces within the contact distance */
     float nearness; /* w min(1, cell / distance)^2 */
 };
 
@@ -19,7 +20,7 @@ struct gather {
     const color4 *sent;
     const struct guide *guide;
     uint32_t last_level;
-    float cell_size, variance_limit;
+    float cell_size, variance_limit, contact_nearness;
     struct block block;
 };
 
@@ -82,6 +83,8 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
     float radiance[PACKET_SIZE + 4] = {0}, energy = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         sums.light += colors[cell] * block->weights[cell];
+        sums.close += block->weights[cell] * colors[cell][3] *
+                      float_max(1 - block->packet.distance[cell] * gather->contact_nearness, 0);
         radiance[cell] = vec3_mean(color4_to_vec3(colors[cell]));
         energy += block->weights[cell] * radiance[cell] * radiance[cell];
     }
@@ -98,6 +101,7 @@ static void add_sums(struct block_sums *total, const struct block_sums *part, fl
     total->weight += part->weight * share;
     total->variance += part->variance * share;
     total->edges += part->edges * share;
+    total->close += part->close * share;
     total->nearness += part->nearness * share;
 }
 
@@ -120,6 +124,20 @@ static float interpolation_error(const struct block_sums *total) {
     return (mean > 0 ? 0.1f * total->edges / mean : 0) + 0.05f * total->nearness / total->weight;
 }
 
+/* A crevice is darker than the patches that line it. What is close by is taken to depart from its
+ * patch by the same ratio r as this point does from its own, P: so r P = far + r close. A point
+ * that is brighter than its patch faces a light, which says nothing of its neighbours; so r stops
+ * at 1. */
+static float contact_factor(const struct block_sums *total, float patch_radiance) {
+    float mean = vec3_mean(color4_to_vec3(total->light)) / total->weight,
+          close = total->close / total->weight;
+    if (!(mean > 0 && patch_radiance > 0))
+        return 1;
+    float far = float_max(mean - close, 0),
+          ratio = far / float_max(patch_radiance - close, far + 1e-30f);
+    return 1 - (1 - ratio) * float_min(close / mean, 1);
+}
+
 struct irradiance gather_light(const struct hemicube *hemicube, const struct gather_query *query) {
     struct gather_settings settings = query->settings;
     struct gather gather; /* large, and filled by each cast */
@@ -128,6 +146,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     gather.guide = &query->guide;
     gather.last_level = settings.last_level;
     gather.cell_size = query->cell_size;
+    gather.contact_nearness = 1.5f / hemicube->patches->near_distance;
     struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0}, total = {0};
     uint32_t count = hemicube_block_count(settings.first_level);
     for (uint32_t index = 0; index < count; index++) {
@@ -146,7 +165,8 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
                     &total);
 
     struct irradiance result = {
-        .value = irradiance_from_radiance(color4_to_vec3(total.light / total.weight)),
+        .value = irradiance_from_radiance(color4_to_vec3(
+            total.light * (contact_factor(&total, query->patch_radiance) / total.weight))),
         .error = interpolation_error(&total)};
     float mean = vec3_mean(color4_to_vec3(total.light));
     vec3 normal = hemicube->frame.column[2];

@@ -14,6 +14,7 @@ struct gather_query {
     /* Noise is judged as it would show on a surface with this reflectance and this other light.
      * With no reflectance it is judged against the result alone. */
     float reflectance, other_irradiance;
+    float patch_radiance; /* the mean that the hemicube of its patch sees, or 0 */
     struct guide guide;
 };
 

@@ -1,30 +1,80 @@
 #include "radiosity/elements/guide.h"
 
+#include <string.h>
+
 /* Against the mean radiance. */
 #define BRIGHT_RATIO 4
 
-static void add_bright(struct guide *guide, const struct affine *frame, struct bearing bearing,
-                       float energy) {
-    vec3 direction = vec3_make(bearing.axis[0], bearing.axis[1], bearing.axis[2]);
-    vec3 local = affine_transposed(frame, direction);
-    if (local.z > 0)
-        guide->energies[hemicube_quarter_toward(local)] += energy;
+/* Directions are pooled in a grid of this many steps along each axis. */
+enum { STEP_COUNT = 6, POOL_COUNT = STEP_COUNT * STEP_COUNT * STEP_COUNT };
+
+struct pools {
+    struct pool {
+        vec3 direction;
+        float energy;
+    } items[POOL_COUNT];
+    uint8_t slots[POOL_COUNT]; /* by step: the item's index plus one, or 0 */
+    uint32_t count;
+};
+
+static vec3 bearing_direction(struct bearing bearing) {
+    return vec3_make(bearing.axis[0], bearing.axis[1], bearing.axis[2]);
 }
 
-struct guide guide_from_row(const struct form_factor_row *row, const color4 *sent,
-                            float mean_radiance, const struct affine *frame) {
-    struct guide guide = {0};
+static void add_bright(struct pools *pools, struct bearing bearing, float energy) {
+    int step = 0;
+    for (int axis = 0; axis < 3; axis++)
+        step = step * STEP_COUNT + (bearing.axis[axis] + 128) * STEP_COUNT / 256;
+    if (!pools->slots[step]) {
+        pools->items[pools->count++] = (struct pool){0};
+        pools->slots[step] = (uint8_t)pools->count;
+    }
+    struct pool *pool = &pools->items[pools->slots[step] - 1];
+    pool->direction = vec3_add_scaled(pool->direction, bearing_direction(bearing), energy);
+    pool->energy += energy;
+}
+
+static struct beacons strongest_pools(struct pools *pools) {
+    struct beacons beacons = {0};
+    for (; pools->count && beacons.count < MOST_BEACONS; beacons.count++) {
+        struct pool *best = pools->items;
+        for (struct pool *pool = pools->items; pool < pools->items + pools->count; pool++)
+            best = pool->energy > best->energy ? pool : best;
+        beacons.energies[beacons.count] = best->energy;
+        for (int axis = 0; axis < 3; axis++)
+            beacons.bearings[beacons.count].axis[axis] =
+                (int8_t)float_clamp(best->direction.axis[axis] / best->energy, -127, 127);
+        *best = pools->items[--pools->count];
+    }
+    return beacons;
+}
+
+struct beacons beacons_from_row(const struct form_factor_row *row, const color4 *sent,
+                                float mean_radiance) {
+    struct pools pools; /* the items are filled as they are used */
+    memset(pools.slots, 0, sizeof pools.slots);
+    pools.count = 0;
     for (uint32_t index = 0; index < row->plain_count; index++) {
         float radiance = vec3_mean(color4_to_vec3(sent[row->plain[index].target]));
         if (radiance > BRIGHT_RATIO * mean_radiance)
-            add_bright(&guide, frame, row->bearings[index],
+            add_bright(&pools, row->bearings[index],
                        row->plain[index].weight * radiance * radiance);
     }
     for (uint32_t index = 0; index < row->extended_count; index++) {
         float radiance = vec3_mean(color4_to_vec3(sent[row->extended[index].target]));
         if (radiance > BRIGHT_RATIO * mean_radiance)
-            add_bright(&guide, frame, row->bearings[row->plain_count + index],
+            add_bright(&pools, row->bearings[row->plain_count + index],
                        vec3_mean(row->extended[index].weight) * radiance * radiance);
+    }
+    return strongest_pools(&pools);
+}
+
+struct guide guide_from_beacons(const struct beacons *beacons, const struct affine *frame) {
+    struct guide guide = {0};
+    for (uint32_t index = 0; index < beacons->count; index++) {
+        vec3 local = affine_transposed(frame, bearing_direction(beacons->bearings[index]));
+        if (local.z > 0)
+            guide.energies[hemicube_quarter_toward(local)] += beacons->energies[index];
     }
     return guide;
 }

@@ -4,13 +4,23 @@
 #define RADIOSITY_ELEMENTS_GUIDE_H
 #include "radiosity/solver.h"
 
-/* Sums of form factor times squared radiance, over the bright things alone, by block of level 1. */
+enum { MOST_BEACONS = 24 };
+
+/* The bright things that a patch saw. An energy is a sum of form factor times squared radiance. */
+struct beacons {
+    float energies[MOST_BEACONS];
+    struct bearing bearings[MOST_BEACONS];
+    uint32_t count;
+};
+
+/* The energies by block of level 1. */
 struct guide {
     float energies[4 * HEMICUBE_ROOT_COUNT];
 };
 
-struct guide guide_from_row(const struct form_factor_row *row, const color4 *sent,
-                            float mean_radiance, const struct affine *frame);
+struct beacons beacons_from_row(const struct form_factor_row *row, const color4 *sent,
+                                float mean_radiance);
+struct guide guide_from_beacons(const struct beacons *beacons, const struct affine *frame);
 /* 0 for blocks finer than the guide. */
 float guide_energy(const struct guide *guide, struct block_name name);
 #endif

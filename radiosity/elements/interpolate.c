@@ -9,12 +9,11 @@
 enum { MOST_LEVELS = 12 };
 
 struct corners {
-    struct element *elements[4];
-    float weights[4]; /* these sum to 1 */
-    int count;
-    float support; /* 1 if all four stand on this surface and see the point */
-    vec3 drift; /* from their weighted centre to the point, in cells; zero if all four are in place
-                 */
+    struct cell *cell;
+    quad weights;   /* these sum to 1 */
+    unsigned used;  /* a bit for each with any weight */
+    float support;  /* 1 if all four stand on this surface and see the point */
+    float drift;    /* from their weighted centre to the point, in cells; 0 if all are in place */
     float mismatch; /* the weighted mean of how the surface departs from theirs */
 };
 
@@ -24,7 +23,8 @@ struct blend {
     const struct receiver *receiver;
     const struct surface *surface;
     struct element_name name;
-    vec3 position, normal; /* in the space of the lattice */
+    vec3 position, normal;             /* in the space of the lattice */
+    float along[2], height, slopes[2]; /* the same across and along the facing axis */
     float reflectance;
     float smooth_pixels;
     /* What the point's own patch receives, to judge by where the elements are on other surfaces.
@@ -68,31 +68,49 @@ static bool is_cut_off(struct blend *blend, const struct element *element) {
     return is_suspect && !element_sees(element, lighting->scene, blend->surface);
 }
 
-static void add_corner(struct blend *blend, struct element *element, float weight,
-                       float inverse_size, struct corners *corners) {
-    element_need(blend->reader, element, PART_SITE);
-    if (!element->exists)
-        return;
+static void drop_hidden(struct blend *blend, struct corners *corners, const quad offset[3],
+                        quad mismatch) {
+    struct cell *cell = corners->cell;
+    cell_need(blend->reader, cell, PART_OUTLOOK, corners->used);
+    unsigned far = quad_bits(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] >
+                             cell->clear_square),
+             off_plane = quad_bits(mismatch > 1e-3f);
+    for (unsigned rest = corners->used & (far | off_plane); rest; rest &= rest - 1) {
+        int corner = __builtin_ctz(rest);
+        const struct element *element = cell->elements[corner];
+        if ((far >> corner & 1 &&
+             element_wall_share(element, vec3_make(offset[0][corner], offset[1][corner],
+                                                   offset[2][corner])) > 1) ||
+            (off_plane >> corner & 1 && is_cut_off(blend, element)))
+            corners->used &= ~(1u << corner);
+    }
+}
+
+static void weigh_corners(struct blend *blend, struct corners *corners, quad weights,
+                          float inverse_size) {
     const struct surface *surface = blend->surface;
-    vec3 offset = vec3_subtract(surface->position, element->position);
+    const struct cell *cell = corners->cell;
+    quad offset[3], step = {0};
     /* Along the mean of the two normals, a step counts and an even curve does not. */
-    float step =
-        fabsf(vec3_dot(offset, vec3_add(surface->normal, element->normal))) * inverse_size / 2;
-    float bend = 1 - vec3_dot(surface->shading_normal, element->shading_normal);
-    weight *= float_ramp(step, 0.4f, 0.15f) * float_ramp(bend, 0.6f, 0.2f);
-    if (weight < 1e-6f)
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = surface->position.axis[axis] - cell->position[axis];
+        step += offset[axis] * (surface->normal.axis[axis] + cell->normal[axis]);
+    }
+    step = quad_abs(step) * (inverse_size / 2);
+    quad bend = 1 - quad_dot(cell->shading_normal, surface->shading_normal);
+    weights *= cell->exists * quad_fall(step, 0.15f, 0.4f) * quad_fall(bend, 0.2f, 0.6f);
+    corners->used = quad_bits(weights >= 1e-6f);
+    drop_hidden(blend, corners, offset, step + bend);
+    if (!corners->used)
         return;
-    element_need(blend->reader, element, PART_OUTLOOK);
-    if (vec3_dot(offset, offset) > element->clear_radius * element->clear_radius &&
-        element_wall_share(element, offset) > 1)
-        return;
-    if (step + bend > 1e-3f && is_cut_off(blend, element))
-        return;
-    corners->elements[corners->count] = element;
-    corners->weights[corners->count++] = weight;
-    corners->support += weight;
-    corners->drift = vec3_add_scaled(corners->drift, offset, weight * inverse_size);
-    corners->mismatch += weight * (step + bend);
+    weights = quad_where(((quad_mask){1, 2, 4, 8} & (int32_t)corners->used) != 0, weights);
+    corners->support = quad_sum(weights);
+    weights /= corners->support;
+    corners->weights = weights;
+    corners->mismatch = quad_sum(weights * (step + bend));
+    corners->drift = inverse_size * vec3_length(vec3_make(quad_sum(weights * offset[0]),
+                                                          quad_sum(weights * offset[1]),
+                                                          quad_sum(weights * offset[2])));
 }
 
 static const struct corners *find_corners(struct blend *blend, int depth) {
@@ -101,74 +119,50 @@ static const struct corners *find_corners(struct blend *blend, int depth) {
         return corners;
     blend->found_depths |= 1u << depth;
     int level = blend->top_level - depth;
-    struct element_name *name = &blend->name;
-    int axis = name->facing / 2;
-    float inverse_size = element_cell_size(-level), inside[2], slopes[2];
-    int32_t first[2];
+    struct element_name name = {
+        .space = blend->name.space, .level = (int16_t)level, .facing = blend->name.facing};
+    float inverse_size = element_cell_size(-level), inside[2];
     for (int side = 0; side < 2; side++) {
-        int other = (axis + 1 + side) % 3;
-        float place = blend->position.axis[other] * inverse_size - LATTICE_SHIFT;
-        first[side] = floor_to_integer(place);
-        inside[side] = place - (float)first[side];
-        slopes[side] = -blend->normal.axis[other] / blend->normal.axis[axis];
+        float place = blend->along[side] * inverse_size - LATTICE_SHIFT;
+        name.corner[side] = floor_to_integer(place);
+        inside[side] = place - (float)name.corner[side];
     }
-    float height = blend->position.axis[axis] * inverse_size - LATTICE_SHIFT -
-                   slopes[0] * inside[0] - slopes[1] * inside[1];
-    corners->count = 0;
-    corners->drift = vec3_all(0);
-    corners->support = corners->mismatch = 0;
-    name->level = (int16_t)level;
-    for (int corner = 0; corner < 4; corner++) {
-        int across = corner & 1, up = corner >> 1;
-        name->corner[0] = first[0] + across;
-        name->corner[1] = first[1] + up;
-        /* The slab in which the point's own plane passes that corner. */
-        name->slab = floor_to_integer(height + slopes[0] * (float)across + slopes[1] * (float)up);
-        struct element *element = element_store_get(&blend->reader->lighting->elements, name,
-                                                    &blend->reader->added_count);
-        if (element)
-            add_corner(blend, element,
-                       (across ? inside[0] : 1 - inside[0]) * (up ? inside[1] : 1 - inside[1]),
-                       inverse_size, corners);
-        else
-            blend->reader->is_out_of_memory = true;
-    }
-    float inverse = corners->count ? 1 / corners->support : 0;
-    for (int index = 0; index < corners->count; index++)
-        corners->weights[index] *= inverse;
-    corners->mismatch *= inverse;
-    corners->drift = vec3_scale(corners->drift, inverse);
+    quad across = (quad){0, 1, 0, 1} - inside[0], up = (quad){0, 0, 1, 1} - inside[1];
+    /* The slabs in which the point's own plane passes the corners. */
+    quad heights = blend->height * inverse_size - LATTICE_SHIFT + blend->slopes[0] * across +
+                   blend->slopes[1] * up;
+    quad_mask slabs = __builtin_convertvector(heights, quad_mask);
+    slabs += heights < __builtin_convertvector(slabs, quad);
+    corners->cell = cell_find(blend->reader, &name, slabs);
+    weigh_corners(blend, corners, (1 - quad_abs(across)) * (1 - quad_abs(up)), inverse_size);
     return corners;
 }
 
 /* The mean of one part of the corners' light, turned to the point's normal. */
-static struct irradiance mean_light(const struct blend *blend, const struct corners *corners,
-                                    enum element_part part) {
+static inline struct irradiance mean_light(const struct blend *blend, const struct corners *corners,
+                                           enum element_part part) {
+    cell_need(blend->reader, corners->cell, part, corners->used);
+    const struct cell_light *light = &corners->cell->lights[part - PART_DIRECT];
     vec3 normal = blend->surface->shading_normal;
-    struct irradiance mean = {0};
-    float square_sum = 0;
-    for (int index = 0; index < corners->count; index++) {
-        struct element *element = corners->elements[index];
-        element_need(blend->reader, element, part);
-        const struct irradiance *light = part == PART_DIRECT  ? &element->direct
-                                         : part == PART_QUICK ? &element->quick
-                                                              : &element->careful;
-        /* Turning from a lamp loses light; turning within a room finds as much beyond the horizon.
-         */
-        float factor = (part == PART_DIRECT ? vec3_dot(normal, element->shading_normal) : 1) +
-                       vec3_dot(light->tilt, normal);
-        mean.value = vec3_add_scaled(mean.value, light->value,
-                                     corners->weights[index] * float_max(factor, 0));
-        mean.error += corners->weights[index] * light->error;
-        float level = vec3_mean(light->value) * float_max(factor, 0);
-        square_sum += corners->weights[index] * level * level;
+    /* Turning from a lamp loses light; turning within a room finds as much beyond the horizon. */
+    quad factors = quad_dot(light->tilt, normal) +
+                   (part == PART_DIRECT ? quad_dot(corners->cell->shading_normal, normal)
+                                        : (quad){1, 1, 1, 1});
+    quad_mask counts = (corners->weights > 0) & (factors > 0);
+    struct irradiance mean = {
+        .error = quad_sum(quad_where(corners->weights > 0, corners->weights * light->error))};
+    quad levels = {0};
+    for (int channel = 0; channel < 3; channel++) {
+        quad values = quad_where(counts, light->value[channel] * factors);
+        mean.value.axis[channel] = quad_sum(corners->weights * values);
+        levels += values * (1.0f / 3);
     }
     /* Corners that differ widely are too far apart, whatever each believes. */
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
     if (part == PART_QUICK && square > 0)
-        mean.error += 0.5f * (1 - square / square_sum);
+        mean.error += 0.5f * (1 - square / quad_sum(corners->weights * levels * levels));
     /* Off centre, the error is of first order: the root of the second-order one. */
-    mean.error += 0.3f * vec3_length(corners->drift) * sqrtf(float_max(mean.error, 0));
+    mean.error += 0.3f * corners->drift * sqrtf(float_max(mean.error, 0));
     return mean;
 }
 
@@ -202,13 +196,13 @@ static struct supply blend_direct(struct blend *blend) {
         float share = fade_in(detail, pixels) *
                       float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
         const struct corners *corners = share > 0 ? find_corners(blend, depth) : NULL;
-        if (!corners || !corners->count)
+        if (!corners || !corners->used)
             continue;
         blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
         struct irradiance light = mean_light(blend, corners, PART_DIRECT);
-        float direct = vec3_mean(light.value), ambient = 0;
-        for (int index = 0; index < corners->count; index++)
-            ambient += corners->weights[index] * corners->elements[index]->ambient;
+        float direct = vec3_mean(light.value),
+              ambient = quad_sum(
+                  quad_where(corners->weights > 0, corners->weights * corners->cell->ambient));
         /* A step or a bend may hold a shadow that the elements' probes could not find. */
         float possible = float_max(direct, blend->patch_direct),
               total = possible + float_max(ambient, blend->patch_gathered) + 1e-30f;
@@ -232,7 +226,7 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
             break;
         const struct corners *corners =
             fade_in(detail, pixels) > 0 ? find_corners(blend, depth) : NULL;
-        if (!corners || !corners->count)
+        if (!corners || !corners->used)
             continue;
         blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
         struct irradiance light = mean_light(blend, corners, PART_QUICK);
@@ -332,6 +326,12 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
         if (shares.axis[axis] > 0) {
             blend.name.facing = (uint16_t)(2 * axis + (blend.normal.axis[axis] < 0));
             blend.found_depths = 0;
+            blend.height = blend.position.axis[axis];
+            for (int side = 0; side < 2; side++) {
+                blend.along[side] = blend.position.axis[(axis + 1 + side) % 3];
+                blend.slopes[side] =
+                    -blend.normal.axis[(axis + 1 + side) % 3] / blend.normal.axis[axis];
+            }
             irradiance = vec3_add_scaled(
                 irradiance, blend_facing(&blend, receiver->importance * shares.axis[axis]),
                 shares.axis[axis]);

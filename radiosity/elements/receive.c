@@ -81,8 +81,8 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         /* Only a part of the patch's direct light is counted on, as the element may be in its
            shade. */
         .other_irradiance = 0.3f * mean_irradiance(terms->lamp_radiance + terms->glow_radiance),
-        .guide = guide_from_row(&lighting->factors.rows[element->patch], lighting->solution.sent,
-                                ambient_radiance, &hemicube.frame)};
+        .patch_radiance = ambient_radiance - vec3_mean(color4_to_vec3(terms->glow_radiance)),
+        .guide = guide_from_beacons(&lighting->beacons[element->patch], &hemicube.frame)};
     reader->statistics.element_count++;
     struct irradiance gathered = gather_light(&hemicube, &query);
     if (!lighting->sources.glows.node_count)
@@ -104,10 +104,12 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
     else if (part == PART_OUTLOOK)
         reader->statistics.ray_count[stage] += element_survey(element, lighting->scene);
     else if (part == PART_QUICK)
-        element->quick = receive_gathered(reader, element, lighting->settings.quick_gather);
+        element->lights[part - PART_DIRECT] =
+            receive_gathered(reader, element, lighting->settings.quick_gather);
     else if (part == PART_CAREFUL)
-        element->careful = receive_gathered(reader, element, lighting->settings.careful_gather);
+        element->lights[part - PART_DIRECT] =
+            receive_gathered(reader, element, lighting->settings.careful_gather);
     else
-        element->direct = receive_direct(reader, element);
+        element->lights[0] = receive_direct(reader, element);
     reader->statistics.seconds[stage] += statistics_clock() - start;
 }

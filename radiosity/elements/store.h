@@ -44,7 +44,8 @@ static inline _Atomic(struct element *) *element_store_bucket(const struct eleme
 
 static inline struct element *element_find_in_chain(struct element *element,
                                                     const struct element_name *name) {
-    while (element && memcmp(&element->name, name, sizeof *name) != 0)
+    while (element &&
+           !(element_same_square(&element->name, name) && element->name.slab == name->slab))
         element = element->next;
     return element;
 }

@@ -27,10 +27,22 @@ int lamp_corners(const struct lamp *lamp, vec3 corners[4]) {
     return count;
 }
 
+/* Most arcs are short, and there the series in the tangent of half the angle is exact to a float.
+ */
+static float arc_angle(float sine, float cosine) {
+    if (cosine < 0.8f)
+        return atan2f(sine, cosine);
+    float half = sine / (1 + cosine), square = half * half;
+    return 2 * half *
+           (1 - square * (1.0f / 3 -
+                          square * (0.2f - square * (1.0f / 7 -
+                                                     square * (1.0f / 9 - square * (1.0f / 11))))));
+}
+
 vec3 lamp_arc_vector(vec3 from, vec3 to) {
     vec3 pole = vec3_cross(from, vec3_subtract(to, from));
     float sine = vec3_length(pole);
-    return sine > 0 ? vec3_scale(pole, atan2f(sine, vec3_dot(from, to)) / sine) : vec3_all(0);
+    return sine > 0 ? vec3_scale(pole, arc_angle(sine, vec3_dot(from, to)) / sine) : vec3_all(0);
 }
 
 /* A round source with this sine of its half angle. While it rises, a parabola stands for the cosine
