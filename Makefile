@@ -51,14 +51,23 @@ EMBREE_MAJOR := $(shell $(CC) $(CPPFLAGS) -E -include embree4/rtcore.h -x c /dev
 EMBREE_LIBRARY := -lembree$(EMBREE_MAJOR)
 endif
 
-LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -fopenmp -DEMBREE_MAJOR=$(EMBREE_MAJOR) $(EMBREE_INCLUDE)
+# MPI is used if pkg-config knows the package that this names; `make MPI=` leaves it out.
+MPI ?= mpi-c
+MPI_LIBRARY := $(if $(MPI),$(shell pkg-config --libs $(MPI) 2>/dev/null))
+MPI_FLAGS := -DHAS_MPI=$(if $(MPI_LIBRARY),1 \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MPI))),0)
+
+VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' $(MAIN_SOURCE))
+LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -fopenmp -DPATCHLIGHT_VERSION='"$(VERSION)"' \
+	-DEMBREE_MAJOR=$(EMBREE_MAJOR) $(EMBREE_INCLUDE) $(MPI_FLAGS)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 # Loops may vectorise, but no result may change: a frame's bytes must not depend on the code path.
 ARITHMETIC := -fno-math-errno -fno-trapping-math -ffp-contract=off
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
 LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
-LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ltinyexr -ljansson -lm $(LDLIBS)
+LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ltinyexr -ljansson \
+	-lxxhash $(MPI_LIBRARY) -lm $(LDLIBS)
 
 # ---- Building
 
@@ -166,7 +175,8 @@ APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive 
 
 deps: ## Install the Debian or Ubuntu packages for building and testing
 deps: PACKAGES := gcc libc6-dev libembree-dev libpng-dev libjansson-dev libcmocka-dev \
-	libassimp-dev libmeshoptimizer-dev libstb-dev libtinyexr-dev libdeflate-dev
+	libassimp-dev libmeshoptimizer-dev libstb-dev libtinyexr-dev libdeflate-dev libxxhash-dev \
+	pkg-config libopenmpi-dev openmpi-bin ffmpeg
 deps-lint: ## Install those for lint, format and fuzz
 deps-lint: PACKAGES := clang clang-format clang-tidy libomp-dev libclang-rt-dev mypy python3-numpy
 deps-bench: ## Install those for bench, with Blender as the peer

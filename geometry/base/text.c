@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "geometry/base/inputs.h"
+
 enum {
     MAX_FILE_GIB = 8,
     LINE_WINDOW = 256,
@@ -48,6 +50,7 @@ static bool read_whole_file(struct text *text, int descriptor, struct error *err
             return fail_to_read(text, errno, err);
     }
     text->bytes[filled] = '\0';
+    inputs_note(text->place.file, text->bytes, filled);
     text->rest = (struct span){text->bytes, text->bytes + filled};
     return true;
 }

@@ -1,47 +1,67 @@
-/* patchlight render: frames to files. */
+/* patchlight render: frames to files, by one process or by all the ranks of a job. */
 #include <omp.h>
+#include <stdlib.h>
 
+#include "geometry/base/array.h"
 #include "render/cli/commands.h"
-#include "render/cli/frame_list.h"
-#include "render/cli/frame_names.h"
 #include "render/cli/progress.h"
+#include "render/cli/resume.h"
 #include "render/cli/stats_file.h"
+#include "render/farm/dealer.h"
+#include "render/farm/roll_call.h"
+#include "render/farm/stop.h"
 #include "render/image/frame_writer.h"
-#include "render/image/output_file.h"
 
 struct rendering {
     struct job *job;
-    struct frame_list list;
-    struct frame_names names;
+    struct ranks *ranks; /* NULL without --mpi, and after leaving */
+    bool is_first;       /* the rank that speaks for the job, or the only process */
+    bool is_called_off;  /* some rank could not start; it says why, and sets the job's status */
+    struct reel reel;
+    struct frame_list due; /* empty but on the first rank */
     struct frame_writer *writer;
     struct renderer *renderer;
-    struct progress progress;
-    char path[FRAME_PATH_CAPACITY]; /* of the frame in hand */
+    uint32_t rendered_count;        /* by this rank */
+    struct run_statistics totals;   /* of all ranks */
+    struct progress progress;       /* used under the lock of stderr */
+    char path[FRAME_PATH_CAPACITY]; /* of the frame last reported */
 };
 
-/* Finds what cannot be written now, rather than after hours of rendering. */
-static bool prepare_outputs(struct rendering *rendering, struct error *err) {
-    const struct options *options = &rendering->job->options;
-    struct frame_list *list = &rendering->list;
-    if (!frame_list_parse(list, options->frames, rendering->job->movie->frame_count, err) ||
-        !frame_names_choose(&rendering->names, options, list->count, err))
-        return false;
-    for (uint32_t index = 0; index < list->count; index++) {
-        frame_names_path(&rendering->names, list->frames[index], rendering->path);
-        if (!(index == 0 ? output_file_prepare : output_file_check_name)(rendering->path, err))
-            return false;
-    }
-    return !options->stats_path || output_file_prepare(options->stats_path, err);
+static void announce_stop(void) {
+    (void)fprintf(stderr, "%spatchlight: note: stopped; --resume keeps the finished frames\n",
+                  progress_style_for(stderr) == PROGRESS_BAR ? "\n" : "");
 }
 
-static bool create_workers(struct rendering *rendering, struct error *err) {
+static bool load(struct rendering *rendering, struct error *err) {
+    struct inputs inputs = {0};
+    inputs_start_recording(&inputs);
+    bool is_loaded = job_load(rendering->job, err);
+    inputs_stop_recording();
+    is_loaded = is_loaded && reel_plan(&rendering->reel, rendering->job, &inputs, err);
+    inputs_release(&inputs);
+    return is_loaded;
+}
+
+static bool write_frame(void *context, uint32_t frame, struct image *image, struct error *err) {
+    bool written = reel_write_frame(context, frame, image, err);
+    stop_release();
+    return written;
+}
+
+static bool prepare(struct rendering *rendering, struct error *err) {
     struct job *job = rendering->job;
-    bool has_size = job->options.given & OPTION_SIZE;
-    struct frame_writer_options writing = {
-        .width = has_size ? job->options.width : job->movie->width,
-        .height = has_size ? job->options.height : job->movie->height,
-        .format = rendering->names.format,
-        .thread_count = (uint32_t)omp_get_max_threads()};
+    struct reel *reel = &rendering->reel;
+    stop_hold();
+    bool can_write = reel_prepare(reel, ranks_index(rendering->ranks), err);
+    stop_release();
+    if (!can_write || (rendering->is_first &&
+                       !resume_choose_frames(reel, &rendering->due, &job->report.messages, err)))
+        return false;
+    struct frame_writer_options writing = {.width = reel->width,
+                                           .height = reel->height,
+                                           .thread_count = (uint32_t)omp_get_max_threads(),
+                                           .write = write_frame,
+                                           .context = reel};
     rendering->writer = frame_writer_create(writing, err);
     if (!rendering->writer)
         return false;
@@ -50,55 +70,131 @@ static bool create_workers(struct rendering *rendering, struct error *err) {
     return rendering->renderer && report_check(&job->report, err);
 }
 
+/* What stops one rank from starting mostly stops them all, and is worth saying only once. So the
+ * others keep their messages back until it is known which was the first to fail. */
+static bool agree_to_go_on(struct rendering *rendering, bool is_ready) {
+    uint32_t failed_index = ranks_first_where(rendering->ranks, !is_ready);
+    bool is_to_blame = failed_index == ranks_index(rendering->ranks);
+    if (!is_to_blame)
+        report_skip(&rendering->job->report);
+    if (failed_index == ranks_count(rendering->ranks))
+        return true;
+    rendering->is_called_off = !is_to_blame;
+    ranks_leave(rendering->ranks);
+    rendering->ranks = NULL;
+    return false;
+}
+
+static bool start(struct rendering *rendering, struct error *err) {
+    struct job *job = rendering->job;
+    if ((job->options.given & OPTION_MPI) && !(rendering->ranks = ranks_join(err)))
+        return false;
+    rendering->is_first = ranks_index(rendering->ranks) == 0;
+    job->report.is_held_back = !rendering->is_first;
+    bool has_chosen_threads = (job->options.given & OPTION_THREADS) || getenv("OMP_NUM_THREADS");
+    bool has_started =
+        stop_watch_signals(rendering->is_first ? announce_stop : NULL, err) &&
+        agree_to_go_on(rendering, load(rendering, err)) &&
+        (!rendering->ranks || roll_call_take(rendering->ranks, rendering->reel.recipe,
+                                             has_chosen_threads, &job->report.messages, err)) &&
+        agree_to_go_on(rendering, prepare(rendering, err));
+    job->report.is_held_back = false;
+    return has_started;
+}
+
+static void show_progress(void *context, uint32_t frame) {
+    struct rendering *rendering = context;
+    flockfile(stderr);
+    frame_names_path(&rendering->reel.names, frame, rendering->path);
+    progress_advance(&rendering->progress, frame, rendering->path, statistics_clock());
+    funlockfile(stderr);
+}
+
 static bool render_frame(struct rendering *rendering, uint32_t frame, struct error *err) {
     struct job *job = rendering->job;
+    if (frame > job->movie->frame_count)
+        return error_set(err, ERROR_INPUT, (struct place){job->options.scene_path, 0},
+                         "the copy that rank %u reads has no frame %u",
+                         ranks_index(rendering->ranks), frame);
     struct image *image = frame_writer_acquire(rendering->writer, err);
     if (!image ||
         !renderer_draw(rendering->renderer, movie_frame_time(job->movie, frame), image, err))
         return false;
+    flockfile(stderr);
     if (report_has_news(&job->report))
         progress_hide(&rendering->progress);
-    frame_names_path(&rendering->names, frame, rendering->path);
-    if (!report_check(&job->report, err) ||
-        !frame_writer_submit(rendering->writer, rendering->path, err))
+    bool is_accepted = report_check(&job->report, err);
+    funlockfile(stderr);
+    if (!is_accepted)
         return false;
-    progress_advance(&rendering->progress, frame, rendering->path, statistics_clock());
-    return true;
+    rendering->rendered_count++;
+    stop_hold(); /* until the frame is written */
+    return frame_writer_submit(rendering->writer, frame, err);
 }
 
 static bool render_frames(struct rendering *rendering, struct error *err) {
-    bool is_quiet = rendering->job->options.given & OPTION_QUIET;
+    bool is_silent = (rendering->job->options.given & OPTION_QUIET) || rendering->due.count == 0;
     rendering->progress =
-        progress_start(stderr, is_quiet ? PROGRESS_NONE : progress_style_for(stderr),
-                       rendering->list.count, statistics_clock());
-    for (uint32_t index = 0; index < rendering->list.count; index++)
-        if (!render_frame(rendering, rendering->list.frames[index], err))
-            return false;
-    if (!frame_writer_finish(rendering->writer, err))
-        return false;
-    progress_finish(&rendering->progress, rendering->path, statistics_clock());
+        progress_start(stderr, is_silent ? PROGRESS_NONE : progress_style_for(stderr),
+                       rendering->due.count, statistics_clock());
+    struct dealer_options dealing = {.frames = rendering->due.frames,
+                                     .frame_count = rendering->due.count,
+                                     .on_rendered = show_progress,
+                                     .context = rendering};
+    struct dealer *dealer = dealer_create(rendering->ranks, dealing, err);
+    bool is_well = dealer;
+    for (uint32_t frame = 0; is_well && (frame = dealer_next(dealer));)
+        is_well = render_frame(rendering, frame, err);
+    dealer_destroy(dealer);
+    return is_well && frame_writer_finish(rendering->writer, err);
+}
+
+/* After this every frame is on disk, and the first rank goes on alone. */
+static bool gather_and_leave(struct rendering *rendering, struct error *err) {
+    struct run_statistics own = {.renderer = renderer_statistics(rendering->renderer),
+                                 .frame_count = rendering->rendered_count,
+                                 .thread_count = (uint32_t)omp_get_max_threads(),
+                                 .rank_count = 1,
+                                 .load_seconds = rendering->job->load_seconds,
+                                 .write_seconds = frame_writer_seconds(rendering->writer)};
+    uint32_t rank_count = ranks_count(rendering->ranks);
+    struct run_statistics *all = array_create(rank_count, sizeof *all);
+    if (!all)
+        return error_out_of_memory(err);
+    ranks_all_gather(rendering->ranks, &own, sizeof own, all);
+    for (uint32_t index = 0; index < rank_count; index++)
+        run_statistics_add(&rendering->totals, &all[index]);
+    free(all);
+    ranks_leave(rendering->ranks);
+    rendering->ranks = NULL;
     return true;
 }
 
-static bool write_stats(const struct rendering *rendering, struct error *err) {
-    const struct job *job = rendering->job;
-    struct run_statistics run = {.renderer = renderer_statistics(rendering->renderer),
-                                 .frame_count = rendering->list.count,
-                                 .thread_count = (uint32_t)omp_get_max_threads(),
-                                 .load_seconds = job->load_seconds,
-                                 .write_seconds = frame_writer_seconds(rendering->writer),
-                                 .total_seconds = statistics_clock() - job->start_seconds};
-    return !job->options.stats_path || stats_file_write(job->options.stats_path, &run, err);
+static bool finish(struct rendering *rendering, struct error *err) {
+    const struct options *options = &rendering->job->options;
+    progress_finish(&rendering->progress, rendering->path, statistics_clock());
+    if (options->video_path && !(options->given & OPTION_QUIET))
+        (void)fprintf(stderr, "encoding %s\n", options->video_path);
+    stop_hold();
+    bool written = !options->video_path || reel_write_video(&rendering->reel, err);
+    rendering->totals.kept_count = rendering->reel.list.count - rendering->due.count;
+    rendering->totals.total_seconds = statistics_clock() - rendering->job->start_seconds;
+    written = written && (!options->stats_path ||
+                          stats_file_write(options->stats_path, &rendering->totals, err));
+    stop_release();
+    return written;
 }
 
+/* A rank that fails while rendering does not leave the others in order: its exit ends the job. */
 bool command_render(struct job *job, struct error *err) {
     struct rendering rendering = {.job = job};
-    bool done = job_load(job, err) && prepare_outputs(&rendering, err) &&
-                create_workers(&rendering, err) && render_frames(&rendering, err) &&
-                write_stats(&rendering, err);
+    bool done = start(&rendering, err) && render_frames(&rendering, err) &&
+                gather_and_leave(&rendering, err) &&
+                (!rendering.is_first || finish(&rendering, err));
     progress_hide(&rendering.progress);
     renderer_destroy(rendering.renderer);
     frame_writer_destroy(rendering.writer);
-    frame_list_release(&rendering.list);
-    return done;
+    frame_list_release(&rendering.due);
+    reel_release(&rendering.reel);
+    return done || rendering.is_called_off;
 }

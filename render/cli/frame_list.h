@@ -7,10 +7,11 @@
 
 struct frame_list {
     uint32_t *frames; /* rising, each once */
-    uint32_t count;   /* at least 1 */
+    uint32_t count;
 };
 
-/* `text` is such as "1,10-40x2", or NULL for every frame up to `last_frame`. */
+/* `text` is such as "1,10-40x2", or NULL for every frame up to `last_frame`. The list that
+ * comes of it is never empty. */
 bool frame_list_parse(struct frame_list *list, const char *text, uint32_t last_frame,
                       struct error *err);
 void frame_list_release(struct frame_list *list); /* accepts a zeroed list */

@@ -24,7 +24,7 @@ bool report_has_news(const struct report *report) {
 
 void report_print(struct report *report) {
     const char *warning = report->is_strict ? "error" : "warning";
-    while (report_has_news(report)) {
+    while (!report->is_held_back && report_has_news(report)) {
         const struct message *message = &report->messages.items[report->printed_count++];
         print_message(message->file, message->line,
                       message->kind == MESSAGE_NOTE ? "note" : warning, message->text);
@@ -37,6 +37,11 @@ bool report_check(struct report *report, struct error *err) {
     return !report->is_strict || count == 0 ||
            error_set(err, ERROR_INPUT, (struct place){0}, "stopped by %zu warning%s under --strict",
                      count, plural(count));
+}
+
+void report_skip(struct report *report) {
+    if (report->is_held_back)
+        report->printed_count = report->messages.count;
 }
 
 void report_error(const struct error *err) {

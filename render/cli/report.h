@@ -6,7 +6,8 @@
 struct report {
     struct messages messages;
     size_t printed_count;
-    bool is_strict; /* warnings are errors */
+    bool is_strict;    /* warnings are errors */
+    bool is_held_back; /* nothing is printed for now */
 };
 
 bool report_has_news(const struct report *report);
@@ -14,6 +15,8 @@ bool report_has_news(const struct report *report);
 void report_print(struct report *report);
 /* The same; then fills err and returns false if strictness makes any warning so far an error. */
 bool report_check(struct report *report, struct error *err);
+/* Gives up the messages that were held back. */
+void report_skip(struct report *report);
 void report_error(const struct error *err);
 
 /* The ending of a noun that follows `count`. */

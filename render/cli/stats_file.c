@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "render/cli/json_output.h"
 #include "render/image/output_file.h"
@@ -37,8 +38,11 @@ static json_t *describe_stages(const struct statistics *totals) {
 static json_t *describe_run(const struct run_statistics *run) {
     const struct statistics *totals = &run->renderer;
     // clang-format off
-    return json_pack("{s:I, s:I, s:{s:f, s:f, s:f}, s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o}",
+    return json_pack("{s:I, s:I, s:I, s:I, s:{s:f, s:f, s:f}, "
+                     "s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o}",
         "frames", (json_int_t)run->frame_count,
+        "kept_frames", (json_int_t)run->kept_count,
+        "ranks", (json_int_t)run->rank_count,
         "threads", (json_int_t)run->thread_count,
         "seconds",
             "load", run->load_seconds,
@@ -54,6 +58,31 @@ static json_t *describe_run(const struct run_statistics *run) {
         "residual", json_from_number(totals->residual),
         "peak_memory_bytes", describe_peak_memory());
     // clang-format on
+}
+
+void run_statistics_add(struct run_statistics *total, const struct run_statistics *rank) {
+    if (total->rank_count == 0) {
+        *total = *rank;
+        return;
+    }
+    total->frame_count += rank->frame_count;
+    total->thread_count += rank->thread_count;
+    total->rank_count += rank->rank_count;
+    total->load_seconds += rank->load_seconds;
+    total->write_seconds += rank->write_seconds;
+    struct statistics *sum = &total->renderer;
+    const struct statistics *more = &rank->renderer;
+    for (enum stage stage = 0; stage < STAGE_COUNT; stage++) {
+        sum->seconds[stage] += more->seconds[stage];
+        sum->ray_count[stage] += more->ray_count[stage];
+    }
+    sum->element_count += more->element_count;
+    sum->solve_count += more->solve_count;
+    sum->sweep_count += more->sweep_count;
+    sum->triangle_count = MAX(sum->triangle_count, more->triangle_count);
+    sum->patch_count = MAX(sum->patch_count, more->patch_count);
+    sum->form_factor_count = MAX(sum->form_factor_count, more->form_factor_count);
+    sum->residual = MAX(sum->residual, more->residual);
 }
 
 bool stats_file_write(const char *path, const struct run_statistics *run, struct error *err) {

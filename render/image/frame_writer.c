@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "radiosity/statistics.h"
 
@@ -13,8 +12,9 @@ enum { THREADS_PER_ENCODER = 8, SLOT_LIMIT = 18 };
 /* While `has_thread` is set, the fields above it belong to that thread. */
 struct slot {
     struct image *image;
-    enum image_format format;
-    char *path; /* NULL unless there is a write to collect */
+    const struct frame_writer_options *options;
+    uint32_t frame;
+    bool is_submitted; /* and not yet collected */
     bool written;
     double seconds;
     struct error error;
@@ -33,7 +33,8 @@ struct frame_writer {
 static void *slot_write(void *argument) {
     struct slot *slot = argument;
     double start = statistics_clock();
-    slot->written = image_file_write(slot->image, slot->path, slot->format, &slot->error);
+    slot->written =
+        slot->options->write(slot->options->context, slot->frame, slot->image, &slot->error);
     slot->seconds = statistics_clock() - start;
     return NULL;
 }
@@ -43,10 +44,9 @@ static bool collect(struct frame_writer *writer, struct slot *slot, struct error
     if (slot->has_thread)
         (void)pthread_join(slot->thread, NULL);
     slot->has_thread = false;
-    if (!slot->path)
+    if (!slot->is_submitted)
         return true;
-    free(slot->path);
-    slot->path = NULL;
+    slot->is_submitted = false;
     writer->seconds += slot->seconds;
     if (!slot->written)
         *err = slot->error;
@@ -85,12 +85,11 @@ struct image *frame_writer_acquire(struct frame_writer *writer, struct error *er
     return slot->image;
 }
 
-bool frame_writer_submit(struct frame_writer *writer, const char *path, struct error *err) {
+bool frame_writer_submit(struct frame_writer *writer, uint32_t frame, struct error *err) {
     struct slot *slot = &writer->slots[writer->next_slot_index];
-    slot->format = writer->options.format;
-    slot->path = strdup(path);
-    if (!slot->path)
-        return error_out_of_memory(err);
+    slot->options = &writer->options;
+    slot->frame = frame;
+    slot->is_submitted = true;
     writer->next_slot_index = (writer->next_slot_index + 1) % writer->slot_count;
     slot->has_thread =
         writer->slot_count > 1 && pthread_create(&slot->thread, NULL, slot_write, slot) == 0;

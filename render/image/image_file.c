@@ -58,12 +58,17 @@ struct image *image_file_read(const char *path, struct error *err) {
     return image;
 }
 
+bool image_file_encode(const struct image *image, enum image_format format,
+                       struct output_file *file, struct error *err) {
+    return formats[format].write(image, file, err);
+}
+
 bool image_file_write(const struct image *image, const char *path, enum image_format format,
                       struct error *err) {
     struct output_file file;
     if (!output_file_open(&file, path, err))
         return false;
-    if (formats[format].write(image, &file, err))
+    if (image_file_encode(image, format, &file, err))
         return output_file_commit(&file, err);
     output_file_discard(&file);
     return false;

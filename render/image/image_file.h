@@ -2,6 +2,7 @@
 #ifndef RENDER_IMAGE_IMAGE_FILE_H
 #define RENDER_IMAGE_IMAGE_FILE_H
 #include "render/image/image.h"
+#include "render/image/output_file.h"
 
 enum image_format {
     IMAGE_FORMAT_PNG,
@@ -26,4 +27,7 @@ struct image *image_file_read(const char *path, struct error *err);
 /* The file appears whole or not at all. Both are safe to call from several threads at once. */
 bool image_file_write(const struct image *image, const char *path, enum image_format format,
                       struct error *err);
+/* Into a file that the caller has opened, and will commit or discard. */
+bool image_file_encode(const struct image *image, enum image_format format,
+                       struct output_file *file, struct error *err);
 #endif

@@ -24,7 +24,7 @@ static void frames_go_to_a_folder_named_after_the_scene(void **state) {
     assert_null(strchr(result.errors, '\r'));
     assert_string_equal(result.output, "");
     assert_string_equal(scratch_list(*state, "out/caf\xc3\xa9 $(1)"),
-                        "frame_0001.png frame_0002.png frame_0003.png frame_0004.png");
+                        ".patchlight frame_0001.png frame_0002.png frame_0003.png frame_0004.png");
 }
 
 static void pattern_sets_names_and_format(void **state) {
@@ -33,7 +33,7 @@ static void pattern_sets_names_and_format(void **state) {
                                                "--frames", "2-4x2", "--size", "10x6", "--quiet");
     assert_ends(result, 0, "");
     assert_string_equal(result.errors, "");
-    assert_string_equal(scratch_list(*state, "x/y"), "f_02.pfm f_04.pfm");
+    assert_string_equal(scratch_list(*state, "x/y"), ".patchlight f_02.pfm f_04.pfm");
     struct error err;
     struct image *image = image_file_read(scratch_path(*state, "x/y/f_02.pfm"), &err);
     assert_non_null(image);
@@ -109,7 +109,7 @@ static void warnings_from_rendering_are_printed_and_obey_strict(void **state) {
     assert_string_equal(scratch_list(*state, "out/a"), "");
     assert_ends(PROGRAM_RUN(*state, "render", "a.movie", "--quality=draft", "--quiet"), 0,
                 "warning: ");
-    assert_string_equal(scratch_list(*state, "out/a"), "frame_0001.png");
+    assert_string_equal(scratch_list(*state, "out/a"), ".patchlight frame_0001.png");
 }
 
 int main(void) {

@@ -1,0 +1,15 @@
+/* A fingerprint of bytes, by the 128-bit XXH3: the same on every machine and in every release. It
+ * shows accidents and edits, but is no defence against forgery. */
+#ifndef GEOMETRY_BASE_DIGEST_H
+#define GEOMETRY_BASE_DIGEST_H
+#include <stdbool.h>
+#include <stddef.h>
+
+struct digest {
+    char text[33]; /* 32 hexadecimal digits */
+};
+
+struct digest digest_of_bytes(const void *bytes, size_t size);
+/* False unless `path` is a regular file that can be read. */
+bool digest_of_file(const char *path, struct digest *digest);
+#endif
