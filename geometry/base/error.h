@@ -4,7 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum error_kind { ERROR_NONE, ERROR_INPUT, ERROR_SYSTEM, ERROR_INTERNAL };
+/* A mismatch is a comparison that was made, and failed. */
+enum error_kind { ERROR_NONE, ERROR_INPUT, ERROR_SYSTEM, ERROR_INTERNAL, ERROR_MISMATCH };
 
 enum { ERROR_FILE_CAPACITY = 4096, ERROR_CAUSE_CAPACITY = 1024 };
 

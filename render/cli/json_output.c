@@ -39,6 +39,22 @@ json_t *json_appended(json_t *array, json_t *item) {
     return NULL;
 }
 
+json_t *json_merged(json_t *object, json_t *more) {
+    if (json_object_update_new(object, more) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+json_t *json_from_measures(const struct measures *measures) {
+    json_t *object = json_object();
+    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
+        if (!isnan(measures->values[measure]))
+            object = json_merged(object, json_pack("{s:o}", measure_kind(measure)->key,
+                                                   json_from_number(measures->values[measure])));
+    return object;
+}
+
 bool json_print(json_t *value, FILE *stream, const char *name, struct error *err) {
     if (!value)
         return error_out_of_memory(err);
@@ -47,4 +63,16 @@ bool json_print(json_t *value, FILE *stream, const char *name, struct error *err
                    output_file_fail(name, err);
     json_decref(value);
     return printed;
+}
+
+bool json_save(json_t *value, const char *path, struct error *err) {
+    struct output_file file;
+    if (!output_file_open(&file, path, err)) {
+        json_decref(value);
+        return false;
+    }
+    if (json_print(value, file.stream, path, err))
+        return output_file_commit(&file, err);
+    output_file_discard(&file);
+    return false;
 }

@@ -9,29 +9,32 @@
 
 #define VERSION "0.1.0"
 
-enum { STATUS_DONE = 0, STATUS_BAD_INPUT = 2, STATUS_SYSTEM_FAILED = 3 };
+enum { STATUS_DONE = 0, STATUS_MISMATCH = 1, STATUS_BAD_INPUT = 2, STATUS_SYSTEM_FAILED = 3 };
 
 static const struct command {
-    const char *name;
+    const char *name, *operands;
     bool (*run)(struct job *job, struct error *err); /* NULL if the name is only reserved */
     unsigned options;                                /* beyond the common ones */
     const char *summary;
 } commands[] = {
-    {"render", command_render,
+    {"render", "SCENE [-o DIR|PATTERN]", command_render,
      OPTION_OUTPUT | OPTION_FRAMES | OPTION_SIZE | OPTION_FORMAT | OPTION_QUALITY | OPTION_MEMORY |
          OPTION_STATS | OPTION_VIEW | OPTION_LEVEL | OPTION_SPP | OPTION_SHOW | OPTION_DETAIL |
          OPTION_RESUME | OPTION_CACHE | OPTION_VIDEO | OPTION_MPI,
      "Render frames, to out/NAME/frame_0001.png by default"},
-    {"check", command_check, OPTION_CONTACTS | OPTION_VIEW,
+    {"check", "SCENE", command_check, OPTION_CONTACTS | OPTION_VIEW,
      "Read everything and report; render nothing"},
-    {"inspect", command_inspect, OPTION_FRAME | OPTION_TIME | OPTION_VIEW,
+    {"inspect", "SCENE", command_inspect, OPTION_FRAME | OPTION_TIME | OPTION_VIEW,
      "Print the scene at one moment, as JSON"},
-    {"probe", command_probe,
+    {"probe", "SCENE", command_probe,
      OPTION_FRAME | OPTION_QUALITY | OPTION_LEVEL | OPTION_SPP | OPTION_CACHE,
      "Read lines of \"x y z nx ny nz\"; print the irradiance at each as \"r g b\""},
-    {"bake", NULL, OPTION_OUTPUT | OPTION_FRAME | OPTION_QUALITY | OPTION_DETAIL,
-     "Write the radiosity solution as a coloured mesh, to -o FILE.ply or FILE.vtk"},
-    {.name = "compare"},
+    {"bake", "SCENE -o FILE.ply|FILE.vtk", NULL,
+     OPTION_OUTPUT | OPTION_FRAME | OPTION_QUALITY | OPTION_DETAIL,
+     "Write the radiosity solution as a coloured mesh"},
+    {"compare", "IMAGE|DIR REFERENCE|DIR", command_compare,
+     OPTION_MIN_PSNR | OPTION_COMPARISON | OPTION_UPDATE,
+     "Measure an image or a folder of frames against references"},
     {.name = "lod"},
 };
 
@@ -40,23 +43,26 @@ static bool print_version(void) {
     return true;
 }
 
-static bool print_options(unsigned set) {
-    (void)puts("\nSCENE is a movie script, or a mesh file, which is shown as one still.\n\n"
-               "Options, with their defaults in parentheses:");
+static bool print_options(const char *title, unsigned set) {
+    (void)printf("\n%s, with their defaults in parentheses:\n", title);
     options_describe(set | OPTIONS_COMMON, stdout);
-    (void)puts("\nExit status: 0 done, 2 bad usage or input, 3 the system failed.");
+    (void)puts(
+        "\nExit status: 0 done, 1 a comparison failed, 2 bad usage or input, 3 the system failed.");
     return true;
 }
 
 static bool print_help(void) {
     unsigned options = 0;
-    (void)puts("Usage: patchlight COMMAND SCENE [options]\n\nCommands:");
+    (void)puts("Usage: patchlight COMMAND ... [options]\n\nCommands:");
     for (size_t index = 0; index < ARRAY_COUNT(commands); index++) {
         if (commands[index].run)
-            (void)printf("  %-9s %s\n", commands[index].name, commands[index].summary);
+            (void)printf("  %s %s\n      %s\n", commands[index].name, commands[index].operands,
+                         commands[index].summary);
         options |= commands[index].options;
     }
-    return print_options(options);
+    (void)puts("\nSCENE is a movie script, or a mesh file, which is shown as one still.\n"
+               "patchlight COMMAND --help lists the options that one command takes.");
+    return print_options("All options", options);
 }
 
 static bool run_command(const struct command *command, char *const *arguments, struct job *job,
@@ -67,9 +73,9 @@ static bool run_command(const struct command *command, char *const *arguments, s
     if (!options_parse(options, arguments, command->name, command->options | OPTIONS_COMMON, err))
         return false;
     if (options->given & OPTION_HELP) {
-        (void)printf("Usage: patchlight %s SCENE [options]\n\n%s.\n", command->name,
+        (void)printf("Usage: patchlight %s %s [options]\n\n%s.\n", command->name, command->operands,
                      command->summary);
-        return print_options(command->options);
+        return print_options("Options", command->options);
     }
     if (options->given & OPTION_VERSION)
         return print_version();
@@ -113,5 +119,7 @@ int main(int argument_count, char **arguments) {
     if (done)
         return STATUS_DONE;
     report_error(&err);
+    if (err.kind == ERROR_MISMATCH)
+        return STATUS_MISMATCH;
     return err.kind == ERROR_INPUT ? STATUS_BAD_INPUT : STATUS_SYSTEM_FAILED;
 }

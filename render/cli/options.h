@@ -3,6 +3,7 @@
 #define RENDER_CLI_OPTIONS_H
 #include <stdio.h>
 
+#include "render/compare/measure.h"
 #include "render/image/image_file.h"
 #include "render/renderer.h"
 
@@ -32,6 +33,10 @@ enum option {
     OPTION_CACHE = 1 << 21,
     OPTION_VIDEO = 1 << 22,
     OPTION_MPI = 1 << 23,
+    OPTION_MIN_PSNR = 1 << 24,
+    OPTION_COMPARISON = 1 << 25, /* a second operand, the other limits, and the reports */
+    OPTION_UPDATE = 1 << 26,
+    OPTION_REFERENCE = 1 << 27,
     OPTIONS_COMMON = OPTION_THREADS | OPTION_STRICT | OPTION_QUIET | OPTION_HELP | OPTION_VERSION
 };
 
@@ -39,9 +44,12 @@ struct options {
     unsigned given; /* of enum option */
     const char *scene_path, *output, *frames, *stats_path;
     const char *view, *cache_path, *video_path; /* NULL unless given */
+    const char *reference_path, *diff_path, *report_folder, *json_path, *junit_path;
     uint32_t frame, width, height, thread_count;
     double time;
     double detail_pixels; /* 0 is full detail */
+    struct measures limits;
+    double threshold;
     enum image_format format;
     struct renderer_options renderer;
 };
