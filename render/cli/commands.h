@@ -3,9 +3,12 @@
 #define RENDER_CLI_COMMANDS_H
 #include "render/cli/job.h"
 
+enum { STATUS_DONE = 0, STATUS_MISMATCH = 1, STATUS_BAD_INPUT = 2, STATUS_SYSTEM_FAILED = 3 };
+
 bool command_render(struct job *job, struct error *err);
 bool command_check(struct job *job, struct error *err);
 bool command_inspect(struct job *job, struct error *err);
 bool command_probe(struct job *job, struct error *err);
 bool command_compare(struct job *job, struct error *err);
+bool command_lod(struct job *job, struct error *err);
 #endif

@@ -9,8 +9,6 @@
 
 #define VERSION "0.1.0"
 
-enum { STATUS_DONE = 0, STATUS_MISMATCH = 1, STATUS_BAD_INPUT = 2, STATUS_SYSTEM_FAILED = 3 };
-
 static const struct command {
     const char *name, *operands;
     bool (*run)(struct job *job, struct error *err); /* NULL if the name is only reserved */
@@ -35,7 +33,10 @@ static const struct command {
     {"compare", "IMAGE|DIR REFERENCE|DIR", command_compare,
      OPTION_MIN_PSNR | OPTION_COMPARISON | OPTION_UPDATE,
      "Measure an image or a folder of frames against references"},
-    {.name = "lod"},
+    {"lod", "SCENE -o DIR", command_lod,
+     OPTION_OUTPUT | OPTION_FRAME | OPTION_SIZE | OPTION_VIEW | OPTION_SPP | OPTION_REFERENCE |
+         OPTION_MIN_PSNR,
+     "Show every level side by side, with its time and its error"},
 };
 
 static bool print_version(void) {
