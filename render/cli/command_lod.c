@@ -6,10 +6,32 @@
 #include "render/cli/commands.h"
 #include "render/cli/json_output.h"
 #include "render/cli/self_run.h"
+#include "render/compare/pairs.h"
 #include "render/compare/survey.h"
+#include "render/image/tone.h"
 #include "render/report/document.h"
 
 enum { JSON_VERSION = 1, ARGUMENT_CAPACITY = 32, NUMBER_CAPACITY = 32 };
+
+/* A picture of radiance is shown as the scene's own frames are. */
+static bool copy_truth(const struct survey *survey, const char *given, struct tone tone,
+                       struct error *err) {
+    struct image *image = image_file_read(given, err);
+    enum image_format format;
+    if (image && pairs_format_of(given, &format) && image_format_holds_radiance(format))
+        tone_apply(tone, image);
+    char path[PATH_MAX];
+    bool done = image &&
+                ((image->width == survey->width && image->height == survey->height) ||
+                 error_set(err, ERROR_INPUT, (struct place){given, 0},
+                           "the reference is %ux%u, but the frame is %ux%u; give --size",
+                           image->width, image->height, survey->width, survey->height)) &&
+                document_prepare_path(path, err, "%s/%s", survey->folder,
+                                      survey->trials[survey->count - 1].picture) &&
+                image_file_write(image, path, IMAGE_FORMAT_PNG, err);
+    image_destroy(image);
+    return done;
+}
 
 static bool open_survey(struct survey *survey, struct job *job, struct error *err) {
     const struct options *options = &job->options;
@@ -26,25 +48,11 @@ static bool open_survey(struct survey *survey, struct job *job, struct error *er
                               .height = has_size ? options->height : job->movie->height,
                               .least_psnr = options->limits.values[MEASURE_PSNR]};
     survey_plan(survey, options->renderer.path_sample_count, options->reference_path != NULL);
+    struct tone tone = tone_of_movie(job->movie, time);
     /* Each render reads the scene for itself. */
     movie_destroy(job->movie);
     job->movie = NULL;
-    return true;
-}
-
-static bool copy_truth(const struct survey *survey, const char *given, struct error *err) {
-    struct image *image = image_file_read(given, err);
-    char path[PATH_MAX];
-    bool done = image &&
-                ((image->width == survey->width && image->height == survey->height) ||
-                 error_set(err, ERROR_INPUT, (struct place){given, 0},
-                           "the reference is %ux%u, but the frame is %ux%u; give --size",
-                           image->width, image->height, survey->width, survey->height)) &&
-                document_prepare_path(path, err, "%s/%s", survey->folder,
-                                      survey->trials[survey->count - 1].picture) &&
-                image_file_write(image, path, IMAGE_FORMAT_PNG, err);
-    image_destroy(image);
-    return done;
+    return !options->reference_path || copy_truth(survey, options->reference_path, tone, err);
 }
 
 static bool read_cost(struct trial *trial, const char *path, struct error *err) {
@@ -183,9 +191,8 @@ static bool name_cheapest(const struct survey *survey, struct job *job, struct e
 
 bool command_lod(struct job *job, struct error *err) {
     struct survey survey = {0};
-    const char *given = job->options.reference_path;
     char json[PATH_MAX], page[PATH_MAX];
-    if (!open_survey(&survey, job, err) || (given && !copy_truth(&survey, given, err)) ||
+    if (!open_survey(&survey, job, err) ||
         !document_prepare_path(json, err, "%s/" SURVEY_JSON_NAME, survey.folder) ||
         !document_prepare_path(page, err, "%s/index.html", survey.folder) ||
         !render_trials(&survey, job, err) || !survey_measure(&survey, err) ||

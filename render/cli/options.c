@@ -46,6 +46,14 @@ static const char *const show_names[] = {
     [SHOW_PICTURE] = "picture", [SHOW_PATCHES] = "patches",   [SHOW_ELEMENTS] = "elements",
     [SHOW_DIRECT] = "direct",   [SHOW_INDIRECT] = "indirect", [SHOW_IRRADIANCE] = "irradiance"};
 
+const char *options_quality_name(enum quality quality) {
+    return quality_names[quality];
+}
+
+const char *options_level_name(enum level level) {
+    return level_names[level];
+}
+
 /* The index of the name, or else the count. */
 static size_t find_name(const char *name, const char *const *names, size_t count) {
     size_t index = 0;

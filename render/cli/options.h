@@ -58,6 +58,9 @@ struct options {
  * options that the command takes. Of an option given twice, the last value counts. */
 bool options_parse(struct options *options, char *const *arguments, const char *command_name,
                    unsigned accepted, struct error *err);
+/* As the command line spells them. */
+const char *options_level_name(enum level level);
+const char *options_quality_name(enum quality quality);
 /* One line of help for each option in the set. */
 void options_describe(unsigned set, FILE *stream);
 

@@ -291,7 +291,7 @@ bool comparison_passes(const struct comparison *comparison) {
 struct measure_text comparison_summary(const struct comparison *comparison) {
     struct measure_text summary = {"the sequence failed its limit on flicker"};
     enum outcome worst = 0;
-    while (comparison->counts[worst] == 0)
+    while (worst != OUTCOME_PASSED && comparison->counts[worst] == 0)
         worst++;
     bool is_judged = worst != OUTCOME_PASSED || !measures_are_none(&comparison->options.limits);
     size_t count = comparison->pairs.count;

@@ -20,7 +20,8 @@ static void write_picture(struct scratch *scratch, const char *name, double firs
     assert_true(image_file_write(&(struct image){5, 2, pixels}, path, format, &err));
 }
 
-static void write_frames(struct scratch *scratch, const char *folder, const double *levels, int count) {
+static void write_frames(struct scratch *scratch, const char *folder, const double *levels,
+                         int count) {
     for (int index = 0; index < count; index++) {
         char name[64];
         (void)snprintf(name, sizeof name, "%s/f%d.png", folder, index + 8);
@@ -46,13 +47,18 @@ static void each_limit_passes_and_fails(void **state) {
     write_picture(*state, "a.pfm", 80);
     write_picture(*state, "b.png", 100);
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
-        struct program_result result = PROGRAM_RUN(*state, "compare", "a.pfm", "b.png", cases[index].passing);
+        struct program_result result =
+            PROGRAM_RUN(*state, "compare", "a.pfm", "b.png", cases[index].passing);
         assert_ends(result, 0, "");
         assert_contains(result.output, "PSNR 32.11 dB, RMSE 6.325, SSIM ");
-        assert_ends(PROGRAM_RUN(*state, "compare", "a.pfm", "b.png", cases[index].failing), 1, cases[index].cause);
+        assert_ends(PROGRAM_RUN(*state, "compare", "a.pfm", "b.png", cases[index].failing), 1,
+                    cases[index].cause);
     }
-    assert_ends(PROGRAM_RUN(*state, "compare", "a.pfm", "b.png", "--max-over=0", "--threshold=20"), 0, "");
-    assert_ends(PROGRAM_RUN(*state, "compare", "b.png", "b.png", "--min-psnr=999", "--min-ssim=1", "--max-error=0"), 0, "");
+    assert_ends(PROGRAM_RUN(*state, "compare", "a.pfm", "b.png", "--max-over=0", "--threshold=20"),
+                0, "");
+    assert_ends(PROGRAM_RUN(*state, "compare", "b.png", "b.png", "--min-psnr=999", "--min-ssim=1",
+                            "--max-error=0"),
+                0, "");
 }
 
 static void the_heat_map_is_black_where_the_pictures_agree(void **state) {
@@ -80,8 +86,10 @@ static void missing_cut_odd_sized_and_nan_frames_fail_without_a_limit(void **sta
     scratch_write(*state, "new/notes.txt", "no picture");
     struct program_result result = PROGRAM_RUN(*state, "compare", "new/", "old", "--diff", "heat");
     assert_ends(result, 1, "6 of 7 frames failed");
-    assert_contains(result.errors, "new/f8.pfm: error: image: a NaN or an infinity, first in column 0");
-    assert_in_order(result.errors, "f9.exr: error: image: a NaN", "f10.pfm: error: its size is 1x1");
+    assert_contains(result.errors,
+                    "new/f8.pfm: error: image: a NaN or an infinity, first in column 0");
+    assert_in_order(result.errors, "f9.exr: error: image: a NaN",
+                    "f10.pfm: error: its size is 1x1");
     assert_contains(result.errors, "f11.png: error: image: the file is empty");
     assert_contains(result.errors, "f12.png: error: image: the file is missing");
     assert_contains(result.errors, "f13.PNG: error: reference: the file is missing");
@@ -93,21 +101,28 @@ static void missing_cut_odd_sized_and_nan_frames_fail_without_a_limit(void **sta
 static void a_sequence_has_flicker_and_a_worst_frame(void **state) {
     write_frames(*state, "new", (const double[]){100, 100, 110, 100, 100}, 5);
     write_frames(*state, "old", NULL, 5);
-    assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--max-flicker=4.5", "--threads=1", "--json=one.json"), 0, "");
-    assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--max-flicker=4.5", "--threads=3", "--json=three.json"), 0, "");
-    assert_string_equal(scratch_read(*state, "one.json", NULL), scratch_read(*state, "three.json", NULL));
+    assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--max-flicker=4.5", "--threads=1",
+                            "--json=one.json"),
+                0, "");
+    assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--max-flicker=4.5", "--threads=3",
+                            "--json=three.json"),
+                0, "");
+    assert_string_equal(scratch_read(*state, "one.json", NULL),
+                        scratch_read(*state, "three.json", NULL));
     json_t *result = json_loads(scratch_read(*state, "one.json", NULL), 0, NULL), *frames = NULL;
     double flicker = 0, rmse = 0;
     const char *worst = NULL;
     assert_int_equal(json_unpack(result, "{s:F, s:F, s:s, s:o}", "flicker", &flicker, "rmse", &rmse,
-                                 "worst_frame", &worst, "frames", &frames), 0);
+                                 "worst_frame", &worst, "frames", &frames),
+                     0);
     /* One pixel in ten has the second differences 10, -20 and 10. */
     assert_near(flicker, sqrt(600 / 30.0), 1e-3);
     assert_near(rmse, sqrt(100 / 50.0), 1e-3);
     assert_string_equal(worst, "f10.png");
     assert_int_equal(json_array_size(frames), 5);
     json_decref(result);
-    assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--max-flicker=4.4", "--junit=j.xml"), 1, "flicker 4.472 is beyond 4.4");
+    assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--max-flicker=4.4", "--junit=j.xml"),
+                1, "flicker 4.472 is beyond 4.4");
     assert_contains(scratch_read(*state, "j.xml", NULL), "tests=\"6\" failures=\"1\"");
 
     write_picture(*state, "new/f14.png", 0); /* after a gap */
@@ -122,14 +137,18 @@ static void reports_put_failures_first_and_keep_names_as_text(void **state) {
     write_frames(*state, "<i>old", NULL, 3);
     write_picture(*state, "new/z<script>\"'&{}%s\xff\n.png", 0);
     write_picture(*state, "<i>old/z<script>\"'&{}%s\xff\n.png", 100);
-    assert_ends(PROGRAM_RUN(*state, "compare", "new", "<i>old", "--min-psnr=40", "--report=r"), 1, "1 of 4 frames failed");
+    assert_ends(PROGRAM_RUN(*state, "compare", "new", "<i>old", "--min-psnr=40", "--report=r"), 1,
+                "1 of 4 frames failed");
     assert_string_equal(scratch_list(*state, "r"), "compare.json index.html junit.xml pictures");
-    assert_contains(scratch_list(*state, "r/pictures"), "0004-heat.png 0004-image.png 0004-reference.png");
-    const char *page = scratch_read(*state, "r/index.html", NULL), *junit = scratch_read(*state, "r/junit.xml", NULL);
+    assert_contains(scratch_list(*state, "r/pictures"),
+                    "0004-heat.png 0004-image.png 0004-reference.png");
+    const char *page = scratch_read(*state, "r/index.html", NULL),
+               *junit = scratch_read(*state, "r/junit.xml", NULL);
     const char *escaped = "z&lt;script&gt;&#34;&#39;&amp;{}%s??.png";
     assert_in_order(strstr(page, "<tbody>"), escaped, "<td>f8.png");
     assert_in_order(junit, escaped, "<failure message=\"PSNR 18.13 dB is under 40\"/>");
-    assert_true(!strstr(page, "z<script>") && !strstr(page, "<i>") && !strstr(junit, "<i>") && !strstr(page, "http"));
+    assert_true(!strstr(page, "z<script>") && !strstr(page, "<i>") && !strstr(junit, "<i>") &&
+                !strstr(page, "http"));
 }
 
 static void references_change_only_when_asked(void **state) {
@@ -139,7 +158,8 @@ static void references_change_only_when_asked(void **state) {
     write_picture(*state, "old/f9.pfm", 100);
     assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--min-psnr=40"), 1, "2 of 3");
     assert_string_equal(scratch_list(*state, "old"), "f8.png f9.pfm");
-    struct program_result result = PROGRAM_RUN(*state, "compare", "new", "old", "--min-psnr=40", "--update");
+    struct program_result result =
+        PROGRAM_RUN(*state, "compare", "new", "old", "--min-psnr=40", "--update");
     assert_ends(result, 0, "");
     assert_contains(result.output, "2 of 3 references updated");
     assert_memory_equal(scratch_read(*state, "old/f9.pfm", NULL), "PF", 2);
@@ -170,9 +190,11 @@ static void bad_usage_is_no_failed_comparison(void **state) {
     write_picture(*state, "a.png", 100);
     scratch_write(*state, "empty/a.txt", "text");
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++)
-        assert_ends(program_run_list(*state, (struct program_setting){0}, cases[index].arguments), 2, cases[index].cause);
+        assert_ends(program_run_list(*state, (struct program_setting){0}, cases[index].arguments),
+                    2, cases[index].cause);
     struct program_setting full = {.file_size_limit = 3000};
-    assert_ends(PROGRAM_RUN_WITH(*state, full, "compare", "a.png", "a.png", "--report=r"), 3, "index.html: error: cannot write");
+    assert_ends(PROGRAM_RUN_WITH(*state, full, "compare", "a.png", "a.png", "--report=r"), 3,
+                "index.html: error: cannot write");
 }
 
 int main(void) {

@@ -5,9 +5,9 @@
 #include "tests/support/check.h"
 #include "tests/support/program.h"
 
-/* One small surface, so that even `final` is quick. Only the second frame shows it. */
+/* One small surface, so that even `final` is quick. Its colour tells the frames apart. */
 static const char script[] = "A card\n2\nimage 16 12\nsky 0.2 0.2 0.2\ntime 0 1\n"
-                             "object card quad\ncolor 0.8 0.4 0.1\nvisible 0.5 1\n";
+                             "object card quad\nkey 0 color 0 0 1\nkey 1 color 0.8 0.4 0.1\n";
 
 static double number_in(const json_t *object, const char *key) {
     assert_true(json_is_number(json_object_get(object, key)));
@@ -17,19 +17,22 @@ static double number_in(const json_t *object, const char *key) {
 static const json_t *setting_named(const json_t *survey, const char *name) {
     const json_t *settings = json_object_get(survey, "settings");
     for (size_t index = 0; index < json_array_size(settings); index++)
-        if (strcmp(json_string_value(json_object_get(json_array_get(settings, index), "name")), name) == 0)
+        if (strcmp(json_string_value(json_object_get(json_array_get(settings, index), "name")),
+                   name) == 0)
             return json_array_get(settings, index);
     fail_msg("no setting is named %s", name);
     return NULL;
 }
 
 static void assert_cheapest(const json_t *survey, double least_psnr, const char *output) {
-    const json_t *cheapest = setting_named(survey, json_string_value(json_object_get(survey, "cheapest"))),
+    const json_t *cheapest =
+                     setting_named(survey, json_string_value(json_object_get(survey, "cheapest"))),
                  *settings = json_object_get(survey, "settings");
     assert_true(number_in(cheapest, "psnr") >= least_psnr);
     for (size_t index = 0; index < json_array_size(settings); index++) {
         const json_t *other = json_array_get(settings, index);
-        assert_true(number_in(other, "psnr") < least_psnr || number_in(other, "seconds") >= number_in(cheapest, "seconds"));
+        assert_true(number_in(other, "psnr") < least_psnr ||
+                    number_in(other, "seconds") >= number_in(cheapest, "seconds"));
         assert_true(number_in(other, "peak_memory_bytes") > 0);
     }
     assert_contains(output, json_string_value(json_object_get(cheapest, "options")));
@@ -37,7 +40,8 @@ static void assert_cheapest(const json_t *survey, double least_psnr, const char 
 
 static void every_setting_is_rendered_measured_and_shown(void **state) {
     scratch_write(*state, "-<b>.movie", script);
-    struct program_result result = PROGRAM_RUN(*state, "lod", "--frame=2", "--spp=128", "-o=--#1", "--min-psnr=35", "--", "-<b>.movie");
+    struct program_result result = PROGRAM_RUN(*state, "lod", "--frame=2", "--spp=128", "-o=--#1",
+                                               "--min-psnr=35", "--", "-<b>.movie");
     assert_ends(result, 0, "rendering 15 of 15: --level path --spp 128");
     assert_contains(result.errors, "camera");
     assert_null(strstr(strstr(result.errors, "rendering 1 "), "camera")); /* a note is said once */
@@ -46,12 +50,18 @@ static void every_setting_is_rendered_measured_and_shown(void **state) {
     assert_true(number_in(setting_named(survey, "wire"), "psnr") < 20);
     assert_near(number_in(setting_named(survey, "twopass final"), "triangles"), 2, 0);
     char expected[32];
-    (void)snprintf(expected, sizeof expected, "PSNR %.2f dB", number_in(setting_named(survey, "twopass draft"), "psnr"));
+    (void)snprintf(expected, sizeof expected, "PSNR %.2f dB",
+                   number_in(setting_named(survey, "twopass draft"), "psnr"));
     json_decref(survey);
 
-    assert_ends(PROGRAM_RUN(*state, "render", "./-<b>.movie", "--frames=2", "--quality=draft", "-o", "own.png"), 0, "");
-    assert_contains(PROGRAM_RUN(*state, "compare", "own.png", "./--#1/ground-truth.png").output, expected);
-    assert_contains(scratch_list(*state, "--#1"), "contact-sheet.png direct.png flat.png ground-truth.png heat index.html lod.json path-2");
+    assert_ends(PROGRAM_RUN(*state, "render", "./-<b>.movie", "--frames=2", "--quality=draft", "-o",
+                            "own.png"),
+                0, "");
+    assert_contains(PROGRAM_RUN(*state, "compare", "own.png", "./--#1/ground-truth.png").output,
+                    expected);
+    assert_contains(
+        scratch_list(*state, "--#1"),
+        "contact-sheet.png direct.png flat.png ground-truth.png heat index.html lod.json path-2");
     assert_contains(scratch_list(*state, "--#1/heat"), "twopass-good-detail-4.png");
     const char *page = scratch_read(*state, "--#1/index.html", NULL);
     assert_contains(page, "<code>-&lt;b&gt;.movie</code>, frame 2 at 16x12");
@@ -64,7 +74,8 @@ static void a_limit_that_nothing_meets_has_status_1(void **state) {
     scratch_write_bytes(*state, "black.pfm", black, sizeof black - 1);
     assert_ends(PROGRAM_RUN(*state, "lod", "a.movie", "-o", "out", "--reference=black.pfm"), 2,
                 "the reference is 1x1, but the frame is 640x480");
-    assert_ends(PROGRAM_RUN(*state, "lod", "a.movie", "-o", "out", "--reference=black.pfm", "--size=1x1", "--spp=1", "--min-psnr=30"),
+    assert_ends(PROGRAM_RUN(*state, "lod", "a.movie", "-o", "out", "--reference=black.pfm",
+                            "--size=1x1", "--spp=1", "--min-psnr=30"),
                 1, "no setting reaches 30 dB");
     assert_contains(scratch_read(*state, "out/index.html", NULL), "no setting reaches 30 dB");
 }
@@ -72,7 +83,8 @@ static void a_limit_that_nothing_meets_has_status_1(void **state) {
 static void mistakes_are_found_before_rendering(void **state) {
     scratch_write(*state, "a.movie", script);
     assert_ends(PROGRAM_RUN(*state, "lod", "a.movie"), 2, "lod needs -o DIR");
-    assert_ends(PROGRAM_RUN(*state, "lod", "a.movie", "-o", "out", "--frame=3"), 2, "past the last");
+    assert_ends(PROGRAM_RUN(*state, "lod", "a.movie", "-o", "out", "--frame=3"), 2,
+                "past the last");
     assert_ends(PROGRAM_RUN(*state, "lod", "a.movie", "-o", "a.movie/out"), 3, "cannot make the");
     assert_string_equal(scratch_list(*state, "."), "a.movie stderr.txt stdin.txt stdout.txt");
 }

@@ -19,7 +19,8 @@ static struct encoded paint(uint32_t width, uint32_t height, level_at *level, do
     assert_non_null(image);
     for (uint32_t y = 0; y < height; y++)
         for (uint32_t x = 0; x < width; x++)
-            image->pixels[y * width + x] = vec3_all((float)srgb_to_linear((level(x, y) + offset) / 255));
+            image->pixels[y * width + x] =
+                vec3_all((float)srgb_to_linear((level(x, y) + offset) / 255));
     struct encoded encoded;
     assert_true(encoded_take(&encoded, image, "painted", &err));
     return encoded;
@@ -112,7 +113,9 @@ static void ssim_is_the_mean_over_every_window_at_any_thread_count(void **state)
             sum += similarity_in_window(left, top);
     for (int run = 0; run < 2; run++) {
         omp_set_num_threads(run ? 1 : 3);
-        found[run] = measure(paint(WIDTH, HEIGHT, waves, 0), paint(WIDTH, HEIGHT, speckled_waves, 0)).values[MEASURE_SSIM];
+        found[run] =
+            measure(paint(WIDTH, HEIGHT, waves, 0), paint(WIDTH, HEIGHT, speckled_waves, 0))
+                .values[MEASURE_SSIM];
     }
     assert_near(found[0], sum / (WIDTH - 10) / (HEIGHT - 10), 2e-5);
     assert_near(found[0], found[1], 0);
