@@ -72,8 +72,9 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 # ---- Building
 
 .DELETE_ON_ERROR:
-.PHONY: all objects demo test update-references sanitize fuzz fuzzers bench lint lint-format \
-	lint-warnings lint-python format deps deps-lint deps-bench install clean help always embree-headers
+.PHONY: all objects demo test test-install test-network check checks update-references sanitize \
+	fuzz fuzzers bench lint lint-source lint-format lint-warnings lint-without-mpi lint-python format \
+	deps deps-check deps-lint deps-bench clean help always embree-headers
 
 all: $(PROGRAM) ## Build build/patchlight
 
@@ -118,19 +119,39 @@ endif
 demo: $(PROGRAM) ## Render a short movie into out/demo/
 	$(PROGRAM) render scenes/demo/demo.movie -o out/demo
 
-# One at a time, since each uses every core.
-test update-references: export PATCHLIGHT := $(abspath $(PROGRAM))
-test: $(PROGRAM) $(TEST_PROGRAMS) ## Run every test
+# Test programs run side by side, so their idle threads must sleep rather than spin. Each one's
+# output is shown only if it fails, and the rest still run.
+TEST_RUNS := $(TEST_PROGRAMS:%=%.log)
+test test-network update-references $(TEST_RUNS): export PATCHLIGHT := $(abspath $(PROGRAM))
+$(TEST_RUNS): %.log: % $(PROGRAM) always
+	@rm -f $*.failed; \
+	if OMP_WAIT_POLICY=passive $< >$@ 2>&1; then echo 'passed $<'; else touch $*.failed; fi
+
+test: $(TEST_RUNS) ## Run every test
 	@failed=; \
-	for program in $(TEST_PROGRAMS); do echo "$$program"; $$program || failed="$$failed $$program"; done; \
+	for program in $(TEST_PROGRAMS); do \
+		if [ -e $$program.failed ]; then cat $$program.log; failed="$$failed $$program"; fi; done; \
 	if [ -n "$$failed" ]; then echo "FAILED:$$failed"; exit 1; fi; \
 	echo "All $(words $(TEST_PROGRAMS)) test programs passed."
+
+test-install: $(PROGRAM) ## Try install, uninstall and deb in a temporary folder
+	@MAKE='$(MAKE)' BUILD='$(BUILD)' tests/system/install.sh
+
+test-network: $(PROGRAM) ## Try --mpi over TCP between two network namespaces; needs root
+	@tests/system/network.sh
+
+# All in one make, so that no core waits. The tested build doubles as the check for warnings.
+check: ## All that CI runs: test, test-install, lint and sanitize
+	@$(MAKE) checks CFLAGS='-O3 -Werror'
+
+checks: sanitize test objects lint-source
+	@$(MAKE) test-install
 
 update-references: $(PROGRAM) $(BUILD)/tests/render/test_references ## Accept the pictures now rendered as the tests' references
 	PATCHLIGHT_UPDATE_REFERENCES=1 $(BUILD)/tests/render/test_references
 
 sanitize: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitizer
-	@UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g $(SANITIZERS)'
+	@UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g1 $(SANITIZERS)'
 
 fuzz: ## Run libFuzzer on each reader for FUZZ_SECONDS; inputs that fail are left in out/fuzz/
 	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
@@ -152,7 +173,12 @@ bench: $(PROGRAM) ## Measure error, time and memory on SCENES, into out/bench/
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 .PHONY: $(TIDY_TARGETS)
 
-lint: lint-format lint-warnings $(TIDY_TARGETS) lint-python ## Check format, warnings, clang-tidy and Python types
+lint: lint-source lint-warnings ## Check format, warnings, clang-tidy and Python types
+
+lint-source: lint-format lint-without-mpi lint-python $(TIDY_TARGETS)
+
+lint-without-mpi: embree-headers
+	@$(COMPILE) -UHAS_MPI -DHAS_MPI=0 -Werror -fsyntax-only $(shell grep -l HAS_MPI $(C_FILES))
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -173,33 +199,39 @@ format: ## Format the C source in place
 
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
 
+BUILD_PACKAGES := gcc libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
+	libpng-dev libdeflate-dev libstb-dev libtinyexr-dev libjansson-dev libxxhash-dev libopenmpi-dev
+TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2
+LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-numpy
+
 deps: ## Install the Debian or Ubuntu packages for building and testing
-deps: PACKAGES := gcc libc6-dev libembree-dev libpng-dev libjansson-dev libcmocka-dev \
-	libassimp-dev libmeshoptimizer-dev libstb-dev libtinyexr-dev libdeflate-dev libxxhash-dev \
-	pkg-config libopenmpi-dev openmpi-bin ffmpeg
+deps: PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES)
+deps-check: ## Install those for check
+deps-check: PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 deps-lint: ## Install those for lint, format and fuzz
-deps-lint: PACKAGES := clang clang-format clang-tidy libomp-dev libclang-rt-dev mypy python3-numpy
+deps-lint: PACKAGES := $(LINT_PACKAGES) clang libclang-rt-dev
 deps-bench: ## Install those for bench, with Blender as the peer
 deps-bench: PACKAGES := python3-numpy python3-pil python3-matplotlib blender
-deps deps-lint deps-bench:
+deps deps-check deps-lint deps-bench:
 	@if [ "$$(dpkg-query -W -f='$${db:Status-Status}\n' $(PACKAGES) 2>&1 | sort -u)" = installed ]; \
 	then echo 'Already installed: $(PACKAGES)'; \
 	else set -x; $(APT) update && $(APT) install -y --no-install-recommends $(PACKAGES); fi
 
-install: $(PROGRAM) ## Install the program and the example scenes under DESTDIR and PREFIX
-	install -D -m 755 $(PROGRAM) '$(DESTDIR)$(PREFIX)/bin/patchlight'
-	find scenes -type f -exec install -D -m 644 {} '$(DESTDIR)$(PREFIX)/share/patchlight/{}' \;
+include render/packaging/packaging.mk
 
 clean: ## Remove what was built; frames in out/ stay
 	rm -rf '$(BUILD)'
 
 help: ## List the targets and the settings
-	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' Makefile | awk -F '|' '{ printf "  %-18s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' Makefile render/packaging/packaging.mk | \
+		awk -F '|' '{ printf "  %-18s %s\n", $$1, $$2 }'
 	@echo
 	@echo 'Settings, as in `make BUILD=/tmp/clang CC=clang`:'
 	@echo '  CC CFLAGS CPPFLAGS LDFLAGS LDLIBS PREFIX DESTDIR   as usual'
 	@echo '  BUILD=$(BUILD)   the folder for objects and programs'
 	@echo '  EMBREE_PREFIX   a folder with include/ and lib/ of Embree 3 or 4 (found: $(EMBREE_MAJOR))'
+	@echo '  MPI=$(MPI)   the pkg-config name of MPI, or empty for none (found: $(if $(MPI_LIBRARY),yes,no))'
+	@echo '  MAINTAINER   the name and address in the Debian package'
 	@echo '  SCENES=$(SCENES) BENCH_FLAGS   for bench; BENCH_FLAGS=--help lists its flags'
 	@echo '  FUZZ_SECONDS=$(FUZZ_SECONDS)   for each reader'
 	@echo '  VERBOSE=1   show whole commands'

@@ -32,16 +32,15 @@ static void nap(void) {
 }
 
 /* MPI_Wait alone would spin, on a core that another rank of this machine could render with. */
-static void complete(MPI_Request *request) {
+static void doze_until_done(MPI_Request request) {
     double start = statistics_clock();
     int is_done = 0;
-    while (MPI_Request_get_status(*request, &is_done, MPI_STATUS_IGNORE), !is_done) {
+    while (MPI_Request_get_status(request, &is_done, MPI_STATUS_IGNORE), !is_done) {
         if (statistics_clock() - start < eager_seconds)
             (void)sched_yield();
         else
             nap();
     }
-    MPI_Wait(request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
 }
 
 static void end_job_unless_left(int status, void *unused) {
@@ -76,20 +75,23 @@ struct ranks *ranks_join(struct error *err) {
 static void broadcast(void *bytes, size_t size) {
     MPI_Request request;
     MPI_Ibcast(bytes, (int)size, MPI_BYTE, 0, MPI_COMM_WORLD, &request);
-    complete(&request);
+    doze_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 static void all_gather(const void *own, size_t size, void *all) {
     MPI_Request request;
     MPI_Iallgather(own, (int)size, MPI_BYTE, all, (int)size, MPI_BYTE, MPI_COMM_WORLD, &request);
-    complete(&request);
+    doze_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 static uint32_t least(uint32_t own) {
     uint32_t result = 0;
     MPI_Request request;
     MPI_Iallreduce(&own, &result, 1, MPI_UINT32_T, MPI_MIN, MPI_COMM_WORLD, &request);
-    complete(&request);
+    doze_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return result;
 }
 
@@ -104,7 +106,8 @@ uint32_t ranks_ask(struct ranks *ranks) {
     MPI_Request request;
     MPI_Irecv(&answer, 1, MPI_UINT32_T, 0, TAG_ANSWER, MPI_COMM_WORLD, &request);
     MPI_Send(NULL, 0, MPI_BYTE, 0, TAG_QUESTION, MPI_COMM_WORLD);
-    complete(&request);
+    doze_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
     return answer;
 }
 
