@@ -1,10 +1,50 @@
 #include "render/image/image_file.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
+#include "geometry/base/srgb.h"
+#include "geometry/texture/picture.h"
 #include "render/image/exr_file.h"
 #include "render/image/pfm_file.h"
 #include "render/image/png_file.h"
+
+/* Whole numbers are sRGB levels, whatever the file's tags say. */
+static bool convert_levels(const struct picture *picture, vec3 *pixels, struct error *err) {
+    size_t level_count = (size_t)1 << 8 * picture->depth;
+    float *linear = malloc(level_count * sizeof *linear);
+    if (!linear)
+        return error_out_of_memory(err);
+    for (size_t level = 0; level < level_count; level++)
+        linear[level] = (float)srgb_to_linear((double)level / (double)(level_count - 1));
+    const uint8_t *bytes = picture->channels;
+    const uint16_t *words = picture->channels;
+    for (size_t index = 0; index < (size_t)picture->width * picture->height; index++)
+        for (size_t channel = 0, at = 4 * index; channel < 3; channel++, at++)
+            pixels[index].axis[channel] =
+                linear[picture->depth == DEPTH_BYTE ? bytes[at] : words[at]];
+    free(linear);
+    return true;
+}
+
+static struct image *decode_picture(struct span bytes, const char *path, struct error *err) {
+    struct picture picture;
+    if (!picture_decode(bytes, path, &picture, err))
+        return NULL;
+    struct image *image = image_check_size(picture.width, picture.height, path, err)
+                              ? image_create(picture.width, picture.height, err)
+                              : NULL;
+    if (image && picture.depth == DEPTH_FLOAT) {
+        const float *rgba = picture.channels;
+        for (size_t index = 0; index < (size_t)image->width * image->height; index++, rgba += 4)
+            image->pixels[index] = vec3_make(rgba[0], rgba[1], rgba[2]);
+    } else if (image && !convert_levels(&picture, image->pixels, err)) {
+        image_destroy(image);
+        image = NULL;
+    }
+    free(picture.channels);
+    return image;
+}
 
 static const struct {
     const char *name, *extension, *signature;
@@ -12,9 +52,9 @@ static const struct {
     bool (*write)(const struct image *image, struct output_file *file, struct error *err);
     struct image *(*decode)(struct span bytes, const char *path, struct error *err);
 } formats[IMAGE_FORMAT_COUNT] = {
-    [IMAGE_FORMAT_PNG] = {"png", "png", "\x89PNG", false, png_file_write, png_file_decode},
-    [IMAGE_FORMAT_PNG16] = {"png16", "png", "\x89PNG", false, png_file_write16, png_file_decode},
-    [IMAGE_FORMAT_EXR] = {"exr", "exr", "v/1\x01", true, exr_file_write, exr_file_decode},
+    [IMAGE_FORMAT_PNG] = {"png", "png", "\x89PNG", false, png_file_write, decode_picture},
+    [IMAGE_FORMAT_PNG16] = {"png16", "png", "\x89PNG", false, png_file_write16, decode_picture},
+    [IMAGE_FORMAT_EXR] = {"exr", "exr", "v/1\x01", true, exr_file_write, decode_picture},
     [IMAGE_FORMAT_PFM] = {"pfm", "pfm", "PF", true, pfm_file_write, pfm_file_decode},
 };
 
@@ -51,7 +91,7 @@ static struct image *decode(struct span bytes, const char *path, struct error *e
 
 struct image *image_file_read(const char *path, struct error *err) {
     struct text text;
-    if (!text_open(&text, path, err))
+    if (!text_open_binary(&text, path, err))
         return NULL;
     struct image *image = decode(text.rest, path, err);
     text_close(&text);

@@ -22,7 +22,8 @@ bool image_format_find(const char *name, enum image_format *format);
 bool image_format_holds_radiance(enum image_format format);
 
 /* PNG, EXR or PFM, told by its first bytes, as linear values. A PNG gives the same levels when it
- * is written again; NaN and infinity are kept. On failure fills err and returns NULL. */
+ * is written again; its alpha is dropped. NaN and infinity are kept.
+ * On failure fills err and returns NULL. */
 struct image *image_file_read(const char *path, struct error *err);
 /* The file appears whole or not at all. Both are safe to call from several threads at once. */
 bool image_file_write(const struct image *image, const char *path, enum image_format format,

@@ -1,14 +1,10 @@
-/* PNG files, through libpng. */
+/* Writes PNG files, through libpng. */
 #ifndef RENDER_IMAGE_PNG_FILE_H
 #define RENDER_IMAGE_PNG_FILE_H
-#include "geometry/base/text.h"
 #include "render/image/image.h"
 #include "render/image/output_file.h"
 
 /* RGB of 8 or 16 bits: linear light clipped to 0..1, encoded and tagged as sRGB. */
 bool png_file_write(const struct image *image, struct output_file *file, struct error *err);
 bool png_file_write16(const struct image *image, struct output_file *file, struct error *err);
-/* Any depth and colour type. Levels are taken as sRGB, whatever the tags say, and alpha is dropped.
- * On failure fills err and returns NULL. */
-struct image *png_file_decode(struct span bytes, const char *path, struct error *err);
 #endif
