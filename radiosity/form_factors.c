@@ -47,7 +47,7 @@ static void add_cells(struct row_builder *builder, float share) {
         weight_sum += block->weights[cell] * share;
     }
     builder->weight_sum += weight_sum;
-    /* The sky lies every way, so each block gives it an entry with its own bearing. */
+    /* A sky of one colour lies every way, so each block gives it an entry with its own bearing. */
     builder->slots[target_sky(builder->factors->patches)] = 0;
 }
 
@@ -172,7 +172,7 @@ bool form_factors_update(struct form_factors *factors) {
     {
         struct row_builder builder = {
             .factors = factors,
-            .slots = array_create((size_t)target_sky(patches) + 1, sizeof(uint32_t))};
+            .slots = array_create((size_t)target_sky(patches) + SKY_CELL_COUNT, sizeof(uint32_t))};
         has_memory = builder.slots;
 #pragma omp for schedule(dynamic, 8)
         for (uint32_t index = 0; index < patches->count; index++) {

@@ -86,7 +86,7 @@ WIDE static void aim_cells(const struct affine *frame, struct block_name name, u
         packet->distance[cell] = RAY_FOREVER;
         packet->body[cell] = NO_BODY;
     }
-    packet->is_narrow = false;
+    packet_reset_options(packet);
 }
 
 uint32_t hemicube_quarter_toward(vec3 direction) {
@@ -104,7 +104,8 @@ static uint32_t first_target(const struct hemicube *hemicube, const struct packe
                              int lane) {
     const struct patch_set *patches = hemicube->patches;
     if (packet->body[lane] == NO_BODY)
-        return target_sky(patches);
+        return target_sky(patches) +
+               sky_cell(&hemicube->scene->dome, packet_direction(packet, lane));
     uint32_t patch = patch_set_find_hit(patches, hemicube->scene, packet, lane);
     if (!hemicube->sees_points || packet->distance[lane] > patches->near_distance)
         return patch;
@@ -131,6 +132,8 @@ struct chains {
 /* Aims the lane onward from its hit. False if its light ends there. */
 static bool follow_lane(const struct scene *scene, struct chains *chains, int lane, uint32_t seed) {
     struct surface surface = rays_surface(scene, &chains->packet, lane);
+    struct finish painted;
+    surface_paint(scene, &surface, packet_direction(&chains->packet, lane), 0, &painted);
     struct branch branches[BRANCH_COUNT];
     specular_branches(&surface, packet_direction(&chains->packet, lane),
                       sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, seed), branches);
@@ -165,7 +168,9 @@ static void follow_on(const struct hemicube *hemicube, unsigned lanes, uint32_t 
         rays_intersect(hemicube->scene, &chains.packet);
         for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
-            uint32_t target = target_sky(hemicube->patches);
+            uint32_t target =
+                target_sky(hemicube->patches) +
+                sky_cell(&hemicube->scene->dome, packet_direction(&chains.packet, lane));
             if (chains.packet.body[lane] != NO_BODY) {
                 target =
                     patch_set_find_hit(hemicube->patches, hemicube->scene, &chains.packet, lane);

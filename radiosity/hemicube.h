@@ -12,18 +12,18 @@
 
 enum { HEMICUBE_ROOT_COUNT = 8, HEMICUBE_MOST_RELAYS = 24 * PACKET_SIZE };
 
-/* A target is a patch, or the sky, or a patch together with its light as a lamp. A cell counts that
- * light only on paths that shadow rays cannot follow. */
+/* A target is a patch, or a cell of the sky, or a patch together with its light as a lamp. A cell
+ * counts that light only on paths that shadow rays cannot follow. */
 static inline uint32_t target_sky(const struct patch_set *patches) {
     return patches->count;
 }
 static inline uint32_t target_with_lamp(const struct patch_set *patches, uint32_t patch) {
-    return patches->count + 1 + patch;
+    return patches->count + SKY_CELL_COUNT + patch;
 }
 /* An element that stands close to a patch sees the part of it about one of its points. */
 static inline uint32_t target_point(const struct patch_set *patches, uint32_t patch,
                                     uint32_t point) {
-    return 2 * patches->count + 1 + PATCH_POINT_COUNT * patch + point;
+    return 2 * patches->count + SKY_CELL_COUNT + PATCH_POINT_COUNT * patch + point;
 }
 static inline size_t target_count(const struct patch_set *patches) {
     return target_point(patches, patches->count, 0);

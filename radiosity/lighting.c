@@ -7,7 +7,7 @@
 
 static bool check_suns(const struct scene *scene, struct error *err) {
     uint32_t count = 0;
-    for (uint32_t index = 0; index < scene->point_light_count; index++)
+    for (uint32_t index = 0; index + scene->dome.suns.count < scene->point_light_count; index++)
         count += scene->point_lights[index].is_sun;
     return count <= LAMPS_MOST_SUNS ||
            error_set(err, ERROR_INPUT, (struct place){scene->movie->path, 0},
@@ -35,8 +35,10 @@ static bool cut_patches(struct lighting *lighting, struct error *err) {
                                               .patches = patches,
                                               .budget = &lighting->budget,
                                               .level = lighting->settings.patch_level};
-    lighting->sources = (struct sources){
-        .scene = lighting->scene, .patches = patches, .shadows = lighting->settings.patch_shadows};
+    lighting->sources = (struct sources){.scene = lighting->scene,
+                                         .patches = patches,
+                                         .shadows = lighting->settings.patch_shadows,
+                                         .light = lighting->settings.light};
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
 
@@ -58,6 +60,7 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     lighting->budget.limit_bytes =
         memory_bytes / 4 * 3; /* the rest is for the elements themselves */
     lighting->elements.budget = &lighting->budget;
+    lighting->changes_over_time = scene->movie->has_changing_sky;
     for (uint32_t index = 0; index < scene->movie->object_count; index++)
         lighting->changes_over_time |= scene->movie->objects[index].kind != OBJECT_CAMERA &&
                                        scene->movie->objects[index].changes;
@@ -105,11 +108,13 @@ static void find_beacons(struct lighting *lighting) {
 }
 
 static bool solve(struct lighting *lighting, struct statistics *statistics) {
-    struct solver_input input = {&lighting->factors, lighting->sources.terms, lighting->scene->sky,
+    struct solver_input input = {&lighting->factors, lighting->sources.terms,
                                  lighting->settings.residual_fraction};
     if (!solver_run(&input, &lighting->solution))
         return false;
     sources_finish(&lighting->sources, &lighting->solution);
+    if (lighting->settings.light == LIGHT_BOUNCED)
+        sources_remove_direct(&lighting->sources, &lighting->solution);
     find_beacons(lighting);
     statistics->solve_count++;
     statistics->sweep_count += lighting->solution.sweep_count;
@@ -125,19 +130,38 @@ static bool run_stage(struct lighting *lighting, struct statistics *statistics, 
     return has_memory;
 }
 
+static bool has_broad_light(const struct lighting *lighting) {
+    bool has_any = vec3_largest(lighting->scene->sky) > 0;
+    for (int octave = 0; octave < LAMPS_OCTAVE_COUNT; octave++)
+        has_any = has_any || lighting->sources.lamps.is_broad[octave];
+    return has_any;
+}
+
+static bool relight(struct lighting *lighting, struct statistics *statistics) {
+    if (!run_stage(lighting, statistics, STAGE_LAMPS, light_patches))
+        return false;
+    lighting->gathers_nothing =
+        lighting->settings.light == LIGHT_DIRECT && !has_broad_light(lighting);
+    if (lighting->gathers_nothing) {
+        memset(lighting->solution.gathered, 0, lighting->patches->count * sizeof(color4));
+        lighting->solution.is_steady = true;
+        return true;
+    }
+    if (lighting->factors_version != lighting->scene->shape_version &&
+        !run_stage(lighting, statistics, STAGE_FORM_FACTORS, update_form_factors))
+        return false;
+    lighting->factors_version = lighting->scene->shape_version;
+    return run_stage(lighting, statistics, STAGE_SOLVE, solve);
+}
+
 bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,
                      struct error *err) {
     const struct scene *scene = lighting->scene;
     if (!check_suns(scene, err))
         return false;
-    if (lighting->shape_version != scene->shape_version &&
-        !run_stage(lighting, statistics, STAGE_FORM_FACTORS, update_form_factors))
+    if (lighting->light_version != scene->light_version && !relight(lighting, statistics))
         return error_out_of_memory(err);
     lighting->shape_version = scene->shape_version;
-    if (lighting->light_version != scene->light_version &&
-        !(run_stage(lighting, statistics, STAGE_LAMPS, light_patches) &&
-          run_stage(lighting, statistics, STAGE_SOLVE, solve)))
-        return error_out_of_memory(err);
     lighting->light_version = scene->light_version;
     return element_store_begin_frame(&lighting->elements, lighting->memory_bytes,
                                      pixel_count / 2) ||

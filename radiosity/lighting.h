@@ -15,6 +15,8 @@ struct lighting {
     size_t memory_bytes;
     bool changes_over_time;                /* in anything but the camera */
     uint32_t shape_version, light_version; /* of the scene, when last solved */
+    uint32_t factors_version;              /* the shape for which they were made */
+    bool gathers_nothing; /* only direct light is wanted, and all of it is from lamps */
     struct patch_set *patches;
 
     struct form_factors factors;

@@ -22,7 +22,11 @@ struct detail_settings {
     float error_fraction; /* of interpolation, above which the next finer cells take over */
 };
 
+/* Direct light comes straight from a lamp, an emitter or the sky. */
+enum light_kind { LIGHT_ALL, LIGHT_DIRECT, LIGHT_BOUNCED };
+
 struct lighting_settings {
+    enum light_kind light;
     uint32_t patch_count; /* aimed at, on each side of the surfaces of a plain scene */
     uint32_t patch_level; /* of a patch's hemicube */
     double residual_fraction;

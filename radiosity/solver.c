@@ -192,7 +192,9 @@ bool solver_run(const struct solver_input *input, struct solution *solution) {
     solver.sums = array_create(solver.group_count, sizeof *solver.sums);
     bool has_memory = solver.states && solver.sums;
     if (has_memory) {
-        solution->sent[target_sky(patches)] = color4_from(input->sky);
+        const struct sky *sky = &input->factors->scene->dome;
+        for (uint32_t cell = 0; cell < sky->cell_count; cell++)
+            solution->sent[target_sky(patches) + cell] = color4_from(sky->cells[cell]);
         solution->sweep_count = 0;
         solution->is_steady = iterate(&solver);
         solver.fading = FADING;

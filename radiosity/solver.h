@@ -27,7 +27,7 @@ struct patch_terms {
 struct solver_input {
     const struct form_factors *factors;
     const struct patch_terms *terms;
-    vec3 sky;
+
     /* Stop when a sweep changes the reflected flux by less than this share of its first bounce. */
     double residual_fraction;
 };

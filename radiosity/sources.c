@@ -38,17 +38,45 @@ static color4 *patch_points(const struct sources *sources, uint32_t patch_index)
     return &sources->point_radiances[(size_t)patch_index * PATCH_POINT_COUNT];
 }
 
+/* Its reflectance and emission: with maps, their means over its points. */
+static struct patch_terms own_terms(const struct scene *scene, const struct patch *patch) {
+    const struct finish *finish = patch_finish(patch, scene);
+    uint32_t count = finish->variations ? PATCH_POINT_COUNT : 1;
+    struct patch_terms terms = {0};
+    for (uint32_t point = 0; point < count; point++) {
+        struct surface surface = {.finish = finish};
+        struct finish painted;
+        if (finish->variations) {
+            surface = patch_surface(patch, scene, point);
+            vec3 weights =
+                piece_point_weights(scene->bodies[patch->body_index].mesh, &patch->points[point]);
+            surface.u = weights.y;
+            surface.v = weights.z;
+            surface_paint(scene, &surface, surface.normal, sqrtf(patch->area / PATCH_POINT_COUNT),
+                          &painted);
+        }
+        terms.reflectance +=
+            color4_from(finish_diffuse(surface.finish, patch->vertex_color)) / (float)count;
+        if (!patch->is_back && !finish->only_shows)
+            terms.emission += color4_from(surface.finish->emission) / (float)count;
+    }
+    return terms;
+}
+
 static struct patch_terms light_patch(const struct sources *sources, uint32_t patch_index,
                                       uint64_t *ray_count) {
     const struct patch *patch = &sources->patches->patches[patch_index];
     color4 *points = patch_points(sources, patch_index);
     memset(points, 0, PATCH_POINT_COUNT * sizeof *points);
-    struct patch_terms terms = {0};
     if (!sources->scene->bodies[patch->body_index].is_visible)
-        return terms;
-    const struct finish *finish = patch_finish(patch, sources->scene);
-    vec3 reflectance = finish_diffuse(finish, patch->vertex_color);
-    terms.reflectance = color4_from(reflectance);
+        return (struct patch_terms){0};
+    struct patch_terms terms = own_terms(sources->scene, patch);
+    if (!lamps_include(&sources->lamps, patch_finish(patch, sources->scene)))
+        terms.broad_emission = terms.emission;
+    if (sources->light == LIGHT_DIRECT)
+        return (struct patch_terms){.broad_emission = terms.broad_emission,
+                                    .emission = terms.broad_emission};
+    vec3 reflectance = color4_to_vec3(terms.reflectance);
     for (uint32_t point = 0;
          point < PATCH_POINT_COUNT && sources->lamps.node_count && vec3_largest(reflectance) > 0;
          point++) {
@@ -57,10 +85,6 @@ static struct patch_terms light_patch(const struct sources *sources, uint32_t pa
                             : light_point(sources, &sources->lamps, patch_index, point, ray_count);
         terms.lamp_radiance += points[point] / PATCH_POINT_COUNT;
     }
-    if (!patch->is_back)
-        terms.emission = color4_from(finish->emission);
-    if (!lamps_include(&sources->lamps, finish))
-        terms.broad_emission = terms.emission;
     return terms;
 }
 
@@ -193,6 +217,18 @@ void sources_finish(const struct sources *sources, struct solution *solution) {
                     point_glow(sources, index, point);
             (*sent)[3] = bounced;
         }
+    }
+}
+
+void sources_remove_direct(const struct sources *sources, struct solution *solution) {
+    const struct patch_set *patches = sources->patches;
+    memset(&solution->sent[target_sky(patches)], 0, SKY_CELL_COUNT * sizeof *solution->sent);
+    for (uint32_t index = 0; index < patches->count; index++) {
+        color4 emission = sources->terms[index].broad_emission;
+        solution->sent[index] -= emission;
+        solution->sent[target_with_lamp(patches, index)] -= emission;
+        for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++)
+            solution->sent[target_point(patches, index, point)] -= emission;
     }
 }
 

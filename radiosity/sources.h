@@ -7,11 +7,12 @@
 #include "radiosity/lamps/direct.h"
 #include "radiosity/solver.h"
 
-/* Starts zeroed but for the first three fields. */
+/* Starts zeroed but for the first four fields. */
 struct sources {
     const struct scene *scene;
     const struct patch_set *patches;
     struct shadow_settings shadows;
+    enum light_kind light;
     struct lamps lamps, glows;
     float glow_threshold; /* a radiance */
     struct patch_terms *terms;
@@ -25,6 +26,8 @@ void sources_clear(struct sources *sources);
 /* After the solve: counts glows as gathered light, and fills in the targets of the patches' points.
  */
 void sources_finish(const struct sources *sources, struct solution *solution);
+/* Leaves the hemicubes of elements only light that has bounced. */
+void sources_remove_direct(const struct sources *sources, struct solution *solution);
 /* The radiance that one point of a patch reflects, once all is finished. */
 vec3 sources_reflected(const struct sources *sources, const struct solution *solution,
                        uint32_t patch_index, uint32_t point);

@@ -35,7 +35,7 @@ void specular_branches(const struct surface *surface, vec3 direction, struct squ
     float cosine = float_clamp(-vec3_dot(direction, facet), 0, 1);
     float fresnel = finish->glass > 0 ? finish_fresnel(finish, cosine, surface->is_back) : 1;
 
-    branches[BRANCH_THROUGH] = (struct branch){direction, vec3_all(finish_passed(finish, cosine))};
+    branches[BRANCH_THROUGH] = (struct branch){direction, finish_passed(finish, cosine, false)};
     vec3 reflected = vec3_reflect(direction, facet);
     float seen = roughness > 0 ? specular_masking(roughness, vec3_dot(reflected, normal)) : 1;
     branches[BRANCH_REFLECTED] = (struct branch){

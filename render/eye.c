@@ -36,6 +36,7 @@ WIDE static void aim(struct affine view, float left, float top, const struct pat
 void eye_aim(const struct affine *view, float left, float top, const struct pattern *pattern,
              struct packet *packet) {
     aim(*view, left, top, pattern, packet);
+    packet_reset_options(packet);
     packet->is_narrow = true;
 }
 

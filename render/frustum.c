@@ -1,5 +1,6 @@
 #include "render/frustum.h"
 
+#include "geometry/scene/sweep.h"
 #include "radiosity/specular.h"
 #include "render/highlight.h"
 
@@ -7,6 +8,9 @@
 #define LEAST_IMPORTANCE 0.002f
 /* Above this a ray takes every way on, and below it one of them by chance. */
 #define SPLITTING_IMPORTANCE 0.1f
+
+/* The share of a frustum's width over which each of its rays averages a picture. */
+#define SAMPLE_WIDTH 0.35f
 
 enum { DEEPEST_SPLIT = 3 };
 
@@ -26,14 +30,15 @@ struct landing {
     const struct finish *finishes[PACKET_SIZE];
     float widths[PACKET_SIZE];            /* of the frustum there */
     struct surface surfaces[PACKET_SIZE]; /* only where needs_surface */
+    struct finish painted[PACKET_SIZE];   /* for those with maps */
+    unsigned swept_lanes;                 /* those that were carried along with a moving body */
 };
 
 static bool needs_surface(const struct body *body, const struct finish *finish) {
-    return finish->is_specular || body->mesh->colors;
+    return finish->is_specular || finish->variations || body->mesh->colors;
 }
 
-/* As if the surface were white. */
-static struct shading diffuse_radiance(struct shader *shader, struct receiver receiver) {
+struct shading frustum_diffuse_radiance(struct shader *shader, struct receiver receiver) {
     float translucent = receiver.surface->finish->translucent;
     struct shading shading = interpolate_irradiance(&shader->reader, &receiver);
     if (translucent > 0) {
@@ -47,29 +52,15 @@ static struct shading diffuse_radiance(struct shader *shader, struct receiver re
     return shading;
 }
 
-/* A slanted surface stretches the pixel one way; this is the side of a square of the same area. */
-static float footprint(float width, vec3 normal, vec3 direction) {
-    return width / sqrtf(float_max(fabsf(vec3_dot(normal, direction)), 0.04f));
-}
-
-struct shading frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
-                                   const vec3 *points, uint32_t point_count) {
-    struct surface surface = rays_surface(shader->reader.lighting->scene, packet, lane);
-    vec3 radiance = surface.is_back ? vec3_all(0) : surface.finish->emission;
-    vec3 reflectance = finish_diffuse(surface.finish, surface.vertex_color);
-    if (vec3_largest(reflectance) <= 0)
-        return (struct shading){radiance, INFINITY};
-    float width = footprint(shader->pixel_angle_radians * packet->distance[lane],
-                            surface.shading_normal, packet_direction(packet, lane));
-    struct receiver receiver = {&surface, width, points, point_count, 1, shader->seed};
-    struct shading shading = diffuse_radiance(shader, receiver);
-    shading.light = vec3_add(radiance, vec3_multiply(reflectance, shading.light));
-    return shading;
+static bool has_diffuse(const struct finish *finish) {
+    return vec3_largest(finish->diffuse) > 0 || (finish->variations && !finish->is_unlit);
 }
 
 static bool has_highlight(const struct shader *shader, const struct finish *finish) {
     return finish->roughness > 0 && shader->reader.lighting->sources.lamps.node_count &&
-           (finish->glass > 0 || vec3_largest(finish->mirror) > 0);
+           (finish->glass > 0 || vec3_largest(finish->mirror) > 0 ||
+            finish->variations & VARIES_MIRROR) &&
+           !shader->settings.is_matte && frustum_shows_sources(shader);
 }
 
 static bool lands_on(const struct shader *shader, const struct frustum *frustum,
@@ -124,8 +115,11 @@ static struct spot light_spot(struct shader *shader, const struct frustum *frust
                               const struct landing *landing, unsigned lanes) {
     int central = most_central_lane(landing, lanes);
     struct spot spot = spot_at(frustum, landing, central);
+    const struct scene *scene = shader->reader.lighting->scene;
     struct surface surface =
-        rays_surface(shader->reader.lighting->scene, &frustum->packet, central);
+        needs_surface(&scene->bodies[frustum->packet.body[central]], spot.finish)
+            ? landing->surfaces[central]
+            : rays_surface(scene, &frustum->packet, central);
     vec3 points[PACKET_SIZE];
     struct receiver receiver = {.surface = &surface,
                                 .points = points,
@@ -137,14 +131,14 @@ static struct spot light_spot(struct shader *shader, const struct frustum *frust
     }
     /* A wide frustum blurs what it sees, so it can do with coarser light. */
     float length = frustum->path_length[central] + frustum->packet.distance[central];
-    receiver.footprint =
-        footprint(float_max(shader->pixel_angle_radians * length, 0.3f * landing->widths[central]),
-                  surface.shading_normal, spot.direction);
+    receiver.footprint = frustum_footprint(
+        float_max(shader->pixel_angle_radians * length, 0.3f * landing->widths[central]),
+        surface.shading_normal, spot.direction);
     /* So can a small part of a pixel, and a dim reflection. */
     receiver.footprint *= (1.5f - 0.5f * float_min(2 * receiver.importance, 1)) /
                           sqrtf(float_clamp(frustum->importance[central], 0.2f, 1));
-    if (vec3_largest(surface.finish->diffuse) > 0)
-        spot.diffuse_radiance = diffuse_radiance(shader, receiver).light;
+    if (has_diffuse(spot.finish))
+        spot.diffuse_radiance = frustum_diffuse_radiance(shader, receiver).light;
     if (has_highlight(shader, surface.finish))
         spot.highlight = highlight_radiance(
             &shader->reader, &surface, spot.direction,
@@ -174,35 +168,87 @@ static const struct spot *spot_for(struct shader *shader, const struct frustum *
     return spot;
 }
 
-/* Gives each lane the sky or the emission that it sees. Returns the lanes that hit a surface. */
+static vec3 sky_seen(const struct shader *shader, const struct frustum *frustum, int lane) {
+    const struct sky *sky = &shader->reader.lighting->scene->dome;
+    vec3 direction = packet_direction(&frustum->packet, lane);
+    /* After a rough surface, its highlight stands for the suns. */
+    return frustum->rough_lanes >> lane & 1
+               ? sky_radiance_below_ceiling(sky, direction)
+               : sky_radiance(sky, direction,
+                              SAMPLE_WIDTH *
+                                  (shader->pixel_angle_radians + frustum->spread_radians));
+}
+
+/* Rays that a lens or a shutter spreads land far apart, and need the light no finer than that. */
+static void widen_by_blur(const struct frustum *frustum, struct landing *landing,
+                          unsigned waiting) {
+    while (waiting) {
+        const struct finish *finish = landing->finishes[__builtin_ctz(waiting)];
+        unsigned lanes = 0;
+        vec3 sum = vec3_all(0);
+        for (unsigned rest = waiting; rest; rest &= rest - 1)
+            if (landing->finishes[__builtin_ctz(rest)] == finish) {
+                lanes |= rest & -rest;
+                sum = vec3_add(sum, landing->positions[__builtin_ctz(rest)]);
+            }
+        float share = 1 / (float)__builtin_popcount(lanes), deviation = 0;
+        for (unsigned rest = lanes; rest; rest &= rest - 1)
+            deviation +=
+                share * vec3_length(vec3_cross(
+                            vec3_add_scaled(landing->positions[__builtin_ctz(rest)], sum, -share),
+                            packet_direction(&frustum->packet, __builtin_ctz(rest))));
+        for (waiting &= ~lanes; lanes; lanes &= lanes - 1)
+            landing->widths[__builtin_ctz(lanes)] =
+                float_max(landing->widths[__builtin_ctz(lanes)], 0.7f * deviation);
+    }
+}
+
+/* Returns the lanes that hit a surface. */
 static unsigned land(const struct shader *shader, const struct frustum *frustum,
-                     struct landing *landing, struct sight sights[PACKET_SIZE]) {
-    const struct lighting *lighting = shader->reader.lighting;
+                     struct landing *landing) {
+    const struct scene *scene = shader->reader.lighting->scene;
     const struct packet *packet = &frustum->packet;
     unsigned hits = 0;
     for (unsigned rest = packet_active_lanes(packet); rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
-        sights[lane] = (struct sight){.sharp = lighting->scene->sky};
         if (packet->body[lane] == NO_BODY)
             continue;
         hits |= 1u << lane;
-        const struct body *body = &lighting->scene->bodies[packet->body[lane]];
+        const struct body *body = &scene->bodies[packet->body[lane]];
         const struct finish *finish = body_finish(body, packet->triangle[lane]);
-        bool is_back = packet_hits_back(packet, lane);
-        bool is_dark = is_back || (frustum->paths[lane] != PATH_SEES_LAMPS &&
-                                   lamps_include(&lighting->sources.lamps, finish));
-        sights[lane].sharp = is_dark ? vec3_all(0) : finish->emission;
         landing->finishes[lane] = finish;
         landing->positions[lane] = packet_hit_point(packet, lane);
-        landing->normals[lane] =
-            vec3_scale(vec3_normalize(packet_normal(packet, lane)), is_back ? -1 : 1);
+        landing->normals[lane] = vec3_scale(vec3_normalize(packet_normal(packet, lane)),
+                                            packet_hits_back(packet, lane) ? -1 : 1);
         landing->widths[lane] =
             shader->pixel_angle_radians * (frustum->path_length[lane] + packet->distance[lane]) +
             frustum->spread_radians * packet->distance[lane];
-        if (needs_surface(body, finish))
-            landing->surfaces[lane] = rays_surface(lighting->scene, packet, lane);
+        if (!needs_surface(body, finish))
+            continue;
+        landing->surfaces[lane] = rays_surface(scene, packet, lane);
+        surface_paint(scene, &landing->surfaces[lane], packet_direction(packet, lane),
+                      SAMPLE_WIDTH * landing->widths[lane], &landing->painted[lane]);
     }
+    if (shader->is_blurred)
+        widen_by_blur(frustum, landing, hits);
     return hits;
+}
+
+/* The sky or the emission that the lane sees. */
+static vec3 source_seen(const struct shader *shader, const struct frustum *frustum,
+                        const struct landing *landing, int lane) {
+    if (!frustum_shows_sources(shader))
+        return vec3_all(0);
+    if (frustum->packet.body[lane] == NO_BODY)
+        return sky_seen(shader, frustum, lane);
+    const struct finish *finish = landing->finishes[lane]->variations
+                                      ? landing->surfaces[lane].finish
+                                      : landing->finishes[lane];
+    if (vec3_largest(finish->emission) <= 0 ||
+        (frustum->paths[lane] != PATH_SEES_LAMPS &&
+         lamps_include(&shader->reader.lighting->sources.lamps, finish)))
+        return vec3_all(0);
+    return finish_emission(finish, packet_hits_back(&frustum->packet, lane));
 }
 
 /* A frustum that is wider than the gaps between a patch's points needs no finer light than theirs.
@@ -212,7 +258,8 @@ static bool add_blurred(const struct lighting *lighting, const struct frustum *f
     uint32_t index = patch_set_find_hit(lighting->patches, lighting->scene, &frustum->packet, lane);
     const struct patch *patch = &lighting->patches->patches[index];
     float blur = frustum->spread_radians * frustum->packet.distance[lane];
-    if (blur * blur * PATCH_POINT_COUNT < patch->area * frustum->importance[lane])
+    if (lighting->settings.light != LIGHT_ALL ||
+        blur * blur * PATCH_POINT_COUNT < patch->area * frustum->importance[lane])
         return false;
     uint32_t point = patch_nearest_point(patch, lighting->scene, landing->positions[lane]);
     sight->sharp = vec3_add(
@@ -228,7 +275,7 @@ static void add_spots(struct shader *shader, const struct frustum *frustum,
         const struct finish *finish = landing->finishes[__builtin_ctz(rest)];
         int lane = __builtin_ctz(rest);
         if (!has_highlight(shader, finish) &&
-            (vec3_largest(finish->diffuse) <= 0 ||
+            (!has_diffuse(finish) ||
              (frustum->rough_lanes >> lane & 1 &&
               add_blurred(shader->reader.lighting, frustum, landing, lane, &sights[lane]))))
             waiting &= ~(1u << lane);
@@ -238,10 +285,11 @@ static void add_spots(struct shader *shader, const struct frustum *frustum,
         const struct spot *spot = spot_for(shader, frustum, landing, waiting, &served);
         for (waiting &= ~served; served; served &= served - 1) {
             int lane = __builtin_ctz(served);
-            bool has_colors = scene->bodies[frustum->packet.body[lane]].mesh->colors;
+            const struct surface *surface = &landing->surfaces[lane];
             vec3 reflectance =
-                has_colors ? finish_diffuse(spot->finish, landing->surfaces[lane].vertex_color)
-                           : spot->finish->diffuse;
+                needs_surface(&scene->bodies[frustum->packet.body[lane]], spot->finish)
+                    ? finish_diffuse(surface->finish, surface->vertex_color)
+                    : spot->finish->diffuse;
             sights[lane].sharp =
                 vec3_add(sights[lane].sharp, vec3_multiply(reflectance, spot->diffuse_radiance));
             sights[lane].glossy = spot->highlight;
@@ -309,8 +357,8 @@ static void note_gloss(struct shader *shader, const struct fan *fan, const struc
           width = surface->finish->roughness * (surface->finish->glass > 0 ? 0.3f : cosine);
     float blur =
         0.7f * width * beyond / (beyond + child->path_length[lane]) / shader->pixel_angle_radians;
-    bool is_mixed = gloss->finish && gloss->finish != surface->finish;
-    gloss->finish = surface->finish;
+    bool is_mixed = gloss->finish && gloss->finish != surface->finish->plain;
+    gloss->finish = surface->finish->plain;
     gloss->roughness = surface->finish->roughness;
     gloss->coverage += child->importance[lane];
     gloss->normal =
@@ -363,6 +411,7 @@ static void follow_branch(struct shader *shader, const struct fan *fan, enum bra
     unsigned lanes = packet_active_lanes(&child.packet);
     if (!lanes)
         return;
+    child.packet.times = lanes & fan->landing->swept_lanes ? NULL : parent->packet.times;
     child.spread_radians = float_max(parent->spread_radians, measure_spread(&child.packet, lanes) -
                                                                  shader->pixel_angle_radians / 2);
     struct sight seen[PACKET_SIZE];
@@ -385,7 +434,7 @@ static void add_specular(struct shader *shader, const struct frustum *frustum,
     fan.lanes = 0;
     for (; hits; hits &= hits - 1) {
         int lane = __builtin_ctz(hits);
-        if (!landing->finishes[lane]->is_specular)
+        if (!landing->finishes[lane]->is_specular || !landing->surfaces[lane].finish->is_specular)
             continue;
         fan.lanes |= 1u << lane;
         choose_branches(shader, frustum, lane, &landing->surfaces[lane], fan.branches[lane]);
@@ -401,13 +450,23 @@ static void trace(struct shader *shader, struct frustum *frustum,
         (uint64_t)__builtin_popcount(packet_active_lanes(&frustum->packet));
     rays_intersect(scene, &frustum->packet);
     struct landing landing;
-    unsigned hits = land(shader, frustum, &landing, sights);
+    landing.swept_lanes = sweep_settle_hits(scene, &frustum->packet);
+    unsigned lanes = packet_active_lanes(&frustum->packet), hits = land(shader, frustum, &landing);
+    for (unsigned rest = lanes; rest; rest &= rest - 1)
+        sights[__builtin_ctz(rest)] =
+            (struct sight){.sharp = source_seen(shader, frustum, &landing, __builtin_ctz(rest))};
     add_spots(shader, frustum, &landing, hits, sights);
-    if (scene->has_specular)
+    if (scene->has_specular && !shader->settings.is_matte)
         add_specular(shader, frustum, &landing, hits, sights);
+    for (; lanes && scene->fog_density > 0; lanes &= lanes - 1) {
+        struct sight *sight = &sights[__builtin_ctz(lanes)];
+        float clarity = scene_clarity(scene, frustum->packet.distance[__builtin_ctz(lanes)]);
+        *sight = (struct sight){vec3_blend(scene->fog_color, sight->sharp, clarity),
+                                vec3_scale(sight->glossy, clarity)};
+    }
 }
 
-void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint32_t first_sample,
+void frustum_trace_eye(struct shader *shader, struct packet *packet, uint32_t first_sample,
                        struct sight sights[PACKET_SIZE]) {
     struct frustum frustum = {.packet = *packet, .first_sample = first_sample};
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
@@ -415,4 +474,5 @@ void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint3
         frustum.paths[lane] = PATH_SEES_LAMPS;
     }
     trace(shader, &frustum, sights);
+    memcpy(packet->distance, frustum.packet.distance, sizeof packet->distance);
 }

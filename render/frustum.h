@@ -29,6 +29,7 @@ struct sight {
 struct shader {
     struct lighting_reader reader;
     struct pixel_settings settings;
+    bool is_blurred; /* a pixel's rays spread over a lens or a shutter */
     float pixel_angle_radians;
     uint32_t seed, spot_count;
     struct spot spots[SHADER_SPOT_CAPACITY];
@@ -39,10 +40,20 @@ struct shader {
 void frustum_begin_pixel(struct shader *shader, uint32_t seed, float pixel_angle_radians);
 /* The harmonic mean blur of the pixel's rough reflections so far. */
 float frustum_gloss_blur(const struct shader *shader);
-/* Traces eye rays, which are the pixel's samples from `first_sample` on. */
-void frustum_trace_eye(struct shader *shader, const struct packet *packet, uint32_t first_sample,
+/* Traces eye rays, which are the pixel's samples from `first_sample` on. Leaves the distances to
+ * their first hits. */
+void frustum_trace_eye(struct shader *shader, struct packet *packet, uint32_t first_sample,
                        struct sight sights[PACKET_SIZE]);
-/* The radiance of a pixel that one diffuse surface fills. `points` lie on it, across the pixel. */
-struct shading frustum_shade_plain(struct shader *shader, const struct packet *packet, int lane,
-                                   const vec3 *points, uint32_t point_count);
+/* The radiance of a white surface. */
+struct shading frustum_diffuse_radiance(struct shader *shader, struct receiver receiver);
+
+/* A slanted surface stretches the pixel one way; this is the side of a square of the same area. */
+static inline float frustum_footprint(float width, vec3 normal, vec3 direction) {
+    return width / sqrtf(float_max(fabsf(vec3_dot(normal, direction)), 0.04f));
+}
+
+/* Whether the camera sees emitters and the sky. */
+static inline bool frustum_shows_sources(const struct shader *shader) {
+    return shader->reader.lighting->settings.light != LIGHT_BOUNCED;
+}
 #endif

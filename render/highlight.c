@@ -170,7 +170,8 @@ static vec3 mean_visible_reflectance(const struct lobe *lobe, const struct glow 
     for (uint32_t next = 0, cast = 0; cast < ray_count && next < 8 * ray_count;) {
         struct packet packet;
         packet_clear(&packet);
-        float weights[PACKET_SIZE], passed[PACKET_SIZE];
+        float weights[PACKET_SIZE];
+        vec3 passed[PACKET_SIZE];
         int count = 0;
         for (; count < PACKET_SIZE && cast < ray_count && next < 8 * ray_count; next++) {
             struct lamp_sample sample = draw_direction(lobe, glow, sample_sobol(next, lobe->seed));
@@ -178,17 +179,20 @@ static vec3 mean_visible_reflectance(const struct lobe *lobe, const struct glow 
                 continue;
             packet_set_ray(&packet, count, lobe->frame.translation, sample.direction,
                            sample.distance);
-            weights[count++] = sample.weight;
+            weight_sum += sample.weight;
+            weights[count++] = sample.weight * lamp_beam_factor(glow->lamp, glow->mirror, sample);
             cast++;
         }
-        rays_transmit_by_mirror(lobe->reader->lighting->scene, glow->mirror, &packet, false,
-                                passed);
+        packet.unbent_lanes = lamp_is_unseen(glow->lamp) ? ~0u : 0;
+        rays_transmit_colors(lobe->reader->lighting->scene, glow->mirror, &packet, false, passed);
         lobe->reader->statistics.ray_count[STAGE_PIXELS] += (uint64_t)count;
-        for (int lane = 0; lane < count; lane++) {
-            weight_sum += weights[lane];
-            sum = vec3_add_scaled(sum, reflectance_toward(lobe, packet_direction(&packet, lane)),
-                                  weights[lane] * passed[lane]);
-        }
+        for (int lane = 0; lane < count; lane++)
+            if (vec3_largest(passed[lane]) > 0)
+                sum = vec3_add_scaled(
+                    sum,
+                    vec3_multiply(reflectance_toward(lobe, packet_direction(&packet, lane)),
+                                  passed[lane]),
+                    weights[lane]);
     }
     return weight_sum > 1e-30f ? vec3_scale(sum, 1 / weight_sum) : vec3_all(0);
 }

@@ -14,8 +14,11 @@ static const struct quality_settings draft = {
                  .probe_shadows = {256, 1024, 48},
                  .gathered_detail = {64, 4, 8, 0.04f},
                  .direct_detail = {24, 3, 8, 0.04f}},
-    .pixels = {
-        .most_sample_count = 16, .noise_levels = 8, .deepest_bounce = 8, .highlight_ray_count = 8}};
+    .pixels = {.most_sample_count = 16,
+               .most_blur_sample_count = 32,
+               .noise_levels = 8,
+               .deepest_bounce = 8,
+               .highlight_ray_count = 8}};
 
 static const struct quality_settings good = {
     .lighting = {.patch_count = 1100,
@@ -32,6 +35,7 @@ static const struct quality_settings good = {
                  .gathered_detail = {48, 1.7f, 8, 0.012f},
                  .direct_detail = {16, 1.6f, 7, 0.01f}},
     .pixels = {.most_sample_count = 256,
+               .most_blur_sample_count = 256,
                .noise_levels = 2,
                .deepest_bounce = 16,
                .highlight_ray_count = 16}};
@@ -51,6 +55,7 @@ static const struct quality_settings final = {
                  .gathered_detail = {32, 1.1f, 6, 0.004f},
                  .direct_detail = {10, 1.6f, 5, 0.003f}},
     .pixels = {.most_sample_count = 1024,
+               .most_blur_sample_count = 2048,
                .noise_levels = 0.7f,
                .deepest_bounce = 32,
                .highlight_ray_count = 64}};

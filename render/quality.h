@@ -5,10 +5,11 @@
 #include "render/renderer.h"
 
 struct pixel_settings {
-    uint32_t most_sample_count;
+    uint32_t most_sample_count, most_blur_sample_count;
     float noise_levels;      /* a pixel takes more samples while its error is above this, of 255 */
     uint32_t deepest_bounce; /* of a reflection frustum */
     uint32_t highlight_ray_count;
+    bool is_matte; /* no ray goes on from a specular surface */
 };
 
 struct quality_settings {

@@ -4,14 +4,10 @@
  * their strata instead of at the corners. */
 enum { CENTERING_DIGITS = 0x06a };
 
-struct moments {
-    struct sight sum, square_sum;
-    uint32_t count;
-};
-
 /* In levels of 255. Stratified samples of an edge err by about 0.8 deviation * n^-3/4, and sRGB is
  * nearly a square root, with the slope 0.5 / sqrt(mean). Past white only the ratio matters. */
-static float expected_error(const struct moments *moments, float glow, float pooled_pixels) {
+float supersample_error(const struct shader *shader, const struct moments *moments, float glow) {
+    float pooled_pixels = gloss_pooled_pixels(frustum_gloss_blur(shader));
     float count = (float)moments->count, variance = 0;
     for (int channel = 0; channel < 3; channel++) {
         float sharp = moments->sum.sharp.axis[channel] / count,
@@ -37,14 +33,9 @@ struct pattern supersample_pattern(uint32_t first) {
     return pattern;
 }
 
-static void add_samples(const struct supersampler *sampler, uint32_t x, uint32_t y,
-                        struct moments *moments) {
-    struct pattern pattern =
-        moments->count ? supersample_pattern(moments->count) : sampler->first_pattern;
-    struct packet packet;
-    eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
+void supersample_add(struct shader *shader, struct packet *packet, struct moments *moments) {
     struct sight sights[PACKET_SIZE];
-    frustum_trace_eye(sampler->shader, &packet, moments->count, sights);
+    frustum_trace_eye(shader, packet, moments->count, sights);
     struct sight *sum = &moments->sum, *square_sum = &moments->square_sum;
     for (const struct sight *sight = sights; sight < sights + PACKET_SIZE; sight++) {
         sum->sharp = vec3_add(sum->sharp, sight->sharp);
@@ -56,22 +47,29 @@ static void add_samples(const struct supersampler *sampler, uint32_t x, uint32_t
     moments->count += PACKET_SIZE;
 }
 
+vec3 supersample_finish(struct shader *shader, const struct moments *moments) {
+    float share = 1 / (float)moments->count;
+    struct gloss *gloss = &shader->gloss;
+    gloss->blur_pixels = frustum_gloss_blur(shader);
+    gloss->radiance = vec3_scale(moments->sum.glossy, share);
+    gloss->coverage *= share;
+    gloss->normal = vec3_normalize(gloss->normal);
+    return vec3_scale(moments->sum.sharp, share);
+}
+
 vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow) {
     const struct pixel_settings *settings = &sampler->shader->settings;
     struct moments moments = {0};
     for (uint32_t count = PACKET_SIZE; count <= settings->most_sample_count; count *= 2) {
-        while (moments.count < count)
-            add_samples(sampler, x, y, &moments);
-        if (expected_error(&moments, glow,
-                           gloss_pooled_pixels(frustum_gloss_blur(sampler->shader))) <=
-            settings->noise_levels)
+        while (moments.count < count) {
+            struct pattern pattern =
+                moments.count ? supersample_pattern(moments.count) : sampler->first_pattern;
+            struct packet packet;
+            eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
+            supersample_add(sampler->shader, &packet, &moments);
+        }
+        if (supersample_error(sampler->shader, &moments, glow) <= settings->noise_levels)
             break;
     }
-    float share = 1 / (float)moments.count;
-    struct gloss *gloss = &sampler->shader->gloss;
-    gloss->blur_pixels = frustum_gloss_blur(sampler->shader);
-    gloss->radiance = vec3_scale(moments.sum.glossy, share);
-    gloss->coverage *= share;
-    gloss->normal = vec3_normalize(gloss->normal);
-    return vec3_scale(moments.sum.sharp, share);
+    return supersample_finish(sampler->shader, &moments);
 }

@@ -8,6 +8,18 @@
  * length and steady in time. */
 struct pattern supersample_pattern(uint32_t first);
 
+/* Of a pixel's samples so far. Starts zeroed. */
+struct moments {
+    struct sight sum, square_sum;
+    uint32_t count;
+};
+
+/* Traces a packet of eye rays, and leaves in it the distances to their first hits. */
+void supersample_add(struct shader *shader, struct packet *packet, struct moments *moments);
+float supersample_error(const struct shader *shader, const struct moments *moments, float glow);
+/* Returns the sharp part of the mean, and leaves the glossy part in the shader. */
+vec3 supersample_finish(struct shader *shader, const struct moments *moments);
+
 struct supersampler {
     struct shader *shader;
     struct affine view;

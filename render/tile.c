@@ -1,14 +1,10 @@
 #include "render/tile.h"
 
+#include "render/plain.h"
 #include "render/supersample.h"
 
 /* A packet covers a block of 4 by 4 pixels. */
-enum {
-    BLOCK_SIZE = 4,
-    BLOCKS_ALONG = TILE_SIZE / BLOCK_SIZE,
-    INNER_COUNT = 3,
-    SCOUT_COUNT = INNER_COUNT + 4
-};
+enum { BLOCK_SIZE = 4, BLOCKS_ALONG = TILE_SIZE / BLOCK_SIZE, INNER_COUNT = MOST_SCOUTS - 4 };
 
 /* How nearly parallel faces must be to pass for one within a pixel, and within a block. */
 #define PIXEL_COSINE 0.995f
@@ -39,11 +35,6 @@ struct tile {
     bool has_centers;
 };
 
-struct scout {
-    const struct packet *packet;
-    int lane;
-};
-
 static void cast(const struct tile *tile, float left, float top, const struct pattern *pattern,
                  struct packet *packet) {
     eye_aim(&tile->sampler.view, left, top, pattern, packet);
@@ -69,6 +60,12 @@ static void cast_corners(struct tile *tile) {
 static void cast_inner(struct tile *tile, uint32_t x, uint32_t y, int index) {
     cast(tile, (float)(x - x % BLOCK_SIZE) + inner_offsets[index][0],
          (float)(y - y % BLOCK_SIZE) + inner_offsets[index][1], &grid, &tile->inner[index]);
+}
+
+static void need_centers(struct tile *tile, uint32_t x, uint32_t y) {
+    if (!tile->has_centers)
+        cast_inner(tile, x, y, 0);
+    tile->has_centers = true;
 }
 
 static int block_lane(uint32_t x, uint32_t y) {
@@ -130,20 +127,9 @@ static void put_pixel(const struct tile *tile, uint32_t x, uint32_t y, vec3 radi
         tile->canvas->glosses[index] = *gloss;
 }
 
-/* The scouts lie on one diffuse surface, or all in the sky. The first is shaded. */
-static struct shading shade_plain(const struct tile *tile, const struct scout *scouts,
-                                  uint32_t count) {
-    if (scouts->packet->body[scouts->lane] == NO_BODY)
-        return (struct shading){tile->scene->sky, INFINITY};
-    vec3 points[SCOUT_COUNT];
-    for (uint32_t index = 0; index < count; index++)
-        points[index] = packet_point_before_hit(scouts[index].packet, scouts[index].lane);
-    return frustum_shade_plain(tile->sampler.shader, scouts->packet, scouts->lane, points, count);
-}
-
 /* The centre, the corners, and then the rest. Returns how many. */
 static uint32_t list_scouts(const struct tile *tile, uint32_t x, uint32_t y, bool is_filled,
-                            struct scout scouts[SCOUT_COUNT]) {
+                            struct scout scouts[MOST_SCOUTS]) {
     uint32_t count = 0;
     scouts[count++] = (struct scout){&tile->inner[0], block_lane(x, y)};
     for (uint32_t corner = 0; corner < 4; corner++)
@@ -159,9 +145,10 @@ static float brightest_glow(const struct tile *tile, const struct scout *scouts,
     float brightest = 0;
     for (const struct scout *scout = scouts; scout < scouts + count; scout++) {
         const struct finish *finish = scout_finish(tile, *scout);
-        if (!finish || !packet_hits_back(scout->packet, scout->lane))
-            brightest =
-                float_max(brightest, vec3_mean(finish ? finish->emission : tile->scene->sky));
+        vec3 glow = finish ? finish_emission(finish, packet_hits_back(scout->packet, scout->lane))
+                           : sky_radiance(&tile->scene->dome,
+                                          packet_direction(scout->packet, scout->lane), 0);
+        brightest = float_max(brightest, vec3_mean(glow));
     }
     return brightest;
 }
@@ -169,34 +156,54 @@ static float brightest_glow(const struct tile *tile, const struct scout *scouts,
 static void draw_pixel(struct tile *tile, uint32_t x, uint32_t y, bool is_filled) {
     if (x >= tile->width || y >= tile->height)
         return;
-    if (!tile->has_centers)
-        cast_inner(tile, x, y, 0);
-    tile->has_centers = true;
+    need_centers(tile, x, y);
     begin_pixel(tile, x, y);
-    struct scout scouts[SCOUT_COUNT];
+    struct scout scouts[MOST_SCOUTS];
     uint32_t count = list_scouts(tile, x, y, is_filled, scouts);
     const struct finish *finish = scout_finish(tile, scouts[0]);
     bool is_plain = !finish || !finish->is_specular;
     for (uint32_t index = 1; index < count && is_plain; index++)
         is_plain = on_same_surface(tile, scouts[0], scouts[index], PIXEL_COSINE);
     vec3 radiance =
-        is_plain ? shade_plain(tile, scouts, count).light
+        is_plain ? plain_shade(tile->sampler.shader, scouts, count).light
                  : supersample_pixel(&tile->sampler, x, y, brightest_glow(tile, scouts, count));
     put_pixel(tile, x, y, radiance, &tile->sampler.shader->gloss);
 }
 
+static bool is_textured(const struct finish *finish) {
+    return finish && finish->variations;
+}
+
+/* On a textured surface, this is the light alone. */
 static const struct shading *shade_corner(struct tile *tile, uint32_t x, uint32_t y) {
     if (!(tile->shaded_corners[y] >> x & 1)) {
         tile->shaded_corners[y] |= 1u << x;
         struct scout scout = corner_scout(tile, x, y);
         begin_pixel(tile, x, y);
-        tile->corner_shadings[y][x] = shade_plain(tile, &scout, 1);
+        tile->corner_shadings[y][x] = is_textured(scout_finish(tile, scout))
+                                          ? plain_light(tile->sampler.shader, scout)
+                                          : plain_shade(tile->sampler.shader, &scout, 1);
     }
     return &tile->corner_shadings[y][x];
 }
 
+/* The centre may fall through a hole that the other scouts missed. */
+static void paint_pixel(struct tile *tile, uint32_t x, uint32_t y, vec3 white_radiance) {
+    need_centers(tile, x, y);
+    struct scout center = {&tile->inner[0], block_lane(x, y)};
+    if (!is_textured(scout_finish(tile, center))) {
+        draw_pixel(tile, x, y, true);
+        return;
+    }
+    begin_pixel(tile, x, y);
+    put_pixel(tile, x, y, plain_paint(tile->sampler.shader, center, white_radiance), NULL);
+}
+
 /* False if the light is not smooth enough. */
 static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, uint32_t size) {
+    const struct finish *finish = scout_finish(tile, corner_scout(tile, left, top));
+    if (finish ? finish->variations & VARIES_NORMAL : tile->scene->dome.map != NULL)
+        return false;
     vec3 corners[4];
     for (uint32_t corner = 0; corner < 4; corner++) {
         const struct shading *shading =
@@ -209,9 +216,13 @@ static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, u
         float down = ((float)y + 0.5f) / (float)size;
         vec3 first = vec3_blend(corners[0], corners[2], down),
              last = vec3_blend(corners[1], corners[3], down);
-        for (uint32_t x = 0; x < size; x++)
-            put_pixel(tile, left + x, top + y,
-                      vec3_blend(first, last, ((float)x + 0.5f) / (float)size), NULL);
+        for (uint32_t x = 0; x < size; x++) {
+            vec3 light = vec3_blend(first, last, ((float)x + 0.5f) / (float)size);
+            if (is_textured(finish))
+                paint_pixel(tile, left + x, top + y, light);
+            else
+                put_pixel(tile, left + x, top + y, light, NULL);
+        }
     }
     return true;
 }
@@ -236,6 +247,7 @@ static bool scout_block(struct tile *tile, uint32_t left, uint32_t top) {
 static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     begin_pixel(tile, left, top);
     bool filled = scout_block(tile, left, top);
+    tile->has_centers = false;
     if (filled && interpolate_square(tile, left, top, BLOCK_SIZE))
         return;
     for (int index = 0; index < INNER_COUNT && !filled; index++)

@@ -3,10 +3,12 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "render/tile.h"
+#include "render/blur.h"
+#include "render/views.h"
 
 struct two_pass {
     struct quality_settings settings;
+    enum show show;
     struct messages *messages;
     struct scene *scene;
     struct lighting *lighting;
@@ -21,6 +23,16 @@ struct shift {
     bool is_out_of_memory;
 };
 
+static struct quality_settings settings_for(struct renderer_options options) {
+    struct quality_settings settings = quality_settings(options.quality);
+    settings.pixels.is_matte = options.level == LEVEL_RADIOSITY;
+    if (options.level == LEVEL_DIRECT || options.show == SHOW_DIRECT)
+        settings.lighting.light = LIGHT_DIRECT;
+    if (options.show == SHOW_INDIRECT)
+        settings.lighting.light = LIGHT_BOUNCED;
+    return settings;
+}
+
 struct two_pass *two_pass_create(struct scene *scene, struct renderer_options options,
                                  struct messages *messages, struct statistics *statistics,
                                  struct error *err) {
@@ -30,7 +42,8 @@ struct two_pass *two_pass_create(struct scene *scene, struct renderer_options op
         return NULL;
     }
     double start = statistics_clock();
-    *passes = (struct two_pass){.settings = quality_settings(options.quality),
+    *passes = (struct two_pass){.settings = settings_for(options),
+                                .show = options.show,
                                 .messages = messages,
                                 .scene = scene,
                                 .statistics = statistics};
@@ -113,15 +126,11 @@ static uint32_t tile_stride(uint32_t tile_count) {
     }
 }
 
-bool two_pass_draw(struct two_pass *passes, double time, struct image *image, struct error *err) {
-    if (!run_pass_one(passes, time, (size_t)image->width * image->height, err))
-        return false;
-    struct canvas canvas = {scene_camera(passes->scene, time), image, NULL};
-    if (passes->scene->has_rough) {
-        canvas.glosses = array_create((size_t)image->width * image->height, sizeof *canvas.glosses);
-        if (!canvas.glosses)
-            return error_out_of_memory(err);
-    }
+enum round { ROUND_SHARP, ROUND_BLUR_SCOUT, ROUND_BLUR_REFINE, ROUND_VIEW };
+
+static bool draw_tiles(struct two_pass *passes, const struct blur *blur, enum round round,
+                       struct error *err) {
+    const struct image *image = blur->canvas->image;
     uint32_t columns = (image->width + TILE_SIZE - 1) / TILE_SIZE,
              tile_count = columns * ((image->height + TILE_SIZE - 1) / TILE_SIZE);
     uint64_t stride = tile_stride(tile_count);
@@ -129,18 +138,62 @@ bool two_pass_draw(struct two_pass *passes, double time, struct image *image, st
 #pragma omp parallel
     {
         struct shader shader = {.reader = {.lighting = passes->lighting},
-                                .settings = passes->settings.pixels};
+                                .settings = passes->settings.pixels,
+                                .is_blurred = blur->pools};
 #pragma omp for schedule(dynamic) nowait
         for (uint32_t turn = 0; turn < tile_count; turn++) {
-            uint32_t tile = (uint32_t)(turn * stride % tile_count);
-            tile_draw(&shader, &canvas, tile % columns * TILE_SIZE, tile / columns * TILE_SIZE);
+            uint32_t tile = (uint32_t)(turn * stride % tile_count),
+                     left = tile % columns * TILE_SIZE, top = tile / columns * TILE_SIZE;
+            if (round == ROUND_SHARP)
+                tile_draw(&shader, blur->canvas, left, top);
+            else if (round == ROUND_VIEW)
+                views_draw_tile(&shader, blur->canvas, passes->show, left, top);
+            else
+                (round == ROUND_BLUR_SCOUT ? blur_scout_tile : blur_refine_tile)(&shader, blur,
+                                                                                 left, top);
         }
         report(&shift, &shader.reader);
     }
-    if (canvas.glosses)
+    return close_shift(passes, &shift, err);
+}
+
+static bool draw_blurred(struct two_pass *passes, struct blur *blur, struct error *err) {
+    struct image *image = blur->canvas->image;
+    size_t pixel_count = (size_t)image->width * image->height;
+    blur->pools = array_create(pixel_count, sizeof *blur->pools);
+    blur->wanted_counts = array_create(pixel_count, sizeof *blur->wanted_counts);
+    bool is_drawn = ((blur->pools && blur->wanted_counts) || error_out_of_memory(err)) &&
+                    draw_tiles(passes, blur, ROUND_BLUR_SCOUT, err) &&
+                    draw_tiles(passes, blur, ROUND_BLUR_REFINE, err);
+    if (is_drawn) {
+        memset(image->pixels, 0, pixel_count * sizeof *image->pixels);
+        gloss_add_to_image(blur->pools, image);
+    }
+    free(blur->pools);
+    free(blur->wanted_counts);
+    return is_drawn;
+}
+
+bool two_pass_draw(struct two_pass *passes, double time, struct image *image, struct error *err) {
+    if (!run_pass_one(passes, time, (size_t)image->width * image->height, err))
+        return false;
+    struct canvas canvas = {scene_camera(passes->scene, time), image, NULL};
+    struct lens lens = lens_at(passes->scene, time, image);
+    struct blur blur = {.canvas = &canvas, .lens = &lens};
+    if (passes->show == SHOW_PATCHES || passes->show == SHOW_ELEMENTS ||
+        passes->show == SHOW_IRRADIANCE)
+        return draw_tiles(passes, &blur, ROUND_VIEW, err);
+    if (passes->scene->has_rough) {
+        canvas.glosses = array_create((size_t)image->width * image->height, sizeof *canvas.glosses);
+        if (!canvas.glosses)
+            return error_out_of_memory(err);
+    }
+    bool is_drawn =
+        lens.blurs ? draw_blurred(passes, &blur, err) : draw_tiles(passes, &blur, ROUND_SHARP, err);
+    if (is_drawn && canvas.glosses)
         gloss_add_to_image(canvas.glosses, image);
     free(canvas.glosses);
-    return close_shift(passes, &shift, err);
+    return is_drawn;
 }
 
 static vec3 unit_normal(const double normal[3]) {

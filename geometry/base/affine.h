@@ -33,4 +33,17 @@ static inline struct affine affine_about(vec3 origin, vec3 normal) {
     vec3 second = vec3_make(mixed, sign + normal.y * normal.y * scale, -normal.y);
     return (struct affine){{first, second, normal}, origin};
 }
+
+static inline bool affine_equal(const struct affine *first, const struct affine *second) {
+    bool same = vec3_equal(first->translation, second->translation);
+    for (int axis = 0; axis < 3; axis++)
+        same = same && vec3_equal(first->column[axis], second->column[axis]);
+    return same;
+}
+
+static inline struct affine affine_without_scale(const struct affine *map) {
+    vec3 first = vec3_normalize(map->column[0]);
+    vec3 third = vec3_normalize(vec3_cross(first, map->column[1]));
+    return (struct affine){{first, vec3_cross(third, first), third}, map->translation};
+}
 #endif

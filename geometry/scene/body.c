@@ -27,12 +27,6 @@ static void thicken(struct transform *transform) {
     }
 }
 
-static struct affine without_scale(const struct affine *map) {
-    vec3 first = vec3_normalize(map->column[0]);
-    vec3 third = vec3_normalize(vec3_cross(first, map->column[1]));
-    return (struct affine){{first, vec3_cross(third, first), third}, map->translation};
-}
-
 static void update_bounds(struct body *body) {
     const struct mesh *mesh = body->mesh;
     vec3 half = vec3_scale(vec3_subtract(mesh->upper, mesh->lower), 0.5f), reach = vec3_all(0);
@@ -55,7 +49,7 @@ static bool is_in_range(const struct affine *map) {
     return vec3_mean(sum) < LARGEST_SCALE;
 }
 
-static void place(struct body *body, const struct object_pose *pose, const double origin[3]) {
+void body_place(struct body *body, const struct object_pose *pose, const double origin[3]) {
     struct transform to_scene = pose->to_world, to_local = transform_identity();
     double translation[3];
     transform_point(&pose->to_world, body->mesh->origin, translation);
@@ -66,16 +60,20 @@ static void place(struct body *body, const struct object_pose *pose, const doubl
     body->is_mirrored = transform_determinant(&to_scene) < 0;
     body->to_scene = affine_from_transform(&to_scene);
     body->to_local = affine_from_transform(&to_local);
-    body->rigid = without_scale(&body->to_scene);
+    body->rigid = affine_without_scale(&body->to_scene);
     update_bounds(body);
     body->is_visible = pose->visible && has_inverse && body->radius > SMALLEST_RADIUS &&
                        is_in_range(&body->to_local);
 }
 
-static bool same_map(const struct affine *first, const struct affine *second) {
-    bool same = vec3_equal(first->translation, second->translation);
-    for (int axis = 0; axis < 3; axis++)
-        same = same && vec3_equal(first->column[axis], second->column[axis]);
+static bool same_layers(const struct layers *first, const struct layers *second) {
+    bool same = first->count == second->count;
+    for (uint32_t index = 0; same && index < first->count; index++) {
+        const struct layer *one = &first->items[index], *other = &second->items[index];
+        same = one->tile[0] == other->tile[0] && one->tile[1] == other->tile[1] &&
+               one->at[0] == other->at[0] && one->at[1] == other->at[1] &&
+               one->angle_degrees == other->angle_degrees && one->mix == other->mix;
+    }
     return same;
 }
 
@@ -92,21 +90,42 @@ static bool is_thin_slab(const struct body *body) {
            50 * extent.axis[thinnest] <= width;
 }
 
+static unsigned set_look(struct body *body, uint32_t index, const struct look *look,
+                         bool has_new_layers) {
+    struct finish *finish = &body->finishes[index], before = *finish;
+    struct material *material = &body->materials[index];
+    vec3 color = material->color;
+    *material = look_apply(look, body->mesh->materials[index]);
+    struct paint paint = body_paint(body, finish);
+    bool shows_vertex_colors =
+        body->mesh->colors && (material->is_unlit || material->glass_index > 0);
+    *finish = finish_from_material(
+        material, paint_variations(&paint) | (shows_vertex_colors ? VARIES_COLOR : 0u),
+        is_thin_slab(body));
+    finish->plain = finish;
+    finish->beam = body->beam.is_shaped ? &body->beam : NULL;
+    finish->only_shows |= body->beam.limit <= 0;
+    bool is_repainted =
+        finish->variations && (has_new_layers || !vec3_equal(color, material->color));
+    return (!finish_same_optics(finish, &before) || (is_repainted && finish->is_specular)
+                ? CHANGE_OPTICS
+                : 0u) |
+           (!finish_same_colors(finish, &before) || is_repainted ? CHANGE_COLOR : 0u);
+}
+
 unsigned body_set_pose(struct body *body, const struct object_pose *pose, const double origin[3]) {
     struct body before = *body;
-    place(body, pose, origin);
+
+    body_place(body, pose, origin);
+    body->layers = pose->layers;
+    body->beam = beam_from_pose(pose);
     unsigned changes = 0;
     if (body->is_visible != before.is_visible ||
-        (body->is_visible && !same_map(&body->to_scene, &before.to_scene)))
+        (body->is_visible && !affine_equal(&body->to_scene, &before.to_scene)))
         changes |= CHANGE_PLACEMENT;
-    for (uint32_t index = 0; index < body->mesh->material_count; index++) {
-        struct material material = look_apply(&pose->look, body->mesh->materials[index]);
-        struct finish finish = finish_from_material(&material, is_thin_slab(body));
-        if (body->is_visible && !finish_same_optics(&finish, &body->finishes[index]))
-            changes |= CHANGE_OPTICS;
-        if (body->is_visible && !finish_same_colors(&finish, &body->finishes[index]))
-            changes |= CHANGE_COLOR;
-        body->finishes[index] = finish;
-    }
-    return changes;
+    unsigned look_changes = beam_equal(&body->beam, &before.beam) ? 0 : CHANGE_LIGHT;
+    for (uint32_t index = 0; index < body->mesh->material_count; index++)
+        look_changes |=
+            set_look(body, index, &pose->look, !same_layers(&body->layers, &before.layers));
+    return body->is_visible ? changes | look_changes : changes;
 }

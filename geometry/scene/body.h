@@ -6,6 +6,8 @@
 #include "geometry/motion/movie.h"
 #include "geometry/scene/finish.h"
 
+enum { SWEEP_STEP_COUNT = 16 };
+
 struct body {
     const struct mesh *mesh;
     uint32_t object_index, mesh_index;
@@ -16,9 +18,17 @@ struct body {
     vec3 lower, upper;   /* bounds in scene space */
     vec3 center;         /* of a bounding sphere */
     float radius;
-    struct finish *finishes; /* one for each material of the mesh; owned by the scene */
+    /* The scene owns these three. */
+    struct finish *finishes;    /* one for each material of the mesh */
+    struct material *materials; /* the same, with the object's look laid over them */
+    struct affine *sweep; /* to_scene at each step of the shutter and at its end; NULL if it is
+                             never blurred */
+    struct posed_beam beam;
+    struct layers layers;
 };
 
+/* Takes on only the transform and presence of a pose. */
+void body_place(struct body *body, const struct object_pose *pose, const double origin[3]);
 /* Takes on a pose. Returns what differs from before, as flags of enum object_change. */
 unsigned body_set_pose(struct body *body, const struct object_pose *pose, const double origin[3]);
 
@@ -45,6 +55,11 @@ static inline float body_ray_offset(const struct body *body, const vec3 corners[
 static inline const struct finish *body_finish(const struct body *body, uint32_t triangle) {
     return &body->finishes[body->mesh->material_count > 1 ? body->mesh->triangle_materials[triangle]
                                                           : 0];
+}
+
+/* For one of the body's own finishes. */
+static inline struct paint body_paint(const struct body *body, const struct finish *finish) {
+    return (struct paint){body->mesh, &body->materials[finish - body->finishes], &body->layers};
 }
 
 static inline vec3 body_normal_to_scene(const struct body *body, vec3 normal_local) {

@@ -19,7 +19,8 @@ bool mirror_holds(const struct mirror *mirror, const struct finish *finish, vec3
 }
 
 static bool is_sharp_mirror(const struct finish *finish) {
-    return vec3_largest(finish->mirror) > 0 && finish->roughness == 0 && finish->glass == 0;
+    return vec3_largest(finish->mirror) > 0 && finish->roughness == 0 && finish->glass == 0 &&
+           !(finish->variations & (VARIES_ALPHA | VARIES_MIRROR | VARIES_NORMAL));
 }
 
 static bool is_flat_shaded(const struct body *body, uint32_t triangle, vec3 normal) {

@@ -1,6 +1,7 @@
 /* Sixteen rays and what they hit, a separate array for each field. */
 #ifndef GEOMETRY_SCENE_PACKET_H
 #define GEOMETRY_SCENE_PACKET_H
+#include <stddef.h>
 #include <stdint.h>
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -19,7 +20,11 @@ struct packet {
     float normal[3][PACKET_SIZE];    /* of the front side, in scene space, of any length */
     float u[PACKET_SIZE], v[PACKET_SIZE];
     uint32_t body[PACKET_SIZE], triangle[PACKET_SIZE];
-    bool is_narrow; /* the rays stay close together, as those of one pixel do */
+    bool is_narrow;        /* the rays stay close together, as those of one pixel do */
+    unsigned unbent_lanes; /* shadow rays that pass any glass straight, since no other ray can find
+                              their lamp */
+    const float *times; /* NULL, or for each ray a share of the time that the shutter is open; only
+                           if the scene is swept */
 };
 
 static inline vec3 lane_get(const float field[3][PACKET_SIZE], int lane) {
@@ -67,6 +72,12 @@ static inline unsigned packet_active_lanes(const struct packet *packet) {
     return lanes;
 }
 
+static inline void packet_reset_options(struct packet *packet) {
+    packet->is_narrow = false;
+    packet->unbent_lanes = 0;
+    packet->times = NULL;
+}
+
 /* Leaves every lane idle. */
 static inline void packet_clear(struct packet *packet) {
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
@@ -75,7 +86,7 @@ static inline void packet_clear(struct packet *packet) {
         packet->distance[lane] = -1;
         packet->body[lane] = NO_BODY;
     }
-    packet->is_narrow = false;
+    packet_reset_options(packet);
 }
 
 static inline void packet_set_ray(struct packet *packet, int lane, vec3 origin, vec3 direction,

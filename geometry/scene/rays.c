@@ -35,8 +35,13 @@ WIDE static unsigned lanes_near_moving(const struct scene *scene, const struct p
 static unsigned moving_lanes(const struct scene *scene, const struct packet *packet) {
     if (!scene->moving_count)
         return 0;
-    return scene->moving_count > MOST_SPHERE_TESTS ? packet_active_lanes(packet)
-                                                   : lanes_near_moving(scene, packet);
+    return scene->moving_count > MOST_SPHERE_TESTS || packet->times
+               ? packet_active_lanes(packet)
+               : lanes_near_moving(scene, packet);
+}
+
+static enum tracer_part moving_part(const struct packet *packet) {
+    return packet->times ? TRACER_SWEPT : TRACER_MOVING;
 }
 
 void rays_intersect_still(const struct scene *scene, struct packet *packet) {
@@ -48,7 +53,7 @@ void rays_intersect_still(const struct scene *scene, struct packet *packet) {
 unsigned rays_intersect_moving(const struct scene *scene, struct packet *packet) {
     unsigned lanes = moving_lanes(scene, packet);
     if (lanes)
-        tracer_intersect(scene->tracer, TRACER_MOVING, packet, lanes);
+        tracer_intersect(scene->tracer, moving_part(packet), packet, lanes);
     return lanes;
 }
 
@@ -57,48 +62,57 @@ void rays_intersect(const struct scene *scene, struct packet *packet) {
     rays_intersect_moving(scene, packet);
 }
 
-/* Each ray starts again beyond the plane that it crossed, so the edge between two triangles of a
+/* The ray starts again beyond the plane that it crossed, so the edge between two triangles of a
  * pane dims it only once. */
+static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lane, float *reach) {
+    const struct body *body = &scene->bodies[packet->body[lane]];
+    const struct finish *plain = body_finish(body, packet->triangle[lane]);
+    bool is_unbent = packet->unbent_lanes >> lane & 1;
+    if (!plain->lets_through && !(is_unbent && plain->glass > 0))
+        return vec3_all(0);
+    vec3 direction = packet_direction(packet, lane);
+    struct surface surface = rays_surface(scene, packet, lane);
+    if (packet->times && body->is_moving)
+        surface.position =
+            vec3_add_scaled(packet_hit_point(packet, lane), direction, 1e-4f * body->radius);
+    float cosine = fabsf(vec3_dot(surface.shading_normal, direction));
+    struct finish painted;
+    surface_paint(scene, &surface, direction, 0, &painted);
+    *reach -= packet->distance[lane] + 2 * surface.offset;
+    packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction, *reach);
+    return finish_passed(surface.finish, cosine, is_unbent);
+}
+
 static void pass_through_layers(const struct scene *scene, const struct packet *first_hits,
-                                float reach[PACKET_SIZE], float passed[PACKET_SIZE]) {
+                                float reach[PACKET_SIZE], vec3 passed[PACKET_SIZE]) {
     struct packet packet = *first_hits;
     for (int layer = 0; packet_active_lanes(&packet); layer++) {
-        for (int lane = 0; lane < PACKET_SIZE; lane++) {
-            if (packet.distance[lane] < 0 || packet.body[lane] == NO_BODY) {
+        for (unsigned rest = packet_active_lanes(&packet); rest; rest &= rest - 1) {
+            int lane = __builtin_ctz(rest);
+            bool has_hit = packet.body[lane] != NO_BODY;
+            if (has_hit)
+                passed[lane] = layer < MOST_LAYERS
+                                   ? vec3_multiply(passed[lane],
+                                                   pass_layer(scene, &packet, lane, &reach[lane]))
+                                   : vec3_all(0);
+            if (!has_hit || vec3_largest(passed[lane]) <= 0)
                 packet.distance[lane] = -1;
-                continue;
-            }
-            const struct finish *finish =
-                body_finish(&scene->bodies[packet.body[lane]], packet.triangle[lane]);
-            vec3 direction = packet_direction(&packet, lane);
-            float cosine =
-                finish->is_pane
-                    ? fabsf(vec3_dot(vec3_normalize(packet_normal(&packet, lane)), direction))
-                    : 1;
-            passed[lane] *= layer < MOST_LAYERS ? finish_passed(finish, cosine) : 0;
-            if (passed[lane] == 0) {
-                packet.distance[lane] = -1;
-                continue;
-            }
-            struct surface surface = rays_surface(scene, &packet, lane);
-            reach[lane] -= packet.distance[lane] + 2 * surface.offset;
-            packet_set_ray(&packet, lane, surface_ray_origin(&surface, direction), direction,
-                           reach[lane]);
         }
         rays_intersect(scene, &packet);
     }
 }
 
-void rays_transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
-                   float passed[PACKET_SIZE]) {
-    if (!wants_distance && !scene->has_through) {
+static void transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
+                     vec3 passed[PACKET_SIZE]) {
+    bool may_pass = scene->has_through || (scene->has_glass && packet->unbent_lanes);
+    if (!wants_distance && !may_pass) {
         unsigned blocked =
             tracer_occlude(scene->tracer, TRACER_STILL, packet, packet_active_lanes(packet));
         unsigned lanes = moving_lanes(scene, packet) & ~blocked;
         if (lanes)
-            blocked |= tracer_occlude(scene->tracer, TRACER_MOVING, packet, lanes);
+            blocked |= tracer_occlude(scene->tracer, moving_part(packet), packet, lanes);
         for (int lane = 0; lane < PACKET_SIZE; lane++)
-            passed[lane] = blocked >> lane & 1 ? 0 : 1;
+            passed[lane] = vec3_all((float)(~blocked >> lane & 1));
         return;
     }
     float reach[PACKET_SIZE];
@@ -106,14 +120,14 @@ void rays_transmit(const struct scene *scene, struct packet *packet, bool wants_
         reach[lane] = packet->distance[lane];
     rays_intersect(scene, packet);
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        passed[lane] = packet->body[lane] == NO_BODY || scene->has_through ? 1 : 0;
-    if (scene->has_through)
+        passed[lane] = vec3_all(packet->body[lane] == NO_BODY || may_pass ? 1 : 0);
+    if (may_pass)
         pass_through_layers(scene, packet, reach, passed);
 }
 
 bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface) {
     for (uint32_t index = 0; index < scene->mirrors.count; index++)
-        if (mirror_holds(&scene->mirrors.items[index], surface->finish, surface->position,
+        if (mirror_holds(&scene->mirrors.items[index], surface->finish->plain, surface->position,
                          surface->normal))
             return true;
     return false;
@@ -144,18 +158,20 @@ static void stop_at_mirror(const struct scene *scene, const struct mirror *mirro
             packet->distance[lane] = -1;
 }
 
-void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mirror,
-                             struct packet *packet, bool wants_distance,
-                             float passed[PACKET_SIZE]) {
+void rays_transmit_colors(const struct scene *scene, const struct mirror *mirror,
+                          struct packet *packet, bool wants_distance, vec3 passed[PACKET_SIZE]) {
     if (!mirror) {
-        rays_transmit(scene, packet, wants_distance, passed);
+        transmit(scene, packet, wants_distance, passed);
         return;
     }
     struct packet first = *packet, second;
-    float crossings[PACKET_SIZE], beyond[PACKET_SIZE];
+    float crossings[PACKET_SIZE];
+    vec3 beyond[PACKET_SIZE];
+    first.times = NULL; /* the mirror is where it stands at the frame's own time */
     stop_at_mirror(scene, mirror, &first, crossings);
     unsigned lanes = packet_active_lanes(&first);
     packet_clear(&second);
+    second.unbent_lanes = packet->unbent_lanes;
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         if (lanes >> lane & 1) {
             float margin = crossings[lane] - first.distance[lane];
@@ -167,58 +183,29 @@ void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mir
             packet_set_ray(&second, lane, start, onward,
                            float_max(packet->distance[lane] - crossings[lane] - 2 * margin, 0));
         }
-    rays_transmit(scene, &first, wants_distance, passed);
-    rays_transmit(scene, &second, wants_distance, beyond);
+    transmit(scene, &first, wants_distance, passed);
+    transmit(scene, &second, wants_distance, beyond);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         bool meets_mirror = lanes >> lane & 1;
         /* The mirror's edge casts a shadow as any other does. */
-        packet->distance[lane] = !meets_mirror
-                                     ? float_clamp(crossings[lane], 0, packet->distance[lane])
-                                 : passed[lane] < 1 ? first.distance[lane]
-                                                    : crossings[lane] + second.distance[lane];
-        passed[lane] = meets_mirror ? passed[lane] * beyond[lane] : 0;
+        packet->distance[lane] =
+            !meets_mirror                 ? float_clamp(crossings[lane], 0, packet->distance[lane])
+            : vec3_mean(passed[lane]) < 1 ? first.distance[lane]
+                                          : crossings[lane] + second.distance[lane];
+        passed[lane] = meets_mirror ? vec3_multiply(passed[lane], beyond[lane]) : vec3_all(0);
     }
 }
 
-static vec3 interpolate(const vec3 *values, const uint32_t corners[3], float u, float v) {
-    vec3 sum = vec3_scale(values[corners[0]], 1 - u - v);
-    return vec3_add_scaled(vec3_add_scaled(sum, values[corners[1]], u), values[corners[2]], v);
+void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mirror,
+                             struct packet *packet, bool wants_distance,
+                             float passed[PACKET_SIZE]) {
+    vec3 colors[PACKET_SIZE];
+    rays_transmit_colors(scene, mirror, packet, wants_distance, colors);
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        passed[lane] = vec3_mean(colors[lane]);
 }
 
-static vec3 shading_normal(const struct body *body, vec3 normal_local, vec3 face_normal) {
-    vec3 normal = body_normal_to_scene(body, normal_local);
-    float agreement = vec3_dot(normal, face_normal);
-    /* A normal that lies in its own face, or has no length, says nothing. */
-    return fabsf(agreement) < 0.1f ? face_normal : vec3_scale(normal, copysignf(1, agreement));
-}
-
-struct surface rays_surface(const struct scene *scene, const struct packet *packet, int lane) {
-    const struct body *body = &scene->bodies[packet->body[lane]];
-    const struct mesh *mesh = body->mesh;
-    struct surface surface = {.body_index = packet->body[lane],
-                              .triangle = packet->triangle[lane],
-                              .is_back = packet_hits_back(packet, lane),
-                              .finish = body_finish(body, packet->triangle[lane]),
-                              .vertex_color = vec3_all(1)};
-    vec3 front = packet_normal(packet, lane), corners[3];
-    /* Scaled first, as the square of a tiny triangle's area underflows. */
-    front = vec3_normalize(vec3_scale(front, 1 / float_max(vec3_largest(vec3_abs(front)), 1e-36f)));
-    surface.normal = surface.shading_normal = surface.is_back ? vec3_negate(front) : front;
-    body_triangle_corners(body, surface.triangle, corners);
-    /* The error of the hit distance grows with the ray, so put the point back on the plane. It also
-     * steps back along the ray, to stay this side of any wall that meets the plane here. */
-    vec3 point = packet_hit_point(packet, lane);
-    surface.offset = body_ray_offset(body, corners, point, front);
-    point = vec3_add_scaled(point, packet_direction(packet, lane), -surface.offset);
-    surface.position =
-        vec3_add_scaled(point, front, vec3_dot(vec3_subtract(corners[0], point), front));
-
-    const uint32_t *vertices = mesh->triangles[surface.triangle];
-    float u = packet->u[lane], v = packet->v[lane];
-    if (mesh->normals)
-        surface.shading_normal =
-            shading_normal(body, interpolate(mesh->normals, vertices, u, v), surface.normal);
-    if (mesh->colors)
-        surface.vertex_color = interpolate(mesh->colors, vertices, u, v);
-    return surface;
+void rays_transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
+                   float passed[PACKET_SIZE]) {
+    rays_transmit_by_mirror(scene, NULL, packet, wants_distance, passed);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/scene/sweep.h"
 
 /* The default light: together they bring a white face turned to the sun to just under 1. */
 static const vec3 default_sky = {{0.42f, 0.50f, 0.62f}};
@@ -39,6 +40,7 @@ static struct point_light pose_point_light(const struct scene *scene,
                                       : scene_from_world(scene, position),
         .strength = pose->visible ? vec3_max(pose->look.light, vec3_all(0)) : vec3_all(0),
         .is_sun = pose->at_infinity,
+        .beam = beam_from_pose(pose),
         .half_angle_radians = pose->at_infinity ? (float)(pose->sun_width_degrees * PI / 360) : 0};
 }
 
@@ -51,7 +53,7 @@ static unsigned pose_point_lights(struct scene *scene, double time) {
         struct object_pose pose = movie_pose_object(scene->movie, index, time);
         struct point_light posed = pose_point_light(scene, &pose);
         bool same_place = vec3_equal(posed.position, light->position) &&
-                          posed.is_sun == light->is_sun &&
+                          posed.is_sun == light->is_sun && beam_equal(&posed.beam, &light->beam) &&
                           posed.half_angle_radians == light->half_angle_radians;
         if (!vec3_equal(posed.strength, light->strength) ||
             (!same_place && vec3_largest(posed.strength) > 0))
@@ -59,6 +61,27 @@ static unsigned pose_point_lights(struct scene *scene, double time) {
         *light++ = posed;
     }
     return changes;
+}
+
+/* The suns of the sky's map are the last of the point lights. */
+static unsigned pose_sky(struct scene *scene, double time) {
+    struct atmosphere atmosphere = movie_atmosphere(scene->movie, time);
+    scene->fog_color = atmosphere.fog_color;
+    scene->fog_density = atmosphere.fog_density;
+    if (scene->movie->has_default_light)
+        atmosphere.sky = default_sky;
+    if (!sky_set_pose(&scene->dome, &atmosphere))
+        return 0;
+    scene->sky = scene->dome.mean;
+    for (uint32_t index = 0; index < scene->dome.suns.count; index++) {
+        struct sky_sun sun = sky_posed_sun(&scene->dome, index);
+        scene->point_lights[scene->point_light_count - 1 - index] =
+            (struct point_light){.position = sun.direction,
+                                 .strength = sun.irradiance,
+                                 .is_sun = true,
+                                 .half_angle_radians = sun.half_angle_radians};
+    }
+    return CHANGE_LIGHT;
 }
 
 static unsigned pose_bodies(struct scene *scene, double time, bool is_first) {
@@ -75,7 +98,7 @@ static unsigned pose_bodies(struct scene *scene, double time, bool is_first) {
 }
 
 static bool survey_bodies(struct scene *scene, struct error *err) {
-    scene->has_specular = scene->has_through = scene->has_rough = false;
+    scene->has_specular = scene->has_through = scene->has_rough = scene->has_glass = false;
     for (uint32_t index = 0; index < scene->body_count; index++) {
         const struct body *body = &scene->bodies[index];
         if (!body->is_visible)
@@ -86,11 +109,11 @@ static bool survey_bodies(struct scene *scene, struct error *err) {
                              "'%s' reaches more than %g units from where the camera starts",
                              object->name, (double)FARTHEST_COORDINATE);
         for (uint32_t material = 0; material < body->mesh->material_count; material++) {
-            scene->has_specular |= body->finishes[material].is_specular;
-            scene->has_rough |=
-                body->finishes[material].is_specular && body->finishes[material].roughness > 0;
-            scene->has_through |=
-                body->finishes[material].through > 0 || body->finishes[material].is_pane;
+            const struct finish *finish = &body->finishes[material];
+            scene->has_specular |= finish->is_specular;
+            scene->has_rough |= finish->is_specular && finish->roughness > 0;
+            scene->has_through |= finish->lets_through;
+            scene->has_glass |= finish->glass > 0;
         }
     }
     scene->mirrors = mirrors_find(scene->bodies, scene->body_count);
@@ -103,30 +126,63 @@ static bool add_body(struct scene *scene, uint32_t object_index) {
     struct body body = {.mesh = mesh,
                         .object_index = object_index,
                         .mesh_index = object->mesh_index,
-                        .is_moving = object->changes & (CHANGE_PLACEMENT | CHANGE_OPTICS),
-                        .finishes = array_create(mesh->material_count, sizeof(struct finish))};
-    if (body.is_moving)
-        scene->moving_bodies[scene->moving_count++] = scene->body_count;
+                        .finishes = array_create(mesh->material_count, sizeof(struct finish)),
+                        .materials = array_create(mesh->material_count, sizeof(struct material))};
     scene->bodies[scene->body_count++] = body;
-    return body.finishes;
+    return body.finishes && body.materials;
+}
+
+/* Maps can cut a surface out or tint its mirror, so there a change of colour may also turn rays. */
+static bool turns_rays(const struct scene *scene, const struct body *body) {
+    unsigned changes = scene->movie->objects[body->object_index].changes;
+    for (uint32_t index = 0; changes & CHANGE_COLOR && index < body->mesh->material_count; index++)
+        if (body->finishes[index].variations && body->finishes[index].is_specular)
+            return true;
+    return changes & (CHANGE_PLACEMENT | CHANGE_OPTICS);
+}
+
+static bool find_moving_bodies(struct scene *scene) {
+    for (uint32_t index = 0; index < scene->body_count; index++) {
+        struct body *body = &scene->bodies[index];
+        body->is_moving = turns_rays(scene, body);
+        if (!body->is_moving)
+            continue;
+        scene->moving_bodies[scene->moving_count++] = index;
+        if (scene->movie->shutter <= 0)
+            continue;
+        body->sweep = array_create(SWEEP_STEP_COUNT + 1, sizeof *body->sweep);
+        if (!body->sweep)
+            return false;
+    }
+    return true;
+}
+
+/* Returns CHANGE_PLACEMENT if the sweeps differ from before. */
+static unsigned pose_sweeps(struct scene *scene, double time) {
+    return scene->movie->shutter > 0 && sweep_set_time(scene, time) ? CHANGE_PLACEMENT : 0;
 }
 
 static bool add_objects(struct scene *scene) {
     const struct movie *movie = scene->movie;
     scene->bodies = array_create(movie->object_count, sizeof *scene->bodies);
     scene->moving_bodies = array_create(movie->object_count, sizeof *scene->moving_bodies);
-    scene->point_lights = array_create(movie->object_count + 1, sizeof *scene->point_lights);
-    if (!scene->bodies || !scene->moving_bodies || !scene->point_lights)
+    scene->point_lights =
+        array_create(movie->object_count + 1 + MOST_SKY_SUNS, sizeof *scene->point_lights);
+    if (!scene->bodies || !scene->moving_bodies || !scene->point_lights ||
+        !sky_build(&scene->dome, movie->sky_map))
         return false;
     for (uint32_t index = 0; index < movie->object_count; index++) {
         scene->point_light_count += movie->objects[index].kind == OBJECT_POINT;
         if (movie->objects[index].kind == OBJECT_SURFACE && !add_body(scene, index))
             return false;
     }
-    scene->sky = movie->has_default_light ? default_sky : movie->sky;
+    scene->point_light_count += scene->dome.suns.count;
     if (movie->has_default_light)
-        scene->point_lights[scene->point_light_count++] = (struct point_light){
-            default_sun_direction, default_sun, true, DEFAULT_SUN_HALF_ANGLE_RADIANS};
+        scene->point_lights[scene->point_light_count++] =
+            (struct point_light){.position = default_sun_direction,
+                                 .strength = default_sun,
+                                 .is_sun = true,
+                                 .half_angle_radians = DEFAULT_SUN_HALF_ANGLE_RADIANS};
     return true;
 }
 
@@ -139,6 +195,10 @@ static bool fill_scene(struct scene *scene, struct error *err) {
         scene->origin[axis] = camera.position[axis];
     pose_bodies(scene, movie->start_time, true);
     pose_point_lights(scene, movie->start_time);
+    pose_sky(scene, movie->start_time);
+    if (!find_moving_bodies(scene))
+        return error_out_of_memory(err);
+    pose_sweeps(scene, movie->start_time);
     if (!survey_bodies(scene, err))
         return false;
     scene->tracer = tracer_create(scene->bodies, scene->body_count, movie->mesh_count, err);
@@ -162,8 +222,12 @@ void scene_destroy(struct scene *scene) {
     if (!scene)
         return;
     tracer_destroy(scene->tracer);
-    for (uint32_t index = 0; index < scene->body_count; index++)
+    for (uint32_t index = 0; index < scene->body_count; index++) {
         free(scene->bodies[index].finishes);
+        free(scene->bodies[index].materials);
+        free(scene->bodies[index].sweep);
+    }
+    sky_clear(&scene->dome);
     free(scene->bodies);
     free(scene->moving_bodies);
     free(scene->point_lights);
@@ -171,7 +235,9 @@ void scene_destroy(struct scene *scene) {
 }
 
 bool scene_set_time(struct scene *scene, double time, struct error *err) {
-    unsigned changes = pose_bodies(scene, time, false) | pose_point_lights(scene, time);
+    unsigned changes =
+        pose_bodies(scene, time, false) | pose_point_lights(scene, time) | pose_sky(scene, time);
+    changes |= pose_sweeps(scene, time);
     if (!(vec3_length(scene_camera(scene, time).translation) < FARTHEST_COORDINATE))
         return error_set(err, ERROR_INPUT, (struct place){scene->movie->path, 0},
                          "the camera goes more than %g units from where it starts",

@@ -2,6 +2,7 @@
 #ifndef GEOMETRY_SCENE_SCENE_H
 #define GEOMETRY_SCENE_SCENE_H
 #include "geometry/scene/mirrors.h"
+#include "geometry/scene/sky.h"
 #include "geometry/scene/tracer.h"
 
 /* Squares of areas must stay finite in single precision. */
@@ -13,17 +14,22 @@ struct point_light {
     vec3 strength; /* radiant intensity; of a sun, irradiance; black while it is absent */
     bool is_sun;
     float half_angle_radians;
+    struct posed_beam beam;
 };
 
 struct scene {
     const struct movie *movie;
     double origin[3]; /* in world space: near the camera, where single precision is finest */
-    vec3 sky;
+    vec3 sky;         /* the mean radiance, suns aside */
+    struct sky dome;
+    vec3 fog_color;
+    float fog_density;
     struct body *bodies;
     uint32_t *moving_bodies; /* indices into `bodies` */
     struct point_light *point_lights;
     uint32_t body_count, moving_count, point_light_count;
-    bool has_specular, has_through, has_rough;
+    bool has_specular, has_through, has_rough, has_glass;
+    bool is_swept; /* a body moves while the shutter is open */
     struct mirrors mirrors;
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;
@@ -38,4 +44,9 @@ vec3 scene_from_world(const struct scene *scene, const double point[3]);
 /* The camera at that time, in scene space. Its columns point right, up and ahead; the first two
  * reach half the picture's height at unit distance. */
 struct affine scene_camera(const struct scene *scene, double time);
+
+/* The share of what lies at this distance that shows through the fog. */
+static inline float scene_clarity(const struct scene *scene, float distance) {
+    return scene->fog_density > 0 ? expf(-scene->fog_density * distance) : 1;
+}
 #endif

@@ -21,7 +21,7 @@
 
 struct tracer {
     RTCDevice device;
-    RTCScene parts[2];
+    RTCScene parts[TRACER_PART_COUNT];
     RTCScene *mesh_trees; /* NULL where no body is an instance of the mesh */
     bool *is_instance;    /* by body */
     const struct body *bodies;
@@ -73,8 +73,10 @@ static void attach(RTCScene tree, RTCGeometry geometry, uint32_t identifier) {
     rtcReleaseGeometry(geometry);
 }
 
-static void set_transform(RTCGeometry instance, const struct body *body) {
-    rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &body->to_scene);
+static void set_transforms(RTCGeometry instance, const struct affine *maps, unsigned count) {
+    rtcSetGeometryTimeStepCount(instance, count);
+    for (unsigned step = 0; step < count; step++)
+        rtcSetGeometryTransform(instance, step, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &maps[step]);
 }
 
 static RTCGeometry create_instance(struct tracer *tracer, const struct body *body) {
@@ -89,7 +91,7 @@ static RTCGeometry create_instance(struct tracer *tracer, const struct body *bod
     if (instance) {
         rtcSetGeometryInstancedScene(instance, *tree);
         if (body->is_visible)
-            set_transform(instance, body);
+            set_transforms(instance, &body->to_scene, 1);
     }
     return instance;
 }
@@ -114,6 +116,8 @@ static bool attach_bodies(struct tracer *tracer, struct error *err) {
                                    ? create_instance(tracer, body)
                                    : create_triangles(tracer->device, body->mesh, &body->to_scene);
         attach(tracer->parts[body->is_moving ? TRACER_MOVING : TRACER_STILL], geometry, index);
+        if (body->sweep)
+            attach(tracer->parts[TRACER_SWEPT], create_instance(tracer, body), index);
     }
     free(copy_counts);
     return check_device(tracer->device, err);
@@ -138,8 +142,8 @@ static bool open_device(struct tracer *tracer, struct error *err) {
         rtcGetDeviceProperty(tracer->device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED)  ? 16
         : rtcGetDeviceProperty(tracer->device, RTC_DEVICE_PROPERTY_NATIVE_RAY8_SUPPORTED) ? 8
                                                                                           : 4;
-    tracer->parts[TRACER_STILL] = create_tree(tracer->device);
-    tracer->parts[TRACER_MOVING] = create_tree(tracer->device);
+    for (int part = 0; part < TRACER_PART_COUNT; part++)
+        tracer->parts[part] = create_tree(tracer->device);
     return check_device(tracer->device, err);
 }
 
@@ -166,7 +170,7 @@ struct tracer *tracer_create(const struct body *bodies, uint32_t body_count, uin
 void tracer_destroy(struct tracer *tracer) {
     if (!tracer)
         return;
-    for (int part = 0; part < 2; part++)
+    for (int part = 0; part < TRACER_PART_COUNT; part++)
         if (tracer->parts[part])
             rtcReleaseScene(tracer->parts[part]);
     for (uint32_t index = 0; tracer->mesh_trees && index < tracer->mesh_count; index++)
@@ -179,21 +183,29 @@ void tracer_destroy(struct tracer *tracer) {
     free(tracer);
 }
 
+static void update_instance(RTCGeometry instance, bool is_visible, const struct affine *maps,
+                            unsigned count) {
+    if (is_visible) {
+        set_transforms(instance, maps, count);
+        rtcEnableGeometry(instance);
+    } else {
+        rtcDisableGeometry(instance);
+    }
+    rtcCommitGeometry(instance);
+}
+
 bool tracer_update(struct tracer *tracer, struct error *err) {
     for (uint32_t index = 0; index < tracer->body_count; index++) {
         const struct body *body = &tracer->bodies[index];
-        if (!body->is_moving)
-            continue;
-        RTCGeometry instance = rtcGetGeometry(tracer->parts[TRACER_MOVING], index);
-        if (body->is_visible) {
-            set_transform(instance, body);
-            rtcEnableGeometry(instance);
-        } else {
-            rtcDisableGeometry(instance);
-        }
-        rtcCommitGeometry(instance);
+        if (body->is_moving)
+            update_instance(rtcGetGeometry(tracer->parts[TRACER_MOVING], index), body->is_visible,
+                            &body->to_scene, 1);
+        if (body->sweep)
+            update_instance(rtcGetGeometry(tracer->parts[TRACER_SWEPT], index), body->is_visible,
+                            body->sweep, SWEEP_STEP_COUNT + 1);
     }
     rtcCommitScene(tracer->parts[TRACER_MOVING]);
+    rtcCommitScene(tracer->parts[TRACER_SWEPT]);
     return check_device(tracer->device, err);
 }
 
@@ -220,7 +232,10 @@ INLINE void load_rays(struct query *query, int width, const struct packet *packe
     }
     memcpy(FIELD(ray.tfar), &packet->distance[first], size);
     memset(FIELD(ray.tnear), 0, size);
-    memset(FIELD(ray.time), 0, size);
+    if (packet->times)
+        memcpy(FIELD(ray.time), &packet->times[first], size);
+    else
+        memset(FIELD(ray.time), 0, size);
     memset(FIELD(ray.flags), 0, size);
     memset(FIELD(ray.mask), 0xff, size);
     memset(FIELD(hit.geomID), 0xff, size);

@@ -8,7 +8,12 @@
 #include "geometry/scene/body.h"
 #include "geometry/scene/packet.h"
 
-enum tracer_part { TRACER_STILL, TRACER_MOVING };
+enum tracer_part {
+    TRACER_STILL,
+    TRACER_MOVING,
+    TRACER_SWEPT /* the moving ones, at the rays' own times */,
+    TRACER_PART_COUNT
+};
 
 struct tracer;
 

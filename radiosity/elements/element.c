@@ -53,8 +53,10 @@ static bool take_hit(const struct scene *scene, uint32_t space, float reaches[PA
         }
         vec3 direction = packet_direction(packet, lane);
         *found = rays_surface(scene, packet, lane);
-        bool is_foreign = (space && found->body_index != space - 1) || found->finish->glass > 0 ||
-                          found->finish->through >= 1;
+        bool is_foreign =
+            (space && found->body_index != space - 1) ||
+            (found->finish->is_specular && vec3_largest(found->finish->diffuse) <= 0 &&
+             (found->finish->glass > 0 || found->finish->lets_through));
         if (!is_foreign && -vec3_dot(found->normal, direction) > LEAST_FACING_COSINE)
             return true;
         reaches[lane] -= packet->distance[lane];

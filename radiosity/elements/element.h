@@ -41,6 +41,10 @@ struct element {
 /* Walls seldom lie on a lattice that is shifted by this irrational share of a cell. */
 #define LATTICE_SHIFT 0.3819660f
 
+static inline uint32_t element_space(const struct scene *scene, uint32_t body_index) {
+    return scene->bodies[body_index].is_moving ? body_index + 1 : 0;
+}
+
 /* The frame in which a space's lattice is fixed. */
 const struct affine *element_space_frame(const struct scene *scene, uint32_t space);
 struct surface element_surface(const struct element *element);

@@ -25,6 +25,7 @@ struct blend {
     struct element_name name;
     vec3 position, normal;             /* in the space of the lattice */
     float along[2], height, slopes[2]; /* the same across and along the facing axis */
+    vec3 smooth_normal;                /* in scene space, without bumps */
     float reflectance;
     float smooth_pixels;
     /* What the point's own patch receives, to judge by where the elements are on other surfaces.
@@ -97,7 +98,7 @@ static void weigh_corners(struct blend *blend, struct corners *corners, quad wei
         step += offset[axis] * (surface->normal.axis[axis] + cell->normal[axis]);
     }
     step = quad_abs(step) * (inverse_size / 2);
-    quad bend = 1 - quad_dot(cell->shading_normal, surface->shading_normal);
+    quad bend = 1 - quad_dot(cell->shading_normal, blend->smooth_normal);
     weights *= cell->exists * quad_fall(step, 0.15f, 0.4f) * quad_fall(bend, 0.2f, 0.6f);
     corners->used = quad_bits(weights >= 1e-6f);
     drop_hidden(blend, corners, offset, step + bend);
@@ -255,14 +256,16 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
     vec3 origins[PACKET_SIZE];
     for (uint32_t index = 0; index < receiver->point_count; index++)
         origins[index] = vec3_add_scaled(receiver->points[index], surface->normal, surface->offset);
-    struct direct_query query = {.position = surface_ray_origin(surface, surface->normal),
-                                 .normal = surface->shading_normal,
-                                 .origins = origins,
-                                 .origin_count = receiver->point_count,
-                                 .other_irradiance = vec3_mean(
-                                     irradiance_from_radiance(lighting_ambient(lighting, surface))),
-                                 .seed = receiver->seed,
-                                 .settings = lighting->settings.pixel_shadows};
+    struct direct_query query = {
+        .position = surface_ray_origin(surface, surface->normal),
+        .normal = surface->shading_normal,
+        .origins = origins,
+        .origin_count = receiver->point_count,
+        .other_irradiance =
+            vec3_mean(irradiance_from_radiance(lighting_ambient(lighting, surface))),
+        .seed = receiver->seed,
+        .is_timed = !lighting->scene->bodies[surface->body_index].is_moving,
+        .settings = lighting->settings.pixel_shadows};
     query.settings.most_ray_count =
         (uint32_t)((float)query.settings.most_ray_count * importance) + 1;
     query.settings.probe_ray_count /= importance < 0.4f ? 2 : 1;
@@ -276,12 +279,16 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
 static vec3 blend_facing(struct blend *blend, float importance) {
     const struct lighting *lighting = blend->reader->lighting;
     struct supply direct =
-        lighting->sources.lamps.node_count ? blend_direct(blend) : (struct supply){0};
+        lighting->sources.lamps.node_count && lighting->settings.light != LIGHT_BOUNCED
+            ? blend_direct(blend)
+            : (struct supply){0};
     if (direct.remaining > 0) {
         take(&direct, trace_direct(blend->reader, blend->receiver, importance * direct.remaining),
              1);
         blend->smooth_pixels = 0;
     }
+    if (lighting->gathers_nothing)
+        return direct.irradiance;
     struct supply gathered = blend_gathered(blend, vec3_mean(direct.irradiance));
     if (gathered.remaining > 0)
         take(&gathered, irradiance_from_radiance(lighting_ambient(lighting, blend->surface)), 1);
@@ -289,10 +296,10 @@ static vec3 blend_facing(struct blend *blend, float importance) {
 }
 
 /* How much each axis's lattice has to say about the point. */
-static vec3 facing_shares(const struct surface *surface, const struct affine *frame) {
-    bool is_smooth = vec3_dot(surface->normal, surface->shading_normal) > 0.99f;
-    vec3 shares =
-        vec3_abs(affine_transposed(frame, is_smooth ? surface->shading_normal : surface->normal));
+static vec3 facing_shares(const struct blend *blend, const struct affine *frame) {
+    bool is_smooth = vec3_dot(blend->surface->normal, blend->smooth_normal) > 0.99f;
+    vec3 shares = vec3_abs(
+        affine_transposed(frame, is_smooth ? blend->smooth_normal : blend->surface->normal));
     shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
                       vec3_all(0));
     return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
@@ -306,22 +313,22 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
     blend.reader = reader;
     blend.receiver = receiver;
     blend.surface = surface;
+    blend.smooth_normal = vec3_subtract(surface->shading_normal, surface->relief);
     blend.smooth_pixels = INFINITY;
     blend.patch_direct = blend.patch_gathered = -1;
-    blend.name.space =
-        lighting->scene->bodies[surface->body_index].is_moving ? surface->body_index + 1 : 0;
+    blend.name.space = element_space(lighting->scene, surface->body_index);
     const struct affine *frame = element_space_frame(lighting->scene, blend.name.space);
     blend.position = affine_transposed(frame, vec3_subtract(surface->position, frame->translation));
     blend.normal = affine_transposed(frame, surface->normal);
 
-    blend.reflectance = vec3_mean(finish_diffuse(surface->finish, surface->vertex_color));
+    blend.reflectance = vec3_mean(finish_diffuse(surface->finish->plain, surface->vertex_color));
     /* Cells cannot be finer than the coordinates are. */
     float footprint = float_clamp(
         receiver->footprint, 0x1p-19f * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);
     blend.top_level = element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
     blend.top_pixels = element_cell_size(blend.top_level) / footprint;
 
-    vec3 shares = facing_shares(surface, frame), irradiance = vec3_all(0);
+    vec3 shares = facing_shares(&blend, frame), irradiance = vec3_all(0);
     for (int axis = 0; axis < 3; axis++)
         if (shares.axis[axis] > 0) {
             blend.name.facing = (uint16_t)(2 * axis + (blend.normal.axis[axis] < 0));

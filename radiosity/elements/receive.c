@@ -33,6 +33,7 @@ static struct irradiance receive_lamps(const struct lighting *lighting,
     query.normal = element->shading_normal;
     query.origins = origins;
     query.origin_count = ORIGIN_COUNT;
+    query.is_timed = !element->name.space;
     query.cell_size = element_cell_size(element->name.level);
     query.seed = element_seed(&element->name);
     spread_origins(element, query.position, query.seed, origins);
@@ -81,7 +82,9 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         /* Only a part of the patch's direct light is counted on, as the element may be in its
            shade. */
         .other_irradiance = 0.3f * mean_irradiance(terms->lamp_radiance + terms->glow_radiance),
-        .patch_radiance = ambient_radiance - vec3_mean(color4_to_vec3(terms->glow_radiance)),
+        .patch_radiance = lighting->settings.light == LIGHT_ALL
+                              ? ambient_radiance - vec3_mean(color4_to_vec3(terms->glow_radiance))
+                              : 0,
         .guide = guide_from_beacons(&lighting->beacons[element->patch], &hemicube.frame)};
     reader->statistics.element_count++;
     struct irradiance gathered = gather_light(&hemicube, &query);

@@ -2,10 +2,15 @@
 
 #include "geometry/scene/rays.h"
 
+/* The fraction of the root of 2, which keeps out of step with the golden ratio of the lattice. */
+#define ROOT_TWO_STEP 0x6a09e667u
+
 /* What the rays to one entry of the cut found. */
 struct tally {
-    float weight, passed_weight;
+    float weight;
+    vec3 passed_weight;
     float least_passed, most_passed;
+    float least_beam, most_beam; /* factors */
     float sharpness; /* summed over dimmed rays: the cell's size over the penumbra's, squared */
     uint32_t ray_count, dimmed_count;
 };
@@ -20,7 +25,7 @@ struct shadows {
     int lane_count;
     const struct mirror *mirror; /* of all the waiting lanes */
     uint32_t lane_entries[PACKET_SIZE];
-    float lane_weights[PACKET_SIZE], lane_reaches[PACKET_SIZE];
+    float lane_weights[PACKET_SIZE], lane_reaches[PACKET_SIZE], lane_times[PACKET_SIZE];
     struct lamp_cut cut;
     struct tally tallies[LAMP_CUT_CAPACITY];
 };
@@ -41,22 +46,23 @@ static void trace_lanes(struct shadows *shadows) {
     for (int lane = shadows->lane_count; lane < PACKET_SIZE; lane++)
         shadows->packet.distance[lane] = -1;
     bool wants_distance = shadows->is_probing && shadows->query->cell_size > 0;
-    float passed[PACKET_SIZE];
-    rays_transmit_by_mirror(shadows->scene, shadows->mirror, &shadows->packet, wants_distance,
-                            passed);
+    vec3 colors[PACKET_SIZE];
+    rays_transmit_colors(shadows->scene, shadows->mirror, &shadows->packet, wants_distance, colors);
     for (int lane = 0; lane < shadows->lane_count; lane++) {
         uint32_t entry = shadows->lane_entries[lane];
         struct tally *tally = &shadows->tallies[entry];
-        tally->weight += shadows->lane_weights[lane];
-        tally->passed_weight += shadows->lane_weights[lane] * passed[lane];
-        tally->least_passed = float_min(tally->least_passed, passed[lane]);
-        tally->most_passed = float_max(tally->most_passed, passed[lane]);
-        tally->dimmed_count += passed[lane] < 1;
-        if (wants_distance && passed[lane] < 1)
+        float passed = vec3_mean(colors[lane]);
+        tally->passed_weight =
+            vec3_add_scaled(tally->passed_weight, colors[lane], shadows->lane_weights[lane]);
+        tally->least_passed = float_min(tally->least_passed, passed);
+        tally->most_passed = float_max(tally->most_passed, passed);
+        tally->dimmed_count += passed < 1;
+        if (wants_distance && passed < 1)
             tally->sharpness +=
                 sharpness(shadows->cut.entries[entry].lamp, shadows->query->cell_size,
                           shadows->packet.distance[lane], shadows->lane_reaches[lane]);
     }
+    shadows->packet.unbent_lanes = 0;
     shadows->ray_count += (uint64_t)shadows->lane_count;
     shadows->lane_count = 0;
 }
@@ -67,7 +73,7 @@ static bool is_rough(const struct cut_entry *entry) {
 }
 
 static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin,
-                      struct square_point point) {
+                      struct square_point point, float time) {
     const struct cut_entry *entry = &shadows->cut.entries[entry_index];
     const struct direct_query *query = shadows->query;
     const struct lamp *leaf = entry->lamp->shape == LAMP_CLUSTER
@@ -80,11 +86,21 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
     float weight = sample.weight * vec3_dot(sample.direction, query->normal);
     if (!(weight > 0))
         return;
+    weight *= leaf == entry->lamp ? 1 : entry->lamp->power / leaf->power;
+    /* A beam dims a ray just as a shadow does. */
+    float beam = lamp_beam_factor(leaf, entry->mirror, sample);
+    struct tally *tally = &shadows->tallies[entry_index];
+    tally->weight += weight;
+    tally->least_beam = float_min(tally->least_beam, beam);
+    tally->most_beam = float_max(tally->most_beam, beam);
+    if (beam <= 0)
+        return;
     int lane = shadows->lane_count++;
     packet_set_ray(&shadows->packet, lane, origin, sample.direction, sample.distance);
+    shadows->packet.unbent_lanes |= (unsigned)lamp_is_unseen(leaf) << lane;
     shadows->lane_entries[lane] = entry_index;
-    shadows->lane_weights[lane] =
-        leaf == entry->lamp ? weight : weight * (entry->lamp->power / leaf->power);
+    shadows->lane_weights[lane] = weight * beam;
+    shadows->lane_times[lane] = time;
     shadows->lane_reaches[lane] = sample.distance;
     if (shadows->lane_count == PACKET_SIZE)
         trace_lanes(shadows);
@@ -113,7 +129,8 @@ static void queue_entry(struct shadows *shadows, uint32_t entry_index, uint32_t 
     if (shadows->mirror != shadows->cut.entries[entry_index].mirror)
         trace_lanes(shadows);
     shadows->mirror = shadows->cut.entries[entry_index].mirror;
-    shadows->tallies[entry_index] = (struct tally){.least_passed = 1, .ray_count = count};
+    shadows->tallies[entry_index] =
+        (struct tally){.least_passed = 1, .least_beam = INFINITY, .ray_count = count};
     for (uint32_t index = 0, origin = 0; index < count; index++) {
         struct square_point point =
             !seeks_rim ? sample_lattice(index, count, seed)
@@ -122,7 +139,7 @@ static void queue_entry(struct shadows *shadows, uint32_t entry_index, uint32_t 
                               index)
                 : push_to_rim(lamp, sample_lattice(index, count, seed), index);
         queue_ray(shadows, entry_index, uses_origins ? query->origins[origin] : query->position,
-                  point);
+                  point, bits_to_unit(index * ROOT_TWO_STEP + seed * 0x85ebca6bu));
         origin = origin + 1 < query->origin_count ? origin + 1 : 0;
     }
 }
@@ -136,10 +153,16 @@ static float entry_scale(const struct cut_entry *entry) {
     return is_rough(entry) ? float_max(entry->irradiance, 0.2f * entry->error) : entry->irradiance;
 }
 
-static float entry_irradiance(const struct cut_entry *entry, const struct tally *tally) {
-    if (is_rough(entry))
-        return tally->passed_weight / (float)tally->ray_count;
-    return tally->weight > 0 ? entry->irradiance * (tally->passed_weight / tally->weight) : 0;
+static vec3 entry_irradiance(const struct cut_entry *entry, const struct tally *tally) {
+    return vec3_scale(tally->passed_weight, is_rough(entry) ? 1 / (float)tally->ray_count
+                                            : tally->weight > 1e-30f
+                                                ? entry->irradiance / tally->weight
+                                                : 0);
+}
+
+/* Among the rays, against the strongest. */
+static float beam_change(const struct tally *tally) {
+    return tally->most_beam > tally->least_beam ? 1 - tally->least_beam / tally->most_beam : 0;
 }
 
 static void probe_lamps(struct shadows *shadows) {
@@ -169,7 +192,8 @@ static float interpolation_error(const struct shadows *shadows, uint32_t index) 
                       : float_min(shadows->query->cell_size /
                                       vec3_distance(lamp->center, shadows->query->position),
                                   1);
-    float error = 0.75f * ratio * ratio * tally->most_passed;
+    float error = (0.75f * ratio * ratio + 0.4f * beam_change(tally) * beam_change(tally)) *
+                  tally->most_passed;
     if (tally->most_passed > tally->least_passed) {
         float dimmed = (float)tally->dimmed_count / (float)tally->ray_count;
         float mixed = float_clamp(4 * float_min(dimmed, 1 - dimmed), 0.25f, 1) *
@@ -185,16 +209,19 @@ static float measure_penumbrae(struct shadows *shadows) {
     /* The last term keeps a deep shadow in a black room from asking for endless care. */
     float total = shadows->query->other_irradiance + 0.01f * cut->irradiance + 1e-30f, error = 0;
     for (uint32_t index = 0; index < cut->count; index++)
-        total += entry_irradiance(&cut->entries[index], &shadows->tallies[index]);
+        total += vec3_mean(entry_irradiance(&cut->entries[index], &shadows->tallies[index]));
     shadows->is_probing = false;
     for (uint32_t index = 0; index < cut->count; index++) {
         const struct tally *tally = &shadows->tallies[index];
-        float share = float_min(entry_scale(&cut->entries[index]) / total, 3);
+        float share = float_min(entry_scale(&cut->entries[index]) *
+                                    (tally->most_beam > 0 ? tally->most_beam : 1) / total,
+                                3);
         error += share * interpolation_error(shadows, index);
-        bool is_settled =
-            is_rough(&cut->entries[index])
-                ? tally->most_passed == 0 && tally->weight > 0
-                : tally->weight > 0 && tally->most_passed - tally->least_passed < 0.02f;
+        bool is_settled = is_rough(&cut->entries[index])
+                              ? tally->most_passed == 0 && tally->weight > 0
+                              : tally->weight > 0 &&
+                                    tally->most_passed - tally->least_passed < 0.02f &&
+                                    beam_change(tally) * tally->most_passed < 0.02f;
         /* The noise of n stratified rays falls as n^-3/4, so equal noise needs about n ~ share. */
         uint32_t count =
             round_ray_count((float)shadows->query->settings.most_ray_count * float_min(share, 1));
@@ -221,6 +248,8 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     shadows.lane_count = 0;
     shadows.mirror = NULL;
     packet_clear(&shadows.packet);
+    memset(shadows.lane_times, 0, sizeof shadows.lane_times);
+    shadows.packet.times = query->is_timed && scene->is_swept ? shadows.lane_times : NULL;
     probe_lamps(&shadows);
     if (query->settings.most_ray_count)
         result.error = measure_penumbrae(&shadows);
@@ -229,14 +258,14 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     vec3 vector = vec3_all(0);
     for (uint32_t index = 0; index < shadows.cut.count; index++) {
         const struct cut_entry *entry = &shadows.cut.entries[index];
-        float irradiance = entry_irradiance(entry, &shadows.tallies[index]);
+
         vec3 color = entry->mirror
                          ? vec3_multiply(entry->lamp->color, entry->mirror->finish->mirror)
                          : entry->lamp->color;
-        result.value = vec3_add_scaled(result.value, color, irradiance);
+        color = vec3_multiply(color, entry_irradiance(entry, &shadows.tallies[index]));
+        result.value = vec3_add(result.value, color);
         if (!is_rough(entry))
-            vector = vec3_add_scaled(vector, entry->vector,
-                                     vec3_mean(color) * irradiance / entry->irradiance);
+            vector = vec3_add_scaled(vector, entry->vector, vec3_mean(color) / entry->irradiance);
     }
     float mean = vec3_mean(result.value);
     if (mean > 1e-20f)

@@ -37,6 +37,7 @@ struct direct_query {
     float cell_size;
     float other_irradiance; /* against which the noise and error of this light are judged */
     uint32_t seed;
+    bool is_timed; /* its rays spread over the shutter, which suits only a point that is still */
     struct shadow_settings settings;
 };
 

@@ -27,6 +27,9 @@ struct lamp {
     float axis_cosine;     /* of the widest angle from the axis to a normal */
     vec3 corner, edges[2]; /* of a flat lamp, lifted clear of its own surface */
     float area, radiance;  /* of a flat lamp or a sphere */
+    const struct posed_beam
+        *beam;        /* NULL for plain light, and for a cluster unless all its lamps share one */
+    bool mixes_beams; /* a cluster whose lamps do not */
 };
 
 /* The integral of radiance times direction over the part above the horizon. Its dot product with
@@ -49,6 +52,22 @@ int lamp_corners(const struct lamp *lamp, vec3 corners[4]);
 /* The signed angle of the arc between two unit vectors, along its pole. Half the sum of these
  * around a polygon is its light vector at unit radiance (Lambert 1760). */
 vec3 lamp_arc_vector(vec3 from, vec3 to);
+
+/* No hemicube can see it, so its light would never cross glass if shadow rays did not. */
+static inline bool lamp_is_unseen(const struct lamp *lamp) {
+    return lamp->shape == LAMP_POINT || lamp->shape == LAMP_SUN;
+}
+
+/* What its beam leaves of a sample, which may be one of its image in the mirror. */
+static inline float lamp_beam_factor(const struct lamp *lamp, const struct mirror *mirror,
+                                     struct lamp_sample sample) {
+    if (!lamp->beam)
+        return 1;
+    return beam_factor(
+        lamp->beam,
+        vec3_negate(mirror ? mirror_direction(mirror, sample.direction) : sample.direction),
+        sample.distance);
+}
 
 static inline bool lamp_is_flat(const struct lamp *lamp) {
     return lamp->shape == LAMP_TRIANGLE || lamp->shape == LAMP_PARALLELOGRAM;

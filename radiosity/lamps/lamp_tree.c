@@ -12,8 +12,11 @@ enum { FEW_LAMPS = 6, DEEPEST_MIDDLE_SPLIT = 40 };
 static struct lamp summarize(const struct lamp *leaves, size_t count) {
     struct lamp cluster = {.shape = LAMP_CLUSTER, .axis_cosine = 1};
     double power = 0;
-    for (size_t index = 0; index < count; index++)
+    for (size_t index = 0; index < count; index++) {
         power += leaves[index].power;
+        cluster.mixes_beams |= leaves[index].beam != leaves->beam;
+    }
+    cluster.beam = cluster.mixes_beams ? NULL : leaves->beam;
     cluster.power = (float)power;
     for (size_t index = 0; index < count; index++) {
         float share = (float)(leaves[index].power / power);
@@ -93,6 +96,8 @@ static float cluster_error(const struct lamp *cluster, vec3 position, vec3 norma
     float reach = float_max(distance - cluster->radius / 2, 0.3f * cluster->radius);
     float bound = cluster->power / (reach * reach) * float_min(rise + size, 1) *
                   float_min(facing + spread, 1);
+    if (cluster->mixes_beams)
+        return bound;
     float cut_by_silhouette = fabsf(facing) < spread ? 0.1f * float_min(spread, 1) : 0;
     return bound *
            float_min(0.5f * size * size + (fabsf(rise) < size ? 0.1f : 0) + cut_by_silhouette, 1);
@@ -125,7 +130,10 @@ static bool may_show_in_mirror(const struct viewpoint *view, const struct lamp *
 static void add_entry(struct lamp_cut *cut, const struct lamp *lamp, const struct viewpoint *view) {
     float error =
         lamp->shape == LAMP_CLUSTER ? cluster_error(lamp, view->position, view->normal) : 0;
-    if (error < 0 || (view->mirror && !may_show_in_mirror(view, lamp)))
+    if (error < 0 ||
+        (lamp->beam && !beam_may_reach(lamp->beam, vec3_subtract(view->position, lamp->center),
+                                       lamp->radius + 2 * view->margin)) ||
+        (view->mirror && !may_show_in_mirror(view, lamp)))
         return;
     vec3 vector = lamp_light_vector(lamp, view->position, view->normal);
     float irradiance = float_max(vec3_dot(vector, view->normal), 0);

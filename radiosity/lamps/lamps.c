@@ -8,17 +8,26 @@
 /* Emitters of about one radiance are broad if they cover this share of the scene. */
 #define BROAD_SHARE 0.08
 
+enum { MOST_TRIANGLES_TO_CUT = 32, PAINTED_CUT_COUNT = 4 };
+
 static int radiance_octave(float radiance) {
     int octave = ilogbf(radiance) + LAMPS_OCTAVE_COUNT / 2;
     return octave < 1 ? 1 : octave > LAMPS_OCTAVE_COUNT - 2 ? LAMPS_OCTAVE_COUNT - 2 : octave;
 }
 
 static bool emits(const struct finish *finish) {
-    return vec3_mean(finish->emission) > 0;
+    return vec3_mean(finish->emission) > 0 && !finish->only_shows;
+}
+
+/* A hemicube sees a patch send one radiance every way. */
+static bool may_be_broad(const struct finish *finish) {
+    return !finish->beam && !(finish->variations & (VARIES_EMISSION | VARIES_ALPHA));
 }
 
 bool lamps_include(const struct lamps *lamps, const struct finish *finish) {
-    return emits(finish) && !lamps->is_broad[radiance_octave(vec3_mean(finish->emission))];
+    finish = finish->plain ? finish->plain : finish;
+    return emits(finish) &&
+           !(may_be_broad(finish) && lamps->is_broad[radiance_octave(vec3_mean(finish->emission))]);
 }
 
 bool lamp_leaves_add(struct lamp_leaves *leaves, struct lamp lamp, vec3 strength,
@@ -59,7 +68,7 @@ static bool joins_next(const struct body *body, uint32_t triangle, vec3 corners[
 
 static struct lamp flat_lamp(const struct body *body, const vec3 corners[3],
                              enum lamp_shape shape) {
-    struct lamp lamp = {.shape = shape, .axis_cosine = 1};
+    struct lamp lamp = {.shape = shape, .axis_cosine = 1, .beam = body->finishes->beam};
     lamp.edges[body->is_mirrored] = vec3_subtract(corners[1], corners[0]);
     lamp.edges[!body->is_mirrored] = vec3_subtract(corners[2], corners[0]);
     vec3 normal = vec3_cross(lamp.edges[0], lamp.edges[1]);
@@ -86,27 +95,67 @@ static float sphere_radius(const struct body *body) {
     return body->mesh->is_sphere ? sqrtf(square) / 2 : 0;
 }
 
-static bool add_body(struct lamp_leaves *leaves, const struct body *body) {
+/* A screen of two triangles still throws each colour from its own place, so a small mesh is cut
+ * finer. */
+static bool add_painted(struct lamp_leaves *leaves, const struct body *body, uint32_t triangle,
+                        const vec3 corners[3]) {
+    const struct finish *plain = body_finish(body, triangle);
+    const uint32_t *vertices = body->mesh->triangles[triangle];
+    struct paint paint = body_paint(body, plain);
+    int count = body->mesh->triangle_count <= MOST_TRIANGLES_TO_CUT ? PAINTED_CUT_COUNT : 1;
+    for (int part = 0; part < count * count; part++) {
+        /* Those past the diagonal are turned about, and fill the gaps between the others. */
+        int column = part % count, row = part / count;
+        bool is_turned = column + row >= count;
+        float step = (is_turned ? -1.0f : 1.0f) / (float)count;
+        float u = (float)is_turned + (float)column * step, v = (float)is_turned + (float)row * step;
+        struct paint_spot spot = {.triangle = triangle, .u = u + step / 3, .v = v + step / 3};
+        vec3 first = vec3_subtract(corners[1], corners[0]),
+             second = vec3_subtract(corners[2], corners[0]), small[3];
+        small[0] = vec3_add_scaled(vec3_add_scaled(corners[0], first, u), second, v);
+        for (int side = 0; side < 2; side++) {
+            small[side + 1] = vec3_add_scaled(small[0], side ? second : first, step);
+            spot.axes[side] = vec3_scale(vec3_subtract(body->mesh->positions[vertices[side + 1]],
+                                                       body->mesh->positions[vertices[0]]),
+                                         0.7f * step);
+        }
+        struct material material = paint_material(&paint, &spot);
+        struct lamp lamp = flat_lamp(body, small, LAMP_TRIANGLE);
+        if (!lamp_leaves_add(leaves, lamp, finish_painted(plain, &material).emission, lamp.area))
+            return false;
+    }
+    return true;
+}
+
+/* Adds either the emitters that may be broad, or the others. */
+static bool add_body(struct lamp_leaves *leaves, const struct body *body, bool wants_broad) {
     bool any_emits = false;
     for (uint32_t index = 0; index < body->mesh->material_count; index++)
-        any_emits = any_emits || emits(&body->finishes[index]);
+        any_emits = any_emits || (emits(&body->finishes[index]) &&
+                                  may_be_broad(&body->finishes[index]) == wants_broad);
     if (!body->is_visible || !any_emits)
         return true;
     float radius = sphere_radius(body), area = 4 * PI_F * radius * radius;
-    if (radius > 0)
+    if (radius > 0 && !(body->finishes->variations & (VARIES_EMISSION | VARIES_ALPHA)))
         return lamp_leaves_add(leaves,
                                (struct lamp){.shape = LAMP_SPHERE,
                                              .center = body->center,
                                              .radius = radius,
                                              .axis_cosine = -1,
-                                             .area = area},
+                                             .area = area,
+                                             .beam = body->finishes->beam},
                                body->finishes->emission, area);
     for (uint32_t triangle = 0; triangle < body->mesh->triangle_count; triangle++) {
         const struct finish *finish = body_finish(body, triangle);
-        if (!emits(finish))
+        if (!emits(finish) || may_be_broad(finish) != wants_broad)
             continue;
         vec3 corners[3];
         body_triangle_corners(body, triangle, corners);
+        if (finish->variations & (VARIES_EMISSION | VARIES_ALPHA)) {
+            if (!add_painted(leaves, body, triangle, corners))
+                return false;
+            continue;
+        }
         bool is_pair = joins_next(body, triangle, corners);
         struct lamp lamp = flat_lamp(body, corners, is_pair ? LAMP_PARALLELOGRAM : LAMP_TRIANGLE);
         triangle += is_pair;
@@ -149,8 +198,9 @@ static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *sce
         struct lamp lamp = {.shape = light->is_sun ? LAMP_SUN : LAMP_POINT,
                             .center = light->position,
                             .radius = sinf(float_clamp(light->half_angle_radians, 0, PI_F / 2)),
-                            .axis_cosine = -1};
-        if (light->is_sun == wants_suns &&
+                            .axis_cosine = -1,
+                            .beam = light->beam.is_shaped && !light->is_sun ? &light->beam : NULL};
+        if (light->is_sun == wants_suns && !(light->beam.is_shaped && light->beam.limit <= 0) &&
             !lamp_leaves_add(leaves, lamp, light->strength, light->is_sun ? 1 : 4))
             return false;
     }
@@ -178,8 +228,10 @@ bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_
     struct lamp_leaves leaves = {0};
     bool has_memory = true;
     for (uint32_t index = 0; index < scene->body_count; index++)
-        has_memory = has_memory && add_body(&leaves, &scene->bodies[index]);
+        has_memory = has_memory && add_body(&leaves, &scene->bodies[index], true);
     remove_broad(lamps, &leaves, fmax(surface_area, enclosing_area(scene)));
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        has_memory = has_memory && add_body(&leaves, &scene->bodies[index], false);
     has_memory = has_memory && add_point_lights(&leaves, scene, false);
     size_t near_count = leaves.count;
     has_memory = has_memory && add_point_lights(&leaves, scene, true) &&

@@ -31,18 +31,9 @@ static vec3 mean_vertex_color(const struct mesh *mesh, const struct patch *patch
     vec3 sum = vec3_all(0);
     for (int point = 0; point < PATCH_POINT_COUNT; point++) {
         const uint32_t *corners = mesh->triangles[patch->points[point].triangle];
-        vec3 normal = mesh_triangle_normal(mesh, patch->points[point].triangle), weights;
-        for (int corner = 0; corner < 3; corner++) {
-            vec3 next = vec3_subtract(mesh->positions[corners[(corner + 1) % 3]],
-                                      patch->points[point].position);
-            vec3 last = vec3_subtract(mesh->positions[corners[(corner + 2) % 3]],
-                                      patch->points[point].position);
-            weights.axis[corner] =
-                float_max(vec3_dot(vec3_cross(next, last), vec3_normalize(normal)), 1e-30f);
-        }
+        vec3 weights = piece_point_weights(mesh, &patch->points[point]);
         for (int corner = 0; corner < 3; corner++)
-            sum = vec3_add_scaled(sum, mesh->colors[corners[corner]],
-                                  weights.axis[corner] / (3 * vec3_mean(weights)));
+            sum = vec3_add_scaled(sum, mesh->colors[corners[corner]], weights.axis[corner]);
     }
     return vec3_scale(sum, 1.0f / PATCH_POINT_COUNT);
 }

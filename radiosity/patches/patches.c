@@ -177,6 +177,17 @@ void patch_set_destroy(struct patch_set *set) {
     free(set);
 }
 
+vec3 piece_point_weights(const struct mesh *mesh, const struct piece_point *point) {
+    const uint32_t *corners = mesh->triangles[point->triangle];
+    vec3 normal = vec3_normalize(mesh_triangle_normal(mesh, point->triangle)), weights;
+    for (int corner = 0; corner < 3; corner++) {
+        vec3 next = vec3_subtract(mesh->positions[corners[(corner + 1) % 3]], point->position);
+        vec3 last = vec3_subtract(mesh->positions[corners[(corner + 2) % 3]], point->position);
+        weights.axis[corner] = float_max(vec3_dot(vec3_cross(next, last), normal), 1e-30f);
+    }
+    return vec3_scale(weights, 1 / (3 * vec3_mean(weights)));
+}
+
 struct surface patch_surface(const struct patch *patch, const struct scene *scene,
                              uint32_t point_index) {
     const struct body *body = &scene->bodies[patch->body_index];

@@ -60,6 +60,8 @@ void patch_set_destroy(struct patch_set *set); /* accepts NULL */
 struct surface patch_surface(const struct patch *patch, const struct scene *scene,
                              uint32_t point_index);
 
+/* Those of the corners of its triangle. They sum to 1. */
+vec3 piece_point_weights(const struct mesh *mesh, const struct piece_point *point);
 uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scene, vec3 position);
 
 static inline const struct finish *patch_finish(const struct patch *patch,

@@ -1,0 +1,19 @@
+/* What `spot`, `limit` and `fade` do to a light, at one time. */
+#ifndef GEOMETRY_SCENE_BEAM_H
+#define GEOMETRY_SCENE_BEAM_H
+#include "geometry/motion/movie.h"
+
+struct posed_beam {
+    bool is_shaped; /* if not, the light is the plain physical one */
+    vec3 axis;      /* unit; zero unless it is a spot */
+    float outer_radians, inner_radians;
+    float limit, fade;
+};
+
+struct posed_beam beam_from_pose(const struct object_pose *pose);
+bool beam_equal(const struct posed_beam *first, const struct posed_beam *second);
+/* The factor on light that leaves along the unit `direction` and goes this far. */
+float beam_factor(const struct posed_beam *beam, vec3 direction, float distance);
+/* Whether any of it may fall within `margin` of the point at `offset` from the light. */
+bool beam_may_reach(const struct posed_beam *beam, vec3 offset, float margin);
+#endif

@@ -1,0 +1,45 @@
+/* The surface at a ray's hit. */
+#ifndef GEOMETRY_SCENE_SURFACE_H
+#define GEOMETRY_SCENE_SURFACE_H
+#include "geometry/scene/scene.h"
+
+/* The normals are unit and point to the side that the ray came from. */
+struct surface {
+    vec3 position;
+    vec3 normal, shading_normal;
+    vec3 relief; /* what bump maps have added to the shading normal */
+    vec3 vertex_color;
+    float offset; /* from the plane, for a ray that leaves it */
+    bool is_back;
+    uint32_t body_index, triangle;
+    float u, v; /* the weights of its second and third corners */
+    const struct finish *finish;
+};
+
+/* Only for a lane with a hit. No map is applied yet. */
+struct surface rays_surface(const struct scene *scene, const struct packet *packet, int lane);
+void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
+                        float width, struct finish *painted);
+
+/* Applies the maps, averaged over where a beam of this width along `direction` lands. If there are
+ * any, the surface's finish then points to `painted`, which must outlive it. */
+static inline void surface_paint(const struct scene *scene, struct surface *surface, vec3 direction,
+                                 float width, struct finish *painted) {
+    if (surface->finish->variations)
+        surface_apply_maps(scene, surface, direction, width, painted);
+}
+
+/* Where a ray that leaves in `direction` starts. */
+static inline vec3 surface_ray_origin(const struct surface *surface, vec3 direction) {
+    return vec3_add_scaled(surface->position, surface->normal,
+                           copysignf(surface->offset, vec3_dot(direction, surface->normal)));
+}
+
+static inline struct surface surface_other_side(struct surface surface) {
+    surface.normal = vec3_negate(surface.normal);
+    surface.shading_normal = vec3_negate(surface.shading_normal);
+    surface.relief = vec3_negate(surface.relief);
+    surface.is_back = !surface.is_back;
+    return surface;
+}
+#endif

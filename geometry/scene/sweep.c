@@ -1,0 +1,50 @@
+#include "geometry/scene/sweep.h"
+
+double sweep_time(struct interval shutter, int step) {
+    return fmin(shutter.low + (shutter.high - shutter.low) * step / SWEEP_STEP_COUNT, shutter.high);
+}
+
+bool sweep_set_time(struct scene *scene, double time) {
+    struct interval shutter = movie_shutter_interval(scene->movie, time);
+    bool has_changed = false, is_swept = false;
+#pragma omp parallel for reduction(|| : has_changed, is_swept) if (scene->moving_count > 8)
+    for (uint32_t index = 0; index < scene->moving_count; index++) {
+        const struct body *body = &scene->bodies[scene->moving_bodies[index]];
+        for (int step = 0; step <= SWEEP_STEP_COUNT; step++) {
+            struct object_pose pose =
+                movie_pose_object(scene->movie, body->object_index, sweep_time(shutter, step));
+            struct body then = {.mesh = body->mesh};
+            body_place(&then, &pose, scene->origin);
+            bool is_usable = then.is_visible && then.is_mirrored == body->is_mirrored &&
+                             vec3_length(then.center) + then.radius < FARTHEST_COORDINATE;
+            const struct affine *map = is_usable ? &then.to_scene : &body->to_scene;
+            has_changed = has_changed || !affine_equal(map, &body->sweep[step]);
+            is_swept = is_swept || (body->is_visible && !affine_equal(map, &body->to_scene));
+            body->sweep[step] = *map;
+        }
+    }
+    scene->is_swept = is_swept;
+    return has_changed;
+}
+
+unsigned sweep_settle_hits(const struct scene *scene, struct packet *packet) {
+    unsigned lanes = 0;
+    for (unsigned rest = packet->times ? packet_active_lanes(packet) : 0; rest; rest &= rest - 1) {
+        int lane = __builtin_ctz(rest);
+        if (packet->body[lane] == NO_BODY || !scene->bodies[packet->body[lane]].is_moving)
+            continue;
+        lanes |= 1u << lane;
+        const struct body *body = &scene->bodies[packet->body[lane]];
+        struct affine then = affine_without_scale(
+            &body->sweep[(int)(packet->times[lane] * SWEEP_STEP_COUNT + 0.5f)]);
+        vec3 direction = affine_direction(&body->rigid,
+                                          affine_transposed(&then, packet_direction(packet, lane))),
+             corners[3];
+        body_triangle_corners(body, packet->triangle[lane], corners);
+        vec3 point = vec3_add_scaled(vec3_blend(corners[0], corners[1], packet->u[lane]),
+                                     vec3_subtract(corners[2], corners[0]), packet->v[lane]);
+        lane_set(packet->direction, lane, direction);
+        lane_set(packet->origin, lane, vec3_add_scaled(point, direction, -packet->distance[lane]));
+    }
+    return lanes;
+}

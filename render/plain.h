@@ -1,0 +1,20 @@
+/* Shades a pixel that one diffuse surface fills, or the sky, from a single ray. */
+#ifndef RENDER_PLAIN_H
+#define RENDER_PLAIN_H
+#include "render/frustum.h"
+
+/* One ray of a packet that has been traced. */
+struct scout {
+    const struct packet *packet;
+    int lane;
+};
+
+enum { MOST_SCOUTS = 7 };
+
+/* The first scout is shaded. Shadow rays start from them all. */
+struct shading plain_shade(struct shader *shader, const struct scout *scouts, uint32_t count);
+/* The same in two steps, so that smooth light can be interpolated under a texture: the radiance if
+ * the surface were white, and the pixel from that. */
+struct shading plain_light(struct shader *shader, struct scout scout);
+vec3 plain_paint(const struct shader *shader, struct scout scout, vec3 white_radiance);
+#endif
