@@ -1,9 +1,14 @@
 #include "geometry/base/path.h"
 
 #include <dirent.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "geometry/base/array.h"
+
+enum { MOST_FOLDERS_DROPPED = 32 };
 
 static bool exists(const char *path) {
     return access(path, F_OK) == 0;
@@ -64,4 +69,52 @@ char *path_resolve(const char *naming_file, struct span name) {
     }
     free(path);
     return respelled;
+}
+
+static int hex_value(char digit) {
+    static const char digits[] = "0123456789abcdef0123456789ABCDEF";
+    const char *found = digit ? strchr(digits, digit) : NULL;
+    return found ? (int)(found - digits) % 16 : -1;
+}
+
+static void undo_url_escapes(char *text) {
+    for (const char *from = text; (*text = *from) != '\0'; text++, from++)
+        if (*from == '%' && hex_value(from[1]) >= 0 && hex_value(from[2]) >= 0) {
+            *text = (char)(16 * hex_value(from[1]) + hex_value(from[2]));
+            from += 2;
+        }
+}
+
+/* NULL unless it exists. */
+static char *find(const char *naming_file, const char *folder, const char *name) {
+    char *joined = NULL;
+    if (asprintf(&joined, "%s%s", folder, name) < 0)
+        return NULL;
+    char *path = path_resolve(naming_file, span_of(joined));
+    free(joined);
+    if (path && exists(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+char *path_search(const char *naming_file, struct span name) {
+    static const char *const folders[] = {"", "textures/", "../textures/"};
+    char *path = path_resolve(naming_file, name);
+    char *plain = path && !exists(path) ? strndup(name.begin, span_length(name)) : NULL;
+    if (!plain)
+        return path;
+    undo_url_escapes(plain);
+    const char *tail = plain + (span_starts_with(name, "file://") ? strlen("file://") : 0);
+    char *found = find(naming_file, "", tail);
+    for (int depth = 0; !found && strpbrk(tail, "/\\"); depth++) {
+        tail = strpbrk(tail, "/\\") + 1;
+        found = depth < MOST_FOLDERS_DROPPED && *tail ? find(naming_file, "", tail) : NULL;
+    }
+    for (size_t index = 0; !found && *tail && index < ARRAY_COUNT(folders); index++)
+        found = find(naming_file, folders[index], tail);
+    free(plain);
+    if (found)
+        free(path);
+    return found ? found : path;
 }

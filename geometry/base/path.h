@@ -7,4 +7,7 @@
  * when the name is read as Windows would (backslashes, any letter case), that one's path.
  * The caller frees it. NULL if memory runs out. */
 char *path_resolve(const char *naming_file, struct span name);
+/* The same for a texture, whose name may be a URL, or a path on its author's machine. If need be it
+ * drops folders from the front, and looks in `textures` beside and above the naming file. */
+char *path_search(const char *naming_file, struct span name);
 #endif

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 
 enum {
     MAX_FILE_GIB = 8,
+    HUGE_PAGE_SIZE = 1 << 21,
     LINE_WINDOW = 256,
     MAX_NUMBER_LENGTH = 511, /* "%f" prints the largest double in 316 bytes */
     MAX_EXACT_DIGITS = 19,   /* this many never overflow 64 bits */
@@ -24,6 +26,19 @@ static bool fail_to_read(const struct text *text, int code, struct error *err) {
     char reason[128];
     return error_set(err, is_system ? ERROR_SYSTEM : ERROR_INPUT, text->place,
                      "cannot read the file: %s", strerror_r(code, reason, sizeof reason));
+}
+
+/* For the whole pages in the range. It is only advice, so failure does no harm. */
+static void advise(const char *begin, const char *end, int advice) {
+    uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+    uintptr_t lead = -(uintptr_t)begin % page_size, size = (uintptr_t)(end - begin);
+    if (size >= lead + page_size)
+        (void)madvise((void *)(begin + lead), (size - lead) / page_size * page_size, advice);
+}
+
+void text_return_pages(struct text *text) {
+    advise(text->forgotten_end, text->rest.begin, MADV_DONTNEED);
+    text->forgotten_end = text->rest.begin;
 }
 
 static bool read_whole_file(struct text *text, int descriptor, struct error *err) {
@@ -40,6 +55,9 @@ static bool read_whole_file(struct text *text, int descriptor, struct error *err
     text->bytes = malloc(size + 1);
     if (!text->bytes)
         return error_out_of_memory(err);
+    /* Faulting in small pages would take longer than the reading. */
+    if (size >= HUGE_PAGE_SIZE)
+        advise(text->bytes, text->bytes + size, MADV_HUGEPAGE);
     while (filled < size) {
         ssize_t count = read(descriptor, text->bytes + filled, size - filled);
         if (count == 0)
@@ -51,11 +69,12 @@ static bool read_whole_file(struct text *text, int descriptor, struct error *err
     }
     text->bytes[filled] = '\0';
     inputs_note(text->place.file, text->bytes, filled);
+    text->forgotten_end = text->bytes;
     text->rest = (struct span){text->bytes, text->bytes + filled};
     return true;
 }
 
-static bool skip_byte_order_mark(struct text *text, struct error *err) {
+bool text_check_encoding(struct text *text, struct error *err) {
     if (span_starts_with(text->rest, "\xFF\xFE") || span_starts_with(text->rest, "\xFE\xFF"))
         return error_set(err, ERROR_INPUT, text->place, "the file is UTF-16; save it as UTF-8");
     if (span_starts_with(text->rest, "\xEF\xBB\xBF"))
@@ -77,7 +96,7 @@ bool text_open_binary(struct text *text, const char *path, struct error *err) {
 }
 
 bool text_open(struct text *text, const char *path, struct error *err) {
-    if (text_open_binary(text, path, err) && skip_byte_order_mark(text, err))
+    if (text_open_binary(text, path, err) && text_check_encoding(text, err))
         return true;
     text_close(text);
     return false;

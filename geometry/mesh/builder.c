@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "geometry/base/array.h"
-#include "geometry/mesh/outline.h"
+#include "geometry/mesh/assembly.h"
 
 #define NO_INDEX UINT32_MAX
 #define MAX_COORDINATE 1e12
@@ -20,66 +20,77 @@ enum {
 /* Slips that may come by the million, and so are reported once each. */
 enum slip { SLIP_COLOR_RANGE, SLIP_BAD_NORMAL, SLIP_SHORT_FACE, SLIP_TANGLED_FACE, SLIP_COUNT };
 
-struct point {
-    double at[3];
-    uint32_t newest_vertex;
-};
-
-struct vertex {
-    struct corner corner;
-    uint32_t older_vertex; /* at the same point */
-};
-
 struct builder {
     const struct place *place;
     struct messages *messages;
     struct error *err;
     bool is_reported[SLIP_COUNT];
 
-    struct point *points;
-    size_t point_count, point_capacity;
-    struct vertex *vertices;
-    size_t vertex_count, vertex_capacity;
-    uint32_t (*triangles)[3];
-    uint32_t *triangle_materials;
-    size_t triangle_count, triangle_capacity, triangle_material_capacity;
-    struct material *materials;
-    size_t material_count, material_capacity;
+    /* Its arrays grow in place. Those of a vertex's attributes begin when they are first needed. */
+    struct assembly assembly;
+    uint32_t *newest_vertices; /* at each point */
+    uint32_t *older_vertices;  /* of each vertex, at the same point */
+    size_t point_count, point_capacity, vertex_capacity, triangle_capacity, material_capacity;
     uint32_t painted_materials[ALPHA_STEP_COUNT + 1];
-    bool has_normals, has_colors, has_coordinates;
+    /* A hash table of points plus one, for builder_share_point. Its size is a power of two. */
+    uint32_t *shared_points;
+    size_t shared_size;
 
     /* The open polygon, and room to cut it up. */
     struct corner *corners;
     double (*outline)[3];
     uint32_t (*pieces)[3];
-    size_t corner_count, corner_capacity, outline_capacity, piece_capacity;
+    size_t corner_count, corner_capacity;
 };
 
 struct builder *builder_create(const struct place *place, struct messages *messages,
                                struct error *err) {
     struct builder *builder = malloc(sizeof *builder);
-    if (!builder) {
+    struct mesh *mesh = calloc(1, sizeof *mesh);
+    if (!builder || !mesh) {
+        free(builder);
+        free(mesh);
         error_out_of_memory(err);
         return NULL;
     }
-    *builder = (struct builder){.place = place, .messages = messages, .err = err};
+    *builder =
+        (struct builder){.place = place, .messages = messages, .err = err, .assembly.mesh = mesh};
     for (size_t step = 0; step <= ALPHA_STEP_COUNT; step++)
         builder->painted_materials[step] = NO_INDEX;
     return builder;
 }
 
+static void free_search_tables(struct builder *builder) {
+    free(builder->newest_vertices);
+    free(builder->older_vertices);
+    free(builder->shared_points);
+    builder->newest_vertices = builder->older_vertices = builder->shared_points = NULL;
+}
+
 void builder_destroy(struct builder *builder) {
     if (!builder)
         return;
-    free(builder->points);
-    free(builder->vertices);
-    free(builder->triangles);
-    free(builder->triangle_materials);
-    free(builder->materials);
+    mesh_destroy(builder->assembly.mesh);
+    free(builder->assembly.points);
+    free(builder->assembly.vertex_points);
+    free_search_tables(builder);
     free(builder->corners);
     free(builder->outline);
     free(builder->pieces);
     free(builder);
+}
+
+/* For arrays that share one capacity. */
+#define RESIZE(builder, items, count) resize(builder, (void *)&(items), count, sizeof *(items))
+
+static bool resize(struct builder *builder, void *items_address, size_t count, size_t item_size) {
+    size_t capacity = 0;
+    return array_grow(items_address, &capacity, count, item_size) ||
+           error_out_of_memory(builder->err);
+}
+
+static size_t grown(size_t capacity) {
+    return 2 * capacity + 64;
 }
 
 static void report(struct builder *builder, enum slip slip, const char *text) {
@@ -102,10 +113,57 @@ bool builder_add_point(struct builder *builder, const double point[3]) {
                              MAX_COORDINATE);
     if (!is_below_limit(builder, builder->point_count, "points"))
         return false;
-    if (!ARRAY_RESERVE(builder->points, builder->point_capacity, builder->point_count + 1))
-        return error_out_of_memory(builder->err);
-    builder->points[builder->point_count++] =
-        (struct point){{point[0], point[1], point[2]}, NO_INDEX};
+    if (builder->point_count == builder->point_capacity) {
+        size_t capacity = grown(builder->point_capacity);
+        if (!RESIZE(builder, builder->assembly.points, capacity) ||
+            !RESIZE(builder, builder->newest_vertices, capacity))
+            return false;
+        builder->point_capacity = capacity;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        builder->assembly.points[builder->point_count][axis] = point[axis];
+    builder->newest_vertices[builder->point_count++] = NO_INDEX;
+    return true;
+}
+
+/* The slot that holds the point, or else the empty one where it belongs. */
+static uint32_t *find_shared(const struct builder *builder, const double point[3]) {
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double value = point[axis] + 0.0; /* makes -0 into 0 */
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        hash = (hash ^ bits ^ bits >> 32) * 0x9e3779b97f4a7c15u;
+        hash ^= hash >> 32;
+    }
+    for (;; hash++) {
+        uint32_t *slot = &builder->shared_points[hash & (builder->shared_size - 1)];
+        const double *held = *slot ? builder->assembly.points[*slot - 1] : point;
+        if (held[0] == point[0] && held[1] == point[1] && held[2] == point[2])
+            return slot;
+    }
+}
+
+bool builder_share_point(struct builder *builder, const double point[3], uint32_t *index) {
+    if (2 * builder->point_count >= builder->shared_size) {
+        size_t size = 64;
+        while (size <= 2 * builder->point_count)
+            size *= 4;
+        free(builder->shared_points);
+        builder->shared_points = array_create(size, sizeof *builder->shared_points);
+        builder->shared_size = builder->shared_points ? size : 0;
+        if (!builder->shared_points)
+            return error_out_of_memory(builder->err);
+        for (uint32_t held = 0; held < builder->point_count; held++)
+            *find_shared(builder, builder->assembly.points[held]) = held + 1;
+    }
+    uint32_t *slot = find_shared(builder, point);
+    if (!*slot) {
+        if (!builder_add_point(builder, point))
+            return false;
+        *slot = (uint32_t)builder->point_count;
+    }
+    *index = *slot - 1;
     return true;
 }
 
@@ -113,23 +171,34 @@ uint32_t builder_point_count(const struct builder *builder) {
     return (uint32_t)builder->point_count;
 }
 
+const double *builder_point(const struct builder *builder, uint32_t index) {
+    assert(index < builder->point_count);
+    return builder->assembly.points[index];
+}
+
 bool builder_add_material(struct builder *builder, struct material material, uint32_t *index) {
-    if (!is_below_limit(builder, builder->material_count, "materials"))
+    struct mesh *mesh = builder->assembly.mesh;
+    if (!is_below_limit(builder, mesh->material_count, "materials"))
         return false;
-    if (!ARRAY_RESERVE(builder->materials, builder->material_capacity, builder->material_count + 1))
+    if (!ARRAY_RESERVE(mesh->materials, builder->material_capacity, mesh->material_count + 1))
         return error_out_of_memory(builder->err);
-    *index = (uint32_t)builder->material_count++;
-    builder->materials[*index] = material;
+    *index = mesh->material_count++;
+    mesh->materials[*index] = material;
     return true;
 }
 
 void builder_set_material(struct builder *builder, uint32_t index, struct material material) {
-    assert(index < builder->material_count);
-    builder->materials[index] = material;
+    assert(index < builder->assembly.mesh->material_count);
+    builder->assembly.mesh->materials[index] = material;
+}
+
+void builder_give_textures(struct builder *builder, struct texture_store *textures) {
+    assert(!builder->assembly.mesh->textures);
+    builder->assembly.mesh->textures = textures;
 }
 
 bool builder_painted_material(struct builder *builder, float alpha, uint32_t *index) {
-    long step = lroundf(alpha * ALPHA_STEP_COUNT);
+    long step = lrintf(alpha * ALPHA_STEP_COUNT);
     assert(step >= 0 && step <= ALPHA_STEP_COUNT);
     struct material painted = {.color = vec3_all(1),
                                .vertex_color_share = vec3_all(1),
@@ -158,78 +227,139 @@ float builder_reflectance(struct builder *builder, double value) {
     return value > 1 ? 1 : 0;
 }
 
-bool builder_add_corner(struct builder *builder, struct corner corner) {
-    assert(corner.point < builder->point_count);
+static bool make_room_for_corner(struct builder *builder) {
     if (builder->corner_count == BUILDER_MAX_CORNER_COUNT)
         return error_set(builder->err, ERROR_INPUT, *builder->place,
                          "a polygon is over the limit of %d corners", BUILDER_MAX_CORNER_COUNT);
-    if (!ARRAY_RESERVE(builder->corners, builder->corner_capacity, builder->corner_count + 1))
-        return error_out_of_memory(builder->err);
+    size_t capacity = grown(builder->corner_capacity);
+    capacity = capacity < BUILDER_MAX_CORNER_COUNT ? capacity : BUILDER_MAX_CORNER_COUNT;
+    if (!RESIZE(builder, builder->corners, capacity) ||
+        !RESIZE(builder, builder->outline, capacity) || !RESIZE(builder, builder->pieces, capacity))
+        return false;
+    builder->corner_capacity = capacity;
+    return true;
+}
+
+bool builder_add_corner(struct builder *builder, struct corner corner) {
+    assert(corner.point < builder->point_count);
+    if (builder->corner_count == builder->corner_capacity && !make_room_for_corner(builder))
+        return false;
     builder->corners[builder->corner_count++] = corner;
     return true;
 }
 
-static bool has_area(const double a[3], const double b[3], const double c[3]) {
-    double area[3];
-    outline_area_vector(a, b, c, area);
-    return area[0] != 0 || area[1] != 0 || area[2] != 0;
+static bool make_room_for_triangle(struct builder *builder) {
+    struct mesh *mesh = builder->assembly.mesh;
+    if (mesh->triangle_count == builder->triangle_capacity) {
+        size_t capacity = grown(builder->triangle_capacity);
+        if (!RESIZE(builder, mesh->triangles, capacity) ||
+            !RESIZE(builder, mesh->triangle_materials, capacity))
+            return false;
+        builder->triangle_capacity = capacity;
+    }
+    if (mesh->vertex_count + (size_t)3 > builder->vertex_capacity) {
+        size_t capacity = grown(builder->vertex_capacity);
+        if (!RESIZE(builder, builder->assembly.vertex_points, capacity) ||
+            !RESIZE(builder, builder->older_vertices, capacity) ||
+            (mesh->normals && !RESIZE(builder, mesh->normals, capacity)) ||
+            (mesh->colors && !RESIZE(builder, mesh->colors, capacity)) ||
+            (mesh->coordinates && !RESIZE(builder, mesh->coordinates, capacity)))
+            return false;
+        builder->vertex_capacity = capacity;
+    }
+    return is_below_limit(builder, mesh->triangle_count, "triangles");
+}
+
+static bool is_vertex_of(const struct mesh *mesh, uint32_t vertex, const struct corner *corner) {
+    return (!mesh->normals || vec3_equal(mesh->normals[vertex], corner->normal)) &&
+           (!mesh->colors || vec3_equal(mesh->colors[vertex], corner->color)) &&
+           (!mesh->coordinates || (mesh->coordinates[vertex][0] == corner->coordinates[0] &&
+                                   mesh->coordinates[vertex][1] == corner->coordinates[1]));
 }
 
 /* There must be room for one more vertex. */
-static uint32_t find_or_add_vertex(struct builder *builder, const struct corner *corner) {
-    struct point *point = &builder->points[corner->point];
-    uint32_t index = point->newest_vertex;
-    for (int tries = 0; tries < MAX_SHARING_SEARCH && index != NO_INDEX; tries++) {
-        const struct vertex *vertex = &builder->vertices[index];
-        if (vec3_equal(vertex->corner.normal, corner->normal) &&
-            vec3_equal(vertex->corner.color, corner->color) &&
-            vertex->corner.coordinates[0] == corner->coordinates[0] &&
-            vertex->corner.coordinates[1] == corner->coordinates[1])
-            return index;
-        index = vertex->older_vertex;
+static inline uint32_t find_or_add_vertex(struct builder *builder, const struct corner *corner) {
+    struct mesh *mesh = builder->assembly.mesh;
+    uint32_t *newest = &builder->newest_vertices[corner->point], vertex = *newest;
+    for (int tries = 0; tries < MAX_SHARING_SEARCH && vertex != NO_INDEX; tries++) {
+        if (is_vertex_of(mesh, vertex, corner))
+            return vertex;
+        vertex = builder->older_vertices[vertex];
     }
-    builder->has_normals |= !vec3_equal(corner->normal, vec3_all(0));
-    builder->has_coordinates |= corner->coordinates[0] != 0 || corner->coordinates[1] != 0;
-    builder->vertices[builder->vertex_count] = (struct vertex){*corner, point->newest_vertex};
-    point->newest_vertex = (uint32_t)builder->vertex_count++;
-    return point->newest_vertex;
+    vertex = mesh->vertex_count++;
+    builder->assembly.vertex_points[vertex] = corner->point;
+    builder->older_vertices[vertex] = *newest;
+    *newest = vertex;
+    if (mesh->normals)
+        mesh->normals[vertex] = corner->normal;
+    if (mesh->colors)
+        mesh->colors[vertex] = corner->color;
+    if (mesh->coordinates)
+        memcpy(mesh->coordinates[vertex], corner->coordinates, sizeof *mesh->coordinates);
+    return vertex;
 }
 
 static bool add_triangle(struct builder *builder, const uint32_t piece[3], uint32_t material) {
+    struct mesh *mesh = builder->assembly.mesh;
     const struct corner *corners = builder->corners;
-    if (!has_area(builder->points[corners[piece[0]].point].at,
-                  builder->points[corners[piece[1]].point].at,
-                  builder->points[corners[piece[2]].point].at))
+    double(*points)[3] = builder->assembly.points;
+    if (!triangle_has_area(points[corners[piece[0]].point], points[corners[piece[1]].point],
+                           points[corners[piece[2]].point]))
         return true;
-    size_t index = builder->triangle_count;
-    if (!is_below_limit(builder, index, "triangles"))
+    if (!make_room_for_triangle(builder))
         return false;
-    if (!ARRAY_RESERVE(builder->triangles, builder->triangle_capacity, index + 1) ||
-        !ARRAY_RESERVE(builder->triangle_materials, builder->triangle_material_capacity,
-                       index + 1) ||
-        !ARRAY_RESERVE(builder->vertices, builder->vertex_capacity, builder->vertex_count + 3))
-        return error_out_of_memory(builder->err);
     for (int side = 0; side < 3; side++)
-        builder->triangles[index][side] = find_or_add_vertex(builder, &corners[piece[side]]);
-    builder->triangle_materials[index] = material;
-    builder->triangle_count++;
+        mesh->triangles[mesh->triangle_count][side] =
+            find_or_add_vertex(builder, &corners[piece[side]]);
+    mesh->triangle_materials[mesh->triangle_count++] = material;
     return true;
 }
 
-static void flatten_unless_all_have_normals(struct corner *corners, size_t count) {
-    bool is_flat = false;
-    for (size_t index = 0; index < count && !is_flat; index++)
-        is_flat = vec3_equal(corners[index].normal, vec3_all(0));
-    for (size_t index = 0; index < count && is_flat; index++)
-        corners[index].normal = vec3_all(0);
+/* What a polygon's vertices must be able to hold. */
+struct needs {
+    bool normals, colors, coordinates;
+};
+
+/* Clears what does not count, so that it keeps no vertices apart. A material with a colour map has
+ * a vertex_color_share even where there are no vertex colours. */
+static struct needs settle_corners(struct corner *corners, size_t count,
+                                   const struct material *material) {
+    bool is_painted = vec3_largest(material->vertex_color_share) > 0;
+    struct needs needs = {.normals = true, .colors = is_painted && !material->maps};
+    for (size_t index = 0; index < count; index++) {
+        const struct corner *corner = &corners[index];
+        needs.normals = needs.normals && !vec3_equal(corner->normal, vec3_all(0));
+        needs.colors |= is_painted && !vec3_equal(corner->color, vec3_all(1));
+        needs.coordinates |= corner->coordinates[0] != 0 || corner->coordinates[1] != 0;
+    }
+    for (size_t index = 0; index < count; index++) {
+        if (!needs.normals)
+            corners[index].normal = vec3_all(0);
+        if (!is_painted)
+            corners[index].color = vec3_all(1);
+    }
+    return needs;
+}
+
+static bool meet_needs(struct builder *builder, struct needs needs) {
+    struct mesh *mesh = builder->assembly.mesh;
+    if (needs.normals && !mesh->normals)
+        mesh->normals = array_create(builder->vertex_capacity, sizeof *mesh->normals);
+    if (needs.coordinates && !mesh->coordinates)
+        mesh->coordinates = array_create(builder->vertex_capacity, sizeof *mesh->coordinates);
+    if (needs.colors && !mesh->colors) {
+        mesh->colors = array_create(builder->vertex_capacity, sizeof *mesh->colors);
+        for (uint32_t vertex = 0; mesh->colors && vertex < mesh->vertex_count; vertex++)
+            mesh->colors[vertex] = vec3_all(1);
+    }
+    return ((mesh->normals || !needs.normals) && (mesh->colors || !needs.colors) &&
+            (mesh->coordinates || !needs.coordinates)) ||
+           error_out_of_memory(builder->err);
 }
 
 static bool cut_into_pieces(struct builder *builder, size_t count) {
-    if (!ARRAY_RESERVE(builder->outline, builder->outline_capacity, count) ||
-        !ARRAY_RESERVE(builder->pieces, builder->piece_capacity, count))
-        return error_out_of_memory(builder->err);
     for (size_t index = 0; index < count; index++)
-        memcpy(builder->outline[index], builder->points[builder->corners[index].point].at,
+        memcpy(builder->outline[index], builder->assembly.points[builder->corners[index].point],
                sizeof *builder->outline);
     enum outline_result result =
         outline_triangulate(builder->outline, (uint32_t)count, builder->pieces);
@@ -243,15 +373,16 @@ static bool cut_into_pieces(struct builder *builder, size_t count) {
 }
 
 bool builder_close_polygon(struct builder *builder, uint32_t material) {
-    assert(material < builder->material_count);
+    assert(material < builder->assembly.mesh->material_count);
     size_t count = builder->corner_count;
     builder->corner_count = 0;
     if (count < 3) {
         report(builder, SLIP_SHORT_FACE, "a face has fewer than 3 corners; such faces are skipped");
         return true;
     }
-    builder->has_colors |= vec3_largest(builder->materials[material].vertex_color_share) > 0;
-    flatten_unless_all_have_normals(builder->corners, count);
+    const struct material *own = &builder->assembly.mesh->materials[material];
+    if (!meet_needs(builder, settle_corners(builder->corners, count, own)))
+        return false;
     if (count == 3)
         return add_triangle(builder, (const uint32_t[3]){0, 1, 2}, material);
     if (!cut_into_pieces(builder, count))
@@ -262,121 +393,18 @@ bool builder_close_polygon(struct builder *builder, uint32_t material) {
     return true;
 }
 
-/* An axis is recentred only where the mesh lies further from zero than it is large. Otherwise that
- * would gain under two bits, and spoil round coordinates and fine detail near zero. */
-static void choose_origin(const struct builder *builder, double origin[3]) {
-    double lower[3] = {INFINITY, INFINITY, INFINITY}, upper[3] = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t index = 0; index < builder->point_count; index++) {
-        const struct point *point = &builder->points[index];
-        for (int axis = 0; axis < 3 && point->newest_vertex != NO_INDEX; axis++) {
-            lower[axis] = point->at[axis] < lower[axis] ? point->at[axis] : lower[axis];
-            upper[axis] = point->at[axis] > upper[axis] ? point->at[axis] : upper[axis];
-        }
-    }
-    double size = fmax(upper[0] - lower[0], fmax(upper[1] - lower[1], upper[2] - lower[2]));
-    for (int axis = 0; axis < 3; axis++) {
-        double centre = (lower[axis] + upper[axis]) / 2;
-        origin[axis] = fabs(centre) > size ? centre : 0;
-    }
-}
-
-static vec3 position_in(const struct mesh *mesh, const struct builder *builder, uint32_t vertex) {
-    const double *at = builder->points[builder->vertices[vertex].corner.point].at;
-    return vec3_make((float)(at[0] - mesh->origin[0]), (float)(at[1] - mesh->origin[1]),
-                     (float)(at[2] - mesh->origin[2]));
-}
-
-static bool survives_rounding(const struct mesh *mesh, const struct builder *builder,
-                              const uint32_t triangle[3]) {
-    double rounded[3][3];
-    for (int side = 0; side < 3; side++) {
-        vec3 position = position_in(mesh, builder, triangle[side]);
-        for (int axis = 0; axis < 3; axis++)
-            rounded[side][axis] = position.axis[axis];
-    }
-    return has_area(rounded[0], rounded[1], rounded[2]);
-}
-
-static void copy_vertex(struct mesh *mesh, const struct builder *builder, uint32_t vertex) {
-    vec3 position = position_in(mesh, builder, vertex);
-    mesh->lower = vec3_min(mesh->lower, position);
-    mesh->upper = vec3_max(mesh->upper, position);
-    mesh->positions[mesh->vertex_count] = position;
-    if (mesh->normals)
-        mesh->normals[mesh->vertex_count] = builder->vertices[vertex].corner.normal;
-    if (mesh->colors)
-        mesh->colors[mesh->vertex_count] = builder->vertices[vertex].corner.color;
-    if (mesh->coordinates)
-        memcpy(mesh->coordinates[mesh->vertex_count], builder->vertices[vertex].corner.coordinates,
-               sizeof *mesh->coordinates);
-    mesh->vertex_count++;
-}
-
-/* Closes up the triangles in place, and copies vertices and materials as they are first used.
- * The two maps hold each one's new index plus one, or zero until then. */
-static void keep_what_is_used(struct mesh *mesh, const struct builder *builder,
-                              uint32_t *vertex_map, uint32_t *material_map) {
-    for (size_t index = 0; index < builder->triangle_count; index++) {
-        if (!survives_rounding(mesh, builder, mesh->triangles[index]))
-            continue;
-        for (int side = 0; side < 3; side++) {
-            uint32_t vertex = mesh->triangles[index][side];
-            if (!vertex_map[vertex]) {
-                copy_vertex(mesh, builder, vertex);
-                vertex_map[vertex] = mesh->vertex_count;
-            }
-            mesh->triangles[mesh->triangle_count][side] = vertex_map[vertex] - 1;
-        }
-        uint32_t material = mesh->triangle_materials[index];
-        if (!material_map[material]) {
-            mesh->materials[mesh->material_count++] = builder->materials[material];
-            material_map[material] = mesh->material_count;
-        }
-        mesh->triangle_materials[mesh->triangle_count++] = material_map[material] - 1;
-    }
-}
-
-static bool allocate_arrays(struct mesh *mesh, const struct builder *builder) {
-    mesh->positions = array_create(builder->vertex_count + 1, sizeof *mesh->positions);
-    mesh->materials = array_create(builder->material_count, sizeof *mesh->materials);
-    if (builder->has_normals)
-        mesh->normals = array_create(builder->vertex_count, sizeof *mesh->normals);
-    if (builder->has_colors)
-        mesh->colors = array_create(builder->vertex_count, sizeof *mesh->colors);
-    if (builder->has_coordinates)
-        mesh->coordinates = array_create(builder->vertex_count, sizeof *mesh->coordinates);
-    return mesh->positions && (mesh->coordinates || !builder->has_coordinates) && mesh->materials &&
-           (mesh->normals || !builder->has_normals) && (mesh->colors || !builder->has_colors);
-}
-
-static bool fill_mesh(struct mesh *mesh, struct builder *builder) {
-    *mesh = (struct mesh){.lower = vec3_all(INFINITY),
-                          .upper = vec3_all(-INFINITY),
-                          .triangles = builder->triangles,
-                          .triangle_materials = builder->triangle_materials};
-    builder->triangles = NULL;
-    builder->triangle_materials = NULL;
-    uint32_t *maps = array_create(builder->vertex_count + builder->material_count, sizeof *maps);
-    if (!maps || !allocate_arrays(mesh, builder)) {
-        free(maps);
-        return error_out_of_memory(builder->err);
-    }
-    choose_origin(builder, mesh->origin);
-    keep_what_is_used(mesh, builder, maps, maps + builder->vertex_count);
-    free(maps);
-    return mesh->triangle_count > 0 ||
-           error_set(builder->err, ERROR_INPUT, (struct place){builder->place->file, 0},
-                     "no face has any area");
-}
-
 struct mesh *builder_finish(struct builder *builder) {
-    struct mesh *mesh = malloc(sizeof *mesh);
-    if (!mesh) {
+    struct mesh *mesh = builder->assembly.mesh;
+    free_search_tables(builder);
+    if (!assembly_finish(&builder->assembly)) {
         error_out_of_memory(builder->err);
         return NULL;
     }
-    if (fill_mesh(mesh, builder))
-        return mesh;
-    mesh_destroy(mesh);
-    return NULL;
+    if (mesh->triangle_count == 0) {
+        error_set(builder->err, ERROR_INPUT, (struct place){builder->place->file, 0},
+                  "no face has any area");
+        return NULL;
+    }
+    builder->assembly.mesh = NULL;
+    return mesh;
 }

@@ -10,7 +10,7 @@ struct corner {
     uint32_t point;       /* the number of a point already added */
     vec3 normal;          /* from builder_unit_normal; one zero makes the whole polygon flat */
     vec3 color;           /* linear; counts only under a material with a vertex_color_share */
-    float coordinates[2]; /* in texture space; finite */
+    float coordinates[2]; /* in texture space, from builder_coordinate */
 };
 
 struct builder;
@@ -23,10 +23,16 @@ void builder_destroy(struct builder *builder); /* accepts NULL */
 
 /* Points are numbered from 0 in the order added. The coordinates must be finite. */
 bool builder_add_point(struct builder *builder, const double point[3]);
+/* Adds the point only if there is none at that very place, and gives its number. */
+bool builder_share_point(struct builder *builder, const double point[3], uint32_t *index);
 uint32_t builder_point_count(const struct builder *builder);
+/* Valid until another is added. */
+const double *builder_point(const struct builder *builder, uint32_t index);
 
 bool builder_add_material(struct builder *builder, struct material material, uint32_t *index);
 void builder_set_material(struct builder *builder, uint32_t index, struct material material);
+/* The builder, and then the mesh, owns them. At most once. */
+void builder_give_textures(struct builder *builder, struct texture_store *textures);
 /* The white material that shows the corners' colours, with an opacity near `alpha` (0..1). */
 bool builder_painted_material(struct builder *builder, float alpha, uint32_t *index);
 
@@ -34,6 +40,10 @@ bool builder_painted_material(struct builder *builder, float alpha, uint32_t *in
 vec3 builder_unit_normal(struct builder *builder, const double direction[3]);
 /* Clamps to 0..1, with a warning. */
 float builder_reflectance(struct builder *builder, double value);
+/* A texture coordinate, or zero for one that is not finite or too large to mean anything. */
+static inline float builder_coordinate(double value) {
+    return fabs(value) < 1e9 ? (float)value : 0;
+}
 
 /* A polygon is its corners, counter-clockwise, and then a call to close it. */
 bool builder_add_corner(struct builder *builder, struct corner corner);

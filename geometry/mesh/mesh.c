@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "geometry/texture/store.h"
+
 void mesh_destroy(struct mesh *mesh) {
     if (!mesh)
         return;
@@ -12,5 +14,6 @@ void mesh_destroy(struct mesh *mesh) {
     free(mesh->triangles);
     free(mesh->triangle_materials);
     free(mesh->materials);
+    texture_store_destroy(mesh->textures);
     free(mesh);
 }

@@ -5,6 +5,8 @@
 
 #include "geometry/mesh/material.h"
 
+struct texture_store;
+
 struct mesh {
     /* A point of the file is origin + position, so that map coordinates keep their precision. */
     double origin[3];
@@ -18,7 +20,8 @@ struct mesh {
     uint32_t (*triangles)[3];     /* counter-clockwise from the front */
     uint32_t *triangle_materials; /* an index into `materials` for each triangle */
     struct material *materials;
-    bool is_sphere; /* the prototype of radius 0.5, whose light has a closed form */
+    struct texture_store *textures; /* owns the materials' maps; NULL in a mesh that borrows them */
+    bool is_sphere;                 /* the prototype of radius 0.5, whose light has a closed form */
 };
 
 void mesh_destroy(struct mesh *mesh); /* accepts NULL */

@@ -3,21 +3,26 @@
 #include <string.h>
 
 #include "geometry/base/array.h"
-#include "geometry/mesh/obj.h"
-#include "geometry/mesh/vtk.h"
-
-#define READABLE_FORMATS "OBJ (.obj) or legacy VTK (.vtk)"
+#include "geometry/mesh/import/import.h"
+#include "geometry/mesh/obj/obj.h"
+#include "geometry/mesh/ply/ply.h"
+#include "geometry/mesh/stl.h"
+#include "geometry/mesh/vtk/vtk.h"
 
 struct format {
-    const char *extension, *name;
-    bool (*read)(struct reader *reader); /* NULL for a format that is known but not read */
+    const char *extension;
+    bool (*read)(struct reader *reader); /* NULL for XML VTK, which is known but not read */
+    bool is_text;                        /* at its start, at least */
 };
 
 static const struct format formats[] = {
-    {".obj", "OBJ", obj_read}, {".vtk", "VTK", vtk_read}, {".ply", "PLY", NULL},
-    {".stl", "STL", NULL},     {".gltf", "glTF", NULL},   {".glb", "glTF", NULL},
-    {".fbx", "FBX", NULL},     {".dae", "Collada", NULL}, {".3ds", "3DS", NULL},
-    {".vtp", "XML VTK", NULL}, {".vtu", "XML VTK", NULL},
+    {".obj", obj_read, true},     {".vtk", vtk_read, true},
+    {".ply", ply_read, true},     {".stl", stl_read, false},
+    {".gltf", import_gltf, true}, {".glb", import_gltf, false},
+    {".fbx", import_fbx, false},  {".dae", import_collada, false},
+    {".3ds", import_3ds, false},  {".vtp", NULL, true},
+    {".vtu", NULL, true},         {".vts", NULL, true},
+    {".vtr", NULL, true},         {".vti", NULL, true},
 };
 
 static const struct format *find_format(const char *path) {
@@ -36,16 +41,15 @@ static bool check_format(const struct format *format, const char *path, struct e
     struct place place = {path, 0};
     if (!format)
         return error_set(err, ERROR_INPUT, place,
-                         "the name does not end as a mesh file's does; use " READABLE_FORMATS);
-    return format->read ||
-           error_set(err, ERROR_INPUT, place,
-                     "%s files are not read; convert this one to " READABLE_FORMATS, format->name);
+                         "the name does not end as a mesh file's does; use .obj, .ply, .stl, .vtk, "
+                         ".gltf, .glb, .fbx, .dae or .3ds");
+    return format->read || error_set(err, ERROR_INPUT, place, VTK_XML_ADVICE);
 }
 
 struct mesh *mesh_file_read(const char *path, struct messages *messages, struct error *err) {
     const struct format *format = find_format(path);
     struct reader reader = {.messages = messages, .err = err};
-    if (!check_format(format, path, err) || !reader_open(&reader, path))
+    if (!check_format(format, path, err) || !reader_open(&reader, path, format->is_text))
         return NULL;
     reader.builder = builder_create(&reader.text.place, messages, err);
     bool is_read = reader.builder && format->read(&reader);

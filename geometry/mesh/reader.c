@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-bool reader_open(struct reader *reader, const char *path) {
-    if (!text_open(&reader->text, path, reader->err))
+bool reader_open(struct reader *reader, const char *path, bool is_text) {
+    if (!(is_text ? text_open : text_open_binary)(&reader->text, path, reader->err))
         return false;
     if (!span_starts_with(reader->text.rest, "version https://git-lfs"))
         return true;

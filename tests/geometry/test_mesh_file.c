@@ -18,8 +18,8 @@ static void extensions_are_known_in_any_case(void **state) {
 
 static void what_cannot_be_read_is_explained(void **state) {
     struct reading *reading = *state;
-    assert_refused(reading, "a.ply", 0, "PLY files are not read; convert this one to OBJ");
-    assert_refused(reading, "a.txt", 0, "use OBJ (.obj) or legacy VTK (.vtk)");
+    assert_refused(reading, "a.vtu", 0, "XML VTK");
+    assert_refused(reading, "a.txt", 0, "use .obj, .ply");
     assert_refused(reading, scratch_path(&reading->scratch, "gone.obj"), 0, "No such file");
     const char *pointer =
         scratch_write(&reading->scratch, "a.vtk", "version https://git-lfs.github.com/spec/v1\n");

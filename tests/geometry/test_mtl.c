@@ -6,7 +6,7 @@ static void colour_emission_and_opacity_are_read(void **state) {
     struct reading *reading = *state;
     const struct mesh *mesh = read_file(reading, CASES "obj/m.obj");
     assert_int_equal(mesh->material_count, 13);
-    static const double alphas[] = {0.25, 1, 0.75, 1, 1};
+    static const double alphas[] = {1 /* glass */, 1, 0.75, 1, 1};
     for (uint32_t index = 0; index < ARRAY_COUNT(alphas); index++)
         assert_near(material_of(mesh, index)->alpha, alphas[index], 0);
     assert_vec3(material_of(mesh, 0)->emission, 17, 12, 4);
@@ -15,9 +15,11 @@ static void colour_emission_and_opacity_are_read(void **state) {
     assert_vec3(material_of(mesh, 5)->emission, 5, 5, 5);
     assert_vec3(material_of(mesh, 11)->color, 0.1, 0.2, 0.3);
     assert_vec3(material_of(mesh, 12)->emission, 1, 2, 3);
-    assert_int_equal(reading->messages.count, 1);
-    assert_int_equal(reading->messages.items[0].kind, MESSAGE_NOTE);
-    assert_contains(reading->messages.items[0].text, "map_Kd");
+    static const char *const missing[] = {"\"tex\\sub\\Wood.PNG\"", "\"my tex/old wood.png\"",
+                                          "\"a.png\"", "\"a b.png\"", "\"e.png\""};
+    assert_int_equal(reading->messages.warning_count, ARRAY_COUNT(missing));
+    for (size_t index = 0; index < ARRAY_COUNT(missing); index++)
+        assert_contains(reading->messages.items[index].text, missing[index]);
 }
 
 static void libraries_are_found_however_they_are_named(void **state) {

@@ -1,7 +1,7 @@
-#include "geometry/mesh/vtk_polydata.h"
+#include "geometry/mesh/vtk/polydata.h"
 
-#include "geometry/mesh/vtk_attributes.h"
-#include "geometry/mesh/vtk_geometry.h"
+#include "geometry/mesh/vtk/attributes.h"
+#include "geometry/mesh/vtk/geometry.h"
 
 /* Cells are numbered in this order, wherever their lists stand in the file. */
 enum { VERTICES, LINES, POLYGONS, STRIPS, LIST_COUNT };
@@ -41,27 +41,14 @@ static size_t cells_before(const struct polydata *data, int end_list) {
     return count;
 }
 
-/* Every other triangle is turned over, so that all face the same way. */
-static bool add_strip(struct builder *builder, const struct vtk_attributes *attributes, size_t cell,
-                      const uint32_t *points, size_t point_count) {
-    for (size_t first = 0; first + 2 < point_count; first++) {
-        size_t is_odd = first % 2;
-        uint32_t triangle[3] = {points[first + is_odd], points[first + 1 - is_odd],
-                                points[first + 2]};
-        if (!vtk_add_face(builder, attributes, cell, triangle, 3))
-            return false;
-    }
-    return true;
-}
-
 static bool add_list(struct builder *builder, const struct polydata *data, int list) {
     const struct vtk_cells *cells = &data->lists[list];
     size_t first_cell = cells_before(data, list);
     for (size_t index = 0; index < cells->count; index++) {
         const uint32_t *points = cells->points + cells->offsets[index];
         size_t count = cells->offsets[index + 1] - cells->offsets[index];
-        if (!(list == STRIPS ? add_strip : vtk_add_face)(builder, &data->attributes,
-                                                         first_cell + index, points, count))
+        if (!(list == STRIPS ? vtk_add_strip : vtk_add_face)(builder, &data->attributes,
+                                                             first_cell + index, points, count))
             return false;
     }
     return true;
@@ -79,10 +66,10 @@ bool vtk_polydata_read(struct vtk_scanner *scanner) {
                                       [LINES] = {.section = "LINES", .noun = "line"},
                                       [POLYGONS] = {.section = "POLYGONS", .noun = "polygon"},
                                       [STRIPS] = {.section = "TRIANGLE_STRIPS", .noun = "strip"}}};
-    bool is_read =
-        read_geometry(scanner, &data) &&
-        vtk_read_attributes(scanner, cells_before(&data, LIST_COUNT), &data.attributes) &&
-        add_surface(scanner->reader, &data);
+    bool is_read = read_geometry(scanner, &data) &&
+                   vtk_read_attributes(scanner, builder_point_count(scanner->reader->builder),
+                                       cells_before(&data, LIST_COUNT), &data.attributes) &&
+                   add_surface(scanner->reader, &data);
     for (int list = 0; list < LIST_COUNT; list++)
         vtk_free_cells(&data.lists[list]);
     vtk_free_attributes(&data.attributes);

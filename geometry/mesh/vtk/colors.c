@@ -1,4 +1,4 @@
-#include "geometry/mesh/vtk_colors.h"
+#include "geometry/mesh/vtk/colors.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The named materials of an OBJ file, from its MTL libraries. A name may be used before the library
  * that defines it is read. */
-#ifndef GEOMETRY_MESH_MTL_H
-#define GEOMETRY_MESH_MTL_H
-#include "geometry/mesh/reader.h"
+#ifndef GEOMETRY_MESH_OBJ_MTL_H
+#define GEOMETRY_MESH_OBJ_MTL_H
+#include "geometry/mesh/draft.h"
 
 struct mtl_entry;
 
@@ -10,9 +10,9 @@ struct mtl_entry;
 struct mtl_table {
     struct reader *obj;
     void *names, *paths; /* tsearch trees: entries, and the libraries already read */
-    struct mtl_entry *first_used, *last_used;
+    struct draft_list used;
     struct mtl_entry *current;
-    bool lacks_library, has_noted_textures;
+    bool lacks_library;
 };
 
 /* Each takes the arguments of its statement: mtllib, and usemtl. */
@@ -22,6 +22,6 @@ bool mtl_select(struct mtl_table *table, struct span arguments);
  */
 bool mtl_current_material(struct mtl_table *table, bool is_painted, uint32_t *index);
 /* Gives the builder the definitions of the materials used, and warns of any that have none. */
-void mtl_apply(const struct mtl_table *table);
+bool mtl_apply(struct mtl_table *table);
 void mtl_clear(struct mtl_table *table);
 #endif

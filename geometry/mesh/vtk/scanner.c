@@ -1,6 +1,7 @@
-#include "geometry/mesh/vtk_scanner.h"
+#include "geometry/mesh/vtk/scanner.h"
 
 #include "geometry/base/array.h"
+#include "geometry/mesh/binary.h"
 
 static bool next_line(struct vtk_scanner *scanner) {
     struct text *text = &scanner->reader->text;
@@ -140,35 +141,21 @@ static bool take_big_endian(struct vtk_scanner *scanner, size_t size, uint64_t *
     return true;
 }
 
-static double decode(struct vtk_type type, uint64_t bits) {
-    if (type.kind == VTK_REAL && type.size == sizeof(float)) {
-        union {
-            uint32_t bits;
-            float value;
-        } narrow = {(uint32_t)bits};
-        return narrow.value;
-    }
-    if (type.kind == VTK_REAL) {
-        union {
-            uint64_t bits;
-            double value;
-        } wide = {bits};
-        return wide.value;
-    }
-    uint64_t sign = UINT64_C(1) << (type.size * 8 - 1);
-    if (type.kind == VTK_SIGNED && (bits & sign))
-        return -(double)(sign - (bits ^ sign));
-    return (double)bits;
+static double decode(struct vtk_type type, const char *bytes) {
+    if (type.kind == VTK_REAL)
+        return binary_real(bytes, type.size, true);
+    return type.kind == VTK_SIGNED ? binary_signed(bytes, type.size, true)
+                                   : (double)binary_unsigned(bytes, type.size, true);
 }
 
 static bool read_value(struct vtk_scanner *scanner, struct vtk_array *array, double *value) {
     if (scanner->is_binary) {
-        uint64_t bits = 0;
+        const char *bytes = scanner->reader->text.rest.begin;
         if (array->type.size == 0)
             return READER_FAIL(scanner->reader, "%s must hold numbers", array->section);
-        if (!take_big_endian(scanner, array->type.size, &bits))
+        if (!skip_bytes(scanner, array->type.size))
             return fail_at_end(scanner, array);
-        *value = decode(array->type, bits);
+        *value = decode(array->type, bytes);
         return true;
     }
     struct span word;

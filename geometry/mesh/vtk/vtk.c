@@ -1,14 +1,19 @@
-#include "geometry/mesh/vtk.h"
+#include "geometry/mesh/vtk/vtk.h"
 
 #include "geometry/base/array.h"
-#include "geometry/mesh/vtk_polydata.h"
+#include "geometry/mesh/vtk/polydata.h"
+#include "geometry/mesh/vtk/structured.h"
+#include "geometry/mesh/vtk/unstructured.h"
 
 static const struct {
     const char *name;
-    bool (*read)(struct vtk_scanner *scanner); /* NULL for a kind that is known but not read */
+    bool (*read)(struct vtk_scanner *scanner);
 } datasets[] = {
-    {"POLYDATA", vtk_polydata_read}, {"UNSTRUCTURED_GRID", NULL}, {"STRUCTURED_GRID", NULL},
-    {"RECTILINEAR_GRID", NULL},      {"STRUCTURED_POINTS", NULL},
+    {"POLYDATA", vtk_polydata_read},
+    {"UNSTRUCTURED_GRID", vtk_unstructured_read},
+    {"STRUCTURED_GRID", vtk_structured_grid_read},
+    {"RECTILINEAR_GRID", vtk_rectilinear_grid_read},
+    {"STRUCTURED_POINTS", vtk_structured_points_read},
 };
 
 static bool read_signature(struct reader *reader) {
@@ -16,8 +21,7 @@ static bool read_signature(struct reader *reader) {
     while (span_length(line) == 0 && text_next_line(&reader->text, &line))
         line = span_trim(line);
     if (span_starts_with(line, "<?xml") || span_starts_with(line, "<VTKFile"))
-        return READER_FAIL(reader, "this is XML VTK (.vtp or .vtu), not legacy VTK; convert it in "
-                                   "ParaView with Save Data, as a Legacy VTK file");
+        return READER_FAIL(reader, VTK_XML_ADVICE);
     if (span_starts_with(line, "#")) {
         line.begin++;
         if (span_next_word(&line, &word) && span_is(word, "vtk"))
@@ -53,15 +57,10 @@ bool vtk_read(struct reader *reader) {
     if (!read_signature(reader) || !read_title_and_encoding(&scanner) ||
         !vtk_expect_keyword(&scanner, "DATASET") || !vtk_expect_word(&scanner, "DATASET", &kind))
         return false;
-    for (size_t index = 0; index < ARRAY_COUNT(datasets); index++) {
-        if (!span_is(kind, datasets[index].name))
-            continue;
-        if (datasets[index].read)
+    for (size_t index = 0; index < ARRAY_COUNT(datasets); index++)
+        if (span_is(kind, datasets[index].name))
             return datasets[index].read(&scanner);
-        return READER_FAIL(reader,
-                           "%s data is not read, only POLYDATA; convert it in ParaView with the "
-                           "Extract Surface filter",
-                           datasets[index].name);
-    }
-    return reader_unexpected(reader, kind, "POLYDATA");
+    return reader_unexpected(
+        reader, kind,
+        "POLYDATA, UNSTRUCTURED_GRID, STRUCTURED_GRID, RECTILINEAR_GRID or STRUCTURED_POINTS");
 }

@@ -1,11 +1,12 @@
-#include "geometry/mesh/obj.h"
+#include "geometry/mesh/obj/obj.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "geometry/base/array.h"
-#include "geometry/mesh/mtl.h"
-#include "geometry/mesh/obj_syntax.h"
+#include "geometry/mesh/obj/mtl.h"
+#include "geometry/mesh/obj/syntax.h"
 
 /* Marks a vertex that has no colour, in a file where a later one has. */
 #define NO_COLOR (-1.0f)
@@ -15,6 +16,8 @@ struct obj {
     struct mtl_table materials;
     vec3 *normals, *colors;
     size_t normal_count, normal_capacity, color_count, color_capacity;
+    float (*coordinates)[2];
+    size_t coordinate_count, coordinate_capacity;
     bool has_faces, has_warned_of_keyword;
 };
 
@@ -62,6 +65,22 @@ static bool read_normal(struct obj *obj, struct span arguments) {
     return true;
 }
 
+/* u, then perhaps v and w. */
+static bool read_coordinates(struct obj *obj, struct span arguments) {
+    double numbers[2] = {0};
+    size_t count = 0;
+    if (!obj_read_numbers(obj->reader, arguments, numbers, ARRAY_COUNT(numbers), &count))
+        return false;
+    if (count < 1 || count > 3)
+        return READER_FAIL(obj->reader, "vt needs 1 to 3 numbers, but has %zu", count);
+    if (!ARRAY_RESERVE(obj->coordinates, obj->coordinate_capacity, obj->coordinate_count + 1))
+        return error_out_of_memory(obj->reader->err);
+    for (int axis = 0; axis < 2; axis++)
+        obj->coordinates[obj->coordinate_count][axis] = builder_coordinate(numbers[axis]);
+    obj->coordinate_count++;
+    return true;
+}
+
 /* Numbers count from 1, or back from the latest if negative. */
 static bool resolve(struct reader *reader, const char *thing, int64_t number, size_t count,
                     size_t *index) {
@@ -99,6 +118,12 @@ static bool read_corner(struct obj *obj, struct span *rest, struct corner *corne
     if (!resolve(reader, "vertex", point_number, builder_point_count(reader->builder), &index))
         return false;
     corner->point = (uint32_t)index;
+    /* Some exporters number texture coordinates that they never wrote. */
+    if (texture_number != 0 && obj->coordinate_count > 0) {
+        if (!resolve(reader, "texture coordinate", texture_number, obj->coordinate_count, &index))
+            return false;
+        memcpy(corner->coordinates, obj->coordinates[index], sizeof corner->coordinates);
+    }
     if (!has_normal)
         return true;
     if (!resolve(reader, "normal", normal_number, obj->normal_count, &index))
@@ -130,8 +155,8 @@ static bool read_face(struct obj *obj, struct span arguments) {
 static bool skip_statement(struct obj *obj, struct span keyword) {
     /* These say nothing about a surface's shape or colour. */
     static const char *const harmless[] = {
-        "vt",     "s",      "g",     "o",   "l",        "p",        "vp",         "mg",
-        "usemap", "maplib", "bevel", "lod", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+        "s",      "g",     "o",   "l",        "p",        "vp",         "mg",       "usemap",
+        "maplib", "bevel", "lod", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
     for (size_t index = 0; index < ARRAY_COUNT(harmless); index++)
         if (span_is(keyword, harmless[index]))
             return true;
@@ -152,6 +177,8 @@ static bool read_statement(struct obj *obj, struct span keyword, struct span arg
         return read_vertex(obj, arguments);
     if (span_is(keyword, "vn"))
         return read_normal(obj, arguments);
+    if (span_is(keyword, "vt"))
+        return read_coordinates(obj, arguments);
     if (span_is(keyword, "usemtl"))
         return mtl_select(&obj->materials, arguments);
     if (span_is(keyword, "mtllib"))
@@ -162,14 +189,15 @@ static bool read_statement(struct obj *obj, struct span keyword, struct span arg
 static bool read_statements(struct obj *obj) {
     struct reader *reader = obj->reader;
     struct span keyword, arguments;
-    while (obj_next_statement(&reader->text, &keyword, &arguments))
+    while (obj_next_statement(&reader->text, &keyword, &arguments)) {
         if (!read_statement(obj, keyword, arguments))
             return false;
+        text_forget_read(&reader->text);
+    }
     reader->text.place.line = 0;
     if (!obj->has_faces)
         return READER_FAIL(reader, "the file has no faces; points and lines have no surface");
-    mtl_apply(&obj->materials);
-    return true;
+    return mtl_apply(&obj->materials);
 }
 
 bool obj_read(struct reader *reader) {
@@ -178,5 +206,6 @@ bool obj_read(struct reader *reader) {
     mtl_clear(&obj.materials);
     free(obj.normals);
     free(obj.colors);
+    free(obj.coordinates);
     return is_read;
 }

@@ -2,7 +2,7 @@
  */
 #ifndef GEOMETRY_MESH_VTK_COLORS_H
 #define GEOMETRY_MESH_VTK_COLORS_H
-#include "geometry/mesh/vtk_scanner.h"
+#include "geometry/mesh/vtk/scanner.h"
 
 struct vtk_color {
     vec3 linear;

@@ -1,6 +1,6 @@
 /* Wavefront OBJ: polygons with normals, vertex colours and materials. */
-#ifndef GEOMETRY_MESH_OBJ_H
-#define GEOMETRY_MESH_OBJ_H
+#ifndef GEOMETRY_MESH_OBJ_OBJ_H
+#define GEOMETRY_MESH_OBJ_OBJ_H
 #include "geometry/mesh/reader.h"
 
 bool obj_read(struct reader *reader);

@@ -1,4 +1,4 @@
-#include "geometry/mesh/obj_syntax.h"
+#include "geometry/mesh/obj/syntax.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "geometry/mesh/vtk_attributes.h"
+#include "geometry/mesh/vtk/attributes.h"
 
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@ struct owner {
     const char *section, *things;
     size_t count;
     struct vtk_colors *colors;
-    vec3 **normals; /* NULL where normals are of no use */
+    struct vtk_attributes *of_points; /* NULL for cells, whose other attributes are of no use */
 };
 
 static bool read_normals(struct vtk_scanner *scanner, struct vtk_array *array, vec3 **normals) {
@@ -25,7 +25,33 @@ static bool read_normals(struct vtk_scanner *scanner, struct vtk_array *array, v
     return true;
 }
 
-/* KEYWORD name [components] type. Of these only the first normals are kept. */
+static bool read_coordinates(struct vtk_scanner *scanner, struct vtk_array *array,
+                             struct vtk_attributes *attributes) {
+    attributes->coordinates = array_create(array->tuple_count, sizeof *attributes->coordinates);
+    if (!attributes->coordinates)
+        return error_out_of_memory(scanner->reader->err);
+    for (size_t index = 0; index < array->tuple_count; index++) {
+        double values[3] = {0};
+        if (!vtk_array_read(scanner, array, values, array->component_count))
+            return false;
+        for (int axis = 0; axis < 2; axis++)
+            attributes->coordinates[index][axis] = builder_coordinate(values[axis]);
+    }
+    return true;
+}
+
+/* Of these only the first normals and texture coordinates of points are kept. */
+static bool keep_values(struct vtk_scanner *scanner, struct span keyword, struct vtk_array *array,
+                        struct vtk_attributes *of_points) {
+    if (of_points && !of_points->normals && span_is(keyword, "NORMALS"))
+        return read_normals(scanner, array, &of_points->normals);
+    if (of_points && !of_points->coordinates && span_is(keyword, "TEXTURE_COORDINATES") &&
+        array->component_count >= 1 && array->component_count <= 3)
+        return read_coordinates(scanner, array, of_points);
+    return true;
+}
+
+/* KEYWORD name [components] type. */
 static bool read_plain_array(struct vtk_scanner *scanner, struct span keyword,
                              const struct owner *owner) {
     static const struct {
@@ -44,12 +70,11 @@ static bool read_plain_array(struct vtk_scanner *scanner, struct span keyword,
         return reader_unexpected(scanner->reader, keyword,
                                  "an attribute such as SCALARS or NORMALS");
     struct span name;
-    bool is_kept = span_is(keyword, "NORMALS") && owner->normals && !*owner->normals;
     return vtk_expect_word(scanner, array.section, &name) &&
            (array.component_count > 0 ||
             vtk_read_count(scanner, array.section, &array.component_count)) &&
            vtk_read_type(scanner, array.section, &array.type) && vtk_array_begin(scanner, &array) &&
-           (!is_kept || read_normals(scanner, &array, owner->normals)) &&
+           keep_values(scanner, keyword, &array, owner->of_points) &&
            vtk_array_end(scanner, &array);
 }
 
@@ -77,11 +102,11 @@ static bool read_owner_count(struct vtk_scanner *scanner, const struct owner *ow
                         count, owner->count, owner->things));
 }
 
-bool vtk_read_attributes(struct vtk_scanner *scanner, size_t cell_count,
+bool vtk_read_attributes(struct vtk_scanner *scanner, size_t point_count, size_t cell_count,
                          struct vtk_attributes *attributes) {
     struct reader *reader = scanner->reader;
-    const struct owner points = {"POINT_DATA", "points", builder_point_count(reader->builder),
-                                 &attributes->point_colors, &attributes->normals};
+    const struct owner points = {"POINT_DATA", "points", point_count, &attributes->point_colors,
+                                 attributes};
     const struct owner cells = {"CELL_DATA", "cells", cell_count, &attributes->cell_colors, NULL};
     const struct owner *owner = NULL;
     struct span keyword;
@@ -101,17 +126,21 @@ bool vtk_read_attributes(struct vtk_scanner *scanner, size_t cell_count,
 }
 
 /* Point colours win over cell colours, as they do in VTK. */
-bool vtk_add_face(struct builder *builder, const struct vtk_attributes *attributes, size_t cell,
-                  const uint32_t *points, size_t point_count) {
+bool vtk_add_placed_face(struct builder *builder, const struct vtk_attributes *attributes,
+                         size_t cell, const uint32_t *points, const uint32_t *placed,
+                         size_t point_count) {
     const struct vtk_color *by_point = attributes->point_colors.items;
     const struct vtk_color *by_cell = attributes->cell_colors.items;
     double alpha_sum = 0;
     for (size_t index = 0; index < point_count; index++) {
-        struct corner corner = {.point = points[index]};
+        struct corner corner = {.point = placed[index]};
+        uint32_t point = points[index];
         if (attributes->normals)
-            corner.normal = attributes->normals[corner.point];
+            corner.normal = attributes->normals[point];
+        for (int axis = 0; attributes->coordinates && axis < 2; axis++)
+            corner.coordinates[axis] = attributes->coordinates[point][axis];
         if (by_point || by_cell) {
-            const struct vtk_color *color = by_point ? &by_point[corner.point] : &by_cell[cell];
+            const struct vtk_color *color = by_point ? &by_point[point] : &by_cell[cell];
             corner.color = color->linear;
             alpha_sum += color->alpha;
         }
@@ -125,8 +154,32 @@ bool vtk_add_face(struct builder *builder, const struct vtk_attributes *attribut
     return builder_close_polygon(builder, material);
 }
 
+bool vtk_add_face(struct builder *builder, const struct vtk_attributes *attributes, size_t cell,
+                  const uint32_t *points, size_t point_count) {
+    return vtk_add_placed_face(builder, attributes, cell, points, points, point_count);
+}
+
+/* Every other triangle is turned over, so that all face the same way. */
+bool vtk_add_strip(struct builder *builder, const struct vtk_attributes *attributes, size_t cell,
+                   const uint32_t *points, size_t point_count) {
+    for (size_t first = 0; first + 2 < point_count; first++) {
+        size_t is_odd = first % 2;
+        uint32_t triangle[3] = {points[first + is_odd], points[first + 1 - is_odd],
+                                points[first + 2]};
+        if (!vtk_add_face(builder, attributes, cell, triangle, 3))
+            return false;
+    }
+    return true;
+}
+
+bool vtk_has_attributes(const struct vtk_attributes *attributes) {
+    return attributes->point_colors.items || attributes->cell_colors.items || attributes->normals ||
+           attributes->coordinates;
+}
+
 void vtk_free_attributes(struct vtk_attributes *attributes) {
     vtk_free_colors(&attributes->point_colors);
     vtk_free_colors(&attributes->cell_colors);
     free(attributes->normals);
+    free(attributes->coordinates);
 }

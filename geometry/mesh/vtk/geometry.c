@@ -1,4 +1,4 @@
-#include "geometry/mesh/vtk_geometry.h"
+#include "geometry/mesh/vtk/geometry.h"
 
 #include <stdlib.h>
 
@@ -28,6 +28,13 @@ static bool is_whole_between(double value, size_t lowest, size_t highest) {
     return value >= (double)lowest && value <= (double)highest && value == (double)(size_t)value;
 }
 
+bool vtk_fail_at_point(struct reader *reader, const struct vtk_cells *cells, size_t cell,
+                       double point) {
+    uint32_t count = builder_point_count(reader->builder);
+    return READER_FAIL(reader, "%s %zu uses point %.15g, but there are only %u points (0..%u)",
+                       cells->noun, cell, point, count, count - 1);
+}
+
 static bool read_cell_points(struct vtk_scanner *scanner, struct vtk_array *array,
                              struct vtk_cells *cells, size_t cell) {
     uint32_t point_count = builder_point_count(scanner->reader->builder);
@@ -37,10 +44,12 @@ static bool read_cell_points(struct vtk_scanner *scanner, struct vtk_array *arra
             return false;
         if (point_count == 0)
             return READER_FAIL(scanner->reader, "%s comes before any POINTS", cells->section);
-        if (!is_whole_between(point, 0, point_count - 1))
-            return READER_FAIL(scanner->reader,
-                               "%s %zu uses point %.15g, but there are only %u points (0..%u)",
-                               cells->noun, cell, point, point_count, point_count - 1);
+        if (!is_whole_between(point, 0, cells->may_hold_counts ? UINT32_MAX : point_count - 1))
+            return vtk_fail_at_point(scanner->reader, cells, cell, point);
+        if (point >= point_count && cells->first_doubt.line == 0) {
+            cells->first_doubt.cell = cell;
+            cells->first_doubt.line = scanner->reader->text.place.line;
+        }
         cells->points[index] = (uint32_t)point;
     }
     return true;

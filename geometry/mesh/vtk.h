@@ -1,7 +1,0 @@
-/* Legacy VTK files, ASCII and binary, versions 1.0 to 5.1. */
-#ifndef GEOMETRY_MESH_VTK_H
-#define GEOMETRY_MESH_VTK_H
-#include "geometry/mesh/reader.h"
-
-bool vtk_read(struct reader *reader);
-#endif
