@@ -51,11 +51,6 @@ void sky_clear(struct sky *sky) {
     *sky = (struct sky){0};
 }
 
-static vec3 turn(vec3 direction, float cosine, float sine) {
-    return vec3_make(cosine * direction.x - sine * direction.y,
-                     sine * direction.x + cosine * direction.y, direction.z);
-}
-
 static void fill_cells(struct sky *sky) {
     float solid_angles[SKY_CELL_COUNT] = {0};
     memset(sky->cells, 0, SKY_CELL_COUNT * sizeof *sky->cells);
@@ -64,7 +59,7 @@ static void fill_cells(struct sky *sky) {
         for (uint32_t column = 0; column < SMALL_WIDTH; column++) {
             vec3 direction = sky_map_direction(((float)column + 0.5f) / SMALL_WIDTH,
                                                ((float)row + 0.5f) / SMALL_HEIGHT);
-            uint32_t cell = sky_cell(sky, turn(direction, sky->cosine, sky->sine));
+            uint32_t cell = sky_cell(sky, sky_turn(direction, sky->cosine, sky->sine));
             sky->cells[cell] = vec3_add_scaled(
                 sky->cells[cell], sky->small_map[row * SMALL_WIDTH + column], solid_angle);
             solid_angles[cell] += solid_angle;
@@ -93,7 +88,7 @@ bool sky_set_pose(struct sky *sky, const struct atmosphere *atmosphere) {
 
 static vec3 map_radiance(const struct sky *sky, vec3 direction, float width_radians) {
     static const enum texture_wrap wrap[2] = {WRAP_REPEAT, WRAP_CLAMP};
-    vec3 stored = turn(direction, sky->cosine, -sky->sine);
+    vec3 stored = sky_turn(direction, sky->cosine, -sky->sine);
     float radius = hypotf(stored.x, stored.y), width = width_radians / PI_F;
     struct footprint footprint = {
         {0.5f - atan2f(stored.y, stored.x) / (2 * PI_F), 1 - atan2f(radius, stored.z) / PI_F},
@@ -114,6 +109,6 @@ vec3 sky_radiance_below_ceiling(const struct sky *sky, vec3 direction) {
 
 struct sky_sun sky_posed_sun(const struct sky *sky, uint32_t index) {
     const struct sky_sun *sun = &sky->suns.items[index];
-    return (struct sky_sun){turn(sun->direction, sky->cosine, sky->sine),
+    return (struct sky_sun){sky_turn(sun->direction, sky->cosine, sky->sine),
                             vec3_multiply(sun->irradiance, sky->factor), sun->half_angle_radians};
 }

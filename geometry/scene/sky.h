@@ -33,6 +33,12 @@ vec3 sky_radiance_below_ceiling(const struct sky *sky, vec3 direction);
 /* One of the map's suns, turned and scaled. */
 struct sky_sun sky_posed_sun(const struct sky *sky, uint32_t index);
 
+/* About the zenith. */
+static inline vec3 sky_turn(vec3 direction, float cosine, float sine) {
+    return vec3_make(cosine * direction.x - sine * direction.y,
+                     sine * direction.x + cosine * direction.y, direction.z);
+}
+
 static inline uint32_t sky_cell(const struct sky *sky, vec3 direction) {
     if (!sky->map)
         return 0;

@@ -128,7 +128,8 @@ static bool add_painted(struct lamp_leaves *leaves, const struct body *body, uin
 }
 
 /* Adds either the emitters that may be broad, or the others. */
-static bool add_body(struct lamp_leaves *leaves, const struct body *body, bool wants_broad) {
+static bool add_body(struct lamp_leaves *leaves, const struct body *body, bool wants_broad,
+                     bool ignores_maps) {
     bool any_emits = false;
     for (uint32_t index = 0; index < body->mesh->material_count; index++)
         any_emits = any_emits || (emits(&body->finishes[index]) &&
@@ -151,7 +152,7 @@ static bool add_body(struct lamp_leaves *leaves, const struct body *body, bool w
             continue;
         vec3 corners[3];
         body_triangle_corners(body, triangle, corners);
-        if (finish->variations & (VARIES_EMISSION | VARIES_ALPHA)) {
+        if (finish->variations & (VARIES_EMISSION | VARIES_ALPHA) && !ignores_maps) {
             if (!add_painted(leaves, body, triangle, corners))
                 return false;
             continue;
@@ -191,9 +192,9 @@ static void remove_broad(struct lamps *lamps, struct lamp_leaves *leaves, double
     leaves->count = kept;
 }
 
-static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *scene,
+static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *scene, uint32_t count,
                              bool wants_suns) {
-    for (uint32_t index = 0; index < scene->point_light_count; index++) {
+    for (uint32_t index = 0; index < count; index++) {
         const struct point_light *light = &scene->point_lights[index];
         struct lamp lamp = {.shape = light->is_sun ? LAMP_SUN : LAMP_POINT,
                             .center = light->position,
@@ -228,13 +229,17 @@ bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_
     struct lamp_leaves leaves = {0};
     bool has_memory = true;
     for (uint32_t index = 0; index < scene->body_count; index++)
-        has_memory = has_memory && add_body(&leaves, &scene->bodies[index], true);
+        has_memory =
+            has_memory && add_body(&leaves, &scene->bodies[index], true, lamps->ignores_maps);
     remove_broad(lamps, &leaves, fmax(surface_area, enclosing_area(scene)));
     for (uint32_t index = 0; index < scene->body_count; index++)
-        has_memory = has_memory && add_body(&leaves, &scene->bodies[index], false);
-    has_memory = has_memory && add_point_lights(&leaves, scene, false);
+        has_memory =
+            has_memory && add_body(&leaves, &scene->bodies[index], false, lamps->ignores_maps);
+    uint32_t point_count =
+        scene->point_light_count - (lamps->ignores_maps ? scene->dome.suns.count : 0);
+    has_memory = has_memory && add_point_lights(&leaves, scene, point_count, false);
     size_t near_count = leaves.count;
-    has_memory = has_memory && add_point_lights(&leaves, scene, true) &&
+    has_memory = has_memory && add_point_lights(&leaves, scene, point_count, true) &&
                  lamps_build_from_leaves(lamps, scene, &leaves, leaves.count - near_count);
     free(leaves.items);
     return has_memory;

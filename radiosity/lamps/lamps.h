@@ -22,6 +22,9 @@ struct lamps {
     size_t sun_count, node_count, leaf_count;
     const struct mirrors *mirrors;
     bool is_broad[LAMPS_OCTAVE_COUNT]; /* by octave of radiance */
+    /* Set by a caller that reads maps itself: emitters are then unpainted, and the sky has no suns.
+     */
+    bool ignores_maps;
 };
 
 /* A lamp or cluster, as one point sees it. */

@@ -11,8 +11,8 @@
 
 static const struct command {
     const char *name, *operands;
-    bool (*run)(struct job *job, struct error *err); /* NULL if the name is only reserved */
-    unsigned options;                                /* beyond the common ones */
+    bool (*run)(struct job *job, struct error *err);
+    unsigned options; /* beyond the common ones */
     const char *summary;
 } commands[] = {
     {"render", "SCENE [-o DIR|PATTERN]", command_render,
@@ -27,7 +27,7 @@ static const struct command {
     {"probe", "SCENE", command_probe,
      OPTION_FRAME | OPTION_QUALITY | OPTION_LEVEL | OPTION_SPP | OPTION_CACHE,
      "Read lines of \"x y z nx ny nz\"; print the irradiance at each as \"r g b\""},
-    {"bake", "SCENE -o FILE.ply|FILE.vtk", NULL,
+    {"bake", "SCENE -o FILE.ply|FILE.vtk", command_bake,
      OPTION_OUTPUT | OPTION_FRAME | OPTION_QUALITY | OPTION_DETAIL,
      "Write the radiosity solution as a coloured mesh"},
     {"compare", "IMAGE|DIR REFERENCE|DIR", command_compare,
@@ -56,9 +56,8 @@ static bool print_help(void) {
     unsigned options = 0;
     (void)puts("Usage: patchlight COMMAND ... [options]\n\nCommands:");
     for (size_t index = 0; index < ARRAY_COUNT(commands); index++) {
-        if (commands[index].run)
-            (void)printf("  %s %s\n      %s\n", commands[index].name, commands[index].operands,
-                         commands[index].summary);
+        (void)printf("  %s %s\n      %s\n", commands[index].name, commands[index].operands,
+                     commands[index].summary);
         options |= commands[index].options;
     }
     (void)puts("\nSCENE is a movie script, or a mesh file, which is shown as one still.\n"
@@ -68,8 +67,6 @@ static bool print_help(void) {
 
 static bool run_command(const struct command *command, char *const *arguments, struct job *job,
                         struct error *err) {
-    if (!command->run)
-        return usage_error(err, "the command %s is not available in this version", command->name);
     struct options *options = &job->options;
     if (!options_parse(options, arguments, command->name, command->options | OPTIONS_COMMON, err))
         return false;

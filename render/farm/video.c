@@ -33,7 +33,8 @@ static const struct container {
     {".webm", TAGGED_YUV " -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 3 -row-mt 1 -f webm", 1,
      INFINITY},
     /* One palette and an ordered dither, so that what stands still does not shimmer. */
-    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer -f gif", 1, 50},
+    {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4 -f gif",
+     1, 50},
 };
 
 struct encoding {

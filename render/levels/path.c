@@ -8,6 +8,8 @@
 enum { BLOCK_SIDE = 4, ALL_LANES = (1 << PACKET_SIZE) - 1 };
 /* By default, a probe has as many paths as this many pixels. */
 enum { PROBE_PIXELS = 256 };
+/* Of the time that the shutter is open. */
+enum { FEWEST_INSTANTS = 64, SAMPLES_PER_INSTANT = 16 };
 
 static uint32_t sample_count(struct renderer_options options, uint32_t pixel_count) {
     static const uint32_t by_quality[] = {
@@ -56,18 +58,40 @@ static uint64_t add_blocks(const struct walk_plan *plan, struct image *image) {
     return ray_count;
 }
 
+/* The whole scene is posed anew for each instant, so lamps, colours and shadows blur too. The
+ * instants grow with the samples, and so the picture converges. */
+static uint32_t instant_count(struct interval shutter, uint32_t count) {
+    uint32_t wanted = count / SAMPLES_PER_INSTANT > FEWEST_INSTANTS ? count / SAMPLES_PER_INSTANT
+                                                                    : FEWEST_INSTANTS;
+    return shutter.high <= shutter.low ? 1 : wanted < count ? wanted : count;
+}
+
+static struct lens still_lens(const struct scene *scene, double time, const struct image *image) {
+    struct lens lens = lens_at(scene, time, image);
+    struct affine camera = scene_camera(scene, time);
+    lens.views[0] = lens.views[1] = eye_view(&camera, image, 0, 0);
+    return lens;
+}
+
 bool path_draw(const struct path_tracer *tracer, double time, struct image *image,
                struct error *err) {
     struct emitters emitters = {0};
-    uint32_t count = sample_count(tracer->options, 1);
+    struct interval shutter = movie_shutter_interval(tracer->scene->movie, time);
+    struct walk_plan plan = {&emitters, .sample_count = sample_count(tracer->options, 1)};
+    uint32_t count = instant_count(shutter, plan.sample_count);
     memset(image->pixels, 0, (size_t)image->width * image->height * sizeof *image->pixels);
-    bool is_shown = show_time(tracer->scene, time, &emitters, err);
-    if (is_shown) {
-        struct affine camera = scene_camera(tracer->scene, time);
-        struct walk_plan plan = {.emitters = &emitters,
-                                 .view = eye_view(&camera, image, 0, 0),
-                                 .sample_count = count,
-                                 .end_sample = count};
+    bool is_shown = true;
+    for (uint64_t instant = 1; instant <= count; instant++) {
+        plan.first_sample = plan.end_sample;
+        plan.end_sample = (uint32_t)(instant * plan.sample_count / count);
+        double now = shutter.low + (shutter.high - shutter.low) *
+                                       (plan.first_sample + plan.end_sample) /
+                                       (2.0 * plan.sample_count);
+        is_shown = show_time(tracer->scene, now, &emitters, err);
+        if (!is_shown)
+            break;
+        struct lens lens = still_lens(tracer->scene, now, image);
+        plan.lens = &lens;
         tracer->statistics->ray_count[STAGE_PIXELS] += add_blocks(&plan, image);
     }
     emitters_clear(&emitters);

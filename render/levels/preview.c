@@ -71,10 +71,13 @@ static void trace_wire(const struct sketch *sketch, const struct packet *packet,
 }
 
 /* Already multiplied by its opacity. Lamps are as bright as a picture can show. */
-static vec3 shade_flat(const struct surface *surface, vec3 direction, float opacity) {
+static vec3 shade_flat(const struct surface *surface, vec3 direction) {
     const struct finish *finish = surface->finish;
-    if (!surface->is_back && vec3_largest(finish->emission) > 0)
-        return vec3_scale(finish->emission, opacity / vec3_largest(finish->emission));
+    if (finish->is_unlit)
+        return finish->emission;
+    if (!surface->is_back && vec3_largest(finish->plain->emission) > 0)
+        return vec3_scale(finish->emission,
+                          (1 - finish->plain->through) / vec3_largest(finish->plain->emission));
     vec3 color = vec3_add(finish_diffuse(finish, surface->vertex_color), finish->mirror);
     color = vec3_add_scaled(color, finish->glass_tint, finish->glass * (1 - GLASS_CLARITY));
     return vec3_scale(color,
@@ -82,12 +85,12 @@ static vec3 shade_flat(const struct surface *surface, vec3 direction, float opac
 }
 
 /* Returns the rays that it cast beyond the first surfaces. */
-static uint64_t trace_flat(const struct sketch *sketch, struct packet *packet,
+static uint64_t trace_flat(const struct sketch *sketch, struct packet *packet, float width_radians,
                            vec3 colors[PACKET_SIZE]) {
-    float clarities[PACKET_SIZE];
+    vec3 clarities[PACKET_SIZE];
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         colors[lane] = vec3_all(0);
-        clarities[lane] = 1;
+        clarities[lane] = vec3_all(1);
     }
     uint64_t ray_count = 0;
     unsigned lanes = packet_active_lanes(packet);
@@ -95,18 +98,23 @@ static uint64_t trace_flat(const struct sketch *sketch, struct packet *packet,
         for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             if (packet->body[lane] == NO_BODY) {
-                colors[lane] = vec3_add_scaled(colors[lane], backdrop, clarities[lane]);
+                colors[lane] = vec3_add(colors[lane], vec3_multiply(backdrop, clarities[lane]));
                 packet->distance[lane] = -1;
                 continue;
             }
             struct surface surface = rays_surface(sketch->scene, packet, lane);
             vec3 direction = packet_direction(packet, lane);
-            float clarity = surface.finish->through + GLASS_CLARITY * surface.finish->glass;
-            colors[lane] = vec3_add_scaled(
-                colors[lane], shade_flat(&surface, direction, 1 - clarity), clarities[lane]);
-            clarities[lane] *= clarity;
+            struct finish painted;
+            surface_paint(sketch->scene, &surface, direction,
+                          width_radians * vec3_distance(surface.position, sketch->view.translation),
+                          &painted);
+            vec3 clarity =
+                vec3_add(surface.finish->filter, vec3_all(GLASS_CLARITY * surface.finish->glass));
+            colors[lane] = vec3_add(
+                colors[lane], vec3_multiply(shade_flat(&surface, direction), clarities[lane]));
+            clarities[lane] = vec3_multiply(clarities[lane], clarity);
             packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
-                           clarity > 0 ? RAY_FOREVER : -1);
+                           vec3_largest(clarity) > 0 ? RAY_FOREVER : -1);
         }
         lanes = packet_active_lanes(packet);
         ray_count += (uint64_t)__builtin_popcount(lanes);
@@ -122,7 +130,8 @@ static uint64_t trace(const struct sketch *sketch, const struct pattern *pattern
     eye_aim(&sketch->view, 0, 0, pattern, &packet);
     rays_intersect(sketch->scene, &packet);
     if (sketch->preview == PREVIEW_FLAT)
-        return PACKET_SIZE + trace_flat(sketch, &packet, colors);
+        return PACKET_SIZE +
+               trace_flat(sketch, &packet, blur * vec3_length(sketch->view.column[0]), colors);
     trace_wire(sketch, &packet, pattern, blur, colors);
     return PACKET_SIZE;
 }

@@ -23,6 +23,7 @@ struct block {
     int sample_bits; /* enough to number the samples */
     struct path paths[PACKET_SIZE];
     struct surface surfaces[PACKET_SIZE];
+    struct finish painted[PACKET_SIZE];
     uint64_t ray_count;
 };
 
@@ -57,17 +58,27 @@ static void start_path(struct block *block, int lane, uint32_t sample) {
     path->depth = 0;
     path->seed = hash_combine(path->target->x, path->target->y);
     path->weight = vec3_all(1);
-    path->trail = (struct trail){.kind = TRAIL_EYE};
+    path->trail = (struct trail){.kind = TRAIL_EYE, .clarity = 1};
     if (plan->probe) {
         packet_set_ray(&block->packet, lane, plan->probe->position,
                        vec3_negate(plan->probe->normal), 0);
         return;
     }
     struct square_point spot = draw_pair(block, path);
-    vec3 direction = affine_direction(&plan->view, vec3_make((float)path->target->x + spot.u,
-                                                             (float)path->target->y + spot.v, 1));
-    packet_set_ray(&block->packet, lane, plan->view.translation, vec3_normalize(direction),
-                   RAY_FOREVER);
+    struct lens_sample through = {.x = (float)path->target->x + spot.u,
+                                  .y = (float)path->target->y + spot.v,
+                                  .aperture = draw_pair(block, path)};
+    lens_aim(plan->lens, through, &block->packet, lane);
+}
+
+/* Fog veils what the camera sees, in reflections too, and lights nothing. */
+static void travel(const struct scene *scene, struct path *path, float distance) {
+    path->trail.length += distance;
+    if (path->trail.is_diffused || scene->fog_density <= 0)
+        return;
+    float clarity = scene_clarity(scene, distance);
+    add_light(path, vec3_scale(scene->fog_color, path->trail.clarity * (1 - clarity)));
+    path->trail.clarity *= clarity;
 }
 
 /* Adds what each ray found. Returns the lanes that hit a surface. */
@@ -82,14 +93,17 @@ static unsigned land(struct block *block, unsigned lanes) {
             block->surfaces[lane] = *plan->probe;
             continue;
         }
+        vec3 direction = packet_direction(&block->packet, lane);
+        travel(block->scene, path, block->packet.distance[lane]);
         if (block->packet.body[lane] == NO_BODY) {
-            add_light(path, emitters_in_sky(plan->emitters, packet_direction(&block->packet, lane),
-                                            &path->trail));
+            add_light(path, emitters_in_sky(plan->emitters, direction, &path->trail));
             continue;
         }
         hits |= 1u << lane;
-        block->surfaces[lane] = rays_surface(block->scene, &block->packet, lane);
-        add_light(path, emitters_on_surface(plan->emitters, &block->surfaces[lane], &path->trail));
+        struct surface *surface = &block->surfaces[lane];
+        *surface = rays_surface(block->scene, &block->packet, lane);
+        surface_paint(block->scene, surface, direction, 0, &block->painted[lane]);
+        add_light(path, emitters_on_surface(plan->emitters, surface, direction, &path->trail));
     }
     return hits;
 }
@@ -99,7 +113,7 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
                              const struct mirror *mirror) {
     const struct walk_plan *plan = block->plan;
     struct packet shadows;
-    vec3 lights[PACKET_SIZE];
+    struct emitter_sample samples[PACKET_SIZE];
     packet_clear(&shadows);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
@@ -117,21 +131,28 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
         }
         if (!(vec3_largest(sample.light) > 0))
             continue;
-        lights[lane] = vec3_multiply(sample.light,
+        sample.light = vec3_multiply(sample.light,
                                      scatter_toward(surface, packet_direction(&block->packet, lane),
                                                     sample.direction, sample.density));
-        if (vec3_largest(lights[lane]) > 0)
-            packet_set_ray(&shadows, lane, origin, sample.direction, sample.distance);
+        if (!(vec3_largest(sample.light) > 0))
+            continue;
+        samples[lane] = sample;
+        packet_set_ray(&shadows, lane, origin, sample.direction, sample.distance);
+        /* No path can find a point by way of glass, so its light crosses unbent, as at every level.
+         */
+        shadows.unbent_lanes |= (unsigned)(sample.density == INFINITY) << lane;
     }
     lanes = packet_active_lanes(&shadows);
     if (!lanes)
         return;
-    float passed[PACKET_SIZE];
-    rays_transmit_by_mirror(block->scene, mirror, &shadows, false, passed);
+    vec3 passed[PACKET_SIZE], factors[PACKET_SIZE];
+    rays_transmit_colors(block->scene, mirror, &shadows, false, passed);
+    emitters_read_maps(plan->emitters, samples, lanes, factors);
     block->ray_count += (uint64_t)__builtin_popcount(lanes);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        add_light(&block->paths[lane], vec3_scale(lights[lane], passed[lane]));
+        vec3 light = vec3_multiply(samples[lane].light, vec3_multiply(passed[lane], factors[lane]));
+        add_light(&block->paths[lane], vec3_scale(light, block->paths[lane].trail.clarity));
     }
 }
 
@@ -150,16 +171,22 @@ static void light_surfaces(struct block *block, unsigned lanes) {
 static struct trail extend_trail(const struct scene *scene, struct trail trail,
                                  const struct surface *surface, const struct scattering *way) {
     if (way->density > 0)
-        return (struct trail){TRAIL_STRAIGHT, way->density, surface->position};
+        return (struct trail){TRAIL_STRAIGHT, way->density, surface->position, .clarity = 1,
+                              .is_diffused = trail.is_diffused || way->kind == BRANCH_COUNT};
     if (way->kind == BRANCH_THROUGH || (trail.kind == TRAIL_EYE && surface->finish->roughness == 0))
         return trail;
     bool may_be_mirrored = trail.kind == TRAIL_STRAIGHT && way->kind == BRANCH_REFLECTED;
     for (uint32_t index = 0; may_be_mirrored && index < scene->mirrors.count; index++) {
         const struct mirror *mirror = &scene->mirrors.items[index];
-        if (mirror_holds(mirror, surface->finish, surface->position, surface->normal))
-            return (struct trail){TRAIL_MIRRORED, trail.density, mirror_point(mirror, trail.start)};
+        if (mirror_holds(mirror, surface->finish->plain, surface->position, surface->normal)) {
+            trail.kind = TRAIL_MIRRORED;
+            trail.start = mirror_point(mirror, trail.start);
+            return trail;
+        }
     }
-    return (struct trail){.kind = TRAIL_BENT};
+    trail.kind = TRAIL_BENT;
+    trail.density = 0;
+    return trail;
 }
 
 /* False if the path ends here. */
@@ -170,6 +197,8 @@ static bool go_on(struct block *block, int lane) {
     struct scattering way =
         scatter_sample(surface, packet_direction(&block->packet, lane), point, choices.u);
     path->weight = vec3_multiply(path->weight, way.weight);
+    if (way.density > 0)
+        path->weight = vec3_scale(path->weight, path->trail.clarity);
     float strength = vec3_largest(path->weight);
     /* By the root, as a dim path may be all that lights a dim room. */
     float survival = ++path->depth < ROULETTE_DEPTH

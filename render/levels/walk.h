@@ -2,12 +2,13 @@
  * importance sampling. There is no cache, no clamp and no limit on bounces. */
 #ifndef RENDER_LEVELS_WALK_H
 #define RENDER_LEVELS_WALK_H
+#include "render/lens.h"
 #include "render/levels/emitters.h"
 
 /* The walks of one lane start through a pixel, or else all lanes start on `probe`. */
 struct walk_plan {
     const struct emitters *emitters;
-    struct affine view; /* from eye_view, for the whole picture */
+    const struct lens *lens; /* of which only the first view is used */
     const struct surface *probe;
     uint32_t sample_count;             /* for each lane */
     uint32_t first_sample, end_sample; /* those to take now */
