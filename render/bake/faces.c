@@ -172,7 +172,7 @@ static struct surface inset_surface(const struct scene *scene, const struct face
 
 /* A dark surface would be lit with less care, but here the irradiance is itself a result. */
 static vec3 irradiance_on(struct lighting_reader *reader, struct surface surface, float footprint) {
-    static const struct finish white = {.diffuse = {{1, 1, 1}}};
+    static const struct finish white = {.plain = &white, .diffuse = {{1, 1, 1}}};
     surface.finish = &white;
     struct receiver receiver = {.surface = &surface,
                                 .footprint = footprint,
@@ -188,7 +188,12 @@ void face_shade(struct lighting_reader *reader, const struct face *face, struct 
                 float footprint, struct baked_vertex *vertex) {
     struct surface surface =
         inset_surface(reader->lighting->scene, face, point, INSET_SHARE * footprint);
-    const struct finish *finish = surface.finish;
+    /* Bumps are finer than the mesh, so only the colours of the maps are taken. */
+    struct surface mapped = surface;
+    struct finish painted;
+    surface_paint(reader->lighting->scene, &mapped, vec3_negate(surface.normal), footprint,
+                  &painted);
+    const struct finish *finish = mapped.finish;
     vec3 irradiance = irradiance_on(reader, surface, footprint), scattered = irradiance;
     if (finish->translucent > 0)
         scattered =
@@ -199,8 +204,7 @@ void face_shade(struct lighting_reader *reader, const struct face *face, struct 
     vec3 radiance = radiance_from_irradiance(
         vec3_add(vec3_multiply(finish_diffuse(finish, surface.vertex_color), scattered),
                  vec3_multiply(specular, irradiance)));
-    if (!surface.is_back)
-        radiance = vec3_add(radiance, finish->emission);
+    radiance = vec3_add(radiance, finish_emission(finish, surface.is_back));
     vertex->opacity = 1 - finish->through - (1 - GLASS_OPACITY) * finish->glass;
     vertex->normal = surface.shading_normal;
     vertex->irradiance = irradiance;

@@ -6,6 +6,8 @@
 #include "geometry/mesh/mesh_file.h"
 #include "render/bake/bake.h"
 #include "render/bake/baked_file.h"
+#include "tests/geometry/pictures.h"
+#include "tests/support/program.h"
 #include "tests/support/set.h"
 
 static struct baked bake(struct set *set, uint32_t frame, enum quality quality) {
@@ -138,8 +140,8 @@ static const char *write_file(struct set *set, const struct baked *baked, const 
 
 static void test_files_read_back_even_at_map_coordinates(void **state) {
     struct set *set = *state;
-    static const char *const names[] = {"near.vtk", "far.VTK"};
-    for (int index = 0; index < 2; index++) {
+    static const char *const names[] = {"near.vtk", "far.VTK", "near.ply", "far.ply"};
+    for (int index = 0; index < 4; index++) {
         double x = index % 2 ? 5000000.125 : 0;
         set_begin(set, 1);
         set_add(set, "object card quad\nat %.3f 0 0\ncolor 0 0 0\nlight 1 0.5 0", x);
@@ -183,13 +185,46 @@ static void test_a_frame_without_surfaces_is_refused(void **state) {
     assert_contains(err.cause, "no surface to bake");
 }
 
+static void test_a_texture_colours_the_vertices(void **state) {
+    struct set *set = *state;
+    set_add(set, "sky 1 1 1\nobject card %s", write_halved_card(&set->scratch, "Kd 1 1 1\nmap_Kd"));
+    struct baked baked = bake(set, 1, QUALITY_DRAFT);
+    int checked_count = 0;
+    for (uint32_t index = 0; index < baked.vertex_count; index++) {
+        float x = position_of(&baked, index).x;
+        if (fabsf(fabsf(x) - 0.25f) > 0.15f)
+            continue;
+        assert_near(baked.vertices[index].radiance.x, x < 0, 0.02);
+        assert_near(baked.vertices[index].radiance.z, x > 0, 0.02);
+        checked_count++;
+    }
+    assert_true(checked_count > 8);
+    baked_clear(&baked);
+}
+
+static void test_the_command_writes_a_mesh_and_spares_its_scene(void **state) {
+    struct scratch *scratch = *state;
+    scratch_write(scratch, "box.movie", "A box\n1\nobject box cube\n");
+    assert_ends(PROGRAM_RUN(scratch, "bake", "box.movie", "--quality=draft", "-o", "new/box.ply"),
+                0, "triangles in");
+    assert_contains(scratch_read(scratch, "new/box.ply", NULL), "property float irradiance_red");
+    assert_ends(PROGRAM_RUN(scratch, "bake", "new/box.ply", "-o", "new/../new/box.ply"), 2,
+                "would replace the scene");
+    assert_ends(PROGRAM_RUN(scratch, "bake", "box.movie", "-o", "box.obj"), 2, "FILE.ply");
+    assert_ends(PROGRAM_RUN(scratch, "bake", "box.movie", "--frame=2", "-o", "box.vtk"), 2,
+                "frame");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {SET_TEST(test_a_furnace_keeps_only_its_lit_side),
-                                       SET_TEST(test_a_sharp_shadow_shows_at_its_frame),
-                                       SET_TEST(test_no_crack_opens),
-                                       SET_TEST(test_faces_turn_to_their_light),
-                                       SET_TEST(test_files_read_back_even_at_map_coordinates),
-                                       SET_TEST(test_bytes_do_not_depend_on_threads),
-                                       SET_TEST(test_a_frame_without_surfaces_is_refused)};
+    const struct CMUnitTest tests[] = {
+        SET_TEST(test_a_furnace_keeps_only_its_lit_side),
+        SET_TEST(test_a_sharp_shadow_shows_at_its_frame),
+        SET_TEST(test_no_crack_opens),
+        SET_TEST(test_faces_turn_to_their_light),
+        SET_TEST(test_files_read_back_even_at_map_coordinates),
+        SET_TEST(test_bytes_do_not_depend_on_threads),
+        SET_TEST(test_a_frame_without_surfaces_is_refused),
+        SET_TEST(test_a_texture_colours_the_vertices),
+        SCRATCH_TEST(test_the_command_writes_a_mesh_and_spares_its_scene)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

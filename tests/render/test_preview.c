@@ -1,5 +1,6 @@
 /* The levels wire and flat. The camera is 10 units up and shows 4 by 4 units of the plane z = 0, at
  * ten pixels to the unit. */
+#include "tests/geometry/pictures.h"
 #include "tests/support/set.h"
 
 enum { SIDE = 40 };
@@ -55,6 +56,19 @@ static void test_flat_darkens_a_face_that_turns_away(void **state) {
     assert_within(pixel(draw_from_above(*state, LEVEL_FLAT), 20, 20).x, 0.6, 0.02);
 }
 
+static void test_flat_shows_maps_tints_and_unlit_colours(void **state) {
+    struct set *set = *state;
+    set_add(set, "object card %s\nsize 2", write_halved_card(&set->scratch, "Kd 1 1 1\nmap_Kd"));
+    set_add(set, "object sign quad\nat 0 1.5 0\nangle 240 0 0\ncolor 0.2 0.4 0.1\nunlit");
+    set_add(set, "object paper quad\nat 0 -1.5 0\ncolor 1 1 1");
+    set_add(set, "object gel quad\nat 0 -1.5 0.1\ncolor 0 0 0\nfilter 0.9 0.5 0");
+    const struct image *image = draw_from_above(set, LEVEL_FLAT);
+    assert_near(vec3_distance(pixel(image, 15, 20), vec3_make(1, 0, 0)), 0, 0.02);
+    assert_near(vec3_distance(pixel(image, 25, 20), vec3_make(0, 0, 1)), 0, 0.02);
+    assert_near(vec3_distance(pixel(image, 20, 5), vec3_make(0.2f, 0.4f, 0.1f)), 0, 1e-6);
+    assert_near(vec3_distance(pixel(image, 20, 35), vec3_make(0.9f, 0.5f, 0)), 0, 0.02);
+}
+
 static void test_views_and_probes_are_refused(void **state) {
     struct set *set = *state;
     struct error err = {0};
@@ -73,6 +87,7 @@ int main(void) {
                                        SET_TEST(test_a_dense_wire_mesh_is_grey),
                                        SET_TEST(test_flat_shows_the_nearest_colour_without_light),
                                        SET_TEST(test_flat_darkens_a_face_that_turns_away),
+                                       SET_TEST(test_flat_shows_maps_tints_and_unlit_colours),
                                        SET_TEST(test_views_and_probes_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
