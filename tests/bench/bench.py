@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from catalog import find_scenes
+from loading import measure_loading
 from parts import Bench, measure_flicker, measure_quality, measure_scenes, measure_threads
 from runner import Runner
 from scale import measure_scale
@@ -27,6 +28,7 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "quality": measure_quality,
     "threads": measure_threads,
     "scale": measure_scale,
+    "loading": measure_loading,
 }
 
 

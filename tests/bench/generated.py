@@ -36,13 +36,16 @@ def write_grid(path: Path, points: NDArray[np.float64]) -> str:
     return path.name
 
 
-def write_ornament(folder: Path, triangle_count: int) -> str:
+def ornament_points(triangle_count: int) -> NDArray[np.float64]:
     """A fluted ring, 2 wide and upright. Its shape is the same at any count."""
     u, v = (2 * np.pi * coordinate for coordinate in unit_grid(triangle_count))
     tube = 0.27 + 0.03 * np.sin(9 * u + 4 * v)
     reach = 0.7 + tube * np.cos(v)
-    points = np.stack([reach * np.cos(u), -tube * np.sin(v), reach * np.sin(u)], axis=-1)
-    return write_grid(folder / f"ornament{triangle_count}.obj", points)
+    return np.stack([reach * np.cos(u), -tube * np.sin(v), reach * np.sin(u)], axis=-1)
+
+
+def write_ornament(folder: Path, triangle_count: int) -> str:
+    return write_grid(folder / f"ornament{triangle_count}.obj", ornament_points(triangle_count))
 
 
 def grid_places(count: int, width: float) -> list[tuple[float, float]]:
