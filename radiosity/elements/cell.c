@@ -61,7 +61,7 @@ void cell_load(struct lighting_reader *reader, struct cell *cell, enum element_p
         }
         if (part == PART_DIRECT)
             cell->ambient[corner] = element->ambient;
-        const struct irradiance *light = &element->lights[part - PART_DIRECT];
+        const struct irradiance *light = element_light(element, part);
         struct cell_light *copy = &cell->lights[part - PART_DIRECT];
         set_corner(copy->value, corner, light->value);
         set_corner(copy->tilt, corner, light->tilt);

@@ -17,7 +17,15 @@ struct element_name {
 };
 
 /* What it holds is worked out in parts, each when first needed. */
-enum element_part { PART_SITE, PART_OUTLOOK, PART_DIRECT, PART_QUICK, PART_CAREFUL, PART_COUNT };
+enum element_part {
+    PART_SITE,
+    PART_OUTLOOK,
+    PART_DIRECT,
+    PART_QUICK,
+    PART_SMOOTH,
+    PART_CAREFUL,
+    PART_COUNT
+};
 
 struct element {
     struct element *next; /* in its bucket of the store */
@@ -30,7 +38,7 @@ struct element {
     vec3 position, normal, shading_normal;
     float clear_radius; /* nothing stands on its surface within this distance */
     float ambient;      /* the gathered irradiance of its patch */
-    struct irradiance lights[PART_COUNT - PART_DIRECT]; /* the last two are both gathered light */
+    struct irradiance lights[PART_COUNT - PART_DIRECT]; /* all but the first are gathered light */
     float offset;
     uint32_t patch;
     vec3 tangents[2];
@@ -40,6 +48,10 @@ struct element {
 
 /* Walls seldom lie on a lattice that is shifted by this irrational share of a cell. */
 #define LATTICE_SHIFT 0.3819660f
+
+static inline struct irradiance *element_light(struct element *element, enum element_part part) {
+    return &element->lights[part - PART_DIRECT];
+}
 
 static inline uint32_t element_space(const struct scene *scene, uint32_t body_index) {
     return scene->bodies[body_index].is_moving ? body_index + 1 : 0;

@@ -167,7 +167,8 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     struct irradiance result = {
         .value = irradiance_from_radiance(color4_to_vec3(
             total.light * (contact_factor(&total, query->patch_radiance) / total.weight))),
-        .error = interpolation_error(&total)};
+        .error = interpolation_error(&total),
+        .noise = irradiance_from_radiance(vec3_all(sqrtf(total.variance))).x};
     float mean = vec3_mean(color4_to_vec3(total.light));
     vec3 normal = hemicube->frame.column[2];
     if (mean > 1e-20f)

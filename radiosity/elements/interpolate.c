@@ -162,8 +162,10 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
     if (part == PART_QUICK && square > 0)
         mean.error += 0.5f * (1 - square / quad_sum(corners->weights * levels * levels));
-    /* Off centre, the error is of first order: the root of the second-order one. */
-    mean.error += 0.3f * corners->drift * sqrtf(float_max(mean.error, 0));
+    /* Off centre, the error is of first order: the root of the second-order one. A lamp's light
+     * falls with up to the fourth power of distance, so it has the steeper slope. */
+    mean.error +=
+        (part == PART_DIRECT ? 1.8f : 0.5f) * corners->drift * sqrtf(float_max(mean.error, 0));
     return mean;
 }
 
@@ -215,8 +217,9 @@ static struct supply blend_direct(struct blend *blend) {
     return supply;
 }
 
-/* Every element gathers quickly, which tells how smooth the light is. Only those that then serve
- * large cells gather again, with care. What remains has no element on its surface. */
+/* Every element gathers quickly, which tells how smooth the light is. Those that then serve small
+ * cells share that with their neighbours, and those that serve large ones gather again, with care.
+ * What remains has no element on its surface. */
 static struct supply blend_gathered(struct blend *blend, float direct) {
     const struct lighting_settings *settings = &blend->reader->lighting->settings;
     const struct detail_settings *detail = &settings->gathered_detail;
@@ -240,6 +243,11 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
         share += float_ramp(pixels, 1.2f * detail->finest_pixels, detail->finest_pixels) *
                  (float_ramp(corners->support, 0, 0.02f) - share);
         float care = float_ramp(pixels, 0.85f * settings->careful_pixels, settings->careful_pixels);
+        float smoothing =
+            float_ramp(pixels, 1.25f * detail->finest_pixels, 1.5f * detail->finest_pixels);
+        if (share > 0 && care < 1 && smoothing > 0)
+            light.value =
+                vec3_blend(light.value, mean_light(blend, corners, PART_SMOOTH).value, smoothing);
         if (share > 0 && care > 0)
             light.value =
                 vec3_blend(light.value, mean_light(blend, corners, PART_CAREFUL).value, care);

@@ -1,6 +1,10 @@
 #include "radiosity/elements/receive.h"
 
 #include "radiosity/elements/gather.h"
+#include "radiosity/elements/smooth.h"
+
+/* What the few shadow rays to glows leave, as a share of their light. */
+#define GLOW_NOISE 0.03f
 
 enum { ORIGIN_COUNT = 32, CENTRAL_ORIGIN_COUNT = 4 };
 
@@ -54,7 +58,8 @@ static struct irradiance add_glows(struct irradiance gathered, struct irradiance
     vec3 sum = vec3_add(gathered.value, glows.value);
     float share = vec3_mean(sum) > 0 ? vec3_mean(glows.value) / vec3_mean(sum) : 0;
     return (struct irradiance){sum, vec3_blend(gathered.tilt, glows.tilt, share),
-                               gathered.error * (1 - share) + glows.error};
+                               gathered.error * (1 - share) + glows.error,
+                               gathered.noise + GLOW_NOISE * vec3_mean(glows.value)};
 }
 
 static struct irradiance receive_gathered(struct lighting_reader *reader, struct element *element,
@@ -99,6 +104,10 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
 void element_work_out(struct lighting_reader *reader, struct element *element,
                       enum element_part part) {
     const struct lighting *lighting = reader->lighting;
+    if (part == PART_SMOOTH) {
+        *element_light(element, part) = smooth_light(reader, element);
+        return;
+    }
     enum stage stage = part == PART_DIRECT ? STAGE_SHADOWS : STAGE_ELEMENTS;
     double start = statistics_clock();
     if (part == PART_SITE)
@@ -107,12 +116,12 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
     else if (part == PART_OUTLOOK)
         reader->statistics.ray_count[stage] += element_survey(element, lighting->scene);
     else if (part == PART_QUICK)
-        element->lights[part - PART_DIRECT] =
+        *element_light(element, part) =
             receive_gathered(reader, element, lighting->settings.quick_gather);
     else if (part == PART_CAREFUL)
-        element->lights[part - PART_DIRECT] =
+        *element_light(element, part) =
             receive_gathered(reader, element, lighting->settings.careful_gather);
     else
-        element->lights[0] = receive_direct(reader, element);
+        *element_light(element, part) = receive_direct(reader, element);
     reader->statistics.seconds[stage] += statistics_clock() - start;
 }

@@ -29,7 +29,7 @@ struct element *element_store_add(struct element_store *store, const struct elem
     return element;
 }
 
-/* No part waits on another while it is held, so the wait is at most one hemicube long. */
+/* A part that is held waits only for earlier kinds of part, so threads never wait in a ring. */
 bool element_claim(struct element *element, enum element_part part, uint32_t version) {
     for (;;) {
         uint32_t held = atomic_load_explicit(&element->versions[part], memory_order_acquire);

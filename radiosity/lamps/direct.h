@@ -11,6 +11,7 @@ struct irradiance {
     vec3 value;
     vec3 tilt;   /* its relative change as the normal leans */
     float error; /* the relative error to expect from interpolating it over one cell */
+    float noise; /* of gathered light: the standard deviation of the mean channel */
 };
 
 /* What a white diffuse surface sends back, and the inverse: the one place where pi converts. */

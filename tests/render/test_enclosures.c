@@ -82,16 +82,17 @@ static void test_a_narrow_gap_in_a_furnace(void **state) {
 
 enum { RING_COUNT = 36, SEGMENT_COUNT = 48 };
 
-/* Facing in, with a cap about +Z. */
+/* Facing in, with a cap about +Z. Without its normals, the tilt of each facet would show. */
 static void write_capped_sphere(struct set *set, int cap_degrees) {
-    static char text[RING_COUNT * SEGMENT_COUNT * 96];
+    static char text[RING_COUNT * SEGMENT_COUNT * 160];
     int length = sprintf(text, "mtllib sphere.mtl\n");
     for (int vertex = 0; vertex < (RING_COUNT + 1) * SEGMENT_COUNT; vertex++) {
         int ring = vertex / SEGMENT_COUNT;
         double polar = PI * ring / RING_COUNT,
                turn = 2 * PI * (vertex % SEGMENT_COUNT) / SEGMENT_COUNT;
-        length += sprintf(text + length, "v %.7f %.7f %.7f\n", sin(polar) * cos(turn),
-                          sin(polar) * sin(turn), cos(polar));
+        double x = sin(polar) * cos(turn), y = sin(polar) * sin(turn), z = cos(polar);
+        length +=
+            sprintf(text + length, "v %.7f %.7f %.7f\nvn %.7f %.7f %.7f\n", x, y, z, -x, -y, -z);
     }
     for (int face = 0; face < RING_COUNT * SEGMENT_COUNT; face++) {
         int next = face - face % SEGMENT_COUNT + (face + 1) % SEGMENT_COUNT;
@@ -99,8 +100,11 @@ static void write_capped_sphere(struct set *set, int cap_degrees) {
             length +=
                 sprintf(text + length, "usemtl %s\n",
                         face / SEGMENT_COUNT * 180 / RING_COUNT < cap_degrees ? "cap" : "wall");
-        length += sprintf(text + length, "f %d %d %d %d\n", face + 1, next + 1,
-                          next + SEGMENT_COUNT + 1, face + SEGMENT_COUNT + 1);
+        int corners[] = {face + 1, next + 1, next + SEGMENT_COUNT + 1, face + SEGMENT_COUNT + 1};
+        for (int corner = 0; corner < 4; corner++)
+            length += sprintf(text + length, "%s %d//%d", corner ? "" : "\nf", corners[corner],
+                              corners[corner]);
+        length += sprintf(text + length, "\n");
     }
     scratch_write(&set->scratch, "sphere.obj", text);
 }

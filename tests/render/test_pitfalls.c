@@ -46,6 +46,29 @@ static void test_a_bright_spot_lights_walls_smoothly(void **state) {
     }
 }
 
+/* Along a corner the cells are small and gather quickly. The light there changes slowly, so what
+ * departs from the mean of the pixels above and below is noise. */
+static void test_sunlight_does_not_mottle_a_corner(void **state) {
+    enum { WIDTH = 32, HEIGHT = 256, SPAN = 6 };
+    const char *wall = "color 0.8 0.8 0.8";
+    set_add_walls(*state, origin, vec3_all(4),
+                  (const char *const[]){NULL, wall, wall, wall, wall, wall});
+    for (int pier = -1; pier <= 1; pier++)
+        set_add_quad(*state, FACING_X, vec3_make(-2, 1.5f * (float)pier, 0), vec3_make(0, 1, 4),
+                     wall);
+    set_add(*state, "sky 2 2 2\nobject sun point\nat -1 0.2 1.5 0\nlight 12 12 12");
+    set_add_camera(*state, vec3_make(-1.5f, -1.5f, 0.5f), vec3_make(2, 2, 0.5f), 25);
+    const struct image *image = set_draw(*state, 1, WIDTH, HEIGHT);
+    size_t step = (size_t)SPAN * WIDTH, end = (size_t)WIDTH * HEIGHT - step;
+    double sum = 0;
+    for (size_t index = step; index < end; index++)
+        sum += pow(1 - (image->pixels[index - step].x + image->pixels[index + step].x) /
+                           (2 * image->pixels[index].x),
+                   2);
+    /* Half a level at middle grey. */
+    assert_near(sqrt(sum / (double)(end - step)), 0, 0.006);
+}
+
 static void add_two_rooms(struct set *set, float camera_x) {
     set_begin(set, 1);
     set_add_room(set, origin, vec3_make(8, 4, 3), "color 0.7 0.7 0.7");
@@ -217,6 +240,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_no_light_enters_a_closed_box),
         SET_TEST(test_a_bright_spot_lights_walls_smoothly),
+        SET_TEST(test_sunlight_does_not_mottle_a_corner),
         SET_TEST(test_a_floor_under_a_thin_wall),
         SET_TEST(test_no_sky_shows_through_a_grid),
         SET_TEST(test_a_pane_halves_light_on_its_diagonal_too),
