@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <float.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -212,11 +213,23 @@ static bool convert_with_library(struct span span, double *value) {
 }
 
 /* Where the digits and the power of ten are both exact doubles, one multiplication or division
- * rounds correctly (Clinger 1990). That covers nearly every number in a real file. */
-bool span_take_double(struct span *span, double *value) {
+ * rounds correctly (Clinger 1990). More digits, as Python prints, are worked out in long double,
+ * which fails only if the result is too near the middle of two doubles to be rounded again. */
+static bool scale_exactly(uint64_t digits, int64_t exponent, double *value) {
     static const double powers[MAX_EXACT_POWER + 1] = {
         1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
         1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    double power = powers[exponent < 0 ? -exponent : exponent];
+    if (digits <= UINT64_C(1) << DBL_MANT_DIG) {
+        *value = exponent < 0 ? (double)digits / power : (double)digits * power;
+        return true;
+    }
+    long double wide = exponent < 0 ? (long double)digits / power : (long double)digits * power;
+    *value = (double)(wide * (1 - 2 * LDBL_EPSILON));
+    return *value == (double)(wide * (1 + 2 * LDBL_EPSILON));
+}
+
+bool span_take_double(struct span *span, double *value) {
     struct span rest = *span;
     bool is_negative = take_sign(&rest);
     uint64_t digits = 0;
@@ -232,12 +245,11 @@ bool span_take_double(struct span *span, double *value) {
         if (span_take_integer(&power, &exponent))
             rest.begin = power.begin;
     }
-    if (whole_count + fraction_count <= MAX_EXACT_DIGITS && digits <= UINT64_C(1) << 53 &&
+    double size = 0;
+    if (whole_count + fraction_count <= MAX_EXACT_DIGITS &&
         exponent >= fraction_count - MAX_EXACT_POWER &&
-        exponent <= fraction_count + MAX_EXACT_POWER) {
-        exponent -= fraction_count;
-        double size =
-            exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+        exponent <= fraction_count + MAX_EXACT_POWER &&
+        scale_exactly(digits, exponent - fraction_count, &size)) {
         *value = is_negative ? -size : size;
     } else if (!convert_with_library((struct span){span->begin, rest.begin}, value)) {
         return false;

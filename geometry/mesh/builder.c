@@ -240,12 +240,20 @@ static bool make_room_for_corner(struct builder *builder) {
     return true;
 }
 
-bool builder_add_corner(struct builder *builder, struct corner corner) {
-    assert(corner.point < builder->point_count);
+struct corner *builder_new_corner(struct builder *builder, uint32_t point) {
+    assert(point < builder->point_count);
     if (builder->corner_count == builder->corner_capacity && !make_room_for_corner(builder))
-        return false;
-    builder->corners[builder->corner_count++] = corner;
-    return true;
+        return NULL;
+    struct corner *corner = &builder->corners[builder->corner_count++];
+    *corner = (struct corner){.point = point};
+    return corner;
+}
+
+bool builder_add_corner(struct builder *builder, struct corner corner) {
+    struct corner *added = builder_new_corner(builder, corner.point);
+    if (added)
+        *added = corner;
+    return added != NULL;
 }
 
 static bool make_room_for_triangle(struct builder *builder) {

@@ -47,6 +47,8 @@ static inline float builder_coordinate(double value) {
 
 /* A polygon is its corners, counter-clockwise, and then a call to close it. */
 bool builder_add_corner(struct builder *builder, struct corner corner);
+/* The same for a reader's inner loop: a corner of zeros, to be filled in before the next call. */
+struct corner *builder_new_corner(struct builder *builder, uint32_t point);
 bool builder_close_polygon(struct builder *builder, uint32_t material);
 
 /* The mesh, which the caller owns, or NULL. After this the builder can only be destroyed. */

@@ -34,8 +34,9 @@ static struct extent measure_mesh(const struct mesh *mesh, const struct transfor
             transform_point(&linear, (double[]){position.x, position.y, position.z},
                             corners[corner]);
             for (int axis = 0; axis < 3; axis++) {
-                extent.bounds[axis] = fmin(extent.bounds[axis], corners[corner][axis]);
-                extent.bounds[3 + axis] = fmax(extent.bounds[3 + axis], corners[corner][axis]);
+                double place = corners[corner][axis], *bounds = extent.bounds + axis;
+                bounds[0] = place < bounds[0] ? place : bounds[0];
+                bounds[3] = place > bounds[3] ? place : bounds[3];
             }
         }
         extent.area += triangle_area(corners[0], corners[1], corners[2]);

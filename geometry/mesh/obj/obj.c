@@ -99,7 +99,7 @@ static bool take_slash(struct span *rest) {
     return is_slash;
 }
 
-static bool read_corner(struct obj *obj, struct span *rest, struct corner *corner) {
+static bool read_corner(struct obj *obj, struct span *rest, bool *is_painted) {
     struct reader *reader = obj->reader;
     const char *begin = rest->begin;
     int64_t point_number = 0, texture_number = 0, normal_number = 0;
@@ -117,7 +117,12 @@ static bool read_corner(struct obj *obj, struct span *rest, struct corner *corne
     size_t index = 0;
     if (!resolve(reader, "vertex", point_number, builder_point_count(reader->builder), &index))
         return false;
-    corner->point = (uint32_t)index;
+    struct corner *corner = builder_new_corner(reader->builder, (uint32_t)index);
+    if (!corner)
+        return false;
+    bool has_color = index < obj->color_count && obj->colors[index].x != NO_COLOR;
+    corner->color = has_color ? obj->colors[index] : material_default().color;
+    *is_painted |= has_color;
     /* Some exporters number texture coordinates that they never wrote. */
     if (texture_number != 0 && obj->coordinate_count > 0) {
         if (!resolve(reader, "texture coordinate", texture_number, obj->coordinate_count, &index))
@@ -135,17 +140,9 @@ static bool read_corner(struct obj *obj, struct span *rest, struct corner *corne
 static bool read_face(struct obj *obj, struct span arguments) {
     struct builder *builder = obj->reader->builder;
     bool is_painted = false;
-    while (obj_find_word(&arguments)) {
-        struct corner corner = {.color = material_default().color};
-        if (!read_corner(obj, &arguments, &corner))
+    while (obj_find_word(&arguments))
+        if (!read_corner(obj, &arguments, &is_painted))
             return false;
-        if (corner.point < obj->color_count && obj->colors[corner.point].x != NO_COLOR) {
-            corner.color = obj->colors[corner.point];
-            is_painted = true;
-        }
-        if (!builder_add_corner(builder, corner))
-            return false;
-    }
     obj->has_faces = true;
     uint32_t material = 0;
     return mtl_current_material(&obj->materials, is_painted, &material) &&

@@ -92,19 +92,21 @@ static inline bool add_corner(struct ply *ply, const struct face *face, size_t p
         return READER_FAIL(ply->reader, "%s %zu uses vertex %.15g of %u, numbered from 0",
                            face->element->kind == PLY_FACES ? "face" : "strip", face->index, number,
                            point_count);
-    struct corner corner = {.point = (uint32_t)number, .color = face->color};
+    uint32_t point = (uint32_t)number;
+    struct corner *corner = builder_new_corner(ply->reader->builder, point);
+    if (!corner)
+        return false;
     if (ply->normals)
-        corner.normal = ply->normals[corner.point];
-    if (ply->colors)
-        corner.color = ply->colors[corner.point];
-    *alpha_sum += ply->has_vertex_alpha ? (float)ply->alphas[corner.point] / 255 : face->alpha;
+        corner->normal = ply->normals[point];
+    corner->color = ply->colors ? ply->colors[point] : face->color;
+    *alpha_sum += ply->has_vertex_alpha ? (float)ply->alphas[point] / 255 : face->alpha;
     for (size_t axis = 0; axis < 2; axis++)
         if (face->has_coordinates)
-            corner.coordinates[axis] =
+            corner->coordinates[axis] =
                 builder_coordinate(ply->record.coordinates.values[2 * place + axis]);
         else if (ply->coordinates)
-            corner.coordinates[axis] = ply->coordinates[corner.point][axis];
-    return builder_add_corner(ply->reader->builder, corner);
+            corner->coordinates[axis] = ply->coordinates[point][axis];
+    return true;
 }
 
 /* A texture wins over colours, which in such files are a coarse copy of it. */

@@ -23,11 +23,29 @@ static bool fail_at_end(const struct cursor *cursor) {
                        cursor->element->count, things[cursor->element->kind]);
 }
 
+/* Most of an ASCII file is indices, which need none of the steps that a decimal takes. A line
+ * is followed by a byte that is no digit. */
+static inline bool take_plain_digits(struct span *rest, double *value) {
+    enum { MOST_DIGITS = 9 };
+    const char *next = rest->begin;
+    uint32_t number = 0;
+    for (; *next >= '0' && *next <= '9' && next - rest->begin < MOST_DIGITS; next++)
+        number = 10 * number + (uint32_t)(*next - '0');
+    if (next != rest->end && *next != ' ')
+        return false;
+    rest->begin = next;
+    *value = number;
+    return true;
+}
+
 static inline bool take_value(struct cursor *cursor, struct ply_type type, double *value) {
     struct span *rest = &cursor->rest;
-    if (!cursor->header->is_binary)
-        return span_skip_blanks(rest) ? reader_take_number(cursor->reader, rest, value)
-                                      : fail_at_end(cursor);
+    if (!cursor->header->is_binary) {
+        if (!span_skip_blanks(rest))
+            return fail_at_end(cursor);
+        return (type.kind != PLY_REAL && take_plain_digits(rest, value)) ||
+               reader_take_number(cursor->reader, rest, value);
+    }
     if (span_length(*rest) < type.size)
         return fail_at_end(cursor);
     bool is_big_endian = cursor->header->is_big_endian;
@@ -81,7 +99,7 @@ bool ply_read_record(struct reader *reader, const struct ply_header *header,
             return false;
     }
     if (header->is_binary)
-        reader->text.rest = cursor.rest;
+        reader->text.rest.begin = cursor.rest.begin;
     else if (span_skip_blanks(&cursor.rest))
         return READER_FAIL(reader, "the line has more numbers than the header allows; is a count "
                                    "or a property wrong there?");
