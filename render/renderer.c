@@ -16,7 +16,7 @@ struct renderer {
     struct scene *scene;
     struct two_pass *passes; /* NULL at the levels that do without radiosity */
     struct statistics statistics;
-    double irradiance_top; /* of the scale of false colour; 0 until it is chosen */
+    struct color_scale irradiance_scale; /* zero until it is chosen */
 };
 
 struct renderer_options renderer_default_options(void) {
@@ -28,7 +28,9 @@ static bool is_preview(enum level level) {
 }
 
 bool renderer_shows_radiance(struct renderer_options options) {
-    return !is_preview(options.level) && options.show != SHOW_IRRADIANCE;
+    return !is_preview(options.level) &&
+           (options.show == SHOW_PICTURE || options.show == SHOW_DIRECT ||
+            options.show == SHOW_INDIRECT);
 }
 
 static bool fill_renderer(struct renderer *renderer, const struct movie *movie,
@@ -81,25 +83,25 @@ static bool choose_irradiance_scale(struct renderer *renderer, struct error *err
     struct image *image = image_create((SURVEY_PIXELS * movie->width + side - 1) / side,
                                        (SURVEY_PIXELS * movie->height + side - 1) / side, err);
     const uint32_t frames[] = {movie->frame_count, movie->frame_count / 2 + 1, 1};
-    double top = 0;
+    struct color_scale scale = {0};
     bool is_drawn = image;
     for (size_t index = 0; is_drawn && index < ARRAY_COUNT(frames); index++) {
         is_drawn =
             two_pass_draw(renderer->passes, movie_frame_time(movie, frames[index]), image, err);
-        top = fmax(top, false_color_top(image));
+        false_color_widen(&scale, image);
     }
     image_destroy(image);
     if (is_drawn)
-        renderer->irradiance_top = top > 0 ? top : 10;
+        renderer->irradiance_scale = scale.top > 0 ? scale : (struct color_scale){0.01, 10};
     return is_drawn;
 }
 
 static bool draw_irradiance(struct renderer *renderer, double time, struct image *image,
                             struct error *err) {
-    if ((renderer->irradiance_top == 0 && !choose_irradiance_scale(renderer, err)) ||
+    if ((renderer->irradiance_scale.top == 0 && !choose_irradiance_scale(renderer, err)) ||
         !two_pass_draw(renderer->passes, time, image, err))
         return false;
-    false_color_apply(image, renderer->irradiance_top);
+    false_color_apply(image, renderer->irradiance_scale);
     return true;
 }
 

@@ -1,14 +1,22 @@
 #include "render/cli/job.h"
 
+#include "geometry/detail/detail.h"
 #include "geometry/script/script.h"
+
+static bool choose_detail(const struct job *job, struct error *err) {
+    const struct options *options = &job->options;
+    uint32_t height = options->given & OPTION_SIZE ? options->height : job->movie->height;
+    return detail_apply(job->movie, (float)options->detail_pixels, height, err);
+}
 
 bool job_load(struct job *job, struct error *err) {
     if (!job->options.scene_path || !*job->options.scene_path)
         return usage_error(err, "name a movie script or a mesh file; try patchlight --help");
     double start = statistics_clock();
     job->movie = script_load(job->options.scene_path, &job->report.messages, err);
+    bool is_loaded = job->movie && report_check(&job->report, err) && choose_detail(job, err);
     job->load_seconds = statistics_clock() - start;
-    return job->movie && report_check(&job->report, err);
+    return is_loaded;
 }
 
 bool job_moment(const struct job *job, double *time, struct error *err) {

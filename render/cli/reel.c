@@ -64,7 +64,8 @@ bool reel_prepare(const struct reel *reel, uint32_t rank_index, struct error *er
 
 static void apply_tone(const struct reel *reel, uint32_t frame, struct image *image) {
     const struct movie *movie = reel->job->movie;
-    tone_apply(tone_of_movie(movie, movie_frame_time(movie, frame)), image);
+    if (renderer_shows_radiance(reel->job->options.renderer))
+        tone_apply(tone_of_movie(movie, movie_frame_time(movie, frame)), image);
 }
 
 bool reel_write_frame(const struct reel *reel, uint32_t frame, struct image *image,

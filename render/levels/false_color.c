@@ -7,7 +7,7 @@
 #include "geometry/base/srgb.h"
 #include "render/levels/digits.h"
 
-enum { DECADE_COUNT = 3, MARK_COUNT = 2 * DECADE_COUNT + 1, LABEL_CAPACITY = 16 };
+enum { LABEL_CAPACITY = 16 };
 /* The legend from its top, in dots of the font. */
 enum { BAR_TOP = 2, BAR_HEIGHT = 5, LABEL_TOP = 10, LEGEND_HEIGHT = 17, MARGIN = 4 };
 /* A dot grows by one pixel for each time that a picture of this size fits. */
@@ -34,22 +34,27 @@ static double mark_value(long step) {
     return pow(10, floor((double)step / 2)) * (step % 2 ? 3 : 1);
 }
 
-double false_color_top(struct image *image) {
+void false_color_widen(struct color_scale *scale, struct image *image) {
     size_t lit_count = (size_t)image->width * image->height;
     qsort(image->pixels, lit_count, sizeof *image->pixels, brighter_first);
     while (lit_count && !isnormal(luminance(image->pixels[lit_count - 1])))
         lit_count--;
     double bright = lit_count ? luminance(image->pixels[lit_count / 50]) : 0;
     if (!(bright > 0 && isfinite(bright)))
-        return 0;
+        return;
     long step = lround(floor(2 * log10(bright)));
     while (mark_value(step) < bright)
         step++;
-    return mark_value(step);
+    scale->top = fmax(scale->top, mark_value(step));
+    double dim = fmin(luminance(image->pixels[lit_count - 1 - lit_count / 50]), scale->top / 9);
+    dim = scale->bottom > 0 ? fmin(dim, scale->bottom) : dim;
+    for (step = lround(2 * log10(scale->top)); mark_value(step) > fmax(dim, scale->top / 999);)
+        step--;
+    scale->bottom = mark_value(step);
 }
 
-static float place_on_scale(double value, double top) {
-    return float_clamp((float)(1 + log10(value / top) / DECADE_COUNT), 0, 1);
+static float place_on_scale(double value, struct color_scale scale) {
+    return float_clamp((float)(log(value / scale.bottom) / log(scale.top / scale.bottom)), 0, 1);
 }
 
 static vec3 ramp_color(float place) {
@@ -62,9 +67,9 @@ static vec3 ramp_color(float place) {
     return color;
 }
 
-vec3 false_color_of(vec3 irradiance, double top) {
+vec3 false_color_of(vec3 irradiance, struct color_scale scale) {
     float value = luminance(irradiance);
-    return value > 0 ? ramp_color(place_on_scale(value, top)) : vec3_all(0);
+    return value > 0 ? ramp_color(place_on_scale(value, scale)) : vec3_all(0);
 }
 
 struct legend {
@@ -74,14 +79,14 @@ struct legend {
 };
 
 /* From the top of the scale down, leaving out a number that would touch the one before. */
-static void draw_marks(const struct legend *legend, double top) {
+static void draw_marks(const struct legend *legend, struct color_scale scale) {
     int dot = legend->dot, free_until = (int)legend->image->width - dot;
-    for (int mark = 0; mark < MARK_COUNT; mark++) {
-        double value = mark_value(lround(2 * log10(top)) - mark);
+    for (int mark = 0; mark <= lround(2 * log10(scale.top / scale.bottom)); mark++) {
+        double value = mark_value(lround(2 * log10(scale.top)) - mark);
         char label[LABEL_CAPACITY];
         (void)snprintf(label, sizeof label, "%g", value);
         int width = digits_width(label) * dot;
-        int x = legend->left + (int)(place_on_scale(value, top) * (float)(legend->width - dot));
+        int x = legend->left + (int)(place_on_scale(value, scale) * (float)(legend->width - dot));
         int left = x + (dot - width) / 2;
         left = left < dot                               ? dot
                : mark == 0 && left + width > free_until ? free_until - width
@@ -96,7 +101,7 @@ static void draw_marks(const struct legend *legend, double top) {
     }
 }
 
-static void draw_legend(struct image *image, double top) {
+static void draw_legend(struct image *image, struct color_scale scale) {
     int width = (int)image->width, height = (int)image->height;
     if (width < LEAST_WIDTH || height < 3 * LEGEND_HEIGHT)
         return;
@@ -108,12 +113,12 @@ static void draw_legend(struct image *image, double top) {
         digits_fill(image,
                     (struct box){legend.left + x, legend.top + BAR_TOP * dot, 1, BAR_HEIGHT * dot},
                     ramp_color((float)x / (float)(legend.width - 1)));
-    draw_marks(&legend, top);
+    draw_marks(&legend, scale);
 }
 
-void false_color_apply(struct image *image, double top) {
+void false_color_apply(struct image *image, struct color_scale scale) {
 #pragma omp parallel for
     for (size_t index = 0; index < (size_t)image->width * image->height; index++)
-        image->pixels[index] = false_color_of(image->pixels[index], top);
-    draw_legend(image, top);
+        image->pixels[index] = false_color_of(image->pixels[index], scale);
+    draw_legend(image, scale);
 }

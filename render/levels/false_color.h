@@ -1,14 +1,19 @@
-/* Irradiance as colours, with a legend. The scale is logarithmic, over three decades. */
+/* Irradiance as colours, with a legend. The scale is logarithmic. */
 #ifndef RENDER_LEVELS_FALSE_COLOR_H
 #define RENDER_LEVELS_FALSE_COLOR_H
 #include "render/image/image.h"
 
-/* Where a scale for this picture of irradiance should end: 1 or 3 times a power of ten, with at
- * most a fiftieth of the lit pixels above it. 0 if it is black. Reorders the pixels. */
-double false_color_top(struct image *image);
+/* Each end is 1 or 3 times a power of ten, and they are one to three decades apart. */
+struct color_scale {
+    double bottom, top;
+};
+
+/* Widens a scale, which starts zeroed, until at most a fiftieth of this picture's lit pixels lie
+ * beyond either end. Where that takes over three decades, the top wins. Reorders the pixels. */
+void false_color_widen(struct color_scale *scale, struct image *image);
 /* The linear colour that stands for this irradiance. Black stands for none at all. */
-vec3 false_color_of(vec3 irradiance, double top);
+vec3 false_color_of(vec3 irradiance, struct color_scale scale);
 /* Turns a picture of irradiance into colours. The legend covers the bottom rows, if there is room.
  */
-void false_color_apply(struct image *image, double top);
+void false_color_apply(struct image *image, struct color_scale scale);
 #endif

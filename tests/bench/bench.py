@@ -16,8 +16,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from catalog import find_scenes
+from comparing import measure_comparing
+from detail import measure_detail
 from loading import measure_loading
 from parts import Bench, measure_flicker, measure_quality, measure_scenes, measure_threads
+from ranks import measure_ranks
 from runner import Runner
 from scale import measure_scale
 from table import Table
@@ -29,6 +32,9 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "threads": measure_threads,
     "scale": measure_scale,
     "loading": measure_loading,
+    "detail": measure_detail,
+    "comparing": measure_comparing,
+    "ranks": measure_ranks,
 }
 
 

@@ -72,6 +72,38 @@ static void stats_hold_the_run(void **state) {
 }
 
 /* No permission stops root, so a file or a folder stands in the way instead. */
+static json_int_t triangles_rendered(struct scratch *scratch, const char *size,
+                                     const char *detail) {
+    assert_ends(
+        PROGRAM_RUN(scratch, "render", "a.movie", "--level=flat", size, detail, "--stats=s.json"),
+        0, "");
+    json_t *stats = json_loads(scratch_read(scratch, "s.json", NULL), 0, NULL);
+    json_int_t count = json_integer_value(json_object_get(stats, "triangles"));
+    json_decref(stats);
+    return count;
+}
+
+static void detail_follows_the_option_the_size_and_the_script(void **state) {
+    scratch_write(*state, "a.movie", "A ball\n1\nobject ball sphere\n");
+    json_int_t full = triangles_rendered(*state, "--size=200x200", "--detail=0"),
+               large = triangles_rendered(*state, "--size=200x200", "--detail=1");
+    assert_in_range(large, 32, full / 2);
+    assert_in_range(triangles_rendered(*state, "--size=20x20", "--detail=1"), 4, large / 2);
+    scratch_write(*state, "a.movie", "A ball\n1\nobject ball sphere\ndetail box\n");
+    assert_int_equal(triangles_rendered(*state, "--size=20x20", "--detail=0"), 12);
+}
+
+static void exposure_spares_what_is_not_radiance(void **state) {
+    static const char *const choices[] = {"--level=wire", "--show=patches", "--show=irradiance"};
+    scratch_write(*state, "a.movie", "A card\n1\nimage 8 8\nobject card quad\n");
+    scratch_write(*state, "b.movie", "A card\n1\nimage 8 8\nexposure -3\nobject card quad\n");
+    for (int index = 0; index < 3; index++) {
+        assert_ends(PROGRAM_RUN(*state, "render", "a.movie", choices[index], "-o", "a.png"), 0, "");
+        assert_ends(PROGRAM_RUN(*state, "render", "b.movie", choices[index], "-o", "b.png"), 0, "");
+        assert_same_bytes(*state, "a.png", "b.png");
+    }
+}
+
 static void unwritable_outputs_are_found_before_rendering(void **state) {
     scratch_write(*state, "a.movie", movie);
     scratch_write(*state, "taken/frame_0004.png/file", "");
@@ -118,6 +150,8 @@ int main(void) {
         SCRATCH_TEST(pattern_sets_names_and_format),
         SCRATCH_TEST(bytes_do_not_depend_on_frames_threads_or_memory),
         SCRATCH_TEST(stats_hold_the_run),
+        SCRATCH_TEST(detail_follows_the_option_the_size_and_the_script),
+        SCRATCH_TEST(exposure_spares_what_is_not_radiance),
         SCRATCH_TEST(unwritable_outputs_are_found_before_rendering),
         SCRATCH_TEST(full_disk_has_status_3_and_harms_no_earlier_frame),
         SCRATCH_TEST(warnings_from_rendering_are_printed_and_obey_strict),
