@@ -4,7 +4,6 @@
 
 static float mean_seen(struct set *set, enum level level, enum show show) {
     set_forget_renderer(set);
-    set->options.quality = QUALITY_DRAFT;
     set->options.level = level;
     set->options.show = show;
     return image_whole_range(set_draw(set, 1, 64, 48)).mean.x;
