@@ -201,7 +201,7 @@ APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive 
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
 	libpng-dev libdeflate-dev libstb-dev libtinyexr-dev libjansson-dev libxxhash-dev libopenmpi-dev
-TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2
+TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
 LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-numpy
 
 deps: ## Install the Debian or Ubuntu packages for building and testing

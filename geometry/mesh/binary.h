@@ -1,6 +1,7 @@
 /* Numbers in binary files, in either byte order. */
 #ifndef GEOMETRY_MESH_BINARY_H
 #define GEOMETRY_MESH_BINARY_H
+#include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -20,6 +21,7 @@ static inline uint64_t binary_unsigned(const char *bytes, size_t size, bool is_b
 }
 
 static inline double binary_signed(const char *bytes, size_t size, bool is_big_endian) {
+    assert(size > 0);
     uint64_t bits = binary_unsigned(bytes, size, is_big_endian);
     uint64_t sign = UINT64_C(1) << (size * 8 - 1);
     return bits & sign ? -(double)(sign - (bits ^ sign)) : (double)(int64_t)bits;

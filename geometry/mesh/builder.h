@@ -33,6 +33,7 @@ bool builder_add_material(struct builder *builder, struct material material, uin
 void builder_set_material(struct builder *builder, uint32_t index, struct material material);
 /* The builder, and then the mesh, owns them. At most once. */
 void builder_give_textures(struct builder *builder, struct texture_store *textures);
+void builder_note_y_is_up(struct builder *builder);
 /* The white material that shows the corners' colours, with an opacity near `alpha` (0..1). */
 bool builder_painted_material(struct builder *builder, float alpha, uint32_t *index);
 

@@ -21,7 +21,8 @@ struct mesh {
     uint32_t *triangle_materials; /* an index into `materials` for each triangle */
     struct material *materials;
     struct texture_store *textures; /* owns the materials' maps; NULL in a mesh that borrows them */
-    bool is_sphere;                 /* the prototype of radius 0.5, whose light has a closed form */
+    bool says_y_is_up; /* its file does, and the positions are still in the file's axes */
+    bool is_sphere;    /* the prototype of radius 0.5, whose light has a closed form */
 };
 
 void mesh_destroy(struct mesh *mesh); /* accepts NULL */

@@ -16,13 +16,11 @@ struct format {
 };
 
 static const struct format formats[] = {
-    {".obj", obj_read, true},     {".vtk", vtk_read, true},
-    {".ply", ply_read, true},     {".stl", stl_read, false},
-    {".gltf", import_gltf, true}, {".glb", import_gltf, false},
-    {".fbx", import_fbx, false},  {".dae", import_collada, false},
-    {".3ds", import_3ds, false},  {".vtp", NULL, true},
-    {".vtu", NULL, true},         {".vts", NULL, true},
-    {".vtr", NULL, true},         {".vti", NULL, true},
+    {".obj", obj_read, true},    {".vtk", vtk_read, true},       {".ply", ply_read, true},
+    {".stl", stl_read, false},   {".gltf", import_gltf, true},   {".glb", import_gltf, false},
+    {".fbx", import_fbx, false}, {".dae", import_collada, true}, {".3ds", import_3ds, false},
+    {".vtp", NULL, true},        {".vtu", NULL, true},           {".vts", NULL, true},
+    {".vtr", NULL, true},        {".vti", NULL, true},
 };
 
 static const struct format *find_format(const char *path) {

@@ -121,10 +121,13 @@ static bool report(const struct entry *entry, struct messages *messages, struct 
 }
 
 static void decode_as_tasks(struct texture_store *store) {
-#pragma omp taskloop grainsize(1)
-    for (size_t index = 0; index < store->count; index++)
-        if (!is_repeat(store, index))
-            decode(&store->entries[index]);
+    for (size_t index = 0; index < store->count; index++) {
+        if (is_repeat(store, index))
+            continue;
+#pragma omp task
+        decode(&store->entries[index]);
+    }
+#pragma omp taskwait
 }
 
 /* When several meshes load at once, the other threads are already in a team. */

@@ -21,7 +21,19 @@ static bool are_finite(const double *numbers, size_t count) {
     return true;
 }
 
+static void check_material(const struct material *material) {
+    vec3 shares[] = {material->color, material->mirror,
+                     vec3_make(material->alpha, material->rough, material->translucent)};
+    for (size_t index = 0; index < 9; index++) {
+        float share = shares[index / 3].axis[index % 3];
+        require(share >= 0 && share <= 1, "a material's shares are from 0 to 1");
+    }
+    require(isfinite(vec3_mean(material->emission)), "emission is finite");
+}
+
 static void check_mesh(const struct mesh *mesh) {
+    for (uint32_t index = 0; index < mesh->material_count; index++)
+        check_material(&mesh->materials[index]);
     require(mesh->triangle_count > 0 && are_finite(mesh->origin, 3),
             "a mesh has a place and faces");
     for (uint32_t index = 0; index < mesh->triangle_count; index++) {
@@ -60,13 +72,15 @@ static void check_movie(const struct movie *movie) {
 int fuzz_reader(const char *name, const uint8_t *bytes, size_t size) {
     struct scratch scratch;
     scratch_open(&scratch);
-    /* The same bytes are also the library that the OBJ seeds name, so that MTL is read too. */
-    if (strstr(name, ".obj"))
-        scratch_write_bytes(&scratch, "input.mtl", bytes, size);
+    scratch_write(&scratch, "input.pgm", "P5 2 1 255\n\x20\xF0"); /* the seeds' texture */
+    const char *path = scratch_write_bytes(&scratch, name, bytes, size);
+    if (strstr(name, ".mtl"))
+        path = scratch_write(&scratch, "input.obj",
+                             "mtllib input.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0 1 0 0\n"
+                             "usemtl a\nf 1 2 3\nf 2 4 3\nusemtl b\nf 1 2 3\n");
     struct messages messages = {0};
     struct error err = {0};
-    struct movie *movie =
-        script_load(scratch_write_bytes(&scratch, name, bytes, size), &messages, &err);
+    struct movie *movie = script_load(path, &messages, &err);
     if (movie)
         check_movie(movie);
     else

@@ -7,6 +7,7 @@
 #include "tests/support/scratch.h"
 
 #define CASES "tests/geometry/cases/"
+#define MODELS "/usr/share/assimp/models/" /* from Debian's assimp-testmodels */
 
 /* The tolerance is a few roundings of a float near 1. */
 #define assert_vec3(actual, red, green, blue)                                                      \
@@ -77,7 +78,9 @@ static inline void assert_sound(const struct mesh *mesh) {
         const struct material *material = material_of(mesh, triangle);
         assert_true(is_within(material->color, vec3_all(0), vec3_all(1)));
         assert_true(material->alpha >= 0 && material->alpha <= 1);
-        assert_true(mesh->colors || vec3_equal(material->vertex_color_share, vec3_all(0)));
+        assert_true(is_within(material->mirror, vec3_all(0), vec3_all(1)));
+        assert_true(mesh->colors || material->maps ||
+                    vec3_equal(material->vertex_color_share, vec3_all(0)));
         for (int side = 0; side < 3; side++)
             assert_true(mesh->triangles[triangle][side] < mesh->vertex_count);
     }

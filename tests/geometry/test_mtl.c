@@ -1,4 +1,7 @@
-#include "tests/geometry/mesh_checks.h"
+#include <stdio.h>
+
+#include "geometry/texture/maps.h"
+#include "tests/geometry/pictures.h"
 
 #define FACE "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 
@@ -20,6 +23,62 @@ static void colour_emission_and_opacity_are_read(void **state) {
     assert_int_equal(reading->messages.warning_count, ARRAY_COUNT(missing));
     for (size_t index = 0; index < ARRAY_COUNT(missing); index++)
         assert_contains(reading->messages.items[index].text, missing[index]);
+}
+
+static const struct material *describe(struct reading *reading, const char *statements) {
+    char text[256];
+    assert_true(snprintf(text, sizeof text, "newmtl a\n%s", statements) < (int)sizeof text);
+    scratch_write(&reading->scratch, "a.mtl", text);
+    return material_of(read_text(reading, "a.obj", "mtllib a.mtl\nusemtl a\n" FACE), 0);
+}
+
+static void mirrors_metals_and_glass_are_told_from_paint(void **state) {
+    const struct material *mirror = describe(*state, "Ks .9 .8 .7\nNs 250\nillum 3");
+    assert_vec3(mirror->mirror, 0.9, 0.8, 0.7);
+    assert_near(mirror->rough, 0.5, 0);
+    const struct material *metal = describe(*state, "Kd 1 .5 0\nPm 1\nPr .25");
+    assert_vec3(metal->mirror, 1, 0.5, 0);
+    assert_near(metal->rough, 0.25, 0);
+    const struct material *glass = describe(*state, "Tf .9 .8 .7\nNi 1.25\nd .1\nillum 7");
+    assert_vec3(glass->color, 0.9, 0.8, 0.7);
+    assert_true(glass->glass_index == 1.25f && glass->alpha == 1);
+    /* As Blender writes plaster and lacquer, and Maya anything. */
+    assert_vec3(describe(*state, "Kd .5\nKs .5\nNs 250\nNi 1.45\nillum 2")->mirror, 0, 0, 0);
+    assert_vec3(describe(*state, "Kd .5\nKs .5\nNs 900\nillum 2")->mirror, 0.04, 0.04, 0.04);
+    assert_near(describe(*state, "Kd .5\nTf 1\nNi 1\nillum 4")->glass_index, 0, 0);
+}
+
+static void textures_are_found_however_they_are_named(void **state) {
+    struct reading *reading = *state;
+    write_png(&reading->scratch, "Textures/old wood.png", 1, 1, PNG_FORMAT_GRAY, (uint8_t[]){9});
+    static const char *const statements[] = {
+        "map_Kd textures\\Old Wood.PNG  ", "MAP_KD -s 2 2 \"Textures/old wood.png\"",
+        "map_Kd C:\\Users\\me\\old wood.png", "map_Kd file:///gone/Textures/old%20wood.png"};
+    for (size_t index = 0; index < ARRAY_COUNT(statements); index++) {
+        const struct material *material = describe(reading, statements[index]);
+        assert_int_equal(reading->messages.count, 0);
+        assert_non_null(material->maps->maps[MAP_COLOR].texture);
+        assert_vec3(material->color, 1, 1, 1);
+    }
+    const struct map *map =
+        describe(reading, "map_Kd -o .5 -s 2 3 1 -clamp on old wood.png")->maps->maps;
+    assert_memory_equal(map->transform, ((float[]){2, 0, 0.5f, 0, 3, 0}), sizeof map->transform);
+    assert_int_equal(map->wrap[1], WRAP_CLAMP);
+    assert_null(describe(reading, "map_Kd a.obj")->maps);
+    assert_one_warning(reading, 2, "\"a.obj\" is left out: cannot read the image");
+}
+
+static void each_map_goes_where_it_belongs(void **state) {
+    struct reading *reading = *state;
+    write_png(&reading->scratch, "grey.png", 1, 1, PNG_FORMAT_GRAY, (uint8_t[]){51});
+    write_png(&reading->scratch, "blue.png", 1, 1, PNG_FORMAT_RGB, (uint8_t[]){128, 128, 255});
+    const struct material *material = describe(
+        reading, "map_d grey.png\nmap_Bump blue.png\nmap_Kd blue.png\nmap_Ke blue.png\nKe 0");
+    const struct map *maps = material->maps->maps;
+    assert_near(texture_texel(maps[MAP_ALPHA].texture, 0, 0).alpha, 0.2, 1e-6);
+    assert_true(maps[MAP_NORMAL].texture && !maps[MAP_BUMP].texture);
+    assert_ptr_equal(maps[MAP_COLOR].texture, maps[MAP_EMISSION].texture);
+    assert_vec3(material->emission, 1, 1, 1);
 }
 
 static void libraries_are_found_however_they_are_named(void **state) {
@@ -81,6 +140,9 @@ static void a_bad_library_is_blamed_itself(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         READING_TEST(colour_emission_and_opacity_are_read),
+        READING_TEST(mirrors_metals_and_glass_are_told_from_paint),
+        READING_TEST(textures_are_found_however_they_are_named),
+        READING_TEST(each_map_goes_where_it_belongs),
         READING_TEST(libraries_are_found_however_they_are_named),
         READING_TEST(the_first_definition_holds_even_after_its_use),
         READING_TEST(what_is_missing_is_named_and_grey),

@@ -65,6 +65,16 @@ static void vertex_colours_take_the_place_of_kd(void **state) {
     assert_one_warning(reading, 4, "clamped");
 }
 
+static void whole_colours_over_one_are_srgb_bytes(void **state) {
+    struct reading *reading = *state;
+    const struct mesh *mesh =
+        read_text(reading, "a.obj", "v 0 0 0 1 0 0\nv 1 0 0 255 128 0\nv 0 1 0 0 0 1\nf 1 2 3\n");
+    assert_vec3(corner_color(mesh, 0, 0), 0.0003035, 0, 0);
+    assert_vec3(corner_color(mesh, 0, 1), 1, 0.2158605, 0);
+    assert_vec3(corner_color(mesh, 0, 2), 0, 0, 0.0003035);
+    assert_int_equal(reading->messages.count, 0);
+}
+
 static void what_is_skipped_is_reported_once(void **state) {
     read_text(*state, "a.obj", POINTS "f 1 2 3\ncstype bezier\nsurf 0 1 0 1 1 2 3\n");
     assert_one_warning(*state, 5, "\"cstype\" is not read");
@@ -94,6 +104,9 @@ static void bad_files_get_their_line_and_cause(void **state) {
         {"\x01\x02\x03", 1, "binary data"},
     };
     assert_all_refused(*state, "a.obj", refusals, ARRAY_COUNT(refusals));
+    assert_refused(*state, CASES "broken/badidx.obj", 4, "vertex 9 of 3");
+    assert_refused(*state, CASES "broken/nan.obj", 1, "not finite");
+    assert_refused(*state, CASES "broken/points.obj", 0, "no faces");
 }
 
 int main(void) {
@@ -102,6 +115,7 @@ int main(void) {
         READING_TEST(typing_habits_make_no_difference),
         READING_TEST(normals_are_unit_and_a_face_that_lacks_one_is_flat),
         READING_TEST(vertex_colours_take_the_place_of_kd),
+        READING_TEST(whole_colours_over_one_are_srgb_bytes),
         READING_TEST(what_is_skipped_is_reported_once),
         READING_TEST(bad_files_get_their_line_and_cause),
     };

@@ -1,3 +1,6 @@
+#include <stdio.h>
+
+#include "geometry/base/text.h"
 #include "tests/geometry/mesh_checks.h"
 
 #define ASCII "# vtk DataFile Version 3.0\ntitle\nASCII\nDATASET POLYDATA\n"
@@ -8,41 +11,42 @@
     "# vtk DataFile Version 1.0\n\nBINARY\nDATASET POLYDATA\nPOINTS 3 char\n\xFF\0\0\1\0\0\0\1\0"  \
     "POLYGONS 1 4\n\0\0\0\3\0\0\0\0\0\0\0\1\0\0\0\2\n"
 
+static double take_number(struct span *row) {
+    struct span word;
+    double number = 0;
+    assert_true(span_next_word(row, &word) && span_to_double(word, &number));
+    return number;
+}
+
 static void sample_files_have_their_areas_and_bounds(void **state) {
     struct reading *reading = *state;
-    static const struct {
-        const char *path;
-        double area, lower[3], upper[3];
-    } samples[] = {
-#define SPHERE 2.836185, {0.524472, 1.524472, 2.5}, {1.475528, 2.475528, 3.5}
-        {CASES "vtk/01_v20_box.vtk", 22, {0, 0, 0}, {1, 2, 3}},
-        {CASES "vtk/02_v30_concave.vtk", 12, {0, 0, 0}, {5, 3, 3}},
-        {CASES "vtk/03_v30_strips.vtk", 4, {0, 0, 0}, {3, 1, 1}},
-        {CASES "vtk/04_v30_verts_lines.vtk", 3, {0, 0, 0}, {2, 2, 0}},
-        {CASES "vtk/05_v51_paraview_ascii.vtk", SPHERE},
-        {CASES "vtk/06_v51_paraview_binary.vtk", SPHERE},
-        {CASES "vtk/07_v42_slicer_binary.vtk", SPHERE},
-        {CASES "vtk/16_v30_point_attrs.vtk", 4, {0, 0, 0}, {2, 2, 0}},
-        {CASES "vtk/17_v42_colors_binary.vtk", 4, {0, 0, 0}, {2, 2, 0}},
-        {CASES "vtk/18_v20_lookup_table.vtk", 4, {0, 0, 0}, {2, 2, 0}},
-        {CASES "vtk/19_v30_lowercase_crlf.vtk", 12, {0, 0, 0}, {2, 2, 0.5}},
-        {CASES "vtk/20_v20_odd_wrapping.vtk", 12, {0, 0, 0}, {3, 4, 0}},
-        {CASES "vtk/21_v42_far_doubles.vtk",
-         0.22,
-         {500000.125, 6200000.125, 100},
-         {500000.325, 6200000.425, 100.1}},
-    };
-    const double tolerance = 1e-5; /* the ASCII sphere has six digits */
-    for (size_t index = 0; index < ARRAY_COUNT(samples); index++) {
-        const struct mesh *mesh = read_file(reading, samples[index].path);
-        assert_near(total_area(mesh), samples[index].area, tolerance);
-        for (int axis = 0; axis < 3; axis++) {
-            assert_near(mesh->origin[axis] + mesh->lower.axis[axis], samples[index].lower[axis],
-                        tolerance);
-            assert_near(mesh->origin[axis] + mesh->upper.axis[axis], samples[index].upper[axis],
-                        tolerance);
-        }
+    const double tolerance = 1e-6; /* the table has eight digits, and the mesh has floats */
+    struct text table;
+    struct span row, name;
+    assert_true(text_open(&table, CASES "vtk/expected.tsv", &reading->err));
+    assert_true(text_next_line(&table, &row));
+    while (text_next_line(&table, &row) && span_next_word(&row, &name)) {
+        char path[256];
+        assert_true(snprintf(path, sizeof path, CASES "vtk/%.*s", SPAN_ARGUMENTS(name)) > 0);
+        const struct mesh *mesh = read_file(reading, path);
+        assert_near(total_area(mesh) / take_number(&row), 1, tolerance);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(mesh->origin[axis] + mesh->lower.axis[axis], take_number(&row), tolerance);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(mesh->origin[axis] + mesh->upper.axis[axis], take_number(&row), tolerance);
         assert_int_equal(reading->messages.count, 0);
+    }
+    assert_int_equal(table.place.line, 23);
+    text_close(&table);
+}
+
+static void points_keep_their_attributes(void **state) {
+    const struct mesh *mesh = read_file(*state, CASES "vtk/16_v30_point_attrs.vtk");
+    assert_true(mesh->coordinates && mesh->normals);
+    assert_vec3(corner_color(mesh, 0, 0), 1, 0, 0);
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        assert_near(mesh->coordinates[vertex][0], mesh->positions[vertex].x / 2, 0);
+        assert_near(mesh->coordinates[vertex][1], mesh->positions[vertex].y / 2, 0);
     }
 }
 
@@ -163,12 +167,20 @@ static void bad_files_get_their_line_and_cause(void **state) {
         {TRIANGLE "CELL_DATA 1\nCOLOURS c 3\n", 12, "found \"COLOURS\""},
     };
     assert_all_refused(*state, "a.vtk", refusals, ARRAY_COUNT(refusals));
-    assert_refused(*state, CASES "vtk/truncated_binary.vtk", 0, "ends inside CONNECTIVITY");
+    assert_refused(*state, CASES "broken/truncated_binary.vtk", 0, "ends inside CONNECTIVITY");
+    assert_refused(*state, CASES "broken/truncated_ascii.vtk", 8, "POINTS (8 of 12 numbers)");
+    assert_refused(*state, CASES "broken/index_out_of_range.vtk", 10, "polygon 0 uses point 3");
+    assert_refused(*state, CASES "broken/count_beyond_file.vtk", 5, "more than the file can hold");
+    assert_refused(*state, CASES "broken/nan_coordinate.vtk", 7, "point 1 has a coordinate");
+    assert_refused(*state, CASES "broken/xml_renamed.vtk", 1, "convert it in ParaView");
+    assert_refused(*state, CASES "broken/no_surface.vtk", 0, "only vertices and lines");
+    assert_refused(*state, CASES "broken/git_lfs_pointer.vtk", 0, "git lfs pull");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         READING_TEST(sample_files_have_their_areas_and_bounds),
+        READING_TEST(points_keep_their_attributes),
         READING_TEST(strips_face_one_way_and_keep_their_normals),
         READING_TEST(cell_colours_count_vertices_and_lines_first),
         READING_TEST(point_colours_win_over_cell_colours),

@@ -89,6 +89,9 @@ static bool take_record(struct import *import, uint64_t kind, const void *bytes,
     case RECORD_FILE:
         inputs_note_file(bytes);
         return true;
+    case RECORD_Y_IS_UP:
+        builder_note_y_is_up(reader->builder);
+        return true;
     case RECORD_PICTURE:
         return add_picture(import, (struct span){bytes, (const char *)bytes + size});
     case RECORD_MATERIAL:

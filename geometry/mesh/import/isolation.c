@@ -22,7 +22,7 @@ enum {
     STATUS_CANNOT_WRITE = 3,
 };
 
-static void lower_limit(int resource, rlim_t value) {
+static void lower_limit(unsigned resource, rlim_t value) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur < value)
         return;

@@ -1,5 +1,6 @@
 #include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ struct translation {
     struct session *session;
     const struct aiMaterial *source;
     struct aiString name;
-    bool is_gltf_2;
+    bool is_gltf_2, lacks_maps;
     unsigned coordinate_set;
     struct material_record record;
 };
@@ -120,10 +121,7 @@ static void read_map(struct translation *translation, enum map_kind kind, enum a
     int set = get_integer(translation, 0, AI_MATKEY_UVWSRC(type, 0));
     set = set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? set : 0;
     if (translation->coordinate_set != NO_SET && translation->coordinate_set != (unsigned)set) {
-        session_warn(
-            translation->session,
-            "a map of the material \"%.80s\" is left out: it has texture coordinates of its own",
-            translation->name.data);
+        translation->lacks_maps = true;
         return;
     }
     translation->coordinate_set = (unsigned)set;
@@ -157,6 +155,16 @@ static void read_gltf_opacity(struct translation *translation) {
     draft->cutoff = is_masked && alpha >= cutoff ? cutoff / alpha : 0;
 }
 
+/* Our glass is tinted at its two surfaces, so each takes half of what the volume would absorb. */
+static vec3 volume_tint(const struct translation *translation) {
+    float thickness = get_number(translation, 0, FLT_MAX, AI_MATKEY_VOLUME_THICKNESS_FACTOR);
+    float distance = get_number(translation, 0, FLT_MAX, AI_MATKEY_VOLUME_ATTENUATION_DISTANCE);
+    vec3 tint = get_color(translation, vec3_all(1), 1, AI_MATKEY_VOLUME_ATTENUATION_COLOR);
+    for (int channel = 0; channel < 3; channel++)
+        tint.axis[channel] = distance > 0 ? powf(tint.axis[channel], thickness / distance / 2) : 1;
+    return tint;
+}
+
 static void read_gltf_lobe(struct translation *translation) {
     struct draft *draft = &translation->record.draft;
     float gloss = get_number(translation, -1, 1, AI_MATKEY_GLOSSINESS_FACTOR);
@@ -183,6 +191,7 @@ static void read_gltf_lobe(struct translation *translation) {
         return;
     }
     draft->is_base_color = false;
+    draft->material.color = vec3_multiply(draft->material.color, volume_tint(translation));
     draft->material.glass_index =
         float_max(get_number(translation, 1.5f, 10, AI_MATKEY_REFRACTI), 1);
 }
@@ -280,6 +289,11 @@ bool session_write_materials(struct session *session) {
         struct translation translation = {
             .session = session, .source = scene->mMaterials[index], .coordinate_set = NO_SET};
         translate(&translation, index);
+        if (translation.lacks_maps)
+            session_warn(session,
+                         "the material \"%.80s\" uses two sets of texture coordinates; the maps on "
+                         "the second are left out",
+                         translation.name.data);
         session->coordinate_sets[index] =
             translation.coordinate_set == NO_SET ? 0 : translation.coordinate_set;
         record_write(session->records, RECORD_MATERIAL, &translation.record,

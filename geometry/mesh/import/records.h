@@ -12,6 +12,7 @@ enum record_kind {
     RECORD_ERROR,    /* struct error */
     RECORD_WARNING,  /* a string */
     RECORD_FILE,     /* the path of another file that was read */
+    RECORD_Y_IS_UP,  /* nothing */
     RECORD_PICTURE,  /* the bytes of an image file */
     RECORD_MATERIAL, /* struct material_record */
     RECORD_VERTICES, /* struct vertex_record, repeated */

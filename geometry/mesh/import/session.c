@@ -127,9 +127,38 @@ static bool load_scene(struct session *session) {
            READER_FAIL(session->reader, "the file has no meshes");
 }
 
+/* Assimp 5.2 cannot read a Collada number that has a blank before it, as in <color> 0 0 0 1. */
+static void drop_blanks_after_tags(struct text *text) {
+    char *kept = text->bytes;
+    for (const char *byte = text->rest.begin; byte != text->rest.end; byte++)
+        if (!byte_is_blank(*byte) || (kept != text->bytes && kept[-1] != '>'))
+            *kept++ = *byte;
+    text->rest = (struct span){text->bytes, kept};
+}
+
+static bool says_y_is_up(const struct session *session) {
+    if (session->format == IMPORT_COLLADA) {
+        struct span text = session->reader->text.rest;
+        const char *tag = memmem(text.begin, span_length(text), "<up_axis>", strlen("<up_axis>"));
+        return !tag || span_starts_with((struct span){tag, text.end}, "<up_axis>Y");
+    }
+    const struct aiMetadata *facts = session->scene->mMetaData;
+    for (unsigned index = 0;
+         session->format == IMPORT_FBX && facts && index < facts->mNumProperties; index++)
+        if (strcmp(facts->mKeys[index].data, "UpAxis") == 0 &&
+            facts->mValues[index].mType == AI_INT32)
+            return *(const int32_t *)facts->mValues[index].mData == 1;
+    return false;
+}
+
 bool session_run(struct session *session) {
     if (span_length(session->reader->text.rest) == 0)
         return READER_FAIL(session->reader, "the file is empty");
-    return (session->format != IMPORT_GLTF || session_prepare_gltf(session)) &&
-           load_scene(session) && session_write_materials(session) && session_write_parts(session);
+    if (session->format == IMPORT_COLLADA)
+        drop_blanks_after_tags(&session->reader->text);
+    if ((session->format == IMPORT_GLTF && !session_prepare_gltf(session)) || !load_scene(session))
+        return false;
+    if (says_y_is_up(session))
+        record_write(session->records, RECORD_Y_IS_UP, "", 0);
+    return session_write_materials(session) && session_write_parts(session);
 }

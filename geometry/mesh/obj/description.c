@@ -163,10 +163,10 @@ bool mtl_describe(struct mtl_description *description, struct reader *library, s
     };
     for (size_t index = 0; index < ARRAY_COUNT(values); index++)
         if (span_is(keyword, values[index].keyword))
-            return values[index].color ? read_color(library, keyword, arguments,
-                                                    values[index].limit, values[index].color)
-                                       : read_number(library, keyword, arguments,
-                                                     values[index].limit, values[index].number);
+            return values[index].number ? read_number(library, keyword, arguments,
+                                                      values[index].limit, values[index].number)
+                                        : read_color(library, keyword, arguments,
+                                                     values[index].limit, values[index].color);
     for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
         if (is_among(keyword, map_keywords[kind]))
             return read_map(library, arguments, &description->draft.maps[kind]);

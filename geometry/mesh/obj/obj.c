@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "geometry/base/array.h"
+#include "geometry/base/srgb.h"
 #include "geometry/mesh/obj/mtl.h"
 #include "geometry/mesh/obj/syntax.h"
 
@@ -18,15 +19,33 @@ struct obj {
     size_t normal_count, normal_capacity, color_count, color_capacity;
     float (*coordinates)[2];
     size_t coordinate_count, coordinate_capacity;
-    bool has_faces, has_warned_of_keyword;
+    bool has_faces, has_warned_of_keyword, has_byte_colors, has_color_fractions;
 };
 
+/* Scanners write colours as 0 to 255. That is plain once one is over 1 and all so far are whole. */
+static void detect_byte_colors(struct obj *obj, const double channels[3]) {
+    bool is_large = false;
+    for (int channel = 0; channel < 3; channel++) {
+        obj->has_color_fractions |= channels[channel] != floor(channels[channel]);
+        is_large |= channels[channel] > 1;
+    }
+    obj->has_byte_colors = is_large && !obj->has_color_fractions;
+    for (size_t index = 0; obj->has_byte_colors && index < obj->color_count; index++)
+        if (obj->colors[index].x != NO_COLOR)
+            obj->colors[index] = vec3_scale(obj->colors[index], (float)srgb_to_linear(1 / 255.0));
+}
+
 static bool add_color(struct obj *obj, const double channels[3]) {
+    if (!obj->has_byte_colors && !obj->has_color_fractions)
+        detect_byte_colors(obj, channels);
     struct builder *builder = obj->reader->builder;
     size_t vertex = builder_point_count(builder) - 1;
     vec3 color;
     for (int channel = 0; channel < 3; channel++)
-        color.axis[channel] = builder_reflectance(builder, channels[channel]);
+        color.axis[channel] =
+            obj->has_byte_colors
+                ? (float)srgb_to_linear(builder_reflectance(builder, channels[channel] / 255))
+                : builder_reflectance(builder, channels[channel]);
     for (; obj->color_count <= vertex; obj->color_count++) {
         if (!ARRAY_RESERVE(obj->colors, obj->color_capacity, obj->color_count + 1))
             return error_out_of_memory(obj->reader->err);

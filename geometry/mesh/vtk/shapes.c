@@ -1,12 +1,12 @@
 #include "geometry/mesh/vtk/shapes.h"
 
-#define TRIANGLE FORM_SHEET, "abc ", "ab bc ca ", 3
-#define QUAD FORM_SHEET, "abcd ", "ab bc cd da ", 4
-#define TETRAHEDRON FORM_SOLID, "acb abd bcd cad ", "ab bc ca ad bd cd ", 4
-#define PYRAMID FORM_SOLID, "adcb abe bce cde dae ", "ab bc cd da ae be ce de ", 5
-#define WEDGE FORM_SOLID, "abc dfe adeb befc cfda ", "ab bc ca de ef fd ad be cf ", 6
+#define TRIANGLE "abc ", "ab bc ca ", FORM_SHEET, 3
+#define QUAD "abcd ", "ab bc cd da ", FORM_SHEET, 4
+#define TETRAHEDRON "acb abd bcd cad ", "ab bc ca ad bd cd ", FORM_SOLID, 4
+#define PYRAMID "adcb abe bce cde dae ", "ab bc cd da ae be ce de ", FORM_SOLID, 5
+#define WEDGE "abc dfe adeb befc cfda ", "ab bc ca de ef fd ad be cf ", FORM_SOLID, 6
 #define HEXAHEDRON                                                                                 \
-    FORM_SOLID, "adcb efgh abfe bcgf cdhg daeh ", "ab bc cd da ef fg gh he ae bf cg dh ", 8
+    "adcb efgh abfe bcgf cdhg daeh ", "ab bc cd da ef fg gh he ae bf cg dh ", FORM_SOLID, 8
 
 // clang-format off
 static const struct vtk_shape shapes[] = {
@@ -18,15 +18,15 @@ static const struct vtk_shape shapes[] = {
     [5] = {TRIANGLE, 0, false},
     [6] = {.form = FORM_STRIP},
     [7] = {.form = FORM_POLYGON},
-    [8] = {FORM_SHEET, "abdc ", "", 4, 0, false}, /* a pixel */
+    [8] = {"abdc ", "", FORM_SHEET, 4, 0, false}, /* a pixel */
     [9] = {QUAD, 0, false},
     [10] = {TETRAHEDRON, 0, false},
-    [11] = {FORM_SOLID, "acdb efhg abfe bdhf dcgh caeg ", "", 8, 0, false}, /* a voxel */
+    [11] = {"acdb efhg abfe bdhf dcgh caeg ", "", FORM_SOLID, 8, 0, false}, /* a voxel */
     [12] = {HEXAHEDRON, 0, false},
     [13] = {WEDGE, 0, false},
     [14] = {PYRAMID, 0, false},
-    [15] = {FORM_SOLID, "aedcb fghij abgf bchg cdih deji eafj ", "", 10, 0, false},
-    [16] = {FORM_SOLID, "afedcb ghijkl abhg bcih cdji dekj eflk fagl ", "", 12, 0, false},
+    [15] = {"aedcb fghij abgf bchg cdih deji eafj ", "", FORM_SOLID, 10, 0, false},
+    [16] = {"afedcb ghijkl abhg bcih cdji dekj eflk fagl ", "", FORM_SOLID, 12, 0, false},
     /* Quadratic. Points in the middle of a face or of the cell come last, and are not used. */
     [21] = {.form = FORM_THIN},
     [22] = {TRIANGLE, 3, false},
@@ -37,7 +37,7 @@ static const struct vtk_shape shapes[] = {
     [27] = {PYRAMID, 8, false},
     [28] = {QUAD, 4, false},
     [29] = {HEXAHEDRON, 12, false},
-    [30] = {FORM_SHEET, "abcd ", "ab cd ", 4, 2, false},
+    [30] = {"abcd ", "ab cd ", FORM_SHEET, 4, 2, false},
     [31] = {WEDGE, 6, false},
     [32] = {WEDGE, 9, false},
     [33] = {HEXAHEDRON, 12, false},

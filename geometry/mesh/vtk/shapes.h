@@ -17,10 +17,10 @@ enum vtk_form {
 };
 
 struct vtk_shape {
-    enum vtk_form form;
     /* A point of the cell is a letter, counted from 'a', and a space ends each face or edge. */
     const char *faces;
     const char *edges; /* whose middles follow the corners, in this order */
+    enum vtk_form form;
     uint8_t corner_count, middle_count;
     bool is_straightened; /* it is of a high order, and only its corners are used */
 };

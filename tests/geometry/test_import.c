@@ -1,0 +1,197 @@
+/* The formats that Assimp reads: files made here, and those of Debian's assimp-testmodels. */
+#include <stdio.h>
+#include <string.h>
+
+#include "geometry/base/inputs.h"
+#include "geometry/texture/maps.h"
+#include "geometry/texture/paint.h"
+#include "tests/geometry/pictures.h"
+
+#define COLOR_MAP "'pbrMetallicRoughness':{'metallicFactor':0,'baseColorTexture':{'index':0"
+#define USING(extension) "'extensionsUsed':['" extension "'],"
+
+/* One triangle, whose texture coordinates are its x and y. Its picture is clear green at the top
+ * left, red at the top right, and blue below. The JSON is given with single quotes. */
+static const char *write_gltf(struct reading *reading, const char *top, const char *material) {
+    static const float numbers[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1};
+    static const uint8_t pixels[] = {0, 255, 0, 64, 255, 0, 0, 255, 0, 0, 255, 255, 0, 0, 255, 255};
+    scratch_write_bytes(&reading->scratch, "a b.bin", numbers, sizeof numbers);
+    write_png(&reading->scratch, "é.png", 2, 2, PNG_FORMAT_RGBA, pixels);
+    char text[2048];
+    int length = snprintf(
+        text, sizeof text,
+        "{'asset':{'version':'2.0'},%s'scene':0,'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
+        "'materials':[{%s}],'textures':[{'source':0}],'images':[{'uri':'%%C3%%A9.png'}],"
+        "'buffers':[{'byteLength':60,'uri':'a%%20b.bin'}],"
+        "'bufferViews':[{'buffer':0,'byteLength':60}],'accessors':["
+        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'}]}",
+        top, material);
+    assert_true(length < (int)sizeof text);
+    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
+        *quote = '"';
+    return scratch_write(&reading->scratch, "a.gltf", text);
+}
+
+static struct material painted_at(const struct mesh *mesh, float u, float v) {
+    return paint_material(&(struct paint){mesh, material_of(mesh, 0), NULL},
+                          &(struct paint_spot){.u = u, .v = v});
+}
+
+static struct material gltf_at(struct reading *reading, const char *top, const char *material,
+                               float u, float v) {
+    const struct mesh *mesh = read_file(reading, write_gltf(reading, top, material));
+    assert_int_equal(reading->messages.count, 0);
+    return painted_at(mesh, u, v);
+}
+
+static void nodes_nest_and_mirror_and_y_becomes_z(void **state) {
+    const struct mesh *mesh = read_file(*state, CASES "gltf/s.gltf");
+    assert_near(total_area(mesh), 2.5, 0);
+    assert_vec3(mesh->lower, -1, 0, 0);
+    assert_vec3(mesh->upper, 2, 0, 12);
+    assert_vec3(area_vector(mesh, 0), 0, -0.5, 0);
+    assert_vec3(material_of(mesh, 0)->color, 0.8, 0.8, 0.8);
+    assert_vec3(area_vector(mesh, 1), 0, -2, 0);
+    const struct material *own = material_of(mesh, 1);
+    assert_vec3(own->emission, 40, 20, 10);
+    assert_near(own->glass_index, 1.33, 1e-6);
+    assert_vec3(texture_texel(own->maps->maps[MAP_COLOR].texture, 0, 0).color, 1, 0, 0);
+}
+
+static void pictures_start_at_the_top_and_alpha_follows_its_mode(void **state) {
+    assert_vec3(gltf_at(*state, "", COLOR_MAP "}}", 0.75f, 0.25f).color, 1, 0, 0);
+    assert_vec3(gltf_at(*state, "", COLOR_MAP "}}", 0.25f, 0.75f).color, 0, 0, 1);
+    assert_near(gltf_at(*state, "", COLOR_MAP "}}", 0.25f, 0.25f).alpha, 1, 0);
+    assert_near(gltf_at(*state, "", "'alphaMode':'BLEND'," COLOR_MAP "}}", 0.25f, 0.25f).alpha,
+                64 / 255.0, 1e-6);
+    assert_near(gltf_at(*state, "", "'alphaMode':'MASK'," COLOR_MAP "}}", 0.25f, 0.25f).alpha, 0,
+                0);
+    const char *low = "'alphaMode':'MASK','alphaCutoff':0.2," COLOR_MAP "}}";
+    assert_near(gltf_at(*state, "", low, 0.25f, 0.25f).alpha, 1, 0);
+}
+
+/* By the extension's matrix, (0.125, 0.5) is scaled to (0.25, 0.25), turned to (0.25, -0.25), and
+ * moved to (0.75, 0.25), which is red. */
+static void a_texture_is_scaled_turned_and_moved(void **state) {
+    const char *material = COLOR_MAP ",'extensions':{'KHR_texture_transform':{'scale':[2,0.5],"
+                                     "'rotation':1.5707963,'offset':[0.5,0.5]}}}}";
+    vec3 color = gltf_at(*state, USING("KHR_texture_transform"), material, 0.125f, 0.5f).color;
+    assert_near(color.x, 1, 1e-5);
+}
+
+static void metal_and_glass_become_mirror_and_tint(void **state) {
+    struct material gold = gltf_at(
+        *state, "", "'pbrMetallicRoughness':{'baseColorFactor':[1,0.5,0,1],'roughnessFactor':0.25}",
+        0, 0);
+    assert_vec3(gold.mirror, 1, 0.5, 0);
+    assert_near(gold.rough, 0.25, 0);
+    const char *mapped = "'pbrMetallicRoughness':{'metallicRoughnessTexture':{'index':0}}";
+    struct material blue = gltf_at(*state, "", mapped, 0.25f, 0.75f);
+    struct material green = gltf_at(*state, "", mapped, 0.25f, 0.25f);
+    assert_true(blue.mirror.x == 1 && blue.rough == 0 && green.mirror.x == 0 && green.rough == 1);
+    struct material glass = gltf_at(
+        *state, USING("KHR_materials_transmission','KHR_materials_volume"),
+        "'pbrMetallicRoughness':{'metallicFactor':0},'extensions':{'KHR_materials_transmission':"
+        "{'transmissionFactor':1},'KHR_materials_volume':{'thicknessFactor':2,"
+        "'attenuationDistance':2,'attenuationColor':[1,0.25,0]}}",
+        0, 0);
+    assert_near(glass.glass_index, 1.5, 0);
+    assert_vec3(glass.color, 1, 0.5, 0);
+}
+
+static void buffers_and_pictures_count_as_inputs(void **state) {
+    const char *path = write_gltf(*state, "", COLOR_MAP "}}");
+    struct inputs inputs = {0};
+    inputs_start_recording(&inputs);
+    read_file(*state, path);
+    inputs_stop_recording();
+    bool has_buffer = false, has_picture = false;
+    for (size_t index = 0; index < inputs.count; index++) {
+        has_buffer |= strstr(inputs.items[index].path, "a b.bin") != NULL;
+        has_picture |= strstr(inputs.items[index].path, "é.png") != NULL;
+    }
+    inputs_release(&inputs);
+    assert_true(has_buffer && has_picture);
+}
+
+static void bad_files_get_their_cause(void **state) {
+    struct reading *reading = *state;
+    static const struct refusal refusals[] = {
+        {"", 0, "empty"},
+        {"{\n\"asset\": }", 2, "not valid JSON"},
+        {"glTF\2", 0, "ends inside its header"},
+        {"{\"extensionsRequired\":[\"EXT_meshopt_compression\"]}", 0, "export the model without"}};
+    assert_all_refused(reading, "a.gltf", refusals, ARRAY_COUNT(refusals));
+    const char *path = write_gltf(reading, "", COLOR_MAP "}}");
+    assert_int_equal(remove(scratch_path(&reading->scratch, "é.png")), 0);
+    read_file(reading, path);
+    assert_one_warning(reading, 0, "cannot find the texture");
+    assert_int_equal(remove(scratch_path(&reading->scratch, "a b.bin")), 0);
+    assert_refused(reading, path, 0, "b.bin");
+    assert_refused(reading, MODELS "Collada/cube_UTF16LE.dae", 0, "UTF-16");
+    assert_refused(reading, scratch_write(&reading->scratch, "a.fbx", "hello"), 0, "FBX");
+}
+
+/* Each pair is one model, through readers that share nothing but the builder. */
+static void other_peoples_files_agree_across_formats(void **state) {
+    static const struct {
+        const char *first, *second;
+        double scale;
+    } pairs[] = {
+        {MODELS "OBJ/WusonOBJ.obj", MODELS "PLY/Wuson.ply", 1},
+        {MODELS "OBJ/WusonOBJ.obj", MODELS "STL/Wuson.stl", 1},
+        {MODELS "OBJ/spider.obj", MODELS "FBX/spider.fbx", 100},
+        {MODELS "OBJ/concave_polygon.obj", MODELS "Collada/ConcavePolygon.dae", 1},
+        {MODELS "PLY/cube_binary.ply", MODELS "3DS/cube_with_diffuse_texture.3DS", 50},
+        {MODELS "STL/Spider_ascii.stl", MODELS "STL/Spider_binary.stl", 1},
+    };
+    for (size_t index = 0; index < ARRAY_COUNT(pairs); index++) {
+        double area = total_area(read_file(*state, pairs[index].first));
+        area *= pairs[index].scale * pairs[index].scale;
+        assert_near(total_area(read_file(*state, pairs[index].second)) / area, 1, 1e-5);
+    }
+}
+
+static void other_peoples_files_bring_their_textures(void **state) {
+    struct reading *reading = *state;
+    static const struct {
+        const char *path;
+        bool says_y_is_up;
+    } models[] = {
+        {MODELS "3DS/cube_with_diffuse_texture.3DS", false},
+        {MODELS "Collada/duck.dae", true},
+        {MODELS "Collada/earthCylindrical.DAE", false},
+        {MODELS "FBX/box_orphant_embedded_texture.fbx", true},
+        {MODELS "glTF/BoxTextured-glTF-Embedded/BoxTextured.gltf", false},
+        {MODELS "glTF2/BoxTextured-glTF-Binary/BoxTextured.glb", false},
+        {MODELS "OBJ/spider.obj", false},
+    };
+    for (size_t index = 0; index < ARRAY_COUNT(models); index++) {
+        const struct mesh *mesh = read_file(reading, models[index].path);
+        const struct material_maps *maps = material_of(mesh, 0)->maps;
+        assert_true(mesh->coordinates && maps && maps->maps[MAP_COLOR].texture);
+        assert_int_equal(mesh->says_y_is_up, models[index].says_y_is_up);
+        assert_int_equal(reading->messages.count, 0);
+    }
+}
+
+static void collada_numbers_may_follow_blanks(void **state) {
+    assert_true(total_area(read_file(*state, MODELS "Collada/library_animation_clips.dae")) > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        READING_TEST(nodes_nest_and_mirror_and_y_becomes_z),
+        READING_TEST(pictures_start_at_the_top_and_alpha_follows_its_mode),
+        READING_TEST(a_texture_is_scaled_turned_and_moved),
+        READING_TEST(metal_and_glass_become_mirror_and_tint),
+        READING_TEST(buffers_and_pictures_count_as_inputs),
+        READING_TEST(bad_files_get_their_cause),
+        READING_TEST(other_peoples_files_agree_across_formats),
+        READING_TEST(other_peoples_files_bring_their_textures),
+        READING_TEST(collada_numbers_may_follow_blanks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
