@@ -10,6 +10,7 @@
 void messages_add(struct messages *messages, enum message_kind kind, struct place place,
                   const char *format, ...) {
     messages->warning_count += kind == MESSAGE_WARNING;
+    messages->error_count += kind == MESSAGE_ERROR;
     char text[ERROR_CAUSE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
@@ -24,6 +25,24 @@ void messages_add(struct messages *messages, enum message_kind kind, struct plac
     }
     free(message.file);
     free(message.text);
+}
+
+bool messages_check(struct messages *messages, struct error *err) {
+    if (messages->error_count == 0)
+        return true;
+    for (size_t index = messages->count; index-- > 0;) {
+        struct message *message = &messages->items[index];
+        if (message->kind != MESSAGE_ERROR)
+            continue;
+        (void)error_set(err, ERROR_INPUT, (struct place){message->file, message->line}, "%s",
+                        message->text);
+        free(message->file);
+        free(message->text);
+        memmove(message, message + 1, (--messages->count - index) * sizeof *message);
+        messages->error_count--;
+        return false;
+    }
+    return error_out_of_memory(err);
 }
 
 void messages_clear(struct messages *messages) {

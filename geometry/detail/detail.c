@@ -26,8 +26,8 @@ struct request {
 };
 
 static bool is_lamp(const struct movie *movie, const struct movie_object *object) {
-    return motion_has(object->motion, ATTRIBUTE_LIGHT) &&
-           motion_magnitude(object->motion, ATTRIBUTE_LIGHT, timeline_period(movie)) > 0;
+    return motion_may_emit(object->motion,
+                           clock_period(object->motion->clock, timeline_period(movie)));
 }
 
 static bool holds_lamp(const struct mesh *mesh) {

@@ -19,6 +19,8 @@ static const struct attribute_traits table[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_AT] = {"at", 3, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 0, ANY_VALUE},
     [ATTRIBUTE_W] = {"W", 1, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 1, {0, 1}},
     [ATTRIBUTE_ANGLE] = {"angle", 3, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 0, ANY_VALUE},
+    [ATTRIBUTE_AXIS] = {"angle", 4, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 0, ANY_VALUE},
+    [ATTRIBUTE_CENTER] = {"center", 3, CHANGE_PLACEMENT, LEND_PLAIN_VALUE, SOURCES, 0, ANY_VALUE},
     [ATTRIBUTE_SIZE] = {"size", 3, CHANGE_PLACEMENT, LEND_PLAIN_VALUE, SOURCES, 1, ANY_VALUE},
     [ATTRIBUTE_LOOKAT] = {"lookat", 3, CHANGE_PLACEMENT, LEND_NOTHING, ALL, 0, ANY_VALUE},
     [ATTRIBUTE_COLOR] = {"color", 3, CHANGE_COLOR, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
@@ -31,13 +33,31 @@ static const struct attribute_traits table[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_LIGHT] = {"light", 3, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, NOT_NEGATIVE},
     [ATTRIBUTE_LENS] = {"lens", 1, 0, LEND_PLAIN_VALUE, CAMERAS, 30, {0.001, 179.9}},
     [ATTRIBUTE_FILTER] = {"filter", 3, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_INTENSITY] = {"intensity", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 1,
+                             NOT_NEGATIVE},
     [ATTRIBUTE_LIMIT] = {"limit", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, NOT_NEGATIVE},
     [ATTRIBUTE_FADE] = {"fade", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 2, {0, 8}},
-    [ATTRIBUTE_SPOT] = {"spot", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 180, {0, 180}},
-    [ATTRIBUTE_EDGE] = {"edge", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 0, {0, 180}},
+    [ATTRIBUTE_SPOT] = {"spot", 2, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, {0, 180}},
     [ATTRIBUTE_FOCUS] = {"focus", 2, 0, LEND_PLAIN_VALUE, CAMERAS, 0, NOT_NEGATIVE},
+    [ATTRIBUTE_SKY] = {"sky", 3, 0, LEND_NOTHING, 0, 0, NOT_NEGATIVE},
+    [ATTRIBUTE_SKY_ANGLE] = {"angle", 1, 0, LEND_NOTHING, 0, 0, ANY_VALUE},
+    [ATTRIBUTE_FOG] = {"fog", 4, 0, LEND_NOTHING, 0, 0, NOT_NEGATIVE},
+    [ATTRIBUTE_EXPOSURE] = {"exposure", 1, 0, LEND_NOTHING, 0, 0, {-60, 60}},
 };
 
 const struct attribute_traits *attribute_traits(enum attribute attribute) {
     return &table[attribute];
+}
+
+struct attribute_part attribute_part(enum attribute attribute, int part) {
+    if (part < table[attribute].width)
+        return (struct attribute_part){attribute, part};
+    return (struct attribute_part){attribute == ATTRIBUTE_COLOR ? ATTRIBUTE_ALPHA : ATTRIBUTE_AXIS,
+                                   part - ATTRIBUTE_MAIN_PARTS};
+}
+
+int attribute_part_count(enum attribute attribute) {
+    if (attribute == ATTRIBUTE_ANGLE)
+        return ATTRIBUTE_PART_COUNT;
+    return table[attribute].width + (attribute == ATTRIBUTE_COLOR);
 }

@@ -1,7 +1,9 @@
 #include "geometry/motion/camera_plan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "geometry/base/array.h"
 #include "geometry/motion/framing.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/timeline.h"
@@ -19,33 +21,41 @@ static int compare_entrances(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-struct camera_plan *camera_plan_create(const struct movie *movie) {
+struct camera_plan *camera_plan_create(const struct movie *movie, const struct movie_object *view) {
     const size_t item_size = sizeof(const struct movie_object *);
-    struct camera_plan *plan = calloc(1, sizeof *plan + movie->object_count * item_size);
+    struct camera_plan *plan = calloc(1, sizeof *plan + (movie->object_count + 1) * item_size);
     if (!plan)
         return NULL;
-    for (uint32_t index = 0; index < movie->object_count; index++)
+    if (view)
+        plan->cameras[plan->camera_count++] = view;
+    for (uint32_t index = 0; index < movie->object_count && !view; index++)
         if (is_usable(&movie->objects[index]))
             plan->cameras[plan->camera_count++] = &movie->objects[index];
     qsort((void *)plan->cameras, plan->camera_count, item_size, compare_entrances);
-    if (plan->camera_count == 0)
-        plan->framing = framing_camera(movie);
+    plan->still = framing_from_afar();
     return plan;
 }
 
 static bool has_left(const struct movie_object *camera, struct moment moment) {
-    return camera->motion->presence.high < moment.time - moment.tolerance;
+    struct moment own = clock_moment(camera->motion->clock, moment);
+    return camera->motion->presence.high < own.time - own.tolerance;
 }
 
+static bool is_present(const struct movie_object *camera, struct moment moment) {
+    return motion_is_present(camera->motion, clock_moment(camera->motion->clock, moment));
+}
+
+/* Each search goes on from the camera last found, which is nearly always it or the next. */
 uint32_t camera_plan_first_gap(const struct movie *movie) {
     const struct camera_plan *plan = movie->camera_plan;
     uint32_t index = 0;
     for (uint32_t frame = 1; frame <= movie->frame_count; frame++) {
         struct moment moment = timeline_moment(movie, movie_frame_time(movie, frame));
-        while (index < plan->camera_count && has_left(plan->cameras[index], moment))
-            index++;
-        if (index == plan->camera_count || !motion_is_present(plan->cameras[index]->motion, moment))
-            return frame;
+        for (uint32_t tried = 1; !is_present(plan->cameras[index], moment); tried++) {
+            if (tried == plan->camera_count)
+                return frame;
+            index = (index + 1) % plan->camera_count;
+        }
     }
     return 0;
 }
@@ -63,9 +73,7 @@ static const struct movie_object *choose_camera(const struct camera_plan *plan,
         const struct movie_object *camera = plan->cameras[index];
         if (has_left(camera, moment))
             gone = !gone || leaves_later(camera, gone) ? camera : gone;
-        else if (!motion_is_present(camera->motion, moment))
-            break;
-        else if (!present || camera < present)
+        else if ((!present || camera < present) && is_present(camera, moment))
             present = camera;
     }
     if (present)
@@ -73,22 +81,31 @@ static const struct movie_object *choose_camera(const struct camera_plan *plan,
     return gone ? gone : plan->cameras[0];
 }
 
+void camera_plan_viewer(const struct movie *movie, struct moment moment, double position[3]) {
+    const struct camera_plan *plan = movie->camera_plan;
+    if (plan->camera_count > 0)
+        placement_pivot(movie, choose_camera(plan, moment), moment, position);
+    else
+        memcpy(position, plan->still.position, sizeof plan->still.position);
+}
+
 struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
     const struct camera_plan *plan = movie->camera_plan;
     if (plan->camera_count == 0)
-        return plan->framing;
+        return plan->still;
     struct moment moment = timeline_moment(movie, time);
     const struct movie_object *camera = choose_camera(plan, moment);
-    struct transform placement = placement_at(camera, moment);
+    struct transform placement = placement_at(movie, camera, moment);
+    struct moment own = clock_moment(camera->motion->clock, moment);
     struct camera_pose pose = {.name = camera->name};
     for (int axis = 0; axis < 3; axis++) {
         pose.position[axis] = placement.row[axis][3];
         pose.direction[axis] = 0 - placement.row[axis][2]; /* a bare minus would give -0 */
         pose.up[axis] = placement.row[axis][1];
     }
-    motion_evaluate(camera->motion, ATTRIBUTE_LENS, moment, &pose.lens_degrees);
+    motion_evaluate(camera->motion, ATTRIBUTE_LENS, own, &pose.lens_degrees);
     double focus[2];
-    motion_evaluate(camera->motion, ATTRIBUTE_FOCUS, moment, focus);
+    motion_evaluate(camera->motion, ATTRIBUTE_FOCUS, own, focus);
     if (focus[0] > 0 && focus[1] > 0) {
         pose.focus_distance = focus[0];
         pose.aperture_radius = focus[1];
@@ -96,10 +113,26 @@ struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
     return pose;
 }
 
+static bool jumps(const struct object_motion *motion, struct period world) {
+    static const enum attribute attributes[] = {ATTRIBUTE_AT, ATTRIBUTE_ANGLE, ATTRIBUTE_AXIS,
+                                                ATTRIBUTE_LOOKAT, ATTRIBUTE_LENS};
+    struct period own = clock_period(motion->clock, world);
+    for (size_t index = 0; index < ARRAY_COUNT(attributes); index++)
+        for (int part = 0; part < attribute_traits(attributes[index])->width; part++)
+            if (track_jumps(&motion_channel(motion, attributes[index], part)->track, own))
+                return true;
+    return false;
+}
+
+/* A jump in one camera's keys is a cut too. */
 static bool is_one_shot(const struct movie *movie, double first, double second) {
     const struct camera_plan *plan = movie->camera_plan;
-    return plan->camera_count == 0 || choose_camera(plan, timeline_moment(movie, first)) ==
-                                          choose_camera(plan, timeline_moment(movie, second));
+    if (plan->camera_count == 0)
+        return true;
+    struct period period = {timeline_moment(movie, fmin(first, second)),
+                            timeline_moment(movie, fmax(first, second))};
+    const struct movie_object *camera = choose_camera(plan, period.start);
+    return camera == choose_camera(plan, period.end) && !jumps(camera->motion, period);
 }
 
 /* The time nearest `wanted` that no cut parts from `time`. */

@@ -1,7 +1,18 @@
 #include "geometry/motion/channel.h"
 
+#include <math.h>
+#include <stdlib.h>
+
+static const struct sample nothing = {0, 1};
+
+void channel_clear(struct channel *channel) {
+    track_clear(&channel->track);
+    free(channel->actions.items);
+    free(channel->interpolations.items);
+}
+
 static bool has_own_value(const struct channel *channel) {
-    return channel->has_plain || channel->track.count > 0;
+    return channel->has_plain || channel->track.count > 0 || channel->is_driven;
 }
 
 /* Layers that add nothing are left out, so that a long line of copies costs no more than one. */
@@ -16,41 +27,125 @@ bool channel_is_set(const struct channel *channel) {
     return has_own_value(channel) || channel->lent;
 }
 
+static size_t count_started(const struct strokes *strokes, struct moment moment) {
+    size_t started = 0;
+    for (size_t step = strokes->count; step > 0; step /= 2)
+        while (started + step <= strokes->count &&
+               moment_has_reached(moment, strokes->items[started + step - 1].start))
+            started += step;
+    return started;
+}
+
+static const struct stroke *find_stroke(const struct strokes *strokes, struct moment moment) {
+    size_t started = count_started(strokes, moment);
+    return started ? &strokes->items[started - 1] : NULL;
+}
+
+static struct sample stroke_sample(const struct stroke *stroke, struct moment moment) {
+    if (stroke->interpolation)
+        return (struct sample){interpolation_sample(stroke->interpolation, stroke->part, moment),
+                               0};
+    double progress = action_progress(stroke->action, moment);
+    struct sample from = stroke->from, to = stroke->to;
+    if (progress == 1)
+        return to;
+    return (struct sample){from.value + (to.value - from.value) * progress,
+                           from.open_share + (to.open_share - from.open_share) * progress};
+}
+
 static struct sample lay_over(struct sample upper, struct sample lower) {
     return (struct sample){upper.value + upper.open_share * lower.value,
                            upper.open_share * lower.open_share};
 }
 
+/* An action holds the whole value at its start, so nothing shows through it. */
+struct sample channel_sample_actions(const struct channel *channel, struct moment moment) {
+    const struct stroke *stroke = find_stroke(&channel->actions, moment);
+    if (stroke)
+        return stroke_sample(stroke, moment);
+    struct sample sample = channel->track.count ? track_sample(&channel->track, moment) : nothing;
+    if (sample.open_share == 0)
+        return sample;
+    if (channel->has_plain)
+        return lay_over(sample, (struct sample){number_at(channel->plain, moment.time), 0});
+    return channel->lent ? lay_over(sample, channel_sample(channel->lent, moment)) : sample;
+}
+
 struct sample channel_sample(const struct channel *channel, struct moment moment) {
-    struct sample sample = {0, 1};
-    for (; channel && sample.open_share > 0; channel = channel->lent) {
-        if (channel->track.count > 0)
-            sample = lay_over(sample, track_sample(&channel->track, moment));
-        if (channel->has_plain)
-            sample = lay_over(sample, (struct sample){channel->plain, 0});
-    }
-    return sample;
+    const struct stroke *stroke = find_stroke(&channel->interpolations, moment);
+    return stroke ? stroke_sample(stroke, moment) : channel_sample_actions(channel, moment);
 }
 
-bool channel_varies(const struct channel *channel, struct period period) {
-    for (; channel; channel = channel->lent) {
-        if (channel->track.count == 0)
-            continue;
-        struct track_range range = track_range(&channel->track, period);
-        if (range.value.low < range.value.high || range.open_share.low < range.open_share.high)
-            return true;
-        if (range.open_share.high == 0)
-            break;
-    }
-    return false;
+static struct interval blend_range(double from, double to, struct interval progress) {
+    struct interval range =
+        interval_add(interval_of(from), interval_multiply(interval_of(to - from), progress));
+    if (progress.low == 1 && progress.high == 1)
+        return interval_of(to);
+    return progress.low <= 1 && progress.high >= 1 ? interval_join(range, interval_of(to)) : range;
 }
 
-struct interval channel_range(const struct channel *channel, struct period period,
-                              double fallback) {
-    if (!has_own_value(channel) && channel->lent)
-        channel = channel->lent;
+static struct track_range stroke_range(const struct stroke *stroke, struct period period) {
+    if (stroke->interpolation)
+        return (struct track_range){
+            interpolation_range(stroke->interpolation, stroke->part, period), interval_of(0)};
+    struct interval progress = action_progress_range(stroke->action, period.start);
+    return (struct track_range){
+        blend_range(stroke->from.value, stroke->to.value, progress),
+        blend_range(stroke->from.open_share, stroke->to.open_share, progress)};
+}
+
+static void include_range(struct track_range *whole, struct track_range part) {
+    whole->value = interval_join(whole->value, part.value);
+    whole->open_share = interval_join(whole->open_share, part.open_share);
+}
+
+/* Returns whether they cover the whole period. If not, shortens it to the part before them. */
+static bool include_strokes(struct track_range *range, const struct strokes *strokes,
+                            struct period *period) {
+    size_t first = count_started(strokes, period->start), end = count_started(strokes, period->end);
+    for (size_t index = first ? first - 1 : 0; index < end; index++)
+        include_range(range, stroke_range(&strokes->items[index], *period));
+    if (first == 0 && end > 0)
+        period->end.time = fmin(period->end.time, strokes->items[0].start);
+    return first > 0;
+}
+
+static struct track_range range_under_actions(const struct channel *channel, struct period period) {
+    struct track_range upper = {{0, 0}, {1, 1}};
     if (channel->track.count > 0)
-        return track_range(&channel->track, period).value;
-    double value = channel->has_plain ? channel->plain : fallback;
-    return (struct interval){value, value};
+        upper = track_range(&channel->track, period);
+    if (upper.open_share.high == 0 || (!channel->has_plain && !channel->lent))
+        return upper;
+    struct track_range lower =
+        channel->has_plain
+            ? (struct track_range){number_range(channel->plain, period_times(period)), {0, 0}}
+            : channel_range(channel->lent, period);
+    return (struct track_range){
+        interval_add(upper.value, interval_multiply(upper.open_share, lower.value)),
+        interval_multiply(upper.open_share, lower.open_share)};
+}
+
+struct track_range channel_range(const struct channel *channel, struct period period) {
+    if (period_is_instant(period)) {
+        struct sample sample = channel_sample(channel, period.start);
+        return (struct track_range){interval_of(sample.value), interval_of(sample.open_share)};
+    }
+    struct track_range range = {interval_empty(), interval_empty()};
+    if (!include_strokes(&range, &channel->interpolations, &period) &&
+        !include_strokes(&range, &channel->actions, &period))
+        include_range(&range, range_under_actions(channel, period));
+    return range;
+}
+
+const struct formula *channel_formula(const struct channel *channel, struct moment moment) {
+    for (; channel && !find_stroke(&channel->interpolations, moment); channel = channel->lent) {
+        const struct stroke *stroke = find_stroke(&channel->actions, moment);
+        if (stroke)
+            return stroke->action->vary_formula.formula;
+        if (track_sample(&channel->track, moment).open_share == 0)
+            break;
+        if (channel->has_plain)
+            return channel->plain.formula;
+    }
+    return NULL;
 }

@@ -1,25 +1,48 @@
-/* One number of an object, in layers: keys over a plain value over what its prototype lends. */
+/* One number of an object, in layers: interpolations over actions over keys over a plain value
+ * over what its prototype lends. Times are on the object's clock. */
 #ifndef GEOMETRY_MOTION_CHANNEL_H
 #define GEOMETRY_MOTION_CHANNEL_H
-#include "geometry/motion/track.h"
+#include "geometry/motion/action.h"
+#include "geometry/motion/interpolation.h"
+
+/* What one action or interpolation does to one channel, from its start until the next one's. */
+struct stroke {
+    double start;
+    uint32_t order; /* in the file */
+    const struct action *action;
+    struct sample from, to;
+    const struct interpolation *interpolation;
+    int part;
+};
+
+/* Both the starts and the orders rise. */
+struct strokes {
+    struct stroke *items;
+    size_t count, capacity;
+};
 
 /* Starts zeroed. */
 struct channel {
+    struct strokes interpolations, actions;
     struct track track;
-    double plain;
+    struct number plain;
     bool has_plain;
+    bool is_driven;             /* it has strokes, or will get some */
     uint32_t lent_count;        /* how many channels can show through this one */
     const struct channel *lent; /* the first of them, or NULL */
 };
 
+void channel_clear(struct channel *channel);
 /* Lays `lender` under the channel. Both tracks must be finished. */
 void channel_borrow(struct channel *channel, const struct channel *lender);
 /* Whether any layer gives a value. */
 bool channel_is_set(const struct channel *channel);
-/* The share that no layer covers is left open. */
+/* The share that no layer covers is left open. The value is NaN where a formula gives none. */
 struct sample channel_sample(const struct channel *channel, struct moment moment);
-/* False guarantees that all samples of the period have the same bits. */
-bool channel_varies(const struct channel *channel, struct period period);
-/* Bounds the values of a channel that has no open key. Where it is not set, it is `fallback`. */
-struct interval channel_range(const struct channel *channel, struct period period, double fallback);
+/* The same without its own interpolations: the value from which an action starts. */
+struct sample channel_sample_actions(const struct channel *channel, struct moment moment);
+/* Bounds every sample of the period. Where low equals high, all samples have the same bits. */
+struct track_range channel_range(const struct channel *channel, struct period period);
+/* The uppermost formula that has a part in the sample, or NULL. */
+const struct formula *channel_formula(const struct channel *channel, struct moment moment);
 #endif

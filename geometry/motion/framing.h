@@ -3,6 +3,9 @@
 #define GEOMETRY_MOTION_FRAMING_H
 #include "geometry/motion/movie.h"
 
-/* One still view that holds every surface wherever it goes during the movie. */
+/* One still view that holds every surface at every frame. The change flags must be set. */
 struct camera_pose framing_camera(const struct movie *movie);
+/* Its direction, from very far away: what objects that face the viewer do while it is being found.
+ */
+struct camera_pose framing_from_afar(void);
 #endif

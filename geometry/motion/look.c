@@ -10,9 +10,30 @@ static vec3 evaluate_triple(const struct object_motion *motion, enum attribute a
 }
 
 static void set_color(struct look *look, int index, struct sample sample) {
-    bool is_own = sample.open_share >= 1;
-    look->color[index] = is_own ? -1 : (float)fmin(sample.value / (1 - sample.open_share), 1);
-    look->own_color_share[index] = is_own ? 0 : (float)sample.open_share;
+    const struct interval unit = {0, 1};
+    double share = interval_clamp(unit, sample.open_share);
+    look->color[index] = share == 1 ? -1 : (float)interval_clamp(unit, sample.value / (1 - share));
+    look->own_color_share[index] = share == 1 ? 0 : (float)share;
+}
+
+static vec3 light_at(const struct object_motion *motion, struct moment moment) {
+    double light[3], intensity = 1;
+    motion_evaluate(motion, ATTRIBUTE_LIGHT, moment, light);
+    motion_evaluate(motion, ATTRIBUTE_INTENSITY, moment, &intensity);
+    vec3 product;
+    for (int index = 0; index < 3; index++)
+        product.axis[index] =
+            light[index] < 0 ? -1 : (float)fmin(light[index] * intensity, MOTION_MAX_VALUE);
+    return product;
+}
+
+struct beam look_beam(const struct object_motion *motion, struct moment moment) {
+    float limit = evaluate_triple(motion, ATTRIBUTE_LIMIT, moment).x;
+    vec3 spot = evaluate_triple(motion, ATTRIBUTE_SPOT, moment);
+    return (struct beam){.limit = limit < 0 ? INFINITY : limit,
+                         .fade = evaluate_triple(motion, ATTRIBUTE_FADE, moment).x,
+                         .spot_degrees = spot.x < 0 ? 180 : spot.x,
+                         .edge_degrees = spot.x < 0 ? 0 : float_min(spot.y, spot.x)};
 }
 
 static void finish_blends(struct look *look, struct material own) {
@@ -27,7 +48,7 @@ static void finish_blends(struct look *look, struct material own) {
 struct look look_at_moment(const struct object_motion *motion, const struct mesh *mesh,
                            struct moment moment) {
     struct look look = {
-        .light = evaluate_triple(motion, ATTRIBUTE_LIGHT, moment),
+        .light = light_at(motion, moment),
         .mirror = evaluate_triple(motion, ATTRIBUTE_MIRROR, moment),
         .filter = evaluate_triple(motion, ATTRIBUTE_FILTER, moment),
         .is_unlit = motion->is_unlit,
@@ -36,8 +57,10 @@ struct look look_at_moment(const struct object_motion *motion, const struct mesh
         .translucent = evaluate_triple(motion, ATTRIBUTE_TRANSLUCENT, moment).x,
     };
     for (int index = 0; index < ALPHA_INDEX; index++)
-        set_color(&look, index, channel_sample(&motion->channels[ATTRIBUTE_COLOR][index], moment));
-    set_color(&look, ALPHA_INDEX, channel_sample(&motion->channels[ATTRIBUTE_ALPHA][0], moment));
+        set_color(&look, index,
+                  channel_sample(motion_channel(motion, ATTRIBUTE_COLOR, index), moment));
+    set_color(&look, ALPHA_INDEX,
+              channel_sample(motion_channel(motion, ATTRIBUTE_ALPHA, 0), moment));
     if (!mesh)
         finish_blends(&look, material_default());
     else if (mesh->material_count == 1 && !mesh->colors)

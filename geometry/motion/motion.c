@@ -1,54 +1,102 @@
 #include "geometry/motion/motion.h"
 
-#include <math.h>
 #include <stdlib.h>
 
+#include "geometry/base/array.h"
+
 struct object_motion *motion_create(void) {
-    struct object_motion *motion = calloc(1, sizeof *motion);
-    if (!motion)
-        return NULL;
-    motion->presence = (struct interval){-HUGE_VAL, HUGE_VAL};
-    motion->key_times = interval_empty();
-    motion->is_enabled = true;
+    struct object_motion *motion = malloc(sizeof *motion);
+    if (motion)
+        *motion = (struct object_motion){.presence = interval_unknown(),
+                                         .key_times = interval_empty(),
+                                         .crease_degrees = -1,
+                                         .is_enabled = true};
     return motion;
+}
+
+/* How many channels of the attribute exist. */
+static int channel_count(const struct object_motion *motion, enum attribute attribute) {
+    return motion->channels[attribute] ? attribute_traits(attribute)->width : 0;
 }
 
 void motion_destroy(struct object_motion *motion) {
     if (!motion)
         return;
-    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
-        for (int component = 0; component < ATTRIBUTE_MAX_WIDTH; component++)
-            track_clear(&motion->channels[attribute][component].track);
+    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
+        for (int component = 0; component < channel_count(motion, attribute); component++)
+            channel_clear(&motion->channels[attribute][component]);
+        free(motion->channels[attribute]);
+    }
     free(motion);
+}
+
+struct channel *motion_open_channel(struct object_motion *motion, enum attribute attribute,
+                                    int component) {
+    if (!motion->channels[attribute])
+        motion->channels[attribute] =
+            array_create((size_t)attribute_traits(attribute)->width, sizeof(struct channel));
+    return motion->channels[attribute] ? &motion->channels[attribute][component] : NULL;
+}
+
+bool motion_set_plain(struct object_motion *motion, enum attribute attribute, int component,
+                      struct number number) {
+    struct channel *channel = motion_open_channel(motion, attribute, component);
+    if (!channel)
+        return false;
+    channel->plain = number;
+    channel->has_plain = true;
+    return true;
 }
 
 bool motion_add_key(struct object_motion *motion, enum attribute attribute, int component,
                     struct key key) {
     interval_include(&motion->key_times, key.time);
     motion->has_velocity |= key.has_rate;
-    return track_add(&motion->channels[attribute][component].track, key);
+    struct channel *channel = motion_open_channel(motion, attribute, component);
+    return channel && track_add(&channel->track, key);
 }
 
-static void borrow(struct channel *channel, const struct channel *lender, enum lending lending) {
-    if (lending == LEND_WITH_KEYS)
-        channel_borrow(channel, lender);
-    if (lending == LEND_PLAIN_VALUE && !channel->has_plain) {
-        channel->has_plain = lender->has_plain;
-        channel->plain = lender->plain;
-    }
-}
-
-void motion_finish(struct object_motion *motion) {
-    motion->is_unlit |= motion->lender && motion->lender->is_unlit;
-    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
-        const struct attribute_traits *traits = attribute_traits(attribute);
-        for (int component = 0; component < traits->width; component++) {
-            struct channel *channel = &motion->channels[attribute][component];
-            track_finish(&channel->track);
-            if (motion->lender)
-                borrow(channel, &motion->lender->channels[attribute][component], traits->lending);
+static bool borrow_channels(struct object_motion *motion, enum attribute attribute) {
+    enum lending lending = attribute_traits(attribute)->lending;
+    for (int component = 0;
+         lending != LEND_NOTHING && component < channel_count(motion->lender, attribute);
+         component++) {
+        const struct channel *lender = &motion->lender->channels[attribute][component];
+        struct channel *channel = motion_open_channel(motion, attribute, component);
+        if (!channel)
+            return false;
+        if (lending == LEND_WITH_KEYS) {
+            channel_borrow(channel, lender);
+        } else if (!channel->has_plain) {
+            channel->has_plain = lender->has_plain;
+            channel->plain = lender->plain;
         }
     }
+    return true;
+}
+
+bool motion_finish(struct object_motion *motion) {
+    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
+        for (int component = 0; component < channel_count(motion, attribute); component++)
+            track_finish(&motion->channels[attribute][component].track, motion->curve);
+        if (motion->lender && !borrow_channels(motion, attribute))
+            return false;
+    }
+    if (motion->lender) {
+        motion->is_unlit |= motion->lender->is_unlit;
+        motion->up = motion->up == UP_UNSAID ? motion->lender->up : motion->up;
+        if (motion->layering.count == 0)
+            motion->layering = motion->lender->layering;
+        if (motion->crease_degrees < 0)
+            motion->crease_degrees = motion->lender->crease_degrees;
+    }
+    return true;
+}
+
+const struct channel *motion_channel(const struct object_motion *motion, enum attribute attribute,
+                                     int component) {
+    static const struct channel empty = {0};
+    return motion->channels[attribute] ? &motion->channels[attribute][component] : &empty;
 }
 
 bool motion_is_present(const struct object_motion *motion, struct moment moment) {
@@ -56,12 +104,12 @@ bool motion_is_present(const struct object_motion *motion, struct moment moment)
 }
 
 bool motion_appears_in(const struct object_motion *motion, struct period period) {
-    return motion->presence.low <= period.end.time + period.end.tolerance &&
+    return moment_has_reached(period.end, motion->presence.low) &&
            motion->presence.high >= period.start.time - period.start.tolerance;
 }
 
 bool motion_has(const struct object_motion *motion, enum attribute attribute) {
-    for (int component = 0; component < attribute_traits(attribute)->width; component++)
+    for (int component = 0; component < channel_count(motion, attribute); component++)
         if (channel_is_set(&motion->channels[attribute][component]))
             return true;
     return false;
@@ -70,36 +118,41 @@ bool motion_has(const struct object_motion *motion, enum attribute attribute) {
 void motion_evaluate(const struct object_motion *motion, enum attribute attribute,
                      struct moment moment, double *values) {
     const struct attribute_traits *traits = attribute_traits(attribute);
+    const struct channel *channels = motion->channels[attribute];
     for (int component = 0; component < traits->width; component++) {
-        struct sample sample = channel_sample(&motion->channels[attribute][component], moment);
-        values[component] = sample.value + sample.open_share * traits->fallback;
+        struct sample sample =
+            channels ? channel_sample(&channels[component], moment) : (struct sample){0, 1};
+        values[component] =
+            sample.open_share == 1
+                ? traits->fallback
+                : interval_clamp(traits->allowed,
+                                 sample.value + sample.open_share * traits->fallback);
     }
 }
 
 bool motion_varies(const struct object_motion *motion, enum attribute attribute,
                    struct period period) {
-    for (int component = 0; component < attribute_traits(attribute)->width; component++)
-        if (channel_varies(&motion->channels[attribute][component], period))
+    for (int component = 0; component < channel_count(motion, attribute); component++) {
+        struct track_range range = channel_range(&motion->channels[attribute][component], period);
+        if (range.value.low < range.value.high || range.open_share.low < range.open_share.high)
             return true;
+    }
     return false;
 }
 
-struct interval motion_range(const struct object_motion *motion, enum attribute attribute,
-                             int component, struct period period) {
-    return channel_range(&motion->channels[attribute][component], period,
-                         attribute_traits(attribute)->fallback);
-}
-
-double motion_magnitude(const struct object_motion *motion, enum attribute attribute,
-                        struct period period) {
-    double magnitude = 0;
-    for (int component = 0; component < attribute_traits(attribute)->width; component++)
-        magnitude =
-            fmax(magnitude, interval_magnitude(motion_range(motion, attribute, component, period)));
-    return magnitude;
+bool motion_may_emit(const struct object_motion *motion, struct period period) {
+    bool has_color = false;
+    for (int component = 0; component < channel_count(motion, ATTRIBUTE_LIGHT); component++)
+        has_color |=
+            channel_range(&motion->channels[ATTRIBUTE_LIGHT][component], period).value.high > 0;
+    struct track_range intensity =
+        channel_range(motion_channel(motion, ATTRIBUTE_INTENSITY, 0), period);
+    return has_color && (intensity.value.high > 0 || intensity.open_share.high > 0);
 }
 
 bool motion_is_at_infinity(const struct object_motion *motion) {
-    struct sample w = channel_sample(&motion->channels[ATTRIBUTE_W][0], (struct moment){0});
+    if (!motion->channels[ATTRIBUTE_W])
+        return false;
+    struct sample w = channel_sample(motion->channels[ATTRIBUTE_W], (struct moment){0});
     return w.open_share == 0 && w.value == 0;
 }

@@ -1,41 +1,60 @@
-/* All that a script says about one object. The script reader fills it; poses only read it. */
+/* All that a script says about one object. The script reader fills it; poses only read it.
+ * Moments and periods here are on the object's own clock. */
 #ifndef GEOMETRY_MOTION_MOTION_H
 #define GEOMETRY_MOTION_MOTION_H
-#include "geometry/motion/attribute.h"
 #include "geometry/motion/channel.h"
+#include "geometry/motion/clock.h"
+#include "geometry/motion/layering.h"
+#include "geometry/motion/movie.h"
 
 struct object_motion {
-    struct channel channels[ATTRIBUTE_COUNT][ATTRIBUTE_MAX_WIDTH];
+    struct channel *channels[ATTRIBUTE_COUNT]; /* each a run as wide as its attribute, or NULL */
+    struct layering layering;
     const struct object_motion *lender; /* the earlier object that is its prototype, or NULL */
+    const struct movie_object *parent;  /* or NULL */
+    const struct movie_object *target;  /* of its `lookat`, or NULL */
+    struct place parent_place, lookat_place;
+    const struct clock *clock;
     struct interval presence;
     struct interval key_times; /* empty if it has no keys */
-    bool has_velocity;
-    bool is_enabled, is_unlit;
+    enum curve curve;
+    double crease_degrees; /* of `smooth`, or -1 */
+    enum { UP_UNSAID, UP_Y, UP_Z } up;
+    bool faces_viewer, has_velocity, is_enabled, is_unlit;
+    /* Whether, during the movie, its pivot moves in the world, and whether it turns or is scaled.
+     */
+    bool shifts, turns;
 };
 
 /* Always present and enabled, with nothing set. NULL if memory runs out. */
 struct object_motion *motion_create(void);
 void motion_destroy(struct object_motion *motion); /* accepts NULL */
-/* False if memory runs out. */
+/* The channel, to be filled. NULL if memory runs out. */
+struct channel *motion_open_channel(struct object_motion *motion, enum attribute attribute,
+                                    int component);
+/* These three are false if memory runs out. */
+bool motion_set_plain(struct object_motion *motion, enum attribute attribute, int component,
+                      struct number number);
 bool motion_add_key(struct object_motion *motion, enum attribute attribute, int component,
                     struct key key);
 /* Call once, after the last key is added and the lender is finished, and before what follows. */
-void motion_finish(struct object_motion *motion);
+bool motion_finish(struct object_motion *motion);
 
+/* An empty one if nothing sets the attribute. */
+const struct channel *motion_channel(const struct object_motion *motion, enum attribute attribute,
+                                     int component);
 bool motion_is_present(const struct object_motion *motion, struct moment moment);
 bool motion_appears_in(const struct object_motion *motion, struct period period);
 bool motion_has(const struct object_motion *motion, enum attribute attribute);
-/* Writes as many numbers as the attribute is wide. Colour and alpha can be partly open: read those
- * from their channels. */
+/* Writes as many numbers as the attribute is wide, each within its allowed range or else the
+ * fallback. Colour and alpha can be partly open: read those from their channels. */
 void motion_evaluate(const struct object_motion *motion, enum attribute attribute,
                      struct moment moment, double *values);
+/* False guarantees that all samples of the period have the same bits. */
 bool motion_varies(const struct object_motion *motion, enum attribute attribute,
                    struct period period);
-struct interval motion_range(const struct object_motion *motion, enum attribute attribute,
-                             int component, struct period period);
-/* The largest absolute value of any component. */
-double motion_magnitude(const struct object_motion *motion, enum attribute attribute,
-                        struct period period);
+/* Whether its `light` may be other than black. */
+bool motion_may_emit(const struct object_motion *motion, struct period period);
 /* This never changes with time. */
 bool motion_is_at_infinity(const struct object_motion *motion);
 #endif

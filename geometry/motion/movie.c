@@ -4,9 +4,9 @@
 
 #include "geometry/motion/look.h"
 #include "geometry/motion/placement.h"
+#include "geometry/motion/pool.h"
 #include "geometry/motion/timeline.h"
-
-#define SUN_WIDTH_DEGREES 0.53
+#include "geometry/texture/store.h"
 
 void movie_destroy(struct movie *movie) {
     if (!movie)
@@ -17,6 +17,15 @@ void movie_destroy(struct movie *movie) {
     }
     for (uint32_t index = 0; index < movie->mesh_count; index++)
         mesh_destroy(movie->meshes[index]);
+    for (uint32_t index = 0; index < movie->texture_count; index++)
+        texture_destroy(movie->textures[index]);
+    for (uint32_t index = 0; index < movie->store_count; index++)
+        texture_store_destroy(movie->stores[index]);
+    free((void *)movie->stores);
+    free((void *)movie->textures);
+    motion_destroy(movie->air);
+    motion_destroy(movie->view.motion);
+    pool_destroy(movie->pool);
     free(movie->objects);
     free((void *)movie->meshes);
     free(movie->camera_plan);
@@ -25,43 +34,41 @@ void movie_destroy(struct movie *movie) {
 }
 
 static double sun_width_degrees(const struct object_motion *motion, struct moment moment) {
-    struct sample size = channel_sample(&motion->channels[ATTRIBUTE_SIZE][0], moment);
-    return size.value + size.open_share * SUN_WIDTH_DEGREES;
-}
-
-static float evaluate_one(const struct object_motion *motion, enum attribute attribute,
-                          struct moment moment) {
-    double value = 0;
-    motion_evaluate(motion, attribute, moment, &value);
-    return (float)value;
-}
-
-static struct beam beam_at(const struct object_motion *motion, struct moment moment) {
-    float limit = evaluate_one(motion, ATTRIBUTE_LIMIT, moment),
-          spot = evaluate_one(motion, ATTRIBUTE_SPOT, moment);
-    return (struct beam){limit < 0 ? INFINITY : limit, evaluate_one(motion, ATTRIBUTE_FADE, moment),
-                         spot, float_min(evaluate_one(motion, ATTRIBUTE_EDGE, moment), spot)};
+    struct sample size = channel_sample(motion_channel(motion, ATTRIBUTE_SIZE, 0), moment);
+    return interval_clamp((struct interval){0, MOVIE_MAX_SUN_DEGREES},
+                          size.value + size.open_share * MOVIE_SUN_DEGREES);
 }
 
 struct atmosphere movie_atmosphere(const struct movie *movie, double time) {
-    (void)time;
-    return (struct atmosphere){movie->sky, 0, movie->fog_color, movie->fog_density,
-                               movie->exposure_stops};
+    struct moment moment = timeline_moment(movie, time);
+    double sky[3], angle = 0, fog[4], exposure = 0;
+    motion_evaluate(movie->air, ATTRIBUTE_SKY, moment, sky);
+    motion_evaluate(movie->air, ATTRIBUTE_SKY_ANGLE, moment, &angle);
+    motion_evaluate(movie->air, ATTRIBUTE_FOG, moment, fog);
+    motion_evaluate(movie->air, ATTRIBUTE_EXPOSURE, moment, &exposure);
+    return (struct atmosphere){.sky = vec3_make((float)sky[0], (float)sky[1], (float)sky[2]),
+                               .sky_angle_degrees = (float)fmod(angle, 360),
+                               .fog_color = vec3_make((float)fog[0], (float)fog[1], (float)fog[2]),
+                               .fog_density = (float)fog[3],
+                               .exposure_stops = (float)exposure};
 }
 
 struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_index,
                                      double time) {
     const struct movie_object *object = &movie->objects[object_index];
+    const struct object_motion *motion = object->motion;
     const struct mesh *mesh =
         object->kind == OBJECT_SURFACE ? movie->meshes[object->mesh_index] : NULL;
-    struct moment moment = timeline_moment(movie, time);
-    bool at_infinity = motion_is_at_infinity(object->motion);
-    return (struct object_pose){
-        .visible = motion_is_present(object->motion, moment),
+    struct moment moment = timeline_moment(movie, time), own = clock_moment(motion->clock, moment);
+    bool at_infinity = motion_is_at_infinity(motion);
+    struct object_pose pose = {
+        .visible = motion_is_present(motion, own),
         .at_infinity = at_infinity,
-        .sun_width_degrees = at_infinity ? sun_width_degrees(object->motion, moment) : 0,
-        .to_world = placement_at(object, moment),
-        .look = look_at_moment(object->motion, mesh, moment),
-        .beam = beam_at(object->motion, moment),
+        .sun_width_degrees = at_infinity ? sun_width_degrees(motion, own) : 0,
+        .to_world = placement_of_mesh(movie, object, moment),
+        .look = look_at_moment(motion, mesh, own),
+        .beam = look_beam(motion, own),
     };
+    layering_pose(&motion->layering, own.time, &pose.layers);
+    return pose;
 }

@@ -10,6 +10,9 @@
 #include "geometry/motion/interval.h"
 #include "geometry/texture/layer.h"
 
+#define MOVIE_SUN_DEGREES 0.53 /* the width of a sun that has no `size` */
+enum { MOVIE_MAX_SUN_DEGREES = 180 };
+
 enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
 
 /* What may differ between two times of the movie. A flag that is not set is a guarantee that the
@@ -23,6 +26,8 @@ enum object_change {
 
 struct object_motion; /* the object's keys and attributes */
 struct camera_plan;   /* which camera is used when */
+struct clock;
+struct pool;
 
 /* An object's `detail` statement. */
 struct detail_choice {
@@ -32,7 +37,8 @@ struct detail_choice {
 
 struct movie_object {
     char *name;
-    size_t line; /* of the script, where it is defined */
+    const char *file; /* the script, or the included file, where it is defined */
+    size_t line;
     enum object_kind kind;
     uint32_t mesh_index; /* surfaces only; objects of one shape share a mesh */
     unsigned changes;    /* of enum object_change */
@@ -47,19 +53,25 @@ struct movie {
     double frames_per_second;
     double shutter; /* the share of a frame's interval for which it is open */
     enum tonemap tonemap;
-    struct texture *sky_map; /* latitude by longitude, or NULL */
-    bool has_changing_sky;   /* in radiance or angle */
-    vec3 fog_color;
-    float fog_density, exposure_stops;
+    const struct texture *sky_map; /* latitude by longitude, or NULL */
+    bool has_changing_sky;         /* in radiance or angle */
 
     uint32_t frame_count, width, height;
     double start_time, end_time;
-    vec3 sky;               /* radiance; black unless set */
     bool has_default_light; /* no emitter at any time and no `sky`: the renderer supplies both */
     uint32_t object_count, mesh_count;
     struct movie_object *objects;
     struct mesh **meshes;
+    /* The pictures of the mesh files, which outlive a mesh that is smoothed or simplified. */
+    uint32_t store_count;
+    struct texture_store **stores;
     struct camera_plan *camera_plan;
+    uint32_t texture_count;
+    struct texture **textures; /* of `map` and `sky` statements */
+    struct object_motion *air; /* holds the sky, the fog and the exposure */
+    struct movie_object view;  /* the bookmark that replaces the cameras; zeroed if none does */
+    const struct clock *last_clock;
+    struct pool *pool;
 };
 
 /* What an object lays over its mesh's materials. A negative number leaves the mesh's own. */

@@ -1,90 +1,103 @@
 #include "geometry/motion/placement.h"
 
-/* A slope below this is rounding left by a blend, and says nothing about which way is up. */
-#define VERTICAL_SLOPE 1e-9
+#include "geometry/motion/camera_plan.h"
+#include "geometry/motion/rotation.h"
 
-/* Whole quarter turns are taken out first, so that they are exact. */
-static struct transform turn_about(int axis, double degrees) {
-    double within_turn = remainder(degrees, 360), rest = remainder(within_turn, 90);
-    double sine = sin(rest * (PI / 180)), cosine = cos(rest * (PI / 180));
-    for (long quarters = (lround((within_turn - rest) / 90) + 4) % 4; quarters > 0; quarters--) {
-        double turned_sine = cosine;
-        cosine = -sine;
-        sine = turned_sine;
+/* Scales multiply down a line of parents. Held to this, they stay finite as floats. */
+static const struct interval any_cell = {-1e36, 1e36};
+
+static struct transform parent_placement(const struct movie *movie,
+                                         const struct movie_object *object, struct moment moment) {
+    const struct movie_object *parent = object->motion->parent;
+    return parent ? placement_at(movie, parent, moment) : transform_identity();
+}
+
+static bool has_extent(const struct movie_object *object) {
+    return object->kind != OBJECT_CAMERA && !motion_is_at_infinity(object->motion);
+}
+
+static void find_pivot(const struct movie_object *object, struct transform outer, struct moment own,
+                       double center[3], double pivot[3]) {
+    double position[3];
+    motion_evaluate(object->motion, ATTRIBUTE_AT, own, position);
+    if (has_extent(object))
+        motion_evaluate(object->motion, ATTRIBUTE_CENTER, own, center);
+    bool at_infinity = motion_is_at_infinity(object->motion);
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] += center[axis];
+        outer.row[axis][3] *= !at_infinity;
     }
-    int next = (axis + 1) % 3, last = (axis + 2) % 3;
-    struct transform turn = transform_identity();
-    turn.row[next][next] = turn.row[last][last] = cosine;
-    turn.row[last][next] = sine;
-    turn.row[next][last] = -sine;
-    return turn;
+    transform_point(&outer, position, pivot);
+    if (at_infinity)
+        rotation_normalize(pivot, pivot);
 }
 
-/* Zero gives +Z. Dividing by the largest part first keeps the squares from underflowing. */
-static void normalize(const double vector[3], double unit[3]) {
-    double largest = fmax(fabs(vector[0]), fmax(fabs(vector[1]), fabs(vector[2])));
-    for (int axis = 0; axis < 3; axis++)
-        unit[axis] = largest > 0 ? vector[axis] / largest : axis == 2;
-    double length = sqrt(unit[0] * unit[0] + unit[1] * unit[1] + unit[2] * unit[2]);
-    for (int axis = 0; axis < 3; axis++)
-        unit[axis] /= length;
+void placement_pivot(const struct movie *movie, const struct movie_object *object,
+                     struct moment moment, double pivot[3]) {
+    double center[3] = {0};
+    find_pivot(object, parent_placement(movie, object, moment),
+               clock_moment(object->motion->clock, moment), center, pivot);
 }
 
-static void cross(const double a[3], const double b[3], double product[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        product[axis] =
-            a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+bool placement_is_aimed(const struct movie_object *object) {
+    const struct object_motion *motion = object->motion;
+    return object->kind == OBJECT_CAMERA || motion->target || motion->faces_viewer ||
+           motion_has(motion, ATTRIBUTE_LOOKAT);
 }
 
-struct transform placement_aim(const double toward[3]) {
-    double x[3], y[3], z[3], up[3] = {0};
-    normalize(toward, z);
-    up[hypot(z[0], z[1]) < VERTICAL_SLOPE ? 1 : 2] = 1;
-    cross(up, z, x);
-    normalize(x, x);
-    cross(z, x, y);
-    return (struct transform){
-        {{x[0], y[0], z[0], 0}, {x[1], y[1], z[1], 0}, {x[2], y[2], z[2], 0}}};
-}
-
-static struct transform aim_object(const struct movie_object *object, const double position[3],
-                                   struct moment moment) {
-    bool is_camera = object->kind == OBJECT_CAMERA;
-    if (!is_camera && !motion_has(object->motion, ATTRIBUTE_LOOKAT))
-        return transform_identity();
+static struct transform aim_object(const struct movie *movie, const struct movie_object *object,
+                                   const double pivot[3], struct moment moment) {
+    const struct object_motion *motion = object->motion;
     double target[3], toward[3];
-    motion_evaluate(object->motion, ATTRIBUTE_LOOKAT, moment, target);
-    for (int axis = 0; axis < 3; axis++)
-        toward[axis] = is_camera ? position[axis] - target[axis] : target[axis] - position[axis];
+    if (motion->faces_viewer)
+        camera_plan_viewer(movie, moment, target);
+    else if (motion->target)
+        placement_pivot(movie, motion->target, moment, target);
+    else
+        motion_evaluate(motion, ATTRIBUTE_LOOKAT, clock_moment(motion->clock, moment), target);
+    bool is_camera = object->kind == OBJECT_CAMERA;
+    bool is_direction = motion->target && motion_is_at_infinity(motion->target->motion);
+    for (int axis = 0; axis < 3; axis++) {
+        double from = is_direction ? 0 : pivot[axis];
+        toward[axis] = is_camera ? from - target[axis] : target[axis] - from;
+    }
     /* A camera that stands on its target looks level, along +Y. */
     if (is_camera && toward[0] == 0 && toward[1] == 0 && toward[2] == 0)
         toward[1] = -1;
-    return placement_aim(toward);
+    return rotation_aim(toward);
 }
 
-struct transform placement_at(const struct movie_object *object, struct moment moment) {
-    static const int turn_order[3] = {2, 0, 1};
-    double position[3], degrees[3], size[3] = {1, 1, 1};
-    motion_evaluate(object->motion, ATTRIBUTE_AT, moment, position);
-    motion_evaluate(object->motion, ATTRIBUTE_ANGLE, moment, degrees);
-    if (motion_is_at_infinity(object->motion))
-        normalize(position, position);
-    else if (object->kind != OBJECT_CAMERA)
-        motion_evaluate(object->motion, ATTRIBUTE_SIZE, moment, size);
-
-    struct transform placement = aim_object(object, position, moment);
-    for (int step = 0; step < 3; step++) {
-        int axis = turn_order[step];
-        if (degrees[axis] == 0)
-            continue;
-        struct transform turn = turn_about(axis, degrees[axis]);
-        placement = transform_compose(&placement, &turn);
+struct transform placement_at(const struct movie *movie, const struct movie_object *object,
+                              struct moment moment) {
+    const struct object_motion *motion = object->motion;
+    struct moment own = clock_moment(motion->clock, moment);
+    struct transform frame = parent_placement(movie, object, moment);
+    double center[3] = {0}, pivot[3], angles[3], turn[4], size[3] = {1, 1, 1};
+    find_pivot(object, frame, own, center, pivot);
+    motion_evaluate(motion, ATTRIBUTE_ANGLE, own, angles);
+    motion_evaluate(motion, ATTRIBUTE_AXIS, own, turn);
+    if (has_extent(object))
+        motion_evaluate(motion, ATTRIBUTE_SIZE, own, size);
+    if (placement_is_aimed(object)) {
+        for (int axis = 0; axis < 3 && motion->parent && has_extent(object); axis++)
+            size[axis] *= hypot(frame.row[0][axis], hypot(frame.row[1][axis], frame.row[2][axis]));
+        frame = aim_object(movie, object, pivot, moment);
     }
+    frame = rotation_apply(frame, angles, turn);
     for (int row = 0; row < 3; row++) {
-        /* Adding 0 turns -0 into 0. */
-        for (int column = 0; column < 3; column++)
-            placement.row[row][column] = placement.row[row][column] * size[column] + 0.0;
-        placement.row[row][3] = position[row];
+        double *cells = frame.row[row];
+        for (int column = 0; column < 3; column++) {
+            cells[column] = interval_clamp(any_cell, cells[column] * size[column]);
+            pivot[row] -= cells[column] * center[column];
+        }
+        cells[3] = interval_clamp(any_cell, pivot[row]);
     }
-    return placement;
+    return frame;
+}
+
+struct transform placement_of_mesh(const struct movie *movie, const struct movie_object *object,
+                                   struct moment moment) {
+    static const struct transform y_to_z = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}};
+    struct transform placement = placement_at(movie, object, moment);
+    return object->motion->up == UP_Y ? transform_compose(&placement, &y_to_z) : placement;
 }

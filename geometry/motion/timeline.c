@@ -8,20 +8,15 @@
  * is at most DBL_EPSILON of the larger end; this leaves room for times that a program summed. */
 #define TIME_ROUNDING (64 * DBL_EPSILON)
 
-static void include_interval(struct interval *whole, struct interval part) {
-    whole->low = fmin(whole->low, part.low);
-    whole->high = fmax(whole->high, part.high);
-}
-
 struct interval timeline_span_of_keys(const struct movie *movie) {
     struct interval all = interval_empty(), cameras = interval_empty();
     bool camera_has_two_keys = false, has_velocity = false;
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct object_motion *motion = movie->objects[index].motion;
-        include_interval(&all, motion->key_times);
+        all = interval_join(all, motion->key_times);
         has_velocity |= motion->has_velocity;
         if (movie->objects[index].kind == OBJECT_CAMERA) {
-            include_interval(&cameras, motion->key_times);
+            cameras = interval_join(cameras, motion->key_times);
             camera_has_two_keys |= motion->key_times.low < motion->key_times.high;
         }
     }
@@ -52,33 +47,4 @@ struct moment timeline_moment(const struct movie *movie, double time) {
 struct period timeline_period(const struct movie *movie) {
     return (struct period){timeline_moment(movie, movie->start_time),
                            timeline_moment(movie, movie->end_time)};
-}
-
-static bool has_glass(const struct movie *movie, const struct movie_object *object) {
-    if (object->kind != OBJECT_SURFACE)
-        return false;
-    const struct mesh *mesh = movie->meshes[object->mesh_index];
-    for (uint32_t index = 0; index < mesh->material_count; index++)
-        if (mesh->materials[index].glass_index > 0)
-            return true;
-    return motion_has(object->motion, ATTRIBUTE_GLASS);
-}
-
-unsigned timeline_changes(const struct movie *movie, const struct movie_object *object) {
-    const struct object_motion *motion = object->motion;
-    struct period period = timeline_period(movie);
-    unsigned changes = 0;
-    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
-        if (motion_varies(motion, attribute, period))
-            changes |= attribute_traits(attribute)->change;
-    if (motion_appears_in(motion, period) &&
-        !(motion_is_present(motion, period.start) && motion_is_present(motion, period.end)))
-        changes |= CHANGE_PLACEMENT;
-    if ((changes & CHANGE_COLOR) && has_glass(movie, object))
-        changes |= CHANGE_OPTICS;
-    if (motion_is_at_infinity(motion) && motion_varies(motion, ATTRIBUTE_SIZE, period))
-        changes |= CHANGE_LIGHT;
-    if ((changes & CHANGE_PLACEMENT) && motion_has(motion, ATTRIBUTE_SPOT))
-        changes |= CHANGE_LIGHT;
-    return changes;
 }

@@ -1,4 +1,4 @@
-/* The movie's span of time, and what changes during it. */
+/* The movie's span of time. */
 #ifndef GEOMETRY_MOTION_TIMELINE_H
 #define GEOMETRY_MOTION_TIMELINE_H
 #include "geometry/motion/movie.h"
@@ -9,6 +9,4 @@ struct interval timeline_span_of_keys(const struct movie *movie);
 /* The time, with the rounding that a frame's time may carry. */
 struct moment timeline_moment(const struct movie *movie, double time);
 struct period timeline_period(const struct movie *movie);
-/* The flags of enum object_change for a finished object. */
-unsigned timeline_changes(const struct movie *movie, const struct movie_object *object);
 #endif

@@ -117,7 +117,7 @@ static bool read_counted_vertices(struct reader *reader, uint32_t count) {
                           !(reader_split_word(&rest, &word) && numbers_count_leading(rest) > 4)))
             return READER_FAIL(reader, "too few vertex rows: '%s' has %u, but its count says %u",
                                reader->object->name, index, count);
-        if (!read_vertex(reader))
+        if (!read_vertex(reader) && !reader_recover(reader))
             return false;
     }
     return true;
@@ -132,7 +132,7 @@ static bool read_spare_vertices(struct reader *reader, uint32_t count) {
             READER_REPORT(reader, MESSAGE_WARNING,
                           "'%s' has more vertex rows than its count of %u; all are taken",
                           reader->object->name, count);
-        if (!read_vertex(reader))
+        if (!read_vertex(reader) && !reader_recover(reader))
             return false;
     }
     return true;
@@ -153,7 +153,8 @@ static bool read_object(struct reader *reader) {
                            "expected the prototype of '%s', but found a number; a classic object "
                            "has a name, a description and a prototype, each on its own line",
                            reader->object->name);
-    return reader_take_last_name(reader, &prototype) && objects_set_prototype(reader, prototype) &&
+    return reader_take_last_name(reader, &prototype) &&
+           (objects_set_prototype(reader, prototype) || reader_recover(reader)) &&
            numbers_read_count_line(reader, "the number of vertices",
                                    (struct interval){0, MAX_VERTEX_COUNT}, &count) &&
            read_counted_vertices(reader, count) && read_spare_vertices(reader, count);

@@ -3,7 +3,7 @@
 #define GEOMETRY_SCRIPT_FINISH_H
 #include "geometry/script/reader.h"
 
-/* Sets the span, the change flags, the default light and the cameras, and checks the limits that
- * depend on them. */
-bool finish_movie(const struct reader *reader, struct messages *messages);
+/* Sets the span, the actions, the change flags, the default light and the cameras. Errors that
+ * need not stop it are listed among the reader's messages. */
+bool finish_movie(struct reader *reader);
 #endif

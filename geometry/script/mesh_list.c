@@ -8,7 +8,8 @@
 #include "geometry/mesh/mesh_file.h"
 
 struct mesh_request {
-    char *path; /* NULL for a prototype */
+    char *path; /* NULL for a prototype or a polygon */
+    struct polygon *polygon;
     enum prototype prototype;
     size_t earlier_message_count; /* of the script's, when it first named this mesh */
     struct messages messages;
@@ -16,7 +17,7 @@ struct mesh_request {
 
 static bool add_request(struct mesh_list *list, const char *identity, const char *path,
                         enum prototype prototype, uint32_t *index) {
-    if (names_find(&list->identities, span_of(identity), index))
+    if (identity && names_find(&list->identities, span_of(identity), index))
         return true;
     if (!ARRAY_RESERVE(list->requests, list->capacity, list->count + 1))
         return false;
@@ -25,11 +26,23 @@ static bool add_request(struct mesh_list *list, const char *identity, const char
     *request = (struct mesh_request){.path = path ? strdup(path) : NULL,
                                      .prototype = prototype,
                                      .earlier_message_count = list->script_messages->count};
-    return (!path || request->path) && names_add(&list->identities, span_of(identity), *index);
+    return (!path || request->path) &&
+           (!identity || names_add(&list->identities, span_of(identity), *index));
 }
 
 bool mesh_list_add_prototype(struct mesh_list *list, enum prototype prototype, uint32_t *index) {
     return add_request(list, prototype_name(prototype), NULL, prototype, index);
+}
+
+bool mesh_list_add_polygon(struct mesh_list *list, struct polygon *polygon, uint32_t *index) {
+    if (!add_request(list, NULL, NULL, PROTOTYPE_COUNT, index))
+        return false;
+    list->requests[*index].polygon = polygon;
+    return true;
+}
+
+struct polygon *mesh_list_polygon(const struct mesh_list *list, uint32_t index) {
+    return list->requests[index].polygon;
 }
 
 /* One spelling for all paths to a file. Only the folder is resolved, since links to one mesh from
@@ -54,30 +67,41 @@ bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *inde
     return is_added;
 }
 
-/* The index of the first that fails, or the count. */
-static size_t load_all(struct mesh_list *list, struct mesh **meshes, struct error *err) {
+static struct mesh *load(struct mesh_request *request, struct error *err) {
+    if (request->polygon)
+        return request->polygon->is_spoilt
+                   ? NULL
+                   : polygon_build(request->polygon, &request->messages, err);
+    return request->path ? mesh_file_read(request->path, &request->messages, err)
+                         : prototype_create(request->prototype, err);
+}
+
+static bool load_all(struct mesh_list *list, struct mesh **meshes, struct error *err) {
     size_t first_failure = list->count;
 #pragma omp parallel for schedule(dynamic) if (list->count > 1)
     for (size_t index = 0; index < list->count; index++) {
         struct mesh_request *request = &list->requests[index];
-        struct error own_error = {0};
-        meshes[index] = request->path
-                            ? mesh_file_read(request->path, &request->messages, &own_error)
-                            : prototype_create(request->prototype, &own_error);
-        if (meshes[index])
+        struct error own = {0};
+        meshes[index] = load(request, &own);
+        if (meshes[index] || own.kind == ERROR_NONE)
             continue;
+        if (own.kind == ERROR_INPUT) {
+            messages_add(&request->messages, MESSAGE_ERROR, (struct place){own.file, own.line},
+                         "%s", own.cause);
+            continue;
+        }
 #pragma omp critical(mesh_list_failure)
         if (index < first_failure) {
             first_failure = index;
-            *err = own_error;
+            *err = own;
         }
     }
-    return first_failure;
+    return first_failure == list->count;
 }
 
 static void copy_messages(struct messages *to, const struct messages *from, size_t begin,
                           size_t end) {
-    for (size_t index = begin; index < end; index++) {
+    for (size_t index = begin; index < end && !messages_are_full(to); index++) {
         const struct message *message = &from->items[index];
         messages_add(to, message->kind, (struct place){message->file, message->line}, "%s",
                      message->text);
@@ -87,21 +111,31 @@ static void copy_messages(struct messages *to, const struct messages *from, size
 bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages *messages,
                     struct error *err) {
     movie->meshes = (struct mesh **)array_create(list->count, sizeof(struct mesh *));
-    if (!movie->meshes)
+    movie->stores =
+        (struct texture_store **)array_create(list->count, sizeof(struct texture_store *));
+    if (!movie->meshes || !movie->stores)
         return error_out_of_memory(err);
     movie->mesh_count = (uint32_t)list->count;
-    size_t first_failure = load_all(list, movie->meshes, err), copied_count = 0;
+    bool is_loaded = load_all(list, movie->meshes, err);
+    size_t copied_count = 0;
     for (size_t index = 0; index < list->count; index++) {
         const struct mesh_request *request = &list->requests[index];
         copy_messages(messages, list->script_messages, copied_count,
                       request->earlier_message_count);
         copied_count = request->earlier_message_count;
         copy_messages(messages, &request->messages, 0, request->messages.count);
-        if (index == first_failure)
-            return false;
+        if (movie->meshes[index] && movie->meshes[index]->textures) {
+            movie->stores[movie->store_count++] = movie->meshes[index]->textures;
+            movie->meshes[index]->textures = NULL;
+        }
     }
     copy_messages(messages, list->script_messages, copied_count, list->script_messages->count);
-    return true;
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        struct movie_object *object = &movie->objects[index];
+        if (object->kind == OBJECT_SURFACE && !movie->meshes[object->mesh_index])
+            object->kind = OBJECT_POINT;
+    }
+    return is_loaded;
 }
 
 void mesh_list_clear(struct mesh_list *list) {

@@ -5,6 +5,7 @@
 #include "geometry/mesh/prototype.h"
 #include "geometry/motion/movie.h"
 #include "geometry/script/names.h"
+#include "geometry/script/polygon.h"
 
 struct mesh_request;
 
@@ -16,11 +17,16 @@ struct mesh_list {
     const struct messages *script_messages; /* what the script's own lines have caused so far */
 };
 
-/* Both give the index that the mesh will have in the movie. False if memory runs out. */
+/* These give the index that the mesh will have in the movie. False if memory runs out. */
 bool mesh_list_add_prototype(struct mesh_list *list, enum prototype prototype, uint32_t *index);
 bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *index);
+/* Borrows the polygon, which may change until the list is loaded. */
+bool mesh_list_add_polygon(struct mesh_list *list, struct polygon *polygon, uint32_t *index);
+/* NULL if that mesh is not one. */
+struct polygon *mesh_list_polygon(const struct mesh_list *list, uint32_t index);
 /* Loads them into the movie in parallel. Adds the script's messages and the meshes' to `messages`
- * in script order, up to the first mesh that fails. Leaves err alone if none does. */
+ * in script order. A mesh that is wrong adds an error and stays NULL, and its objects become
+ * points. False only if the system fails. */
 bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages *messages,
                     struct error *err);
 void mesh_list_clear(struct mesh_list *list);

@@ -2,8 +2,41 @@
 
 #include <string.h>
 
-bool reader_refuse(struct reader *reader, const char *what) {
-    return READER_FAIL(reader, "this version does not support %s", what);
+#include "geometry/motion/pool.h"
+#include "geometry/script/formulas.h"
+
+bool reader_fail_decimal_comma(struct reader *reader, struct span text) {
+    return READER_FAIL(reader,
+                       "'%.*s' seems to have a decimal comma; write decimals with a point, since "
+                       "commas separate numbers",
+                       SPAN_ARGUMENTS(span_trim(text)));
+}
+
+bool reader_recover(struct reader *reader) {
+    struct error *err = reader->err;
+    if (err->kind != ERROR_INPUT)
+        return false;
+    messages_add(reader->messages, MESSAGE_ERROR, (struct place){err->file, err->line}, "%s",
+                 err->cause);
+    err->kind = ERROR_NONE;
+    return !messages_are_full(reader->messages);
+}
+
+static void *take_room(struct reader *reader, size_t size) {
+    void *room = pool_take(&reader->movie->pool, size + 1, 1);
+    if (!room)
+        (void)error_out_of_memory(reader->err);
+    return room;
+}
+
+/* A zero byte follows the copy. */
+void *reader_keep(struct reader *reader, const void *item, size_t size) {
+    void *room = take_room(reader, size);
+    return room ? memcpy(room, item, size) : NULL;
+}
+
+char *reader_keep_text(struct reader *reader, struct span text) {
+    return reader_keep(reader, text.begin, span_length(text));
 }
 
 static bool is_separator(char byte) {
@@ -50,10 +83,12 @@ bool reader_has_line(const struct reader *reader) {
 bool reader_take_line(struct reader *reader, const char *expected) {
     if (!reader_scan_line(&reader->text, &reader->rest))
         return READER_FAIL(reader, "the file ends before %s", expected);
+    reader->guess_count = 0;
     for (const char *cursor = reader->rest.begin; cursor < reader->rest.end; cursor++)
         if ((unsigned char)*cursor < ' ' && !is_separator(*cursor))
-            return READER_FAIL(reader, "the line holds the control byte %d; a script is UTF-8 text",
-                               *cursor);
+            return READER_FAIL(reader,
+                               "the line holds the control byte %d%s; a script is UTF-8 text",
+                               *cursor, *cursor ? "" : ", as UTF-16 does");
     return true;
 }
 
@@ -61,8 +96,10 @@ bool reader_split_word(struct span *rest, struct span *word) {
     while (rest->begin < rest->end && is_separator(*rest->begin))
         rest->begin++;
     word->begin = rest->begin;
-    while (rest->begin < rest->end && !is_separator(*rest->begin))
-        rest->begin++;
+    bool is_formula = formulas_is_one(*rest);
+    for (ptrdiff_t depth = 0; rest->begin < rest->end && (depth > 0 || !is_separator(*rest->begin));
+         rest->begin++)
+        depth += is_formula ? (*rest->begin == '(') - (*rest->begin == ')') : 0;
     word->end = rest->begin;
     return word->begin < word->end;
 }
@@ -80,10 +117,33 @@ struct span reader_take_word(struct reader *reader) {
 }
 
 bool reader_accept(struct reader *reader, const char *keyword) {
-    if (!span_is(reader_peek_word(reader), keyword))
-        return false;
-    (void)reader_take_word(reader);
-    return true;
+    struct span word = reader_peek_word(reader);
+    if (span_is(word, keyword)) {
+        reader->rest.begin = word.end;
+        return true;
+    }
+    if (reader->guessed_place != word.begin)
+        reader->guess_count = 0;
+    reader->guessed_place = word.begin;
+    if (reader->guess_count < READER_MAX_GUESSES)
+        reader->guesses[reader->guess_count++] = keyword;
+    return false;
+}
+
+static struct nearest guess_next_word(const struct reader *reader) {
+    struct nearest nearest = nearest_start(reader_peek_word(reader));
+    for (size_t index = 0;
+         nearest.typed.begin == reader->guessed_place && index < reader->guess_count; index++)
+        nearest_offer(&nearest, reader->guesses[index]);
+    return nearest;
+}
+
+bool reader_fail_to_accept(struct reader *reader, const char *usage) {
+    struct nearest nearest = guess_next_word(reader);
+    if (span_length(nearest.typed) == 0)
+        return READER_FAIL(reader, "expected %s", usage);
+    return READER_FAIL(reader, "expected %s, but found '%.*s'%s", usage,
+                       SPAN_ARGUMENTS(nearest.typed), nearest.hint);
 }
 
 static bool quote_is_next(const struct reader *reader) {
@@ -105,21 +165,33 @@ bool reader_take_name(struct reader *reader, struct span *name) {
     return span_length(*name) > 0 || READER_FAIL(reader, "the name in quotes is empty");
 }
 
-bool reader_take_last_name(struct reader *reader, struct span *name) {
+static bool is_among(struct span word, const char *const *keywords) {
+    while (*keywords && !span_is(word, *keywords))
+        keywords++;
+    return *keywords;
+}
+
+bool reader_take_name_before(struct reader *reader, const char *const *keywords,
+                             struct span *name) {
     bool is_quoted = quote_is_next(reader);
     if (!reader_take_name(reader, name))
         return false;
-    if (is_quoted)
-        return reader_end_line(reader);
-    /* A spreadsheet pads short lines with commas. */
-    while (span_length(reader_peek_word(reader)) > 0)
+    /* Word by word, since a spreadsheet pads short lines with commas. */
+    while (!is_quoted && span_length(reader_peek_word(reader)) > 0 &&
+           !is_among(reader_peek_word(reader), keywords))
         name->end = reader_take_word(reader).end;
     return true;
 }
 
+bool reader_take_last_name(struct reader *reader, struct span *name) {
+    return reader_take_name_before(reader, (const char *const[]){NULL}, name) &&
+           reader_end_line(reader);
+}
+
 bool reader_end_line(struct reader *reader) {
-    struct span word = reader_peek_word(reader);
-    return span_length(word) == 0 ||
-           READER_FAIL(reader, "unexpected '%.*s': the line should end before it",
-                       SPAN_ARGUMENTS(word));
+    if (span_length(reader_peek_word(reader)) == 0)
+        return true;
+    struct nearest nearest = guess_next_word(reader);
+    return READER_FAIL(reader, "unexpected '%.*s'%s", SPAN_ARGUMENTS(nearest.typed),
+                       *nearest.hint ? nearest.hint : ": the line should end before it");
 }

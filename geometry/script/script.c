@@ -4,13 +4,18 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "geometry/base/array.h"
 #include "geometry/mesh/mesh_file.h"
+#include "geometry/script/bookmarks.h"
 #include "geometry/script/classic.h"
+#include "geometry/script/clocks.h"
 #include "geometry/script/finish.h"
+#include "geometry/script/interpolates.h"
+#include "geometry/script/links.h"
 #include "geometry/script/objects.h"
 #include "geometry/script/statements.h"
 
-enum { DEFAULT_WIDTH = 640, DEFAULT_HEIGHT = 480, DEFAULT_RATE = 24, MAX_SCRIPT_MIB = 256 };
+enum { DEFAULT_WIDTH = 640, DEFAULT_HEIGHT = 480, DEFAULT_RATE = 24 };
 
 static struct movie *create_movie(const char *path) {
     struct movie *movie = malloc(sizeof *movie);
@@ -20,10 +25,11 @@ static struct movie *create_movie(const char *path) {
                             .frames_per_second = DEFAULT_RATE,
                             .frame_count = 1,
                             .width = DEFAULT_WIDTH,
-                            .height = DEFAULT_HEIGHT};
-    if (movie->path)
+                            .height = DEFAULT_HEIGHT,
+                            .air = motion_create()};
+    if (movie->path && movie->air)
         return movie;
-    free(movie);
+    movie_destroy(movie);
     return NULL;
 }
 
@@ -33,41 +39,80 @@ static bool read_still(struct reader *reader, const char *path) {
     struct span name = span_of(slash ? slash + 1 : path);
     const char *dot = strrchr(name.begin, '.');
     name.end = dot ? dot : name.end;
-    return objects_define(reader, objects_is_valid_name(name) ? name : span_of("mesh")) &&
-           (mesh_list_add_file(&reader->meshes, path, &reader->object->mesh_index) ||
-            error_out_of_memory(reader->err));
+    if (!objects_define(reader, objects_is_valid_name(name) ? name : span_of("mesh")))
+        return false;
+    if (!mesh_list_add_file(&reader->meshes, path, &reader->object->mesh_index))
+        return error_out_of_memory(reader->err);
+    reader->object->kind = OBJECT_SURFACE;
+    return true;
 }
 
 static bool read_script(struct reader *reader, const char *path) {
     struct stat status;
-    if (stat(path, &status) == 0 && status.st_size > (off_t)MAX_SCRIPT_MIB << 20)
-        return READER_FAIL(reader, "the script is over the limit of %d MiB", MAX_SCRIPT_MIB);
+    if (stat(path, &status) == 0 && status.st_size > (off_t)STATEMENTS_MAX_MIB << 20)
+        return READER_FAIL(reader, "the script is over the limit of %d MiB", STATEMENTS_MAX_MIB);
     return text_open(&reader->text, path, reader->err) && classic_read(reader) &&
-           statements_read(reader);
+           statements_read(reader) && clocks_resolve(reader) && interpolates_resolve(reader) &&
+           links_resolve(reader);
 }
 
-struct movie *script_load(const char *path, struct messages *messages, struct error *err) {
-    struct reader reader = {.text.place.file = path,
-                            .err = err,
+/* Leaves err alone if all that went wrong is among the messages. */
+static void read_movie(struct reader *reader, const char *view, struct messages *messages) {
+    const char *path = reader->movie->path;
+    reader->text.place.file = path;
+    bool is_whole =
+        mesh_file_has_extension(path) ? read_still(reader, path) : read_script(reader, path);
+    is_whole = is_whole && (!view || bookmarks_make_view(reader, view) || reader_recover(reader));
+    (void)reader_recover(reader);
+    /* Even if reading had to stop, the meshes named so far may have errors of their own. */
+    if (reader->err->kind != ERROR_NONE ||
+        !mesh_list_load(&reader->meshes, reader->movie, messages, reader->err))
+        return;
+    reader->messages = messages;
+    if (is_whole && !finish_movie(reader))
+        (void)reader_recover(reader);
+    if (messages_are_full(messages))
+        messages_add(messages, MESSAGE_NOTE, (struct place){path, 0},
+                     "only the first %d errors are listed", MESSAGES_MAX_ERRORS);
+}
+
+static void release(struct reader *reader) {
+    struct dictionary *dictionaries[] = {&reader->lets, &reader->exact_lets, &reader->clocks,
+                                         &reader->bookmarks, &reader->textures};
+    for (size_t index = 0; index < ARRAY_COUNT(dictionaries); index++)
+        dictionary_clear(dictionaries[index]);
+    free(reader->links);
+    free(reader->deeds);
+    free(reader->interpolates);
+    mesh_list_clear(&reader->meshes);
+    names_clear(&reader->object_names);
+    text_close(&reader->text);
+}
+
+struct movie *script_load_view(const char *path, const char *view, struct messages *messages,
+                               struct error *err) {
+    struct messages own = {0};
+    struct reader reader = {.err = err,
+                            .messages = &own,
                             .movie = create_movie(path),
-                            .object_names.ignores_case = true};
-    if (!reader.movie) {
+                            .meshes.script_messages = &own,
+                            .object_names.ignores_case = true,
+                            .lets.names.ignores_case = true,
+                            .clocks.names.ignores_case = true,
+                            .bookmarks.names.ignores_case = true};
+    err->kind = ERROR_NONE;
+    if (reader.movie)
+        read_movie(&reader, view, messages);
+    else
         (void)error_out_of_memory(err);
-        return NULL;
-    }
-    reader.meshes.script_messages = &reader.messages;
-    bool is_read =
-        mesh_file_has_extension(path) ? read_still(&reader, path) : read_script(&reader, path);
-    /* After a bad line the meshes named above it are still loaded: an error there comes first. */
-    bool is_loaded = (is_read || err->kind == ERROR_INPUT) &&
-                     mesh_list_load(&reader.meshes, reader.movie, messages, err) && is_read &&
-                     finish_movie(&reader, messages);
-    mesh_list_clear(&reader.meshes);
-    names_clear(&reader.object_names);
-    messages_clear(&reader.messages);
-    text_close(&reader.text);
-    if (is_loaded)
+    release(&reader);
+    messages_clear(&own);
+    if (err->kind == ERROR_NONE && messages_check(messages, err))
         return reader.movie;
     movie_destroy(reader.movie);
     return NULL;
+}
+
+struct movie *script_load(const char *path, struct messages *messages, struct error *err) {
+    return script_load_view(path, NULL, messages, err);
 }

@@ -5,6 +5,9 @@
 #include "geometry/motion/movie.h"
 
 /* `path` is a script, or a mesh file, which becomes one still. Slips are added to `messages` as
- * warnings. On failure fills err and returns NULL. */
+ * warnings. On failure returns NULL: the last error is in err, and any before it in `messages`. */
 struct movie *script_load(const char *path, struct messages *messages, struct error *err);
+/* The same, seen from the bookmark `view` unless that is NULL. */
+struct movie *script_load_view(const char *path, const char *view, struct messages *messages,
+                               struct error *err);
 #endif

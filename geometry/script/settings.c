@@ -1,72 +1,82 @@
 #include "geometry/script/settings.h"
 
 #include "geometry/base/array.h"
-#include "geometry/motion/motion.h"
+#include "geometry/script/colors.h"
+#include "geometry/script/formulas.h"
+#include "geometry/script/links.h"
 #include "geometry/script/numbers.h"
 
 enum {
     ONE = NUMBERS_COUNT(1),
     TWO = NUMBERS_COUNT(2),
     THREE = NUMBERS_COUNT(3),
-    FOUR = NUMBERS_COUNT(4),
+    FOUR = NUMBERS_COUNT(4)
 };
+enum { PART_EXTRA = ATTRIBUTE_MAIN_PARTS }; /* alpha, the angle about an axis, or W */
 
-struct setting;
-
-/* The keyword is the attribute's name. */
-struct form {
-    enum attribute attribute;
+/* The keyword is the attribute's name. One with no usage has no statement. */
+static const struct form {
     unsigned counts;
     const char *usage;
-    bool (*read)(const struct setting *setting);
+} forms[ATTRIBUTE_COUNT] = {
+    [ATTRIBUTE_AT] = {ONE | THREE | FOUR, "'at X Y Z [W]', 'at N' or 'at z=N'"},
+    [ATTRIBUTE_ANGLE] = {THREE, "'angle RX RY RZ' or 'angle A axis X Y Z'"},
+    [ATTRIBUTE_CENTER] = {ONE | THREE, "'center X Y Z'"},
+    [ATTRIBUTE_SIZE] = {ONE | THREE, "'size S' or 'size SX SY SZ'"},
+    [ATTRIBUTE_LOOKAT] = {THREE, "'lookat X Y Z'"},
+    [ATTRIBUTE_COLOR] = {THREE | FOUR, "'color R G B [A]'"},
+    [ATTRIBUTE_ALPHA] = {ONE, "'alpha A'"},
+    [ATTRIBUTE_MIRROR] = {ONE | THREE, "'mirror K' or 'mirror R G B'"},
+    [ATTRIBUTE_ROUGH] = {ONE, "'rough R'"},
+    [ATTRIBUTE_GLASS] = {ONE, "'glass IOR'"},
+    [ATTRIBUTE_TRANSLUCENT] = {ONE, "'translucent K'"},
+    [ATTRIBUTE_FILTER] = {THREE, "'filter R G B'"},
+    [ATTRIBUTE_LIGHT] = {THREE, "'light R G B [intensity N]'"},
+    [ATTRIBUTE_INTENSITY] = {ONE, "'intensity N'"},
+    [ATTRIBUTE_LIMIT] = {ONE, "'limit D'"},
+    [ATTRIBUTE_FADE] = {ONE, "'fade N'"},
+    [ATTRIBUTE_SPOT] = {TWO, "'spot RADIUS EDGE'"},
+    [ATTRIBUTE_LENS] = {ONE, "'lens A'"},
+    [ATTRIBUTE_FOCUS] = {TWO, "'focus DISTANCE APERTURE'"},
 };
 
-struct setting {
-    struct reader *reader;
-    const struct form *form;
-    const double *key_time;
-};
+bool settings_find(struct span keyword, enum attribute *attribute) {
+    for (*attribute = 0; *attribute < ATTRIBUTE_COUNT; ++*attribute)
+        if (forms[*attribute].usage && span_is(keyword, attribute_traits(*attribute)->name))
+            return true;
+    return false;
+}
 
-static bool store(const struct setting *setting, enum attribute attribute, int component,
-                  double value) {
-    struct reader *reader = setting->reader;
-    struct object_motion *motion = reader->object->motion;
-    if (!numbers_check_attribute(reader, attribute, value))
+void settings_offer_keywords(struct nearest *nearest) {
+    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
+        if (forms[attribute].usage)
+            nearest_offer(nearest, attribute_traits(attribute)->name);
+}
+
+bool settings_store(struct reader *reader, struct object_motion *motion, enum attribute attribute,
+                    struct attribute_value value, const double *key_time) {
+    for (int part = 0; key_time && value.given >> part; part++) {
+        value.parts[part] = number_of(number_at(value.parts[part], *key_time));
+        if (isnan(value.parts[part].value))
+            return READER_FAIL(reader, "the formula gives no finite number at the key's time");
+    }
+    if (!numbers_check_value(reader, attribute, &value))
         return false;
-    value += 0.0; /* a quotient can be -0 */
-    if (setting->key_time)
-        return motion_add_key(motion, attribute, component,
-                              (struct key){.time = *setting->key_time, .value = value}) ||
-               error_out_of_memory(reader->err);
-    motion->channels[attribute][component].plain = value;
-    motion->channels[attribute][component].has_plain = true;
+    for (int part = 0; value.given >> part; part++) {
+        struct attribute_part where = attribute_part(attribute, part);
+        if (value.given & 1U << part &&
+            !(key_time
+                  ? motion_add_key(
+                        motion, where.attribute, where.component,
+                        (struct key){.time = *key_time, .value = value.parts[part].value})
+                  : motion_set_plain(motion, where.attribute, where.component, value.parts[part])))
+            return error_out_of_memory(reader->err);
+    }
     return true;
 }
 
-/* One number sets every component. */
-static bool store_all(const struct setting *setting, const struct numbers *numbers) {
-    enum attribute attribute = setting->form->attribute;
-    for (int component = 0; component < attribute_traits(attribute)->width; component++)
-        if (!store(setting, attribute, component,
-                   numbers->values[numbers->count == 1 ? 0 : component]))
-            return false;
-    return true;
-}
-
-static bool take_numbers(const struct setting *setting, struct numbers *numbers) {
-    return numbers_read(setting->reader, setting->form->counts, setting->form->usage, numbers);
-}
-
-static bool read_numbers(const struct setting *setting) {
-    struct numbers numbers;
-    return take_numbers(setting, &numbers) && store_all(setting, &numbers);
-}
-
-/* Whether a word stands where the first number should, other than a key's next attribute. */
-static bool name_is_next(const struct setting *setting) {
-    struct span word = reader_peek_word(setting->reader);
-    return span_length(word) > 0 && names_fold(*word.begin) >= 'a' &&
-           !(setting->key_time && settings_has_keyword(word));
+static struct attribute_value value_of(struct number number) {
+    return (struct attribute_value){{number}, 1};
 }
 
 /* The axis of a word such as z=3, or -1. */
@@ -77,169 +87,214 @@ static int named_axis(struct span word) {
     return axis >= 0 && axis < 3 ? axis : -1;
 }
 
-static bool read_named_coordinates(const struct setting *setting) {
-    struct reader *reader = setting->reader;
+bool settings_axis_is_next(const struct reader *reader) {
+    return named_axis(reader_peek_word(reader)) >= 0;
+}
+
+static bool read_named_coordinates(struct reader *reader, struct attribute_value *value) {
+    *value = (struct attribute_value){0};
     for (int axis; (axis = named_axis(reader_peek_word(reader))) >= 0;) {
         reader->rest.begin = reader_peek_word(reader).begin + 2;
         struct numbers numbers;
-        if (!numbers_read(reader, ONE, "one number after x=, y= or z=", &numbers) ||
-            !store(setting, ATTRIBUTE_AT, axis, numbers.values[0]))
+        if (!numbers_read_changing(reader, ONE, "one number after x=, y= or z=", &numbers))
+            return false;
+        value->parts[axis] = numbers_item(&numbers, 0);
+        value->given |= 1U << axis;
+    }
+    return true;
+}
+
+static bool is_zero(struct number number) {
+    return !number.formula && number.value == 0;
+}
+
+static bool is_zero_vector(const struct number vector[3]) {
+    return is_zero(vector[0]) && is_zero(vector[1]) && is_zero(vector[2]);
+}
+
+/* Leaves 0 or 1 in the spare part, for W. */
+static bool divide_by_w(struct reader *reader, const struct numbers *numbers,
+                        struct attribute_value *value) {
+    struct number w = numbers->count == 4 ? numbers_item(numbers, 3) : number_of(1);
+    value->parts[PART_EXTRA] = number_of(!is_zero(w));
+    if (is_zero(w) && reader->object->kind != OBJECT_POINT && !reader->is_kind_unknown)
+        return READER_FAIL(reader, "only a point can be at infinity (W = 0)");
+    if (is_zero(w))
+        return !is_zero_vector(value->parts) ||
+               READER_FAIL(reader, "0 0 0 is no direction for a point at infinity");
+    for (int axis = 0; axis < 3 && numbers->count == 4; axis++) {
+        struct number *part = &value->parts[axis];
+        if (!part->formula && !w.formula)
+            part->value = part->value / w.value + 0.0;
+        else if (!formulas_apply(reader, part, OPERATION_DIVIDE, w))
             return false;
     }
     return true;
 }
 
-static bool store_w(const struct setting *setting, double w) {
-    const struct track *keyed = &setting->reader->object->motion->channels[ATTRIBUTE_W][0].track;
-    if (!setting->key_time || keyed->count == 0)
-        return store(setting, ATTRIBUTE_W, 0, w);
-    return keyed->keys[0].value == w ||
-           READER_FAIL(setting->reader,
-                       "an object's keys must all be at infinity (W = 0), or none of them");
-}
-
-static bool read_at(const struct setting *setting) {
-    struct reader *reader = setting->reader;
-    if (named_axis(reader_peek_word(reader)) >= 0)
-        return read_named_coordinates(setting);
-    struct numbers numbers;
-    if (!take_numbers(setting, &numbers))
+static bool read_axis_and_angle(struct reader *reader, struct attribute_value *value) {
+    const char *usage = forms[ATTRIBUTE_ANGLE].usage;
+    struct numbers angle, axis;
+    if (!numbers_read_changing(reader, ONE, usage, &angle))
         return false;
-    double *values = numbers.values, w = numbers.count == 4 ? values[3] : 1;
-    if (w == 0 && reader->object->kind != OBJECT_POINT)
-        return READER_FAIL(reader, "only a point can be at infinity (W = 0)");
-    if (w == 0 && values[0] == 0 && values[1] == 0 && values[2] == 0)
-        return READER_FAIL(reader, "0 0 0 is no direction for a point at infinity");
-    for (int axis = 0; axis < 3 && w != 0; axis++)
-        values[axis] /= w;
-    return store_all(setting, &numbers) && store_w(setting, w == 0 ? 0 : 1);
-}
-
-static bool read_angle(const struct setting *setting) {
-    struct span rest = setting->reader->rest, first, second;
-    if (reader_split_word(&rest, &first) && reader_split_word(&rest, &second) &&
-        span_is(second, "axis"))
-        return reader_refuse(setting->reader, "'angle A axis X Y Z'");
-    return read_numbers(setting);
-}
-
-static bool read_lookat(const struct setting *setting) {
-    if (name_is_next(setting) || span_starts_with(reader_peek_word(setting->reader), "\""))
-        return reader_refuse(setting->reader, "'lookat' with a name; give X Y Z");
-    return read_numbers(setting);
-}
-
-static bool read_color(const struct setting *setting) {
-    struct reader *reader = setting->reader;
-    struct numbers numbers;
-    if (name_is_next(setting))
-        return reader_refuse(reader, "'color' with hsv, hex or a name; give R G B from 0 to 1");
-    if (!take_numbers(setting, &numbers) || !store_all(setting, &numbers))
+    if (!reader_accept(reader, "axis"))
+        return reader_fail_to_accept(reader, usage);
+    if (!numbers_read_changing(reader, THREE, usage, &axis))
         return false;
-    if (numbers.count == 4)
-        return store(setting, ATTRIBUTE_ALPHA, 0, numbers.values[3]);
+    *value = (struct attribute_value){.given = (1U << ATTRIBUTE_PART_COUNT) - 1};
+    value->parts[PART_EXTRA] = numbers_item(&angle, 0);
+    for (size_t index = 0; index < 3; index++)
+        value->parts[PART_EXTRA + 1 + index] = numbers_item(&axis, index);
+    return !is_zero_vector(value->parts + PART_EXTRA + 1) ||
+           READER_FAIL(reader, "0 0 0 is no axis");
+}
+
+static bool has_axis_form(struct span rest) {
+    struct span word;
+    for (int index = 0; index < 3 && reader_split_word(&rest, &word); index++)
+        if (index > 0 && (span_is(word, "axis") || (index == 1 && names_fold(*word.begin) == 'a')))
+            return true;
+    return false;
+}
+
+bool settings_read_value(struct reader *reader, enum attribute attribute,
+                         struct attribute_value *value) {
+    int width = attribute_traits(attribute)->width;
+    if (attribute == ATTRIBUTE_COLOR)
+        return colors_read(reader, value);
+    if (attribute <= ATTRIBUTE_LOOKAT && settings_axis_is_next(reader))
+        return read_named_coordinates(reader, value);
+    if (attribute == ATTRIBUTE_ANGLE && has_axis_form(reader->rest))
+        return read_axis_and_angle(reader, value);
+    struct numbers numbers;
+    if (!numbers_read_changing(reader, forms[attribute].counts, forms[attribute].usage, &numbers))
+        return false;
+    *value = numbers_as_value(&numbers, width);
+    if (attribute == ATTRIBUTE_ANGLE)
+        value->given |= 1U << PART_EXTRA;
+    return attribute != ATTRIBUTE_AT || divide_by_w(reader, &numbers, value);
+}
+
+/* All of an object's keys have one W, so one key holds it. */
+static bool store_w(struct reader *reader, struct number w, const double *key_time) {
+    struct object_motion *motion = reader->object->motion;
+    const struct track *keyed = &motion_channel(motion, ATTRIBUTE_W, 0)->track;
+    if (!key_time || keyed->count == 0)
+        return settings_store(reader, motion, ATTRIBUTE_W, value_of(w), key_time);
+    return keyed->keys[0].value == w.value ||
+           READER_FAIL(reader, "an object's keys must all be at infinity (W = 0), or none of them");
+}
+
+static bool read_beam(struct reader *reader, const double *key_time,
+                      struct attribute_value *intensity) {
+    for (enum attribute attribute = ATTRIBUTE_INTENSITY; attribute <= ATTRIBUTE_SPOT; attribute++) {
+        if (!reader_accept(reader, attribute_traits(attribute)->name))
+            continue;
+        struct attribute_value value;
+        if (!settings_read_value(reader, attribute, &value))
+            return false;
+        if (attribute == ATTRIBUTE_INTENSITY)
+            *intensity = value;
+        else if (!settings_store(reader, reader->object->motion, attribute, value, key_time))
+            return false;
+        attribute = ATTRIBUTE_LIGHT;
+    }
+    return true;
+}
+
+/* A key holds the product, so that is what blends, and the plain intensity no longer counts. */
+static bool store_light(struct reader *reader, struct attribute_value color,
+                        const double *key_time) {
+    struct object_motion *motion = reader->object->motion;
+    struct attribute_value intensity = value_of(number_of(1)), product = color;
+    if (!read_beam(reader, key_time, &intensity) ||
+        !numbers_check_value(reader, ATTRIBUTE_LIGHT, &color) ||
+        !numbers_check_value(reader, ATTRIBUTE_INTENSITY, &intensity))
+        return false;
+    for (int part = 0; part < 3; part++)
+        if (!formulas_apply(reader, &product.parts[part], OPERATION_MULTIPLY, intensity.parts[0]))
+            return false;
+    if (!numbers_check_value(reader, ATTRIBUTE_LIGHT, &product) ||
+        !settings_store(reader, motion, ATTRIBUTE_LIGHT, key_time ? product : color, key_time))
+        return false;
+    bool is_keyed = motion_channel(motion, ATTRIBUTE_LIGHT, 0)->track.count > 0;
+    return settings_store(reader, motion, ATTRIBUTE_INTENSITY,
+                          is_keyed ? value_of(number_of(1)) : intensity, NULL);
+}
+
+static bool read_and_store(struct reader *reader, enum attribute attribute,
+                           const double *key_time) {
+    struct object_motion *motion = reader->object->motion;
+    bool names_axes = settings_axis_is_next(reader);
+    if (attribute == ATTRIBUTE_LOOKAT && numbers_name_is_next(reader) && !names_axes)
+        return key_time ? READER_FAIL(reader, "a key takes 'lookat X Y Z'; to follow an object, "
+                                              "write 'lookat NAME' with no key")
+                        : links_read_lookat(reader);
+    struct attribute_value value;
+    if (!settings_read_value(reader, attribute, &value))
+        return false;
+    if (attribute == ATTRIBUTE_LIGHT)
+        return store_light(reader, value, key_time);
+    if (!settings_store(reader, motion, attribute, value, key_time))
+        return false;
+    if (attribute == ATTRIBUTE_LOOKAT)
+        motion->lookat_place = (struct place){0};
+    if (attribute == ATTRIBUTE_AT && !names_axes)
+        return store_w(reader, value.parts[PART_EXTRA], key_time);
     /* So that a fade can start from a key that does not mention alpha. */
-    return !setting->key_time ||
-           motion_add_key(reader->object->motion, ATTRIBUTE_ALPHA, 0,
-                          (struct key){.time = *setting->key_time, .is_open = true}) ||
-           error_out_of_memory(reader->err);
-}
-
-static bool read_light(const struct setting *setting) {
-    struct reader *reader = setting->reader;
-    struct numbers numbers, intensity = {.values = {1}};
-    if (!take_numbers(setting, &numbers))
-        return false;
-    for (bool is_read = true;;) {
-        struct numbers more;
-        if (reader_accept(reader, "intensity"))
-            is_read = numbers_read(reader, ONE, "'intensity N'", &intensity) &&
-                      numbers_check_range(reader, "intensity", intensity.values[0],
-                                          attribute_traits(ATTRIBUTE_LIGHT)->allowed);
-        else if (reader_accept(reader, "limit"))
-            is_read = numbers_read(reader, ONE, "'limit D'", &more) &&
-                      store(setting, ATTRIBUTE_LIMIT, 0, more.values[0]);
-        else if (reader_accept(reader, "fade"))
-            is_read = numbers_read(reader, ONE, "'fade N'", &more) &&
-                      store(setting, ATTRIBUTE_FADE, 0, more.values[0]);
-        else if (reader_accept(reader, "spot"))
-            is_read = numbers_read(reader, TWO, "'spot RADIUS EDGE'", &more) &&
-                      store(setting, ATTRIBUTE_SPOT, 0, more.values[0]) &&
-                      store(setting, ATTRIBUTE_EDGE, 0, more.values[1]);
-        else
-            break;
-        if (!is_read)
-            return false;
-    }
-    for (int component = 0; component < 3; component++) {
-        if (!numbers_check_attribute(reader, ATTRIBUTE_LIGHT, numbers.values[component]))
-            return false;
-        numbers.values[component] *= intensity.values[0];
-    }
-    return store_all(setting, &numbers);
-}
-
-static const struct form forms[] = {
-    {ATTRIBUTE_AT, ONE | THREE | FOUR, "'at X Y Z [W]', 'at N' or 'at z=N'", read_at},
-    {ATTRIBUTE_ANGLE, THREE, "'angle RX RY RZ'", read_angle},
-    {ATTRIBUTE_SIZE, ONE | THREE, "'size S' or 'size SX SY SZ'", read_numbers},
-    {ATTRIBUTE_LOOKAT, THREE, "'lookat X Y Z'", read_lookat},
-    {ATTRIBUTE_COLOR, THREE | FOUR, "'color R G B [A]'", read_color},
-    {ATTRIBUTE_MIRROR, ONE | THREE, "'mirror K' or 'mirror R G B'", read_numbers},
-    {ATTRIBUTE_ROUGH, ONE, "'rough R'", read_numbers},
-    {ATTRIBUTE_GLASS, ONE, "'glass IOR'", read_numbers},
-    {ATTRIBUTE_TRANSLUCENT, ONE, "'translucent K'", read_numbers},
-    {ATTRIBUTE_LIGHT, THREE, "'light R G B [intensity N]'", read_light},
-    {ATTRIBUTE_FILTER, THREE, "'filter R G B'", read_numbers},
-    {ATTRIBUTE_FOCUS, TWO, "'focus DISTANCE APERTURE'", read_numbers},
-    {ATTRIBUTE_LENS, ONE, "'lens A'", read_numbers},
-};
-
-static const struct form *find_form(struct span keyword) {
-    for (size_t index = 0; index < ARRAY_COUNT(forms); index++)
-        if (span_is(keyword, attribute_traits(forms[index].attribute)->name))
-            return &forms[index];
-    return NULL;
-}
-
-bool settings_has_keyword(struct span keyword) {
-    return find_form(keyword) != NULL;
-}
-
-void settings_offer_keywords(struct nearest *nearest) {
-    for (size_t index = 0; index < ARRAY_COUNT(forms); index++)
-        nearest_offer(nearest, attribute_traits(forms[index].attribute)->name);
+    if (attribute == ATTRIBUTE_COLOR && key_time && !(value.given & 1U << PART_EXTRA))
+        return motion_add_key(motion, ATTRIBUTE_ALPHA, 0,
+                              (struct key){.time = *key_time, .is_open = true}) ||
+               error_out_of_memory(reader->err);
+    return true;
 }
 
 static bool is_hidden_by_vertices(const struct reader *reader, enum attribute attribute) {
-    if (reader->object >= reader->movie->objects + reader->classic_count ||
+    if (reader_object_index(reader) >= reader->classic_count ||
         (attribute != ATTRIBUTE_AT && attribute != ATTRIBUTE_ANGLE && attribute != ATTRIBUTE_COLOR))
         return false;
     for (int component = 0; component < 3; component++) {
-        const struct track *track = &reader->object->motion->channels[attribute][component].track;
+        const struct track *track =
+            &motion_channel(reader->object->motion, attribute, component)->track;
         if (track->count == 0 || track_has_open_key(track))
             return false;
     }
-    return true;
+    return attribute != ATTRIBUTE_ANGLE ||
+           !motion_channel(reader->object->motion, ATTRIBUTE_AXIS, 1)->has_plain;
 }
 
-static void report_no_effect(const struct setting *setting) {
+void settings_expect_kinds(struct reader *reader, const char *keyword, unsigned kinds) {
     static const char *const kind_names[] = {
         [OBJECT_SURFACE] = "surface", [OBJECT_POINT] = "point", [OBJECT_CAMERA] = "camera"};
-    struct reader *reader = setting->reader;
-    const struct attribute_traits *traits = attribute_traits(setting->form->attribute);
-    if (!(traits->kinds & 1U << reader->object->kind))
-        READER_REPORT(reader, MESSAGE_WARNING, "'%s' has no effect on the %s '%s'", traits->name,
+    if (!(kinds & 1U << reader->object->kind) && !reader->is_kind_unknown)
+        READER_REPORT(reader, MESSAGE_WARNING, "'%s' has no effect on the %s '%s'", keyword,
                       kind_names[reader->object->kind], reader->object->name);
-    else if (!setting->key_time && is_hidden_by_vertices(reader, setting->form->attribute))
-        READER_REPORT(reader, MESSAGE_NOTE, "the classic vertices of '%s' override this '%s'",
-                      reader->object->name, traits->name);
 }
 
-bool settings_read(struct reader *reader, struct span keyword, const double *key_time) {
-    struct setting setting = {reader, find_form(keyword), key_time};
-    if (!setting.form->read(&setting))
+bool settings_read(struct reader *reader, enum attribute attribute, const double *key_time) {
+    const struct attribute_traits *traits = attribute_traits(attribute);
+    if (!read_and_store(reader, attribute, key_time))
         return false;
-    report_no_effect(&setting);
+    settings_expect_kinds(reader, traits->name, traits->kinds);
+    if (!key_time && is_hidden_by_vertices(reader, attribute))
+        READER_REPORT(reader, MESSAGE_NOTE, "the classic vertices of '%s' override this '%s'",
+                      reader->object->name, traits->name);
     return true;
+}
+
+bool settings_read_curve(struct reader *reader, enum curve *curve) {
+    static const char *const names[] = {
+        [CURVE_LINEAR] = "linear", [CURVE_STEP] = "step", [CURVE_SMOOTH] = "smooth"};
+    for (enum curve named = 0; named < ARRAY_COUNT(names); named++)
+        if (reader_accept(reader, names[named])) {
+            *curve = named;
+            return true;
+        }
+    return reader_fail_to_accept(reader, "'linear', 'step' or 'smooth'");
+}
+
+bool settings_read_enabled(struct reader *reader, bool *is_enabled) {
+    *is_enabled = !reader_accept(reader, "false");
+    return !*is_enabled || reader_accept(reader, "true") ||
+           reader_fail_to_accept(reader, "'enabled true' or 'enabled false'");
 }

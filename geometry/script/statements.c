@@ -1,23 +1,48 @@
 #include "geometry/script/statements.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
 #include "geometry/base/array.h"
-#include "geometry/motion/motion.h"
+#include "geometry/base/path.h"
+#include "geometry/script/actions.h"
+#include "geometry/script/bookmarks.h"
+#include "geometry/script/clocks.h"
+#include "geometry/script/formulas.h"
+#include "geometry/script/interpolates.h"
+#include "geometry/script/links.h"
 #include "geometry/script/numbers.h"
 #include "geometry/script/objects.h"
+#include "geometry/script/pictures.h"
 #include "geometry/script/settings.h"
 
-enum { MAX_IMAGE_SIDE = 16384 };
+enum { MAX_IMAGE_SIDE = 16384, MAX_INCLUDE_DEPTH = 32, DEFAULT_CREASE_DEGREES = 30 };
+/* Each inclusion counts as at least this, which bounds how many there are. */
+enum { SMALLEST_INCLUSION_BYTES = 4096 };
 
-enum scope { SCOPE_MOVIE, SCOPE_OBJECT };
+/* The kinds of object on which a statement has an effect. */
+enum {
+    FOR_MOVIE = 0,
+    FOR_SURFACES = 1U << OBJECT_SURFACE,
+    FOR_OBJECTS = FOR_SURFACES | 1U << OBJECT_POINT | 1U << OBJECT_CAMERA
+};
 
 /* Numeric attributes have their own table, in settings.c, which `key` shares. */
 struct statement {
     const char *keyword;
-    enum scope scope;
-    bool (*read)(struct reader *reader); /* NULL if this version does not support it */
+    unsigned kinds;
+    bool (*read)(struct reader *reader);
+};
+
+struct inclusion {
+    const struct inclusion *outer;
+    struct stat status;
+    int depth;
 };
 
 static const struct statement *find_statement(struct span keyword);
+static bool read_lines(struct reader *reader);
 
 static bool read_image(struct reader *reader) {
     const struct interval sides = {1, MAX_IMAGE_SIDE};
@@ -31,80 +56,113 @@ static bool read_image(struct reader *reader) {
     return true;
 }
 
-static bool read_time(struct reader *reader) {
+static bool read_span(struct reader *reader, const char *usage, struct interval *span) {
     struct numbers numbers;
-    if (!numbers_read(reader, NUMBERS_COUNT(2), "'time T0 T1'", &numbers))
+    if (!numbers_read(reader, NUMBERS_COUNT(2), usage, &numbers))
         return false;
     if (numbers.values[1] < numbers.values[0])
         return READER_FAIL(reader, "the time span ends at %.10g, before its start at %.10g",
                            numbers.values[1], numbers.values[0]);
-    reader->movie->start_time = numbers.values[0];
-    reader->movie->end_time = numbers.values[1];
+    *span = (struct interval){numbers.values[0], numbers.values[1]};
+    return true;
+}
+
+static bool read_time(struct reader *reader) {
+    struct interval span;
+    if (!read_span(reader, "'time T0 T1'", &span))
+        return false;
+    reader->movie->start_time = span.low;
+    reader->movie->end_time = span.high;
     reader->has_time = true;
     return true;
 }
 
-static bool read_sky(struct reader *reader) {
-    struct span first = reader_peek_word(reader);
-    if (span_length(first) > 0 && numbers_count_leading(first) == 0 && *first.begin != '(')
-        return reader_refuse(reader, "'sky FILE'; give R G B");
-    struct numbers numbers;
-    if (!numbers_read(reader, NUMBERS_COUNT(3), "'sky R G B'", &numbers))
-        return false;
-    for (int component = 0; component < 3; component++) {
-        if (!numbers_check_range(reader, "sky", numbers.values[component],
-                                 attribute_traits(ATTRIBUTE_LIGHT)->allowed))
-            return false;
-        reader->movie->sky.axis[component] = (float)numbers.values[component];
-    }
-    reader->has_sky = true;
-    return true;
-}
-
-static bool read_one(struct reader *reader, const char *what, struct interval allowed,
-                     double *value) {
-    struct numbers numbers;
-    if (!numbers_read(reader, NUMBERS_COUNT(1), "one number", &numbers))
-        return false;
-    *value = numbers.values[0];
-    return numbers_check_range(reader, what, *value, allowed);
-}
-
 static bool read_fps(struct reader *reader) {
-    return read_one(reader, "fps", (struct interval){0.001, 1000},
-                    &reader->movie->frames_per_second);
+    return numbers_read_one(reader, "fps", (struct interval){0.001, 1000},
+                            &reader->movie->frames_per_second);
 }
 
 static bool read_shutter(struct reader *reader) {
-    return read_one(reader, "shutter", (struct interval){0, 1}, &reader->movie->shutter);
+    return numbers_read_one(reader, "shutter", (struct interval){0, 1}, &reader->movie->shutter);
+}
+
+static bool read_air(struct reader *reader, enum attribute attribute, const char *usage) {
+    int width = attribute_traits(attribute)->width;
+    struct numbers numbers;
+    return numbers_read_changing(reader, NUMBERS_COUNT(width), usage, &numbers) &&
+           settings_store(reader, reader->movie->air, attribute, numbers_as_value(&numbers, width),
+                          NULL);
 }
 
 static bool read_exposure(struct reader *reader) {
-    double stops = 0;
-    bool is_read = read_one(reader, "exposure", (struct interval){-60, 60}, &stops);
-    reader->movie->exposure_stops = (float)stops;
-    return is_read;
+    return read_air(reader, ATTRIBUTE_EXPOSURE, "'exposure STOPS'");
+}
+
+static bool read_fog(struct reader *reader) {
+    return read_air(reader, ATTRIBUTE_FOG, "'fog R G B DENSITY'");
 }
 
 static bool read_tonemap(struct reader *reader) {
     bool is_filmic = reader_accept(reader, "filmic");
     reader->movie->tonemap = is_filmic ? TONEMAP_FILMIC : TONEMAP_CLIP;
     return is_filmic || reader_accept(reader, "clip") ||
-           READER_FAIL(reader, "expected 'tonemap clip' or 'tonemap filmic'");
+           reader_fail_to_accept(reader, "'tonemap clip' or 'tonemap filmic'");
 }
 
-static bool read_fog(struct reader *reader) {
+/* A name whose value is wrong is still defined, so that its uses cause no more errors. */
+static bool read_let(struct reader *reader) {
+    struct span name;
     struct numbers numbers;
-    if (!numbers_read(reader, NUMBERS_COUNT(4), "'fog R G B DENSITY'", &numbers))
+    if (!reader_take_name(reader, &name))
         return false;
-    for (int index = 0; index < 4; index++) {
-        if (!numbers_check_range(reader, "fog", numbers.values[index],
-                                 attribute_traits(ATTRIBUTE_LIGHT)->allowed))
-            return false;
-        *(index < 3 ? &reader->movie->fog_color.axis[index] : &reader->movie->fog_density) =
-            (float)numbers.values[index];
-    }
-    return true;
+    (void)reader_accept(reader, "=");
+    bool is_read = numbers_read_changing(reader, NUMBERS_COUNT(1), "'let NAME VALUE'", &numbers);
+    return formulas_define(reader, name, is_read ? numbers_item(&numbers, 0) : number_of(1)) &&
+           is_read;
+}
+
+static bool check_inclusion(struct reader *reader, const struct inclusion *inclusion,
+                            const char *path) {
+    for (const struct inclusion *outer = inclusion->outer; outer; outer = outer->outer)
+        if (outer->status.st_dev == inclusion->status.st_dev &&
+            outer->status.st_ino == inclusion->status.st_ino)
+            return READER_FAIL(reader, "includes form a cycle: '%s' is already being read", path);
+    if (inclusion->depth > MAX_INCLUDE_DEPTH)
+        return READER_FAIL(reader, "includes nest deeper than the limit of %d", MAX_INCLUDE_DEPTH);
+    reader->included_bytes += (size_t)inclusion->status.st_size + SMALLEST_INCLUSION_BYTES;
+    return reader->included_bytes <= (size_t)STATEMENTS_MAX_MIB << 20 ||
+           READER_FAIL(reader, "the included files are over the limit of %d MiB in all",
+                       STATEMENTS_MAX_MIB);
+}
+
+static bool include(struct reader *reader, const char *path) {
+    struct inclusion inclusion = {.outer = reader->inclusion,
+                                  .depth = reader->inclusion->depth + 1};
+    if (stat(path, &inclusion.status) == 0 && !check_inclusion(reader, &inclusion, path))
+        return false;
+    struct text outer = reader->text, inner;
+    struct error cause = {0};
+    if (!text_open(&inner, path, &cause))
+        return error_set(reader->err, cause.kind, outer.place, "cannot include '%s': %s", path,
+                         cause.cause);
+    reader->text = inner;
+    reader->inclusion = &inclusion;
+    bool is_read = read_lines(reader);
+    text_close(&inner);
+    reader->text = outer;
+    reader->inclusion = inclusion.outer;
+    reader->rest = (struct span){outer.rest.begin, outer.rest.begin};
+    return is_read;
+}
+
+static bool read_include(struct reader *reader) {
+    struct span name;
+    if (!reader_take_last_name(reader, &name))
+        return false;
+    char *path = path_resolve(reader->text.place.file, name);
+    const char *kept = path ? reader_keep_text(reader, span_of(path)) : NULL;
+    free(path);
+    return kept ? include(reader, kept) : error_out_of_memory(reader->err);
 }
 
 static bool read_unlit(struct reader *reader) {
@@ -112,64 +170,73 @@ static bool read_unlit(struct reader *reader) {
     return true;
 }
 
-static bool read_detail(struct reader *reader) {
-    struct detail_choice *detail = &reader->object->detail;
-    struct span word = reader_take_word(reader);
-    double percent = 0;
-    if (span_is(word, "auto") || span_is(word, "full") || span_is(word, "box"))
-        detail->kind = span_is(word, "auto")   ? DETAIL_AUTO
-                       : span_is(word, "full") ? DETAIL_FULL
-                                               : DETAIL_BOX;
-    else if (span_take_double(&word, &percent) && span_is(word, "%") && percent > 0 &&
-             percent <= 100)
-        *detail = (struct detail_choice){DETAIL_SHARE, (float)(percent / 100)};
-    else
-        return READER_FAIL(reader,
-                           "expected 'detail auto', 'full', 'box' or a share such as '25%%'");
+static bool read_up(struct reader *reader) {
+    bool is_y = reader_accept(reader, "y");
+    reader->object->motion->up = is_y ? UP_Y : UP_Z;
+    return is_y || reader_accept(reader, "z") || reader_fail_to_accept(reader, "'up y' or 'up z'");
+}
+
+static bool read_smooth(struct reader *reader) {
+    double *degrees = &reader->object->motion->crease_degrees;
+    *degrees = DEFAULT_CREASE_DEGREES;
+    return span_length(reader_peek_word(reader)) == 0 ||
+           numbers_read_one(reader, "the crease angle", (struct interval){0, 180}, degrees);
+}
+
+static bool read_visible(struct reader *reader) {
+    return read_span(reader, "'visible T0 T1'", &reader->object->motion->presence);
+}
+
+static bool read_curve(struct reader *reader) {
+    return settings_read_curve(reader, &reader->object->motion->curve);
+}
+
+static bool read_share(struct reader *reader, struct detail_choice *detail) {
+    struct numbers percent;
+    const char *line_end = reader->rest.end;
+    reader->rest.end = memrchr(reader->rest.begin, '%', span_length(reader->rest));
+    if (!numbers_read(reader, NUMBERS_COUNT(1), "'detail N%'", &percent) ||
+        !reader_end_line(reader))
+        return false;
+    reader->rest = (struct span){reader->rest.end + 1, line_end};
+    if (!(percent.values[0] > 0 && percent.values[0] <= 100))
+        return READER_FAIL(reader, "detail must be above 0%% and at most 100%%");
+    *detail = (struct detail_choice){DETAIL_SHARE, (float)(percent.values[0] / 100)};
     return true;
 }
 
-static bool read_object(struct reader *reader) {
-    struct span name = span_trim(reader->rest), prototype;
-    uint32_t index = 0;
-    /* A classic name may hold spaces, and is not to be taken for a new name and a prototype. */
-    if (names_find(&reader->object_names, name, &index)) {
-        reader->rest.begin = reader->rest.end;
-        return objects_reopen(reader, name);
-    }
-    if (!reader_take_name(reader, &name))
-        return false;
-    if (span_length(reader_peek_word(reader)) == 0)
-        return objects_reopen(reader, name);
-    return reader_take_last_name(reader, &prototype) && objects_define(reader, name) &&
-           objects_set_prototype(reader, prototype);
+static bool read_detail(struct reader *reader) {
+    struct detail_choice *detail = &reader->object->detail;
+    if (reader_accept(reader, "auto"))
+        detail->kind = DETAIL_AUTO;
+    else if (reader_accept(reader, "full"))
+        detail->kind = DETAIL_FULL;
+    else if (reader_accept(reader, "box"))
+        detail->kind = DETAIL_BOX;
+    else if (memchr(reader->rest.begin, '%', span_length(reader->rest)))
+        return read_share(reader, detail);
+    else
+        return reader_fail_to_accept(reader,
+                                     "'detail auto', 'full', 'box' or a share such as '25%'");
+    return true;
 }
 
 static bool read_enabled(struct reader *reader) {
-    bool is_enabled = reader_accept(reader, "true");
-    if (!is_enabled && !reader_accept(reader, "false"))
-        return READER_FAIL(reader, "expected 'enabled true' or 'enabled false'");
-    if (reader->object->kind != OBJECT_CAMERA)
+    if (reader->object->kind != OBJECT_CAMERA && !reader->is_kind_unknown)
         READER_REPORT(reader, MESSAGE_WARNING,
                       "'enabled' has no effect on '%s', which is not a camera",
                       reader->object->name);
-    reader->object->motion->is_enabled = is_enabled;
-    return true;
-}
-
-static bool refuse_statement(struct reader *reader, const struct statement *statement) {
-    return READER_FAIL(reader, "this version does not support '%s'", statement->keyword);
+    return settings_read_enabled(reader, &reader->object->motion->is_enabled);
 }
 
 static bool fail_to_key(struct reader *reader, struct span keyword) {
-    const struct statement *statement = find_statement(keyword);
     if (span_length(keyword) == 0)
         return READER_FAIL(reader, "the key sets nothing; expected 'key T ATTRIBUTE VALUES...'");
-    if (statement && !statement->read)
-        return refuse_statement(reader, statement);
     struct nearest nearest = nearest_start(keyword);
-    if (!statement)
+    if (!find_statement(keyword)) {
         settings_offer_keywords(&nearest);
+        nearest_offer(&nearest, "bookmark");
+    }
     return READER_FAIL(reader, "'%.*s' is not an attribute that a key can set%s",
                        SPAN_ARGUMENTS(keyword), nearest.hint);
 }
@@ -178,49 +245,50 @@ static bool read_key(struct reader *reader) {
     struct numbers time;
     if (!numbers_read(reader, NUMBERS_COUNT(1), "one time after 'key'", &time))
         return false;
+    bool is_read = true;
     do {
         struct span keyword = reader_take_word(reader);
-        if (!settings_has_keyword(keyword))
-            return fail_to_key(reader, keyword);
-        if (!settings_read(reader, keyword, &time.values[0]))
-            return false;
-    } while (span_length(reader_peek_word(reader)) > 0);
-    return true;
+        enum attribute attribute;
+        is_read = settings_find(keyword, &attribute)
+                      ? settings_read(reader, attribute, &time.values[0])
+                  : span_is(keyword, "bookmark") ? bookmarks_read_key(reader, time.values[0])
+                                                 : fail_to_key(reader, keyword);
+    } while (is_read && span_length(reader_peek_word(reader)) > 0);
+    return is_read;
 }
 
 static const struct statement statements[] = {
-    {"object", SCOPE_MOVIE, read_object},
-    {"key", SCOPE_OBJECT, read_key},
-    {"image", SCOPE_MOVIE, read_image},
-    {"time", SCOPE_MOVIE, read_time},
-    {"sky", SCOPE_MOVIE, read_sky},
-    {"enabled", SCOPE_OBJECT, read_enabled},
-    {"fps", SCOPE_MOVIE, read_fps},
-    {"exposure", SCOPE_MOVIE, read_exposure},
-    {"tonemap", SCOPE_MOVIE, read_tonemap},
-    {"fog", SCOPE_MOVIE, read_fog},
-    {"shutter", SCOPE_MOVIE, read_shutter},
-    {"let", SCOPE_MOVIE, NULL},
-    {"include", SCOPE_MOVIE, NULL},
-    {"clock", SCOPE_MOVIE, NULL},
-    {"bookmark", SCOPE_MOVIE, NULL},
-    {"interpolate", SCOPE_MOVIE, NULL},
-    {"center", SCOPE_OBJECT, NULL},
-    {"up", SCOPE_OBJECT, NULL},
-    {"smooth", SCOPE_OBJECT, NULL},
-    {"parent", SCOPE_OBJECT, NULL},
-    {"visible", SCOPE_OBJECT, NULL},
-    {"unlit", SCOPE_OBJECT, read_unlit},
-    {"map", SCOPE_OBJECT, NULL},
-    {"points", SCOPE_OBJECT, NULL},
-    {"colors", SCOPE_OBJECT, NULL},
-    {"normals", SCOPE_OBJECT, NULL},
-    {"detail", SCOPE_OBJECT, read_detail},
-    {"curve", SCOPE_OBJECT, NULL},
-    {"move", SCOPE_OBJECT, NULL},
-    {"turn", SCOPE_OBJECT, NULL},
-    {"resize", SCOPE_OBJECT, NULL},
-    {"coloring", SCOPE_OBJECT, NULL},
+    {"object", FOR_MOVIE, objects_read},
+    {"key", FOR_OBJECTS, read_key},
+    {"image", FOR_MOVIE, read_image},
+    {"time", FOR_MOVIE, read_time},
+    {"sky", FOR_MOVIE, pictures_read_sky},
+    {"enabled", FOR_OBJECTS, read_enabled},
+    {"fps", FOR_MOVIE, read_fps},
+    {"exposure", FOR_MOVIE, read_exposure},
+    {"tonemap", FOR_MOVIE, read_tonemap},
+    {"fog", FOR_MOVIE, read_fog},
+    {"shutter", FOR_MOVIE, read_shutter},
+    {"let", FOR_MOVIE, read_let},
+    {"include", FOR_MOVIE, read_include},
+    {"clock", FOR_MOVIE, clocks_read},
+    {"bookmark", FOR_MOVIE, bookmarks_read},
+    {"interpolate", FOR_MOVIE, interpolates_read},
+    {"up", FOR_SURFACES, read_up},
+    {"smooth", FOR_SURFACES, read_smooth},
+    {"parent", FOR_OBJECTS, links_read_parent},
+    {"visible", FOR_OBJECTS, read_visible},
+    {"unlit", FOR_SURFACES, read_unlit},
+    {"map", FOR_SURFACES, pictures_read_map},
+    {"points", FOR_OBJECTS, objects_read_points},
+    {"colors", FOR_OBJECTS, objects_read_colors},
+    {"normals", FOR_OBJECTS, objects_read_normals},
+    {"detail", FOR_SURFACES, read_detail},
+    {"curve", FOR_OBJECTS, read_curve},
+    {"move", FOR_OBJECTS, actions_read_move},
+    {"turn", FOR_OBJECTS, actions_read_turn},
+    {"resize", FOR_OBJECTS, actions_read_resize},
+    {"coloring", FOR_OBJECTS, actions_read_coloring},
 };
 
 static const struct statement *find_statement(struct span keyword) {
@@ -235,6 +303,10 @@ static bool fail_unknown(struct reader *reader, struct span keyword) {
     settings_offer_keywords(&nearest);
     for (size_t index = 0; index < ARRAY_COUNT(statements); index++)
         nearest_offer(&nearest, statements[index].keyword);
+    /* The lines below a mistyped `object` are not to be blamed on the object above. */
+    if (strstr(nearest.hint, "'object'") && !objects_read(reader) &&
+        reader->err->kind != ERROR_INPUT)
+        return false;
     return READER_FAIL(reader, "unknown statement '%.*s'%s", SPAN_ARGUMENTS(keyword), nearest.hint);
 }
 
@@ -245,21 +317,33 @@ static bool require_object(struct reader *reader, struct span keyword) {
 
 static bool read_statement(struct reader *reader) {
     struct span keyword = reader_take_word(reader);
-    if (settings_has_keyword(keyword))
-        return require_object(reader, keyword) && settings_read(reader, keyword, NULL);
     const struct statement *statement = find_statement(keyword);
+    enum attribute attribute;
     if (!statement)
-        return fail_unknown(reader, keyword);
-    if (!statement->read)
-        return refuse_statement(reader, statement);
-    return (statement->scope == SCOPE_MOVIE || require_object(reader, keyword)) &&
-           statement->read(reader);
+        return settings_find(keyword, &attribute)
+                   ? require_object(reader, keyword) && settings_read(reader, attribute, NULL)
+                   : fail_unknown(reader, keyword);
+    if (statement->kinds != FOR_MOVIE && !require_object(reader, keyword))
+        return false;
+    if (statement->kinds != FOR_MOVIE)
+        settings_expect_kinds(reader, statement->keyword, statement->kinds);
+    return statement->read(reader);
+}
+
+static bool read_lines(struct reader *reader) {
+    while (reader_has_line(reader))
+        if (!(reader_take_line(reader, "a statement") && read_statement(reader) &&
+              reader_end_line(reader)) &&
+            !reader_recover(reader))
+            return false;
+    return true;
 }
 
 bool statements_read(struct reader *reader) {
-    while (reader_has_line(reader))
-        if (!reader_take_line(reader, "a statement") || !read_statement(reader) ||
-            !reader_end_line(reader))
-            return false;
-    return true;
+    struct inclusion script = {0};
+    (void)stat(reader->text.place.file, &script.status);
+    reader->inclusion = &script;
+    bool is_read = read_lines(reader);
+    reader->inclusion = NULL;
+    return is_read;
 }

@@ -13,7 +13,8 @@ bool job_load(struct job *job, struct error *err) {
     if (!job->options.scene_path || !*job->options.scene_path)
         return usage_error(err, "name a movie script or a mesh file; try patchlight --help");
     double start = statistics_clock();
-    job->movie = script_load(job->options.scene_path, &job->report.messages, err);
+    job->movie =
+        script_load_view(job->options.scene_path, job->options.view, &job->report.messages, err);
     bool is_loaded = job->movie && report_check(&job->report, err) && choose_detail(job, err);
     job->load_seconds = statistics_clock() - start;
     return is_loaded;

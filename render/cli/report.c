@@ -23,11 +23,12 @@ bool report_has_news(const struct report *report) {
 }
 
 void report_print(struct report *report) {
-    const char *warning = report->is_strict ? "error" : "warning";
+    const char *const kinds[] = {[MESSAGE_NOTE] = "note",
+                                 [MESSAGE_WARNING] = report->is_strict ? "error" : "warning",
+                                 [MESSAGE_ERROR] = "error"};
     while (!report->is_held_back && report_has_news(report)) {
         const struct message *message = &report->messages.items[report->printed_count++];
-        print_message(message->file, message->line,
-                      message->kind == MESSAGE_NOTE ? "note" : warning, message->text);
+        print_message(message->file, message->line, kinds[message->kind], message->text);
     }
 }
 

@@ -29,7 +29,7 @@ static void each_mesh_is_loaded_once(void **state) {
     assert_int_equal(movie->objects[4].mesh_index, movie->objects[0].mesh_index);
 }
 
-static void messages_and_the_first_error_are_in_script_order(void **state) {
+static void messages_and_errors_are_in_script_order(void **state) {
     struct stage *stage = *state;
     scratch_write(&stage->scratch, "warns.obj", "mtllib absent.mtl\n" TRIANGLE_OBJ);
     scratch_write(&stage->scratch, "bad1.obj", TRIANGLE_OBJ "f 1 2 9\n");
@@ -40,14 +40,19 @@ static void messages_and_the_first_error_are_in_script_order(void **state) {
     for (int thread_count = 1; thread_count <= 3; thread_count++) {
         omp_set_num_threads(thread_count);
         assert_null(stage_try_file(stage, path));
-        assert_contains(stage->err.file, "bad1.obj");
-        assert_int_equal(stage->messages.count, 3);
+        assert_int_equal(stage->messages.count, 6);
         assert_message(stage, 0, MESSAGE_WARNING, 4, "lens");
         assert_message(stage, 1, MESSAGE_WARNING, 1, "absent.mtl");
         assert_message(stage, 2, MESSAGE_WARNING, 6, "lens");
+        assert_message(stage, 3, MESSAGE_ERROR, 5, "9");
+        assert_contains(stage->messages.items[3].file, "bad1.obj");
+        assert_message(stage, 4, MESSAGE_WARNING, 8, "lens");
+        assert_message(stage, 5, MESSAGE_ERROR, 1, "9");
+        assert_contains(stage->err.cause, "nonsense");
     }
     omp_set_num_threads(1);
-    assert_refused(stage, "t\n1\n\nobject a absent.obj\nobject b bad1.obj\n", 4, "absent.obj");
+    assert_refused(stage, "t\n1\n\nobject a absent.obj\nsize 2\nobject b a\nmirror 1\n", 4,
+                   "absent.obj");
 }
 
 static void the_default_light_is_for_scenes_with_no_other(void **state) {
@@ -167,7 +172,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_mesh_file_is_one_still),
         STAGE_TEST(each_mesh_is_loaded_once),
-        STAGE_TEST(messages_and_the_first_error_are_in_script_order),
+        STAGE_TEST(messages_and_errors_are_in_script_order),
         STAGE_TEST(the_default_light_is_for_scenes_with_no_other),
         STAGE_TEST(an_oversized_script_is_refused_unread),
         STAGE_TEST(many_objects_and_keys_keep_their_values),

@@ -18,7 +18,7 @@ static void movie_statements_set_the_movie(void **state) {
     const struct movie *movie = stage_load(*state, "t\n3\nIMAGE 320,200\nsky .5 1 7\ntime -1 3\n");
     assert_int_equal(movie->width, 320);
     assert_int_equal(movie->height, 200);
-    assert_triple(movie->sky.axis, 0.5, 1, 7, 0);
+    assert_triple(movie_atmosphere(movie, 0).sky.axis, 0.5, 1, 7, 0);
     assert_near(movie_frame_time(movie, 2), 1, 0);
 }
 
@@ -155,21 +155,6 @@ static void a_slip_suggests_the_nearest_word(void **state) {
     assert_null(strstr(stage->err.cause, "did you mean"));
 }
 
-static void the_rest_of_the_format_is_refused_as_unsupported(void **state) {
-    static const char lines[] =
-        "sky a.hdr|let a 1|include a|"
-        "clock a|bookmark a|interpolate a.at|angle 9 axis 0 0 1|center 0 0 0|up y|smooth|parent a|"
-        "visible 0 1|lookat viewer|color red|color hsv 0 1 1|color hex ff0000|"
-        "points 0|colors 0|normals 0|curve step|move by 1|turn by 1|"
-        "resize to 1|coloring to red|at 1 (2 * t) 3|at z=(t)|key (1) at 0|key 0 bookmark a|"
-        "key 0 center 0 0 0|object a polygon|";
-    for (const char *next = lines; *next; next = strchr(next, '|') + 1) {
-        char line[64];
-        (void)snprintf(line, sizeof line, "%.*s", (int)strcspn(next, "|"), next);
-        assert_faults(*state, "point", &(struct fault){line, "this version does not support"}, 1);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(movie_statements_set_the_movie),
@@ -180,7 +165,6 @@ int main(void) {
         STAGE_TEST(an_attribute_without_effect_gets_a_warning),
         STAGE_TEST(bad_values_are_refused),
         STAGE_TEST(a_slip_suggests_the_nearest_word),
-        STAGE_TEST(the_rest_of_the_format_is_refused_as_unsupported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,55 @@
+#include "geometry/motion/layering.h"
+
+#include "geometry/motion/movie.h"
+
+bool layering_add(struct layering *layering, const struct layer_plan *plan) {
+    if (layering->count == MOST_LAYERS_OF_MAPS)
+        return false;
+    uint32_t index = layering->count++;
+    for (; index > 0 && layering->plans[index - 1]->order > plan->order; index--)
+        layering->plans[index] = layering->plans[index - 1];
+    layering->plans[index] = plan;
+    return true;
+}
+
+void layering_pose(const struct layering *layering, double time, struct layers *layers) {
+    layers->count = layering->count;
+    for (uint32_t index = 0; index < layering->count; index++) {
+        const struct layer_plan *plan = layering->plans[index];
+        float values[LAYER_NUMBER_COUNT];
+        for (int number = 0; number < LAYER_NUMBER_COUNT; number++)
+            values[number] =
+                (float)interval_clamp(MOTION_ANY_VALUE, number_at(plan->numbers[number], time));
+        float mix = values[LAYER_MIX];
+        layers->items[index] =
+            (struct layer){.kind = plan->kind,
+                           .texture = plan->texture,
+                           .tile = {values[LAYER_TILE], values[LAYER_TILE + 1]},
+                           .at = {values[LAYER_AT], values[LAYER_AT + 1]},
+                           .angle_degrees = values[LAYER_ANGLE],
+                           .mix = plan->kind == LAYER_BUMP ? mix : float_clamp(mix, 0, 1)};
+    }
+}
+
+static bool varies(const struct layer_plan *plan, struct period period) {
+    for (int number = 0; number < LAYER_NUMBER_COUNT; number++) {
+        struct interval range = number_range(plan->numbers[number], period_times(period));
+        if (range.low < range.high)
+            return true;
+    }
+    return false;
+}
+
+/* A picture's alpha cuts holes, which any picture over it may fill. */
+unsigned layering_changes(const struct layering *layering, struct period period) {
+    unsigned changes = 0;
+    bool has_holes = false;
+    for (uint32_t index = 0; index < layering->count; index++) {
+        const struct layer_plan *plan = layering->plans[index];
+        has_holes |= plan->kind == LAYER_IMAGE && plan->texture && texture_has_alpha(plan->texture);
+        if (varies(plan, period))
+            changes |= plan->kind != LAYER_IMAGE ? CHANGE_OPTICS
+                                                 : CHANGE_COLOR | (has_holes ? CHANGE_OPTICS : 0U);
+    }
+    return changes;
+}

@@ -1,0 +1,219 @@
+#include "geometry/script/interpolates.h"
+
+#include <string.h>
+
+#include "geometry/base/array.h"
+#include "geometry/script/numbers.h"
+#include "geometry/script/objects.h"
+#include "geometry/script/settings.h"
+
+static const char *const space_names[SPACE_COUNT] = {"scalar", "2d", "3d", "color", "rotation"};
+
+struct interpolate {
+    const char *object_name;
+    struct place place;
+    enum attribute attribute;
+    bool is_enabled;
+    struct interpolation *interpolation; /* its start is NaN until the movie's is known */
+    struct object_motion *motion;        /* NULL until it is found, and if it is not enabled */
+};
+
+/* What the line says, while it is read. */
+struct draft {
+    struct interpolate interpolate;
+    struct interpolation interpolation; /* its space is SPACE_COUNT until one is named */
+    struct number_list keys, values;
+};
+
+/* The likeliest first, and then SPACE_COUNT. */
+static const enum space *fitting_spaces(enum attribute attribute) {
+    static const enum space angles[] = {SPACE_ROTATION, SPACE_3D, SPACE_COUNT},
+                            colors[] = {SPACE_COLOR, SPACE_3D, SPACE_COUNT},
+                            mirrors[] = {SPACE_COLOR, SPACE_3D, SPACE_SCALAR, SPACE_COUNT},
+                            sizes[] = {SPACE_3D, SPACE_SCALAR, SPACE_COUNT},
+                            by_width[][2] = {{SPACE_SCALAR, SPACE_COUNT},
+                                             {SPACE_2D, SPACE_COUNT},
+                                             {SPACE_3D, SPACE_COUNT}};
+    switch (attribute) {
+    case ATTRIBUTE_ANGLE:
+        return angles;
+    case ATTRIBUTE_COLOR:
+    case ATTRIBUTE_FILTER:
+    case ATTRIBUTE_LIGHT:
+        return colors;
+    case ATTRIBUTE_MIRROR:
+        return mirrors;
+    case ATTRIBUTE_SIZE:
+        return sizes;
+    default:
+        return by_width[attribute_traits(attribute)->width - 1];
+    }
+}
+
+/* Of those that fit, the first that gives each key one value, or else whole values. */
+static enum space choose_space(const struct draft *draft) {
+    const enum space *spaces = fitting_spaces(draft->interpolate.attribute);
+    for (const enum space *space = spaces; *space != SPACE_COUNT; space++)
+        if (draft->values.count == draft->keys.count * (size_t)space_width(*space))
+            return *space;
+    for (const enum space *space = spaces; *space != SPACE_COUNT; space++)
+        if (draft->values.count % (size_t)space_width(*space) == 0)
+            return *space;
+    return *spaces;
+}
+
+static bool read_space(struct reader *reader, struct draft *draft) {
+    const enum space *spaces = fitting_spaces(draft->interpolate.attribute);
+    enum space space = 0;
+    while (space < SPACE_COUNT && !reader_accept(reader, space_names[space]))
+        space++;
+    if (space == SPACE_COUNT)
+        return reader_fail_to_accept(reader,
+                                     "the space 'scalar', '2d', '3d', 'color' or 'rotation'");
+    draft->interpolation.space = space;
+    for (const enum space *fitting = spaces; *fitting != SPACE_COUNT; fitting++)
+        if (*fitting == space)
+            return true;
+    return READER_FAIL(reader, "the space '%s' does not fit '%s', as '%s' does", space_names[space],
+                       attribute_traits(draft->interpolate.attribute)->name, space_names[*spaces]);
+}
+
+/* The object's name may be in quotes, with or without the field. */
+static bool read_subject(struct reader *reader, struct interpolate *interpolate) {
+    struct span name, field;
+    if (!reader_take_name(reader, &name))
+        return false;
+    bool is_apart = span_starts_with(reader->rest, ".");
+    field = is_apart ? reader_take_word(reader) : name;
+    const char *dot = memrchr(field.begin, '.', span_length(field));
+    if (!dot)
+        return READER_FAIL(reader, "expected OBJECT.FIELD, but found '%.*s'", SPAN_ARGUMENTS(name));
+    name.end = is_apart ? name.end : dot;
+    field.begin = dot + 1;
+    if (settings_find(field, &interpolate->attribute))
+        return (interpolate->object_name = reader_keep_text(reader, name)) != NULL;
+    struct nearest nearest = nearest_start(field);
+    settings_offer_keywords(&nearest);
+    return READER_FAIL(reader, "'%.*s' is not a numeric attribute%s", SPAN_ARGUMENTS(field),
+                       nearest.hint);
+}
+
+static bool read_cycle(struct reader *reader, struct interpolation *interpolation) {
+    interpolation->repeats = true;
+    return numbers_read_one(reader, "cycle", MOTION_ANY_VALUE, &interpolation->cycle) &&
+           (interpolation->cycle > 0 || READER_FAIL(reader, "cycle must be above 0"));
+}
+
+static bool read_clause(struct reader *reader, struct draft *draft) {
+    if (reader_accept(reader, "space"))
+        return read_space(reader, draft);
+    if (reader_accept(reader, "algorithm"))
+        return settings_read_curve(reader, &draft->interpolation.curve);
+    if (reader_accept(reader, "cycle"))
+        return read_cycle(reader, &draft->interpolation);
+    if (reader_accept(reader, "start"))
+        return numbers_read_one(reader, "start", MOTION_ANY_VALUE, &draft->interpolation.start);
+    if (reader_accept(reader, "enabled"))
+        return settings_read_enabled(reader, &draft->interpolate.is_enabled);
+    if (reader_accept(reader, "key"))
+        return numbers_read_list(reader, 1, "fractions after 'key'", &draft->keys);
+    if (reader_accept(reader, "value"))
+        return numbers_read_list(reader,
+                                 attribute_traits(draft->interpolate.attribute)->width == 2 ? 2 : 1,
+                                 "whole values after 'value'", &draft->values);
+    return reader_end_line(reader);
+}
+
+static bool check_lists(struct reader *reader, const struct draft *draft) {
+    enum space space = draft->interpolation.space;
+    size_t width = (size_t)space_width(space);
+    if (draft->values.count % width != 0)
+        return READER_FAIL(reader,
+                           "a value in the space '%s' is %zu numbers, but %zu follow 'value'",
+                           space_names[space], width, draft->values.count);
+    for (size_t index = 0; index < draft->keys.count; index++) {
+        double key = draft->keys.values[index];
+        if (key < (index ? draft->keys.values[index - 1] : 0) || key > 1)
+            return READER_FAIL(
+                reader, "keys are fractions of the cycle, and must rise from 0 to 1; found %.10g",
+                key);
+    }
+    for (size_t index = 0; index < draft->values.count && index < draft->keys.count * width;
+         index++) {
+        const double *value = &draft->values.values[index];
+        if (!numbers_check_attribute(reader, draft->interpolate.attribute, *value))
+            return false;
+        if (space == SPACE_ROTATION && index % width == 0 && value[0] == 0 && value[1] == 0 &&
+            value[2] == 0 && value[3] != 0)
+            return READER_FAIL(reader, "0 0 0 is no axis; a rotation is X Y Z and then the angle");
+    }
+    return true;
+}
+
+/* Spare keys would repeat the last value, which a track holds anyway. */
+static bool keep(struct reader *reader, struct draft *draft) {
+    size_t count = draft->values.count / (size_t)space_width(draft->interpolation.space);
+    count = count < draft->keys.count ? count : draft->keys.count;
+    if (!interpolation_set_keys(&draft->interpolation, draft->keys.values, draft->values.values,
+                                count, &reader->movie->pool) ||
+        !(draft->interpolate.interpolation =
+              reader_keep(reader, &draft->interpolation, sizeof draft->interpolation)) ||
+        !ARRAY_RESERVE(reader->interpolates, reader->interpolate_capacity,
+                       reader->interpolate_count + 1))
+        return error_out_of_memory(reader->err);
+    reader->interpolates[reader->interpolate_count++] = draft->interpolate;
+    return true;
+}
+
+bool interpolates_read(struct reader *reader) {
+    struct draft draft = {.interpolate = {.place = reader->text.place, .is_enabled = true},
+                          .interpolation = {.space = SPACE_COUNT, .start = NAN}};
+    if (!read_subject(reader, &draft.interpolate))
+        return false;
+    while (span_length(reader_peek_word(reader)) > 0)
+        if (!read_clause(reader, &draft))
+            return false;
+    if (draft.keys.count == 0 || draft.values.count == 0)
+        return READER_FAIL(reader, "'interpolate' needs 'key K...' and 'value V...' on its line");
+    if (draft.interpolation.space == SPACE_COUNT)
+        draft.interpolation.space = choose_space(&draft);
+    return check_lists(reader, &draft) && keep(reader, &draft);
+}
+
+static bool resolve(struct reader *reader, struct interpolate *interpolate) {
+    const struct attribute_traits *traits = attribute_traits(interpolate->attribute);
+    reader->text.place = interpolate->place;
+    reader->object = objects_require(reader, nearest_start(span_of(interpolate->object_name)));
+    if (!reader->object || !interpolate->is_enabled)
+        return reader->object;
+    settings_expect_kinds(reader, traits->name, traits->kinds);
+    interpolate->motion = reader->object->motion;
+    return strokes_announce(interpolate->motion, interpolate->attribute) ||
+           error_out_of_memory(reader->err);
+}
+
+bool interpolates_resolve(struct reader *reader) {
+    reader->is_kind_unknown = reader->messages->error_count > 0;
+    for (size_t index = 0; index < reader->interpolate_count; index++)
+        if (!resolve(reader, &reader->interpolates[index]) && !reader_recover(reader))
+            return false;
+    return true;
+}
+
+bool interpolates_lay(struct reader *reader) {
+    const struct movie *movie = reader->movie;
+    for (size_t index = 0; index < reader->interpolate_count; index++) {
+        const struct interpolate *interpolate = &reader->interpolates[index];
+        struct interpolation *interpolation = interpolate->interpolation;
+        double start = isnan(interpolation->start) ? -HUGE_VAL : interpolation->start;
+        if (isnan(interpolation->start))
+            interpolation->start = movie->start_time;
+        if (!interpolation->repeats)
+            interpolation->cycle = movie->end_time - movie->start_time;
+        if (interpolate->motion &&
+            !strokes_lay_interpolation(interpolate->motion, interpolate->attribute, interpolation,
+                                       start))
+            return error_out_of_memory(reader->err);
+    }
+    return true;
+}

@@ -1,0 +1,8 @@
+/* The statements that can name a picture: `map` and `sky`. Each picture is read once. */
+#ifndef GEOMETRY_SCRIPT_PICTURES_H
+#define GEOMETRY_SCRIPT_PICTURES_H
+#include "geometry/script/reader.h"
+
+bool pictures_read_map(struct reader *reader);
+bool pictures_read_sky(struct reader *reader);
+#endif
