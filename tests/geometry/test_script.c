@@ -47,7 +47,7 @@ static void messages_and_errors_are_in_script_order(void **state) {
         assert_message(stage, 3, MESSAGE_ERROR, 5, "9");
         assert_contains(stage->messages.items[3].file, "bad1.obj");
         assert_message(stage, 4, MESSAGE_WARNING, 8, "lens");
-        assert_message(stage, 5, MESSAGE_ERROR, 1, "9");
+        assert_message(stage, 5, MESSAGE_ERROR, 1, "vertex 1 of 0");
         assert_contains(stage->err.cause, "nonsense");
     }
     omp_set_num_threads(1);
