@@ -176,7 +176,8 @@ bool form_factors_update(struct form_factors *factors) {
         has_memory = builder.slots;
 #pragma omp for schedule(dynamic, 8)
         for (uint32_t index = 0; index < patches->count; index++) {
-            has_memory = has_memory && build_row(&builder, index);
+            has_memory =
+                has_memory && (!team_owns(factors->team, index) || build_row(&builder, index));
             entry_count += factors->rows[index].plain_count + factors->rows[index].extended_count;
         }
         ray_count = builder.ray_count;

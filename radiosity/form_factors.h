@@ -4,6 +4,7 @@
 #ifndef RADIOSITY_FORM_FACTORS_H
 #define RADIOSITY_FORM_FACTORS_H
 #include "radiosity/hemicube.h"
+#include "radiosity/team.h"
 
 struct form_factor {
     uint32_t target;
@@ -29,10 +30,11 @@ struct form_factor_row {
     struct hemicube_memo memos[2]; /* forward and backward */
 };
 
-/* Starts zeroed but for the first four fields. */
+/* Starts zeroed but for the first five fields. */
 struct form_factors {
     const struct scene *scene;
     const struct patch_set *patches;
+    const struct team *team; /* the rows of the other members stay empty */
     struct memo_budget *budget;
     uint32_t level; /* of the hemicubes */
     struct form_factor_row *rows;

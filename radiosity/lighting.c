@@ -33,17 +33,19 @@ static bool cut_patches(struct lighting *lighting, struct error *err) {
     lighting->patches = patches;
     lighting->factors = (struct form_factors){.scene = lighting->scene,
                                               .patches = patches,
+                                              .team = &lighting->team,
                                               .budget = &lighting->budget,
                                               .level = lighting->settings.patch_level};
     lighting->sources = (struct sources){.scene = lighting->scene,
                                          .patches = patches,
+                                         .team = &lighting->team,
                                          .shadows = lighting->settings.patch_shadows,
                                          .light = lighting->settings.light};
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
-
     lighting->beacons = array_create(patches->count, sizeof *lighting->beacons);
-    return (lighting->solution.sent && lighting->solution.gathered && lighting->beacons) ||
+    return (lighting->solution.sent && lighting->solution.gathered && lighting->beacons &&
+            sources_allocate(&lighting->sources)) ||
            error_out_of_memory(err);
 }
 
@@ -102,9 +104,12 @@ static bool update_form_factors(struct lighting *lighting, struct statistics *st
 static void find_beacons(struct lighting *lighting) {
 #pragma omp parallel for schedule(dynamic, 64)
     for (uint32_t index = 0; index < lighting->patches->count; index++)
-        lighting->beacons[index] =
-            beacons_from_row(&lighting->factors.rows[index], lighting->solution.sent,
-                             vec3_mean(color4_to_vec3(lighting->solution.gathered[index])));
+        if (team_owns(&lighting->team, index))
+            lighting->beacons[index] =
+                beacons_from_row(&lighting->factors.rows[index], lighting->solution.sent,
+                                 vec3_mean(color4_to_vec3(lighting->solution.gathered[index])));
+    team_share_patches(&lighting->team, lighting->beacons, sizeof *lighting->beacons,
+                       lighting->patches->count);
 }
 
 static bool solve(struct lighting *lighting, struct statistics *statistics) {
@@ -130,18 +135,17 @@ static bool run_stage(struct lighting *lighting, struct statistics *statistics, 
     return has_memory;
 }
 
-static bool has_broad_light(const struct lighting *lighting) {
-    bool has_any = vec3_largest(lighting->scene->sky) > 0;
+static bool has_nothing_to_gather(const struct lighting *lighting) {
+    bool has_broad_light = vec3_largest(lighting->scene->sky) > 0;
     for (int octave = 0; octave < LAMPS_OCTAVE_COUNT; octave++)
-        has_any = has_any || lighting->sources.lamps.is_broad[octave];
-    return has_any;
+        has_broad_light = has_broad_light || lighting->sources.lamps.is_broad[octave];
+    return lighting->settings.light == LIGHT_DIRECT && !has_broad_light;
 }
 
 static bool relight(struct lighting *lighting, struct statistics *statistics) {
     if (!run_stage(lighting, statistics, STAGE_LAMPS, light_patches))
         return false;
-    lighting->gathers_nothing =
-        lighting->settings.light == LIGHT_DIRECT && !has_broad_light(lighting);
+    lighting->gathers_nothing = has_nothing_to_gather(lighting);
     if (lighting->gathers_nothing) {
         memset(lighting->solution.gathered, 0, lighting->patches->count * sizeof(color4));
         lighting->solution.is_steady = true;
@@ -154,12 +158,26 @@ static bool relight(struct lighting *lighting, struct statistics *statistics) {
     return run_stage(lighting, statistics, STAGE_SOLVE, solve);
 }
 
+void lighting_set_team(struct lighting *lighting, struct team team) {
+    lighting->team = team;
+    form_factors_clear(&lighting->factors);
+    lighting->factors_version = 0;
+}
+
+bool lighting_accept_solution(struct lighting *lighting) {
+    if (!sources_find_lamps(&lighting->sources))
+        return false;
+    lighting->gathers_nothing = has_nothing_to_gather(lighting);
+    lighting->light_version = lighting->scene->light_version;
+    return true;
+}
+
 bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,
                      struct error *err) {
     const struct scene *scene = lighting->scene;
     if (!check_suns(scene, err))
         return false;
-    if (lighting->light_version != scene->light_version && !relight(lighting, statistics))
+    if (!lighting_is_current(lighting) && !relight(lighting, statistics))
         return error_out_of_memory(err);
     lighting->shape_version = scene->shape_version;
     lighting->light_version = scene->light_version;

@@ -18,7 +18,7 @@ struct lighting {
     uint32_t factors_version;              /* the shape for which they were made */
     bool gathers_nothing; /* only direct light is wanted, and all of it is from lamps */
     struct patch_set *patches;
-
+    struct team team;
     struct form_factors factors;
     struct sources sources;
     struct solution solution;
@@ -44,8 +44,17 @@ void lighting_destroy(struct lighting *lighting); /* accepts NULL */
 /* Call after each scene_set_time, before any reader starts. */
 bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,
                      struct error *err);
+/* From now on, every member must update at once, for the same time. */
+void lighting_set_team(struct lighting *lighting, struct team team);
+/* Takes arrays that were filled from elsewhere as the solution for the scene as it now stands.
+ * False if memory runs out. */
+bool lighting_accept_solution(struct lighting *lighting);
 /* The whole irradiance at any point, with the care that a measurement deserves. */
 vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal);
+
+static inline bool lighting_is_current(const struct lighting *lighting) {
+    return lighting->light_version == lighting->scene->light_version;
+}
 
 static inline float mean_irradiance(color4 radiance) {
     return vec3_mean(irradiance_from_radiance(color4_to_vec3(radiance)));

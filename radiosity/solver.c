@@ -5,7 +5,7 @@
 
 #include "geometry/base/array.h"
 
-enum { HISTORY = 5, GROUP_SIZE = 64, MOST_SWEEPS = 400 };
+enum { HISTORY = 5, MOST_SWEEPS = 400 };
 
 /* Light that bounces more often than this on average is taken never to leave. */
 #define MOST_BOUNCES 2000.0
@@ -30,6 +30,7 @@ struct patch_state {
 struct solver {
     const struct solver_input *input;
     const struct patch_set *patches;
+    const struct team *team;
     struct solution *solution;
     struct patch_state *states;
     struct sums *sums;
@@ -91,12 +92,15 @@ static void sweep_patch(const struct solver *solver, uint32_t index, struct sums
 static void sweep(const struct solver *solver, struct sums *total) {
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t group = 0; group < solver->group_count; group++) {
+        if (!team_owns(solver->team, group * TEAM_GROUP_SIZE))
+            continue;
         struct sums sums = {0};
-        for (uint32_t index = group * GROUP_SIZE;
-             index < (group + 1) * GROUP_SIZE && index < solver->patches->count; index++)
+        for (uint32_t index = group * TEAM_GROUP_SIZE;
+             index < (group + 1) * TEAM_GROUP_SIZE && index < solver->patches->count; index++)
             sweep_patch(solver, index, &sums);
         solver->sums[group] = sums;
     }
+    team_share_groups(solver->team, solver->sums, sizeof *solver->sums, solver->group_count);
     *total = (struct sums){0};
     for (const struct sums *sums = solver->sums; sums < solver->sums + solver->group_count;
          sums++) {
@@ -138,6 +142,8 @@ static void publish(const struct solver *solver, const color4 blend[HISTORY]) {
     color4 *sent = solver->solution->sent;
 #pragma omp parallel for
     for (uint32_t index = 0; index < solver->patches->count; index++) {
+        if (!team_owns(solver->team, index))
+            continue;
         struct patch_state *state = &solver->states[index];
         color4 guess = state->swept;
         for (int step = 0; step < HISTORY; step++)
@@ -148,6 +154,9 @@ static void publish(const struct solver *solver, const color4 blend[HISTORY]) {
         sent[target_with_lamp(solver->patches, index)] =
             state->guess + solver->input->terms[index].emission;
     }
+    team_share_patches(solver->team, sent, sizeof *sent, solver->patches->count);
+    team_share_patches(solver->team, &sent[target_with_lamp(solver->patches, 0)], sizeof *sent,
+                       solver->patches->count);
 }
 
 static double channel_sum(const sum4 *sum) {
@@ -185,8 +194,9 @@ bool solver_run(const struct solver_input *input, struct solution *solution) {
     const struct patch_set *patches = input->factors->patches;
     struct solver solver = {.input = input,
                             .patches = patches,
+                            .team = input->factors->team,
                             .solution = solution,
-                            .group_count = (patches->count + GROUP_SIZE - 1) / GROUP_SIZE,
+                            .group_count = (patches->count + TEAM_GROUP_SIZE - 1) / TEAM_GROUP_SIZE,
                             .fading = 1};
     solver.states = array_create(patches->count, sizeof *solver.states);
     solver.sums = array_create(solver.group_count, sizeof *solver.sums);
@@ -200,6 +210,7 @@ bool solver_run(const struct solver_input *input, struct solution *solution) {
         solver.fading = FADING;
         if (!solution->is_steady)
             iterate(&solver);
+        team_share_patches(solver.team, solution->gathered, sizeof(color4), patches->count);
     }
     free(solver.states);
     free(solver.sums);

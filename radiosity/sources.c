@@ -127,6 +127,7 @@ static float point_area(const struct sources *sources, const struct patch *patch
 
 static bool add_glows(struct sources *sources, uint32_t patch_index, struct lamp_leaves *leaves) {
     const struct patch *patch = &sources->patches->patches[patch_index];
+    sources->terms[patch_index].glow = (color4){0};
     for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
         color4 radiance = point_glow(sources, patch_index, point);
         if (!(vec3_mean(color4_to_vec3(radiance)) > 0))
@@ -164,31 +165,48 @@ static bool find_glows(struct sources *sources) {
     return has_memory;
 }
 
+static void receive_glows(const struct sources *sources, uint32_t patch_index,
+                          uint64_t *ray_count) {
+    struct patch_terms *terms = &sources->terms[patch_index];
+    if (!(vec3_largest(color4_to_vec3(terms->reflectance)) > 0))
+        return;
+    for (uint32_t point = 1; point < PATCH_POINT_COUNT; point += GLOW_POINT_STEP)
+        terms->glow_radiance +=
+            light_point(sources, &sources->glows, patch_index, point, ray_count) *
+            ((float)GLOW_POINT_STEP / PATCH_POINT_COUNT);
+}
+
+bool sources_allocate(struct sources *sources) {
+    sources->terms = array_create(sources->patches->count, sizeof *sources->terms);
+    sources->point_radiances =
+        array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof(color4));
+    return sources->terms && sources->point_radiances;
+}
+
+bool sources_find_lamps(struct sources *sources) {
+    return lamps_build(&sources->lamps, sources->scene, sources->patches->area) &&
+           find_glows(sources);
+}
+
 bool sources_update(struct sources *sources) {
     const struct patch_set *patches = sources->patches;
-    if (!sources->terms) {
-        sources->terms = array_create(patches->count, sizeof *sources->terms);
-        sources->point_radiances = array_create(patches->count, PATCH_POINT_COUNT * sizeof(color4));
-    }
-    if (!sources->terms || !sources->point_radiances ||
-        !lamps_build(&sources->lamps, sources->scene, patches->area))
+    if (!lamps_build(&sources->lamps, sources->scene, patches->area))
         return false;
     uint64_t ray_count = 0;
 #pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
     for (uint32_t index = 0; index < patches->count; index++)
-        sources->terms[index] = light_patch(sources, index, &ray_count);
+        if (team_owns(sources->team, index))
+            sources->terms[index] = light_patch(sources, index, &ray_count);
+    team_share_patches(sources->team, sources->terms, sizeof *sources->terms, patches->count);
+    team_share_patches(sources->team, sources->point_radiances, PATCH_POINT_COUNT * sizeof(color4),
+                       patches->count);
     if (!find_glows(sources))
         return false;
 #pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
-    for (uint32_t index = 0; index < (sources->glows.node_count ? patches->count : 0); index++) {
-        struct patch_terms *terms = &sources->terms[index];
-        for (uint32_t point = 1;
-             point < PATCH_POINT_COUNT && vec3_largest(color4_to_vec3(terms->reflectance)) > 0;
-             point += GLOW_POINT_STEP)
-            terms->glow_radiance +=
-                light_point(sources, &sources->glows, index, point, &ray_count) *
-                ((float)GLOW_POINT_STEP / PATCH_POINT_COUNT);
-    }
+    for (uint32_t index = 0; index < (sources->glows.node_count ? patches->count : 0); index++)
+        if (team_owns(sources->team, index))
+            receive_glows(sources, index, &ray_count);
+    team_share_patches(sources->team, sources->terms, sizeof *sources->terms, patches->count);
     sources->ray_count = ray_count;
     return true;
 }

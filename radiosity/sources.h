@@ -7,10 +7,11 @@
 #include "radiosity/lamps/direct.h"
 #include "radiosity/solver.h"
 
-/* Starts zeroed but for the first four fields. */
+/* Starts zeroed but for the first five fields. */
 struct sources {
     const struct scene *scene;
     const struct patch_set *patches;
+    const struct team *team;
     struct shadow_settings shadows;
     enum light_kind light;
     struct lamps lamps, glows;
@@ -20,8 +21,12 @@ struct sources {
     uint64_t ray_count;      /* of the last update */
 };
 
-/* For the scene as it now stands. False if memory runs out. */
+/* These three return false if memory runs out. */
+bool sources_allocate(struct sources *sources);
+/* For the scene as it now stands. */
 bool sources_update(struct sources *sources);
+/* The same, where the terms and the points' radiances are already right. */
+bool sources_find_lamps(struct sources *sources);
 void sources_clear(struct sources *sources);
 /* After the solve: counts glows as gathered light, and fills in the targets of the patches' points.
  */

@@ -76,6 +76,16 @@ void renderer_destroy(struct renderer *renderer) {
     free(renderer);
 }
 
+bool renderer_team_up(struct renderer *renderer, struct ranks *ranks) {
+    return renderer->passes && two_pass_team_up(renderer->passes, ranks);
+}
+
+bool renderer_share_lighting(struct renderer *renderer, struct ranks *ranks, double time,
+                             size_t pixel_count, struct error *err) {
+    return !renderer->passes ||
+           two_pass_share_lighting(renderer->passes, ranks, time, pixel_count, err);
+}
+
 /* From the movie's start, middle and end, whichever frames are drawn, and at whatever size. */
 static bool choose_irradiance_scale(struct renderer *renderer, struct error *err) {
     const struct movie *movie = renderer->scene->movie;

@@ -3,9 +3,11 @@
  * One caller at a time; inside, it uses as many threads as omp_get_max_threads gives. */
 #ifndef RENDER_RENDERER_H
 #define RENDER_RENDERER_H
+#include "geometry/base/digest.h"
 #include "geometry/base/messages.h"
 #include "geometry/motion/movie.h"
 #include "radiosity/statistics.h"
+#include "render/farm/ranks.h"
 #include "render/image/image.h"
 
 enum quality { QUALITY_DRAFT, QUALITY_GOOD, QUALITY_FINAL };
@@ -25,8 +27,10 @@ struct renderer_options {
     enum level level;
     enum show show;
     uint32_t path_sample_count; /* for each pixel at LEVEL_PATH; 0 leaves it to the quality */
-
-    size_t memory_bytes; /* the cap on what is remembered between frames */
+    size_t memory_bytes;        /* the cap on what is remembered between frames */
+    const char *cache_folder;   /* borrowed; NULL keeps no lighting on disk */
+    struct digest
+        recipe; /* for the cache: of the input files, and every option that changes the light */
 };
 
 struct probe {
@@ -46,6 +50,16 @@ bool renderer_shows_radiance(struct renderer_options options);
 struct renderer *renderer_create(const struct movie *movie, struct renderer_options options,
                                  struct messages *messages, struct error *err);
 void renderer_destroy(struct renderer *renderer); /* accepts NULL */
+
+/* For these two, all the ranks call at once, and must have the same movie and options. */
+
+/* From now on they draw each frame together: all call renderer_draw alike, and all get the picture.
+ * False if they cannot, and the first must draw alone. */
+bool renderer_team_up(struct renderer *renderer, struct ranks *ranks);
+/* If the light never changes, they work it out together now. `time` and the size are those of this
+ * rank's first frame. */
+bool renderer_share_lighting(struct renderer *renderer, struct ranks *ranks, double time,
+                             size_t pixel_count, struct error *err);
 
 /* Fills the image, at whatever size it has. */
 bool renderer_draw(struct renderer *renderer, double time, struct image *image, struct error *err);

@@ -4,9 +4,8 @@
  * other is supersampled. */
 #ifndef RENDER_TILE_H
 #define RENDER_TILE_H
+#include "render/farm/tiles.h"
 #include "render/frustum.h"
-
-enum { TILE_SIZE = 16 };
 
 struct canvas {
     struct affine camera; /* as scene_camera gives it */

@@ -4,6 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "render/blur.h"
+#include "render/farm/cache.h"
 #include "render/views.h"
 
 struct two_pass {
@@ -13,6 +14,8 @@ struct two_pass {
     struct scene *scene;
     struct lighting *lighting;
     struct statistics *statistics;
+    struct cache *cache; /* or NULL */
+    struct ranks *ranks; /* that draw each frame together, or NULL */
     bool has_warned_unsteady;
 };
 
@@ -48,8 +51,10 @@ struct two_pass *two_pass_create(struct scene *scene, struct renderer_options op
                                 .scene = scene,
                                 .statistics = statistics};
     passes->lighting = lighting_create(scene, passes->settings.lighting, options.memory_bytes, err);
-    if (!passes->lighting) {
-        free(passes);
+    if (!passes->lighting ||
+        (options.cache_folder && !(passes->cache = cache_open(options.cache_folder, options.recipe,
+                                                              passes->lighting, messages, err)))) {
+        two_pass_destroy(passes);
         return NULL;
     }
     statistics->patch_count = passes->lighting->patches->count;
@@ -58,8 +63,10 @@ struct two_pass *two_pass_create(struct scene *scene, struct renderer_options op
 }
 
 void two_pass_destroy(struct two_pass *passes) {
-    if (passes)
-        lighting_destroy(passes->lighting);
+    if (!passes)
+        return;
+    cache_close(passes->cache);
+    lighting_destroy(passes->lighting);
     free(passes);
 }
 
@@ -69,7 +76,9 @@ static bool run_pass_one(struct two_pass *passes, double time, size_t pixel_coun
     if (!scene_set_time(passes->scene, time, err))
         return false;
     passes->statistics->seconds[STAGE_SCENE] += statistics_clock() - start;
-    if (!lighting_update(passes->lighting, pixel_count, passes->statistics, err))
+    if (!(passes->cache
+              ? cache_update_lighting(passes->cache, time, pixel_count, passes->statistics, err)
+              : lighting_update(passes->lighting, pixel_count, passes->statistics, err)))
         return false;
     if (!passes->lighting->solution.is_steady && !passes->has_warned_unsteady) {
         messages_add(passes->messages, MESSAGE_WARNING,
@@ -111,39 +120,20 @@ static bool close_shift(struct two_pass *passes, struct shift *shift, struct err
     return !shift->is_out_of_memory || error_out_of_memory(err);
 }
 
-/* Tiles that are drawn at one time lie far apart, so that threads seldom wait for one element, and
- * costly parts of the picture do not all come last. */
-static uint32_t tile_stride(uint32_t tile_count) {
-    for (uint32_t stride = (uint32_t)(0.382 * tile_count) + 1;; stride++) {
-        uint32_t divisor = stride, rest = tile_count;
-        while (rest) {
-            uint32_t remainder = divisor % rest;
-            divisor = rest;
-            rest = remainder;
-        }
-        if (divisor == 1)
-            return stride;
-    }
-}
-
 enum round { ROUND_SHARP, ROUND_BLUR_SCOUT, ROUND_BLUR_REFINE, ROUND_VIEW };
 
 static bool draw_tiles(struct two_pass *passes, const struct blur *blur, enum round round,
                        struct error *err) {
-    const struct image *image = blur->canvas->image;
-    uint32_t columns = (image->width + TILE_SIZE - 1) / TILE_SIZE,
-             tile_count = columns * ((image->height + TILE_SIZE - 1) / TILE_SIZE);
-    uint64_t stride = tile_stride(tile_count);
+    struct tiles *tiles = tiles_create(passes->ranks, blur->canvas->image, err);
+    if (!tiles)
+        return false;
     struct shift shift = {.start = statistics_clock()};
 #pragma omp parallel
     {
         struct shader shader = {.reader = {.lighting = passes->lighting},
                                 .settings = passes->settings.pixels,
                                 .is_blurred = blur->pools};
-#pragma omp for schedule(dynamic) nowait
-        for (uint32_t turn = 0; turn < tile_count; turn++) {
-            uint32_t tile = (uint32_t)(turn * stride % tile_count),
-                     left = tile % columns * TILE_SIZE, top = tile / columns * TILE_SIZE;
+        for (uint32_t left = 0, top = 0; tiles_take(tiles, &left, &top);) {
             if (round == ROUND_SHARP)
                 tile_draw(&shader, blur->canvas, left, top);
             else if (round == ROUND_VIEW)
@@ -154,6 +144,11 @@ static bool draw_tiles(struct two_pass *passes, const struct blur *blur, enum ro
         }
         report(&shift, &shader.reader);
     }
+    tiles_share(tiles, blur->pools ? NULL : blur->canvas->image->pixels, sizeof(vec3));
+    tiles_share(tiles, blur->canvas->glosses, sizeof(struct gloss));
+    tiles_share(tiles, blur->pools, sizeof *blur->pools);
+    tiles_share(tiles, blur->wanted_counts, sizeof *blur->wanted_counts);
+    tiles_destroy(tiles);
     return close_shift(passes, &shift, err);
 }
 
@@ -174,9 +169,8 @@ static bool draw_blurred(struct two_pass *passes, struct blur *blur, struct erro
     return is_drawn;
 }
 
-bool two_pass_draw(struct two_pass *passes, double time, struct image *image, struct error *err) {
-    if (!run_pass_one(passes, time, (size_t)image->width * image->height, err))
-        return false;
+static bool run_pass_two(struct two_pass *passes, double time, struct image *image,
+                         struct error *err) {
     struct canvas canvas = {scene_camera(passes->scene, time), image, NULL};
     struct lens lens = lens_at(passes->scene, time, image);
     struct blur blur = {.canvas = &canvas, .lens = &lens};
@@ -194,6 +188,38 @@ bool two_pass_draw(struct two_pass *passes, double time, struct image *image, st
         gloss_add_to_image(canvas.glosses, image);
     free(canvas.glosses);
     return is_drawn;
+}
+
+bool two_pass_draw(struct two_pass *passes, double time, struct image *image, struct error *err) {
+    if (!run_pass_one(passes, time, (size_t)image->width * image->height, err) ||
+        !run_pass_two(passes, time, image, err))
+        return false;
+    if (passes->cache)
+        cache_keep_elements(passes->cache, time);
+    return true;
+}
+
+static void merge_over_ranks(void *ranks, void *bytes, size_t size) {
+    ranks_merge(ranks, bytes, size);
+}
+
+bool two_pass_team_up(struct two_pass *passes, struct ranks *ranks) {
+    /* Unlike processors may break a tie between faces differently, and so cut other patches. */
+    uint32_t own_count = passes->lighting->patches->count, first_count = own_count;
+    ranks_broadcast(ranks, &first_count, sizeof first_count);
+    if (ranks_first_where(ranks, own_count != first_count) < ranks_count(ranks))
+        return false;
+    passes->ranks = ranks;
+    lighting_set_team(passes->lighting, (struct team){ranks_index(ranks), ranks_count(ranks),
+                                                      merge_over_ranks, ranks});
+    return true;
+}
+
+bool two_pass_share_lighting(struct two_pass *passes, struct ranks *ranks, double time,
+                             size_t pixel_count, struct error *err) {
+    if (passes->lighting->changes_over_time || !two_pass_team_up(passes, ranks))
+        return true;
+    return run_pass_one(passes, time, pixel_count, err) && two_pass_team_up(passes, NULL);
 }
 
 static vec3 unit_normal(const double normal[3]) {

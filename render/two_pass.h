@@ -15,6 +15,10 @@ void two_pass_destroy(struct two_pass *passes); /* accepts NULL */
 bool two_pass_draw(struct two_pass *passes, double time, struct image *image, struct error *err);
 bool two_pass_probe(struct two_pass *passes, double time, struct probe *probes, size_t probe_count,
                     struct error *err);
+/* As renderer_team_up and renderer_share_lighting. */
+bool two_pass_team_up(struct two_pass *passes, struct ranks *ranks);
+bool two_pass_share_lighting(struct two_pass *passes, struct ranks *ranks, double time,
+                             size_t pixel_count, struct error *err);
 /* Pass one alone, ready for about as many look-ups as a picture of this size makes. NULL on
  * failure. */
 struct lighting *two_pass_light(struct two_pass *passes, double time, size_t pixel_count,

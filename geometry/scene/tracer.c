@@ -132,6 +132,12 @@ static bool build_trees(struct tracer *tracer, struct error *err) {
     return tracer_update(tracer, err);
 }
 
+void tracer_describe(const struct tracer *tracer, char *text, size_t size) {
+    (void)snprintf(text, size, "Embree %zd, %d wide",
+                   rtcGetDeviceProperty(tracer->device, RTC_DEVICE_PROPERTY_VERSION),
+                   tracer->width);
+}
+
 static bool open_device(struct tracer *tracer, struct error *err) {
     char settings[32];
     (void)snprintf(settings, sizeof settings, "threads=%d", omp_get_max_threads());

@@ -21,6 +21,9 @@ struct tracer;
 struct tracer *tracer_create(const struct body *bodies, uint32_t body_count, uint32_t mesh_count,
                              struct error *err);
 void tracer_destroy(struct tracer *tracer); /* accepts NULL */
+/* Names the version of Embree and the width of its packets, which can change a hit in its last
+ * bits. */
+void tracer_describe(const struct tracer *tracer, char *text, size_t size);
 /* Takes up the present poses of the moving bodies. */
 bool tracer_update(struct tracer *tracer, struct error *err);
 

@@ -32,17 +32,19 @@ struct element {
     struct element_name name;
     _Atomic uint32_t last_frame;
     _Atomic uint32_t versions[PART_COUNT];
+    _Atomic bool has_news; /* for the cache */
+    /* From here on, the fields are in the order of the parts that fill them. */
     bool exists; /* a surface of its facing is near */
     bool is_back;
-    bool is_covered; /* something is close above it, so it may be inside a solid */
     vec3 position, normal, shading_normal;
-    float clear_radius; /* nothing stands on its surface within this distance */
-    float ambient;      /* the gathered irradiance of its patch */
-    struct irradiance lights[PART_COUNT - PART_DIRECT]; /* all but the first are gathered light */
     float offset;
     uint32_t patch;
     vec3 tangents[2];
-    float inverse_reaches[PACKET_SIZE]; /* of the walls around it, by direction */
+    bool is_covered;    /* something is close above it, so it may be inside a solid */
+    float clear_radius; /* nothing stands on its surface within this distance */
+    float inverse_reaches[PACKET_SIZE];                 /* of the walls around it, by direction */
+    float ambient;                                      /* the gathered irradiance of its patch */
+    struct irradiance lights[PART_COUNT - PART_DIRECT]; /* all but the first are gathered light */
     struct hemicube_memo memo;
 };
 

@@ -104,10 +104,14 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
 void element_work_out(struct lighting_reader *reader, struct element *element,
                       enum element_part part) {
     const struct lighting *lighting = reader->lighting;
+    atomic_store_explicit(&element->has_news, true, memory_order_relaxed);
     if (part == PART_SMOOTH) {
         *element_light(element, part) = smooth_light(reader, element);
         return;
     }
+    /* Shadow rays start short of the walls. */
+    if (part == PART_DIRECT || (part > PART_DIRECT && lighting->sources.glows.node_count))
+        element_need(reader, element, PART_OUTLOOK);
     enum stage stage = part == PART_DIRECT ? STAGE_SHADOWS : STAGE_ELEMENTS;
     double start = statistics_clock();
     if (part == PART_SITE)

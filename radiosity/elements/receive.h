@@ -4,17 +4,22 @@
 #include "radiosity/lighting.h"
 
 /* Works out a part that this thread has claimed. The site comes first, and the rest need one that
- * exists; the direct light also needs the outlook. */
+ * exists. */
 void element_work_out(struct lighting_reader *reader, struct element *element,
                       enum element_part part);
 
+/* That which the part has when it is up to date. A site among the still bodies holds for the whole
+ * movie. */
+static inline uint32_t element_version(const struct lighting *lighting,
+                                       const struct element *element, enum element_part part) {
+    return part == PART_SITE && !element->name.space ? 1
+           : part <= PART_OUTLOOK                    ? lighting->shape_version
+                                                     : lighting->light_version;
+}
+
 static inline void element_need(struct lighting_reader *reader, struct element *element,
                                 enum element_part part) {
-    const struct lighting *lighting = reader->lighting;
-    /* A site among the still bodies holds for the whole movie. */
-    uint32_t version = part == PART_SITE && !element->name.space ? 1
-                       : part <= PART_OUTLOOK                    ? lighting->shape_version
-                                                                 : lighting->light_version;
+    uint32_t version = element_version(reader->lighting, element, part);
     if (element_lacks(element, part, version)) {
         element_work_out(reader, element, part);
         element_finish(element, part, version);

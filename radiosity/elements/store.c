@@ -106,14 +106,18 @@ static bool grow(struct element_store *store, size_t wanted_count) {
     return true;
 }
 
+bool element_store_reserve(struct element_store *store, size_t expected_count) {
+    size_t wanted_count = 2 * store->element_count + expected_count + 1;
+    return wanted_count <= store->bucket_count || grow(store, wanted_count);
+}
+
 bool element_store_begin_frame(struct element_store *store, size_t limit_bytes,
                                size_t expected_count) {
     if (store->element_count * sizeof(struct element) + store->budget->used_bytes >
         limit_bytes / 8 * 7)
         trim(store, limit_bytes);
     store->frame++;
-    size_t wanted_count = 2 * store->element_count + expected_count + 1;
-    return wanted_count <= store->bucket_count || grow(store, wanted_count);
+    return element_store_reserve(store, expected_count);
 }
 
 void element_store_clear(struct element_store *store) {

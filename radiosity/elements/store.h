@@ -17,6 +17,8 @@ struct element_store {
  * runs out. */
 bool element_store_begin_frame(struct element_store *store, size_t limit_bytes,
                                size_t expected_count);
+/* The last step of that alone. */
+bool element_store_reserve(struct element_store *store, size_t expected_count);
 void element_store_clear(struct element_store *store);
 /* Adds a blank element, unless another thread has just done so. NULL if memory runs out. */
 struct element *element_store_add(struct element_store *store, const struct element_name *name,

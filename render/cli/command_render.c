@@ -16,9 +16,10 @@ struct rendering {
     struct job *job;
     struct ranks *ranks; /* NULL without --mpi, and after leaving */
     bool is_first;       /* the rank that speaks for the job, or the only process */
+    bool are_alike;      /* all ranks have the same files and settings */
     bool is_called_off;  /* some rank could not start; it says why, and sets the job's status */
     struct reel reel;
-    struct frame_list due; /* empty but on the first rank */
+    struct frame_list due; /* as the first rank chose them */
     struct frame_writer *writer;
     struct renderer *renderer;
     uint32_t rendered_count;        /* by this rank */
@@ -33,13 +34,8 @@ static void announce_stop(void) {
 }
 
 static bool load(struct rendering *rendering, struct error *err) {
-    struct inputs inputs = {0};
-    inputs_start_recording(&inputs);
-    bool is_loaded = job_load(rendering->job, err);
-    inputs_stop_recording();
-    is_loaded = is_loaded && reel_plan(&rendering->reel, rendering->job, &inputs, err);
-    inputs_release(&inputs);
-    return is_loaded;
+    rendering->job->wants_inputs = true;
+    return job_load(rendering->job, err) && reel_plan(&rendering->reel, rendering->job, err);
 }
 
 static bool write_frame(void *context, uint32_t frame, struct image *image, struct error *err) {
@@ -92,12 +88,12 @@ static bool start(struct rendering *rendering, struct error *err) {
     rendering->is_first = ranks_index(rendering->ranks) == 0;
     job->report.is_held_back = !rendering->is_first;
     bool has_chosen_threads = (job->options.given & OPTION_THREADS) || getenv("OMP_NUM_THREADS");
-    bool has_started =
-        stop_watch_signals(rendering->is_first ? announce_stop : NULL, err) &&
-        agree_to_go_on(rendering, load(rendering, err)) &&
-        (!rendering->ranks || roll_call_take(rendering->ranks, rendering->reel.recipe,
-                                             has_chosen_threads, &job->report.messages, err)) &&
-        agree_to_go_on(rendering, prepare(rendering, err));
+    bool has_started = stop_watch_signals(rendering->is_first ? announce_stop : NULL, err) &&
+                       agree_to_go_on(rendering, load(rendering, err)) &&
+                       (!rendering->ranks ||
+                        roll_call_take(rendering->ranks, rendering->reel.recipe, has_chosen_threads,
+                                       &rendering->are_alike, &job->report.messages, err)) &&
+                       agree_to_go_on(rendering, prepare(rendering, err));
     job->report.is_held_back = false;
     return has_started;
 }
@@ -110,7 +106,8 @@ static void show_progress(void *context, uint32_t frame) {
     funlockfile(stderr);
 }
 
-static bool render_frame(struct rendering *rendering, uint32_t frame, struct error *err) {
+static bool render_frame(struct rendering *rendering, uint32_t frame, bool is_writer,
+                         struct error *err) {
     struct job *job = rendering->job;
     if (frame > job->movie->frame_count)
         return error_set(err, ERROR_INPUT, (struct place){job->options.scene_path, 0},
@@ -127,9 +124,61 @@ static bool render_frame(struct rendering *rendering, uint32_t frame, struct err
     funlockfile(stderr);
     if (!is_accepted)
         return false;
+    if (!is_writer)
+        return true;
     rendering->rendered_count++;
     stop_hold(); /* until the frame is written */
     return frame_writer_submit(rendering->writer, frame, err);
+}
+
+static bool learn_due_frames(struct rendering *rendering, struct error *err) {
+    struct frame_list *due = &rendering->due;
+    ranks_broadcast(rendering->ranks, &due->count, sizeof due->count);
+    if (!rendering->is_first && !(due->frames = array_create(due->count, sizeof *due->frames)))
+        return error_out_of_memory(err);
+    ranks_broadcast(rendering->ranks, due->frames, due->count * sizeof *due->frames);
+    return true;
+}
+
+/* Where in the list this rank starts, if the ranks spread evenly over it. */
+static uint32_t own_position(const struct rendering *rendering) {
+    return (uint32_t)((uint64_t)ranks_index(rendering->ranks) * rendering->due.count /
+                      ranks_count(rendering->ranks));
+}
+
+/* With fewer frames than ranks, each frame gets a team of neighbouring ranks. */
+static bool render_in_teams(struct rendering *rendering, struct error *err) {
+    const struct frame_list *due = &rendering->due;
+    uint32_t position = own_position(rendering);
+    struct ranks *team = ranks_split(rendering->ranks, position);
+    bool is_leader = ranks_index(team) == 0;
+    if ((renderer_team_up(rendering->renderer, team) || is_leader) &&
+        !render_frame(rendering, due->frames[position], is_leader, err))
+        return false;
+    (void)ranks_first_where(rendering->ranks, false); /* waits for the other teams */
+    for (uint32_t index = 0; rendering->is_first && index < due->count; index++)
+        show_progress(rendering, due->frames[index]);
+    return true;
+}
+
+static bool share_lighting(struct rendering *rendering, struct error *err) {
+    double time =
+        movie_frame_time(rendering->job->movie, rendering->due.frames[own_position(rendering)]);
+    return renderer_share_lighting(rendering->renderer, rendering->ranks, time,
+                                   (size_t)rendering->reel.width * rendering->reel.height, err);
+}
+
+static bool render_as_dealt(struct rendering *rendering, struct error *err) {
+    struct dealer_options dealing = {.jobs = rendering->due.frames,
+                                     .job_count = rendering->due.count,
+                                     .on_done = show_progress,
+                                     .context = rendering};
+    struct dealer *dealer = dealer_create(rendering->ranks, dealing, err);
+    bool is_well = dealer;
+    for (uint32_t frame = 0; is_well && (frame = dealer_next(dealer));)
+        is_well = render_frame(rendering, frame, true, err);
+    dealer_destroy(dealer);
+    return is_well;
 }
 
 static bool render_frames(struct rendering *rendering, struct error *err) {
@@ -137,15 +186,13 @@ static bool render_frames(struct rendering *rendering, struct error *err) {
     rendering->progress =
         progress_start(stderr, is_silent ? PROGRESS_NONE : progress_style_for(stderr),
                        rendering->due.count, statistics_clock());
-    struct dealer_options dealing = {.frames = rendering->due.frames,
-                                     .frame_count = rendering->due.count,
-                                     .on_rendered = show_progress,
-                                     .context = rendering};
-    struct dealer *dealer = dealer_create(rendering->ranks, dealing, err);
-    bool is_well = dealer;
-    for (uint32_t frame = 0; is_well && (frame = dealer_next(dealer));)
-        is_well = render_frame(rendering, frame, err);
-    dealer_destroy(dealer);
+    if (!learn_due_frames(rendering, err))
+        return false;
+    bool can_share = rendering->are_alike && rendering->due.count > 0;
+    bool is_well =
+        can_share && rendering->due.count < ranks_count(rendering->ranks)
+            ? render_in_teams(rendering, err)
+            : (!can_share || share_lighting(rendering, err)) && render_as_dealt(rendering, err);
     return is_well && frame_writer_finish(rendering->writer, err);
 }
 

@@ -1,6 +1,7 @@
 /* One run of a command: what was asked, the movie, and the messages so far. */
 #ifndef RENDER_CLI_JOB_H
 #define RENDER_CLI_JOB_H
+#include "geometry/base/inputs.h"
 #include "render/cli/options.h"
 #include "render/cli/report.h"
 
@@ -8,6 +9,8 @@ struct job {
     struct options options;
     struct report report;
     struct movie *movie; /* NULL until loaded */
+    bool wants_inputs;   /* even without --cache */
+    struct inputs inputs;
     double start_seconds, load_seconds;
 };
 

@@ -23,8 +23,7 @@ static json_t *describe_settings(const struct reel *reel) {
     // clang-format on
 }
 
-bool reel_plan(struct reel *reel, const struct job *job, const struct inputs *inputs,
-               struct error *err) {
+bool reel_plan(struct reel *reel, const struct job *job, struct error *err) {
     const struct options *options = &job->options;
     bool has_size = options->given & OPTION_SIZE;
     reel->job = job;
@@ -33,7 +32,7 @@ bool reel_plan(struct reel *reel, const struct job *job, const struct inputs *in
     if (!frame_list_parse(&reel->list, options->frames, job->movie->frame_count, err) ||
         !frame_names_choose(&reel->names, options, reel->list.count, err))
         return false;
-    reel->recipe = recipe_create(describe_settings(reel), inputs, options->scene_path);
+    reel->recipe = recipe_create(describe_settings(reel), &job->inputs, options->scene_path);
     return reel->recipe || error_out_of_memory(err);
 }
 

@@ -15,9 +15,8 @@ struct reel {
     json_t *recipe;
 };
 
-/* `inputs` are those of the job's movie. Touches no file. */
-bool reel_plan(struct reel *reel, const struct job *job, const struct inputs *inputs,
-               struct error *err);
+/* The job must have recorded its inputs. Touches no file. */
+bool reel_plan(struct reel *reel, const struct job *job, struct error *err);
 /* Makes the folders, and finds what cannot be written now rather than after hours of rendering.
  * The first rank looks at every file, and each of the others at one. */
 bool reel_prepare(const struct reel *reel, uint32_t rank_index, struct error *err);

@@ -11,7 +11,7 @@ struct dealer {
     struct dealer_options options;
     pthread_mutex_t lock; /* over the two arrays, which have an entry for each rank */
     struct run *runs;
-    uint32_t *frames_in_hand; /* 0 for none */
+    uint32_t *jobs_in_hand; /* 0 for none */
     bool has_thread;
     pthread_t thread;
     _Atomic bool is_abandoned;
@@ -19,13 +19,13 @@ struct dealer {
 
 static uint32_t deal(struct dealer *dealer, uint32_t rank_index) {
     (void)pthread_mutex_lock(&dealer->lock);
-    uint32_t *in_hand = &dealer->frames_in_hand[rank_index], position = 0;
-    if (*in_hand)
-        dealer->options.on_rendered(dealer->options.context, *in_hand);
+    uint32_t *in_hand = &dealer->jobs_in_hand[rank_index], position = 0;
+    if (*in_hand && dealer->options.on_done)
+        dealer->options.on_done(dealer->options.context, *in_hand);
     bool has_more = runs_take(dealer->runs, ranks_count(dealer->ranks), rank_index, &position);
-    uint32_t frame = *in_hand = has_more ? dealer->options.frames[position] : 0;
+    uint32_t job = *in_hand = has_more ? dealer->options.jobs[position] : 0;
     (void)pthread_mutex_unlock(&dealer->lock);
-    return frame;
+    return job;
 }
 
 static void *answer_others(void *argument) {
@@ -34,9 +34,9 @@ static void *answer_others(void *argument) {
     while (working_count > 0 && !dealer->is_abandoned) {
         if (!ranks_take_question(dealer->ranks, &asker_index))
             continue;
-        uint32_t frame = deal(dealer, asker_index);
-        ranks_answer(dealer->ranks, asker_index, frame);
-        working_count -= frame == 0;
+        uint32_t job = deal(dealer, asker_index);
+        ranks_answer(dealer->ranks, asker_index, job);
+        working_count -= job == 0;
     }
     return NULL;
 }
@@ -50,10 +50,10 @@ static void join_thread(struct dealer *dealer) {
 static bool start_dealing(struct dealer *dealer, struct error *err) {
     uint32_t rank_count = ranks_count(dealer->ranks);
     dealer->runs = array_create(rank_count, sizeof *dealer->runs);
-    dealer->frames_in_hand = array_create(rank_count, sizeof *dealer->frames_in_hand);
-    if (!dealer->runs || !dealer->frames_in_hand)
+    dealer->jobs_in_hand = array_create(rank_count, sizeof *dealer->jobs_in_hand);
+    if (!dealer->runs || !dealer->jobs_in_hand)
         return error_out_of_memory(err);
-    runs_divide(dealer->runs, rank_count, dealer->options.frame_count);
+    runs_divide(dealer->runs, rank_count, dealer->options.job_count);
     if (rank_count == 1)
         return true;
     dealer->has_thread = pthread_create(&dealer->thread, NULL, answer_others, dealer) == 0;
@@ -79,10 +79,10 @@ struct dealer *dealer_create(struct ranks *ranks, struct dealer_options options,
 uint32_t dealer_next(struct dealer *dealer) {
     if (ranks_index(dealer->ranks) > 0)
         return ranks_ask(dealer->ranks);
-    uint32_t frame = deal(dealer, 0);
-    if (frame == 0)
+    uint32_t job = deal(dealer, 0);
+    if (job == 0)
         join_thread(dealer);
-    return frame;
+    return job;
 }
 
 void dealer_destroy(struct dealer *dealer) {
@@ -91,6 +91,6 @@ void dealer_destroy(struct dealer *dealer) {
     dealer->is_abandoned = true;
     join_thread(dealer);
     free(dealer->runs);
-    free(dealer->frames_in_hand);
+    free(dealer->jobs_in_hand);
     free(dealer);
 }

@@ -1,17 +1,17 @@
-/* Hands out frames to ranks as they become free. The first rank keeps the list and renders like any
- * other: a thread that mostly sleeps answers the rest. While a dealer exists, it alone uses
- * `ranks`.
- */
+/* Hands out numbered jobs, such as frames, to ranks as they become free. The first rank keeps the
+ * list and renders like any other: a thread that mostly sleeps answers the rest. While a dealer
+ * exists, it alone uses `ranks`. */
 #ifndef RENDER_FARM_DEALER_H
 #define RENDER_FARM_DEALER_H
 #include "render/farm/ranks.h"
 
 /* Only those of the first rank are used. */
 struct dealer_options {
-    const uint32_t *frames; /* borrowed */
-    uint32_t frame_count;
-    /* For each frame that any rank has rendered; from either thread, but one call at a time. */
-    void (*on_rendered)(void *context, uint32_t frame);
+    const uint32_t *jobs; /* borrowed; none is 0 */
+    uint32_t job_count;
+    /* For each job that any rank has done; from either thread, but one call at a time. May be NULL.
+     */
+    void (*on_done)(void *context, uint32_t job);
     void *context;
 };
 
@@ -19,7 +19,7 @@ struct dealer;
 
 /* On failure fills err and returns NULL. */
 struct dealer *dealer_create(struct ranks *ranks, struct dealer_options options, struct error *err);
-/* Reports that this rank has rendered its frame, and gives its next one. It gives 0 when none is
+/* Reports that this rank has done its job, and gives its next one. It gives 0 when none is
  * left: on the first rank, not before the others have been told so too. */
 uint32_t dealer_next(struct dealer *dealer);
 void dealer_destroy(struct dealer *dealer); /* accepts NULL */

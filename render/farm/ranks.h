@@ -23,6 +23,11 @@ uint32_t ranks_count(const struct ranks *ranks);
 void ranks_broadcast(struct ranks *ranks, void *bytes, size_t size);
 /* `all` takes the `size` bytes of each rank, in their order. */
 void ranks_all_gather(struct ranks *ranks, const void *own, size_t size, void *all);
+/* Each gets the bitwise OR of the bytes of all. Here alone the size may be any. */
+void ranks_merge(struct ranks *ranks, void *bytes, size_t size);
+/* The ranks that give the same number, as a set of their own, which lasts as long as `ranks`. At
+ * most once. */
+struct ranks *ranks_split(struct ranks *ranks, uint32_t number);
 /* The lowest rank for which `holds` is true, or else the count of ranks. */
 uint32_t ranks_first_where(struct ranks *ranks, bool holds);
 /* Waits for the others, and frees `ranks`. */

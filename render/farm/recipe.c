@@ -33,6 +33,15 @@ json_t *recipe_create(json_t *settings, const struct inputs *inputs, const char 
     return NULL;
 }
 
+bool recipe_digest(const json_t *recipe, struct digest *digest) {
+    char *text = json_dumps(recipe, JSON_SORT_KEYS);
+    if (!text)
+        return false;
+    *digest = digest_of_bytes(text, strlen(text));
+    free(text);
+    return true;
+}
+
 static bool find_setting(json_t *settings, const json_t *others, struct reason *reason) {
     const char *name = NULL;
     json_t *value = NULL;

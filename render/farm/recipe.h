@@ -15,6 +15,8 @@ struct reason {
 
 /* Takes the reference to `settings`, which may be NULL. NULL if memory runs out. */
 json_t *recipe_create(json_t *settings, const struct inputs *inputs, const char *scene_path);
+/* Of the settings and the files, in whatever order they were read. False if memory runs out. */
+bool recipe_digest(const json_t *recipe, struct digest *digest);
 /* One way in which they differ. `other` may be any JSON. Safe from several threads at once. */
 struct reason recipe_difference(const json_t *recipe, const json_t *other);
 #endif

@@ -95,7 +95,7 @@ static void divide_cores(const struct answer *answers, uint32_t rank_count, uint
 }
 
 bool roll_call_take(struct ranks *ranks, const json_t *recipe, bool has_chosen_threads,
-                    struct messages *messages, struct error *err) {
+                    bool *are_alike, struct messages *messages, struct error *err) {
     bool wants_one_thread = has_chosen_threads && omp_get_max_threads() == 1;
     struct answer own = {.is_cramped = !wants_one_thread && is_bound_to_one_core()};
     (void)gethostname(own.host, sizeof own.host - 1);
@@ -111,5 +111,6 @@ bool roll_call_take(struct ranks *ranks, const json_t *recipe, bool has_chosen_t
     if (!has_chosen_threads)
         divide_cores(answers, ranks_count(ranks), ranks_index(ranks));
     free(answers);
+    *are_alike = ranks_first_where(ranks, *own.difference.text) == ranks_count(ranks);
     return true;
 }

@@ -6,8 +6,9 @@
 #include "render/farm/recipe.h"
 
 /* Every rank calls this. The first gets warnings of ranks that have another recipe, and of ranks
- * that are bound to one core. Unless the user has chosen the count of threads, ranks that share
- * cores divide them. False if memory runs out, after which this rank must exit. */
+ * that are bound to one core. All learn whether they `are_alike` in recipe. Unless the user has
+ * chosen the count of threads, ranks that share cores divide them. False if memory runs out, after
+ * which this rank must exit. */
 bool roll_call_take(struct ranks *ranks, const json_t *recipe, bool has_chosen_threads,
-                    struct messages *messages, struct error *err);
+                    bool *are_alike, struct messages *messages, struct error *err);
 #endif

@@ -15,6 +15,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from cache import measure_cache
 from catalog import find_scenes
 from comparing import measure_comparing
 from detail import measure_detail
@@ -35,6 +36,7 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "detail": measure_detail,
     "comparing": measure_comparing,
     "ranks": measure_ranks,
+    "cache": measure_cache,
 }
 
 

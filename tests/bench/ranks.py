@@ -1,5 +1,6 @@
-"""The part of the benchmark that shares a movie among MPI ranks of one thread each."""
+"""The part of the benchmark that shares a movie, or one frame, among MPI ranks of one thread each."""
 
+import json
 import math
 import os
 import shutil
@@ -9,21 +10,28 @@ import time
 from pathlib import Path
 
 import generated
+import pictures
 from parts import Bench
 from runner import Run
 from table import Cell, Table, verdict
 
 SPEEDUP_TARGET = 1.8
+FRAME_SPEEDUP_TARGET = 1.6
+# What ranks merge: for each patch once, for each patch in each sweep, and for each pixel.
+PATCH_BYTES, SWEEP_BYTES, PIXEL_BYTES = 640, 48, 12
+PLOT_PIXELS = 64 * 64
+# Assumed, not measured: ten-gigabit Ethernet.
+BYTES_PER_SECOND, LATENCY_SECONDS = 1e9, 50e-6
 MODEL_FRAME_COUNT = 10_000
 
 
 def render_on_ranks(bench: Bench, movie: Path, rank_count: int, *flags: str) -> tuple[float, Path]:
     """The fastest wall time of the whole mpirun, and the folder of frames."""
-    folder = bench.runner.scratch / f"ranks-{movie.stem}-{rank_count}"
+    folder = bench.runner.scratch / f"ranks-{movie.stem}-{rank_count}-{len(flags)}"
     command = ["mpirun", "-n", str(rank_count), "--bind-to", "none", "--oversubscribe"]
     command += ["--allow-run-as-root"] if os.geteuid() == 0 else []
     command += [str(bench.runner.program), "render", str(movie), "--mpi", "--threads", "1", *flags]
-    command += ["--quiet", "-o", f"{folder}/"]
+    command += ["--quiet", "-o", f"{folder}/", "--stats", f"{folder}.json"]
     print(*command, file=sys.stderr, flush=True)
     seconds = math.inf
     for _ in range(bench.runner.repeat_count):
@@ -58,12 +66,66 @@ def model_row(alone: Run, launch_seconds: float, rank_count: int) -> dict[str, C
     }
 
 
+def chosen_movie(bench: Bench, name: str) -> Path:
+    """That scene if it is in the folder, and else a generated movie."""
+    named = [scene.movie for scene in bench.scenes if scene.name == name]
+    return named[0] if named else generated.plain(bench.runner.scratch, frame_count=48)
+
+
+def team_model_row(alone: Run, launch_seconds: float, overlap: float, count: int) -> dict[str, Cell]:
+    """Every rank loads the scene and cuts patches. Elements on the borders between ranks are worked
+    out twice: `overlap` is the share that two ranks add, and borders grow with the root of the
+    count. A merge sends its bytes twice, in about log2(count) steps each way."""
+    stats, stages = alone.stats, alone.stats["stages"]
+    height, width = pictures.read_png(alone.frame_path(1)).shape[:2]
+    drawer_count = min(count, math.ceil(width * height / PLOT_PIXELS))
+    lighting = sum(stages[name]["seconds"] for name in ("form_factors", "lamps", "solve"))
+    drawing = sum(stages[name]["seconds"] for name in ("elements", "shadows", "pixels"))
+    repeated = alone.wall_seconds - lighting - drawing
+    drawing *= 1 + overlap * (math.sqrt(drawer_count) - 1) / (math.sqrt(2) - 1)
+    merged = stats["patches"] * (PATCH_BYTES + SWEEP_BYTES * stats["sweeps"])
+    merged += width * height * PIXEL_BYTES
+    steps = (3 * stats["sweeps"] + 8) * math.log2(count)
+    talking = 2 * (merged / BYTES_PER_SECOND + steps * LATENCY_SECONDS)
+    seconds = launch_seconds + repeated + lighting / count + drawing / drawer_count + talking
+    return {
+        "Ranks": count,
+        "Seconds": seconds,
+        "Times one process": alone.wall_seconds / seconds,
+        "Repeated on each, s": launch_seconds + repeated,
+        "MB merged": merged / 1e6,
+        "Merging, s": talking,
+    }
+
+
+def measure_one_frame(bench: Bench, launch_seconds: float) -> list[Table]:
+    movie = chosen_movie(bench, "staircase")
+    alone = bench.runner.render(movie, "--frames", "1", threads=1)
+    one, _ = render_on_ranks(bench, movie, 1, "--frames", "1")
+    two, folder = render_on_ranks(bench, movie, 2, "--frames", "1")
+    stats = json.loads(Path(f"{folder}.json").read_text())
+    result: dict[str, Cell] = {
+        "Movie": movie.stem,
+        "One rank, s": one,
+        "Two ranks, s": two,
+        "Ratio": one / two,
+        "Target": FRAME_SPEEDUP_TARGET,
+        "Met": verdict(one / two >= FRAME_SPEEDUP_TARGET),
+        "Share of form factors on the fuller rank": stats["form_factors"] / alone.stats["form_factors"],
+        "Same bytes": verdict(has_same_frames(alone, folder)),
+    }
+    overlap = stats["stages"]["elements"]["rays"] / alone.stats["stages"]["elements"]["rays"] - 1
+    model = [team_model_row(alone, launch_seconds, overlap, count) for count in (2, 64, 1000)]
+    return [
+        Table("One frame on MPI ranks of one thread", [result]),
+        Table("A model, not a measurement: that frame on more ranks", model),
+    ]
+
+
 def measure_ranks(bench: Bench) -> list[Table]:
-    """On `ballet` if it is among the scenes, and else on a generated movie."""
     if shutil.which("mpirun") is None:
         return []
-    named = [scene.movie for scene in bench.scenes if scene.name == "ballet"]
-    movie = named[0] if named else generated.plain(bench.runner.scratch, frame_count=48)
+    movie = chosen_movie(bench, "ballet")
     alone = bench.runner.render(movie, threads=1)
     one, _ = render_on_ranks(bench, movie, 1)
     two, shared_folder = render_on_ranks(bench, movie, 2)
@@ -82,4 +144,5 @@ def measure_ranks(bench: Bench) -> list[Table]:
     return [
         Table("A movie on MPI ranks of one thread", [result]),
         Table(f"A model, not a measurement: {MODEL_FRAME_COUNT:,} such frames", model),
+        *measure_one_frame(bench, launch),
     ]

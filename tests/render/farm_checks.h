@@ -10,7 +10,7 @@
 #include "tests/support/check.h"
 #include "tests/support/process.h"
 
-enum { FARM_FRAME_COUNT = 12, KILL_COUNT = 20 };
+enum { FARM_FRAME_COUNT = 12, KILL_COUNT = 20, ROOM_FRAME_COUNT = 3 };
 
 #define FARM_MOVIE                                                                                 \
     "A sail crosses the sky\n12\nimage 12 8\nsky 0.25 0.5 1\n"                                     \
@@ -30,6 +30,20 @@ static inline void write_farm_movie(struct scratch *scratch, const char *folder)
         (void)snprintf(name, sizeof name, "%s/%s", folder, files[index][0]);
         scratch_write(scratch, name, files[index][1]);
     }
+}
+
+/* As room.movie: a walk in a room with bounced light, a glow and a rough mirror. */
+static inline void write_room_movie(struct scratch *scratch, const char *more) {
+    char text[1024];
+    assert_true(
+        snprintf(
+            text, sizeof text,
+            "A room\n%d\nimage 72 20\nobject room cube\nsize 4 4 2\n"
+            "object bulb point\nat 0 1 0.9\nlight 2 2 2\n"
+            "object block cube\nsize 0.5\nat 0 1 -0.4\nmirror 0.3\nrough 0.3\n"
+            "object view camera\nlookat 0 1 -0.5\nkey 0 at 0 -1.9 0\nkey 1 at 0.2 -1.8 0\n%s\n",
+            ROOM_FRAME_COUNT, more) > 0);
+    scratch_write(scratch, "room.movie", text);
 }
 
 /* Writes a.movie, and renders it in one unbroken run into the folder `whole`. */

@@ -49,6 +49,44 @@ static void three_ranks_make_the_bytes_of_one_process(void **state) {
     assert_contains(scratch_read(*state, "s.json", NULL), "\"ranks\": 3");
 }
 
+static long form_factor_count(struct scratch *scratch) {
+    const char *label = "\"patches\": ",
+               *stats = strstr(scratch_read(scratch, "s.json", NULL), label);
+    assert_non_null(stats);
+    label = "\"form_factors\": ";
+    return strtol(strstr(stats, label) + strlen(label), NULL, 10);
+}
+
+#define ROOM(...)                                                                                  \
+    "room.movie", "--level=twopass", "--quality=draft", "--format=pfm", "--stats=s.json",          \
+        __VA_ARGS__
+
+static void ranks_divide_the_patches_of_a_movie_with_still_light(void **state) {
+    write_room_movie(*state, "");
+    assert_ends(PROGRAM_RUN(*state, "render", ROOM("-o", "whole")), 0, "");
+    long whole_count = form_factor_count(*state);
+    assert_ends(PROCESS_RUN(*state, "mpirun", "-n", "2", RANK(ROOM("-o", "x"))), 0, "(3 of 3)");
+    assert_same_as_whole(*state, "x");
+    assert_in_range(form_factor_count(*state), whole_count / 2, whole_count * 6 / 10);
+}
+
+/* Five ranks for three frames make teams of two, two and one. The second time, they use a cache. */
+static void teams_of_ranks_draw_the_bytes_of_one_process(void **state) {
+    static const char *const changes[] = {"object block\nkey 0 angle 0 0 0\nkey 1 angle 0 0 40",
+                                          "focus 2 0.05"};
+    for (size_t index = 0; index < ARRAY_COUNT(changes); index++) {
+        write_room_movie(*state, changes[index]);
+        assert_ends(PROGRAM_RUN(*state, "render", ROOM("-o", "whole")), 0, "");
+        for (int run = 0; run < 2; run++) {
+            assert_ends(
+                PROCESS_RUN(*state, "mpirun", "-n", "5", RANK(ROOM("-o", "x", "--cache", "c"))), 0,
+                "(3 of 3)");
+            assert_same_as_whole(*state, "x");
+            assert_true(run == 0 || form_factor_count(*state) == 0);
+        }
+    }
+}
+
 static void an_error_that_every_rank_has_is_said_once(void **state) {
     scratch_write(*state, "a.movie", "Lost\n2\nobject sail sail.obj\n");
     struct program_result result = PROCESS_RUN(*state, "mpirun", "-n", "3", RANK("a.movie"));
@@ -125,6 +163,8 @@ static void kills_of_a_rank_at_seeded_moments_lose_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(three_ranks_make_the_bytes_of_one_process),
+        SCRATCH_TEST(ranks_divide_the_patches_of_a_movie_with_still_light),
+        SCRATCH_TEST(teams_of_ranks_draw_the_bytes_of_one_process),
         SCRATCH_TEST(an_error_that_every_rank_has_is_said_once),
         SCRATCH_TEST(one_rank_that_cannot_start_ends_the_job),
         SCRATCH_TEST(an_error_on_one_rank_ends_a_job_in_mid_frame),

@@ -87,8 +87,17 @@ static void test_changing_optics_and_a_moving_lamp(void **state) {
     assert_int_equal(check_every_order(*state).solve_count, FRAME_COUNT - 1);
 }
 
+/* An uplighter makes glows, whose shadow rays once depended on what a neighbour had asked first. */
+static void test_glows_do_not_depend_on_the_order(void **state) {
+    add_stage(*state, "object bulb point\nat 0.3 1.6 1.9\nlight 9 9 9", "",
+              "key 0 at 0 -1.9 1.2\nkey 1 at 0.9 -0.5 1.2");
+    ((struct set *)*state)->options.quality = QUALITY_GOOD;
+    assert_int_equal(check_every_order(*state).solve_count, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_a_moving_camera_needs_no_solve),
+                                       SET_TEST(test_glows_do_not_depend_on_the_order),
                                        SET_TEST(test_changing_colours_need_no_form_factors),
                                        SET_TEST(test_a_moving_body_retraces_few_cells),
                                        SET_TEST(test_changing_optics_and_a_moving_lamp)};
