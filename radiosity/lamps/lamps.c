@@ -8,7 +8,8 @@
 /* Emitters of about one radiance are broad if they cover this share of the scene. */
 #define BROAD_SHARE 0.08
 
-enum { MOST_TRIANGLES_TO_CUT = 32, PAINTED_CUT_COUNT = 4 };
+/* A painted mesh with few triangles is cut into up to this many lamps. */
+enum { PAINTED_LAMP_COUNT = 512 };
 
 static int radiance_octave(float radiance) {
     int octave = ilogbf(radiance) + LAMPS_OCTAVE_COUNT / 2;
@@ -102,7 +103,7 @@ static bool add_painted(struct lamp_leaves *leaves, const struct body *body, uin
     const struct finish *plain = body_finish(body, triangle);
     const uint32_t *vertices = body->mesh->triangles[triangle];
     struct paint paint = body_paint(body, plain);
-    int count = body->mesh->triangle_count <= MOST_TRIANGLES_TO_CUT ? PAINTED_CUT_COUNT : 1;
+    int count = (int)fmax(sqrt((double)PAINTED_LAMP_COUNT / body->mesh->triangle_count), 1);
     for (int part = 0; part < count * count; part++) {
         /* Those past the diagonal are turned about, and fill the gaps between the others. */
         int column = part % count, row = part / count;
