@@ -187,6 +187,14 @@ static void take(struct supply *supply, vec3 irradiance, float share) {
     supply->remaining *= 1 - share;
 }
 
+/* Corners that differ this widely have an edge between them, even if their probes all missed it. */
+static float unforeseen_contrast(const struct corners *corners, float total) {
+    const quad *value = corners->cell->lights[0].value;
+    quad levels = quad_where(corners->weights > 0, value[0] + value[1] + value[2]) / (3 * total);
+    float mean = quad_sum(corners->weights * levels);
+    return float_max(quad_sum(corners->weights * levels * levels) - mean * mean - 0.02f, 0);
+}
+
 /* What remains is too sharp for the finest cells. */
 static struct supply blend_direct(struct blend *blend) {
     const struct lighting *lighting = blend->reader->lighting;
@@ -209,7 +217,8 @@ static struct supply blend_direct(struct blend *blend) {
         /* A step or a bend may hold a shadow that the elements' probes could not find. */
         float possible = float_max(direct, blend->patch_direct),
               total = possible + float_max(ambient, blend->patch_gathered) + 1e-30f;
-        float error = light.error + 0.7f * corners->mismatch * (0.1f + possible / total);
+        float error = light.error + 0.7f * corners->mismatch * (0.1f + possible / total) +
+                      unforeseen_contrast(corners, total);
         take(&supply, light.value,
              share * trusted_share(detail, pixels, corners,
                                    error * error_visibility(blend->reflectance, total)));

@@ -184,7 +184,7 @@ void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float marg
                uint32_t most_count, struct lamp_cut *cut) {
     cut->count = 0;
     cut->irradiance = 0;
-    add_view(lamps, &(struct viewpoint){.position = position, .normal = normal},
+    add_view(lamps, &(struct viewpoint){.position = position, .normal = normal, .margin = margin},
              most_count < LAMPS_MOST_CLUSTERS ? most_count : LAMPS_MOST_CLUSTERS, cut);
     for (const struct mirror *mirror = lamps->mirrors->items;
          mirror < lamps->mirrors->items + lamps->mirrors->count; mirror++) {
