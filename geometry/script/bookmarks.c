@@ -89,5 +89,7 @@ bool bookmarks_make_view(struct reader *reader, const char *name) {
     if (!bookmark)
         return false;
     view->name = bookmark->name;
+    view->file = bookmark->place.file;
+    view->line = bookmark->place.line;
     return true;
 }

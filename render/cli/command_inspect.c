@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/motion/faults.h"
 #include "render/cli/commands.h"
 #include "render/cli/json_output.h"
 
@@ -134,6 +135,8 @@ bool command_inspect(struct job *job, struct error *err) {
     if (!job_load(job, err) || !job_moment(job, &time, err))
         return false;
     const struct movie *movie = job->movie;
+    if (!faults_find(movie, &time, &job->report.messages))
+        return messages_check(&job->report.messages, err);
     json_t *objects = json_array();
     for (uint32_t index = 0; index < movie->object_count; index++)
         if (movie->objects[index].kind != OBJECT_CAMERA)

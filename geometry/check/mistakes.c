@@ -1,0 +1,303 @@
+#include "geometry/check/mistakes.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "geometry/base/sampling.h"
+#include "geometry/scene/rays.h"
+
+enum { FRAME_SAMPLE_COUNT = 9, RAY_COUNT = 4 * PACKET_SIZE, NEARLY_ALL = RAY_COUNT * 9 / 10 };
+
+/* A wall is too near a lamp within this share of the lamp's width, and of the way to the camera. A
+ * flat lamp sends nine tenths of its light into a wall that is a third as far as that. */
+#define NEAR_BY_WIDTH 0.25f
+#define NEAR_BY_VIEW 0.1f
+#define NEAR_A_SPOT 0.01f
+/* A lamp may lie in the plane of a ceiling, to within this share of its distance. */
+#define FLATNESS 1e-4f
+
+struct verdict {
+    enum { UNUSED, SOUND, FACES_WALL, FACES_AWAY, SHUT_IN, SEES_NOTHING, SEES_DARK } kind;
+    uint32_t body_index; /* the wall, or what it is shut in */
+};
+
+/* What a sheaf of rays from one lamp or camera met. */
+struct survey {
+    const struct scene *scene;
+    struct packet packet;
+    uint32_t ray_count, blocked_count, first_body, first_body_count;
+};
+
+static void add_ray(struct survey *survey, vec3 origin, vec3 direction, float reach) {
+    struct packet *packet = &survey->packet;
+    if (survey->ray_count % PACKET_SIZE == 0)
+        packet_clear(packet);
+    packet_set_ray(packet, (int)(survey->ray_count++ % PACKET_SIZE), origin, direction, reach);
+    if (survey->ray_count % PACKET_SIZE != 0)
+        return;
+    rays_intersect(survey->scene, packet);
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        if (packet->body[lane] == NO_BODY)
+            continue;
+        const struct finish *finish =
+            body_finish(&survey->scene->bodies[packet->body[lane]], packet->triangle[lane]);
+        if (finish->lets_through || finish->glass > 0 || finish->translucent > 0 ||
+            vec3_largest(finish_emission(finish, packet_hits_back(packet, lane))) > 0)
+            continue;
+        if (survey->blocked_count++ == 0)
+            survey->first_body = packet->body[lane];
+        survey->first_body_count += packet->body[lane] == survey->first_body;
+    }
+}
+
+/* About +Z, at a cosine from `least_cosine` to 1. */
+static vec3 direction_at(float share, float turns, float least_cosine) {
+    float cosine = 1 - share * (1 - least_cosine), sine = sqrtf(float_max(1 - cosine * cosine, 0));
+    return vec3_make(sine * cosf(2 * PI_F * turns), sine * sinf(2 * PI_F * turns), cosine);
+}
+
+static struct survey survey_cone(const struct scene *scene, vec3 origin, vec3 axis,
+                                 float least_cosine, float reach) {
+    struct survey survey = {.scene = scene};
+    struct affine frame = affine_about(origin, axis);
+    for (uint32_t index = 0; index < RAY_COUNT; index++) {
+        struct square_point point = sample_lattice(index, RAY_COUNT, 1U << 31);
+        add_ray(&survey, origin,
+                affine_direction(&frame, direction_at(point.u, point.v, least_cosine)), reach);
+    }
+    return survey;
+}
+
+/* The one opaque body that lies all about the point, or NULL. */
+static const struct body *find_enclosure(const struct scene *scene, vec3 point) {
+    struct survey survey = survey_cone(scene, point, vec3_make(0, 0, 1), -1, RAY_FOREVER);
+    return survey.first_body_count == RAY_COUNT ? &scene->bodies[survey.first_body] : NULL;
+}
+
+static bool box_holds(const struct body *body, vec3 point, float margin) {
+    return vec3_distance(point, vec3_min(vec3_max(point, body->lower), body->upper)) <= margin;
+}
+
+/* Whether the body reaches beyond the plane through `point`. */
+static bool reaches_beyond(const struct body *body, vec3 point, vec3 normal) {
+    vec3 half = vec3_scale(vec3_subtract(body->mesh->upper, body->mesh->lower), 0.5f);
+    vec3 offset = vec3_subtract(body->center, point);
+    float height = vec3_dot(offset, normal) +
+                   vec3_dot(vec3_abs(affine_transposed(&body->to_scene, normal)), half);
+    return body->is_visible && height > FLATNESS * (vec3_length(offset) + body->radius);
+}
+
+static bool is_lamp(const struct finish *finish) {
+    return !finish->only_shows && !finish->is_unlit && vec3_largest(finish->emission) > 0;
+}
+
+/* The triangle's area along its front's normal, or zero if it lights nothing. */
+static vec3 lit_area(const struct body *body, uint32_t triangle, vec3 corners[3]) {
+    if (!is_lamp(body_finish(body, triangle)))
+        return vec3_all(0);
+    body_triangle_corners(body, triangle, corners);
+    return vec3_scale(
+        vec3_cross(vec3_subtract(corners[1], corners[0]), vec3_subtract(corners[2], corners[0])),
+        body->is_mirrored ? -0.5f : 0.5f);
+}
+
+static bool holds_lamp(const struct body *body) {
+    for (uint32_t index = 0; body->is_visible && index < body->mesh->material_count; index++)
+        if (is_lamp(&body->finishes[index]))
+            return true;
+    return false;
+}
+
+static struct survey survey_lamp(const struct scene *scene, const struct body *body,
+                                 double whole_area, float reach) {
+    struct survey survey = {.scene = scene};
+    double passed = 0;
+    for (uint32_t triangle = 0; triangle < body->mesh->triangle_count; triangle++) {
+        vec3 corners[3] = {0}, area = lit_area(body, triangle, corners),
+             normal = vec3_normalize(area);
+        for (passed += vec3_length(area);
+             (survey.ray_count + 0.5) * whole_area < passed * RAY_COUNT;) {
+            vec3 point =
+                vec3_add(corners[0], sample_triangle(vec3_subtract(corners[1], corners[0]),
+                                                     vec3_subtract(corners[2], corners[0]),
+                                                     sample_sobol(survey.ray_count, 1U << 25)));
+            struct affine frame = affine_about(
+                vec3_add_scaled(point, normal, body_ray_offset(body, corners, point, normal)),
+                normal);
+            struct square_point way = sample_lattice(survey.ray_count, RAY_COUNT, 1U << 31);
+            add_ray(&survey, frame.translation,
+                    affine_direction(&frame,
+                                     direction_at(1 - sqrtf(way.v), way.u * RAY_COUNT * 0.382f, 0)),
+                    reach);
+        }
+    }
+    return survey;
+}
+
+/* A screen that faces the camera is there to be seen. */
+static bool faces_away(const struct scene *scene, vec3 point, vec3 normal, vec3 eye) {
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        if (reaches_beyond(&scene->bodies[index], point, normal))
+            return false;
+    return scene->body_count > 0 && vec3_dot(vec3_subtract(eye, point), normal) <= 0;
+}
+
+static struct verdict judge_lamp(const struct scene *scene, const struct body *body, vec3 eye) {
+    double whole_area = 0;
+    vec3 facing = vec3_all(0), corners[3] = {0};
+    for (uint32_t triangle = 0; triangle < body->mesh->triangle_count; triangle++) {
+        vec3 area = lit_area(body, triangle, corners);
+        whole_area += vec3_length(area);
+        facing = vec3_add(facing, area);
+    }
+    if (!(whole_area > 0))
+        return (struct verdict){UNUSED, 0};
+    float reach = float_min(NEAR_BY_WIDTH * (float)sqrt(whole_area),
+                            NEAR_BY_VIEW * vec3_distance(eye, corners[0]));
+    struct survey survey = survey_lamp(scene, body, whole_area, reach);
+    if (survey.blocked_count >= NEARLY_ALL)
+        return (struct verdict){FACES_WALL, survey.first_body};
+    bool is_flat = scene->body_count > 1 && vec3_length(facing) > (1 - FLATNESS) * whole_area;
+    return (struct verdict){
+        is_flat && faces_away(scene, corners[0], vec3_normalize(facing), eye) ? FACES_AWAY : SOUND,
+        0};
+}
+
+static struct verdict judge_point(const struct scene *scene, const struct point_light *light,
+                                  vec3 eye) {
+    if (light->is_sun || vec3_largest(light->strength) <= 0 || light->beam.limit <= 0)
+        return (struct verdict){UNUSED, 0};
+    const struct body *enclosure = find_enclosure(scene, light->position);
+    if (enclosure && !box_holds(enclosure, eye, 0))
+        return (struct verdict){SHUT_IN, (uint32_t)(enclosure - scene->bodies)};
+    if (vec3_length(light->beam.axis) == 0)
+        return (struct verdict){SOUND, 0};
+    struct survey survey =
+        survey_cone(scene, light->position, light->beam.axis, cosf(light->beam.outer_radians),
+                    NEAR_A_SPOT * vec3_distance(eye, light->position));
+    if (survey.blocked_count >= NEARLY_ALL)
+        return (struct verdict){FACES_WALL, survey.first_body};
+    return (struct verdict){
+        light->beam.outer_radians <= PI_F / 2 &&
+                faces_away(scene, light->position, light->beam.axis, light->position)
+            ? FACES_AWAY
+            : SOUND,
+        0};
+}
+
+static bool has_light_within(const struct scene *scene, const struct body *enclosure) {
+    for (uint32_t index = 0; index < scene->point_light_count; index++)
+        if (!scene->point_lights[index].is_sun &&
+            box_holds(enclosure, scene->point_lights[index].position, 0))
+            return true;
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        if (holds_lamp(&scene->bodies[index]) &&
+            box_holds(enclosure, scene->bodies[index].center, scene->bodies[index].radius))
+            return true;
+    /* A mesh of a room may have windows that so few rays miss. */
+    return enclosure->mesh->material_count > 1;
+}
+
+static bool may_be_in_view(const struct body *body, const struct affine *camera, float aspect) {
+    vec3 ahead = camera->column[2];
+    for (int side = 0; side < 4; side++) {
+        vec3 edge = vec3_scale(camera->column[side / 2],
+                               (side < 2 ? aspect : 1) * (side % 2 ? -1.0f : 1.0f));
+        vec3 inward =
+            vec3_normalize(vec3_add_scaled(vec3_negate(edge), ahead, vec3_dot(edge, edge)));
+        if (!reaches_beyond(body, camera->translation, inward))
+            return false;
+    }
+    return reaches_beyond(body, camera->translation, ahead);
+}
+
+static struct verdict judge_camera(const struct scene *scene, const struct affine *camera) {
+    const struct body *enclosure = find_enclosure(scene, camera->translation);
+    if (enclosure && !has_light_within(scene, enclosure))
+        return (struct verdict){SEES_DARK, (uint32_t)(enclosure - scene->bodies)};
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        if (may_be_in_view(&scene->bodies[index], camera,
+                           (float)scene->movie->width / (float)scene->movie->height))
+            return (struct verdict){SOUND, 0};
+    return (struct verdict){scene->body_count == 0 && scene->movie->sky_map ? SOUND : SEES_NOTHING,
+                            0};
+}
+
+static void update(struct verdict *verdict, struct verdict latest) {
+    if (verdict->kind == UNUSED || latest.kind == SOUND)
+        *verdict = latest;
+}
+
+/* The last verdict is that of a bookmark's view. */
+static void judge_frame(const struct scene *scene, double time, struct verdict *verdicts) {
+    const struct movie *movie = scene->movie;
+    const char *camera_name = movie_pose_camera(movie, time).name;
+    struct affine camera = scene_camera(scene, time);
+    const struct point_light *light = scene->point_lights;
+    for (uint32_t index = 0; index <= movie->object_count; index++) {
+        const struct movie_object *object =
+            index < movie->object_count ? &movie->objects[index] : &movie->view;
+        if (object->name == camera_name)
+            update(&verdicts[index], judge_camera(scene, &camera));
+        if (object->kind == OBJECT_POINT && verdicts[index].kind != SOUND)
+            update(&verdicts[index], judge_point(scene, light, camera.translation));
+        light += object->kind == OBJECT_POINT;
+    }
+    for (const struct body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+        if (verdicts[body->object_index].kind != SOUND && holds_lamp(body))
+            update(&verdicts[body->object_index], judge_lamp(scene, body, camera.translation));
+}
+
+static void warn(const struct scene *scene, const struct movie_object *object,
+                 struct verdict verdict, struct messages *messages) {
+    struct place place = {object->file, object->line};
+    const char *name = object->name,
+               *other =
+                   scene->body_count
+                       ? scene->movie->objects[scene->bodies[verdict.body_index].object_index].name
+                       : "";
+    const char *advice = object->kind == OBJECT_POINT
+                             ? "a spot shines along its +Z, which 'lookat' turns"
+                             : "a surface shines from its front only, which for a quad is +Z, and "
+                               "'lookat' turns that";
+    if (verdict.kind == FACES_WALL)
+        messages_add(messages, MESSAGE_WARNING, place,
+                     "the lamp '%s' faces into '%s', which stops its light; %s", name, other,
+                     advice);
+    else if (verdict.kind == FACES_AWAY)
+        messages_add(messages, MESSAGE_WARNING, place,
+                     "the lamp '%s' faces away from everything; %s", name, advice);
+    else if (verdict.kind == SHUT_IN)
+        messages_add(messages, MESSAGE_WARNING, place,
+                     "the lamp '%s' is shut inside '%s', which stops its light", name, other);
+    else if (verdict.kind == SEES_DARK)
+        messages_add(messages, MESSAGE_WARNING, place,
+                     "the camera '%s' sees nothing: it is inside '%s', where there is no light",
+                     name, other);
+    else if (verdict.kind == SEES_NOTHING)
+        messages_add(messages, MESSAGE_WARNING, place,
+                     "the camera '%s' sees nothing: no object is in its view", name);
+}
+
+bool mistakes_find(const struct movie *movie, struct messages *messages, struct error *err) {
+    struct verdict *verdicts = array_create((size_t)movie->object_count + 1, sizeof *verdicts);
+    if (!verdicts)
+        return error_out_of_memory(err);
+    struct scene *scene = scene_create(movie, err);
+    bool is_done = scene;
+    uint32_t count =
+        movie->frame_count < FRAME_SAMPLE_COUNT ? movie->frame_count : FRAME_SAMPLE_COUNT;
+    for (uint32_t index = 0; is_done && index < count; index++) {
+        double time =
+            movie_frame_time(movie, index ? 1 + (movie->frame_count - 1) * index / (count - 1) : 1);
+        is_done = scene_set_time(scene, time, err);
+        if (is_done)
+            judge_frame(scene, time, verdicts);
+    }
+    for (uint32_t index = 0; is_done && index <= movie->object_count; index++)
+        warn(scene, index < movie->object_count ? &movie->objects[index] : &movie->view,
+             verdicts[index], messages);
+    scene_destroy(scene);
+    free(verdicts);
+    return is_done;
+}
