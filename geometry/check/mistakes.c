@@ -198,6 +198,22 @@ static bool has_light_within(const struct scene *scene, const struct body *enclo
     return enclosure->mesh->material_count > 1;
 }
 
+/* Whether the camera is outside one face of the body's own box, and sees only away from it. */
+static bool looks_away(const struct body *body, const struct affine *camera, float aspect) {
+    vec3 eye = affine_point(&body->to_local, camera->translation),
+         ahead = affine_direction(&body->to_local, camera->column[2]);
+    vec3 spread =
+        vec3_add_scaled(vec3_abs(affine_direction(&body->to_local, camera->column[1])),
+                        vec3_abs(affine_direction(&body->to_local, camera->column[0])), aspect);
+    for (int axis = 0; axis < 3; axis++)
+        if ((eye.axis[axis] > body->mesh->upper.axis[axis] &&
+             ahead.axis[axis] >= spread.axis[axis]) ||
+            (eye.axis[axis] < body->mesh->lower.axis[axis] &&
+             -ahead.axis[axis] >= spread.axis[axis]))
+            return true;
+    return false;
+}
+
 static bool may_be_in_view(const struct body *body, const struct affine *camera, float aspect) {
     vec3 ahead = camera->column[2];
     for (int side = 0; side < 4; side++) {
@@ -208,7 +224,7 @@ static bool may_be_in_view(const struct body *body, const struct affine *camera,
         if (!reaches_beyond(body, camera->translation, inward))
             return false;
     }
-    return reaches_beyond(body, camera->translation, ahead);
+    return reaches_beyond(body, camera->translation, ahead) && !looks_away(body, camera, aspect);
 }
 
 static struct verdict judge_camera(const struct scene *scene, const struct affine *camera) {
