@@ -53,10 +53,11 @@ static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t
     }
     float error = supersample_error(shader, &moments, 0);
     size_t index = (size_t)y * blur->canvas->image->width + x;
-    blur->pools[index] = (struct gloss){.radiance = supersample_finish(shader, &moments),
-                                        .coverage = 1,
-                                        .roughness = 1,
-                                        .blur_pixels = POOLED_SHARE * least_blur};
+    blur->pools[index] =
+        (struct gloss){.radiance = supersample_finish(shader, &moments),
+                       .coverage = 1,
+                       .roughness = 1,
+                       .blur_pixels = float_min(POOLED_SHARE * least_blur, WIDEST_BLUR_PIXELS)};
     if (blur->canvas->glosses)
         blur->canvas->glosses[index] = shader->gloss;
     return error / sqrtf(gloss_pooled_pixels(POOLED_SHARE * least_blur));

@@ -360,14 +360,14 @@ static void note_gloss(struct shader *shader, const struct fan *fan, const struc
     bool is_mixed = gloss->finish && gloss->finish != surface->finish->plain;
     gloss->finish = surface->finish->plain;
     gloss->roughness = surface->finish->roughness;
-    gloss->coverage += child->importance[lane];
+    shader->gloss_weight += child->importance[lane];
     gloss->normal =
         vec3_add_scaled(gloss->normal, surface->shading_normal, child->importance[lane]);
     gloss->blur_pixels += is_mixed ? INFINITY : child->importance[lane] / float_max(blur, 0.1f);
 }
 
 float frustum_gloss_blur(const struct shader *shader) {
-    return shader->gloss.coverage > 0 ? shader->gloss.coverage / shader->gloss.blur_pixels : 0;
+    return shader->gloss_weight > 0 ? shader->gloss_weight / shader->gloss.blur_pixels : 0;
 }
 
 void frustum_begin_pixel(struct shader *shader, uint32_t seed, float pixel_angle_radians) {
@@ -375,6 +375,7 @@ void frustum_begin_pixel(struct shader *shader, uint32_t seed, float pixel_angle
     shader->pixel_angle_radians = pixel_angle_radians;
     shader->spot_count = 0;
     shader->gloss = (struct gloss){0};
+    shader->gloss_weight = 0;
 }
 
 static void follow_branch(struct shader *shader, const struct fan *fan, enum branch_kind kind,
@@ -437,6 +438,11 @@ static void add_specular(struct shader *shader, const struct frustum *frustum,
         if (!landing->finishes[lane]->is_specular || !landing->surfaces[lane].finish->is_specular)
             continue;
         fan.lanes |= 1u << lane;
+        /* From the surface and not the rays that go on, whose noise the filter would keep. */
+        const struct finish *finish = landing->surfaces[lane].finish;
+        if (finish->roughness > 0 && !(frustum->rough_lanes >> lane & 1))
+            shader->gloss.coverage +=
+                frustum->importance[lane] * (vec3_largest(finish->mirror) + finish->glass);
         choose_branches(shader, frustum, lane, &landing->surfaces[lane], fan.branches[lane]);
     }
     for (enum branch_kind kind = 0; kind < BRANCH_COUNT && fan.lanes; kind++)

@@ -33,8 +33,9 @@ struct shader {
     float pixel_angle_radians;
     uint32_t seed, spot_count;
     struct spot spots[SHADER_SPOT_CAPACITY];
-    /* Sums over the pixel's rays so far. `blur_pixels` holds the inverses, by coverage. */
+    /* Sums over the pixel's rays so far. `blur_pixels` holds the inverses, by weight. */
     struct gloss gloss;
+    float gloss_weight;
 };
 
 void frustum_begin_pixel(struct shader *shader, uint32_t seed, float pixel_angle_radians);

@@ -1,18 +1,23 @@
 #include "render/gloss.h"
 
-enum { REACH_PIXELS = 4 };
+enum { SURVEY_REACH_PIXELS = 2 };
 
-#define WIDEST_BLUR_PIXELS 2.0f
+/* Pixels pooled, for each square pixel of the blur. */
+#define POOLED_PER_SQUARE 8
+/* Where more grain than this would be left, a blur may grow by this ratio, up to this size. */
+#define GRAIN_LEVELS 0.75f
+#define WIDENING_RATIO 4
+#define WIDEST_WIDENED_PIXELS 4.0f
 
 float gloss_pooled_pixels(float blur_pixels) {
     float blur = float_min(blur_pixels, WIDEST_BLUR_PIXELS);
-    return 1 + 8 * blur * blur;
+    return 1 + POOLED_PER_SQUARE * blur * blur;
 }
 
 /* Close to a Gaussian of the smaller of the two blurs, and zero past 2.5 deviations. */
 static float neighbour_weight(const struct gloss *gloss, const struct gloss *other,
                               int square_distance) {
-    float blur = float_min(float_min(gloss->blur_pixels, other->blur_pixels), WIDEST_BLUR_PIXELS);
+    float blur = float_min(gloss->blur_pixels, other->blur_pixels);
     if (other->finish != gloss->finish || blur <= 0)
         return 0;
     float falloff = float_max(1 - (float)square_distance / (6.25f * blur * blur), 0);
@@ -25,7 +30,7 @@ static vec3 filter_pixel(const struct gloss *glosses, const struct image *image,
     const struct gloss *gloss = &glosses[(size_t)y * image->width + (size_t)x];
     if (gloss->blur_pixels <= 0 || gloss->coverage <= 0)
         return gloss->radiance;
-    int reach = (int)float_min(2.5f * gloss->blur_pixels, REACH_PIXELS);
+    int reach = (int)(2.3f * gloss->blur_pixels);
     vec3 sum = vec3_all(0);
     float coverage = 0;
     for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)image->height; row++)
@@ -38,6 +43,39 @@ static vec3 filter_pixel(const struct gloss *glosses, const struct image *image,
             coverage += weight * other->coverage;
         }
     return coverage > 0 ? vec3_scale(sum, gloss->coverage / coverage) : gloss->radiance;
+}
+
+static float widened_blur(const struct gloss *glosses, const struct image *image, int x, int y) {
+    const struct gloss *gloss = &glosses[(size_t)y * image->width + (size_t)x];
+    if (gloss->blur_pixels <= 0)
+        return 0;
+    const int reach = SURVEY_REACH_PIXELS;
+    float sharpness = 0, variance = 0, count = 0;
+    for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)image->height; row++)
+        for (int column = x > reach ? x - reach : 0;
+             column <= x + reach && column < (int)image->width; column++) {
+            const struct gloss *other = &glosses[(size_t)row * image->width + (size_t)column];
+            if (other->finish != gloss->finish)
+                continue;
+            sharpness += 1 / float_clamp(other->blur_pixels, 0.1f, WIDEST_BLUR_PIXELS);
+            variance += other->variance;
+            count++;
+        }
+    float blur = count / sharpness,
+          wanted_pixels = variance / count / (GRAIN_LEVELS * GRAIN_LEVELS);
+    return float_clamp(sqrtf(wanted_pixels / POOLED_PER_SQUARE), blur,
+                       float_min(WIDENING_RATIO * blur, WIDEST_WIDENED_PIXELS));
+}
+
+void gloss_widen(struct gloss *glosses, const struct image *image) {
+#pragma omp parallel for schedule(dynamic)
+    for (uint32_t y = 0; y < image->height; y++)
+        for (uint32_t x = 0; x < image->width; x++)
+            glosses[(size_t)y * image->width + x].widened_pixels =
+                widened_blur(glosses, image, (int)x, (int)y);
+#pragma omp parallel for
+    for (size_t index = 0; index < (size_t)image->width * image->height; index++)
+        glosses[index].blur_pixels = glosses[index].widened_pixels;
 }
 
 void gloss_add_to_image(const struct gloss *glosses, struct image *image) {

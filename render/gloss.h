@@ -6,6 +6,8 @@
 #include "geometry/scene/finish.h"
 #include "render/image/image.h"
 
+#define WIDEST_BLUR_PIXELS 2.0f
+
 /* The part of a pixel that came by way of the first rough surface on its paths. */
 struct gloss {
     vec3 radiance;
@@ -13,11 +15,17 @@ struct gloss {
     const struct finish *finish;
     vec3 normal;
     float roughness;
-    float blur_pixels; /* the deviation of the filter; 0 leaves the pixel to itself */
+    float blur_pixels;    /* the deviation of the filter; 0 leaves the pixel to itself */
+    float variance;       /* of the radiance, in squared levels of the whole pixel */
+    float widened_pixels; /* room for gloss_widen to work in */
 };
 
 /* How many pixels' worth of samples the filter pools. */
 float gloss_pooled_pixels(float blur_pixels);
+/* A pixel's few rays measure its blur poorly, and may all miss a bright thing that its neighbours
+ * found. So this takes each blur from the neighbourhood, and widens it where grain would be left.
+ */
+void gloss_widen(struct gloss *glosses, const struct image *image);
 /* Adds the filtered gloss, one for each pixel, to the image. */
 void gloss_add_to_image(const struct gloss *glosses, struct image *image);
 #endif

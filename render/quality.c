@@ -31,7 +31,7 @@ static const struct quality_settings good = {
                  .patch_shadows = {4, 0, 12},
                  .element_shadows = {32, 128, 32},
                  .pixel_shadows = {16, 64, 16},
-                 .probe_shadows = {1024, 4096, 64},
+                 .probe_shadows = {1024, 4096, 128},
                  .gathered_detail = {48, 1.7f, 8, 0.012f},
                  .direct_detail = {16, 1.6f, 7, 0.01f}},
     .pixels = {.most_sample_count = 256,

@@ -4,22 +4,29 @@
  * their strata instead of at the corners. */
 enum { CENTERING_DIGITS = 0x06a };
 
-/* In levels of 255. Stratified samples of an edge err by about 0.8 deviation * n^-3/4, and sRGB is
- * nearly a square root, with the slope 0.5 / sqrt(mean). Past white only the ratio matters. */
-float supersample_error(const struct shader *shader, const struct moments *moments, float glow) {
-    float pooled_pixels = gloss_pooled_pixels(frustum_gloss_blur(shader));
+/* Of the pixel's mean, in squared levels of 255, with each part counted by a share. Stratified
+ * samples of an edge err by about 0.8 deviation * n^-3/4, and sRGB is nearly a square root, with
+ * the slope 0.5 / sqrt(mean). Past white only the ratio matters. */
+static float variance_in_levels(const struct moments *moments, float sharp_share,
+                                float glossy_share, float glow) {
     float count = (float)moments->count, variance = 0;
     for (int channel = 0; channel < 3; channel++) {
         float sharp = moments->sum.sharp.axis[channel] / count,
               glossy = moments->sum.glossy.axis[channel] / count, mean = sharp + glossy;
         float spread =
-            float_max(moments->square_sum.sharp.axis[channel] / count - sharp * sharp, 0) +
-            float_max(moments->square_sum.glossy.axis[channel] / count - glossy * glossy, 0) /
-                pooled_pixels;
+            float_max(moments->square_sum.sharp.axis[channel] / count - sharp * sharp, 0) *
+                sharp_share +
+            float_max(moments->square_sum.glossy.axis[channel] / count - glossy * glossy, 0) *
+                glossy_share;
         spread = float_max(spread, glow > mean ? (glow - mean) * (glow - mean) / (2 * count) : 0);
         variance += spread / (mean < 1.2f ? mean + 0.005f : 8 * mean * mean) / 3;
     }
-    return 255 * 0.4f * sqrtf(variance / (count * sqrtf(count)));
+    return 255 * 0.4f * 255 * 0.4f * variance / (count * sqrtf(count));
+}
+
+float supersample_error(const struct shader *shader, const struct moments *moments, float glow) {
+    return sqrtf(
+        variance_in_levels(moments, 1, 1 / gloss_pooled_pixels(frustum_gloss_blur(shader)), glow));
 }
 
 struct pattern supersample_pattern(uint32_t first) {
@@ -52,6 +59,7 @@ vec3 supersample_finish(struct shader *shader, const struct moments *moments) {
     struct gloss *gloss = &shader->gloss;
     gloss->blur_pixels = frustum_gloss_blur(shader);
     gloss->radiance = vec3_scale(moments->sum.glossy, share);
+    gloss->variance = gloss->coverage > 0 ? variance_in_levels(moments, 0, 1, 0) : 0;
     gloss->coverage *= share;
     gloss->normal = vec3_normalize(gloss->normal);
     return vec3_scale(moments->sum.sharp, share);

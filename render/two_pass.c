@@ -184,8 +184,10 @@ static bool run_pass_two(struct two_pass *passes, double time, struct image *ima
     }
     bool is_drawn =
         lens.blurs ? draw_blurred(passes, &blur, err) : draw_tiles(passes, &blur, ROUND_SHARP, err);
-    if (is_drawn && canvas.glosses)
+    if (is_drawn && canvas.glosses) {
+        gloss_widen(canvas.glosses, image);
         gloss_add_to_image(canvas.glosses, image);
+    }
     free(canvas.glosses);
     return is_drawn;
 }

@@ -22,6 +22,7 @@ struct lamp {
     vec3 center;           /* of a sun, the unit direction to it */
     float radius;          /* of a bounding sphere; of a sun, the sine of its half angle */
     vec3 color;            /* with a mean of 1, unless a mirror has tinted it */
+    float color_spread;    /* of a cluster: the mean distance of its lamps' colours from that */
     float power;           /* radiance times area, which is flux over pi; of a sun, irradiance */
     vec3 axis;             /* the mean front normal, weighted by power; shorter if normals differ */
     float axis_cosine;     /* of the widest angle from the axis to a normal */

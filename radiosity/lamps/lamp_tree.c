@@ -31,6 +31,8 @@ static struct lamp summarize(const struct lamp *leaves, size_t count) {
         const struct lamp *leaf = &leaves[index];
         cluster.radius =
             float_max(cluster.radius, vec3_distance(leaf->center, cluster.center) + leaf->radius);
+        cluster.color_spread +=
+            leaf->power / cluster.power * vec3_distance(leaf->color, cluster.color);
         cluster.axis_cosine = float_min(
             cluster.axis_cosine, leaf->axis_cosine > 0 ? vec3_dot(unit_axis, leaf->axis) : -1);
     }
@@ -81,7 +83,8 @@ void lamp_tree_build(struct lamp *nodes, size_t root, struct lamp *leaves, size_
 }
 
 /* Taking a cluster for a point errs with the square of its angular size, and in first order where
- * the horizon or its own silhouette cuts it. Negative if it gives no light at all. */
+ * the horizon or its own silhouette cuts it, or its lamps differ in colour. Negative if it gives no
+ * light at all. */
 static float cluster_error(const struct lamp *cluster, vec3 position, vec3 normal) {
     vec3 toward = vec3_subtract(cluster->center, position);
     float distance = float_max(vec3_length(toward), 1e-12f), size = cluster->radius / distance;
@@ -99,8 +102,9 @@ static float cluster_error(const struct lamp *cluster, vec3 position, vec3 norma
     if (cluster->mixes_beams)
         return bound;
     float cut_by_silhouette = fabsf(facing) < spread ? 0.1f * float_min(spread, 1) : 0;
-    return bound *
-           float_min(0.5f * size * size + (fabsf(rise) < size ? 0.1f : 0) + cut_by_silhouette, 1);
+    return bound * float_min(0.5f * size * (size + cluster->color_spread) +
+                                 (fabsf(rise) < size ? 0.1f : 0) + cut_by_silhouette,
+                             1);
 }
 
 /* The point for which entries are being added to a cut; or its image, which sees the real lamps as
