@@ -7,7 +7,13 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-enum { MOST_TAPS = 8 };
+/* A footprint is widened until it is at most this many times as long as it is broad. */
+#define MOST_STRETCH 8.0f
+/* Taps overlap, or stripes as wide as their spacing would pass between them and beat. */
+#define TAP_SPACING 0.7f
+/* In widths, the length that one tap is taken to cover. Above 1, so most footprints need no more.
+ */
+#define TAP_REACH 1.1f
 
 /* The two texels about a place along one axis, and the share of the second. */
 struct pair {
@@ -69,8 +75,9 @@ ALWAYS_INLINE rgba bilinear(const struct texture *texture, enum picture_depth de
                                                    : mean;
 }
 
+/* One in the middle, and pairs about it. The last pair fades in, so that no seam shows. */
 struct taps {
-    int count;
+    float pair_count;
     float step[2]; /* from each to the next, in texture space */
     float width;   /* of each, in texels of the first level */
 };
@@ -83,28 +90,27 @@ static struct taps plan_taps(const struct texture *texture, const struct footpri
     float bx = footprint->sides[1][0] * columns, by = footprint->sides[1][1] * rows;
     float xx = ax * ax + bx * bx, yy = ay * ay + by * by, xy = ax * ay + bx * by;
     if (xx + yy <= 1)
-        return (struct taps){.count = 1, .width = sqrtf(float_max(xx, yy))};
+        return (struct taps){.width = sqrtf(float_max(xx, yy))};
     if (!(xx + yy < 1e18f))
-        return (struct taps){.count = 1, .width = 1e9f};
+        return (struct taps){.width = 1e9f};
     float half_gap = (xx - yy) / 2, spread = sqrtf(half_gap * half_gap + xy * xy);
     float length = sqrtf((xx + yy) / 2 + spread), breadth = fabsf(ax * by - ay * bx) / length;
-    struct taps taps = {.width = float_max(breadth, float_max(length / MOST_TAPS, 1))};
-    taps.count = (int)(length / taps.width + 0.5f); // NOLINT: never negative
-    if (taps.count < 2)
-        return (struct taps){.count = 1, .width = float_min(taps.width, length)};
+    struct taps taps = {.width = float_max(breadth, float_max(length / MOST_STRETCH, 1))};
+    taps.pair_count = (length / taps.width - TAP_REACH) / (2 * TAP_SPACING);
+    if (taps.pair_count <= 0)
+        return (struct taps){.width = float_min(taps.width, length)};
     float x = half_gap > 0 ? half_gap + spread : xy, y = half_gap > 0 ? xy : spread - half_gap;
-    float scale = length / ((float)taps.count * sqrtf(x * x + y * y));
+    float scale = TAP_SPACING * taps.width / sqrtf(x * x + y * y);
     taps.step[0] = x * scale / columns;
     taps.step[1] = y * scale / rows;
     return taps;
 }
 
-/* Bilinear blending widens a texel, so the level is a third of a step finer than the width. The
- * logarithm is read off the float's bits, and is linear between powers of two. */
+/* The logarithm is read off the float's bits, and is linear between powers of two. */
 static float level_for(const struct texture *texture, float width) {
     int32_t bits;
     memcpy(&bits, &width, sizeof bits);
-    float level = (float)(bits - 0x3f800000) * 0x1p-23f - 1.0f / 3;
+    float level = (float)(bits - 0x3f800000) * 0x1p-23f;
     return float_clamp(level, 0, (float)(texture->level_count - 1));
 }
 
@@ -115,17 +121,18 @@ ALWAYS_INLINE rgba mean_of_taps(const struct texture *texture, enum picture_dept
     uint32_t finer = (uint32_t)(int32_t)level;
     float coarser_share = level - (float)(int32_t)finer;
     rgba sum = {0};
-    for (int tap = 0; tap < taps->count; tap++) {
-        float along = (float)tap - (float)(taps->count - 1) / 2;
+    int last = taps->pair_count > 0 ? (int)taps->pair_count + 1 : 0;
+    for (int tap = -last; tap <= last; tap++) {
+        float along = (float)tap;
         float right = wrapped(center[0] + along * taps->step[0], wrap[0]);
         float down = 1 - wrapped(center[1] + along * taps->step[1], wrap[1]);
         rgba value = bilinear(texture, depth, finer, wrap, right, down, taps->width);
         if (coarser_share > 0)
             value +=
                 (bilinear(texture, depth, finer + 1, wrap, right, down, 0) - value) * coarser_share;
-        sum += value;
+        sum += value * float_min(taps->pair_count + 1 - fabsf(along), 1);
     }
-    return taps->count > 1 ? sum / (float)taps->count : sum;
+    return last > 0 ? sum / (1 + 2 * taps->pair_count) : sum;
 }
 
 struct texel texture_filter(const struct texture *texture, const enum texture_wrap wrap[2],

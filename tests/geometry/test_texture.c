@@ -133,9 +133,24 @@ static void a_long_footprint_blurs_only_along_itself(void **state) {
         stripes[index] = index % 2 ? 255 : 0;
     struct texture *texture = make_texture(*state, SIDE, SIDE, PNG_FORMAT_GRAY, stripes, as_data);
     assert_near(filter(texture, WRAP_REPEAT, 1.5f / SIDE, 0, 0.01f, 0.5f).color.x, 1, 1e-6);
-    for (int step = 0; step < 9; step++)
-        assert_near(filter(texture, WRAP_REPEAT, 0.01f * (float)step, 0, 0.5f, 0.01f).color.x, 0.5,
-                    1e-5);
+    texture_destroy(texture);
+}
+
+/* A true box over n stripes is off the mean by up to 0.5 / n, from the odd one at its end. The
+ * row of taps is a little shorter than the box, and is allowed a fifth more. */
+static void stripes_beat_about_as_little_as_under_a_box(void **state) {
+    uint8_t stripes[SIDE * SIDE];
+    for (size_t index = 0; index < sizeof stripes; index++)
+        stripes[index] = index % 2 ? 255 : 0;
+    struct texture *texture = make_texture(*state, SIDE, SIDE, PNG_FORMAT_GRAY, stripes, as_data);
+    uint64_t seed = 1;
+    for (int trial = 0; trial < 2000; trial++) {
+        float count = 2 + (float)random_below(&seed, 3000) / 100;
+        float breadth = count * (float)random_below(&seed, 100) / 100;
+        float place = (float)random_below(&seed, 1000) / 1000;
+        assert_near(filter(texture, WRAP_REPEAT, place, 0, count / SIDE, breadth / SIDE).color.x,
+                    0.5, 0.6 / count);
+    }
     texture_destroy(texture);
 }
 
@@ -186,6 +201,7 @@ int main(void) {
         SCRATCH_TEST(wrapping_and_orientation),
         SCRATCH_TEST(every_size_keeps_its_mean),
         SCRATCH_TEST(a_long_footprint_blurs_only_along_itself),
+        SCRATCH_TEST(stripes_beat_about_as_little_as_under_a_box),
         SCRATCH_TEST(clear_texels_lend_no_colour),
         SCRATCH_TEST(a_cut_out_is_sharp_near_and_keeps_its_coverage_far),
         cmocka_unit_test(the_checker_is_its_own_mean),
