@@ -23,6 +23,7 @@ struct packet {
     bool is_narrow;        /* the rays stay close together, as those of one pixel do */
     unsigned unbent_lanes; /* shadow rays that pass any glass straight, since no other ray can find
                               their lamp */
+    float shadow_width;    /* of a shadow ray at its origin; cut-outs are averaged over it */
     const float *times; /* NULL, or for each ray a share of the time that the shutter is open; only
                            if the scene is swept */
 };
@@ -75,6 +76,7 @@ static inline unsigned packet_active_lanes(const struct packet *packet) {
 static inline void packet_reset_options(struct packet *packet) {
     packet->is_narrow = false;
     packet->unbent_lanes = 0;
+    packet->shadow_width = 0;
     packet->times = NULL;
 }
 

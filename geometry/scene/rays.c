@@ -63,8 +63,9 @@ void rays_intersect(const struct scene *scene, struct packet *packet) {
 }
 
 /* The ray starts again beyond the plane that it crossed, so the edge between two triangles of a
- * pane dims it only once. */
-static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lane, float *reach) {
+ * pane dims it only once. Its width narrows to nothing at the lamp, by `taper` for each unit. */
+static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lane, float taper,
+                       float *reach) {
     const struct body *body = &scene->bodies[packet->body[lane]];
     const struct finish *plain = body_finish(body, packet->triangle[lane]);
     bool is_unbent = packet->unbent_lanes >> lane & 1;
@@ -77,8 +78,8 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
             vec3_add_scaled(packet_hit_point(packet, lane), direction, 1e-4f * body->radius);
     float cosine = fabsf(vec3_dot(surface.shading_normal, direction));
     struct finish painted;
-    surface_paint(scene, &surface, direction, 0, &painted);
     *reach -= packet->distance[lane] + 2 * surface.offset;
+    surface_paint(scene, &surface, direction, taper * float_max(*reach, 0), &painted);
     packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction, *reach);
     return finish_passed(surface.finish, cosine, is_unbent);
 }
@@ -86,15 +87,19 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
 static void pass_through_layers(const struct scene *scene, const struct packet *first_hits,
                                 float reach[PACKET_SIZE], vec3 passed[PACKET_SIZE]) {
     struct packet packet = *first_hits;
+    float tapers[PACKET_SIZE];
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        tapers[lane] = packet.shadow_width / float_max(reach[lane], 1e-12f);
     for (int layer = 0; packet_active_lanes(&packet); layer++) {
         for (unsigned rest = packet_active_lanes(&packet); rest; rest &= rest - 1) {
             int lane = __builtin_ctz(rest);
             bool has_hit = packet.body[lane] != NO_BODY;
             if (has_hit)
-                passed[lane] = layer < MOST_LAYERS
-                                   ? vec3_multiply(passed[lane],
-                                                   pass_layer(scene, &packet, lane, &reach[lane]))
-                                   : vec3_all(0);
+                passed[lane] =
+                    layer < MOST_LAYERS
+                        ? vec3_multiply(passed[lane], pass_layer(scene, &packet, lane, tapers[lane],
+                                                                 &reach[lane]))
+                        : vec3_all(0);
             if (!has_hit || vec3_largest(passed[lane]) <= 0)
                 packet.distance[lane] = -1;
         }
@@ -172,6 +177,7 @@ void rays_transmit_colors(const struct scene *scene, const struct mirror *mirror
     unsigned lanes = packet_active_lanes(&first);
     packet_clear(&second);
     second.unbent_lanes = packet->unbent_lanes;
+    second.shadow_width = packet->shadow_width;
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         if (lanes >> lane & 1) {
             float margin = crossings[lane] - first.distance[lane];

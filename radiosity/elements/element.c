@@ -93,6 +93,7 @@ uint32_t element_place(struct element *element, const struct scene *scene,
     element->normal = surface.normal;
     element->shading_normal = surface.shading_normal;
     element->offset = surface.offset;
+    element->bulge_height = bulge_of(scene, &surface).height;
     element->is_back = surface.is_back;
 
     element->patch = patch_set_find_surface(patches, scene, &surface);

@@ -37,7 +37,7 @@ struct element {
     bool exists; /* a surface of its facing is near */
     bool is_back;
     vec3 position, normal, shading_normal;
-    float offset;
+    float offset, bulge_height;
     uint32_t patch;
     vec3 tangents[2];
     bool is_covered;    /* something is close above it, so it may be inside a solid */

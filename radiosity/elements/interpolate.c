@@ -276,8 +276,10 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
     struct direct_query query = {
         .position = surface_ray_origin(surface, surface->normal),
         .normal = surface->shading_normal,
+        .bulge = bulge_of(lighting->scene, surface),
         .origins = origins,
         .origin_count = receiver->point_count,
+        .pixel_width = receiver->footprint,
         .other_irradiance =
             vec3_mean(irradiance_from_radiance(lighting_ambient(lighting, surface))),
         .seed = receiver->seed,

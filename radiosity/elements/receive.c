@@ -35,6 +35,7 @@ static struct irradiance receive_lamps(const struct lighting *lighting,
     vec3 origins[ORIGIN_COUNT];
     query.position = vec3_add_scaled(element->position, element->normal, element->offset);
     query.normal = element->shading_normal;
+    query.bulge = (struct bulge){element->normal, element->bulge_height, false};
     query.origins = origins;
     query.origin_count = ORIGIN_COUNT;
     query.is_timed = !element->name.space;

@@ -19,6 +19,7 @@ struct shadows {
     const struct scene *scene;
     const struct lamps *lamps;
     const struct direct_query *query;
+    struct bulge bulge;
     bool is_probing;
     uint64_t ray_count;
     struct packet packet;
@@ -97,6 +98,8 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
         return;
     int lane = shadows->lane_count++;
     packet_set_ray(&shadows->packet, lane, origin, sample.direction, sample.distance);
+    if (shadows->bulge.height > 0)
+        bulge_lift_ray(shadows->scene, &shadows->bulge, &shadows->packet, lane);
     shadows->packet.unbent_lanes |= (unsigned)lamp_is_unseen(leaf) << lane;
     shadows->lane_entries[lane] = entry_index;
     shadows->lane_weights[lane] = weight * beam;
@@ -244,12 +247,14 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     shadows.lamps = lamps;
     shadows.query = query;
     shadows.is_probing = true;
+    shadows.bulge = query->bulge;
     shadows.ray_count = 0;
     shadows.lane_count = 0;
     shadows.mirror = NULL;
     packet_clear(&shadows.packet);
     memset(shadows.lane_times, 0, sizeof shadows.lane_times);
     shadows.packet.times = query->is_timed && scene->is_swept ? shadows.lane_times : NULL;
+    shadows.packet.shadow_width = query->pixel_width;
     probe_lamps(&shadows);
     if (query->settings.most_ray_count)
         result.error = measure_penumbrae(&shadows);

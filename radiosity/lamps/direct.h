@@ -3,6 +3,7 @@
  * each lamp, and more follow only where it is partly hidden. */
 #ifndef RADIOSITY_LAMPS_DIRECT_H
 #define RADIOSITY_LAMPS_DIRECT_H
+#include "geometry/scene/bulge.h"
 #include "radiosity/lamps/lamps.h"
 #include "radiosity/settings.h"
 
@@ -32,10 +33,12 @@ static inline float error_visibility(float reflectance, float irradiance) {
 
 struct direct_query {
     vec3 position, normal; /* the position is already clear of its surface */
+    struct bulge bulge;
     /* Where the probes start, in turn. With no `cell_size`, the other rays start there too. */
     const vec3 *origins;
     uint32_t origin_count;
     float cell_size;
+    float pixel_width;      /* on the surface; the shadows of cut-outs are no sharper */
     float other_irradiance; /* against which the noise and error of this light are judged */
     uint32_t seed;
     bool is_timed; /* its rays spread over the shutter, which suits only a point that is still */

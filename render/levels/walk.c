@@ -1,5 +1,6 @@
 #include "render/levels/walk.h"
 
+#include "geometry/scene/bulge.h"
 #include "render/levels/scatter.h"
 
 /* Roulette starts at the first depth. From the second on some paths always end, so that even a
@@ -108,6 +109,14 @@ static unsigned land(struct block *block, unsigned lanes) {
     return hits;
 }
 
+/* A small lamp would show where each flat face folds the lobe of a smooth normal, or hides it. */
+static bool shows_facets(const struct surface *surface, vec3 incoming, float lamp_density) {
+    const float small_lamp_density = 10;
+    return lamp_density > small_lamp_density && surface->finish->translucent == 0 &&
+           !vec3_equal(surface->shading_normal, surface->normal) &&
+           vec3_dot(surface->shading_normal, incoming) < 0;
+}
+
 /* Next-event estimation. */
 static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_group group,
                              const struct mirror *mirror) {
@@ -131,13 +140,18 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
         }
         if (!(vec3_largest(sample.light) > 0))
             continue;
-        sample.light = vec3_multiply(sample.light,
-                                     scatter_toward(surface, packet_direction(&block->packet, lane),
-                                                    sample.direction, sample.density));
+        vec3 incoming = packet_direction(&block->packet, lane);
+        struct surface lit = *surface;
+        bool is_round = shows_facets(surface, incoming, sample.density);
+        lit.normal = is_round ? lit.shading_normal : lit.normal;
+        sample.light = vec3_multiply(
+            sample.light, scatter_toward(&lit, incoming, sample.direction, sample.density));
         if (!(vec3_largest(sample.light) > 0))
             continue;
         samples[lane] = sample;
         packet_set_ray(&shadows, lane, origin, sample.direction, sample.distance);
+        struct bulge bulge = is_round ? bulge_of(block->scene, surface) : (struct bulge){0};
+        bulge_lift_ray(block->scene, &bulge, &shadows, lane);
         /* No path can find a point by way of glass, so its light crosses unbent, as at every level.
          */
         shadows.unbent_lanes |= (unsigned)(sample.density == INFINITY) << lane;
