@@ -23,8 +23,8 @@ struct verdict {
 
 /* What a sheaf of rays from one lamp or camera met. */
 struct survey {
-    const struct scene *scene;
     struct packet packet;
+    const struct scene *scene;
     uint32_t ray_count, blocked_count, first_body, first_body_count;
 };
 
@@ -259,9 +259,11 @@ static void judge_frame(const struct scene *scene, double time, struct verdict *
             update(&verdicts[index], judge_point(scene, light, camera.translation));
         light += object->kind == OBJECT_POINT;
     }
-    for (const struct body *body = scene->bodies; body < scene->bodies + scene->body_count; body++)
+    for (uint32_t index = 0; index < scene->body_count; index++) {
+        const struct body *body = &scene->bodies[index];
         if (verdicts[body->object_index].kind != SOUND && holds_lamp(body))
             update(&verdicts[body->object_index], judge_lamp(scene, body, camera.translation));
+    }
 }
 
 static void warn(const struct scene *scene, const struct movie_object *object,

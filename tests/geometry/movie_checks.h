@@ -15,6 +15,8 @@
 /* Some roundings of doubles near 1, and of floats. */
 #define DOUBLE_ERROR 1e-12
 #define FLOAT_ERROR 1e-6
+#define HALF_ROOT_2 0.70710678118654752
+#define HALF_ROOT_3 0.86602540378443865
 
 struct stage {
     struct scratch scratch;
@@ -89,6 +91,47 @@ static inline void assert_message(const struct stage *stage, size_t index, enum 
      assert_near((pose).to_world.row[1][column], y, DOUBLE_ERROR),                                 \
      assert_near((pose).to_world.row[2][column], z, DOUBLE_ERROR))
 #define assert_position(pose, x, y, z) assert_column(pose, 3, x, y, z)
+
+/* A line that is refused, under an object named "thing" on line 3. */
+struct fault {
+    const char *line, *cause;
+};
+
+static inline void assert_faults(struct stage *stage, const char *prototype,
+                                 const struct fault *faults, size_t count) {
+    for (size_t index = 0; index < count; index++) {
+        char script[256];
+        (void)snprintf(script, sizeof script, "t\n1\nobject thing %s\n%s\n", prototype,
+                       faults[index].line);
+        assert_refused(stage, script, 4, faults[index].cause);
+        assert_int_equal(stage->messages.error_count, 0); /* no other follows from it */
+    }
+}
+
+/* The first object's pose, in a movie of 11 frames that begins with a cube named "a". */
+static inline struct object_pose pose_of_cube(struct stage *stage, const char *lines, double time) {
+    char script[1024];
+    (void)snprintf(script, sizeof script, "t\n11\nobject a cube\n%s\n", lines);
+    return movie_pose_object(stage_load(stage, script), 0, time);
+}
+
+/* Where that cube stands at one time. */
+struct position {
+    const char *lines;
+    double time, expected[3];
+};
+
+/* Column 3 is the position, and 0 is where the cube's X axis points. */
+static inline void assert_columns(struct stage *stage, int column, const struct position *cases,
+                                  size_t count) {
+    for (const struct position *next = cases; next < cases + count; next++) {
+        struct transform map = pose_of_cube(stage, next->lines, next->time).to_world;
+        for (int axis = 0; axis < 3; axis++)
+            if (!(fabs(map.row[axis][column] - next->expected[axis]) <= DOUBLE_ERROR))
+                fail_msg("%s\ngives %g %g %g at %g", next->lines, map.row[0][column],
+                         map.row[1][column], map.row[2][column], next->time);
+    }
+}
 
 /* Knuth's MMIX generator; its high bits are the good ones. */
 static inline uint32_t random_below(uint64_t *seed, size_t limit) {

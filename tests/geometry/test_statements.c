@@ -1,19 +1,5 @@
 #include "tests/geometry/movie_checks.h"
 
-struct fault {
-    const char *line, *cause;
-};
-
-static void assert_faults(struct stage *stage, const char *prototype, const struct fault *faults,
-                          size_t count) {
-    for (size_t index = 0; index < count; index++) {
-        char script[256];
-        (void)snprintf(script, sizeof script, "t\n1\nobject thing %s\n%s\n", prototype,
-                       faults[index].line);
-        assert_refused(stage, script, 4, faults[index].cause);
-    }
-}
-
 static void movie_statements_set_the_movie(void **state) {
     const struct movie *movie = stage_load(*state, "t\n3\nIMAGE 320,200\nsky .5 1 7\ntime -1 3\n");
     assert_int_equal(movie->width, 320);
@@ -78,6 +64,143 @@ static void every_look_can_be_keyed(void **state) {
     assert_near(material.translucent, 0.5, 0);
 }
 
+static void the_air_may_follow_the_time(void **state) {
+    const struct movie *movie =
+        stage_load(*state, "t\n3\nfps 30\nshutter .5\ntonemap filmic\nexposure (2*t)\nfog .1 .2 .3 "
+                           "(t/4)\nsky (t) 0 1\n");
+    struct atmosphere air = movie_atmosphere(movie, 0.5);
+    assert_near(movie->frames_per_second, 30, 0);
+    assert_int_equal(movie->tonemap, TONEMAP_FILMIC);
+    assert_near(air.exposure_stops, 1, 0);
+    assert_triple(air.fog_color.axis, 0.1, 0.2, 0.3, FLOAT_ERROR);
+    assert_near(air.fog_density, 0.125, 0);
+    assert_triple(air.sky.axis, 0.5, 0, 1, 0);
+    assert_true(movie->has_changing_sky);
+    assert_near(movie_shutter_interval(movie, 0.5).low, 0.375, 0);
+    assert_near(movie_shutter_interval(movie, 0.5).high, 0.625, 0);
+}
+
+static void a_colour_has_four_forms(void **state) {
+    static const struct {
+        const char *line;
+        double red, green, blue, alpha;
+    } cases[] = {
+        {"color hsv 30 1 1", 1, 0.5, 0, -1},
+        {"color hsv -120 .5 .8 .25", 0.4, 0.4, 0.8, 0.25},
+        {"color hsv (360*t) 1 1", 0, 1, 1, -1},
+        {"color hex FF8000", 1, 0.2158605, 0, -1},
+        {"color hex 0a00bc .5", 0.0030353, 0, 0.5028865, 0.5},
+        {"color RebeccaPurple", 0.1328683, 0.0331048, 0.3185468, -1},
+        {"color gray", 0.2158605, 0.2158605, 0.2158605, -1},
+        {"key 0 color red size 1\nkey 1 color hex 0000ff", 0.5, 0, 0.5, -1},
+        {"color (4*t) 0 (-t)", 1, 0, 0, -1},
+    };
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        struct look look = pose_of_cube(*state, cases[index].line, 0.5).look;
+        assert_triple(look.color, cases[index].red, cases[index].green, cases[index].blue,
+                      FLOAT_ERROR);
+        assert_near(look.color[3], cases[index].alpha, 0);
+    }
+}
+
+static void a_light_has_a_beam_that_can_be_keyed(void **state) {
+    struct object_pose pose = pose_of_cube(
+        *state, "light 1 2 3 spot 30 5 intensity (4*t) fade 1 limit 7\nfilter 1 .5 0\nunlit", 0.5);
+    assert_triple(pose.look.light.axis, 2, 4, 6, 0);
+    assert_memory_equal(&pose.beam, (&(struct beam){7, 1, 30, 5}), sizeof pose.beam);
+    assert_triple(pose.look.filter.axis, 1, 0.5, 0, 0);
+    assert_true(pose.look.is_unlit);
+    pose = pose_of_cube(
+        *state, "light 1 1 1 intensity 2\nkey 0 spot 10 0 intensity 0\nkey 1 spot 30 8 intensity 6",
+        0.5);
+    assert_triple(pose.look.light.axis, 3, 3, 3, 0);
+    assert_memory_equal(&pose.beam, (&(struct beam){INFINITY, 2, 20, 4}), sizeof pose.beam);
+    pose = pose_of_cube(
+        *state, "key 0 light 1 0 0 intensity 4\nkey 1 light 0 0 1\nlight 1 1 1 intensity 9", 0.5);
+    assert_triple(pose.look.light.axis, 2, 0, 0.5, 0);
+}
+
+static void bookmarks_key_a_camera_that_can_focus(void **state) {
+    const struct movie *movie =
+        stage_load(*state, "t\n3\nbookmark near at 0 -2 0 lookat 0 0 0 lens 20\nobject eye camera\n"
+                           "key 2 bookmark near focus 2 .1\nkey 4 bookmark far focus 6 "
+                           ".3\nbookmark far lens 60 at 4 -6 0 lookat 4 0 0\n");
+    struct camera_pose camera = movie_pose_camera(movie, movie_frame_time(movie, 2));
+    assert_triple(camera.position, 2, -4, 0, 0);
+    assert_triple(camera.direction, 0, 1, 0, 0);
+    assert_near(camera.lens_degrees, 40, 0);
+    assert_near(camera.focus_distance, 4, 0);
+    assert_near(camera.aperture_radius, 0.2, DOUBLE_ERROR);
+}
+
+static void the_shutter_never_spans_a_cut(void **state) {
+    const struct movie *movie = stage_load(
+        *state, "t\n3\nshutter 1\nobject first camera\nvisible 0 .6\nobject second camera\n");
+    assert_string_equal(movie_pose_camera(movie, 0.6).name, "first");
+    assert_string_equal(movie_pose_camera(movie, 0.7).name, "second");
+    assert_near(movie_shutter_interval(movie, 0.5).low, 0.25, 0);
+    assert_near(movie_shutter_interval(movie, 0.5).high, 0.6, FLOAT_ERROR);
+}
+
+static void a_polygon_is_written_out(void **state) {
+    struct stage *stage = *state;
+    const struct movie *movie = stage_load(
+        stage, "t\n1\nobject a polygon\npoints 0,0,0 2,0,0 2,1,0 1,1,0 1,2,0 0,2,0\n"
+               "object b a\ncolors 1 0 0\nnormals 0 3 4\nobject c a\ndetail 25 %\nobject d c\n");
+    const struct mesh *plain = movie->meshes[movie->objects[0].mesh_index],
+                      *painted = movie->meshes[movie->objects[1].mesh_index];
+    assert_int_equal(movie->mesh_count, 2);
+    assert_int_equal(plain->triangle_count, 4);
+    assert_null(plain->colors);
+    assert_triple(painted->colors[5].axis, 1, 0, 0, 0);
+    assert_triple(painted->normals[5].axis, 0, 0.6, 0.8, FLOAT_ERROR);
+    assert_near(movie->objects[3].detail.share, 0.25, 0);
+    assert_refused(stage, "t\n1\nobject a polygon\n", 3, "at least 3 points");
+    assert_refused(stage, "t\n1\nobject a polygon\npoints 0 0 0 1 0 0 0 1 0\ncolors 1 0 0 0 1 0\n",
+                   5, "2 colors for 3 points");
+    static const struct fault faults[] = {{"points 0 0 0 1 0", "found 5 numbers"},
+                                          {"points 0 0 0 1,5 0 0 0 1", "decimal comma"},
+                                          {"points 0 0 0 1 0 0 2 0 0", ""},
+                                          {"points 0 0 0 1 0 0 0 (t) 0", "cannot change"}};
+    assert_faults(stage, "polygon", faults, ARRAY_COUNT(faults));
+}
+
+static void smooth_objects_share_a_mesh_of_their_own(void **state) {
+    const struct movie *movie = stage_load(
+        *state,
+        "t\n1\nobject a cube\nsmooth 100\nobject b cube\nobject c a\nobject d cube\nsmooth\n");
+    assert_int_equal(movie->mesh_count, 3);
+    assert_int_equal(movie->objects[2].mesh_index, movie->objects[0].mesh_index);
+    assert_null(movie->meshes[movie->objects[1].mesh_index]->normals);
+    assert_near(fabsf(movie->meshes[movie->objects[0].mesh_index]->normals[0].x), 1 / sqrt(3),
+                FLOAT_ERROR);
+}
+
+static void pictures_are_layered_and_read_once(void **state) {
+    static const char picture[] =
+        "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x40\x20\x81\x80\x40\x20\x81";
+    struct stage *stage = *state;
+    scratch_write(&stage->scratch, "old wall.hdr", picture);
+    const struct movie *movie = stage_load(
+        stage,
+        "t\n2\nobject a cube\nmap image old wall.hdr order 2 tile 3 4 at (t) .5 angle 30 mix .25\n"
+        "map bump checker\nmap reflect \"old wall.hdr\" order 1\nobject b a\nsky old wall.hdr "
+        "angle (90*t) intensity 2\n");
+    struct layers layers = movie_pose_object(movie, 1, 0.5).layers;
+    assert_int_equal(layers.count, 3);
+    assert_true(layers.items[0].kind == LAYER_BUMP && !layers.items[0].texture &&
+                layers.items[0].mix == 1);
+    assert_true(layers.items[1].kind == LAYER_REFLECT &&
+                layers.items[1].texture == layers.items[2].texture);
+    const struct layer *top = &layers.items[2];
+    assert_true(top->tile[0] == 3 && top->tile[1] == 4 && top->at[0] == 0.5f &&
+                top->angle_degrees == 30 && top->mix == 0.25f);
+    assert_int_equal(movie->objects[1].changes, CHANGE_COLOR);
+    assert_triple(texture_texel(movie->sky_map, 0, 0).color.axis, 1, 0.5, 0.25, 0.01);
+    assert_triple(movie_atmosphere(movie, 0.5).sky.axis, 2, 2, 2, 0);
+    assert_near(movie_atmosphere(movie, 0.5).sky_angle_degrees, 45, 0);
+}
+
 static void an_attribute_without_effect_gets_a_warning(void **state) {
     struct stage *stage = *state;
     stage_load(stage,
@@ -131,6 +254,22 @@ static void bad_values_are_refused(void **state) {
         {"object \xF4\x90\x80\x80 cube", "UTF-8"},
         {"object self self", "not a prototype"},
         {"size \x01", "control byte"},
+        {"at \xE2\x88\x92"
+         "1 0 0",
+         "typeset minus"},
+        {"color hex #ff0000", "no '#'"},
+        {"color hsv 0 2 1", "saturation"},
+        {"angle 9 axis 0 0 0", "no axis"},
+        {"visible 1 0", "before its start"},
+        {"smooth 200", "crease angle"},
+        {"detail 0%", "above 0%"},
+        {"detail 2,5%", "decimal comma"},
+        {"points 0 0 0", "only for an object whose prototype is 'polygon'"},
+        {"sky absent.hdr", "absent.hdr"},
+        {"map image test.movie", "the picture"},
+        {"map image checker mix 2", "mix must be"},
+        {"key 0 lookat thing", "with no key"},
+        {"bookmark b at 1 2 3", "lookat X Y Z"},
     };
     assert_faults(*state, "cube", faults, ARRAY_COUNT(faults));
     assert_refused(*state, "t\n1\nobject a cube\nsize 1e10\n", 3, "wider than the limit");
@@ -148,6 +287,22 @@ static void a_slip_suggests_the_nearest_word(void **state) {
         {"object thign", "did you mean 'thing'?"},
         {"object a Spere", "did you mean 'sphere'?"},
         {"object a things", "did you mean 'thing'?"},
+        {"parent thong", "did you mean 'thing'?"},
+        {"lookat veiwer", "did you mean 'viewer'?"},
+        {"color tomatoe", "did you mean 'tomato'?"},
+        {"coloring to gren time 1", "did you mean 'green'?"},
+        {"light 1 1 1 intensty 4", "did you mean 'intensity'?"},
+        {"curve smoth", "did you mean 'smooth'?"},
+        {"tonemap flimic", "did you mean 'filmic'?"},
+        {"map bmup checker", "did you mean 'bump'?"},
+        {"map image wood.png tiles 2 2", "did you mean 'tile'?"},
+        {"move by 1 0 0 time 1 pingpnog 2", "did you mean 'pingpong'?"},
+        {"move by 1 0 0 time 1 vary easein", "did you mean 'ease-in'?"},
+        {"angle 30 axes 0 0 1", "did you mean 'axis'?"},
+        {"clock c modulo 2", "did you mean 'modulus'?"},
+        {"interpolate thing.colour key 0 value 1 1 1", "did you mean 'color'?"},
+        {"interpolate thin.rough key 0 value 1", "did you mean 'thing'?"},
+        {"at (sine(t)) 0 0", "did you mean 'sin'?"},
     };
     struct stage *stage = *state;
     assert_faults(stage, "cube", faults, ARRAY_COUNT(faults));
@@ -162,6 +317,14 @@ int main(void) {
         STAGE_TEST(a_point_at_infinity_is_a_sun),
         STAGE_TEST(keys_come_in_any_order_and_hold_their_ends),
         STAGE_TEST(every_look_can_be_keyed),
+        STAGE_TEST(the_air_may_follow_the_time),
+        STAGE_TEST(a_colour_has_four_forms),
+        STAGE_TEST(a_light_has_a_beam_that_can_be_keyed),
+        STAGE_TEST(bookmarks_key_a_camera_that_can_focus),
+        STAGE_TEST(the_shutter_never_spans_a_cut),
+        STAGE_TEST(a_polygon_is_written_out),
+        STAGE_TEST(smooth_objects_share_a_mesh_of_their_own),
+        STAGE_TEST(pictures_are_layered_and_read_once),
         STAGE_TEST(an_attribute_without_effect_gets_a_warning),
         STAGE_TEST(bad_values_are_refused),
         STAGE_TEST(a_slip_suggests_the_nearest_word),

@@ -62,6 +62,13 @@ static void change_flags_are_tight(void **state) {
         {"t\n5\nobject a cube\nkey 0 color 0 0 0 1\nkey 1 color 0 0 0 0\n", CHANGE_OPTICS},
         {"t\n5\nobject a cube\nglass 2\nkey 0 color 0 0 0\nkey 1 color 1 0 0\n",
          CHANGE_COLOR | CHANGE_OPTICS},
+        {"t\n5\nobject a cube\nat (2*pi)\nmove by 1 time 1 start -1\nturn by 0 0 9 time 1 start "
+         "2\n",
+         0},
+        {"t\n5\nclock c scale 0\nobject a cube\nclock c\nat (t)\n", 0},
+        {"t\n5\nobject a cube\nlookat viewer\nobject b camera\nat 5\nlens (30+t)\n", 0},
+        {"t\n5\nobject a cube\nlookat viewer\nobject b camera\nat (5+t)\n", CHANGE_PLACEMENT},
+        {"t\n5\nobject a cube\nparent b\nobject b cube\ncolor (t) 0 0\n", 0},
         {"t\n5\nobject a point\nkey 0 light 0 0 0\nkey 1 light 1 0 0\n", CHANGE_LIGHT},
         {"t\n5\nobject a point\nat 1 1 1 0\nkey 0 size 1\nkey 1 size 2\n",
          CHANGE_PLACEMENT | CHANGE_LIGHT},
@@ -97,8 +104,19 @@ static void assert_flags_hold(const struct movie *movie, uint32_t index) {
         }
         if (!(changes & CHANGE_COLOR))
             assert_memory_equal(pose.look.color, first.look.color, 3 * sizeof(float));
-        if (!(changes & CHANGE_OPTICS))
+        if (!(changes & CHANGE_OPTICS)) {
             assert_memory_equal(&pose.look.color[3], &first.look.color[3], sizeof(float));
+            assert_memory_equal(&pose.look.rough, &first.look.rough, sizeof(float));
+        }
+        if (!(changes & CHANGE_LIGHT)) {
+            assert_memory_equal(&pose.look.light, &first.look.light, sizeof pose.look.light);
+            assert_memory_equal(&pose.beam, &first.beam, sizeof pose.beam);
+        }
+        for (uint32_t layer = 0; layer < pose.layers.count; layer++)
+            assert_true(changes & (pose.layers.items[layer].kind == LAYER_IMAGE ? CHANGE_COLOR
+                                                                                : CHANGE_OPTICS) ||
+                        (pose.layers.items[layer].at[0] == first.layers.items[layer].at[0] &&
+                         pose.layers.items[layer].mix == first.layers.items[layer].mix));
     }
 }
 
@@ -123,12 +141,83 @@ static void a_flag_that_is_not_set_is_a_guarantee(void **state) {
     assert_true(unchanging_count > 0);
 }
 
+static void write_random_statements(FILE *file, uint64_t *seed, uint32_t index) {
+    static const char *const lines[] = {"clock fast",
+                                        "clock stopped",
+                                        "clock late",
+                                        "clock wavy",
+                                        "curve smooth",
+                                        "curve step",
+                                        "visible 0 .7",
+                                        "visible -9 9",
+                                        "lookat viewer",
+                                        "lookat 1 2 3",
+                                        "at (floor(t/4)) 0 0",
+                                        "at (sin(90*t)) 1 0",
+                                        "size (max(1, t))",
+                                        "center (t%3) 0 0",
+                                        "angle (t*0) axis 1 1 0",
+                                        "key -1 at 1\nkey .2 at 1\nkey 4 at 1",
+                                        "key .5 color red\nkey 3 color blue .5",
+                                        "key 1 rough 0\nkey 2 rough 1",
+                                        "move by 1 0 0 time .1 start -1",
+                                        "move by 1 0 0 time .1 start 1",
+                                        "turn by 9 axis 0 0 1 time .3 loop 2",
+                                        "resize to 1 time 1",
+                                        "coloring to lime time .2 start .9",
+                                        "light 1 1 1 intensity (abs(t)) spot 20 2",
+                                        "light 1 1 1 limit (min(9, 9+t))",
+                                        "map image checker at (t) 0",
+                                        "map bump checker mix (floor(t/9))"};
+    static const char *const fields[] = {
+        "size key 0 .5 1 value 1 1 2", "color key 0 1 value 1 0 0 1 0 0",
+        "angle cycle .3 key 0 1 value 0 0 1 0 0 1 0 9", "alpha start 2 key 0 1 value 0 1"};
+    uint32_t other = random_below(seed, index ? index : 1),
+             link = index ? random_below(seed, 8) : 9;
+    (void)fprintf(file, link == 0 ? "object n%u n%u\n" : "object n%u cube\n", index, other);
+    if (link >= 1 && link <= 3)
+        (void)fprintf(file, "%s n%u\n", link == 1 ? "lookat" : "parent", other);
+    if (link == 4)
+        (void)fprintf(file, "interpolate n%u.%s\n", index,
+                      fields[random_below(seed, ARRAY_COUNT(fields))]);
+    for (uint32_t count = random_below(seed, 4); count > 0; count--)
+        (void)fprintf(file, "%s\n", lines[random_below(seed, ARRAY_COUNT(lines))]);
+}
+
+static void the_guarantee_holds_for_every_statement(void **state) {
+    enum { OBJECT_COUNT = 1000 };
+    static const char *const cameras[] = {
+        "object eye camera\nat 9\n", "object eye camera\nat (9+t)\n",
+        "object eye camera\nat 9\nvisible 0 .5\nobject next camera\nat 8 0 0\n"};
+    struct stage *stage = *state;
+    for (uint64_t round = 0, seed = 3; round < ARRAY_COUNT(cameras); round++) {
+        const char *path = scratch_path(&stage->scratch, "random.movie");
+        FILE *file = fopen(path, "w");
+        assert_non_null(file);
+        (void)fputs("t\n21\ntime 0 1\nclock fast modulus .3 scale 9\nclock stopped scale 0\nclock "
+                    "late offset 5\nclock wavy from fast offset (cos(99*t))\n",
+                    file);
+        for (uint32_t index = 0; index < OBJECT_COUNT; index++)
+            write_random_statements(file, &seed, index);
+        (void)fputs(cameras[round], file);
+        assert_int_equal(fclose(file), 0);
+        const struct movie *movie = stage_load_file(stage, path);
+        int unchanging_count = 0;
+        for (uint32_t index = 0; index < OBJECT_COUNT; index++) {
+            assert_flags_hold(movie, index);
+            unchanging_count += movie->objects[index].changes == 0;
+        }
+        assert_true(unchanging_count > OBJECT_COUNT / 4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_span_follows_cameras_then_all_keys),
         STAGE_TEST(a_frame_on_a_key_up_to_rounding_is_on_it),
         STAGE_TEST(change_flags_are_tight),
         STAGE_TEST(a_flag_that_is_not_set_is_a_guarantee),
+        STAGE_TEST(the_guarantee_holds_for_every_statement),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

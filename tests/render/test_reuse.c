@@ -2,6 +2,7 @@
 #include <omp.h>
 #include <string.h>
 
+#include "geometry/base/array.h"
 #include "tests/support/set.h"
 
 enum { WIDTH = 56, HEIGHT = 40, FRAME_COUNT = 4 };
@@ -95,11 +96,53 @@ static void test_glows_do_not_depend_on_the_order(void **state) {
     assert_int_equal(check_every_order(*state).solve_count, 0);
 }
 
+/* A sky of two by one texels, which also serves as a map. */
+#define PICTURE "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\x80\x40\x20\x80\x20\x40\x80\x80"
+
+/* Each changes in one way only, so that nothing else can cause the work to be done again. */
+static void test_whatever_a_script_can_change(void **state) {
+    static const char *const changes[] = {
+        "map image p.hdr at (t/3) 0",
+        "mirror .4\nmap image checker angle (40*t)",
+        "mirror .8\nmap reflect checker tile (1+t) 1",
+        "map bump checker mix (3*t)",
+        "sky p.hdr angle (150*t)",
+        "sky (t) .2 .3",
+        "fog .5 .5 .5 (t/4)",
+        "clock c modulus .6\nclock c\nat (t) 0 .5\nvisible .1 1",
+        "clock c modulus .9\nclock c\nmove by 1 0 0 time 1\nshutter .5",
+        "lookat viewer\nobject view\nat (t) -4 2",
+        "parent arm\nobject arm point\nturn by 0 0 50 time 1",
+        "interpolate block.color key 0 1 value 1 0 0 0 0 1",
+        "unlit\ncoloring to red time 1",
+        "filter (t) .5 0",
+        "light 2 2 2 limit (3*t)",
+        "light 2 2 2 fade (2*t)",
+        "object lamp\nlight 9 9 9 spot (20+30*t) 5",
+        "object lamp\nlight 9 9 9 spot 30 5\nlookat (t) 0 0",
+        "object sun point\nat 1 0 1 0\nlight 2 2 2\nsize (30*t)",
+        "object view\nfocus (2+3*t) .2",
+    };
+    struct set *set = *state;
+    scratch_write(&set->scratch, "p.hdr", PICTURE);
+    for (size_t index = 0; index < ARRAY_COUNT(changes); index++) {
+        set_begin(set, FRAME_COUNT);
+        set->options.quality = QUALITY_DRAFT;
+        set_add(set,
+                "sky .1 .1 .1\nobject floor quad\nsize 4\nobject lamp point\nat -1 -1 2\nlookat 0 "
+                "0 0\nlight 9 9 9\n"
+                "object view camera\nat 0 -4 2\nobject block cube\nat 0 0 .5\n%s\n",
+                changes[index]);
+        check_every_order(set);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_a_moving_camera_needs_no_solve),
                                        SET_TEST(test_glows_do_not_depend_on_the_order),
                                        SET_TEST(test_changing_colours_need_no_form_factors),
                                        SET_TEST(test_a_moving_body_retraces_few_cells),
-                                       SET_TEST(test_changing_optics_and_a_moving_lamp)};
+                                       SET_TEST(test_changing_optics_and_a_moving_lamp),
+                                       SET_TEST(test_whatever_a_script_can_change)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
