@@ -46,10 +46,13 @@ static void find_box(const struct movie *movie, struct interval box[3]) {
 }
 
 /* From the front, the right and above, so that three sides of a box show. */
-static struct camera_pose look_at(const double center[3], double distance) {
+static struct camera_pose look_at(const double center[3], double distance, bool is_y_up) {
     struct camera_pose camera = {.name = "default",
                                  .lens_degrees = attribute_traits(ATTRIBUTE_LENS)->fallback};
     struct transform aim = rotation_aim((const double[3]){1, -2, 1});
+    if (is_y_up)
+        aim = transform_compose(&(struct transform){{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}},
+                                &aim);
     for (int axis = 0; axis < 3; axis++) {
         camera.position[axis] = center[axis] + distance * aim.row[axis][2];
         camera.direction[axis] = -aim.row[axis][2];
@@ -59,7 +62,7 @@ static struct camera_pose look_at(const double center[3], double distance) {
 }
 
 struct camera_pose framing_from_afar(void) {
-    return look_at((const double[3]){0}, MOTION_MAX_VALUE);
+    return look_at((const double[3]){0}, MOTION_MAX_VALUE, false);
 }
 
 struct camera_pose framing_camera(const struct movie *movie) {
@@ -74,5 +77,6 @@ struct camera_pose framing_camera(const struct movie *movie) {
     double narrowing = fmin(1, (double)movie->width / movie->height);
     double half_angle =
         atan(tan(attribute_traits(ATTRIBUTE_LENS)->fallback * (PI / 360)) * narrowing);
-    return look_at(center, MARGIN * (radius > 0 ? radius : 1) / sin(half_angle));
+    return look_at(center, MARGIN * (radius > 0 ? radius : 1) / sin(half_angle),
+                   movie->is_seen_y_up);
 }

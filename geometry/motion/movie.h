@@ -58,6 +58,7 @@ struct movie {
 
     uint32_t frame_count, width, height;
     double start_time, end_time;
+    bool is_seen_y_up; /* it is a lone model that stands so, and the default camera and sun turn */
     bool has_default_light; /* no emitter at any time and no `sky`: the renderer supplies both */
     uint32_t object_count, mesh_count;
     struct movie_object *objects;

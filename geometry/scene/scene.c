@@ -177,12 +177,13 @@ static bool add_objects(struct scene *scene) {
             return false;
     }
     scene->point_light_count += scene->dome.suns.count;
+    vec3 sun = default_sun_direction;
     if (movie->has_default_light)
-        scene->point_lights[scene->point_light_count++] =
-            (struct point_light){.position = default_sun_direction,
-                                 .strength = default_sun,
-                                 .is_sun = true,
-                                 .half_angle_radians = DEFAULT_SUN_HALF_ANGLE_RADIANS};
+        scene->point_lights[scene->point_light_count++] = (struct point_light){
+            .position = movie->is_seen_y_up ? vec3_make(sun.x, sun.z, -sun.y) : sun,
+            .strength = default_sun,
+            .is_sun = true,
+            .half_angle_radians = DEFAULT_SUN_HALF_ANGLE_RADIANS};
     return true;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/mesh/mesh_file.h"
 #include "geometry/motion/camera_plan.h"
 #include "geometry/motion/changes.h"
 #include "geometry/motion/faults.h"
@@ -12,6 +13,7 @@
 #include "geometry/script/actions.h"
 #include "geometry/script/interpolates.h"
 #include "geometry/script/smoothing.h"
+#include "geometry/texture/maps.h"
 
 enum { MAX_BLEND_DEPTH = 100 };
 
@@ -64,12 +66,27 @@ static bool find_emitter(const struct movie *movie, bool *is_mesh_dark) {
     return false;
 }
 
+/* A model with dials or screens, shown alone, would be lit by nothing else, and so nearly black. */
+static bool is_lone_model_without_lamps(const struct movie *movie) {
+    if (!mesh_file_has_extension(movie->path))
+        return false;
+    const struct mesh *mesh = movie->meshes[0];
+    for (uint32_t index = 0; index < mesh->material_count; index++) {
+        const struct material *material = &mesh->materials[index];
+        if (vec3_largest(material->emission) > 0 &&
+            !(material->maps && material->maps->maps[MAP_EMISSION].texture))
+            return false;
+    }
+    return true;
+}
+
 static bool choose_light(const struct reader *reader) {
     struct movie *movie = reader->movie;
     bool *is_mesh_dark = array_create(movie->mesh_count, sizeof *is_mesh_dark);
     if (!is_mesh_dark)
         return error_out_of_memory(reader->err);
-    movie->has_default_light = !reader->has_sky && !find_emitter(movie, is_mesh_dark);
+    movie->has_default_light = is_lone_model_without_lamps(movie) ||
+                               (!reader->has_sky && !find_emitter(movie, is_mesh_dark));
     free(is_mesh_dark);
     if (movie->has_default_light)
         messages_add(reader->messages, MESSAGE_NOTE, (struct place){movie->path, 0},
@@ -80,6 +97,8 @@ static bool choose_light(const struct reader *reader) {
 static void settle_cameras(struct movie *movie, struct messages *messages) {
     struct place place = {movie->path, 0};
     if (movie->camera_plan->camera_count == 0) {
+        movie->is_seen_y_up =
+            mesh_file_has_extension(movie->path) && movie->meshes[0]->says_y_is_up;
         movie->camera_plan->still = framing_camera(movie);
         messages_add(messages, MESSAGE_NOTE, place,
                      "there is no camera to use, so a default one frames the whole scene");

@@ -1,6 +1,7 @@
 /* What the textures and normals of a mesh file do to the picture. */
 #include <stdio.h>
 
+#include "geometry/script/script.h"
 #include "tests/geometry/pictures.h"
 #include "tests/support/set.h"
 
@@ -122,12 +123,33 @@ static void test_leaning_normals_let_no_light_into_a_room(void **state) {
     assert_near(image_whole_range(set_draw(set, 1, SIZE, SIZE)).most, 0, 0);
 }
 
+static void test_a_lone_model_is_upright_and_lit(void **state) {
+    struct set *set = *state;
+    struct error err = {0};
+    set->movie = script_load(MODELS "Collada/duck.dae", &set->messages, &err);
+    assert_non_null(set->movie);
+    struct camera_pose camera = movie_pose_camera(set->movie, 0);
+    assert_true(camera.up[1] > 0.9 && camera.direction[2] < -0.8);
+    /* The sky alone gives 1.3. */
+    assert_true(set_probe(set, vec3_make(0, 9, 0), vec3_make(0, 1, 0)).x > 2.5);
+
+    static const char *const glows[] = {"map_Ke", "Ke 1\nmap_Kd"};
+    for (size_t index = 0; index < ARRAY_COUNT(glows); index++) {
+        const char *card = write_halved_card(&set->scratch, glows[index]);
+        struct movie *movie = script_load(scratch_path(&set->scratch, card), &set->messages, &err);
+        assert_non_null(movie);
+        assert_int_equal(movie->has_default_light, index == 0);
+        movie_destroy(movie);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_a_texture_colours_the_bounced_light),
                                        SET_TEST(test_a_cut_out_shapes_its_shadow),
                                        SET_TEST(test_fine_stripes_are_their_mean_as_they_move),
                                        SET_TEST(test_so_are_the_shadows_of_fine_stripes),
                                        SET_TEST(test_smooth_normals_leave_no_dark_band),
-                                       SET_TEST(test_leaning_normals_let_no_light_into_a_room)};
+                                       SET_TEST(test_leaning_normals_let_no_light_into_a_room),
+                                       SET_TEST(test_a_lone_model_is_upright_and_lit)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
