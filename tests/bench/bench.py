@@ -24,6 +24,7 @@ from parts import Bench, measure_flicker, measure_quality, measure_scenes, measu
 from ranks import measure_ranks
 from runner import Runner
 from scale import measure_scale
+from scripts import measure_scripts
 from table import Table
 
 PARTS: dict[str, Callable[[Bench], list[Table]]] = {
@@ -33,6 +34,7 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "threads": measure_threads,
     "scale": measure_scale,
     "loading": measure_loading,
+    "scripts": measure_scripts,
     "detail": measure_detail,
     "comparing": measure_comparing,
     "ranks": measure_ranks,

@@ -1,3 +1,4 @@
+#include <glob.h>
 #include <omp.h>
 #include <unistd.h>
 
@@ -103,22 +104,46 @@ static void many_objects_and_keys_keep_their_values(void **state) {
     }
 }
 
-static void the_manuals_examples_load(void **state) {
-    static const char opening[] = "```movie\n";
-    struct stage *stage = *state;
-    struct text manual;
-    assert_true(text_open(&manual, "docs/script.md", &stage->err));
+/* A block marked "continued" adds to the script before it. Returns how many there are. */
+static int load_examples(struct stage *stage, const char *path) {
+    static const char opening[] = "```movie";
+    struct text page;
+    assert_true(text_open(&page, path, &stage->err));
+    char *script = calloc(span_length(page.rest) + 1, 1), *end = script;
+    assert_non_null(script);
     int count = 0;
-    for (char *next = manual.bytes; (next = strstr(next, opening)) != NULL; count++) {
-        char *script = next + strlen(opening);
-        next = strstr(script, "```");
+    for (char *next = page.bytes; (next = strstr(next, opening)) != NULL; count++) {
+        next += strlen(opening);
+        end = span_starts_with(span_of(next), " continued") ? end : script;
+        const char *lines = next + strcspn(next, "\n") + 1;
+        next = strstr(lines, "```");
         assert_non_null(next);
         *next++ = '\0';
+        end = stpcpy(end, lines);
         stage_load(stage, script);
         assert_int_equal(stage->messages.warning_count, 0);
     }
-    text_close(&manual);
-    assert_true(count > 0);
+    free(script);
+    text_close(&page);
+    return count;
+}
+
+static void every_script_that_the_docs_show_loads(void **state) {
+    glob_t pages;
+    assert_int_equal(glob("{README,docs/*}.md", GLOB_BRACE, NULL, &pages), 0);
+    int count = 0;
+    for (size_t index = 0; index < pages.gl_pathc; index++)
+        count += load_examples(*state, pages.gl_pathv[index]);
+    globfree(&pages);
+    assert_true(count >= 9);
+}
+
+static void every_scene_loads(void **state) {
+    glob_t scenes;
+    assert_int_equal(glob("scenes/*/*.movie", 0, NULL, &scenes), 0);
+    for (size_t index = 0; index < scenes.gl_pathc; index++)
+        stage_load_file(*state, scenes.gl_pathv[index]);
+    globfree(&scenes);
 }
 
 static const char sound_script[] =
@@ -176,7 +201,8 @@ int main(void) {
         STAGE_TEST(the_default_light_is_for_scenes_with_no_other),
         STAGE_TEST(an_oversized_script_is_refused_unread),
         STAGE_TEST(many_objects_and_keys_keep_their_values),
-        STAGE_TEST(the_manuals_examples_load),
+        STAGE_TEST(every_script_that_the_docs_show_loads),
+        STAGE_TEST(every_scene_loads),
         STAGE_TEST(every_truncation_is_sound_or_refused),
         STAGE_TEST(seeded_mutations_are_sound_or_refused),
     };
