@@ -35,5 +35,8 @@ bool reader_unexpected(struct reader *reader, struct span word, const char *expe
         if ((unsigned char)*byte < ' ')
             return READER_FAIL(reader, "expected %s, but found binary data or UTF-16 text",
                                expected);
+    if (memmem(word.begin, span_length(word), "\u00A0", strlen("\u00A0")))
+        return READER_FAIL(reader, "expected %s, but found a no-break space; use a plain one",
+                           expected);
     return READER_FAIL(reader, "expected %s, but found \"%.*s\"", expected, SPAN_ARGUMENTS(word));
 }

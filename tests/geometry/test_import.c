@@ -1,8 +1,10 @@
 /* The formats that Assimp reads: files made here, and those of Debian's assimp-testmodels. */
+#include <omp.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "geometry/base/inputs.h"
+#include "geometry/script/script.h"
 #include "geometry/texture/maps.h"
 #include "geometry/texture/paint.h"
 #include "tests/geometry/pictures.h"
@@ -177,6 +179,26 @@ static void other_peoples_files_bring_their_textures(void **state) {
     }
 }
 
+static void the_models_of_a_script_load_side_by_side(void **state) {
+    struct reading *reading = *state;
+    static const char script[] =
+        "many\n1\nobject a " MODELS "Collada/duck.dae\nobject b " MODELS
+        "OBJ/spider.obj\nobject c " MODELS "FBX/phong_cube.fbx\nobject d " MODELS
+        "glTF2/BoxTextured-glTF-Binary/BoxTextured.glb\n";
+    static const uint32_t triangle_counts[] = {4212, 1312, 12, 12};
+    omp_set_num_threads(4);
+    struct movie *movie = script_load(scratch_write(&reading->scratch, "a.movie", script),
+                                      &reading->messages, &reading->err);
+    assert_non_null(movie);
+    for (size_t index = 0; index < ARRAY_COUNT(triangle_counts); index++) {
+        const struct mesh *mesh = movie->meshes[movie->objects[index].mesh_index];
+        assert_sound(mesh);
+        assert_int_equal(mesh->triangle_count, triangle_counts[index]);
+        assert_int_equal(material_of(mesh, 0)->maps != NULL, index != 2);
+    }
+    movie_destroy(movie);
+}
+
 static void collada_numbers_may_follow_blanks(void **state) {
     assert_true(total_area(read_file(*state, MODELS "Collada/library_animation_clips.dae")) > 0);
 }
@@ -191,6 +213,7 @@ int main(void) {
         READING_TEST(bad_files_get_their_cause),
         READING_TEST(other_peoples_files_agree_across_formats),
         READING_TEST(other_peoples_files_bring_their_textures),
+        READING_TEST(the_models_of_a_script_load_side_by_side),
         READING_TEST(collada_numbers_may_follow_blanks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

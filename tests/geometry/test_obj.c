@@ -100,7 +100,7 @@ static void bad_files_get_their_line_and_cause(void **state) {
         {"v 0 0\n", 1, "has 2"},
         {"v 1-2 0\n", 1, "found \"1-2\""},
         {"vn 0 0\n", 1, "has 2"},
-        {"v\u00A00 0 0\n", 1, "expected a keyword"},
+        {"v\u00A00 0 0\n", 1, "expected a keyword, but found a no-break space"},
         {"\x01\x02\x03", 1, "binary data"},
     };
     assert_all_refused(*state, "a.obj", refusals, ARRAY_COUNT(refusals));
