@@ -165,7 +165,13 @@ $(FUZZ_READERS:%=fuzzer-%): fuzzer-%: $(BUILD)/tests/fuzz/fuzz_%
 		-max_len=4096 -verbosity=0 -print_final_stats=1 \
 		-artifact_prefix=out/fuzz/$*- $(BUILD)/corpus/$* tests/fuzz/seeds/$*
 
-bench: $(PROGRAM) ## Measure error, time and memory on SCENES, into out/bench/
+EMBREE_CLOCK := $(BUILD)/tests/bench/embree_clock
+CLOCKED := $(foreach width,4 8 16,rtcIntersect$(width) rtcOccluded$(width)) sources_update \
+	form_factors_update element_work_out direct_light
+$(EMBREE_CLOCK): %: %.o $(MAIN_SOURCE:%.c=$(BUILD)/%.o) $(LIBRARY)
+	$(LINK) $(CLOCKED:%=-Wl,--wrap=%) -o $@ $^ $(LIBRARIES)
+
+bench: $(PROGRAM) $(EMBREE_CLOCK) ## Measure error, time and memory on SCENES, into out/bench/
 	$(PYTHON) tests/bench/bench.py --program $(PROGRAM) --scenes '$(SCENES)' $(BENCH_FLAGS)
 
 # ---- Checking the source

@@ -30,12 +30,15 @@ struct tracer {
     bool has_turned_normals; /* Embree's normal is not the front's for some still body */
 };
 
-static bool check_device(RTCDevice device, struct error *err) {
-    enum RTCError code = rtcGetDeviceError(device);
+static bool check_code(enum RTCError code, struct error *err) {
     if (code == RTC_ERROR_OUT_OF_MEMORY)
         return error_out_of_memory(err);
     return code == RTC_ERROR_NONE || error_set(err, ERROR_SYSTEM, (struct place){0},
                                                "Embree failed with error %d", (int)code);
+}
+
+static bool check_device(RTCDevice device, struct error *err) {
+    return check_code(rtcGetDeviceError(device), err);
 }
 
 static RTCScene create_tree(RTCDevice device) {
@@ -123,11 +126,19 @@ static bool attach_bodies(struct tracer *tracer, struct error *err) {
     return check_device(tracer->device, err);
 }
 
-/* Embree builds each tree with all its threads, and keeps an error for each calling thread. */
+/* Embree spreads a large tree over its own threads, but not a small one. It keeps an error for each
+ * calling thread. */
 static bool build_trees(struct tracer *tracer, struct error *err) {
+    int code = RTC_ERROR_NONE;
+#pragma omp parallel for schedule(dynamic) reduction(max : code)
     for (uint32_t index = 0; index < tracer->mesh_count; index++)
-        if (tracer->mesh_trees[index])
+        if (tracer->mesh_trees[index]) {
             rtcCommitScene(tracer->mesh_trees[index]);
+            int own = (int)rtcGetDeviceError(tracer->device);
+            code = own > code ? own : code;
+        }
+    if (!check_code((enum RTCError)code, err))
+        return false;
     rtcCommitScene(tracer->parts[TRACER_STILL]);
     return tracer_update(tracer, err);
 }

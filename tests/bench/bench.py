@@ -22,6 +22,7 @@ from detail import measure_detail
 from loading import measure_loading
 from parts import Bench, measure_flicker, measure_quality, measure_scenes, measure_threads
 from ranks import measure_ranks
+from rays import measure_rays
 from runner import Runner
 from scale import measure_scale
 from scripts import measure_scripts
@@ -29,6 +30,7 @@ from table import Table
 
 PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "scenes": measure_scenes,
+    "rays": measure_rays,
     "flicker": measure_flicker,
     "quality": measure_quality,
     "threads": measure_threads,

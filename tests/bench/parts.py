@@ -76,23 +76,18 @@ def speed_row(bench: Bench, scene: Scene, run: Run) -> dict[str, Cell]:
 def measure_scenes(bench: Bench) -> list[Table]:
     errors, speeds = Table("Error"), Table("Speed")
     stages = Table("Milliseconds per frame in each stage (writing overlaps the others)")
-    rays = Table("Million rays a second in each stage")
     for scene in bench.timed_scenes():
         run = bench.runner.render(scene.movie)
         errors.rows += error_rows(scene, run)
         speeds.rows.append(speed_row(bench, scene, run))
         times: dict[str, Cell] = {"Scene": scene.name}
-        rates = times.copy()
         per_frame = 1000 / len(run.frame_ends)
         times["load"] = run.stats["seconds"]["load"] * per_frame
         for name, stage in run.stats["stages"].items():
             times[name] = stage["seconds"] * per_frame
-            has_rate = stage["rays"] and stage["seconds"]
-            rates[name] = stage["rays"] / stage["seconds"] / 1e6 if has_rate else None
         times["write"] = run.stats["seconds"]["write"] * per_frame
         stages.rows.append(times)
-        rays.rows.append(rates)
-    return [errors, speeds, stages, rays]
+    return [errors, speeds, stages]
 
 
 def measure_flicker(bench: Bench) -> list[Table]:
