@@ -21,13 +21,12 @@ static bool looks_like_formula(struct span word) {
     return false;
 }
 
-/* A minus sign or a no-break space from a word processor looks right, and is not. */
+/* A minus sign from a word processor looks right, and is not. */
 static bool fail_to_parse(struct reader *reader, struct span word, const char *what) {
     const char *hint = looks_like_formula(word) ? "; a formula goes in parentheses" : "";
     for (const char *cursor = word.begin; cursor < word.end; cursor++)
         if (*cursor & 0x80)
-            hint =
-                "; it holds a character beyond ASCII, such as a typeset minus or a no-break space";
+            hint = "; it holds a character beyond ASCII, such as a typeset minus";
     return READER_FAIL(reader, "'%.*s' is not a finite number (in %s)%s", SPAN_ARGUMENTS(word),
                        what, hint);
 }

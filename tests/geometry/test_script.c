@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <glob.h>
 #include <omp.h>
 #include <unistd.h>
@@ -173,24 +174,102 @@ static void assert_sound_or_refused(struct stage *stage, const char *bytes, size
     }
 }
 
+#define LANGUAGE_MOVIE "tests/fuzz/seeds/script/language.movie"
+
+/* Calls the check on a classic script, and on one with every statement. */
+static void with_both_scripts(struct stage *stage,
+                              void (*check)(struct stage *, const char *, size_t)) {
+    struct text language;
+    assert_true(text_open(&language, LANGUAGE_MOVIE, &stage->err));
+    check(stage, sound_script, strlen(sound_script));
+    check(stage, language.bytes, strlen(language.bytes));
+    text_close(&language);
+}
+
+static void truncate_everywhere(struct stage *stage, const char *script, size_t length) {
+    stage_load(stage, script);
+    for (size_t size = 0; size < length; size++)
+        assert_sound_or_refused(stage, script, size);
+}
+
+static void mutate(struct stage *stage, const char *original, size_t length) {
+    static const char bytes[] = "0019-.e \n\r,#\"'()=ztpq/\xFF";
+    uint64_t seed = 2;
+    for (int round = 0; round < 1500; round++) {
+        char script[2048];
+        assert_true(length < sizeof script);
+        memcpy(script, original, length);
+        for (int change = 0; change <= round % 3; change++) {
+            uint32_t position = random_below(&seed, length);
+            script[position] = bytes[random_below(&seed, sizeof bytes)];
+        }
+        assert_sound_or_refused(stage, script, length);
+    }
+}
+
+/* All that places, colours and lights the objects and the camera at one time, summed. */
+static double fingerprint(const struct movie *movie) {
+    struct camera_pose camera = movie_pose_camera(movie, 0.3);
+    double sum = camera.position[0] + camera.direction[1] + camera.lens_degrees +
+                 movie_atmosphere(movie, 0.3).sky.x;
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        struct object_pose pose = movie_pose_object(movie, index, 0.3);
+        for (int cell = 0; cell < 12; cell++)
+            sum += (cell + 1) * pose.to_world.row[cell / 4][cell % 4];
+        sum += pose.look.color[1] + pose.look.light.x + pose.beam.spot_degrees +
+               (float)pose.layers.count;
+    }
+    return sum;
+}
+
+static void retype(struct stage *stage, const char *script, size_t length) {
+    static const struct {
+        const char *start, *space, *line_end;
+        bool is_upper;
+    } styles[] = {{"\xEF\xBB\xBF", " ", "\r\n", false},
+                  {"", "\t", "\r", true},
+                  {"", " ", " \n", true},
+                  {"", "  ", "\n\xC2\xA0", false}};
+    double expected = fingerprint(stage_load(stage, script));
+    for (size_t style = 0; style < ARRAY_COUNT(styles); style++) {
+        char typed[8192], *end = stpcpy(typed, styles[style].start);
+        for (size_t index = 0; index + 1 < length; index++) {
+            char letter[2] = {styles[style].is_upper ? (char)toupper(script[index]) : script[index],
+                              0};
+            end = stpcpy(end, *letter == ' '    ? styles[style].space
+                              : *letter == '\n' ? styles[style].line_end
+                                                : letter);
+        }
+        assert_near(fingerprint(stage_load(stage, typed)), expected, 0);
+    }
+}
+
 static void every_truncation_is_sound_or_refused(void **state) {
-    stage_load(*state, sound_script);
-    for (size_t size = 0; size < sizeof sound_script; size++)
-        assert_sound_or_refused(*state, sound_script, size);
+    with_both_scripts(*state, truncate_everywhere);
 }
 
 static void seeded_mutations_are_sound_or_refused(void **state) {
-    static const char bytes[] = "0019-.e \n\r,#\"'(=z\xFF";
-    uint64_t seed = 2;
-    for (int round = 0; round < 2000; round++) {
-        char script[sizeof sound_script];
-        memcpy(script, sound_script, sizeof script);
-        for (int change = 0; change <= round % 3; change++) {
-            uint32_t position = random_below(&seed, sizeof script - 1);
-            script[position] = bytes[random_below(&seed, sizeof bytes)];
-        }
-        assert_sound_or_refused(*state, script, sizeof script - 1);
-    }
+    with_both_scripts(*state, mutate);
+}
+
+static void the_way_statements_are_typed_does_not_matter(void **state) {
+    struct stage *stage = *state;
+    with_both_scripts(stage, retype);
+    assert_refused(stage, "\xFF\xFEt", 0, "UTF-16");
+    assert_null(stage_try_file(stage, scratch_write_bytes(&stage->scratch, "test.movie",
+                                                          "t\0\n\0"
+                                                          "1\0\n\0",
+                                                          8)));
+    assert_contains(stage->err.cause, "UTF-16");
+}
+
+static void the_list_of_errors_ends_at_its_limit(void **state) {
+    struct stage *stage = *state;
+    char script[1024] = "t\n1\n", *end = script + strlen(script);
+    for (int index = 0; index < 2 * MESSAGES_MAX_ERRORS; index++)
+        end = stpcpy(end, "x\n");
+    assert_refused(stage, script, 2 + MESSAGES_MAX_ERRORS, "unknown statement");
+    assert_message(stage, MESSAGES_MAX_ERRORS - 1, MESSAGE_NOTE, 0, "only the first 100");
 }
 
 int main(void) {
@@ -205,6 +284,8 @@ int main(void) {
         STAGE_TEST(every_scene_loads),
         STAGE_TEST(every_truncation_is_sound_or_refused),
         STAGE_TEST(seeded_mutations_are_sound_or_refused),
+        STAGE_TEST(the_way_statements_are_typed_does_not_matter),
+        STAGE_TEST(the_list_of_errors_ends_at_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
