@@ -147,8 +147,8 @@ check: ## All that CI runs: test, test-install, lint and sanitize
 checks: sanitize test objects lint-source
 	@$(MAKE) test-install
 
-update-references: $(PROGRAM) $(BUILD)/tests/render/test_references ## Accept the pictures now rendered as the tests' references
-	PATCHLIGHT_UPDATE_REFERENCES=1 $(BUILD)/tests/render/test_references
+update-references: $(PROGRAM) $(BUILD)/tests/render/test_references ## Render the tests' references again, or only CASES
+	PATCHLIGHT_UPDATE_REFERENCES=1 $(BUILD)/tests/render/test_references '$(or $(CASES),*)'
 
 sanitize: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitizer
 	@UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g1 $(SANITIZERS)'
