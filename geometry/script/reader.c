@@ -39,7 +39,7 @@ char *reader_keep_text(struct reader *reader, struct span text) {
     return reader_keep(reader, text.begin, span_length(text));
 }
 
-bool reader_open(struct text *text, const char *path, struct error *err) {
+bool reader_open_script(struct text *text, const char *path, struct error *err) {
     if (!text_open(text, path, err))
         return false;
     for (char *space = text->bytes; (space = strstr(space, "\xC2\xA0")) != NULL;)

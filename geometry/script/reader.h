@@ -70,7 +70,7 @@ static inline bool byte_is_letter(char byte) {
 
 /* Opens a script or an included file. No-break spaces, which text copied from a web page has,
  * become plain ones. */
-bool reader_open(struct text *text, const char *path, struct error *err);
+bool reader_open_script(struct text *text, const char *path, struct error *err);
 /* Skips blank lines and comments, and gives the next line without its comment. False at the end.
  * To look ahead, pass a copy of the reader's text. */
 bool reader_scan_line(struct text *text, struct span *line);

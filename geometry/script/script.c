@@ -51,7 +51,7 @@ static bool read_script(struct reader *reader, const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > (off_t)STATEMENTS_MAX_MIB << 20)
         return READER_FAIL(reader, "the script is over the limit of %d MiB", STATEMENTS_MAX_MIB);
-    return reader_open(&reader->text, path, reader->err) && classic_read(reader) &&
+    return reader_open_script(&reader->text, path, reader->err) && classic_read(reader) &&
            statements_read(reader) && clocks_resolve(reader) && interpolates_resolve(reader) &&
            links_resolve(reader);
 }

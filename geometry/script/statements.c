@@ -142,7 +142,7 @@ static bool include(struct reader *reader, const char *path) {
         return false;
     struct text outer = reader->text, inner;
     struct error cause = {0};
-    if (!reader_open(&inner, path, &cause))
+    if (!reader_open_script(&inner, path, &cause))
         return error_set(reader->err, cause.kind, outer.place, "cannot include '%s': %s", path,
                          cause.cause);
     reader->text = inner;

@@ -39,8 +39,10 @@ static const struct reference_case {
     {"path", "mirror", "--level=path --spp=48", 1, 9, "mirror", NULL, NULL},
     {"wire", "blocks", "--level=wire", 1, 9, "wire", "blocks", "--level=wire"},
     {"flat", "blocks", "--level=flat", 1, 9, "flat", "blocks", "--level=flat"},
-    {"indirect", "room", "--show=indirect", 1, 9, "indirect", "room", "--show=indirect --quality=final"},
-    {"irradiance", "room", "--show=irradiance", 1, 9, "irradiance", "room", "--show=irradiance --quality=final"},
+    {"indirect", "room", "--show=indirect", 1, 9, "indirect", "room",
+     "--show=indirect --quality=final"},
+    {"irradiance", "room", "--show=irradiance", 1, 9, "irradiance", "room",
+     "--show=irradiance --quality=final"},
     {"detail", "daylight", "--detail=0.25", 1, 9, "daylight", NULL, NULL},
     {"atmosphere", "atmosphere", "", 1, 9, "atmosphere", "atmosphere", BY_PATH},
     {"beams", "beams", "", 1, 9, "beams", "beams", BY_LONG_PATH},
@@ -64,10 +66,13 @@ struct trial {
 };
 
 /* The program runs in the scratch folder, so it needs whole paths. */
-static void whole_path(char path[TEXT_CAPACITY], const char *folder, const char *name, const char *ending) {
+static void whole_path(char path[TEXT_CAPACITY], const char *folder, const char *name,
+                       const char *ending) {
     assert_non_null(getcwd(path, TEXT_CAPACITY));
     size_t length = strlen(path);
-    assert_in_range(snprintf(path + length, TEXT_CAPACITY - length, "/%s/%s%s", folder, name, ending), 1, TEXT_CAPACITY - length - 1);
+    assert_in_range(
+        snprintf(path + length, TEXT_CAPACITY - length, "/%s/%s%s", folder, name, ending), 1,
+        TEXT_CAPACITY - length - 1);
 }
 
 static void render(struct scratch *scratch, const char *scene, const char *options) {
@@ -76,7 +81,8 @@ static void render(struct scratch *scratch, const char *scene, const char *optio
     assert_true(snprintf(text, sizeof text, "%s", options) >= 0);
     const char *words[MOST_WORDS] = {"render", path, "--strict", "-o", "frames"};
     size_t count = 5;
-    for (char *word = strtok_r(text, " ", &rest); word && count + 1 < MOST_WORDS; word = strtok_r(NULL, " ", &rest))
+    for (char *word = strtok_r(text, " ", &rest); word && count + 1 < MOST_WORDS;
+         word = strtok_r(NULL, " ", &rest))
         words[count++] = word;
     assert_ends(program_run_list(scratch, (struct program_setting){0}, words), 0, "");
 }
@@ -90,7 +96,8 @@ static void matches_its_reference(void **state) {
     assert_true(snprintf(psnr, sizeof psnr, "--min-psnr=%g", item->least_psnr) > 0);
     assert_true(snprintf(bias, sizeof bias, "--max-bias=%g", item->most_bias) > 0);
     render(&trial->scratch, item->scene, item->options);
-    struct program_result result = PROGRAM_RUN(&trial->scratch, "compare", "frames", reference, psnr, bias);
+    struct program_result result =
+        PROGRAM_RUN(&trial->scratch, "compare", "frames", reference, psnr, bias);
     print_message("%s", result.output);
     if (result.status == 0)
         return;
@@ -124,7 +131,9 @@ int main(int argument_count, char **arguments) {
     bool updates = getenv("PATCHLIGHT_UPDATE_REFERENCES");
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
         trials[index].item = &cases[index];
-        tests[index] = (struct CMUnitTest){cases[index].name, updates ? makes_its_reference : matches_its_reference, open_trial, close_trial, &trials[index]};
+        tests[index] = (struct CMUnitTest){cases[index].name,
+                                           updates ? makes_its_reference : matches_its_reference,
+                                           open_trial, close_trial, &trials[index]};
     }
     if (argument_count > 1)
         cmocka_set_test_filter(arguments[1]);
