@@ -88,13 +88,35 @@ static vec3 flat_light_vector(const struct lamp *lamp, vec3 position, vec3 norma
 }
 
 /* The mean of max(0, cosine) over the cluster's normals. It is the axis's own where they all face
- * the point, and a quarter where they face every way. */
-static float cluster_projection(const struct lamp *lamp, vec3 direction) {
-    float mean = -vec3_dot(lamp->axis, direction), length = vec3_length(lamp->axis);
+ * the point, and a quarter where they face every way. The rim of a hollow sheet leans toward the
+ * point. */
+static float cluster_projection(const struct lamp *lamp, vec3 direction, float distance) {
+    float length = vec3_length(lamp->axis), facing = -vec3_dot(lamp->axis, direction);
+    float mean = facing - facing * facing * lamp->bow / distance;
     float spread = lamp->axis_cosine > 0 ? sqrtf(1 - lamp->axis_cosine * lamp->axis_cosine) : 2;
     float straddle = length * spread > fabsf(mean) ? 1 - fabsf(mean) / (length * spread) : 0;
     float scatter = float_max(1 - length * length, 0) * (length > 1e-3f ? straddle : 1) / 4;
     return (mean + sqrtf(mean * mean + scatter)) / 2;
+}
+
+/* A lamp at the offset t sends t / |t|^n, where n is 4 for those in one plane and 3 for those that
+ * face every way. To second order, a spread with the covariance S about the direction u scales that
+ * by 1 + n ((n + 2) u'Su - tr S) / 2 d^2, and adds -n Su / d^2. Both are bounded for a close point.
+ */
+static vec3 cluster_light_vector(const struct lamp *lamp, vec3 direction, float distance,
+                                 vec3 normal) {
+    const vec3 *rows = lamp->covariance;
+    vec3 stretched = vec3_make(vec3_dot(rows[0], direction), vec3_dot(rows[1], direction),
+                               vec3_dot(rows[2], direction));
+    float power = 3 + vec3_dot(lamp->axis, lamp->axis), square = distance * distance,
+          trace = rows[0].x + rows[1].y + rows[2].z;
+    vec3 bent = vec3_add_scaled(direction, stretched, -power / (square + power * trace));
+    float scaled = float_max(
+        square - power / 2 * ((power + 2) * vec3_dot(stretched, direction) - trace), 0.5f * square);
+    return round_light_vector(vec3_normalize(bent), 0.7f * lamp->radius / distance,
+                              lamp->power * cluster_projection(lamp, direction, distance) *
+                                  vec3_length(bent) / scaled,
+                              normal);
 }
 
 /* Exact on the disc's axis. */
@@ -122,14 +144,7 @@ vec3 lamp_light_vector(const struct lamp *lamp, vec3 position, vec3 normal) {
     if (lamp->shape != LAMP_CLUSTER)
         return round_light_vector(direction, lamp->radius / distance,
                                   lamp->power / 4 / (distance * distance), normal);
-    /* Seen face on, the parts of a flat cluster lie farther off than its centre, and more aslant.
-     * This is the second-order term for a square above a parallel surface. */
-    float facing = vec3_dot(lamp->axis, direction), flatness = vec3_dot(lamp->axis, lamp->axis);
-    float square =
-        distance * distance +
-        lamp->radius * lamp->radius * float_max(2 * facing * facing - 1.33f * flatness, -0.3f);
-    return round_light_vector(direction, 0.7f * lamp->radius / distance,
-                              lamp->power * cluster_projection(lamp, direction) / square, normal);
+    return cluster_light_vector(lamp, direction, distance, normal);
 }
 
 /* Uniform over the cone; the versine is written so that a narrow cone keeps its digits. */

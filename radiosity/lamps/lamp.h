@@ -18,13 +18,15 @@ enum lamp_shape {
 
 struct lamp {
     enum lamp_shape shape;
-    uint32_t first_child;  /* of a cluster; the second follows it */
-    vec3 center;           /* of a sun, the unit direction to it */
-    float radius;          /* of a bounding sphere; of a sun, the sine of its half angle */
-    vec3 color;            /* with a mean of 1, unless a mirror has tinted it */
-    float color_spread;    /* of a cluster: the mean distance of its lamps' colours from that */
-    float power;           /* radiance times area, which is flux over pi; of a sun, irradiance */
-    vec3 axis;             /* the mean front normal, weighted by power; shorter if normals differ */
+    uint32_t first_child; /* of a cluster; the second follows it */
+    vec3 center;          /* of a sun, the unit direction to it */
+    float radius;         /* of a bounding sphere; of a sun, the sine of its half angle */
+    vec3 color;           /* with a mean of 1, unless a mirror has tinted it */
+    float color_spread;   /* of a cluster: the mean distance of its lamps' colours from that */
+    vec3 covariance[3];   /* of a cluster's emitting points about its centre, by power */
+    float bow;   /* of a cluster: the mean of normal . offset from the centre; below 0 if hollow */
+    float power; /* radiance times area, which is flux over pi; of a sun, irradiance */
+    vec3 axis;   /* the mean front normal, weighted by power; shorter if normals differ */
     float axis_cosine;     /* of the widest angle from the axis to a normal */
     vec3 corner, edges[2]; /* of a flat lamp, lifted clear of its own surface */
     float area, radiance;  /* of a flat lamp or a sphere */

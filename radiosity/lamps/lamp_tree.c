@@ -9,6 +9,24 @@
 /* So few lamps cost less to list than to cluster. */
 enum { FEW_LAMPS = 6, DEEPEST_MIDDLE_SPLIT = 40 };
 
+static void add_outer_product(vec3 rows[3], vec3 vector, float weight) {
+    for (int axis = 0; axis < 3; axis++)
+        rows[axis] = vec3_add_scaled(rows[axis], vector, weight * vector.axis[axis]);
+}
+
+/* A flat lamp's own spread follows from the sum and the difference of its edges. */
+static void add_spread(struct lamp *cluster, const struct lamp *leaf) {
+    float share = leaf->power / cluster->power;
+    add_outer_product(cluster->covariance, vec3_subtract(leaf->center, cluster->center), share);
+    cluster->bow += share * vec3_dot(leaf->axis, vec3_subtract(leaf->center, cluster->center));
+    if (!lamp_is_flat(leaf))
+        return;
+    add_outer_product(cluster->covariance, vec3_subtract(leaf->edges[0], leaf->edges[1]),
+                      share / 24);
+    add_outer_product(cluster->covariance, vec3_add(leaf->edges[0], leaf->edges[1]),
+                      share / (leaf->shape == LAMP_TRIANGLE ? 72.0f : 24.0f));
+}
+
 static struct lamp summarize(const struct lamp *leaves, size_t count) {
     struct lamp cluster = {.shape = LAMP_CLUSTER, .axis_cosine = 1};
     double power = 0;
@@ -31,6 +49,7 @@ static struct lamp summarize(const struct lamp *leaves, size_t count) {
         const struct lamp *leaf = &leaves[index];
         cluster.radius =
             float_max(cluster.radius, vec3_distance(leaf->center, cluster.center) + leaf->radius);
+        add_spread(&cluster, leaf);
         cluster.color_spread +=
             leaf->power / cluster.power * vec3_distance(leaf->color, cluster.color);
         cluster.axis_cosine = float_min(

@@ -96,13 +96,32 @@ static float sphere_radius(const struct body *body) {
     return body->mesh->is_sphere ? sqrtf(square) / 2 : 0;
 }
 
+/* The mean over a small triangle, from the centres of its quarters. `corner` is its first corner
+ * within the mesh's triangle, and `step` its size against that one's. */
+static vec3 mean_emission(const struct body *body, struct paint_spot corner, float step) {
+    static const float sixths[4][2] = {{1, 1}, {4, 1}, {1, 4}, {2, 2}};
+    const struct finish *plain = body_finish(body, corner.triangle);
+    const uint32_t *vertices = body->mesh->triangles[corner.triangle];
+    struct paint paint = body_paint(body, plain);
+    struct paint_spot spot = corner;
+    for (int side = 0; side < 2; side++)
+        spot.axes[side] = vec3_scale(vec3_subtract(body->mesh->positions[vertices[side + 1]],
+                                                   body->mesh->positions[vertices[0]]),
+                                     0.35f * step);
+    vec3 mean = vec3_all(0);
+    for (int quarter = 0; quarter < 4; quarter++) {
+        spot.u = corner.u + sixths[quarter][0] * step / 6;
+        spot.v = corner.v + sixths[quarter][1] * step / 6;
+        struct material material = paint_material(&paint, &spot);
+        mean = vec3_add_scaled(mean, finish_painted(plain, &material).emission, 0.25f);
+    }
+    return mean;
+}
+
 /* A screen of two triangles still throws each colour from its own place, so a small mesh is cut
  * finer. */
 static bool add_painted(struct lamp_leaves *leaves, const struct body *body, uint32_t triangle,
                         const vec3 corners[3]) {
-    const struct finish *plain = body_finish(body, triangle);
-    const uint32_t *vertices = body->mesh->triangles[triangle];
-    struct paint paint = body_paint(body, plain);
     int count = (int)fmax(sqrt((double)PAINTED_LAMP_COUNT / body->mesh->triangle_count), 1);
     for (int part = 0; part < count * count; part++) {
         /* Those past the diagonal are turned about, and fill the gaps between the others. */
@@ -110,19 +129,14 @@ static bool add_painted(struct lamp_leaves *leaves, const struct body *body, uin
         bool is_turned = column + row >= count;
         float step = (is_turned ? -1.0f : 1.0f) / (float)count;
         float u = (float)is_turned + (float)column * step, v = (float)is_turned + (float)row * step;
-        struct paint_spot spot = {.triangle = triangle, .u = u + step / 3, .v = v + step / 3};
+        struct paint_spot spot = {.triangle = triangle, .u = u, .v = v};
         vec3 first = vec3_subtract(corners[1], corners[0]),
              second = vec3_subtract(corners[2], corners[0]), small[3];
         small[0] = vec3_add_scaled(vec3_add_scaled(corners[0], first, u), second, v);
-        for (int side = 0; side < 2; side++) {
-            small[side + 1] = vec3_add_scaled(small[0], side ? second : first, step);
-            spot.axes[side] = vec3_scale(vec3_subtract(body->mesh->positions[vertices[side + 1]],
-                                                       body->mesh->positions[vertices[0]]),
-                                         0.7f * step);
-        }
-        struct material material = paint_material(&paint, &spot);
+        small[1] = vec3_add_scaled(small[0], first, step);
+        small[2] = vec3_add_scaled(small[0], second, step);
         struct lamp lamp = flat_lamp(body, small, LAMP_TRIANGLE);
-        if (!lamp_leaves_add(leaves, lamp, finish_painted(plain, &material).emission, lamp.area))
+        if (!lamp_leaves_add(leaves, lamp, mean_emission(body, spot, step), lamp.area))
             return false;
     }
     return true;

@@ -37,8 +37,12 @@ static struct exchange measure(struct set *set) {
     struct patch_set *patches = patch_set_create(scene, settings.patch_count, &err);
     assert_non_null(patches);
     struct memo_budget budget = {0};
-    struct form_factors factors = {
-        .scene = scene, .patches = patches, .budget = &budget, .level = settings.patch_level};
+    const struct team alone = {0};
+    struct form_factors factors = {.team = &alone,
+                                   .scene = scene,
+                                   .patches = patches,
+                                   .budget = &budget,
+                                   .level = settings.patch_level};
     assert_true(form_factors_update(&factors));
     struct exchange exchange = {0};
     for (uint32_t index = 0; index < patches->count; index++)
