@@ -22,42 +22,43 @@
 
 enum { TEXT_CAPACITY = 4096, MOST_WORDS = 16 };
 
-/* A floor is 3 dB under the PSNR that was measured, rounded down: twice the squared error. The
- * limit on bias, in per cent, is half a point over what was measured, rounded up to a half; noise
- * hardly moves a mean. */
+/* A floor is 3 dB under the PSNR that was measured, rounded down: twice the squared error. It is
+ * at most 50, and 45 where the reference is the same kind of render, whose ties may break
+ * otherwise. The limit on bias, in per cent, is half a point over what was measured, rounded up to
+ * a half; noise hardly moves a mean. */
 static const struct reference_case {
     const char *name, *scene, *options;
     double least_psnr, most_bias;
     const char *reference;
     const char *made_from, *made_with; /* NULL if another case makes that reference */
 } cases[] = {
-    {"room", "room", "", 1, 9, "room", "room", BY_LONG_PATH},
-    {"draft", "room", "--quality=draft", 1, 9, "room", NULL, NULL},
-    {"final", "blocks", "--quality=final", 1, 9, "blocks", "blocks", BY_PATH},
-    {"radiosity", "room", "--level=radiosity", 1, 9, "room", NULL, NULL},
-    {"direct", "room", "--level=direct", 1, 9, "direct", "room-unbounced", BY_PATH},
-    {"path", "mirror", "--level=path --spp=48", 1, 9, "mirror", NULL, NULL},
-    {"wire", "blocks", "--level=wire", 1, 9, "wire", "blocks", "--level=wire"},
-    {"flat", "blocks", "--level=flat", 1, 9, "flat", "blocks", "--level=flat"},
-    {"indirect", "room", "--show=indirect", 1, 9, "indirect", "room",
+    {"room", "room", "", 39, 1, "room", "room", BY_LONG_PATH},
+    {"draft", "room", "--quality=draft", 35, 1, "room", NULL, NULL},
+    {"final", "blocks", "--quality=final", 50, 0.5, "blocks", "blocks", BY_PATH},
+    {"radiosity", "room", "--level=radiosity", 39, 1, "room", NULL, NULL},
+    {"direct", "room", "--level=direct", 44, 1, "direct", "room-unbounced", BY_PATH},
+    {"path", "mirror", "--level=path --spp=48", 29, 1, "mirror", NULL, NULL},
+    {"wire", "blocks", "--level=wire", 45, 0.5, "wire", "blocks", "--level=wire"},
+    {"flat", "blocks", "--level=flat", 45, 0.5, "flat", "blocks", "--level=flat"},
+    {"indirect", "room", "--show=indirect", 42, 1, "indirect", "room",
      "--show=indirect --quality=final"},
-    {"irradiance", "room", "--show=irradiance", 1, 9, "irradiance", "room",
+    {"irradiance", "room", "--show=irradiance", 38, 1, "irradiance", "room",
      "--show=irradiance --quality=final"},
-    {"detail", "daylight", "--detail=0.25", 1, 9, "daylight", NULL, NULL},
-    {"atmosphere", "atmosphere", "", 1, 9, "atmosphere", "atmosphere", BY_PATH},
-    {"beams", "beams", "", 1, 9, "beams", "beams", BY_LONG_PATH},
-    {"classic", "classic", "", 1, 9, "classic", "classic", BY_PATH},
-    {"clocks", "clocks", "", 1, 9, "clocks", "clocks", BY_PATH},
-    {"daylight", "daylight", "", 1, 9, "daylight", "daylight", BY_PATH},
-    {"glass", "glass", "", 1, 9, "glass", "glass", BY_LONG_PATH},
-    {"gloss", "gloss", "", 1, 9, "gloss", "gloss", BY_PATH},
-    {"lens", "lens", "", 1, 9, "lens", "lens", BY_PATH},
-    {"mirror", "mirror", "", 1, 9, "mirror", "mirror", BY_LONG_PATH},
-    {"screen", "screen", "", 1, 9, "screen", "screen", BY_PATH},
-    {"shutter", "shutter", "", 1, 9, "shutter", "shutter", BY_PATH},
-    {"sky-map", "sky-map", "", 1, 9, "sky-map", "sky-map", BY_LONG_PATH},
-    {"textures", "textures", "", 1, 9, "textures", "textures", BY_PATH},
-    {"veils", "veils", "", 1, 9, "veils", "veils", BY_PATH},
+    {"detail", "daylight", "--detail=0.25", 37, 1, "daylight", NULL, NULL},
+    {"atmosphere", "atmosphere", "", 50, 1, "atmosphere", "atmosphere", BY_PATH},
+    {"beams", "beams", "", 37, 1, "beams", "beams", BY_LONG_PATH},
+    {"classic", "classic", "", 44, 1, "classic", "classic", BY_PATH},
+    {"clocks", "clocks", "", 43, 1, "clocks", "clocks", BY_PATH},
+    {"daylight", "daylight", "", 40, 1, "daylight", "daylight", BY_PATH},
+    {"glass", "glass", "", 37, 1, "glass", "glass", BY_LONG_PATH},
+    {"gloss", "gloss", "", 35, 1, "gloss", "gloss", BY_PATH},
+    {"lens", "lens", "", 43, 1, "lens", "lens", BY_PATH},
+    {"mirror", "mirror", "", 37, 1, "mirror", "mirror", BY_LONG_PATH},
+    {"screen", "screen", "", 37, 1, "screen", "screen", BY_PATH},
+    {"shutter", "shutter", "", 43, 1, "shutter", "shutter", BY_PATH},
+    {"sky-map", "sky-map", "", 39, 1, "sky-map", "sky-map", BY_LONG_PATH},
+    {"textures", "textures", "", 39, 1, "textures", "textures", BY_PATH},
+    {"veils", "veils", "", 43, 1, "veils", "veils", BY_PATH},
 };
 
 struct trial {
