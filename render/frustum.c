@@ -8,6 +8,8 @@
 #define LEAST_IMPORTANCE 0.002f
 /* Above this a ray takes every way on, and below it one of them by chance. */
 #define SPLITTING_IMPORTANCE 0.1f
+/* A spot that counts for less cannot make a pixel's light look blocky. */
+#define WEIGHTY_IMPORTANCE 0.2f
 
 /* The share of a frustum's width over which each of its rays averages a picture. */
 #define SAMPLE_WIDTH 0.35f
@@ -137,8 +139,12 @@ static struct spot light_spot(struct shader *shader, const struct frustum *frust
     /* So can a small part of a pixel, and a dim reflection. */
     receiver.footprint *= (1.5f - 0.5f * float_min(2 * receiver.importance, 1)) /
                           sqrtf(float_clamp(frustum->importance[central], 0.2f, 1));
-    if (has_diffuse(spot.finish))
-        spot.diffuse_radiance = frustum_diffuse_radiance(shader, receiver).light;
+    if (has_diffuse(spot.finish)) {
+        struct shading shading = frustum_diffuse_radiance(shader, receiver);
+        spot.diffuse_radiance = shading.light;
+        if (receiver.importance > WEIGHTY_IMPORTANCE)
+            shader->smooth_pixels = float_min(shader->smooth_pixels, shading.smooth_pixels);
+    }
     if (has_highlight(shader, surface.finish))
         spot.highlight = highlight_radiance(
             &shader->reader, &surface, spot.direction,
@@ -360,6 +366,7 @@ static void note_gloss(struct shader *shader, const struct fan *fan, const struc
     bool is_mixed = gloss->finish && gloss->finish != surface->finish->plain;
     gloss->finish = surface->finish->plain;
     gloss->roughness = surface->finish->roughness;
+    gloss->depth += child->importance[lane] * (float)fan->parent->depth;
     shader->gloss_weight += child->importance[lane];
     gloss->normal =
         vec3_add_scaled(gloss->normal, surface->shading_normal, child->importance[lane]);
@@ -374,6 +381,7 @@ void frustum_begin_pixel(struct shader *shader, uint32_t seed, float pixel_angle
     shader->seed = seed;
     shader->pixel_angle_radians = pixel_angle_radians;
     shader->spot_count = 0;
+    shader->smooth_pixels = INFINITY;
     shader->gloss = (struct gloss){0};
     shader->gloss_weight = 0;
 }

@@ -32,6 +32,7 @@ struct shader {
     bool is_blurred; /* a pixel's rays spread over a lens or a shutter */
     float pixel_angle_radians;
     uint32_t seed, spot_count;
+    float smooth_pixels; /* the least among the spots that count for much */
     struct spot spots[SHADER_SPOT_CAPACITY];
     /* Sums over the pixel's rays so far. `blur_pixels` holds the inverses, by weight. */
     struct gloss gloss;

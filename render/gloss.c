@@ -1,13 +1,13 @@
 #include "render/gloss.h"
 
-enum { SURVEY_REACH_PIXELS = 2 };
+enum { SURVEY_REACH_PIXELS = 3 };
 
 /* Pixels pooled, for each square pixel of the blur. */
 #define POOLED_PER_SQUARE 8
 /* Where more grain than this would be left, a blur may grow by this ratio, up to this size. */
-#define GRAIN_LEVELS 0.75f
-#define WIDENING_RATIO 4
-#define WIDEST_WIDENED_PIXELS 4.0f
+#define GRAIN_LEVELS 0.6f
+#define WIDENING_RATIO 5
+#define WIDEST_WIDENED_PIXELS 7.0f
 
 float gloss_pooled_pixels(float blur_pixels) {
     float blur = float_min(blur_pixels, WIDEST_BLUR_PIXELS);
@@ -21,9 +21,11 @@ static float neighbour_weight(const struct gloss *gloss, const struct gloss *oth
     if (other->finish != gloss->finish || blur <= 0)
         return 0;
     float falloff = float_max(1 - (float)square_distance / (6.25f * blur * blur), 0);
-    /* A normal that differs by a part of the roughness already reflects something else. */
+    /* A normal that differs by a part of the roughness already reflects something else, and so
+     * does the same surface seen in a mirror. */
     return falloff * falloff * falloff *
-           float_ramp(vec3_distance(gloss->normal, other->normal), 0.5f * gloss->roughness, 0);
+           float_ramp(vec3_distance(gloss->normal, other->normal), 0.5f * gloss->roughness, 0) *
+           float_ramp(fabsf(gloss->depth - other->depth), 0.3f, 0);
 }
 
 static vec3 filter_pixel(const struct gloss *glosses, const struct image *image, int x, int y) {

@@ -15,6 +15,7 @@ struct gloss {
     const struct finish *finish;
     vec3 normal;
     float roughness;
+    float depth;          /* the mean count of smooth surfaces before that one */
     float blur_pixels;    /* the deviation of the filter; 0 leaves the pixel to itself */
     float variance;       /* of the radiance, in squared levels of the whole pixel */
     float widened_pixels; /* room for gloss_widen to work in */

@@ -24,7 +24,7 @@ static const struct quality_settings good = {
     .lighting = {.patch_count = 1100,
                  .patch_level = 1,
                  .residual_fraction = 5e-5,
-                 .quick_gather = {0, 2, 0.04f, {8, 32, 12}},
+                 .quick_gather = {0, 2, 0.05f, {8, 32, 12}},
                  .careful_gather = {1, 3, 0.007f, {16, 128, 24}},
                  .careful_pixels = 9,
                  .probe_gather = {.first_level = 3, .last_level = 5, .noise_fraction = 0.0005f},
@@ -36,7 +36,7 @@ static const struct quality_settings good = {
                  .direct_detail = {16, 1.6f, 7, 0.01f}},
     .pixels = {.most_sample_count = 256,
                .most_blur_sample_count = 256,
-               .noise_levels = 2,
+               .noise_levels = 2.5f,
                .deepest_bounce = 16,
                .highlight_ray_count = 16}};
 

@@ -4,6 +4,9 @@
  * their strata instead of at the corners. */
 enum { CENTERING_DIGITS = 0x06a };
 
+#define SQUARE_SMOOTH_PIXELS 5.0f
+#define SQUARE_BLUR_PIXELS 1.0f
+
 /* Of the pixel's mean, in squared levels of 255, with each part counted by a share. Stratified
  * samples of an edge err by about 0.8 deviation * n^-3/4, and sRGB is nearly a square root, with
  * the slope 0.5 / sqrt(mean). Past white only the ratio matters. */
@@ -32,7 +35,6 @@ float supersample_error(const struct shader *shader, const struct moments *momen
 struct pattern supersample_pattern(uint32_t first) {
     struct pattern pattern;
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
-
         struct square_point point = sample_sobol(first + lane, 0);
         pattern.x[lane] = (float)((uint32_t)(point.u * 4096) ^ CENTERING_DIGITS) / 4096;
         pattern.y[lane] = (float)((uint32_t)(point.v * 4096) ^ CENTERING_DIGITS) / 4096;
@@ -40,9 +42,7 @@ struct pattern supersample_pattern(uint32_t first) {
     return pattern;
 }
 
-void supersample_add(struct shader *shader, struct packet *packet, struct moments *moments) {
-    struct sight sights[PACKET_SIZE];
-    frustum_trace_eye(shader, packet, moments->count, sights);
+static void add_sights(const struct sight sights[PACKET_SIZE], struct moments *moments) {
     struct sight *sum = &moments->sum, *square_sum = &moments->square_sum;
     for (const struct sight *sight = sights; sight < sights + PACKET_SIZE; sight++) {
         sum->sharp = vec3_add(sum->sharp, sight->sharp);
@@ -54,6 +54,12 @@ void supersample_add(struct shader *shader, struct packet *packet, struct moment
     moments->count += PACKET_SIZE;
 }
 
+void supersample_add(struct shader *shader, struct packet *packet, struct moments *moments) {
+    struct sight sights[PACKET_SIZE];
+    frustum_trace_eye(shader, packet, moments->count, sights);
+    add_sights(sights, moments);
+}
+
 vec3 supersample_finish(struct shader *shader, const struct moments *moments) {
     float share = 1 / (float)moments->count;
     struct gloss *gloss = &shader->gloss;
@@ -61,8 +67,45 @@ vec3 supersample_finish(struct shader *shader, const struct moments *moments) {
     gloss->radiance = vec3_scale(moments->sum.glossy, share);
     gloss->variance = gloss->coverage > 0 ? variance_in_levels(moments, 0, 1, 0) : 0;
     gloss->coverage *= share;
+    gloss->depth /= float_max(shader->gloss_weight, 1e-30f);
     gloss->normal = vec3_normalize(gloss->normal);
     return vec3_scale(moments->sum.sharp, share);
+}
+
+/* A quarter of the samples leaves 4^(3/2) times the variance, or 4 times if they are pooled. The
+ * four pixels share their spots and their gloss, so both must be smooth over more than that. */
+static bool serves_square(const struct shader *shader, const struct moments *moments) {
+    float blur = frustum_gloss_blur(shader), noise = shader->settings.noise_levels;
+    return variance_in_levels(moments, 8, 4 / gloss_pooled_pixels(blur), 0) <= noise * noise &&
+           shader->smooth_pixels >= SQUARE_SMOOTH_PIXELS &&
+           (shader->gloss.coverage <= 0 || blur >= SQUARE_BLUR_PIXELS);
+}
+
+/* One pixel's pattern at twice the size leaves four samples in each of the four. */
+bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t y,
+                        vec3 sharps[SQUARE_PIXEL_COUNT]) {
+    struct pattern pattern = sampler->first_pattern;
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        pattern.x[lane] *= 2;
+        pattern.y[lane] *= 2;
+    }
+    struct packet packet;
+    struct sight sights[PACKET_SIZE];
+    struct moments moments = {0};
+    eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
+    frustum_trace_eye(sampler->shader, &packet, 0, sights);
+    add_sights(sights, &moments);
+    if (!serves_square(sampler->shader, &moments))
+        return false;
+    supersample_finish(sampler->shader, &moments);
+    sampler->shader->gloss.variance *= SQUARE_PIXEL_COUNT;
+    memset(sharps, 0, SQUARE_PIXEL_COUNT * sizeof *sharps);
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        vec3 *sharp = &sharps[(pattern.x[lane] >= 1) + 2 * (pattern.y[lane] >= 1)];
+        *sharp =
+            vec3_add_scaled(*sharp, sights[lane].sharp, (float)SQUARE_PIXEL_COUNT / PACKET_SIZE);
+    }
+    return true;
 }
 
 vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow) {

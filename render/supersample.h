@@ -29,4 +29,11 @@ struct supersampler {
 /* Returns the sharp part of the pixel, and leaves the glossy part in the shader. `glow` is the
  * radiance of anything bright that is known to touch the pixel. */
 vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow);
+
+enum { SQUARE_PIXEL_COUNT = 4 };
+
+/* Tries one packet for 2 by 2 pixels; false if they need more. Gives their sharp parts row by row,
+ * and leaves in the shader the glossy part that they share. */
+bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t y,
+                        vec3 sharps[SQUARE_PIXEL_COUNT]);
 #endif

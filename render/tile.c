@@ -227,12 +227,21 @@ static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, u
     return true;
 }
 
-/* Whether one diffuse surface, or the sky, fills the block. */
+/* False if what the specular surface shows there is not even enough. */
+static bool share_square(struct tile *tile, uint32_t left, uint32_t top) {
+    vec3 sharps[SQUARE_PIXEL_COUNT];
+    begin_pixel(tile, left, top);
+    if (!supersample_square(&tile->sampler, left, top, sharps))
+        return false;
+    for (uint32_t pixel = 0; pixel < SQUARE_PIXEL_COUNT; pixel++)
+        put_pixel(tile, left + pixel % 2, top + pixel / 2, sharps[pixel],
+                  &tile->sampler.shader->gloss);
+    return true;
+}
+
+/* Whether one flat surface, or the sky, fills the block. */
 static bool scout_block(struct tile *tile, uint32_t left, uint32_t top) {
     struct scout first = corner_scout(tile, left, top);
-    const struct finish *finish = scout_finish(tile, first);
-    if (finish && finish->is_specular)
-        return false;
     for (uint32_t y = top; y <= top + BLOCK_SIZE; y++)
         for (uint32_t x = left; x <= left + BLOCK_SIZE; x++)
             if (!on_same_surface(tile, first, corner_scout(tile, x, y), BLOCK_COSINE))
@@ -248,14 +257,16 @@ static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     begin_pixel(tile, left, top);
     bool filled = scout_block(tile, left, top);
     tile->has_centers = false;
-    if (filled && interpolate_square(tile, left, top, BLOCK_SIZE))
+    const struct finish *finish = scout_finish(tile, corner_scout(tile, left, top));
+    bool is_specular = finish && finish->is_specular;
+    if (filled && !is_specular && interpolate_square(tile, left, top, BLOCK_SIZE))
         return;
     for (int index = 0; index < INNER_COUNT && !filled; index++)
         cast_inner(tile, left, top, index);
     tile->has_centers = !filled;
     for (uint32_t quarter = 0; quarter < 4; quarter++) {
         uint32_t x = left + quarter % 2 * 2, y = top + quarter / 2 * 2;
-        if (filled && interpolate_square(tile, x, y, 2))
+        if (filled && (is_specular ? share_square(tile, x, y) : interpolate_square(tile, x, y, 2)))
             continue;
         for (uint32_t pixel = 0; pixel < 4; pixel++)
             draw_pixel(tile, x + pixel % 2, y + pixel / 2, filled);

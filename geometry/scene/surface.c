@@ -12,37 +12,42 @@ static vec3 shading_normal(const struct body *body, vec3 normal_local, vec3 face
     return fabsf(agreement) < 0.1f ? face_normal : vec3_scale(normal, copysignf(1, agreement));
 }
 
+/* The result is built in one step: filled field by field, it is copied out with a stall. */
 struct surface rays_surface(const struct scene *scene, const struct packet *packet, int lane) {
     const struct body *body = &scene->bodies[packet->body[lane]];
     const struct mesh *mesh = body->mesh;
-    struct surface surface = {.body_index = packet->body[lane],
-                              .triangle = packet->triangle[lane],
-                              .is_back = packet_hits_back(packet, lane),
-                              .u = packet->u[lane],
-                              .v = packet->v[lane],
-                              .finish = body_finish(body, packet->triangle[lane]),
-                              .vertex_color = vec3_all(1)};
+    uint32_t triangle = packet->triangle[lane];
+    bool is_back = packet_hits_back(packet, lane);
     vec3 front = packet_normal(packet, lane), corners[3];
     /* Scaled first, as the square of a tiny triangle's area underflows. */
     front = vec3_normalize(vec3_scale(front, 1 / float_max(vec3_largest(vec3_abs(front)), 1e-36f)));
-    surface.normal = surface.shading_normal = surface.is_back ? vec3_negate(front) : front;
-    body_triangle_corners(body, surface.triangle, corners);
+    vec3 normal = vec3_scale(front, is_back ? -1 : 1);
+    body_triangle_corners(body, triangle, corners);
     /* The error of the hit distance grows with the ray, so put the point back on the plane. It also
      * steps back along the ray, to stay this side of any wall that meets the plane here. */
     vec3 point = packet_hit_point(packet, lane);
-    surface.offset = body_ray_offset(body, corners, point, front);
-    point = vec3_add_scaled(point, packet_direction(packet, lane), -surface.offset);
-    surface.position =
-        vec3_add_scaled(point, front, vec3_dot(vec3_subtract(corners[0], point), front));
+    float offset = body_ray_offset(body, corners, point, front);
+    point = vec3_add_scaled(point, packet_direction(packet, lane), -offset);
+    point = vec3_add_scaled(point, front, vec3_dot(vec3_subtract(corners[0], point), front));
 
-    const uint32_t *vertices = mesh->triangles[surface.triangle];
+    const uint32_t *vertices = mesh->triangles[triangle];
     float u = packet->u[lane], v = packet->v[lane];
-    if (mesh->normals)
-        surface.shading_normal =
-            shading_normal(body, interpolate(mesh->normals, vertices, u, v), surface.normal);
-    if (mesh->colors)
-        surface.vertex_color = interpolate(mesh->colors, vertices, u, v);
-    return surface;
+    vec3 smooth = mesh->normals
+                      ? shading_normal(body, interpolate(mesh->normals, vertices, u, v), normal)
+                      : normal;
+    vec3 color = mesh->colors ? interpolate(mesh->colors, vertices, u, v) : vec3_all(1);
+    return (struct surface){.position = point,
+                            .normal = normal,
+                            .shading_normal = smooth,
+                            .relief = vec3_all(0),
+                            .vertex_color = color,
+                            .offset = offset,
+                            .is_back = is_back,
+                            .body_index = packet->body[lane],
+                            .triangle = triangle,
+                            .u = u,
+                            .v = v,
+                            .finish = body_finish(body, triangle)};
 }
 
 /* The footprint stretches along the slant, to a limit that keeps a silhouette from blurring. */

@@ -287,7 +287,7 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
         .settings = lighting->settings.pixel_shadows};
     query.settings.most_ray_count =
         (uint32_t)((float)query.settings.most_ray_count * importance) + 1;
-    query.settings.probe_ray_count /= importance < 0.4f ? 2 : 1;
+    query.settings.probe_ray_count /= importance < 0.2f ? 4 : importance < 0.9f ? 2 : 1;
     vec3 irradiance = direct_light(lighting->scene, &lighting->sources.lamps, &query,
                                    &reader->statistics.ray_count[STAGE_SHADOWS])
                           .value;
