@@ -15,7 +15,7 @@ struct sections {
     size_t size;
 };
 
-static struct sections solution_sections(const struct lighting *lighting, bool *is_steady) {
+static struct sections solution_sections(const struct lighting *lighting, void *is_steady) {
     size_t count = lighting->patches->count;
     struct sections sections = {
         .items = {{lighting->sources.terms, count * sizeof(struct patch_terms)},
@@ -23,7 +23,7 @@ static struct sections solution_sections(const struct lighting *lighting, bool *
                   {lighting->solution.sent, target_count(lighting->patches) * sizeof(color4)},
                   {lighting->solution.gathered, count * sizeof(color4)},
                   {lighting->beacons, count * sizeof(struct beacons)},
-                  {is_steady, sizeof *is_steady}}};
+                  {is_steady, sizeof(bool)}}};
     for (int index = 0; index < SECTION_COUNT; index++)
         sections.size += sections.items[index].size;
     return sections;

@@ -23,16 +23,16 @@ static const struct pattern staggered = {{0.2f, 1.2f, 2.2f, 3.2f, 0.6f, 1.6f, 2.
 static const float inner_offsets[INNER_COUNT][2] = {{0.5f, 0.5f}, {0.25f, 0.75f}, {0.75f, 0.25f}};
 
 struct tile {
+    struct packet corners[BLOCKS_ALONG][BLOCKS_ALONG], right_corners, bottom_corners, last_corner;
+    /* Of the block at hand. If one surface fills it, only the centres are ever cast. */
+    struct packet inner[INNER_COUNT], staggered;
+    bool has_centers;
     struct supersampler sampler;
     const struct scene *scene;
     const struct canvas *canvas;
     uint32_t left, top, width, height;
-    struct packet corners[BLOCKS_ALONG][BLOCKS_ALONG], right_corners, bottom_corners, last_corner;
     uint32_t shaded_corners[TILE_SIZE + 1]; /* a bit for each of the next that is filled */
     struct shading corner_shadings[TILE_SIZE + 1][TILE_SIZE + 1];
-    /* Of the block at hand. If one surface fills it, only the centres are ever cast. */
-    struct packet inner[INNER_COUNT], staggered;
-    bool has_centers;
 };
 
 static void cast(const struct tile *tile, float left, float top, const struct pattern *pattern,

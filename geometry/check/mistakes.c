@@ -1,5 +1,6 @@
 #include "geometry/check/mistakes.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
@@ -228,6 +229,7 @@ static bool may_be_in_view(const struct body *body, const struct affine *camera,
 }
 
 static struct verdict judge_camera(const struct scene *scene, const struct affine *camera) {
+    assert(scene->bodies);
     const struct body *enclosure = find_enclosure(scene, camera->translation);
     if (enclosure && !has_light_within(scene, enclosure))
         return (struct verdict){SEES_DARK, (uint32_t)(enclosure - scene->bodies)};

@@ -1,5 +1,6 @@
 #include "geometry/motion/strokes.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
@@ -35,6 +36,7 @@ bool strokes_announce(struct object_motion *motion, enum attribute attribute) {
 
 /* Hides those that start no sooner. */
 static bool lay(struct strokes *strokes, struct stroke stroke) {
+    assert(strokes->items || !strokes->count);
     while (strokes->count > 0 && strokes->items[strokes->count - 1].start >= stroke.start)
         strokes->count--;
     if (!ARRAY_RESERVE(strokes->items, strokes->capacity, strokes->count + 1))

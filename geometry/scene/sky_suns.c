@@ -134,7 +134,7 @@ static struct sky_sun disc(const struct cluster *cluster, double texel_radians) 
 
 bool sky_suns_find(struct sky_suns *suns, const struct texture *map) {
     *suns = (struct sky_suns){.ceiling = choose_ceiling(map)};
-    struct cluster all = {0}, clusters[MOST_SKY_SUNS];
+    struct cluster all = {0}, clusters[MOST_SKY_SUNS] = {0};
     bool has_memory = isinf(suns->ceiling) || list_glints(&all, map, suns->ceiling);
     if (has_memory && all.count)
         all = clusters[suns->count++] = measure(all.glints, all.count);

@@ -282,28 +282,28 @@ INLINE void store_hits(const struct query *query, int width, struct packet *pack
 }
 
 #if EMBREE_MAJOR == 3
-#define CALL(verb, Verb, width)                                                                    \
+#define CALL(Verb, width)                                                                          \
     struct RTCIntersectContext context;                                                            \
     rtcInitIntersectContext(&context);                                                             \
     context.flags =                                                                                \
         is_narrow ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;   \
-    if (width == 16)                                                                               \
-        verb##16(query->valid, tree, &context, (void *)query->fields);                             \
-    else if (width == 8)                                                                           \
-        verb##8(query->valid, tree, &context, (void *)query->fields);                              \
+    if ((width) == 16)                                                                             \
+        rtc##Verb##16(query->valid, tree, &context, (void *)query->fields);                        \
+    else if ((width) == 8)                                                                         \
+        rtc##Verb##8(query->valid, tree, &context, (void *)query->fields);                         \
     else                                                                                           \
-        verb##4(query->valid, tree, &context, (void *)query->fields)
+        rtc##Verb##4(query->valid, tree, &context, (void *)query->fields)
 #else
-#define CALL(verb, Verb, width)                                                                    \
+#define CALL(Verb, width)                                                                          \
     struct RTC##Verb##Arguments arguments;                                                         \
     rtcInit##Verb##Arguments(&arguments);                                                          \
     arguments.flags = is_narrow ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;     \
-    if (width == 16)                                                                               \
-        verb##16(query->valid, tree, (void *)query->fields, &arguments);                           \
-    else if (width == 8)                                                                           \
-        verb##8(query->valid, tree, (void *)query->fields, &arguments);                            \
+    if ((width) == 16)                                                                             \
+        rtc##Verb##16(query->valid, tree, (void *)query->fields, &arguments);                      \
+    else if ((width) == 8)                                                                         \
+        rtc##Verb##8(query->valid, tree, (void *)query->fields, &arguments);                       \
     else                                                                                           \
-        verb##4(query->valid, tree, (void *)query->fields, &arguments)
+        rtc##Verb##4(query->valid, tree, (void *)query->fields, &arguments)
 #endif
 
 INLINE unsigned intersect_at_width(RTCScene tree, int width, struct packet *packet,
@@ -315,7 +315,7 @@ INLINE unsigned intersect_at_width(RTCScene tree, int width, struct packet *pack
         if (!(lanes >> first & ((1u << width) - 1)))
             continue;
         load_rays(query, width, packet, first, lanes >> first);
-        CALL(rtcIntersect, Intersect, width);
+        CALL(Intersect, width);
         store_hits(query, width, packet, first);
         for (int lane = 0; lane < width; lane++)
             hits |= (unsigned)(FIELD(hit.geomID)[lane].integer != RTC_INVALID_GEOMETRY_ID)
@@ -333,7 +333,7 @@ INLINE unsigned occlude_at_width(RTCScene tree, int width, const struct packet *
         if (!(lanes >> first & ((1u << width) - 1)))
             continue;
         load_rays(query, width, packet, first, lanes >> first);
-        CALL(rtcOccluded, Occluded, width);
+        CALL(Occluded, width);
         for (int lane = 0; lane < width; lane++)
             hits |= (unsigned)(FIELD(ray.tfar)[lane].number < 0) << (first + lane);
     }

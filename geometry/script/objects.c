@@ -1,5 +1,6 @@
 #include "geometry/script/objects.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
@@ -48,6 +49,7 @@ static bool append(struct reader *reader, struct span name) {
         return READER_FAIL(reader, "a movie may have at most %d objects", OBJECTS_MAX_COUNT);
     if (!ARRAY_RESERVE(movie->objects, reader->object_capacity, (size_t)movie->object_count + 1))
         return error_out_of_memory(reader->err);
+    assert(movie->objects);
     reader->object = &movie->objects[movie->object_count++];
     *reader->object = (struct movie_object){.name = strndup(name.begin, span_length(name)),
                                             .file = reader->text.place.file,
@@ -71,6 +73,7 @@ bool objects_define(struct reader *reader, struct span name) {
 }
 
 static void offer_objects(struct nearest *nearest, const struct movie *movie, uint32_t count) {
+    assert(movie->objects || !count);
     for (uint32_t index = 0; index < count; index++)
         nearest_offer(nearest, movie->objects[index].name);
 }

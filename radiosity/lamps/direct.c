@@ -16,13 +16,13 @@ struct tally {
 };
 
 struct shadows {
+    struct packet packet;
     const struct scene *scene;
     const struct lamps *lamps;
     const struct direct_query *query;
     struct bulge bulge;
     bool is_probing;
     uint64_t ray_count;
-    struct packet packet;
     int lane_count;
     const struct mirror *mirror; /* of all the waiting lanes */
     uint32_t lane_entries[PACKET_SIZE];
