@@ -71,6 +71,7 @@ static struct survey survey_cone(const struct scene *scene, vec3 origin, vec3 ax
 
 /* The one opaque body that lies all about the point, or NULL. */
 static const struct body *find_enclosure(const struct scene *scene, vec3 point) {
+    assert(scene->bodies);
     struct survey survey = survey_cone(scene, point, vec3_make(0, 0, 1), -1, RAY_FOREVER);
     return survey.first_body_count == RAY_COUNT ? &scene->bodies[survey.first_body] : NULL;
 }
@@ -229,7 +230,6 @@ static bool may_be_in_view(const struct body *body, const struct affine *camera,
 }
 
 static struct verdict judge_camera(const struct scene *scene, const struct affine *camera) {
-    assert(scene->bodies);
     const struct body *enclosure = find_enclosure(scene, camera->translation);
     if (enclosure && !has_light_within(scene, enclosure))
         return (struct verdict){SEES_DARK, (uint32_t)(enclosure - scene->bodies)};

@@ -81,11 +81,6 @@ static void bad_pfm_is_refused_with_its_cause(void **state) {
     }
 }
 
-/* LoadEXRFromMemory in tinyexr 1.0.1 loses its own copy of the header when pixels are missing. */
-const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier,cert-dcl*)
-    return "leak:libtinyexr";
-}
-
 /* A PNG's last 12 bytes only mark its end, after every pixel and its checksum. */
 static void file_cut_anywhere_is_refused(void **state) {
     for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++) {
