@@ -138,12 +138,21 @@ static double estimate_truth_psnr(const struct survey *survey) {
                            sqrt((double)truth->sample_count / noisy->sample_count - 1));
 }
 
+/* A detail that removed no triangle differs from the full one only by the noise of the clock. */
+static bool saves_nothing(const struct survey *survey, const struct trial *trial) {
+    for (size_t index = 0; trial->detail_pixels > 0 && index < survey->count; index++)
+        if (survey->trials[index].detail_pixels == 0 &&
+            survey->trials[index].triangle_count == trial->triangle_count)
+            return true;
+    return false;
+}
+
 static const struct trial *find_cheapest(const struct survey *survey) {
     const struct trial *cheapest = NULL;
     for (const struct trial *trial = survey->trials; trial < survey->trials + survey->count;
          trial++)
         if (trial->measures.values[MEASURE_PSNR] >= survey->least_psnr &&
-            (!cheapest || trial->seconds < cheapest->seconds))
+            !saves_nothing(survey, trial) && (!cheapest || trial->seconds < cheapest->seconds))
             cheapest = trial;
     return cheapest;
 }

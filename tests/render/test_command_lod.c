@@ -29,9 +29,11 @@ static void assert_cheapest(const json_t *survey, double least_psnr, const char 
                      setting_named(survey, json_string_value(json_object_get(survey, "cheapest"))),
                  *settings = json_object_get(survey, "settings");
     assert_true(number_in(cheapest, "psnr") >= least_psnr);
+    /* The scene has nothing to simplify, so no detail is worth naming. */
+    assert_near(number_in(cheapest, "detail"), 0, 0);
     for (size_t index = 0; index < json_array_size(settings); index++) {
         const json_t *other = json_array_get(settings, index);
-        assert_true(number_in(other, "psnr") < least_psnr ||
+        assert_true(number_in(other, "psnr") < least_psnr || number_in(other, "detail") > 0 ||
                     number_in(other, "seconds") >= number_in(cheapest, "seconds"));
         assert_true(number_in(other, "peak_memory_bytes") > 0);
     }
