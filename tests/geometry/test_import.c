@@ -203,6 +203,13 @@ static void collada_numbers_may_follow_blanks(void **state) {
     assert_true(total_area(read_file(*state, MODELS "Collada/library_animation_clips.dae")) > 0);
 }
 
+static void a_lambert_material_is_no_mirror(void **state) {
+    const struct material *material =
+        material_of(read_file(*state, MODELS "Collada/sphere.dae"), 0);
+    assert_vec3(material->color, 0.5, 0.5, 0.5);
+    assert_vec3(material->mirror, 0, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         READING_TEST(nodes_nest_and_mirror_and_y_becomes_z),
@@ -215,6 +222,7 @@ int main(void) {
         READING_TEST(other_peoples_files_bring_their_textures),
         READING_TEST(the_models_of_a_script_load_side_by_side),
         READING_TEST(collada_numbers_may_follow_blanks),
+        READING_TEST(a_lambert_material_is_no_mirror),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

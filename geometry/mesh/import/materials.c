@@ -210,6 +210,13 @@ static void read_gltf(struct translation *translation) {
         get_number(translation, 1, 100, AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0));
 }
 
+/* Maya gives its matt Lambert material a reflectivity of 1 in Collada files. Assimp's name for that
+ * shading is Gouraud. */
+static bool is_matt(const struct translation *translation) {
+    return translation->session->format == IMPORT_COLLADA &&
+           get_integer(translation, 0, AI_MATKEY_SHADING_MODEL) == aiShadingMode_Gouraud;
+}
+
 /* FBX, Collada, 3DS and glTF 1. Their specular colour is only a highlight's, as in MTL. */
 static void read_phong(struct translation *translation) {
     static const struct {
@@ -234,7 +241,7 @@ static void read_phong(struct translation *translation) {
     draft->metal =
         *record->names[MAP_METAL] ? 1 : get_number(translation, -1, 1, AI_MATKEY_METALLIC_FACTOR);
     draft->is_base_color = draft->metal >= 0;
-    if (!draft->is_base_color)
+    if (!draft->is_base_color && !is_matt(translation))
         draft->material.mirror =
             vec3_scale(get_color(translation, vec3_all(0), 1, AI_MATKEY_COLOR_REFLECTIVE),
                        get_number(translation, 0, 1, AI_MATKEY_REFLECTIVITY));
