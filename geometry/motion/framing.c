@@ -1,13 +1,21 @@
 #include "geometry/motion/framing.h"
 
+#include "geometry/base/array.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/rotation.h"
 #include "geometry/motion/timeline.h"
 
 #define MARGIN 1.05
+/* A surface that shows less than this share of its area is seen as hardly more than a line. */
+#define LEAST_SHOWN_SHARE 0.1f
 
 /* Past this many placements in all, frames are skipped evenly, so that loading stays quick. */
 enum { MOST_PLACEMENTS = 1 << 18, FEWEST_FRAMES = 8 };
+enum { MOST_SAMPLED_TRIANGLES = 1024 };
+
+/* From the front, the right and above, so that three sides of a box show. No plane holds all three,
+ * and the later ones are for a flat model that the first sees edge on. */
+static const double viewpoints[][3] = {{1, -2, 1}, {2, -1, 1}, {1, -1, 3}};
 
 static void include_object(struct interval box[3], const struct movie *movie,
                            const struct movie_object *object, uint32_t frame) {
@@ -45,11 +53,11 @@ static void find_box(const struct movie *movie, struct interval box[3]) {
     }
 }
 
-/* From the front, the right and above, so that three sides of a box show. */
-static struct camera_pose look_at(const double center[3], double distance, bool is_y_up) {
+static struct camera_pose look_at(const double center[3], double distance,
+                                  const double viewpoint[3], bool is_y_up) {
     struct camera_pose camera = {.name = "default",
                                  .lens_degrees = attribute_traits(ATTRIBUTE_LENS)->fallback};
-    struct transform aim = rotation_aim((const double[3]){1, -2, 1});
+    struct transform aim = rotation_aim(viewpoint);
     if (is_y_up)
         aim = transform_compose(&(struct transform){{{1, 0, 0, 0}, {0, 0, 1, 0}, {0, -1, 0, 0}}},
                                 &aim);
@@ -62,7 +70,51 @@ static struct camera_pose look_at(const double center[3], double distance, bool 
 }
 
 struct camera_pose framing_from_afar(void) {
-    return look_at((const double[3]){0}, MOTION_MAX_VALUE, false);
+    return look_at((const double[3]){0}, MOTION_MAX_VALUE, viewpoints[0], false);
+}
+
+/* NULL if there are none or several. */
+static const struct movie_object *find_only_surface(const struct movie *movie) {
+    const struct movie_object *found = NULL;
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        if (movie->objects[index].kind != OBJECT_SURFACE)
+            continue;
+        if (found)
+            return NULL;
+        found = &movie->objects[index];
+    }
+    return found;
+}
+
+static vec3 placed_edge(const struct transform *placement, vec3 from, vec3 to) {
+    vec3 edge = vec3_subtract(to, from), placed;
+    for (int row = 0; row < 3; row++) {
+        const double *cells = placement->row[row];
+        placed.axis[row] = (float)(cells[0] * edge.x + cells[1] * edge.y + cells[2] * edge.z);
+    }
+    return placed;
+}
+
+static bool is_seen_edge_on(const struct movie *movie, const struct camera_pose *camera) {
+    const struct movie_object *object = find_only_surface(movie);
+    if (!object || (object->changes & CHANGE_PLACEMENT))
+        return false;
+    const struct mesh *mesh = movie->meshes[object->mesh_index];
+    struct transform placement =
+        placement_of_mesh(movie, object, timeline_moment(movie, movie->start_time));
+    vec3 view = vec3_make((float)camera->direction[0], (float)camera->direction[1],
+                          (float)camera->direction[2]);
+    double whole = 0, shown = 0;
+    uint32_t stride = mesh->triangle_count / MOST_SAMPLED_TRIANGLES + 1;
+    for (uint32_t index = 0; index < mesh->triangle_count; index += stride) {
+        const uint32_t *corners = mesh->triangles[index];
+        vec3 first = mesh->positions[corners[0]];
+        vec3 area = vec3_cross(placed_edge(&placement, first, mesh->positions[corners[1]]),
+                               placed_edge(&placement, first, mesh->positions[corners[2]]));
+        whole += vec3_length(area);
+        shown += fabsf(vec3_dot(area, view));
+    }
+    return shown < LEAST_SHOWN_SHARE * whole;
 }
 
 struct camera_pose framing_camera(const struct movie *movie) {
@@ -77,6 +129,10 @@ struct camera_pose framing_camera(const struct movie *movie) {
     double narrowing = fmin(1, (double)movie->width / movie->height);
     double half_angle =
         atan(tan(attribute_traits(ATTRIBUTE_LENS)->fallback * (PI / 360)) * narrowing);
-    return look_at(center, MARGIN * (radius > 0 ? radius : 1) / sin(half_angle),
-                   movie->is_seen_y_up);
+    double distance = MARGIN * (radius > 0 ? radius : 1) / sin(half_angle);
+    struct camera_pose camera = look_at(center, distance, viewpoints[0], movie->is_seen_y_up);
+    for (size_t index = 1; index < ARRAY_COUNT(viewpoints) && is_seen_edge_on(movie, &camera);
+         index++)
+        camera = look_at(center, distance, viewpoints[index], movie->is_seen_y_up);
+    return camera;
 }

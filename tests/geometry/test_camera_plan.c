@@ -70,12 +70,28 @@ static void the_default_camera_is_still_and_sees_all_motion(void **state) {
     }
 }
 
+static void the_default_camera_never_sees_a_flat_model_edge_on(void **state) {
+    static const struct {
+        const char *script;
+        double normal[3];
+    } cases[] = {{"t\n1\nobject a polygon\npoints 1 0 0  0 1 0  0 0 1\n", {1, 1, 1}},
+                 {"t\n1\nobject a quad\nangle 0 -45 0\n", {-1, 0, 1}},
+                 {"t\n1\nobject a polygon\npoints 0 0 0  1 -2 1  2 -1 1\n", {-1, 1, 3}}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        struct camera_pose camera = movie_pose_camera(stage_load(*state, cases[index].script), 0);
+        const double *normal = cases[index].normal, *view = camera.direction;
+        double along = normal[0] * view[0] + normal[1] * view[1] + normal[2] * view[2];
+        assert_true(fabs(along) > 0.2 * hypot(normal[0], hypot(normal[1], normal[2])));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_first_enabled_camera_that_is_present_is_used),
         STAGE_TEST(in_a_gap_the_last_camera_holds),
         STAGE_TEST(the_default_camera_fits_the_sphere_about_a_cube),
         STAGE_TEST(the_default_camera_is_still_and_sees_all_motion),
+        STAGE_TEST(the_default_camera_never_sees_a_flat_model_edge_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
