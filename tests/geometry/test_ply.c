@@ -97,7 +97,8 @@ static void faces_choose_their_textures(void **state) {
 
 static void bad_files_get_their_line_and_cause(void **state) {
     static const struct refusal refusals[] = {
-        {"", 0, "not a PLY file"},
+        {"", 0, "is empty"},
+        {"x", 1, "not a PLY file"},
         {"ply\nformat binary 1.0\n", 2, "found \"binary\""},
         {ASCII "element vertex 3\n" XYZ, 6, "ends before end_header"},
         {ASCII "element vertex 2000000000\n", 3, "over the limit"},

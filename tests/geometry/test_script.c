@@ -272,6 +272,12 @@ static void the_list_of_errors_ends_at_its_limit(void **state) {
     assert_message(stage, MESSAGES_MAX_ERRORS - 1, MESSAGE_NOTE, 0, "only the first 100");
 }
 
+static void a_model_of_another_format_is_not_taken_for_a_script(void **state) {
+    struct stage *stage = *state;
+    assert_null(stage_try_file(stage, scratch_write(&stage->scratch, "a.OFF", "OFF\n8 6 0\n")));
+    assert_contains(stage->err.cause, ".OFF models are not read; export it");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_mesh_file_is_one_still),
@@ -286,6 +292,7 @@ int main(void) {
         STAGE_TEST(seeded_mutations_are_sound_or_refused),
         STAGE_TEST(the_way_statements_are_typed_does_not_matter),
         STAGE_TEST(the_list_of_errors_ends_at_its_limit),
+        STAGE_TEST(a_model_of_another_format_is_not_taken_for_a_script),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,7 +55,8 @@ static void both_conventions_of_colour_are_read(void **state) {
 
 static void bad_files_get_their_line_and_cause(void **state) {
     static const struct refusal refusals[] = {
-        {"", 0, "not an STL file"},
+        {"", 0, "is empty"},
+        {"x", 0, "not an STL file"},
         {"\xFF\xFEs", 0, "UTF-16"},
         {"solid\nendsolid\n", 0, "no facets"},
         {"solid\nfacet\n" LOOP, 6, "ends inside facet 0"},

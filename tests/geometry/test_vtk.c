@@ -142,7 +142,8 @@ static void blank_lines_in_the_header_are_harmless(void **state) {
 
 static void bad_files_get_their_line_and_cause(void **state) {
     static const struct refusal refusals[] = {
-        {"", 0, "not a VTK file"},
+        {"", 0, "is empty"},
+        {"x", 1, "not a VTK file"},
         {"<?xml version=\"1.0\"?>\n<VTKFile>", 1, "XML VTK"},
         {"# vtk DataFile Version 3.0\nASCII\nDATASET POLYDATA\n", 2, "a line of title"},
         {"# vtk DataFile Version 3.0\nt\nASCII\nDATASET TABLE\n", 4, "found \"TABLE\""},

@@ -152,8 +152,6 @@ static bool says_y_is_up(const struct session *session) {
 }
 
 bool session_run(struct session *session) {
-    if (span_length(session->reader->text.rest) == 0)
-        return READER_FAIL(session->reader, "the file is empty");
     if (session->format == IMPORT_COLLADA)
         drop_blanks_after_tags(&session->reader->text);
     if ((session->format == IMPORT_GLTF && !session_prepare_gltf(session)) || !load_scene(session))
