@@ -2,6 +2,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/motion/pool.h"
+#include "geometry/motion/timeline.h"
 #include "geometry/script/colors.h"
 #include "geometry/script/formulas.h"
 #include "geometry/script/links.h"
@@ -177,6 +178,25 @@ bool actions_resolve(struct reader *reader, struct deed *deed, struct span name)
     return deed->target;
 }
 
+/* Actions never lengthen the span, which surprises whoever has not set one. The first is enough. */
+static void note_first_cut_short(const struct reader *reader) {
+    const struct movie *movie = reader->movie;
+    const struct deed *first = NULL;
+    for (size_t index = 0; index < reader->deed_count; index++) {
+        const struct deed *deed = &reader->deeds[index];
+        double end = deed->action->start + deed->action->duration;
+        if (!movie->objects[deed->object_index].motion->clock &&
+            !moment_has_reached(timeline_moment(movie, movie->end_time), end) &&
+            (!first || deed->order < first->order))
+            first = deed;
+    }
+    if (first)
+        messages_add(reader->messages, MESSAGE_NOTE, first->place,
+                     "this action lasts until time %g, but the movie ends at %g; 'time T0 T1' sets "
+                     "its span",
+                     first->action->start + first->action->duration, movie->end_time);
+}
+
 bool actions_lay(struct reader *reader) {
     for (size_t index = 0; index < reader->deed_count; index++) {
         const struct deed *deed = &reader->deeds[index];
@@ -189,7 +209,10 @@ bool actions_lay(struct reader *reader) {
             messages_add(reader->messages, MESSAGE_ERROR, deed->place,
                          "'%s' is at infinity, and cannot be reached", deed->target->name);
     }
-    return reader->deed_count == 0 ||
-           strokes_lay_deeds(reader->movie, reader->deeds, reader->deed_count, reader->messages) ||
-           error_out_of_memory(reader->err);
+    if (reader->deed_count > 0 &&
+        !strokes_lay_deeds(reader->movie, reader->deeds, reader->deed_count, reader->messages))
+        return error_out_of_memory(reader->err);
+    if (!reader->has_time && reader->messages->error_count == 0)
+        note_first_cut_short(reader);
+    return true;
 }

@@ -157,6 +157,16 @@ static void bad_actions_and_interpolations_are_refused(void **state) {
     assert_faults(*state, "cube", faults, ARRAY_COUNT(faults));
 }
 
+static void an_action_that_outlasts_a_span_nobody_set_gets_a_note(void **state) {
+    struct stage *stage = *state;
+    pose_of_cube(stage, "move by 1 0 0 time 1\nturn by 0 0 90 speed 30", 0);
+    assert_message(stage, 0, MESSAGE_NOTE, 5, "lasts until time 3, but the movie ends at 1");
+    pose_of_cube(stage, "time 0 1\nturn by 0 0 90 speed 30", 0);
+    assert_message(stage, 0, MESSAGE_NOTE, 0, "no camera");
+    pose_of_cube(stage, "move by 1 0 0 time .3 start .7 loop 9", 0);
+    assert_message(stage, 0, MESSAGE_NOTE, 0, "no camera");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(a_move_goes_from_the_value_at_its_start),
@@ -165,6 +175,7 @@ int main(void) {
         STAGE_TEST(colours_change_by_action_and_by_interpolation),
         STAGE_TEST(an_interpolation_runs_over_its_cycle),
         STAGE_TEST(bad_actions_and_interpolations_are_refused),
+        STAGE_TEST(an_action_that_outlasts_a_span_nobody_set_gets_a_note),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
