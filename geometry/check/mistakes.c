@@ -16,9 +16,12 @@ enum { FRAME_SAMPLE_COUNT = 9, RAY_COUNT = 4 * PACKET_SIZE, NEARLY_ALL = RAY_COU
 #define NEAR_A_SPOT 0.01f
 /* A lamp may lie in the plane of a ceiling, to within this share of its distance. */
 #define FLATNESS 1e-4f
+/* As a share of its width. Anything thicker may be a room, or have sides that are there to be seen.
+ */
+#define THICKEST_GROUND 0.1f
 
 struct verdict {
-    enum { UNUSED, SOUND, FACES_WALL, FACES_AWAY, SHUT_IN, SEES_NOTHING, SEES_DARK } kind;
+    enum { UNUSED, SOUND, FACES_WALL, FACES_AWAY, SHUT_IN, HAS_SET, SEES_NOTHING, SEES_DARK } kind;
     uint32_t body_index; /* the wall, or what it is shut in */
 };
 
@@ -28,6 +31,10 @@ struct survey {
     const struct scene *scene;
     uint32_t ray_count, blocked_count, first_body, first_body_count;
 };
+
+static bool lets_light_by(const struct finish *finish) {
+    return finish->lets_through || finish->glass > 0 || finish->translucent > 0;
+}
 
 static void add_ray(struct survey *survey, vec3 origin, vec3 direction, float reach) {
     struct packet *packet = &survey->packet;
@@ -42,7 +49,7 @@ static void add_ray(struct survey *survey, vec3 origin, vec3 direction, float re
             continue;
         const struct finish *finish =
             body_finish(&survey->scene->bodies[packet->body[lane]], packet->triangle[lane]);
-        if (finish->lets_through || finish->glass > 0 || finish->translucent > 0 ||
+        if (lets_light_by(finish) ||
             vec3_largest(finish_emission(finish, packet_hits_back(packet, lane))) > 0)
             continue;
         if (survey->blocked_count++ == 0)
@@ -165,10 +172,46 @@ static struct verdict judge_lamp(const struct scene *scene, const struct body *b
         0};
 }
 
+static bool is_opaque(const struct body *body) {
+    for (uint32_t index = 0; index < body->mesh->material_count; index++)
+        if (lets_light_by(&body->finishes[index]))
+            return false;
+    return true;
+}
+
+/* Whether it is a level sheet or slab, with the eye and all else above it and nothing beside it. */
+static bool is_ground(const struct scene *scene, const struct body *body, vec3 eye) {
+    vec3 size = vec3_subtract(body->upper, body->lower);
+    if (!body->is_visible || eye.z <= body->upper.z ||
+        size.z > THICKEST_GROUND * float_min(size.x, size.y) || !is_opaque(body))
+        return false;
+    for (uint32_t index = 0; index < scene->body_count; index++) {
+        const struct body *other = &scene->bodies[index];
+        vec3 foot = vec3_make(other->center.x, other->center.y, body->center.z);
+        if (other->is_visible &&
+            (other->upper.z < body->upper.z || !box_holds(body, foot, FLATNESS * body->radius)))
+            return false;
+    }
+    return true;
+}
+
+static struct verdict judge_sun(const struct scene *scene, vec3 direction, vec3 eye) {
+    uint32_t widest = 0;
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        if (scene->bodies[index].is_visible &&
+            scene->bodies[index].radius > scene->bodies[widest].radius)
+            widest = index;
+    bool has_set =
+        direction.z < 0 && scene->body_count > 0 && is_ground(scene, &scene->bodies[widest], eye);
+    return (struct verdict){has_set ? HAS_SET : SOUND, widest};
+}
+
 static struct verdict judge_point(const struct scene *scene, const struct point_light *light,
                                   vec3 eye) {
-    if (light->is_sun || vec3_largest(light->strength) <= 0 || light->beam.limit <= 0)
+    if (vec3_largest(light->strength) <= 0 || light->beam.limit <= 0)
         return (struct verdict){UNUSED, 0};
+    if (light->is_sun)
+        return judge_sun(scene, light->position, eye);
     const struct body *enclosure = find_enclosure(scene, light->position);
     if (enclosure && !box_holds(enclosure, eye, 0))
         return (struct verdict){SHUT_IN, (uint32_t)(enclosure - scene->bodies)};
@@ -290,6 +333,11 @@ static void warn(const struct scene *scene, const struct movie_object *object,
     else if (verdict.kind == SHUT_IN)
         messages_add(messages, MESSAGE_WARNING, place,
                      "the lamp '%s' is shut inside '%s', which stops its light", name, other);
+    else if (verdict.kind == HAS_SET)
+        messages_add(messages, MESSAGE_WARNING, place,
+                     "the sun '%s' shines from under '%s', which stops its light; 'at' is the "
+                     "direction toward the sun",
+                     name, other);
     else if (verdict.kind == SEES_DARK)
         messages_add(messages, MESSAGE_WARNING, place,
                      "the camera '%s' sees nothing: it is inside '%s', where there is no light",

@@ -154,6 +154,7 @@ static bool find_prototype(struct reader *reader, struct span name, enum object_
     object->mesh_index = lender->mesh_index;
     object->detail = lender->detail;
     object->motion->lender = lender->motion;
+    lender->motion->is_lender = true;
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "geometry/check/contacts.h"
+#include "geometry/check/idle.h"
 #include "geometry/check/mistakes.h"
 #include "render/cli/commands.h"
 
@@ -53,6 +54,8 @@ bool command_check(struct job *job, struct error *err) {
     report->is_strict = false;
     report->is_held_back = true;
     bool is_sound = job_load(job, err) && mistakes_find(job->movie, &report->messages, err);
+    if (is_sound)
+        idle_find(job->movie, &report->messages);
     report->is_strict = is_strict;
     report->is_held_back = false;
     if (!is_sound || !report_check(report, err))

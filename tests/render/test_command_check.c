@@ -84,6 +84,8 @@ static void what_will_look_wrong_gets_a_warning(void **state) {
         {"object lamp point\nat 0 0 2.99\nlight 9 9 9 spot 30 5\n" ROOM CAMERA,
          "faces into 'room'"},
         {"object lamp point\nlight 9 9 9\nobject bulb sphere\n" CAMERA, "is shut inside 'bulb'"},
+        {"object sun point\nat 1 1 -2 0\nlight 3 3 3\n" FLOOR "object a cube\n" CAMERA,
+         "the sun 'sun' shines from under 'floor'"},
         {CAMERA "lookat 0 -9 9\nobject a cube\n",
          "a.movie:3: error: the camera 'eye' sees nothing"},
         {CAMERA "lookat 0 0 9\n" FLOOR, "no object is in its view"},
@@ -108,6 +110,9 @@ static void sound_sets_get_no_warning(void **state) {
         "object lamp point\nlight 9 9 9\nobject bulb sphere\nglass 1.5\n" CAMERA,
         "object lamp point\nat 0 0 5\nlookat 0 0 0\nlight 9 9 9 spot 30 5\n" FLOOR CAMERA,
         "object screen quad\nangle 90 0 0\nlight 1 1 1\nobject stand cube\nat 0 1 0\n" CAMERA,
+        "object sun point\nat 1 1 (t-.5) 0\nlight 3 3 3\n" FLOOR CAMERA,
+        "object sun point\nat 1 1 -2 0\nlight 3 3 3\nobject a cube\n" CAMERA,
+        "object sun point\nat 1 1 -2 0\nlight 3 3 3\n" FLOOR "translucent .5\n" CAMERA,
         "object speck cube\nsize 1e-2\n" CAMERA,
         "object ball sphere\n" RUN CAMERA,
     };
@@ -147,6 +152,26 @@ static void a_view_replaces_the_cameras(void **state) {
                 "a.movie:5: error: the formula gives no finite number at time 2");
 }
 
+static void a_statement_that_changes_nothing_gets_a_note(void **state) {
+    static const struct example examples[] = {
+        {"object a cube\nrough .3\n", "a.movie:3: note: 'rough' has no effect on 'a'"},
+        {"object a cube\nmap reflect checker\n", "no 'mirror' to scale"},
+        {"object a point\nkey 1 intensity 3\n", "'intensity' has no effect on 'a'"},
+        {"object a cube\nspot 20 2\n", "which has no 'light'"},
+        {"object a point\nat 0 0 1 0\nlight 1 1 1 fade 1\n", "'fade' has no effect on 'a'"},
+        {"object a point\nat 0 0 1 0\nlight 1 1 1\nturn by 9 0 0 time 1\n", "turn a parent"},
+        {"object a cube\nvisible 2 3\n", "'a' is never present"},
+    };
+    for (size_t index = 0; index < ARRAY_COUNT(examples); index++)
+        assert_ends(check(*state, examples[index].script, "--strict"), 0, examples[index].expected);
+    struct program_result result =
+        check(*state,
+              "sky 1 1 1\nobject a cube\nvisible 2 3\nrough .3\nmap reflect checker\nobject b a\n"
+              "mirror 1\nobject c a\nobject d sphere\nglass 1.5\nrough .1\n" CAMERA,
+              NULL);
+    assert_string_equal(result.errors, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(contacts_name_both_objects_and_the_frames),
@@ -155,6 +180,7 @@ int main(void) {
         SCRATCH_TEST(sound_sets_get_no_warning),
         SCRATCH_TEST(all_the_problems_are_listed_at_once),
         SCRATCH_TEST(a_view_replaces_the_cameras),
+        SCRATCH_TEST(a_statement_that_changes_nothing_gets_a_note),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,105 @@
+#include "geometry/check/idle.h"
+
+#include "geometry/motion/motion.h"
+#include "geometry/motion/timeline.h"
+
+/* What the object's own mesh gives it, whatever the script says. */
+struct gifts {
+    bool has_light, has_mirror, has_glass;
+};
+
+static struct gifts find_gifts(const struct mesh *mesh) {
+    struct gifts gifts = {0};
+    for (uint32_t index = 0; index < mesh->material_count; index++) {
+        const struct material *material = &mesh->materials[index];
+        gifts.has_light |= vec3_largest(material->emission) > 0;
+        /* A map of metal makes a mirror of what has none. */
+        gifts.has_mirror |= vec3_largest(material->mirror) > 0 || material->maps;
+        gifts.has_glass |= material->glass_index > 0;
+    }
+    return gifts;
+}
+
+/* What a prototype lends may be meant for its other borrowers. */
+static bool says_itself(const struct object_motion *motion, enum attribute attribute) {
+    for (int component = 0; component < attribute_traits(attribute)->width; component++) {
+        const struct channel *channel = motion_channel(motion, attribute, component);
+        if (channel->has_plain || channel->track.count > 0 || channel->is_driven)
+            return true;
+    }
+    return false;
+}
+
+static bool has_own_reflect_map(const struct object_motion *motion) {
+    const struct layering *own = &motion->layering;
+    if (motion->lender && motion->lender->layering.plans[0] == own->plans[0])
+        return false;
+    for (uint32_t index = 0; index < own->count; index++)
+        if (own->plans[index]->kind == LAYER_REFLECT)
+            return true;
+    return false;
+}
+
+static void note(const struct movie_object *object, const char *keyword, const char *reason,
+                 struct messages *messages) {
+    messages_add(messages, MESSAGE_NOTE, (struct place){object->file, object->line},
+                 "'%s' has no effect on '%s', %s", keyword, object->name, reason);
+}
+
+static void note_each(const struct movie_object *object, enum attribute first, enum attribute last,
+                      const char *reason, struct messages *messages) {
+    for (enum attribute attribute = first; attribute <= last; attribute++)
+        if (says_itself(object->motion, attribute))
+            note(object, attribute_traits(attribute)->name, reason, messages);
+}
+
+static void judge_look(const struct movie_object *object, struct gifts gifts,
+                       struct messages *messages) {
+    if (gifts.has_mirror || motion_has(object->motion, ATTRIBUTE_MIRROR))
+        return;
+    if (has_own_reflect_map(object->motion))
+        note(object, "map reflect", "which has no 'mirror' to scale", messages);
+    if (!gifts.has_glass && !motion_has(object->motion, ATTRIBUTE_GLASS))
+        note_each(object, ATTRIBUTE_ROUGH, ATTRIBUTE_ROUGH, "which has no 'mirror' or 'glass'",
+                  messages);
+}
+
+static void judge_light(const struct movie_object *object, struct gifts gifts,
+                        struct messages *messages) {
+    const struct object_motion *motion = object->motion;
+    if (!motion_has(motion, ATTRIBUTE_LIGHT)) {
+        note_each(object, ATTRIBUTE_INTENSITY,
+                  gifts.has_light ? ATTRIBUTE_INTENSITY : ATTRIBUTE_SPOT, "which has no 'light'",
+                  messages);
+    } else if (motion_is_at_infinity(motion)) {
+        note_each(object, ATTRIBUTE_FADE, ATTRIBUTE_SPOT, "which is a sun", messages);
+        note_each(object, ATTRIBUTE_ANGLE, ATTRIBUTE_ANGLE,
+                  "which is a sun; change its 'at', or turn a parent", messages);
+    }
+}
+
+static void judge_presence(const struct movie *movie, const struct movie_object *object,
+                           struct messages *messages) {
+    const struct object_motion *motion = object->motion;
+    if (!motion->clock && motion->presence.low <= motion->presence.high &&
+        !motion_appears_in(motion, timeline_period(movie)))
+        messages_add(messages, MESSAGE_NOTE, (struct place){object->file, object->line},
+                     "'%s' is never present, since the movie runs from time %g to %g", object->name,
+                     movie->start_time, movie->end_time);
+}
+
+void idle_find(const struct movie *movie, struct messages *messages) {
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        const struct movie_object *object = &movie->objects[index];
+        if (object->motion->is_lender)
+            continue;
+        judge_presence(movie, object, messages);
+        if (object->kind == OBJECT_SURFACE) {
+            struct gifts gifts = find_gifts(movie->meshes[object->mesh_index]);
+            judge_look(object, gifts, messages);
+            judge_light(object, gifts, messages);
+        } else if (object->kind == OBJECT_POINT) {
+            judge_light(object, (struct gifts){0}, messages);
+        }
+    }
+}
