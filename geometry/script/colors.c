@@ -152,6 +152,10 @@ static bool read_numbers(struct reader *reader, bool is_hsv, struct attribute_va
 }
 
 bool colors_read(struct reader *reader, struct attribute_value *value) {
+    if (span_length(reader_peek_word(reader)) == 0)
+        return READER_FAIL(reader,
+                           "expected 'color R G B [A]', 'color NAME' or 'color hex RRGGBB', "
+                           "with no '#', which starts a comment");
     bool is_hsv = reader_accept(reader, "hsv");
     if (is_hsv || !numbers_name_is_next(reader))
         return read_numbers(reader, is_hsv, value);

@@ -92,7 +92,7 @@ static bool read_subject(struct reader *reader, struct interpolate *interpolate)
     field.begin = dot + 1;
     if (settings_find(field, &interpolate->attribute))
         return (interpolate->object_name = reader_keep_text(reader, name)) != NULL;
-    struct nearest nearest = nearest_start(field);
+    struct nearest nearest = nearest_start(settings_translate(field));
     settings_offer_keywords(&nearest);
     return READER_FAIL(reader, "'%.*s' is not a numeric attribute%s", SPAN_ARGUMENTS(field),
                        nearest.hint);

@@ -1,6 +1,10 @@
 #include "geometry/script/nearest.h"
 
+#include <dirent.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "geometry/script/names.h"
 
@@ -38,13 +42,48 @@ struct nearest nearest_start(struct span typed) {
     return (struct nearest){.typed = typed, .distance = (span_length(typed) + 1) / 3 + 1};
 }
 
-void nearest_offer(struct nearest *nearest, const char *candidate) {
-    struct span word = span_of(candidate);
-    if (span_length(nearest->typed) > NEAREST_MAX_LENGTH || span_length(word) > NEAREST_MAX_LENGTH)
+/* Only `word`, the start of the candidate, is compared. */
+static void offer_part(struct nearest *nearest, const char *candidate, struct span word) {
+    if (span_length(nearest->typed) > NEAREST_MAX_LENGTH || strlen(candidate) > NEAREST_MAX_LENGTH)
         return;
     size_t distance = edit_distance(nearest->typed, word);
     if (distance >= nearest->distance)
         return;
     nearest->distance = distance;
     (void)snprintf(nearest->hint, sizeof nearest->hint, "; did you mean '%s'?", candidate);
+}
+
+void nearest_offer(struct nearest *nearest, const char *candidate) {
+    offer_part(nearest, candidate, span_of(candidate));
+}
+
+static int compare_entries(const struct dirent **left, const struct dirent **right) {
+    return strcmp((*left)->d_name, (*right)->d_name);
+}
+
+static void offer_file(struct nearest *nearest, const char *name) {
+    const char *dot = strrchr(name, '.');
+    bool has_extension = memchr(nearest->typed.begin, '.', span_length(nearest->typed));
+    if (dot && dot != name)
+        offer_part(nearest, name, has_extension ? span_of(name) : (struct span){name, dot});
+}
+
+/* An extension is shared by many files, so it earns no further slips. The entries are sorted, since
+ * folders list in no fixed order. */
+struct nearest nearest_file(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    struct nearest nearest = nearest_start((struct span){name, name + strcspn(name, ".")});
+    nearest.typed = span_of(name);
+    if (access(path, F_OK) == 0)
+        return nearest;
+    char *folder = slash ? strndup(path, (size_t)(name - path)) : strdup(".");
+    struct dirent **entries = NULL;
+    int count = folder ? scandir(folder, &entries, NULL, compare_entries) : 0;
+    for (int index = 0; index < count; index++) {
+        offer_file(&nearest, entries[index]->d_name);
+        free(entries[index]);
+    }
+    free((void *)entries);
+    free(folder);
+    return nearest;
 }

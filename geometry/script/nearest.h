@@ -14,4 +14,8 @@ struct nearest {
 struct nearest nearest_start(struct span typed);
 /* Of equally near candidates the first is kept. */
 void nearest_offer(struct nearest *nearest, const char *candidate);
+/* The file that a missing one most likely meant, among those of its folder. A name typed without
+ * its extension matches too. There is no hint for a file that exists. The result borrows the path.
+ */
+struct nearest nearest_file(const char *path);
 #endif

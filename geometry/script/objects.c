@@ -101,9 +101,10 @@ static bool reopen(struct reader *reader, struct span name) {
 
 static bool fail_to_find(struct reader *reader, struct span name, const char *path, int code) {
     char reason[128];
+    struct nearest file = nearest_file(path);
     if (code != ENOENT || memchr(name.begin, '.', span_length(name)))
-        return READER_FAIL(reader, "cannot read the mesh file '%s': %s", path,
-                           strerror_r(code, reason, sizeof reason));
+        return READER_FAIL(reader, "cannot read the mesh file '%s': %s%s", path,
+                           strerror_r(code, reason, sizeof reason), file.hint);
     struct nearest nearest = nearest_start(name);
     for (enum prototype prototype = 0; prototype < PROTOTYPE_COUNT; prototype++)
         nearest_offer(&nearest, prototype_name(prototype));
@@ -112,7 +113,7 @@ static bool fail_to_find(struct reader *reader, struct span name, const char *pa
     nearest_offer(&nearest, "polygon");
     offer_objects(&nearest, reader->movie, reader->movie->object_count - 1);
     return READER_FAIL(reader, "'%.*s' is not a prototype, an earlier object or a mesh file%s",
-                       SPAN_ARGUMENTS(name), nearest.hint);
+                       SPAN_ARGUMENTS(name), *nearest.hint ? nearest.hint : file.hint);
 }
 
 static bool use_mesh_file(struct reader *reader, struct span name) {

@@ -22,9 +22,11 @@ static bool load(struct reader *reader, const char *path, const char *identity,
         return error_out_of_memory(reader->err);
     struct error cause = {0};
     struct texture *loaded = texture_read(path, meaning, &cause);
-    if (!loaded)
-        return error_set(reader->err, cause.kind, reader->text.place, "the picture '%s': %s", path,
-                         cause.cause);
+    if (!loaded) {
+        struct nearest file = nearest_file(path);
+        return error_set(reader->err, cause.kind, reader->text.place, "the picture '%s': %s%s",
+                         path, cause.cause, file.hint);
+    }
     *texture = movie->textures[movie->texture_count++] = loaded;
     return dictionary_put(&reader->textures, span_of(identity), loaded) ||
            error_out_of_memory(reader->err);
@@ -42,6 +44,9 @@ static bool find_picture(struct reader *reader, struct span name, enum texture_m
     if (is_missing) {
         struct nearest nearest = nearest_start(name);
         nearest_offer(&nearest, "checker");
+        /* Warnings have no limit, and a long folder is slow to list. */
+        if (!*nearest.hint && reader->messages->warning_count < MESSAGES_MAX_ERRORS)
+            nearest = nearest_file(path);
         READER_REPORT(reader, MESSAGE_WARNING,
                       "the texture '%s' is missing, so this map is left out%s", path, nearest.hint);
     }

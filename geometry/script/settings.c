@@ -47,6 +47,20 @@ bool settings_find(struct span keyword, enum attribute *attribute) {
     return false;
 }
 
+struct span settings_translate(struct span word) {
+    static const char *const synonyms[][2] = {
+        {"position", "at"},   {"location", "at"},     {"translate", "at"},
+        {"rotate", "angle"},  {"rotation", "angle"},  {"scale", "size"},
+        {"pivot", "center"},  {"target", "lookat"},   {"diffuse", "color"},
+        {"opacity", "alpha"}, {"specular", "mirror"}, {"roughness", "rough"},
+        {"ior", "glass"},     {"emission", "light"},  {"fov", "lens"},
+        {"texture", "map"},   {"background", "sky"},  {"resolution", "image"}};
+    for (size_t index = 0; index < ARRAY_COUNT(synonyms); index++)
+        if (span_is(word, synonyms[index][0]))
+            return span_of(synonyms[index][1]);
+    return word;
+}
+
 void settings_offer_keywords(struct nearest *nearest) {
     for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
         if (forms[attribute].usage)

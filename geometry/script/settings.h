@@ -5,6 +5,8 @@
 
 /* False if no attribute of an object has that name. */
 bool settings_find(struct span keyword, enum attribute *attribute);
+/* Our keyword for what other renderers call by this word, or else the word itself. For hints. */
+struct span settings_translate(struct span word);
 void settings_offer_keywords(struct nearest *nearest);
 /* Reads the values after its keyword into the current object: as a key at `*key_time`, or as its
  * plain value if that is NULL. */

@@ -142,9 +142,11 @@ static bool include(struct reader *reader, const char *path) {
         return false;
     struct text outer = reader->text, inner;
     struct error cause = {0};
-    if (!reader_open_script(&inner, path, &cause))
-        return error_set(reader->err, cause.kind, outer.place, "cannot include '%s': %s", path,
-                         cause.cause);
+    if (!reader_open_script(&inner, path, &cause)) {
+        struct nearest file = nearest_file(path);
+        return error_set(reader->err, cause.kind, outer.place, "cannot include '%s': %s%s", path,
+                         cause.cause, file.hint);
+    }
     reader->text = inner;
     reader->inclusion = &inclusion;
     bool is_read = read_lines(reader);
@@ -232,7 +234,7 @@ static bool read_enabled(struct reader *reader) {
 static bool fail_to_key(struct reader *reader, struct span keyword) {
     if (span_length(keyword) == 0)
         return READER_FAIL(reader, "the key sets nothing; expected 'key T ATTRIBUTE VALUES...'");
-    struct nearest nearest = nearest_start(keyword);
+    struct nearest nearest = nearest_start(settings_translate(keyword));
     if (!find_statement(keyword)) {
         settings_offer_keywords(&nearest);
         nearest_offer(&nearest, "bookmark");
@@ -299,7 +301,7 @@ static const struct statement *find_statement(struct span keyword) {
 }
 
 static bool fail_unknown(struct reader *reader, struct span keyword) {
-    struct nearest nearest = nearest_start(keyword);
+    struct nearest nearest = nearest_start(settings_translate(keyword));
     settings_offer_keywords(&nearest);
     for (size_t index = 0; index < ARRAY_COUNT(statements); index++)
         nearest_offer(&nearest, statements[index].keyword);
@@ -330,10 +332,19 @@ static bool read_statement(struct reader *reader) {
     return statement->read(reader);
 }
 
+static bool end_statement(struct reader *reader) {
+    struct span next = reader_peek_word(reader);
+    enum attribute attribute;
+    if (span_length(next) > 0 && (find_statement(next) || settings_find(next, &attribute)))
+        return READER_FAIL(reader, "unexpected '%.*s': a statement needs a line of its own",
+                           SPAN_ARGUMENTS(next));
+    return reader_end_line(reader);
+}
+
 static bool read_lines(struct reader *reader) {
     while (reader_has_line(reader))
         if (!(reader_take_line(reader, "a statement") && read_statement(reader) &&
-              reader_end_line(reader)) &&
+              end_statement(reader)) &&
             !reader_recover(reader))
             return false;
     return true;

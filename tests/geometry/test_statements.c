@@ -310,6 +310,36 @@ static void a_slip_suggests_the_nearest_word(void **state) {
     assert_null(strstr(stage->err.cause, "did you mean"));
 }
 
+static void habits_from_other_programs_get_a_hint(void **state) {
+    static const struct fault faults[] = {
+        {"position 1 2 3", "did you mean 'at'?"},
+        {"Texture a.png", "did you mean 'map'?"},
+        {"interpolate thing.rotation key 0 value 0 0 0", "did you mean 'angle'?"},
+        {"key 0 scale 2", "did you mean 'size'?"},
+        {"color #ff8000", "'color hex RRGGBB', with no '#'"},
+        {"mirror 1 rough .2", "'rough': a statement needs a line of its own"},
+    };
+    assert_faults(*state, "cube", faults, ARRAY_COUNT(faults));
+}
+
+static void a_mistyped_file_name_suggests_its_neighbour(void **state) {
+    struct stage *stage = *state;
+    scratch_write(&stage->scratch, "teapot.obj", TRIANGLE_OBJ);
+    scratch_write(&stage->scratch, "props.inc", "");
+    scratch_write(&stage->scratch, "noon.hdr", "");
+    static const struct fault faults[] = {
+        {"object b teapott.obj", "did you mean 'teapot.obj'?"},
+        {"object b teapot", "did you mean 'teapot.obj'?"},
+        {"include prop.inc", "did you mean 'props.inc'?"},
+        {"sky non.hdr", "did you mean 'noon.hdr'?"},
+    };
+    assert_faults(stage, "cube", faults, ARRAY_COUNT(faults));
+    pose_of_cube(stage, "map image nono.hdr", 0);
+    assert_message(stage, 0, MESSAGE_WARNING, 4, "did you mean 'noon.hdr'?");
+    assert_refused(stage, "t\n1\nobject b table.obj\n", 3, "No such file");
+    assert_null(strstr(stage->err.cause, "did you mean"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(movie_statements_set_the_movie),
@@ -328,6 +358,8 @@ int main(void) {
         STAGE_TEST(an_attribute_without_effect_gets_a_warning),
         STAGE_TEST(bad_values_are_refused),
         STAGE_TEST(a_slip_suggests_the_nearest_word),
+        STAGE_TEST(habits_from_other_programs_get_a_hint),
+        STAGE_TEST(a_mistyped_file_name_suggests_its_neighbour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
