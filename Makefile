@@ -217,7 +217,8 @@ deps-check: PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 deps-lint: ## Install those for lint, format and fuzz
 deps-lint: PACKAGES := $(LINT_PACKAGES) clang libclang-rt-dev
 deps-bench: ## Install those for bench, with Blender as the peer
-deps-bench: PACKAGES := python3-numpy python3-pil python3-matplotlib blender assimp-utils time
+deps-bench: PACKAGES := python3-numpy python3-pil python3-matplotlib blender assimp-utils \
+	imagemagick time
 deps deps-check deps-lint deps-bench:
 	@if [ "$$(dpkg-query -W -f='$${db:Status-Status}\n' $(PACKAGES) 2>&1 | sort -u)" = installed ]; \
 	then echo 'Already installed: $(PACKAGES)'; \
