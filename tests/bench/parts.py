@@ -1,6 +1,7 @@
 """The parts of the benchmark that measure a folder's movies."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pictures
@@ -140,9 +141,12 @@ def measure_quality(bench: Bench) -> list[Table]:
 
 
 def measure_threads(bench: Bench) -> list[Table]:
+    """Threads sleep rather than spin here, so 2 wall - processor is the time that one ran alone."""
     table = Table("One thread against two")
+    runner = replace(bench.runner, scratch=bench.runner.scratch / "threads", runs={})
+    runner.environment = {**os.environ, "OMP_WAIT_POLICY": "passive"}
     for scene in bench.timed_scenes():
-        one, two = (bench.runner.render(scene.movie, threads=count) for count in (1, 2))
+        one, two = (runner.render(scene.movie, threads=count) for count in (1, 2))
         gain = one.wall_seconds / two.wall_seconds
         table.rows.append(
             {
@@ -152,6 +156,7 @@ def measure_threads(bench: Bench) -> list[Table]:
                 "Times faster": gain,
                 "Target": TWO_THREAD_TARGET,
                 "Met": verdict(gain >= TWO_THREAD_TARGET),
+                "Serial, %": 100 * (2 * two.wall_seconds / two.processor_seconds - 1),
             }
         )
     return [table]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ MEBIBYTE = 1 << 20
 class Run:
     folder: Path
     wall_seconds: float  # of the whole process: start-up, lighting and files
+    processor_seconds: float
     frame_ends: list[float]  # when each frame was reported, from the start
     stats: dict[str, Any]  # the file of --stats
 
@@ -45,6 +47,7 @@ class Runner:
     scratch: Path
     thread_count: int
     repeat_count: int
+    environment: dict[str, str] | None = None
     runs: dict[tuple[str, ...], Run] = field(default_factory=dict)
     peer_seconds: dict[Path, float] = field(default_factory=dict)
 
@@ -64,8 +67,10 @@ class Runner:
         command = [str(self.program), "render", *arguments]
         command += ["-o", f"{folder}/", "--stats", str(stats)]
         frame_ends, messages = [], []
-        start = time.perf_counter()
-        with subprocess.Popen(command, stderr=subprocess.PIPE, errors="replace") as process:
+        start, processor_start = time.perf_counter(), children_processor_seconds()
+        with subprocess.Popen(
+            command, stderr=subprocess.PIPE, errors="replace", env=self.environment
+        ) as process:
             for line in process.stderr or []:
                 if re.match(r"frame \d+ \(", line):
                     frame_ends.append(time.perf_counter() - start)
@@ -74,7 +79,8 @@ class Runner:
         wall_seconds = time.perf_counter() - start
         if process.returncode != 0:
             raise RuntimeError(f"patchlight ended with {process.returncode}:\n{''.join(messages)}")
-        return Run(folder, wall_seconds, frame_ends, json.loads(stats.read_text()))
+        processor_seconds = children_processor_seconds() - processor_start
+        return Run(folder, wall_seconds, processor_seconds, frame_ends, json.loads(stats.read_text()))
 
     def cycles(self, movie: Path, frame: int, sample_count: int) -> float | None:
         """The seconds that Cycles takes to render one frame; None if Blender is not installed."""
@@ -89,6 +95,11 @@ class Runner:
             command += [str(self.scratch / "cycles"), str(frame), str(sample_count)]
             self.peer_seconds[movie] = min(time_cycles(command) for _ in range(self.repeat_count))
         return self.peer_seconds[movie]
+
+
+def children_processor_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def time_cycles(command: list[str]) -> float:
