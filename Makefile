@@ -120,12 +120,12 @@ demo: $(PROGRAM) ## Render a short movie into out/demo/
 	$(PROGRAM) render scenes/demo/demo.movie -o out/demo
 
 # Test programs run side by side, so their idle threads must sleep rather than spin. Each one's
-# output is shown only if it fails, and the rest still run.
+# output is shown only if it fails or hangs, and the rest still run.
 TEST_RUNS := $(TEST_PROGRAMS:%=%.log)
 test test-network update-references $(TEST_RUNS): export PATCHLIGHT := $(abspath $(PROGRAM))
 $(TEST_RUNS): %.log: % $(PROGRAM) always
 	@rm -f $*.failed; \
-	if OMP_WAIT_POLICY=passive $< >$@ 2>&1; then echo 'passed $<'; else touch $*.failed; fi
+	if OMP_WAIT_POLICY=passive timeout --foreground --verbose 600 $< >$@ 2>&1; then echo 'passed $<'; else touch $*.failed; fi
 
 test: $(TEST_RUNS) ## Run every test
 	@failed=; \

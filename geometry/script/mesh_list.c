@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "geometry/base/array.h"
+#include "geometry/mesh/import/isolation.h"
 #include "geometry/mesh/mesh_file.h"
 
 struct mesh_request {
@@ -76,20 +77,24 @@ static struct mesh *load(struct mesh_request *request, struct error *err) {
                          : prototype_create(request->prototype, err);
 }
 
+/* False only if the system failed. A fault of the input becomes a message. */
+static bool serve(struct mesh_request *request, struct mesh **mesh, struct error *err) {
+    isolation_begin_work();
+    *mesh = load(request, err);
+    if (!*mesh && err->kind == ERROR_INPUT)
+        messages_add(&request->messages, MESSAGE_ERROR, (struct place){err->file, err->line}, "%s",
+                     err->cause);
+    isolation_end_work();
+    return *mesh || err->kind == ERROR_NONE || err->kind == ERROR_INPUT;
+}
+
 static bool load_all(struct mesh_list *list, struct mesh **meshes, struct error *err) {
     size_t first_failure = list->count;
 #pragma omp parallel for schedule(dynamic) if (list->count > 1)
     for (size_t index = 0; index < list->count; index++) {
-        struct mesh_request *request = &list->requests[index];
         struct error own = {0};
-        meshes[index] = load(request, &own);
-        if (meshes[index] || own.kind == ERROR_NONE)
+        if (serve(&list->requests[index], &meshes[index], &own))
             continue;
-        if (own.kind == ERROR_INPUT) {
-            messages_add(&request->messages, MESSAGE_ERROR, (struct place){own.file, own.line},
-                         "%s", own.cause);
-            continue;
-        }
 #pragma omp critical(mesh_list_failure)
         if (index < first_failure) {
             first_failure = index;

@@ -1,9 +1,12 @@
 /* The formats that Assimp reads: files made here, and those of Debian's assimp-testmodels. */
 #include <omp.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "geometry/base/inputs.h"
+#include "geometry/mesh/import/isolation.h"
 #include "geometry/script/script.h"
 #include "geometry/texture/maps.h"
 #include "geometry/texture/paint.h"
@@ -179,6 +182,37 @@ static void other_peoples_files_bring_their_textures(void **state) {
     }
 }
 
+static _Atomic bool is_other_at_work, was_forked_beside_work;
+
+static void note_fork(void) {
+    was_forked_beside_work |= is_other_at_work;
+}
+
+static void *work_a_while(void *barrier) {
+    isolation_begin_work();
+    is_other_at_work = true;
+    pthread_barrier_wait(barrier);
+    usleep(200000);
+    is_other_at_work = false;
+    isolation_end_work();
+    pthread_barrier_wait(barrier);
+    return NULL;
+}
+
+static void no_child_is_made_while_another_thread_works(void **state) {
+    pthread_barrier_t barrier;
+    pthread_t other;
+    assert_int_equal(pthread_atfork(note_fork, NULL, NULL), 0);
+    assert_int_equal(pthread_barrier_init(&barrier, NULL, 2), 0);
+    assert_int_equal(pthread_create(&other, NULL, work_a_while, &barrier), 0);
+    pthread_barrier_wait(&barrier);
+    const struct mesh *mesh = read_file(*state, MODELS "FBX/phong_cube.fbx");
+    pthread_barrier_wait(&barrier);
+    assert_int_equal(pthread_join(other, NULL), 0);
+    assert_int_equal(mesh->triangle_count, 12);
+    assert_false(was_forked_beside_work);
+}
+
 static void the_models_of_a_script_load_side_by_side(void **state) {
     struct reading *reading = *state;
     static const char script[] =
@@ -220,6 +254,7 @@ int main(void) {
         READING_TEST(bad_files_get_their_cause),
         READING_TEST(other_peoples_files_agree_across_formats),
         READING_TEST(other_peoples_files_bring_their_textures),
+        READING_TEST(no_child_is_made_while_another_thread_works),
         READING_TEST(the_models_of_a_script_load_side_by_side),
         READING_TEST(collada_numbers_may_follow_blanks),
         READING_TEST(a_lambert_material_is_no_mirror),

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,19 @@ enum {
     MEMORY_PER_FILE_BYTE = 64,
     STATUS_CANNOT_WRITE = 3,
 };
+
+static pthread_rwlock_t gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+static _Thread_local bool is_at_work;
+
+void isolation_begin_work(void) {
+    (void)pthread_rwlock_rdlock(&gate);
+    is_at_work = true;
+}
+
+void isolation_end_work(void) {
+    is_at_work = false;
+    (void)pthread_rwlock_unlock(&gate);
+}
 
 static void lower_limit(unsigned resource, rlim_t value) {
     struct rlimit limit;
@@ -64,11 +78,23 @@ static bool fail_in_system(struct reader *reader) {
                      strerror_r(errno, reason, sizeof reason));
 }
 
-static bool await_child(struct reader *reader, pid_t child) {
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0)
-        if (errno != EINTR)
-            return fail_in_system(reader);
+/* Leaves the gate while it waits, so that children run side by side. False with errno set. */
+static bool run_and_await(struct reader *reader, enum import_format format, int descriptor,
+                          int *status) {
+    if (is_at_work)
+        (void)pthread_rwlock_unlock(&gate);
+    (void)pthread_rwlock_wrlock(&gate);
+    pid_t child = fork();
+    if (child == 0)
+        run_child(reader, format, descriptor);
+    (void)pthread_rwlock_unlock(&gate);
+    bool has_ended = child > 0 && TEMP_FAILURE_RETRY(waitpid(child, status, 0)) == child;
+    if (is_at_work)
+        (void)pthread_rwlock_rdlock(&gate);
+    return has_ended;
+}
+
+static bool check_status(struct reader *reader, int status) {
     if (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_SUCCESS)
         return true;
     int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
@@ -95,12 +121,10 @@ bool isolation_run(struct reader *reader, enum import_format format, struct span
     int descriptor = memfd_create("records", MFD_CLOEXEC);
     if (descriptor < 0)
         return fail_in_system(reader);
-    pid_t child = fork();
-    if (child == 0)
-        run_child(reader, format, descriptor);
-    bool is_done = child < 0
-                       ? fail_in_system(reader)
-                       : await_child(reader, child) && map_records(reader, descriptor, records);
+    int status = 0;
+    bool is_done = run_and_await(reader, format, descriptor, &status)
+                       ? check_status(reader, status) && map_records(reader, descriptor, records)
+                       : fail_in_system(reader);
     (void)close(descriptor);
     return is_done;
 }
