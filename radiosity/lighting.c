@@ -5,6 +5,8 @@
 #include "geometry/base/array.h"
 #include "radiosity/elements/gather.h"
 
+enum { SPECKS_PER_PIXEL = 4 };
+
 static bool check_suns(const struct scene *scene, struct error *err) {
     uint32_t count = 0;
     for (uint32_t index = 0; index + scene->dome.suns.count < scene->point_light_count; index++)
@@ -66,6 +68,7 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     for (uint32_t index = 0; index < scene->movie->object_count; index++)
         lighting->changes_over_time |= scene->movie->objects[index].kind != OBJECT_CAMERA &&
                                        scene->movie->objects[index].changes;
+    lighting->uses_specks = !lighting->changes_over_time && scene->movie->frame_count > 1;
     if (check_suns(scene, err) && cut_patches(lighting, err))
         return lighting;
     lighting_destroy(lighting);
@@ -76,6 +79,7 @@ void lighting_destroy(struct lighting *lighting) {
     if (!lighting)
         return;
     element_store_clear(&lighting->elements);
+    speck_table_clear(&lighting->specks);
     form_factors_clear(&lighting->factors);
     sources_clear(&lighting->sources);
     patch_set_destroy(lighting->patches);
@@ -172,6 +176,16 @@ bool lighting_accept_solution(struct lighting *lighting) {
     return true;
 }
 
+static bool begin_frame(struct lighting *lighting, size_t pixel_count) {
+    if (lighting->uses_specks &&
+        !speck_table_reserve(&lighting->specks, SPECKS_PER_PIXEL * pixel_count,
+                             lighting->memory_bytes / 4))
+        return false;
+    return element_store_begin_frame(&lighting->elements,
+                                     lighting->memory_bytes - speck_table_bytes(&lighting->specks),
+                                     pixel_count / 2);
+}
+
 bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,
                      struct error *err) {
     const struct scene *scene = lighting->scene;
@@ -181,9 +195,7 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
         return error_out_of_memory(err);
     lighting->shape_version = scene->shape_version;
     lighting->light_version = scene->light_version;
-    return element_store_begin_frame(&lighting->elements, lighting->memory_bytes,
-                                     pixel_count / 2) ||
-           error_out_of_memory(err);
+    return begin_frame(lighting, pixel_count) || error_out_of_memory(err);
 }
 
 /* A probe often lies on a surface, which it must not hit. */

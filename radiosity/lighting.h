@@ -5,6 +5,7 @@
 #define RADIOSITY_LIGHTING_H
 #include "radiosity/elements/cell.h"
 #include "radiosity/elements/guide.h"
+#include "radiosity/elements/speck_table.h"
 #include "radiosity/elements/store.h"
 #include "radiosity/sources.h"
 #include "radiosity/statistics.h"
@@ -13,7 +14,8 @@ struct lighting {
     const struct scene *scene;
     struct lighting_settings settings;
     size_t memory_bytes;
-    bool changes_over_time;                /* in anything but the camera */
+    bool changes_over_time; /* in anything but the camera */
+    bool uses_specks;       /* there are several frames, and all have the same light */
     uint32_t shape_version, light_version; /* of the scene, when last solved */
     uint32_t factors_version;              /* the shape for which they were made */
     bool gathers_nothing; /* only direct light is wanted, and all of it is from lamps */
@@ -25,6 +27,7 @@ struct lighting {
     struct beacons *beacons; /* by patch */
     struct memo_budget budget;
     struct element_store elements;
+    struct speck_table specks;
 };
 
 /* One thread's access to the lighting during a frame, and what it spent. Starts zeroed but for the

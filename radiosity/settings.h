@@ -35,5 +35,6 @@ struct lighting_settings {
                              carefully */
     struct shadow_settings patch_shadows, element_shadows, pixel_shadows, probe_shadows;
     struct detail_settings gathered_detail, direct_detail;
+    float speck_pixels; /* the largest cells of specks */
 };
 #endif

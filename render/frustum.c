@@ -1,6 +1,7 @@
 #include "render/frustum.h"
 
 #include "geometry/scene/sweep.h"
+#include "radiosity/elements/speck.h"
 #include "radiosity/specular.h"
 #include "render/highlight.h"
 
@@ -42,11 +43,11 @@ static bool needs_surface(const struct body *body, const struct finish *finish) 
 
 struct shading frustum_diffuse_radiance(struct shader *shader, struct receiver receiver) {
     float translucent = receiver.surface->finish->translucent;
-    struct shading shading = interpolate_irradiance(&shader->reader, &receiver);
+    struct shading shading = speck_irradiance(&shader->reader, &receiver);
     if (translucent > 0) {
         struct surface behind = surface_other_side(*receiver.surface);
         receiver.surface = &behind;
-        struct shading other = interpolate_irradiance(&shader->reader, &receiver);
+        struct shading other = speck_irradiance(&shader->reader, &receiver);
         shading = (struct shading){vec3_blend(shading.light, other.light, translucent),
                                    float_min(shading.smooth_pixels, other.smooth_pixels)};
     }
@@ -139,6 +140,11 @@ static struct spot light_spot(struct shader *shader, const struct frustum *frust
     /* So can a small part of a pixel, and a dim reflection. */
     receiver.footprint *= (1.5f - 0.5f * float_min(2 * receiver.importance, 1)) /
                           sqrtf(float_clamp(frustum->importance[central], 0.2f, 1));
+    /* A spot that fills its pixel, or decides for a square of them, would show the specks' edges.
+     */
+    receiver.may_shift =
+        receiver.point_count < PACKET_SIZE && (receiver.importance <= WEIGHTY_IMPORTANCE ||
+                                               (frustum->depth == 0 && !spot.finish->is_specular));
     if (has_diffuse(spot.finish)) {
         struct shading shading = frustum_diffuse_radiance(shader, receiver);
         spot.diffuse_radiance = shading.light;

@@ -22,7 +22,7 @@ static struct shading light_surface(struct shader *shader, const struct surface 
                                     vec3_subtract(surface->shading_normal, surface->relief),
                                     packet_direction(scouts->packet, scouts->lane));
     return frustum_diffuse_radiance(
-        shader, (struct receiver){surface, width, points, count, 1, shader->seed});
+        shader, (struct receiver){surface, width, points, count, 1, shader->seed, false});
 }
 
 static vec3 through_fog(const struct scene *scene, struct scout scout, vec3 radiance) {

@@ -63,7 +63,8 @@ static vec3 view_sample(struct shader *shader, enum show show, const struct pack
                                 &surface.position,
                                 1,
                                 1.0f / SAMPLES_PER_PIXEL,
-                                hash_combine(shader->seed, (uint32_t)lane)};
+                                hash_combine(shader->seed, (uint32_t)lane),
+                                false};
     struct shading shading = interpolate_irradiance(&shader->reader, &receiver);
     return show == SHOW_IRRADIANCE
                ? shading.light

@@ -50,6 +50,26 @@ struct surface rays_surface(const struct scene *scene, const struct packet *pack
                             .finish = body_finish(body, triangle)};
 }
 
+/* As a ray that comes straight down would find it. */
+struct surface surface_on_triangle(const struct scene *scene, uint32_t body_index,
+                                   uint32_t triangle, vec3 point) {
+    const struct body *body = &scene->bodies[body_index];
+    vec3 corners[3];
+    body_triangle_corners(body, triangle, corners);
+    vec3 first = vec3_subtract(corners[1], corners[0]),
+         last = vec3_subtract(corners[2], corners[0]), inside = vec3_subtract(point, corners[0]),
+         area = vec3_cross(first, last), normal = vec3_normalize(area),
+         front = vec3_scale(normal, body->is_mirrored ? -1 : 1);
+    struct packet packet;
+    packet_set_ray(&packet, 0, point, vec3_negate(front), 0);
+    packet.body[0] = body_index;
+    packet.triangle[0] = triangle;
+    packet.u[0] = vec3_dot(vec3_cross(inside, last), normal) / vec3_dot(area, normal);
+    packet.v[0] = vec3_dot(vec3_cross(first, inside), normal) / vec3_dot(area, normal);
+    lane_set(packet.normal, 0, front);
+    return rays_surface(scene, &packet, 0);
+}
+
 /* The footprint stretches along the slant, to a limit that keeps a silhouette from blurring. */
 void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
                         float width, struct finish *painted) {

@@ -18,6 +18,9 @@ struct surface {
 
 /* Only for a lane with a hit. No map is applied yet. */
 struct surface rays_surface(const struct scene *scene, const struct packet *packet, int lane);
+/* The front of a triangle, at a point of it in scene space. */
+struct surface surface_on_triangle(const struct scene *scene, uint32_t body_index,
+                                   uint32_t triangle, vec3 point);
 void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
                         float width, struct finish *painted);
 

@@ -16,6 +16,7 @@ struct receiver {
     uint32_t point_count; /* 1 to PACKET_SIZE */
     float importance;     /* its share of the pixel */
     uint32_t seed;
+    bool may_shift; /* the light of a point up to a pixel away will do */
 };
 
 struct shading {
