@@ -115,7 +115,9 @@ static bool join_scraps(const struct mesh *mesh, uint32_t *parents, vec3 patch_s
     for (uint32_t triangle = 0; table.slots && triangle < mesh->triangle_count; triangle++) {
         if (parents[triangle] != triangle || areas[triangle] >= SCRAP_AREA)
             continue;
-        vec3 cell = vec3_multiply(mesh->positions[mesh->triangles[triangle][0]], inverse);
+        /* From the mesh's corner, so that a small one about its origin is not cut in eight. */
+        vec3 cell = vec3_multiply(
+            vec3_subtract(mesh->positions[mesh->triangles[triangle][0]], mesh->lower), inverse);
         for (int axis = 0; axis < 3; axis++)
             cell.axis[axis] = floorf(float_clamp(cell.axis[axis] / SCRAP_CELL_SIZE, -1e9f, 1e9f));
         uint32_t tag =

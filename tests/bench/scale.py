@@ -61,12 +61,13 @@ def measure_scale(bench: Bench) -> list[Table]:
     table.rows.append(time_row("A lamp of 2 to 10,000 triangles", before, after, 4))
 
     case = f"1 to {COPY_COUNT:,} copies of {COPY_TRIANGLE_COUNT:,} triangles"
-    before, after = (
-        render(generated.copies(folder, count, COPY_TRIANGLE_COUNT)) for count in (1, COPY_COUNT)
-    )
+    movies = [generated.copies(folder, count, COPY_TRIANGLE_COUNT) for count in (1, COPY_COUNT)]
+    before, after = (render(movie) for movie in movies)
     unshared = before.peak_mebibytes + COPY_COUNT * COPY_TRIANGLE_COUNT * TRIANGLE_MEBIBYTES
     table.rows.append(time_row(case, before, after, None))
     table.rows.append(capped_memory_row(case, before, after, unshared))
+    before, after = (render(movie, "--level", "flat", "--frames", "1") for movie in movies)
+    table.rows.append(memory_row("The same without light, at --level flat", before, after, None))
 
     movie = generated.plain(folder, frame_count=4)
     before, after = (render(movie, "--size", size) for size in ("960x540", "3840x2160"))
