@@ -35,7 +35,7 @@ static const struct quality_settings good = {
                  .probe_shadows = {1024, 4096, 128},
                  .gathered_detail = {48, 1.7f, 8, 0.012f},
                  .direct_detail = {16, 1.6f, 7, 0.01f},
-                 .speck_pixels = 1},
+                 .speck_pixels = 0.7f},
     .pixels = {.most_sample_count = 256,
                .most_blur_sample_count = 256,
                .noise_levels = 2.5f,
