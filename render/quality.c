@@ -19,7 +19,8 @@ static const struct quality_settings draft = {
                .most_blur_sample_count = 32,
                .noise_levels = 8,
                .deepest_bounce = 8,
-               .highlight_ray_count = 8}};
+               .highlight_ray_count = 8,
+               .shares_edges = true}};
 
 static const struct quality_settings good = {
     .lighting = {.patch_count = 1100,

@@ -9,7 +9,8 @@ struct pixel_settings {
     float noise_levels;      /* a pixel takes more samples while its error is above this, of 255 */
     uint32_t deepest_bounce; /* of a reflection frustum */
     uint32_t highlight_ray_count;
-    bool is_matte; /* no ray goes on from a specular surface */
+    bool shares_edges; /* squares of four pixels share a packet even across an edge */
+    bool is_matte;     /* no ray goes on from a specular surface */
 };
 
 struct quality_settings {

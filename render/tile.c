@@ -253,6 +253,16 @@ static bool scout_block(struct tile *tile, uint32_t left, uint32_t top) {
     return true;
 }
 
+/* Draws what it can of a block with an edge, at four samples to a pixel. Returns a bit for each
+ * quarter that is left. */
+static unsigned share_quarters(struct tile *tile, uint32_t left, uint32_t top) {
+    unsigned quarters = 0;
+    for (uint32_t quarter = 0; quarter < 4; quarter++)
+        quarters |= (unsigned)!share_square(tile, left + quarter % 2 * 2, top + quarter / 2 * 2)
+                    << quarter;
+    return quarters;
+}
+
 static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     begin_pixel(tile, left, top);
     bool filled = scout_block(tile, left, top);
@@ -261,11 +271,15 @@ static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     bool is_specular = finish && finish->is_specular;
     if (filled && !is_specular && interpolate_square(tile, left, top, BLOCK_SIZE))
         return;
-    for (int index = 0; index < INNER_COUNT && !filled; index++)
+    unsigned quarters = !filled && tile->sampler.shader->settings.shares_edges
+                            ? share_quarters(tile, left, top)
+                            : 0xf;
+    for (int index = 0; index < INNER_COUNT && !filled && quarters; index++)
         cast_inner(tile, left, top, index);
     tile->has_centers = !filled;
-    for (uint32_t quarter = 0; quarter < 4; quarter++) {
-        uint32_t x = left + quarter % 2 * 2, y = top + quarter / 2 * 2;
+    for (; quarters; quarters &= quarters - 1) {
+        uint32_t quarter = (uint32_t)__builtin_ctz(quarters), x = left + quarter % 2 * 2,
+                 y = top + quarter / 2 * 2;
         if (filled && (is_specular ? share_square(tile, x, y) : interpolate_square(tile, x, y, 2)))
             continue;
         for (uint32_t pixel = 0; pixel < 4; pixel++)
