@@ -83,14 +83,21 @@ static bool serves_square(const struct shader *shader, const struct moments *mom
            (shader->gloss.coverage <= 0 || blur >= SQUARE_BLUR_PIXELS);
 }
 
-/* One pixel's pattern at twice the size leaves four samples in each of the four. */
+/* The same turned grid in each of the four pixels, or an edge would be serrated. */
+static struct pattern square_pattern(void) {
+    static const float grid[4][2] = {
+        {0.375f, 0.125f}, {0.875f, 0.375f}, {0.125f, 0.625f}, {0.625f, 0.875f}};
+    struct pattern pattern;
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        pattern.x[lane] = (float)(lane & 1) + grid[lane >> 2][0];
+        pattern.y[lane] = (float)(lane >> 1 & 1) + grid[lane >> 2][1];
+    }
+    return pattern;
+}
+
 bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t y,
                         vec3 sharps[SQUARE_PIXEL_COUNT]) {
-    struct pattern pattern = sampler->first_pattern;
-    for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        pattern.x[lane] *= 2;
-        pattern.y[lane] *= 2;
-    }
+    struct pattern pattern = square_pattern();
     struct packet packet;
     struct sight sights[PACKET_SIZE];
     struct moments moments = {0};
@@ -103,7 +110,7 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
     sampler->shader->gloss.variance *= SQUARE_PIXEL_COUNT;
     memset(sharps, 0, SQUARE_PIXEL_COUNT * sizeof *sharps);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        vec3 *sharp = &sharps[(pattern.x[lane] >= 1) + 2 * (pattern.y[lane] >= 1)];
+        vec3 *sharp = &sharps[lane % SQUARE_PIXEL_COUNT];
         *sharp =
             vec3_add_scaled(*sharp, sights[lane].sharp, (float)SQUARE_PIXEL_COUNT / PACKET_SIZE);
     }
