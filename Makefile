@@ -142,7 +142,7 @@ test-network: $(PROGRAM) ## Try --mpi over TCP between two network namespaces; n
 
 # All in one make, so that no core waits. The tested build doubles as the check for warnings.
 check: ## All that CI runs: test, test-install, lint and sanitize
-	@$(MAKE) checks CFLAGS='-O3 -Werror'
+	@$(MAKE) checks CFLAGS='-O3 -Werror' ANALYZER_STEPS=40000
 
 checks: sanitize test objects lint-source
 	@$(MAKE) test-install
@@ -176,6 +176,10 @@ bench: $(PROGRAM) $(EMBREE_CLOCK) ## Measure error, time and memory on SCENES, i
 
 # ---- Checking the source
 
+# How far the static analyser follows the paths of one function. A few branching functions use up
+# any allowance, and at clang's own, given here, they take most of clang-tidy's time.
+ANALYZER_STEPS := 225000
+TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 .PHONY: $(TIDY_TARGETS)
 
@@ -193,7 +197,7 @@ lint-warnings:
 	@$(MAKE) objects BUILD=$(BUILD)/lint CFLAGS='-O3 -Werror'
 
 $(TIDY_TARGETS): tidy/%: embree-headers
-	@echo 'clang-tidy $*'; clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
+	@echo 'clang-tidy $*'; clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(TIDY_FLAGS)
 
 lint-python:
 	$(PYTHON) -m mypy --config-file tests/bench/mypy.ini --cache-dir $(BUILD)/mypy $(call find,tests,*.py)
