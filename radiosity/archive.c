@@ -60,7 +60,8 @@ static const struct span_of_part {
     [PART_DIRECT] = {offsetof(struct element, ambient), offsetof(struct element, lights[1])},
     [PART_QUICK] = {offsetof(struct element, lights[1]), offsetof(struct element, lights[2])},
     [PART_SMOOTH] = {offsetof(struct element, lights[2]), offsetof(struct element, lights[3])},
-    [PART_CAREFUL] = {offsetof(struct element, lights[3]), offsetof(struct element, memo)}};
+    [PART_CAREFUL] = {offsetof(struct element, lights[3]), offsetof(struct element, lights[4])},
+    [PART_CAUSTIC] = {offsetof(struct element, lights[4]), offsetof(struct element, memo)}};
 
 enum { CONTENT_START = offsetof(struct element, exists) };
 

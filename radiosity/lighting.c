@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "radiosity/caustics/density.h"
 #include "radiosity/elements/gather.h"
 
 enum { SPECKS_PER_PIXEL = 4 };
@@ -42,7 +43,8 @@ static bool cut_patches(struct lighting *lighting, struct error *err) {
                                          .patches = patches,
                                          .team = &lighting->team,
                                          .shadows = lighting->settings.patch_shadows,
-                                         .light = lighting->settings.light};
+                                         .light = lighting->settings.light,
+                                         .photon_count = lighting->settings.photon_count};
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
     lighting->beacons = array_create(patches->count, sizeof *lighting->beacons);
@@ -198,6 +200,11 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
     return begin_frame(lighting, pixel_count) || error_out_of_memory(err);
 }
 
+bool lighting_prepare_probes(struct lighting *lighting, struct error *err) {
+    return caustics_trace_legs(&lighting->sources.caustics, &lighting->sources.lamps) ||
+           error_out_of_memory(err);
+}
+
 /* A probe often lies on a surface, which it must not hit. */
 static float probe_offset(const struct scene *scene, vec3 position) {
     float size = vec3_largest(vec3_abs(position));
@@ -226,7 +233,9 @@ vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal) 
                                  .settings = lighting->settings.probe_shadows};
     uint64_t *ray_count = &reader->statistics.ray_count[STAGE_SHADOWS];
     vec3 direct = direct_light(lighting->scene, &lighting->sources.lamps, &query, ray_count).value;
-    return vec3_add(
-        vec3_add(gathered, direct),
-        direct_light(lighting->scene, &lighting->sources.glows, &query, ray_count).value);
+    vec3 sum =
+        vec3_add(vec3_add(gathered, direct),
+                 direct_light(lighting->scene, &lighting->sources.glows, &query, ray_count).value);
+    return vec3_add(sum,
+                    density_at_probe(&lighting->sources.caustics, origin, normal, vec3_mean(sum)));
 }

@@ -52,6 +52,8 @@ void lighting_set_team(struct lighting *lighting, struct team team);
 /* Takes arrays that were filled from elsewhere as the solution for the scene as it now stands.
  * False if memory runs out. */
 bool lighting_accept_solution(struct lighting *lighting);
+/* Call after an update, before any probe. */
+bool lighting_prepare_probes(struct lighting *lighting, struct error *err);
 /* The whole irradiance at any point, with the care that a measurement deserves. */
 vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal);
 

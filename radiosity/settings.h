@@ -35,6 +35,8 @@ struct lighting_settings {
                              carefully */
     struct shadow_settings patch_shadows, element_shadows, pixel_shadows, probe_shadows;
     struct detail_settings gathered_detail, direct_detail;
+    uint32_t photon_count; /* the most that start */
+    struct detail_settings caustic_detail;
     float speck_pixels; /* the largest cells of specks */
 };
 #endif

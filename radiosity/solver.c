@@ -76,8 +76,9 @@ static void sweep_patch(const struct solver *solver, uint32_t index, struct sums
     const struct patch_terms *terms = &solver->input->terms[index];
     struct patch_state *state = &solver->states[index];
     color4 gathered = gather_row(&solver->input->factors->rows[index], solver->solution->sent);
-    color4 swept = terms->reflectance * solver->fading *
-                   (terms->lamp_radiance + terms->glow_radiance + gathered);
+    color4 swept =
+        terms->reflectance * solver->fading *
+        (terms->lamp_radiance + terms->caustic_radiance + terms->glow_radiance + gathered);
     color4 residual = swept - state->guess;
     if (solver->sweep) {
         state->swept_changes[(solver->sweep - 1) % HISTORY] = swept - state->swept;

@@ -1,6 +1,6 @@
 /* The diffuse balance L_i = rho_i (E_i / pi + sum_j F_ij (L_j + Le_j)) (Goral et al. 1984, in
- * radiance), where E is light straight from lamps. It is solved by Jacobi gathering with Anderson's
- * acceleration, always from darkness and with sums in a fixed order. */
+ * radiance), where E is the light of lamps and their photons. It is solved by Jacobi gathering with
+ * Anderson's acceleration, always from darkness and with sums in a fixed order. */
 #ifndef RADIOSITY_SOLVER_H
 #define RADIOSITY_SOLVER_H
 #include "radiosity/form_factors.h"
@@ -17,11 +17,12 @@ static inline vec3 color4_to_vec3(color4 color) {
 
 struct patch_terms {
     color4 reflectance;
-    color4 lamp_radiance;  /* E / pi */
-    color4 glow_radiance;  /* E / pi from the glows of other patches */
-    color4 glow;           /* the part of what it reflects that hemicubes do not see */
-    color4 broad_emission; /* what hemicubes see of its emission */
-    color4 emission;       /* all of it */
+    color4 lamp_radiance;    /* E / pi */
+    color4 caustic_radiance; /* E / pi from photons */
+    color4 glow_radiance;    /* E / pi from the glows of other patches */
+    color4 glow;             /* the part of what it reflects that hemicubes do not see */
+    color4 broad_emission;   /* what hemicubes see of its emission */
+    color4 emission;         /* what they see of it by way of mirrors and glass */
 };
 
 struct solver_input {

@@ -9,6 +9,9 @@
 /* The share of the sky's radiance that surfaces are taken to send, for that mean. */
 #define SKY_SHARE 0.05f
 
+/* Of the width of the area in view: about a pixel, when it is all in the picture. */
+#define BEND_SHARE 0.001
+
 enum { GLOW_POINT_STEP = 4 };
 
 /* E / pi at one of a patch's points, with a translucent one's share from behind. */
@@ -73,6 +76,8 @@ static struct patch_terms light_patch(const struct sources *sources, uint32_t pa
     struct patch_terms terms = own_terms(sources->scene, patch);
     if (!lamps_include(&sources->lamps, patch_finish(patch, sources->scene)))
         terms.broad_emission = terms.emission;
+    else if (lamps_cast_photons(&sources->lamps, patch_finish(patch, sources->scene)))
+        terms.emission = (color4){0};
     if (sources->light == LIGHT_DIRECT)
         return (struct patch_terms){.broad_emission = terms.broad_emission,
                                     .emission = terms.broad_emission};
@@ -88,13 +93,17 @@ static struct patch_terms light_patch(const struct sources *sources, uint32_t pa
     return terms;
 }
 
+/* What it reflects of the light from lamps and photons. */
+static color4 first_bounce(const struct patch_terms *terms) {
+    return terms->reflectance * (terms->lamp_radiance + terms->caustic_radiance);
+}
+
 static float glow_threshold(const struct sources *sources) {
     double power = 0;
     for (uint32_t index = 0; index < sources->patches->count; index++) {
         const struct patch_terms *terms = &sources->terms[index];
         power += (double)sources->patches->patches[index].area *
-                 vec3_mean(color4_to_vec3(terms->reflectance * terms->lamp_radiance +
-                                          terms->broad_emission));
+                 vec3_mean(color4_to_vec3(first_bounce(terms) + terms->broad_emission));
     }
     return GLOW_RATIO * ((float)(power / sources->patches->area_in_view) +
                          SKY_SHARE * vec3_mean(sources->scene->sky));
@@ -155,8 +164,7 @@ static bool find_glows(struct sources *sources) {
     for (uint32_t index = 0; index < sources->patches->count && has_memory; index++) {
         const struct patch_terms *terms = &sources->terms[index];
         /* No point can outshine its patch by more than their number. */
-        if (PATCH_POINT_COUNT *
-                vec3_mean(color4_to_vec3(terms->reflectance * terms->lamp_radiance)) >
+        if (PATCH_POINT_COUNT * vec3_mean(color4_to_vec3(first_bounce(terms))) >
             sources->glow_threshold)
             has_memory = add_glows(sources, index, &leaves);
     }
@@ -176,7 +184,69 @@ static void receive_glows(const struct sources *sources, uint32_t patch_index,
             ((float)GLOW_POINT_STEP / PATCH_POINT_COUNT);
 }
 
+/* By the mean of the root of irradiance, or a sunlit roof would outweigh the room below it. */
+static bool trace_photons(struct sources *sources) {
+    const struct patch_set *patches = sources->patches;
+    double root_sum = 0, area_sum = 1e-300;
+    for (uint32_t index = 0; index < patches->count; index++) {
+        const struct patch *patch = &patches->patches[index];
+        vec3 irradiance =
+            irradiance_from_radiance(color4_to_vec3(sources->terms[index].lamp_radiance));
+        double area = patch->area * caustics_concern(patches, patch);
+        root_sum += sqrt(vec3_mean(irradiance)) * area;
+        area_sum += area;
+    }
+    return caustics_update(&sources->caustics, &sources->lamps,
+                           (float)(root_sum * root_sum / area_sum));
+}
+
+static void add_flux(const struct sources *sources, uint32_t patch_index, uint32_t point,
+                     color4 flux) {
+    float area = point_area(sources, &sources->patches->patches[patch_index], point);
+    color4 radiance =
+        color4_from(radiance_from_irradiance(color4_to_vec3(flux))) / float_max(area, 1e-30f);
+    patch_points(sources, patch_index)[point] += radiance;
+    sources->terms[patch_index].caustic_radiance += radiance / PATCH_POINT_COUNT;
+}
+
+/* A translucent patch hands its share to the one behind it. */
+static void add_landed(const struct sources *sources, uint32_t patch_index, uint32_t point,
+                       color4 flux) {
+    const struct patch_set *patches = sources->patches;
+    const struct patch *patch = &patches->patches[patch_index];
+    float translucent = patch_finish(patch, sources->scene)->translucent;
+    add_flux(sources, patch_index, point, flux * (1 - translucent));
+    if (translucent <= 0)
+        return;
+    struct surface behind = surface_other_side(patch_surface(patch, sources->scene, point));
+    uint32_t other = patch_set_find_surface(patches, sources->scene, &behind);
+    add_flux(sources, other,
+             patch_nearest_point(&patches->patches[other], sources->scene, behind.position),
+             flux * translucent);
+}
+
+static bool receive_photons(const struct sources *sources) {
+    const struct photon_list *photons = &sources->caustics.tree.photons;
+    uint32_t count = photons->count ? sources->patches->count * PATCH_POINT_COUNT : 0;
+    color4 *fluxes = array_create(count, sizeof *fluxes);
+    if (!fluxes)
+        return false;
+    for (size_t index = 0; index < photons->count; index++)
+        fluxes[photons->items[index].point] += color4_from(photons->items[index].flux);
+    for (uint32_t index = 0; index < count; index++)
+        if (vec3_mean(color4_to_vec3(fluxes[index])) > 0)
+            add_landed(sources, index / PATCH_POINT_COUNT, index % PATCH_POINT_COUNT,
+                       fluxes[index]);
+    free(fluxes);
+    return true;
+}
+
 bool sources_allocate(struct sources *sources) {
+    sources->lamps.area_in_view = (float)sources->patches->area_in_view;
+    sources->lamps.bend_limit = (float)(BEND_SHARE * sqrt(sources->patches->area_in_view));
+    sources->caustics =
+        (struct caustics){.casters = {.scene = sources->scene, .patches = sources->patches},
+                          .most_count = sources->light == LIGHT_DIRECT ? 0 : sources->photon_count};
     sources->terms = array_create(sources->patches->count, sizeof *sources->terms);
     sources->point_radiances =
         array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof(color4));
@@ -185,7 +255,7 @@ bool sources_allocate(struct sources *sources) {
 
 bool sources_find_lamps(struct sources *sources) {
     return lamps_build(&sources->lamps, sources->scene, sources->patches->area) &&
-           find_glows(sources);
+           trace_photons(sources) && find_glows(sources);
 }
 
 bool sources_update(struct sources *sources) {
@@ -200,20 +270,21 @@ bool sources_update(struct sources *sources) {
     team_share_patches(sources->team, sources->terms, sizeof *sources->terms, patches->count);
     team_share_patches(sources->team, sources->point_radiances, PATCH_POINT_COUNT * sizeof(color4),
                        patches->count);
-    if (!find_glows(sources))
+    if (!trace_photons(sources) || !receive_photons(sources) || !find_glows(sources))
         return false;
 #pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
     for (uint32_t index = 0; index < (sources->glows.node_count ? patches->count : 0); index++)
         if (team_owns(sources->team, index))
             receive_glows(sources, index, &ray_count);
     team_share_patches(sources->team, sources->terms, sizeof *sources->terms, patches->count);
-    sources->ray_count = ray_count;
+    sources->ray_count = ray_count + sources->caustics.ray_count;
     return true;
 }
 
 void sources_clear(struct sources *sources) {
     lamps_clear(&sources->lamps);
     lamps_clear(&sources->glows);
+    caustics_clear(&sources->caustics);
     free(sources->terms);
     free(sources->point_radiances);
     sources->terms = NULL;

@@ -4,20 +4,23 @@
  * what such a spot sends beyond a threshold is a glow: a lamp of its own, found by shadow rays. */
 #ifndef RADIOSITY_SOURCES_H
 #define RADIOSITY_SOURCES_H
+#include "radiosity/caustics/caustics.h"
 #include "radiosity/lamps/direct.h"
 #include "radiosity/solver.h"
 
-/* Starts zeroed but for the first five fields. */
+/* Starts zeroed but for the first six fields. */
 struct sources {
     const struct scene *scene;
     const struct patch_set *patches;
     const struct team *team;
     struct shadow_settings shadows;
     enum light_kind light;
+    uint32_t photon_count;
     struct lamps lamps, glows;
+    struct caustics caustics;
     float glow_threshold; /* a radiance */
     struct patch_terms *terms;
-    color4 *point_radiances; /* E / pi from lamps, at each point of each patch */
+    color4 *point_radiances; /* E / pi from lamps and photons, at each point of each patch */
     uint64_t ray_count;      /* of the last update */
 };
 

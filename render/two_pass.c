@@ -238,7 +238,7 @@ bool two_pass_probe(struct two_pass *passes, double time, struct probe *probes, 
             return error_set(err, ERROR_INPUT, (struct place){0},
                              "probe %zu is more than %g units from where the camera starts",
                              index + 1, (double)FARTHEST_COORDINATE);
-    if (!run_pass_one(passes, time, 0, err))
+    if (!run_pass_one(passes, time, 0, err) || !lighting_prepare_probes(passes->lighting, err))
         return false;
     struct shift shift = {.start = statistics_clock()};
 #pragma omp parallel

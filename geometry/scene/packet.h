@@ -21,8 +21,9 @@ struct packet {
     float u[PACKET_SIZE], v[PACKET_SIZE];
     uint32_t body[PACKET_SIZE], triangle[PACKET_SIZE];
     bool is_narrow;        /* the rays stay close together, as those of one pixel do */
-    unsigned unbent_lanes; /* shadow rays that pass any glass straight, since no other ray can find
-                              their lamp */
+    unsigned unbent_lanes; /* shadow rays that pass straight through glass that is no pane */
+    unsigned point_lanes;  /* those of them that go to a point or a sun */
+    float bend_limit;      /* none passes glass that would move its light further than this */
     float shadow_width;    /* of a shadow ray at its origin; cut-outs are averaged over it */
     const float *times; /* NULL, or for each ray a share of the time that the shutter is open; only
                            if the scene is swept */
@@ -75,7 +76,8 @@ static inline unsigned packet_active_lanes(const struct packet *packet) {
 
 static inline void packet_reset_options(struct packet *packet) {
     packet->is_narrow = false;
-    packet->unbent_lanes = 0;
+    packet->unbent_lanes = packet->point_lanes = 0;
+    packet->bend_limit = INFINITY;
     packet->shadow_width = 0;
     packet->times = NULL;
 }

@@ -62,10 +62,42 @@ void rays_intersect(const struct scene *scene, struct packet *packet) {
     rays_intersect_moving(scene, packet);
 }
 
+/* A shadow ray on its way through layers. */
+struct passage {
+    float reach;
+    float taper; /* its width narrows to nothing at the lamp, by this for each unit */
+    /* Where glass would have sent it, how much glass that way crosses, and the limit of the last.
+     */
+    vec3 point, heading;
+    float glass_depth, bend_limit;
+    float gain; /* n^2 at its end over n^2 at its origin */
+    bool has_entered;
+};
+
+/* The surface stands in for that which the bent ray would meet close by. False if no light goes
+ * nearly straight. */
+static bool bend(const struct surface *surface, struct passage *passage) {
+    float cosine = -vec3_dot(passage->heading, surface->shading_normal),
+          ratio = finish_index_ratio(surface->finish, surface->is_back),
+          beyond = refracted_cosine(cosine, ratio),
+          descent = vec3_dot(passage->heading, surface->normal);
+    if (surface->finish->roughness > 0 || cosine <= 0 || beyond < 0 || descent > -1e-4f)
+        return false;
+    float step =
+        vec3_dot(vec3_subtract(surface->position, passage->point), surface->normal) / descent;
+    passage->point = vec3_add_scaled(passage->point, passage->heading, step);
+    passage->heading = vec3_add_scaled(vec3_scale(passage->heading, 1 / ratio),
+                                       surface->shading_normal, cosine / ratio - beyond);
+    passage->glass_depth += surface->is_back && passage->has_entered ? step : 0;
+    passage->gain *= ratio * ratio;
+    passage->has_entered = !surface->is_back;
+    return true;
+}
+
 /* The ray starts again beyond the plane that it crossed, so the edge between two triangles of a
- * pane dims it only once. Its width narrows to nothing at the lamp, by `taper` for each unit. */
-static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lane, float taper,
-                       float *reach) {
+ * pane dims it only once. */
+static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lane,
+                       struct passage *passage) {
     const struct body *body = &scene->bodies[packet->body[lane]];
     const struct finish *plain = body_finish(body, packet->triangle[lane]);
     bool is_unbent = packet->unbent_lanes >> lane & 1;
@@ -78,33 +110,56 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
             vec3_add_scaled(packet_hit_point(packet, lane), direction, 1e-4f * body->radius);
     float cosine = fabsf(vec3_dot(surface.shading_normal, direction));
     struct finish painted;
-    *reach -= packet->distance[lane] + 2 * surface.offset;
-    surface_paint(scene, &surface, direction, taper * float_max(*reach, 0), &painted);
-    packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction, *reach);
+    passage->reach -= packet->distance[lane] + 2 * surface.offset;
+    surface_paint(scene, &surface, direction, passage->taper * float_max(passage->reach, 0),
+                  &painted);
+    packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
+                   passage->reach);
+    if (is_unbent && plain->glass > 0 && !plain->is_pane && packet->bend_limit < INFINITY) {
+        is_unbent = bend(&surface, passage);
+        passage->bend_limit = rays_bend_limit(scene, &surface, packet->bend_limit);
+    }
     return finish_passed(surface.finish, cosine, is_unbent);
 }
 
+/* Angles are n times as wide outside glass as in it, and a photon measures them from the other end.
+ */
+static float unbent_factor(const struct packet *start, int lane, const struct passage *passage) {
+    vec3 offset =
+        vec3_scale(vec3_subtract(packet_origin(start, lane), passage->point), sqrtf(passage->gain));
+    return rays_glass_gain(passage->gain, start->point_lanes >> lane & 1) *
+           rays_unbent_share(offset, passage->heading, passage->glass_depth, passage->bend_limit);
+}
+
 static void pass_through_layers(const struct scene *scene, const struct packet *first_hits,
-                                float reach[PACKET_SIZE], vec3 passed[PACKET_SIZE]) {
+                                const float reach[PACKET_SIZE], vec3 passed[PACKET_SIZE]) {
     struct packet packet = *first_hits;
-    float tapers[PACKET_SIZE];
+    struct passage passages[PACKET_SIZE];
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        tapers[lane] = packet.shadow_width / float_max(reach[lane], 1e-12f);
+        passages[lane] =
+            (struct passage){.reach = reach[lane],
+                             .taper = packet.shadow_width / float_max(reach[lane], 1e-12f),
+                             .gain = 1,
+                             .point = packet_origin(&packet, lane),
+                             .heading = packet_direction(&packet, lane)};
     for (int layer = 0; packet_active_lanes(&packet); layer++) {
         for (unsigned rest = packet_active_lanes(&packet); rest; rest &= rest - 1) {
             int lane = __builtin_ctz(rest);
             bool has_hit = packet.body[lane] != NO_BODY;
             if (has_hit)
-                passed[lane] =
-                    layer < MOST_LAYERS
-                        ? vec3_multiply(passed[lane], pass_layer(scene, &packet, lane, tapers[lane],
-                                                                 &reach[lane]))
-                        : vec3_all(0);
+                passed[lane] = layer < MOST_LAYERS
+                                   ? vec3_multiply(passed[lane], pass_layer(scene, &packet, lane,
+                                                                            &passages[lane]))
+                                   : vec3_all(0);
             if (!has_hit || vec3_largest(passed[lane]) <= 0)
                 packet.distance[lane] = -1;
         }
         rays_intersect(scene, &packet);
     }
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (passages[lane].bend_limit > 0)
+            passed[lane] =
+                vec3_scale(passed[lane], unbent_factor(first_hits, lane, &passages[lane]));
 }
 
 static void transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
@@ -177,6 +232,8 @@ void rays_transmit_colors(const struct scene *scene, const struct mirror *mirror
     unsigned lanes = packet_active_lanes(&first);
     packet_clear(&second);
     second.unbent_lanes = packet->unbent_lanes;
+    second.point_lanes = packet->point_lanes;
+    second.bend_limit = packet->bend_limit;
     second.shadow_width = packet->shadow_width;
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         if (lanes >> lane & 1) {

@@ -20,4 +20,24 @@ void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mir
 void rays_transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
                    float passed[PACKET_SIZE]);
 bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface);
+
+/* A packet's limit, as it holds for glass at this surface: a small lens still focuses. */
+static inline float rays_bend_limit(const struct scene *scene, const struct surface *surface,
+                                    float limit) {
+    return float_min(limit, 0.03f * scene->bodies[surface->body_index].radius);
+}
+
+/* Rays carry radiance over n^2, so flux is scaled by n^2 at the lamp over n^2 where it lands: the
+ * `gain`. A point has no radiance, and keeps its flux on the way out of glass. */
+static inline float rays_glass_gain(float gain, bool is_point) {
+    return is_point ? float_min(gain, 1) : gain;
+}
+
+/* What a shadow ray carries of the light that lands at `offset` from where it met the glass along
+ * the unit `direction`: all if it misses that line by little. The axis of a lens bends nothing, so
+ * only the depth of glass gives it away. */
+static inline float rays_unbent_share(vec3 offset, vec3 direction, float glass_depth, float limit) {
+    return float_ramp(float_max(vec3_length(vec3_cross(offset, direction)), 0.2f * glass_depth),
+                      limit, limit / 2);
+}
 #endif

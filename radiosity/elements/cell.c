@@ -66,5 +66,6 @@ void cell_load(struct lighting_reader *reader, struct cell *cell, enum element_p
         set_corner(copy->value, corner, light->value);
         set_corner(copy->tilt, corner, light->tilt);
         copy->error[corner] = light->error;
+        copy->noise[corner] = light->noise;
     }
 }

@@ -24,6 +24,7 @@ enum element_part {
     PART_QUICK,
     PART_SMOOTH,
     PART_CAREFUL,
+    PART_CAUSTIC,
     PART_COUNT
 };
 
@@ -42,9 +43,9 @@ struct element {
     vec3 tangents[2];
     bool is_covered;    /* something is close above it, so it may be inside a solid */
     float clear_radius; /* nothing stands on its surface within this distance */
-    float inverse_reaches[PACKET_SIZE];                 /* of the walls around it, by direction */
-    float ambient;                                      /* the gathered irradiance of its patch */
-    struct irradiance lights[PART_COUNT - PART_DIRECT]; /* all but the first are gathered light */
+    float inverse_reaches[PACKET_SIZE]; /* of the walls around it, by direction */
+    float ambient;                      /* the gathered irradiance of its patch */
+    struct irradiance lights[PART_COUNT - PART_DIRECT];
     struct hemicube_memo memo;
 };
 

@@ -5,8 +5,8 @@
 /* A second facing blends in once its part of the normal is this share of the largest. */
 #define FACING_OVERLAP 0.88f
 
-/* Enough for cells from a thousand pixels down to one. */
-enum { MOST_LEVELS = 12 };
+/* Below the top, enough for cells from a thousand pixels down to one. Only caustics go above it. */
+enum { LEVELS_ABOVE = 4, MOST_LEVELS = LEVELS_ABOVE + 12 };
 
 struct corners {
     struct cell *cell;
@@ -33,7 +33,7 @@ struct blend {
     float patch_direct, patch_gathered;
     int top_level;
     float top_pixels;      /* the size of that level's cells */
-    unsigned found_depths; /* which of `corners` are filled, by levels below the top */
+    unsigned found_depths; /* which of `corners` are filled */
     struct corners corners[MOST_LEVELS];
 };
 
@@ -115,10 +115,10 @@ static void weigh_corners(struct blend *blend, struct corners *corners, quad wei
 }
 
 static const struct corners *find_corners(struct blend *blend, int depth) {
-    struct corners *corners = &blend->corners[depth];
-    if (blend->found_depths >> depth & 1)
+    struct corners *corners = &blend->corners[LEVELS_ABOVE + depth];
+    if (blend->found_depths >> (LEVELS_ABOVE + depth) & 1)
         return corners;
-    blend->found_depths |= 1u << depth;
+    blend->found_depths |= 1u << (LEVELS_ABOVE + depth);
     int level = blend->top_level - depth;
     struct element_name name = {
         .space = blend->name.space, .level = (int16_t)level, .facing = blend->name.facing};
@@ -146,9 +146,10 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
     const struct cell_light *light = &corners->cell->lights[part - PART_DIRECT];
     vec3 normal = blend->surface->shading_normal;
     /* Turning from a lamp loses light; turning within a room finds as much beyond the horizon. */
-    quad factors = quad_dot(light->tilt, normal) +
-                   (part == PART_DIRECT ? quad_dot(corners->cell->shading_normal, normal)
-                                        : (quad){1, 1, 1, 1});
+    quad factors =
+        quad_dot(light->tilt, normal) + (part == PART_DIRECT || part == PART_CAUSTIC
+                                             ? quad_dot(corners->cell->shading_normal, normal)
+                                             : (quad){1, 1, 1, 1});
     quad_mask counts = (corners->weights > 0) & (factors > 0);
     struct irradiance mean = {
         .error = quad_sum(quad_where(corners->weights > 0, corners->weights * light->error))};
@@ -157,6 +158,10 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
         quad values = quad_where(counts, light->value[channel] * factors);
         mean.value.axis[channel] = quad_sum(corners->weights * values);
         levels += values * (1.0f / 3);
+    }
+    if (part == PART_CAUSTIC) {
+        mean.noise = quad_sum(quad_where(corners->weights > 0, corners->weights * light->noise));
+        return mean;
     }
     /* Corners that differ widely are too far apart, whatever each believes. */
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
@@ -169,13 +174,17 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
     return mean;
 }
 
-/* The share of the light that cells with this visible error can supply. Smaller cells may err more,
- * as the error covers fewer pixels and lies where contrast hides it. */
+/* Smaller cells may err more, as the error covers fewer pixels and lies where contrast hides it. */
+static float allowed_error(const struct detail_settings *detail, float pixels) {
+    return detail->error_fraction *
+           (1 + detail->lenient_pixels * detail->lenient_pixels / (pixels * pixels));
+}
+
+/* The share of the light that cells with this visible error can supply. */
 static float trusted_share(const struct detail_settings *detail, float pixels,
                            const struct corners *corners, float error) {
-    float allowed = detail->error_fraction *
-                    (1 + detail->lenient_pixels * detail->lenient_pixels / (pixels * pixels));
-    return float_ramp(error / allowed, 1.3f, 0.8f) * float_ramp(corners->support, 0.15f, 0.3f);
+    return float_ramp(error / allowed_error(detail, pixels), 1.3f, 0.8f) *
+           float_ramp(corners->support, 0.15f, 0.3f);
 }
 
 static float fade_in(const struct detail_settings *detail, float pixels) {
@@ -265,6 +274,59 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
     return supply;
 }
 
+/* How far a level's light should replace that of the coarser ones: if it has more photons, or if
+ * its noise is too slight to see, or if it differs by more than its noise (after Lepski 1990). So
+ * even light is clean, and a focus is sharp. */
+static float caustic_gain(const struct irradiance *coarser, const struct irradiance *light,
+                          float visible) {
+    float before = vec3_mean(coarser->value), now = vec3_mean(light->value),
+          deviation = sqrtf(light->noise * ((before + now) / 2 + light->noise)) + 1e-30f;
+    return float_max(float_max(float_ramp(light->noise / coarser->noise, 1.5f, 0.7f),
+                               float_ramp(deviation / visible, 1.5f, 0.75f)),
+                     float_ramp(fabsf(now - before + coarser->error) / deviation, 2.3f, 4.5f));
+}
+
+/* It starts from the mean over the point's patch, which holds for things too small for a kernel. */
+static vec3 blend_caustic(struct blend *blend, float other) {
+    const struct lighting *lighting = blend->reader->lighting;
+    const struct detail_settings *detail = &lighting->settings.caustic_detail;
+    uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
+    struct irradiance best = {.value = irradiance_from_radiance(
+                                  color4_to_vec3(lighting->sources.terms[patch].caustic_radiance)),
+                              .noise = lighting->sources.caustics.usual_flux /
+                                       lighting->patches->patches[patch].area};
+    struct supply supply = {.remaining = 1};
+    float last_gain = 0;
+    int depth = blend->top_level - element_level(6 * lighting->patches->near_distance);
+    for (depth = depth > -LEVELS_ABOVE ? depth : -LEVELS_ABOVE;
+         supply.remaining > 0 && depth < MOST_LEVELS - LEVELS_ABOVE; depth++) {
+        float pixels = blend->top_pixels * element_cell_size(-depth);
+        if (pixels <= detail->finest_pixels)
+            break;
+        float share = fade_in(detail, pixels) *
+                      float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
+        const struct corners *corners = share > 0 ? find_corners(blend, depth) : NULL;
+        if (!corners || !corners->used)
+            continue;
+        blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
+        struct irradiance light = mean_light(blend, corners, PART_CAUSTIC);
+        float total = other + vec3_mean(light.value) + 1e-30f,
+              scale = total / error_visibility(blend->reflectance, total);
+        float gain = share * float_ramp(corners->support, 0, 0.3f) *
+                     caustic_gain(&best, &light, detail->error_fraction * scale);
+        /* A kernel's bias falls with the square of its size, so a third of this step is left. */
+        best.error = last_gain * gain * vec3_mean(vec3_subtract(light.value, best.value)) / 3;
+        last_gain = gain;
+        best.value = vec3_blend(best.value, light.value, gain);
+        best.noise = float_min(best.noise, light.noise / float_max(gain, 1e-6f));
+        float error = float_max(light.error, fabsf(best.error)) +
+                      0.7f * corners->mismatch * vec3_mean(light.value);
+        take(&supply, best.value, share * trusted_share(detail, pixels, corners, error / scale));
+    }
+    take(&supply, best.value, 1);
+    return supply.irradiance;
+}
+
 static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *receiver,
                          float importance) {
     const struct lighting *lighting = reader->lighting;
@@ -305,6 +367,12 @@ static vec3 blend_facing(struct blend *blend, float importance) {
         take(&direct, trace_direct(blend->reader, blend->receiver, importance * direct.remaining),
              1);
         blend->smooth_pixels = 0;
+    }
+    if (lighting->sources.caustics.tree.photons.count) {
+        consult_patch(blend);
+        direct.irradiance =
+            vec3_add(direct.irradiance,
+                     blend_caustic(blend, vec3_mean(direct.irradiance) + blend->patch_gathered));
     }
     if (lighting->gathers_nothing)
         return direct.irradiance;

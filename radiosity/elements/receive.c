@@ -1,5 +1,6 @@
 #include "radiosity/elements/receive.h"
 
+#include "radiosity/caustics/density.h"
 #include "radiosity/elements/gather.h"
 #include "radiosity/elements/smooth.h"
 
@@ -87,7 +88,8 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         .reflectance = vec3_mean(color4_to_vec3(terms->reflectance)),
         /* Only a part of the patch's direct light is counted on, as the element may be in its
            shade. */
-        .other_irradiance = 0.3f * mean_irradiance(terms->lamp_radiance + terms->glow_radiance),
+        .other_irradiance = 0.3f * mean_irradiance(terms->lamp_radiance + terms->caustic_radiance +
+                                                   terms->glow_radiance),
         .patch_radiance = lighting->settings.light == LIGHT_ALL
                               ? ambient_radiance - vec3_mean(color4_to_vec3(terms->glow_radiance))
                               : 0,
@@ -110,8 +112,9 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
         *element_light(element, part) = smooth_light(reader, element);
         return;
     }
-    /* Shadow rays start short of the walls. */
-    if (part == PART_DIRECT || (part > PART_DIRECT && lighting->sources.glows.node_count))
+    /* Shadow rays start short of the walls, and photons count only there. */
+    if (part == PART_DIRECT || part == PART_CAUSTIC ||
+        (part > PART_DIRECT && lighting->sources.glows.node_count))
         element_need(reader, element, PART_OUTLOOK);
     enum stage stage = part == PART_DIRECT ? STAGE_SHADOWS : STAGE_ELEMENTS;
     double start = statistics_clock();
@@ -126,6 +129,11 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
     else if (part == PART_CAREFUL)
         *element_light(element, part) =
             receive_gathered(reader, element, lighting->settings.careful_gather);
+    else if (part == PART_CAUSTIC)
+        *element_light(element, part) =
+            density_at_element(&lighting->sources.caustics, element,
+                               mean_irradiance(lighting->solution.gathered[element->patch]),
+                               &reader->statistics.ray_count[stage]);
     else
         *element_light(element, part) = receive_direct(reader, element);
     reader->statistics.seconds[stage] += statistics_clock() - start;

@@ -63,7 +63,7 @@ static void trace_lanes(struct shadows *shadows) {
                 sharpness(shadows->cut.entries[entry].lamp, shadows->query->cell_size,
                           shadows->packet.distance[lane], shadows->lane_reaches[lane]);
     }
-    shadows->packet.unbent_lanes = 0;
+    shadows->packet.unbent_lanes = shadows->packet.point_lanes = 0;
     shadows->ray_count += (uint64_t)shadows->lane_count;
     shadows->lane_count = 0;
 }
@@ -100,7 +100,8 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
     packet_set_ray(&shadows->packet, lane, origin, sample.direction, sample.distance);
     if (shadows->bulge.height > 0)
         bulge_lift_ray(shadows->scene, &shadows->bulge, &shadows->packet, lane);
-    shadows->packet.unbent_lanes |= (unsigned)lamp_is_unseen(leaf) << lane;
+    shadows->packet.unbent_lanes |= (unsigned)leaf->casts_photons << lane;
+    shadows->packet.point_lanes |= (unsigned)lamp_is_unseen(leaf) << lane;
     shadows->lane_entries[lane] = entry_index;
     shadows->lane_weights[lane] = weight * beam;
     shadows->lane_times[lane] = time;
@@ -254,6 +255,7 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     packet_clear(&shadows.packet);
     memset(shadows.lane_times, 0, sizeof shadows.lane_times);
     shadows.packet.times = query->is_timed && scene->is_swept ? shadows.lane_times : NULL;
+    shadows.packet.bend_limit = lamps->bend_limit;
     shadows.packet.shadow_width = query->pixel_width;
     probe_lamps(&shadows);
     if (query->settings.most_ray_count)

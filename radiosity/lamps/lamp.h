@@ -31,8 +31,9 @@ struct lamp {
     vec3 corner, edges[2]; /* of a flat lamp, lifted clear of its own surface */
     float area, radiance;  /* of a flat lamp or a sphere */
     const struct posed_beam
-        *beam;        /* NULL for plain light, and for a cluster unless all its lamps share one */
-    bool mixes_beams; /* a cluster whose lamps do not */
+        *beam;          /* NULL for plain light, and for a cluster unless all its lamps share one */
+    bool casts_photons; /* a leaf that hemicubes do not look for by way of mirrors and glass */
+    bool mixes_beams;   /* a cluster whose lamps do not */
 };
 
 /* The integral of radiance times direction over the part above the horizon. Its dot product with
@@ -56,7 +57,7 @@ int lamp_corners(const struct lamp *lamp, vec3 corners[4]);
  * around a polygon is its light vector at unit radiance (Lambert 1760). */
 vec3 lamp_arc_vector(vec3 from, vec3 to);
 
-/* No hemicube can see it, so its light would never cross glass if shadow rays did not. */
+/* No ray can meet it by chance. */
 static inline bool lamp_is_unseen(const struct lamp *lamp) {
     return lamp->shape == LAMP_POINT || lamp->shape == LAMP_SUN;
 }

@@ -218,14 +218,55 @@ void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float marg
     }
 }
 
+/* Whether `choice` falls beyond the first option's share. It is then stretched to [0, 1) again. */
+static bool takes_second(float share, float *choice, float *chance) {
+    bool is_second = *choice >= share;
+    *chance *= is_second ? 1 - share : share;
+    *choice =
+        float_min(is_second ? (*choice - share) / (1 - share) : *choice / share, 1 - 0x1p-24f);
+    return is_second;
+}
+
 const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp, float *choice) {
+    float chance = 1;
     while (lamp->shape == LAMP_CLUSTER) {
         const struct lamp *children = &lamps->nodes[lamp->first_child];
         float share = children[0].power / (children[0].power + children[1].power);
-        bool is_second = *choice >= share;
-        *choice =
-            float_min(is_second ? (*choice - share) / (1 - share) : *choice / share, 1 - 0x1p-24f);
-        lamp = &children[is_second];
+        lamp = &children[takes_second(share, choice, &chance)];
     }
     return lamp;
+}
+
+static float rough_strength(const struct lamp *lamp, vec3 position) {
+    vec3 offset = vec3_subtract(position, lamp->center);
+    if (lamp->beam && !beam_may_reach(lamp->beam, offset, lamp->radius))
+        return 0;
+    return lamp->power / (vec3_dot(offset, offset) + lamp->radius * lamp->radius + 1e-12f);
+}
+
+static struct lamp_choice pick_sun(const struct lamps *lamps, float *choice) {
+    struct lamp_choice chosen = {lamps->nodes, 1};
+    for (const struct lamp *last = &lamps->nodes[lamps->sun_count - 1]; chosen.lamp < last;
+         chosen.lamp++) {
+        float rest = 0;
+        for (const struct lamp *sun = chosen.lamp; sun <= last; sun++)
+            rest += sun->power;
+        if (!takes_second(chosen.lamp->power / rest, choice, &chosen.chance))
+            break;
+    }
+    return chosen;
+}
+
+struct lamp_choice lamps_pick_for(const struct lamps *lamps, bool wants_sun, vec3 position,
+                                  float *choice) {
+    if (wants_sun)
+        return pick_sun(lamps, choice);
+    struct lamp_choice chosen = {&lamps->nodes[lamps->sun_count], 1};
+    while (chosen.lamp->shape == LAMP_CLUSTER) {
+        const struct lamp *children = &lamps->nodes[chosen.lamp->first_child];
+        float first = rough_strength(&children[0], position),
+              both = first + rough_strength(&children[1], position);
+        chosen.lamp = &children[takes_second(both > 0 ? first / both : 0, choice, &chosen.chance)];
+    }
+    return chosen;
 }

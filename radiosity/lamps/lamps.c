@@ -7,6 +7,9 @@
 
 /* Emitters of about one radiance are broad if they cover this share of the scene. */
 #define BROAD_SHARE 0.08
+/* They are small below this share of the part in view. Hemicubes find larger ones well enough, in
+ * mirrors and behind glass. */
+#define SMALL_SHARE 0.015
 
 /* A painted mesh with few triangles is cut into up to this many lamps. */
 enum { PAINTED_LAMP_COUNT = 512 };
@@ -31,10 +34,18 @@ bool lamps_include(const struct lamps *lamps, const struct finish *finish) {
            !(may_be_broad(finish) && lamps->is_broad[radiance_octave(vec3_mean(finish->emission))]);
 }
 
+bool lamps_cast_photons(const struct lamps *lamps, const struct finish *finish) {
+    finish = finish->plain ? finish->plain : finish;
+    return lamps_include(lamps, finish) &&
+           (finish->beam || (may_be_broad(finish) &&
+                             lamps->is_small[radiance_octave(vec3_mean(finish->emission))]));
+}
+
 bool lamp_leaves_add(struct lamp_leaves *leaves, struct lamp lamp, vec3 strength,
                      float power_per_strength) {
     lamp.radiance = vec3_mean(strength);
     lamp.power = lamp.radiance * power_per_strength;
+    lamp.casts_photons = lamp.beam || lamp_is_unseen(&lamp);
     if (!isnormal(lamp.power))
         return true;
     lamp.color = vec3_scale(strength, 1 / lamp.radiance);
@@ -193,17 +204,29 @@ static double enclosing_area(const struct scene *scene) {
     return 2 * diagonal * diagonal;
 }
 
-static void remove_broad(struct lamps *lamps, struct lamp_leaves *leaves, double scene_area) {
-    double areas[LAMPS_OCTAVE_COUNT] = {0};
-    for (size_t index = 0; index < leaves->count; index++)
-        areas[radiance_octave(leaves->items[index].radiance)] += leaves->items[index].area;
-    for (int octave = 1; octave < LAMPS_OCTAVE_COUNT - 1; octave++)
+static void sort_out_by_area(struct lamps *lamps, struct lamp_leaves *leaves, double scene_area) {
+    double areas[LAMPS_OCTAVE_COUNT] = {0}, shares[LAMPS_OCTAVE_COUNT] = {0};
+    for (size_t index = 0; index < leaves->count; index++) {
+        const struct lamp *leaf = &leaves->items[index];
+        areas[radiance_octave(leaf->radiance)] += leaf->area;
+        /* The origin is near the camera. A lamp far beyond the part in view looks small from there.
+         */
+        shares[radiance_octave(leaf->radiance)] +=
+            leaf->area / fmax(lamps->area_in_view, PI * vec3_dot(leaf->center, leaf->center));
+    }
+    for (int octave = 1; octave < LAMPS_OCTAVE_COUNT - 1; octave++) {
         lamps->is_broad[octave] =
             areas[octave - 1] + areas[octave] + areas[octave + 1] > BROAD_SHARE * scene_area;
+        lamps->is_small[octave] =
+            shares[octave - 1] + shares[octave] + shares[octave + 1] < SMALL_SHARE;
+    }
     size_t kept = 0;
-    for (size_t index = 0; index < leaves->count; index++)
-        if (!lamps->is_broad[radiance_octave(leaves->items[index].radiance)])
+    for (size_t index = 0; index < leaves->count; index++) {
+        int octave = radiance_octave(leaves->items[index].radiance);
+        leaves->items[index].casts_photons = lamps->is_small[octave];
+        if (!lamps->is_broad[octave])
             leaves->items[kept++] = leaves->items[index];
+    }
     leaves->count = kept;
 }
 
@@ -246,7 +269,7 @@ bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_
     for (uint32_t index = 0; index < scene->body_count; index++)
         has_memory =
             has_memory && add_body(&leaves, &scene->bodies[index], true, lamps->ignores_maps);
-    remove_broad(lamps, &leaves, fmax(surface_area, enclosing_area(scene)));
+    sort_out_by_area(lamps, &leaves, fmax(surface_area, enclosing_area(scene)));
     for (uint32_t index = 0; index < scene->body_count; index++)
         has_memory =
             has_memory && add_body(&leaves, &scene->bodies[index], false, lamps->ignores_maps);
@@ -256,6 +279,20 @@ bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_
     size_t near_count = leaves.count;
     has_memory = has_memory && add_point_lights(&leaves, scene, point_count, true) &&
                  lamps_build_from_leaves(lamps, scene, &leaves, leaves.count - near_count);
+    free(leaves.items);
+    return has_memory;
+}
+
+bool lamps_select_photon_sources(const struct lamps *lamps, const struct scene *scene,
+                                 struct lamps *sources) {
+    struct lamp_leaves leaves = {.items = array_create(lamps->node_count, sizeof *leaves.items)};
+    if (!leaves.items)
+        return false;
+    /* Backward, so that the suns come last. */
+    for (size_t index = lamps->node_count; index-- > 0;)
+        if (lamps->nodes[index].casts_photons)
+            leaves.items[leaves.count++] = lamps->nodes[index];
+    bool has_memory = lamps_build_from_leaves(sources, scene, &leaves, lamps->sun_count);
     free(leaves.items);
     return has_memory;
 }

@@ -21,7 +21,10 @@ struct lamps {
     struct lamp *nodes; /* the suns, then the tree from its root */
     size_t sun_count, node_count, leaf_count;
     const struct mirrors *mirrors;
-    bool is_broad[LAMPS_OCTAVE_COUNT]; /* by octave of radiance */
+    bool is_broad[LAMPS_OCTAVE_COUNT], is_small[LAMPS_OCTAVE_COUNT]; /* by octave of radiance */
+    /* Set by a caller that traces photons. Shadow rays leave to them the light that glass moves by
+     * more than the limit. */
+    float area_in_view, bend_limit;
     /* Set by a caller that reads maps itself: emitters are then unpainted, and the sky has no suns.
      */
     bool ignores_maps;
@@ -59,6 +62,11 @@ bool lamps_build_from_leaves(struct lamps *lamps, const struct scene *scene,
 void lamps_clear(struct lamps *lamps);
 /* Whether this finish's emission is direct light, which a hemicube must then leave out. */
 bool lamps_include(const struct lamps *lamps, const struct finish *finish);
+/* Whether photons carry this finish's light by way of mirrors and glass. */
+bool lamps_cast_photons(const struct lamps *lamps, const struct finish *finish);
+/* Builds `sources` from the lamps that cast photons. False if memory runs out. */
+bool lamps_select_photon_sources(const struct lamps *lamps, const struct scene *scene,
+                                 struct lamps *sources);
 /* All the light above the point's horizon, as about `most_count` lamps and clusters at most (a cut
  * through the tree: Walter et al. 2005, "Lightcuts"), and then their images in flat mirrors.
  * `margin` is how far from the point the cut must still hold every image. */
@@ -67,4 +75,13 @@ void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float marg
 /* A leaf under `lamp`, with a chance in proportion to its power. `choice` is in [0, 1), and is left
  * uniform there for another use. */
 const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp, float *choice);
+
+struct lamp_choice {
+    const struct lamp *lamp;
+    float chance;
+};
+
+/* One of the suns, or one of the others, by roughly what it gives the point. There must be one. */
+struct lamp_choice lamps_pick_for(const struct lamps *lamps, bool wants_sun, vec3 position,
+                                  float *choice);
 #endif

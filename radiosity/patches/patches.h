@@ -70,12 +70,10 @@ static inline const struct finish *patch_finish(const struct patch *patch,
 }
 
 /* The patch at a point of a triangle: one grid cell, and a fork for each wall that crosses it. */
-static inline uint32_t patch_set_find(const struct patch_set *set, const struct scene *scene,
-                                      uint32_t body_index, uint32_t triangle, vec3 position,
-                                      bool is_back) {
+static inline uint32_t patch_set_find_local(const struct patch_set *set, uint32_t body_index,
+                                            uint32_t triangle, vec3 local, bool is_back) {
     const struct body_grids *body = &set->body_grids[body_index];
     const struct sheet_grid *grid = &body->grids[body->triangle_sheets[triangle]];
-    vec3 local = affine_point(&scene->bodies[body_index].to_local, position);
     uint32_t cell[2];
     for (int side = 0; side < 2; side++)
         cell[side] = (uint32_t)(int32_t)float_clamp(
@@ -88,6 +86,14 @@ static inline uint32_t patch_set_find(const struct patch_set *set, const struct 
         link = fork->links[vec3_dot(fork->plane.normal, local) > fork->plane.level];
     }
     return link;
+}
+
+static inline uint32_t patch_set_find(const struct patch_set *set, const struct scene *scene,
+                                      uint32_t body_index, uint32_t triangle, vec3 position,
+                                      bool is_back) {
+    return patch_set_find_local(set, body_index, triangle,
+                                affine_point(&scene->bodies[body_index].to_local, position),
+                                is_back);
 }
 
 static inline uint32_t patch_set_find_hit(const struct patch_set *set, const struct scene *scene,

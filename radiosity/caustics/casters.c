@@ -1,0 +1,238 @@
+#include "radiosity/caustics/casters.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+
+/* Against its patch. A shard belongs to the patch at its centre, so it may reach a little beyond.
+ */
+#define LARGEST_SHARD 0.125f
+/* The share of a caster within which the place of a photon no longer matters. */
+#define FINEST_SHARE 0x1p-21
+
+enum { MOST_HALVINGS = 30, ORDER_BITS = 8 };
+
+/* In local space, stretched to the body's largest. */
+struct triangle {
+    vec3 corners[3];
+};
+
+static struct triangle whole_triangle(const struct mesh *mesh, uint32_t index, vec3 scale) {
+    struct triangle triangle;
+    for (int corner = 0; corner < 3; corner++)
+        triangle.corners[corner] =
+            vec3_multiply(mesh->positions[mesh->triangles[index][corner]], scale);
+    return triangle;
+}
+
+static float area_of(const vec3 corners[3]) {
+    return vec3_length(vec3_cross(vec3_subtract(corners[1], corners[0]),
+                                  vec3_subtract(corners[2], corners[0]))) /
+           2;
+}
+
+static vec3 local_center(const struct triangle *triangle, vec3 scale) {
+    vec3 sum = vec3_add(triangle->corners[0], vec3_add(triangle->corners[1], triangle->corners[2]));
+    return vec3_make(sum.x / (3 * scale.x), sum.y / (3 * scale.y), sum.z / (3 * scale.z));
+}
+
+/* Across the longest edge, which keeps the parts stout. */
+static void halve(struct triangle *triangle, uint32_t half) {
+    vec3 *corners = triangle->corners;
+    int from = 0;
+    float longest = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        vec3 edge = vec3_subtract(corners[(corner + 1) % 3], corners[corner]);
+        from = vec3_dot(edge, edge) > longest ? corner : from;
+        longest = float_max(longest, vec3_dot(edge, edge));
+    }
+    int to = (from + 1) % 3;
+    corners[half ? from : to] = vec3_blend(corners[from], corners[to], 0.5f);
+}
+
+static struct triangle shard_triangle(const struct mesh *mesh, const struct shard *shard,
+                                      vec3 scale) {
+    struct triangle triangle = whole_triangle(mesh, shard->triangle, scale);
+    for (int bit = 30 - __builtin_clz(shard->halves); bit >= 0; bit--)
+        halve(&triangle, shard->halves >> bit & 1);
+    return triangle;
+}
+
+static bool throws_light(const struct finish *finish) {
+    return vec3_largest(finish->mirror) > 0 || finish->glass > 0 ||
+           finish->variations & VARIES_MIRROR;
+}
+
+bool casters_include(const struct casters *casters, uint32_t patch_index) {
+    const struct patch *patch = &casters->patches->patches[patch_index];
+    return !patch->is_back && casters->scene->bodies[patch->body_index].is_visible &&
+           throws_light(patch_finish(patch, casters->scene));
+}
+
+static bool is_waiting(const struct casters *casters, uint32_t patch_index) {
+    return !casters->items[patch_index].is_laid && casters_include(casters, patch_index);
+}
+
+/* Until a caster is sorted, the `area_sum` of a shard is its own area. */
+static bool add_shard(const struct casters *casters, uint32_t body_index, struct shard shard,
+                      const struct triangle *triangle) {
+    const struct patch_set *patches = casters->patches;
+    uint32_t patch =
+        patch_set_find_local(patches, body_index, shard.triangle,
+                             local_center(triangle, patches->body_scales[body_index]), false);
+    if (shard.area_sum > LARGEST_SHARD * patches->patches[patch].area &&
+        !(shard.halves >> MOST_HALVINGS)) {
+        for (uint32_t half = 0; half < 2; half++) {
+            struct triangle part = *triangle;
+            halve(&part, half);
+            struct shard smaller = {shard.triangle, 2 * shard.halves + half, shard.area_sum / 2};
+            if (!add_shard(casters, body_index, smaller, &part))
+                return false;
+        }
+        return true;
+    }
+    struct caster *caster = &casters->items[patch];
+    if (!is_waiting(casters, patch))
+        return true;
+    if (!ARRAY_RESERVE(caster->shards, caster->capacity, caster->count + 1))
+        return false;
+    caster->shards[caster->count++] = shard;
+    return true;
+}
+
+static bool break_body(const struct casters *casters, uint32_t body_index) {
+    const struct body *body = &casters->scene->bodies[body_index];
+    for (uint32_t index = 0; index < body->mesh->triangle_count; index++) {
+        if (!throws_light(body_finish(body, index)))
+            continue;
+        struct triangle triangle =
+            whole_triangle(body->mesh, index, casters->patches->body_scales[body_index]);
+        struct shard shard = {index, 1, area_of(triangle.corners)};
+        if (shard.area_sum > 0 && !add_shard(casters, body_index, shard, &triangle))
+            return false;
+    }
+    return true;
+}
+
+struct ranked_shard {
+    vec3 center;
+    uint64_t rank;
+    struct shard shard;
+};
+
+static int by_rank(const void *first, const void *second) {
+    uint64_t one = ((const struct ranked_shard *)first)->rank,
+             other = ((const struct ranked_shard *)second)->rank;
+    return (one > other) - (one < other);
+}
+
+/* Along Morton's curve through the unit cube. */
+static uint64_t morton_rank(vec3 point) {
+    uint64_t rank = 0;
+    for (int bit = ORDER_BITS - 1; bit >= 0; bit--)
+        for (int axis = 0; axis < 3; axis++)
+            rank = rank << 1 | ((uint32_t)(point.axis[axis] * ((1 << ORDER_BITS) - 1)) >> bit & 1);
+    return rank;
+}
+
+static bool sort_caster(struct caster *caster, const struct mesh *mesh, vec3 scale) {
+    struct ranked_shard *ranked = array_create(caster->count, sizeof *ranked);
+    if (!ranked)
+        return false;
+    vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
+    for (size_t index = 0; index < caster->count; index++) {
+        struct triangle triangle = shard_triangle(mesh, &caster->shards[index], scale);
+        ranked[index] = (struct ranked_shard){local_center(&triangle, vec3_all(1)),
+                                              .shard = caster->shards[index]};
+        lower = vec3_min(lower, ranked[index].center);
+        upper = vec3_max(upper, ranked[index].center);
+    }
+    float inverse_size = 1 / float_max(vec3_largest(vec3_subtract(upper, lower)), 1e-30f);
+    for (size_t index = 0; index < caster->count; index++)
+        ranked[index].rank =
+            morton_rank(vec3_scale(vec3_subtract(ranked[index].center, lower), inverse_size))
+                << 32 |
+            index;
+    qsort(ranked, caster->count, sizeof *ranked, by_rank);
+    double sum = 0;
+    for (size_t index = 0; index < caster->count; index++) {
+        sum += ranked[index].shard.area_sum;
+        caster->shards[index] = ranked[index].shard;
+        caster->shards[index].area_sum = (float)sum;
+    }
+    free(ranked);
+    caster->is_laid = true;
+    return true;
+}
+
+bool casters_update(struct casters *casters) {
+    const struct scene *scene = casters->scene;
+    const struct patch_set *patches = casters->patches;
+    if (!casters->items)
+        casters->items = array_create(patches->count, sizeof *casters->items);
+    bool *has_waiting = array_create(scene->body_count, sizeof *has_waiting);
+    bool has_memory = casters->items && has_waiting;
+    for (uint32_t index = 0; has_memory && index < patches->count; index++)
+        has_waiting[patches->patches[index].body_index] |= is_waiting(casters, index);
+    uint32_t body_count = has_memory ? scene->body_count : 0;
+#pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
+    for (uint32_t index = 0; index < body_count; index++)
+        has_memory = has_memory && (!has_waiting[index] || break_body(casters, index));
+    free(has_waiting);
+    if (!has_memory)
+        return false;
+#pragma omp parallel for schedule(dynamic, 8) reduction(&& : has_memory)
+    for (uint32_t index = 0; index < patches->count; index++) {
+        uint32_t body_index = patches->patches[index].body_index;
+        if (has_memory && is_waiting(casters, index))
+            has_memory = sort_caster(&casters->items[index], scene->bodies[body_index].mesh,
+                                     patches->body_scales[body_index]);
+    }
+    return has_memory;
+}
+
+void casters_clear(struct casters *casters) {
+    for (uint32_t index = 0; casters->items && index < casters->patches->count; index++)
+        free(casters->items[index].shards);
+    free(casters->items);
+    casters->items = NULL;
+}
+
+static const struct shard *shard_at(const struct caster *caster, double area_before) {
+    size_t first = 0;
+    for (size_t last = caster->count - 1; first < last;) {
+        size_t middle = (first + last) / 2;
+        if (caster->shards[middle].area_sum > area_before)
+            last = middle;
+        else
+            first = middle + 1;
+    }
+    return &caster->shards[first];
+}
+
+/* Within a shard, each further binary digit of the place picks a half (Basu and Owen 2015). */
+struct caster_point casters_point(const struct casters *casters, uint32_t patch_index,
+                                  uint32_t place) {
+    const struct caster *caster = &casters->items[patch_index];
+    uint32_t body_index = casters->patches->patches[patch_index].body_index;
+    const struct body *body = &casters->scene->bodies[body_index];
+    vec3 scale = casters->patches->body_scales[body_index], posed[3];
+    double area = caster->shards[caster->count - 1].area_sum, rest = area * place * 0x1p-32;
+    const struct shard *shard = shard_at(caster, rest);
+    double before = shard > caster->shards ? shard[-1].area_sum : 0,
+           size = shard->area_sum - before;
+    struct triangle triangle = shard_triangle(body->mesh, shard, scale);
+    for (rest -= before; size > FINEST_SHARE * area;) {
+        size /= 2;
+        uint32_t half = rest >= size;
+        halve(&triangle, half);
+        rest -= half * size;
+    }
+    body_triangle_corners(body, shard->triangle, posed);
+    float stretch =
+        area_of(posed) / area_of(whole_triangle(body->mesh, shard->triangle, scale).corners);
+    return (struct caster_point){
+        surface_on_triangle(casters->scene, body_index, shard->triangle,
+                            affine_point(&body->to_scene, local_center(&triangle, scale))),
+        (float)area * stretch};
+}

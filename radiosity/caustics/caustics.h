@@ -1,0 +1,31 @@
+/* The light of small lamps by way of mirrors, gloss and glass. A hemicube would find it only by
+ * chance, and that of a point never; so photons carry it (Arvo 1986, Jensen 1996). */
+#ifndef RADIOSITY_CAUSTICS_CAUSTICS_H
+#define RADIOSITY_CAUSTICS_CAUSTICS_H
+#include "radiosity/caustics/casters.h"
+#include "radiosity/caustics/photon_tree.h"
+#include "radiosity/lamps/lamps.h"
+
+/* Starts zeroed but for the start of `casters`, and the count. */
+struct caustics {
+    struct casters casters;
+    uint32_t most_count;     /* of the photons that start */
+    float wanted_flux;       /* of a photon */
+    float usual_flux;        /* of those that were kept */
+    struct photon_tree tree; /* of their landings */
+    struct photon_list legs; /* only after caustics_trace_legs */
+    uint64_t ray_count;      /* of the last update */
+};
+
+/* Traces the photons of the scene as it now stands. `lit_flux` is what lamps give its surfaces,
+ * each counted by caustics_concern. This and the next return false if memory runs out. */
+bool caustics_update(struct caustics *caustics, const struct lamps *lamps, float lit_flux);
+/* After an update: traces the same light again for probes, which may stand in mid air. */
+bool caustics_trace_legs(struct caustics *caustics, const struct lamps *lamps);
+void caustics_clear(struct caustics *caustics);
+
+/* A patch is large where the camera is far, so its light matters less than its area says. */
+static inline float caustics_concern(const struct patch_set *patches, const struct patch *patch) {
+    return float_min(4 * patches->near_distance * patches->near_distance / patch->area, 1);
+}
+#endif
