@@ -95,7 +95,8 @@ static bool add_hemicube(struct row_builder *builder, uint32_t patch_index, bool
         .memo = is_worth_a_memo ? &factors->rows[patch_index].memos[is_backward] : NULL,
         .budget = factors->budget,
         .ray_count = &builder->ray_count};
-    uint32_t level = factors->level - (patch->is_small && factors->level),
+    uint32_t level =
+                 factors->level - ((patch->is_small || patch->has_plain_view) && factors->level),
              block_count = hemicube_block_count(level);
     uint32_t point_count = block_count < PATCH_POINT_COUNT ? block_count : PATCH_POINT_COUNT;
     for (uint32_t point = 0; point < point_count; point++) {

@@ -18,19 +18,23 @@ static bool check_suns(const struct scene *scene, struct error *err) {
                      LAMPS_MOST_SUNS);
 }
 
-/* Plain walls need few patches. Where there is fine detail, light varies within smaller spans. */
-static uint32_t wanted_patch_count(const struct lighting *lighting) {
+/* Plain walls need few patches, but show every mark. Where there is fine detail, light varies
+ * within smaller spans, and the noise of small cells is lost in it. */
+static struct lighting_settings suit_to_detail(struct lighting_settings settings,
+                                               const struct scene *scene) {
     double triangle_count = 0;
-    for (uint32_t index = 0; index < lighting->scene->body_count; index++)
-        if (!lighting->scene->bodies[index].is_moving)
-            triangle_count += lighting->scene->bodies[index].mesh->triangle_count;
-    return (uint32_t)(lighting->settings.patch_count *
-                      fmin(fmax(sqrt(triangle_count / 10000), 1), 3.5));
+    for (uint32_t index = 0; index < scene->body_count; index++)
+        if (!scene->bodies[index].is_moving)
+            triangle_count += scene->bodies[index].mesh->triangle_count;
+    double detail = fmin(fmax(sqrt(triangle_count / 10000), 1), 3.5);
+    settings.patch_count = (uint32_t)(settings.patch_count * detail);
+    settings.quick_gather.noise_fraction *= (float)sqrt(detail);
+    return settings;
 }
 
 static bool cut_patches(struct lighting *lighting, struct error *err) {
     struct patch_set *patches =
-        patch_set_create(lighting->scene, wanted_patch_count(lighting), err);
+        patch_set_create(lighting->scene, lighting->settings.patch_count, err);
     if (!patches)
         return false;
     lighting->patches = patches;
@@ -61,7 +65,7 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
         return NULL;
     }
     lighting->scene = scene;
-    lighting->settings = settings;
+    lighting->settings = suit_to_detail(settings, scene);
     lighting->memory_bytes = memory_bytes;
     lighting->budget.limit_bytes =
         memory_bytes / 4 * 3; /* the rest is for the elements themselves */

@@ -13,16 +13,43 @@ static struct surface painted_surface(const struct shader *shader, struct scout 
     return surface;
 }
 
+/* The scouts lie at the pixel's corners, so shadows from them alone would have steps and dashes.
+ * These points are Sobol's, each first few of them even, and clear of any ridge between the
+ * corners. */
+static void spread_points(const struct surface *surface, const struct scout corner_scouts[4],
+                          vec3 points[PACKET_SIZE]) {
+    static const float across[PACKET_SIZE] = {0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15},
+                       down[PACKET_SIZE] = {6, 14, 10, 2, 12, 4, 0, 8, 9, 1, 5, 13, 3, 11, 15, 7};
+    vec3 corners[4];
+    float ridge = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        corners[corner] =
+            packet_point_before_hit(corner_scouts[corner].packet, corner_scouts[corner].lane);
+        ridge = float_max(
+            ridge, vec3_dot(vec3_subtract(surface->position, corners[corner]), surface->normal));
+    }
+    for (int index = 0; index < PACKET_SIZE; index++) {
+        float share = (across[index] + 0.5f) / PACKET_SIZE;
+        points[index] = vec3_add_scaled(vec3_blend(vec3_blend(corners[0], corners[1], share),
+                                                   vec3_blend(corners[2], corners[3], share),
+                                                   (down[index] + 0.5f) / PACKET_SIZE),
+                                        surface->normal, ridge);
+    }
+}
+
 static struct shading light_surface(struct shader *shader, const struct surface *surface,
                                     const struct scout *scouts, uint32_t count) {
-    vec3 points[MOST_SCOUTS];
-    for (uint32_t index = 0; index < count; index++)
-        points[index] = packet_point_before_hit(scouts[index].packet, scouts[index].lane);
+    vec3 points[PACKET_SIZE];
+    if (count > 1)
+        spread_points(surface, scouts + 1, points);
+    else
+        points[0] = packet_point_before_hit(scouts->packet, scouts->lane);
     float width = frustum_footprint(pixel_width(shader, *scouts),
                                     vec3_subtract(surface->shading_normal, surface->relief),
                                     packet_direction(scouts->packet, scouts->lane));
-    return frustum_diffuse_radiance(
-        shader, (struct receiver){surface, width, points, count, 1, shader->seed, false});
+    return frustum_diffuse_radiance(shader, (struct receiver){surface, width, points,
+                                                              count > 1 ? PACKET_SIZE : 1, 1,
+                                                              shader->seed, false});
 }
 
 static vec3 through_fog(const struct scene *scene, struct scout scout, vec3 radiance) {

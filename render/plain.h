@@ -11,7 +11,8 @@ struct scout {
 
 enum { MOST_SCOUTS = 7 };
 
-/* The first scout is shaded. Shadow rays start from them all. */
+/* The first scout is shaded. If there are more, the next four are the pixel's corners, between
+ * which shadow rays start. */
 struct shading plain_shade(struct shader *shader, const struct scout *scouts, uint32_t count);
 /* The same in two steps, so that smooth light can be interpolated under a texture: the radiance if
  * the surface were white, and the pixel from that. */

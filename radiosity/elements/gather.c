@@ -138,6 +138,13 @@ static float contact_factor(const struct block_sums *total, float patch_radiance
     return 1 - (1 - ratio) * float_min(close / mean, 1);
 }
 
+/* By that rule the close light follows the far light, and so does its noise. More rays take out
+ * half of this gain, and smoothing the rest. */
+static float contact_gain(const struct block_sums *total) {
+    return 1 /
+           (1 - float_min(total->close / (vec3_mean(color4_to_vec3(total->light)) + 1e-30f), 0.6f));
+}
+
 struct irradiance gather_light(const struct hemicube *hemicube, const struct gather_query *query) {
     struct gather_settings settings = query->settings;
     struct gather gather; /* large, and filled by each cast */
@@ -159,7 +166,8 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
         query->reflectance > 0 ? error_visibility(query->reflectance, irradiance) : 1;
     float noise =
         settings.noise_fraction / visibility * radiance_from_irradiance(vec3_all(irradiance)).x;
-    gather.variance_limit = noise * noise / (float)count;
+    float gain = contact_gain(&rough);
+    gather.variance_limit = noise * noise / (gain * (float)count);
     for (uint32_t index = 0; index < count; index++)
         add_refined(&gather, hemicube_block(settings.first_level, index), &firsts[index], 1,
                     &total);
@@ -168,7 +176,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
         .value = irradiance_from_radiance(color4_to_vec3(
             total.light * (contact_factor(&total, query->patch_radiance) / total.weight))),
         .error = interpolation_error(&total),
-        .noise = irradiance_from_radiance(vec3_all(sqrtf(total.variance))).x};
+        .noise = irradiance_from_radiance(vec3_all(gain * sqrtf(total.variance))).x};
     float mean = vec3_mean(color4_to_vec3(total.light));
     vec3 normal = hemicube->frame.column[2];
     if (mean > 1e-20f)

@@ -167,10 +167,10 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
     if (part == PART_QUICK && square > 0)
         mean.error += 0.5f * (1 - square / quad_sum(corners->weights * levels * levels));
-    /* Off centre, the error is of first order: the root of the second-order one. A lamp's light
-     * falls with up to the fourth power of distance, so it has the steeper slope. */
+    /* Off centre, the error is of first order: the root of the second-order one. That is beside a
+     * wall, where a contact shadow is steep, and a lamp's light steeper still. */
     mean.error +=
-        (part == PART_DIRECT ? 1.8f : 0.5f) * corners->drift * sqrtf(float_max(mean.error, 0));
+        (part == PART_DIRECT ? 1.8f : 1.5f) * corners->drift * sqrtf(float_max(mean.error, 0));
     return mean;
 }
 
@@ -235,6 +235,13 @@ static struct supply blend_direct(struct blend *blend) {
     return supply;
 }
 
+/* Small cells are already allowed much. Where two sizes of them take turns along a contact shadow,
+ * the scallops show even on dark paint. */
+static float gathered_visibility(const struct blend *blend, float pixels, float irradiance) {
+    float least = blend->reflectance * irradiance < PI_F ? 0.4f * float_ramp(pixels, 12, 6) : 0;
+    return float_max(error_visibility(blend->reflectance, irradiance), least);
+}
+
 /* Every element gathers quickly, which tells how smooth the light is. Those that then serve small
  * cells share that with their neighbours, and those that serve large ones gather again, with care.
  * What remains has no element on its surface. */
@@ -255,7 +262,7 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
         float gathered = float_max(vec3_mean(light.value), 0.5f * blend->patch_gathered),
               total = gathered + direct + 1e-30f;
         float error = (light.error + 0.25f * corners->mismatch) * gathered / total *
-                      error_visibility(blend->reflectance, total);
+                      gathered_visibility(blend, pixels, total);
         float share = trusted_share(detail, pixels, corners, error);
         /* There is nothing finer to turn to, so the finest cells take all that they can. */
         share += float_ramp(pixels, 1.2f * detail->finest_pixels, detail->finest_pixels) *
