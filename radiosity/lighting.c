@@ -29,6 +29,7 @@ static struct lighting_settings suit_to_detail(struct lighting_settings settings
     double detail = fmin(fmax(sqrt(triangle_count / 10000), 1), 3.5);
     settings.patch_count = (uint32_t)(settings.patch_count * detail);
     settings.quick_gather.noise_fraction *= (float)sqrt(detail);
+    settings.smoothed_pixels *= (float)detail;
     return settings;
 }
 

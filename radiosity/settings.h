@@ -31,8 +31,9 @@ struct lighting_settings {
     uint32_t patch_level; /* of a patch's hemicube */
     double residual_fraction;
     struct gather_settings quick_gather, careful_gather, probe_gather;
-    float careful_pixels; /* cells larger than this show their noise as blotches, and gather
-                             carefully */
+    float careful_pixels;  /* cells larger than this show their noise as blotches, and gather
+                              carefully */
+    float smoothed_pixels; /* cells larger than this share their light with their neighbours */
     struct shadow_settings patch_shadows, element_shadows, pixel_shadows, probe_shadows;
     struct detail_settings gathered_detail, direct_detail;
     uint32_t photon_count; /* the most that start */

@@ -369,8 +369,9 @@ static void note_gloss(struct shader *shader, const struct fan *fan, const struc
           width = surface->finish->roughness * (surface->finish->glass > 0 ? 0.3f : cosine);
     float blur =
         0.7f * width * beyond / (beyond + child->path_length[lane]) / shader->pixel_angle_radians;
-    bool is_mixed = gloss->finish && gloss->finish != surface->finish->plain;
-    gloss->finish = surface->finish->plain;
+    uint64_t number = surface_finish_number(shader->reader.lighting->scene, surface);
+    bool is_mixed = gloss->finish_number && gloss->finish_number != number;
+    gloss->finish_number = number;
     gloss->roughness = surface->finish->roughness;
     gloss->depth += child->importance[lane] * (float)fan->parent->depth;
     shader->gloss_weight += child->importance[lane];

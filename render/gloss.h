@@ -3,21 +3,22 @@
  * without removing detail. */
 #ifndef RENDER_GLOSS_H
 #define RENDER_GLOSS_H
-#include "geometry/scene/finish.h"
 #include "render/image/image.h"
+#include "render/quality.h"
 
 #define WIDEST_BLUR_PIXELS 2.0f
 
 /* The part of a pixel that came by way of the first rough surface on its paths. */
 struct gloss {
     vec3 radiance;
-    float coverage; /* the weight with which the pixel sees that surface */
-    const struct finish *finish;
+    float coverage;         /* the weight with which the pixel sees that surface */
+    uint64_t finish_number; /* or 0. Not a pointer, as ranks exchange these. */
     vec3 normal;
     float roughness;
     float depth;          /* the mean count of smooth surfaces before that one */
     float blur_pixels;    /* the deviation of the filter; 0 leaves the pixel to itself */
     float variance;       /* of the radiance, in squared levels of the whole pixel */
+    float sample_count;   /* behind that */
     float widened_pixels; /* room for gloss_widen to work in */
 };
 
@@ -27,6 +28,11 @@ float gloss_pooled_pixels(float blur_pixels);
  * found. So this takes each blur from the neighbourhood, and widens it where grain would be left.
  */
 void gloss_widen(struct gloss *glosses, const struct image *image);
+/* For each pixel, the samples that the noise around it calls for if it took fewer, or else 0. A
+ * pixel that judges by its own stops early when they miss a small bright thing, and is left too
+ * dark. */
+void gloss_plan_samples(const struct gloss *glosses, const struct image *image,
+                        const struct pixel_settings *settings, uint16_t *wanted_counts);
 /* Adds the filtered gloss, one for each pixel, to the image. */
 void gloss_add_to_image(const struct gloss *glosses, struct image *image);
 #endif

@@ -66,6 +66,7 @@ vec3 supersample_finish(struct shader *shader, const struct moments *moments) {
     gloss->blur_pixels = frustum_gloss_blur(shader);
     gloss->radiance = vec3_scale(moments->sum.glossy, share);
     gloss->variance = gloss->coverage > 0 ? variance_in_levels(moments, 0, 1, 0) : 0;
+    gloss->sample_count = (float)moments->count;
     gloss->coverage *= share;
     gloss->depth /= float_max(shader->gloss_weight, 1e-30f);
     gloss->normal = vec3_normalize(gloss->normal);
@@ -108,6 +109,7 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
         return false;
     supersample_finish(sampler->shader, &moments);
     sampler->shader->gloss.variance *= SQUARE_PIXEL_COUNT;
+    sampler->shader->gloss.sample_count /= SQUARE_PIXEL_COUNT;
     memset(sharps, 0, SQUARE_PIXEL_COUNT * sizeof *sharps);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         vec3 *sharp = &sharps[lane % SQUARE_PIXEL_COUNT];
@@ -117,10 +119,11 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
     return true;
 }
 
-vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow) {
+vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow,
+                       uint32_t least_count) {
     const struct pixel_settings *settings = &sampler->shader->settings;
     struct moments moments = {0};
-    for (uint32_t count = PACKET_SIZE; count <= settings->most_sample_count; count *= 2) {
+    for (uint32_t count = least_count; count <= settings->most_sample_count; count *= 2) {
         while (moments.count < count) {
             struct pattern pattern =
                 moments.count ? supersample_pattern(moments.count) : sampler->first_pattern;

@@ -27,8 +27,10 @@ struct supersampler {
 };
 
 /* Returns the sharp part of the pixel, and leaves the glossy part in the shader. `glow` is the
- * radiance of anything bright that is known to touch the pixel. */
-vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow);
+ * radiance of anything bright that is known to touch the pixel. The least count is a power of two.
+ */
+vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float glow,
+                       uint32_t least_count);
 
 enum { SQUARE_PIXEL_COUNT = 4 };
 

@@ -164,9 +164,9 @@ static void draw_pixel(struct tile *tile, uint32_t x, uint32_t y, bool is_filled
     bool is_plain = !finish || !finish->is_specular;
     for (uint32_t index = 1; index < count && is_plain; index++)
         is_plain = on_same_surface(tile, scouts[0], scouts[index], PIXEL_COSINE);
-    vec3 radiance =
-        is_plain ? plain_shade(tile->sampler.shader, scouts, count).light
-                 : supersample_pixel(&tile->sampler, x, y, brightest_glow(tile, scouts, count));
+    vec3 radiance = is_plain ? plain_shade(tile->sampler.shader, scouts, count).light
+                             : supersample_pixel(&tile->sampler, x, y,
+                                                 brightest_glow(tile, scouts, count), PACKET_SIZE);
     put_pixel(tile, x, y, radiance, &tile->sampler.shader->gloss);
 }
 
@@ -302,4 +302,21 @@ void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left
     for (uint32_t y = 0; y < TILE_SIZE && y < tile.height; y += BLOCK_SIZE)
         for (uint32_t x = 0; x < TILE_SIZE && x < tile.width; x += BLOCK_SIZE)
             draw_block(&tile, x, y);
+}
+
+void tile_redraw(struct shader *shader, const struct canvas *canvas, const uint16_t *wanted_counts,
+                 uint32_t left, uint32_t top) {
+    struct image *image = canvas->image;
+    struct supersampler sampler = {shader, eye_view(&canvas->camera, image, left, top),
+                                   supersample_pattern(0)};
+    for (uint32_t y = 0; y < TILE_SIZE && top + y < image->height; y++)
+        for (uint32_t x = 0; x < TILE_SIZE && left + x < image->width; x++) {
+            size_t index = (size_t)(top + y) * image->width + left + x;
+            if (!wanted_counts[index])
+                continue;
+            frustum_begin_pixel(shader, hash_combine(top + y, ~(left + x)),
+                                eye_pixel_angle(&sampler.view, x, y));
+            image->pixels[index] = supersample_pixel(&sampler, x, y, 0, wanted_counts[index]);
+            canvas->glosses[index] = shader->gloss;
+        }
 }

@@ -120,7 +120,7 @@ static bool close_shift(struct two_pass *passes, struct shift *shift, struct err
     return !shift->is_out_of_memory || error_out_of_memory(err);
 }
 
-enum round { ROUND_SHARP, ROUND_BLUR_SCOUT, ROUND_BLUR_REFINE, ROUND_VIEW };
+enum round { ROUND_SHARP, ROUND_GLOSS, ROUND_BLUR_SCOUT, ROUND_BLUR_REFINE, ROUND_VIEW };
 
 static bool draw_tiles(struct two_pass *passes, const struct blur *blur, enum round round,
                        struct error *err) {
@@ -136,6 +136,8 @@ static bool draw_tiles(struct two_pass *passes, const struct blur *blur, enum ro
         for (uint32_t left = 0, top = 0; tiles_take(tiles, &left, &top);) {
             if (round == ROUND_SHARP)
                 tile_draw(&shader, blur->canvas, left, top);
+            else if (round == ROUND_GLOSS)
+                tile_redraw(&shader, blur->canvas, blur->wanted_counts, left, top);
             else if (round == ROUND_VIEW)
                 views_draw_tile(&shader, blur->canvas, passes->show, left, top);
             else
@@ -169,6 +171,23 @@ static bool draw_blurred(struct two_pass *passes, struct blur *blur, struct erro
     return is_drawn;
 }
 
+static bool draw_sharp(struct two_pass *passes, struct blur *blur, struct error *err) {
+    const struct canvas *canvas = blur->canvas;
+    if (!draw_tiles(passes, blur, ROUND_SHARP, err))
+        return false;
+    if (!canvas->glosses)
+        return true;
+    blur->wanted_counts = array_create((size_t)canvas->image->width * canvas->image->height,
+                                       sizeof *blur->wanted_counts);
+    if (!blur->wanted_counts)
+        return error_out_of_memory(err);
+    gloss_plan_samples(canvas->glosses, canvas->image, &passes->settings.pixels,
+                       blur->wanted_counts);
+    bool is_drawn = draw_tiles(passes, blur, ROUND_GLOSS, err);
+    free(blur->wanted_counts);
+    return is_drawn;
+}
+
 static bool run_pass_two(struct two_pass *passes, double time, struct image *image,
                          struct error *err) {
     struct canvas canvas = {scene_camera(passes->scene, time), image, NULL};
@@ -182,8 +201,7 @@ static bool run_pass_two(struct two_pass *passes, double time, struct image *ima
         if (!canvas.glosses)
             return error_out_of_memory(err);
     }
-    bool is_drawn =
-        lens.blurs ? draw_blurred(passes, &blur, err) : draw_tiles(passes, &blur, ROUND_SHARP, err);
+    bool is_drawn = lens.blurs ? draw_blurred(passes, &blur, err) : draw_sharp(passes, &blur, err);
     if (is_drawn && canvas.glosses) {
         gloss_widen(canvas.glosses, image);
         gloss_add_to_image(canvas.glosses, image);

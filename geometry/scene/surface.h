@@ -24,6 +24,13 @@ struct surface surface_on_triangle(const struct scene *scene, uint32_t body_inde
 void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
                         float width, struct finish *painted);
 
+/* Names its body and material alike in every process. It is never 0. */
+static inline uint64_t surface_finish_number(const struct scene *scene,
+                                             const struct surface *surface) {
+    return (surface->body_index + 1ull) << 32 |
+           (uint64_t)(surface->finish->plain - scene->bodies[surface->body_index].finishes);
+}
+
 /* Applies the maps, averaged over where a beam of this width along `direction` lands. If there are
  * any, the surface's finish then points to `painted`, which must outlive it. */
 static inline void surface_paint(const struct scene *scene, struct surface *surface, vec3 direction,

@@ -269,7 +269,7 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
                  (float_ramp(corners->support, 0, 0.02f) - share);
         float care = float_ramp(pixels, 0.85f * settings->careful_pixels, settings->careful_pixels);
         float smoothing =
-            float_ramp(pixels, 1.25f * detail->finest_pixels, 1.5f * detail->finest_pixels);
+            float_ramp(pixels, 0.85f * settings->smoothed_pixels, settings->smoothed_pixels);
         if (share > 0 && care < 1 && smoothing > 0)
             light.value =
                 vec3_blend(light.value, mean_light(blend, corners, PART_SMOOTH).value, smoothing);

@@ -175,7 +175,9 @@ static bool has_plain_view(const struct patch *patch, const struct scene *scene)
     int close_count = 0, sky_count = 0;
     for (int lane = 0; lane < PATCH_POINT_COUNT; lane++) {
         sky_count += packet.body[lane] == NO_BODY;
+        /* Only within a solid: in a crevice, all the light comes by the few rays that escape. */
         close_count +=
+            (patch->is_back || packet_hits_back(&packet, lane)) &&
             packet.distance[lane] < SHUT_IN_WIDTHS * sqrtf(patch->area) &&
             !body_finish(&scene->bodies[packet.body[lane]], packet.triangle[lane])->is_specular;
     }

@@ -12,7 +12,7 @@ struct patch {
     uint32_t body_index, material_index;
     bool is_back;
     bool is_small;       /* far below the usual area, so it deserves fewer rays */
-    bool has_plain_view; /* of the sky alone, or of only what is close; it needs few rays too */
+    bool has_plain_view; /* of the sky alone, or of the inside of a solid; it needs few rays too */
     float area;          /* at the body's largest */
     vec3 vertex_color;
     struct piece_point points[PATCH_POINT_COUNT];

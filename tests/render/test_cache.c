@@ -27,7 +27,8 @@ static void render_through_cache(struct scratch *scratch) {
 }
 
 static void a_later_job_reuses_the_solution_and_the_elements(void **state) {
-    write_and_render_whole(*state, "");
+    /* The detour brings new elements into view. */
+    write_and_render_whole(*state, "object view\nkey 0.5 at 0.8 -1.6 0");
     assert_ends(PROGRAM_RUN(*state, RENDER("-o", "x", "--cache", "c", "--frames", "1")), 0, "");
     json_int_t from_nothing = statistic(*state, "elements");
     render_through_cache(*state);

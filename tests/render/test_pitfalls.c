@@ -48,8 +48,19 @@ static void test_a_bright_spot_lights_walls_smoothly(void **state) {
 
 /* Along a corner the cells are small and gather quickly. The light there changes slowly, so what
  * departs from the mean of the pixels above and below is noise. */
-static void test_sunlight_does_not_mottle_a_corner(void **state) {
-    enum { WIDTH = 32, HEIGHT = 256, SPAN = 6 };
+static double mottle(const struct image *image, uint32_t left, uint32_t right) {
+    enum { SPAN = 6 };
+    size_t step = (size_t)SPAN * image->width, count = 0;
+    double sum = 0;
+    for (uint32_t y = SPAN; y < image->height - SPAN; y++)
+        for (uint32_t x = left; x < right; x++, count++) {
+            const vec3 *pixel = &image->pixels[(size_t)y * image->width + x];
+            sum += pow(1 - ((pixel - step)->x + (pixel + step)->x) / (2 * pixel->x), 2);
+        }
+    return sqrt(sum / (double)count);
+}
+
+static void add_sunlit_room(void **state) {
     const char *wall = "color 0.8 0.8 0.8";
     set_add_walls(*state, origin, vec3_all(4),
                   (const char *const[]){NULL, wall, wall, wall, wall, wall});
@@ -57,16 +68,36 @@ static void test_sunlight_does_not_mottle_a_corner(void **state) {
         set_add_quad(*state, FACING_X, vec3_make(-2, 1.5f * (float)pier, 0), vec3_make(0, 1, 4),
                      wall);
     set_add(*state, "sky 2 2 2\nobject sun point\nat -1 0.2 1.5 0\nlight 12 12 12");
+}
+
+static void test_sunlight_does_not_mottle_a_corner(void **state) {
+    add_sunlit_room(state);
     set_add_camera(*state, vec3_make(-1.5f, -1.5f, 0.5f), vec3_make(2, 2, 0.5f), 25);
-    const struct image *image = set_draw(*state, 1, WIDTH, HEIGHT);
-    size_t step = (size_t)SPAN * WIDTH, end = (size_t)WIDTH * HEIGHT - step;
-    double sum = 0;
-    for (size_t index = step; index < end; index++)
-        sum += pow(1 - (image->pixels[index - step].x + image->pixels[index + step].x) /
-                           (2 * image->pixels[index].x),
-                   2);
     /* Half a level at middle grey. */
-    assert_near(sqrt(sum / (double)(end - step)), 0, 0.006);
+    assert_near(mottle(set_draw(*state, 1, 32, 256), 0, 32), 0, 0.006);
+}
+
+static void test_a_contact_shadow_is_even_along_its_edge(void **state) {
+    add_sunlit_room(state);
+    set_add(*state, "object panel cube\nat -0.5 1.97 0\nsize 1 0.06 3");
+    set_add_camera(*state, vec3_make(0, -1.9f, 0), vec3_make(0, 2, 0), 28);
+    /* A level and a half at middle grey. */
+    assert_near(mottle(set_draw(*state, 1, 32, 128), 16, 22), 0, 0.018);
+}
+
+/* Behind a straight edge, the lit part of a row grows evenly from top to bottom. */
+static void test_a_sharp_shadow_has_no_steps(void **state) {
+    set_add(*state, "object sun point\nat 0 0 1 0\nsize 0\nlight 1 1 1\n"
+                    "object roof quad\nsize 4\nat 2 0 2\nangle 0 0 7\ncolor 0 0 0");
+    set_add_quad(*state, FACING_Z, origin, vec3_all(4), "color 1 1 1");
+    set_add_camera(*state, up, origin, 30);
+    const struct image *image = set_draw(*state, 1, SIZE, SIZE);
+    double middle = image_whole_range(image).mean.x;
+    for (uint32_t y = 0; y < SIZE; y++) {
+        double lit_pixels = (image_range(image, 0, y, SIZE, 1).mean.x - middle) * SIZE * PI;
+        /* To two of a pixel's sixteen samples. */
+        assert_near(lit_pixels, (y + 0.5 - SIZE / 2.0) * tan(7 * PI / 180), 2.0 / 16);
+    }
 }
 
 static void add_two_rooms(struct set *set, float camera_x) {
@@ -241,6 +272,8 @@ int main(void) {
         SET_TEST(test_no_light_enters_a_closed_box),
         SET_TEST(test_a_bright_spot_lights_walls_smoothly),
         SET_TEST(test_sunlight_does_not_mottle_a_corner),
+        SET_TEST(test_a_contact_shadow_is_even_along_its_edge),
+        SET_TEST(test_a_sharp_shadow_has_no_steps),
         SET_TEST(test_a_floor_under_a_thin_wall),
         SET_TEST(test_no_sky_shows_through_a_grid),
         SET_TEST(test_a_pane_halves_light_on_its_diagonal_too),
