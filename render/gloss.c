@@ -18,6 +18,13 @@ float gloss_pooled_pixels(float blur_pixels) {
     return 1 + POOLED_PER_SQUARE * blur * blur;
 }
 
+/* A normal that differs by a part of the roughness already reflects something else, and so does
+ * the same surface seen in a mirror. */
+static float kinship(const struct gloss *gloss, const struct gloss *other) {
+    return float_ramp(vec3_distance(gloss->normal, other->normal), 0.5f * gloss->roughness, 0) *
+           float_ramp(fabsf(gloss->depth - other->depth), 0.3f, 0);
+}
+
 /* Close to a Gaussian of the smaller of the two blurs, and zero past 2.5 deviations. */
 static float neighbour_weight(const struct gloss *gloss, const struct gloss *other,
                               int square_distance) {
@@ -25,11 +32,7 @@ static float neighbour_weight(const struct gloss *gloss, const struct gloss *oth
     if (other->finish_number != gloss->finish_number || blur <= 0)
         return 0;
     float falloff = float_max(1 - (float)square_distance / (6.25f * blur * blur), 0);
-    /* A normal that differs by a part of the roughness already reflects something else, and so
-     * does the same surface seen in a mirror. */
-    return falloff * falloff * falloff *
-           float_ramp(vec3_distance(gloss->normal, other->normal), 0.5f * gloss->roughness, 0) *
-           float_ramp(fabsf(gloss->depth - other->depth), 0.3f, 0);
+    return falloff * falloff * falloff * kinship(gloss, other);
 }
 
 static vec3 filter_pixel(const struct gloss *glosses, const struct image *image, int x, int y) {
@@ -53,13 +56,13 @@ static vec3 filter_pixel(const struct gloss *glosses, const struct image *image,
 
 /* Means over the nearby pixels of the same finish. */
 struct survey {
-    float sharpness, variance;
+    float sharpness, variance, kinship;
     float sample_variance; /* that one sample would leave: variance falls with count^(3/2) */
 };
 
 static struct survey survey_around(const struct gloss *glosses, const struct image *image, int x,
                                    int y) {
-    uint64_t finish_number = glosses[(size_t)y * image->width + (size_t)x].finish_number;
+    const struct gloss *gloss = &glosses[(size_t)y * image->width + (size_t)x];
     const int reach = SURVEY_REACH_PIXELS;
     struct survey sum = {0};
     float count = 0;
@@ -67,15 +70,16 @@ static struct survey survey_around(const struct gloss *glosses, const struct ima
         for (int column = x > reach ? x - reach : 0;
              column <= x + reach && column < (int)image->width; column++) {
             const struct gloss *other = &glosses[(size_t)row * image->width + (size_t)column];
-            if (other->finish_number != finish_number)
+            if (other->finish_number != gloss->finish_number)
                 continue;
             sum.sharpness += 1 / float_clamp(other->blur_pixels, 0.1f, WIDEST_BLUR_PIXELS);
             sum.variance += other->variance;
             sum.sample_variance +=
                 other->variance * other->sample_count * sqrtf(other->sample_count);
+            sum.kinship += kinship(gloss, other);
             count++;
         }
-    return (struct survey){sum.sharpness / count, sum.variance / count,
+    return (struct survey){sum.sharpness / count, sum.variance / count, sum.kinship / count,
                            sum.sample_variance / count};
 }
 
@@ -105,10 +109,15 @@ static uint16_t wanted_samples(const struct gloss *glosses, const struct image *
     const struct gloss *gloss = &glosses[(size_t)y * image->width + (size_t)x];
     if (gloss->coverage <= 0)
         return 0;
-    /* Such a pixel's blur will be widened, to about twice its size. */
-    float noise_levels = POOLED_NOISE_SHARE * settings->noise_levels,
+    struct survey survey = survey_around(glosses, image, x, y);
+    /* On a small, curved thing, the neighbours reflect something else and say nothing of this. */
+    float pooling = float_ramp(survey.kinship, 0.3f, 0.7f);
+    if (pooling <= 0)
+        return 0;
+    /* A noisy pixel's blur will be widened, to about twice its size. */
+    float noise_levels = (1 + pooling * (POOLED_NOISE_SHARE - 1)) * settings->noise_levels,
           allowed = noise_levels * noise_levels * gloss_pooled_pixels(2 * gloss->blur_pixels),
-          needed = powf(survey_around(glosses, image, x, y).sample_variance / allowed, 2.0f / 3);
+          needed = powf(survey.sample_variance / allowed, 2.0f / 3);
     uint32_t wanted = PACKET_SIZE;
     while ((float)wanted < needed && wanted < settings->most_sample_count)
         wanted *= 2;

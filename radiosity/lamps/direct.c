@@ -4,6 +4,8 @@
 
 /* The fraction of the root of 2, which keeps out of step with the golden ratio of the lattice. */
 #define ROOT_TWO_STEP 0x6a09e667u
+/* Of a cell to a penumbra. Past 1 the error grows no more, but it turns into steps, which show. */
+#define SHARPEST_RATIO 5
 
 /* What the rays to one entry of the cut found. */
 struct tally {
@@ -37,7 +39,8 @@ static float sharpness(const struct lamp *lamp, float cell_size, float blocker_d
                        float lamp_distance) {
     float width = lamp_is_flat(lamp) ? lamp->area / (1.5f * lamp->radius) : 1.7f * lamp->radius;
     float beyond = lamp->shape == LAMP_SUN ? 1 : lamp_distance - blocker_distance;
-    float ratio = float_min(cell_size * beyond / float_max(blocker_distance * width, 1e-30f), 1);
+    float ratio =
+        float_min(cell_size * beyond / float_max(blocker_distance * width, 1e-30f), SHARPEST_RATIO);
     return ratio * ratio;
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/base/array.h"
 #include "tests/support/set.h"
 
 enum { SIZE = 64 };
@@ -85,18 +86,27 @@ static void test_a_contact_shadow_is_even_along_its_edge(void **state) {
     assert_near(mottle(set_draw(*state, 1, 32, 128), 16, 22), 0, 0.018);
 }
 
-/* Behind a straight edge, the lit part of a row grows evenly from top to bottom. */
+/* Behind a straight edge, the lit part of a row grows evenly from top to bottom. The roof is too
+ * high to hide the sky, so the second shadow is faint. */
 static void test_a_sharp_shadow_has_no_steps(void **state) {
-    set_add(*state, "object sun point\nat 0 0 1 0\nsize 0\nlight 1 1 1\n"
-                    "object roof quad\nsize 4\nat 2 0 2\nangle 0 0 7\ncolor 0 0 0");
-    set_add_quad(*state, FACING_Z, origin, vec3_all(4), "color 1 1 1");
-    set_add_camera(*state, up, origin, 30);
-    const struct image *image = set_draw(*state, 1, SIZE, SIZE);
-    double middle = image_whole_range(image).mean.x;
-    for (uint32_t y = 0; y < SIZE; y++) {
-        double lit_pixels = (image_range(image, 0, y, SIZE, 1).mean.x - middle) * SIZE * PI;
-        /* To two of a pixel's sixteen samples. */
-        assert_near(lit_pixels, (y + 0.5 - SIZE / 2.0) * tan(7 * PI / 180), 2.0 / 16);
+    static const double suns[] = {1, 0.3};
+    for (size_t index = 0; index < ARRAY_COUNT(suns); index++) {
+        double sun = suns[index], sky = (1 - sun) / PI;
+        set_begin(*state, 1);
+        set_add(*state,
+                "sky %g %g %g\nobject sun point\nat 0 0 1 0\nsize 0\nlight %g %g %g\n"
+                "object roof quad\nsize 4\nat 2 0 200\nangle 0 0 7\ncolor 0 0 0",
+                sky, sky, sky, sun, sun, sun);
+        set_add_quad(*state, FACING_Z, origin, vec3_all(4), "color 1 1 1");
+        set_add_camera(*state, up, origin, 30);
+        const struct image *image = set_draw(*state, 1, SIZE, SIZE);
+        double middle = image_whole_range(image).mean.x;
+        for (uint32_t y = 0; y < SIZE; y++) {
+            double lit_pixels =
+                (image_range(image, 0, y, SIZE, 1).mean.x - middle) * SIZE * PI / sun;
+            /* To two of a pixel's sixteen samples. */
+            assert_near(lit_pixels, (y + 0.5 - SIZE / 2.0) * tan(7 * PI / 180), 2.0 / 16);
+        }
     }
 }
 
