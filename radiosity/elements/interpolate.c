@@ -159,10 +159,10 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
         mean.value.axis[channel] = quad_sum(corners->weights * values);
         levels += values * (1.0f / 3);
     }
-    if (part == PART_CAUSTIC) {
+    if (part == PART_CAUSTIC || part == PART_QUICK)
         mean.noise = quad_sum(quad_where(corners->weights > 0, corners->weights * light->noise));
+    if (part == PART_CAUSTIC)
         return mean;
-    }
     /* Corners that differ widely are too far apart, whatever each believes. */
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
     if (part == PART_QUICK && square > 0)
@@ -242,6 +242,15 @@ static float gathered_visibility(const struct blend *blend, float pixels, float 
     return float_max(error_visibility(blend->reflectance, irradiance), least);
 }
 
+/* Noise shows as blotches by its depth times the size of the cells. So where a quick gather is far
+ * noisier than a careful one, as under a window, cells of half the size take care too. */
+static float careful_share(const struct blend *blend, float pixels, float noise, float irradiance) {
+    const struct lighting_settings *settings = &blend->reader->lighting->settings;
+    float visible = noise / irradiance * error_visibility(blend->reflectance, irradiance),
+          excess = float_clamp(visible / (2.3f * settings->careful_gather.noise_fraction), 1, 2);
+    return float_ramp(pixels * excess, 0.85f * settings->careful_pixels, settings->careful_pixels);
+}
+
 /* Every element gathers quickly, which tells how smooth the light is. Those that then serve small
  * cells share that with their neighbours, and those that serve large ones gather again, with care.
  * What remains has no element on its surface. */
@@ -267,7 +276,7 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
         /* There is nothing finer to turn to, so the finest cells take all that they can. */
         share += float_ramp(pixels, 1.2f * detail->finest_pixels, detail->finest_pixels) *
                  (float_ramp(corners->support, 0, 0.02f) - share);
-        float care = float_ramp(pixels, 0.85f * settings->careful_pixels, settings->careful_pixels);
+        float care = careful_share(blend, pixels, light.noise, total);
         float smoothing =
             float_ramp(pixels, 0.85f * settings->smoothed_pixels, settings->smoothed_pixels);
         if (share > 0 && care < 1 && smoothing > 0)
