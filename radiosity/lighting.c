@@ -49,6 +49,7 @@ static bool cut_patches(struct lighting *lighting, struct error *err) {
                                          .team = &lighting->team,
                                          .shadows = lighting->settings.patch_shadows,
                                          .light = lighting->settings.light,
+                                         .ignores_bending = lighting->settings.ignores_bending,
                                          .photon_count = lighting->settings.photon_count};
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));

@@ -1,6 +1,7 @@
 /* How finely light is worked out. Every error that these leave shrinks as they are raised. */
 #ifndef RADIOSITY_SETTINGS_H
 #define RADIOSITY_SETTINGS_H
+#include <stdbool.h>
 #include <stdint.h>
 
 struct shadow_settings {
@@ -27,6 +28,7 @@ enum light_kind { LIGHT_ALL, LIGHT_DIRECT, LIGHT_BOUNCED };
 
 struct lighting_settings {
     enum light_kind light;
+    bool ignores_bending; /* shadow rays cross any glass, so a lamp in a globe needs no photons */
     uint32_t patch_count; /* aimed at, on each side of the surfaces of a plain scene */
     uint32_t patch_level; /* of a patch's hemicube */
     double residual_fraction;

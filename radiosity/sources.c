@@ -243,7 +243,9 @@ static bool receive_photons(const struct sources *sources) {
 
 bool sources_allocate(struct sources *sources) {
     sources->lamps.area_in_view = (float)sources->patches->area_in_view;
-    sources->lamps.bend_limit = (float)(BEND_SHARE * sqrt(sources->patches->area_in_view));
+    sources->lamps.bend_limit = sources->ignores_bending
+                                    ? INFINITY
+                                    : (float)(BEND_SHARE * sqrt(sources->patches->area_in_view));
     sources->caustics =
         (struct caustics){.casters = {.scene = sources->scene, .patches = sources->patches},
                           .most_count = sources->light == LIGHT_DIRECT ? 0 : sources->photon_count};

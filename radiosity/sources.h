@@ -15,6 +15,7 @@ struct sources {
     const struct team *team;
     struct shadow_settings shadows;
     enum light_kind light;
+    bool ignores_bending;
     uint32_t photon_count;
     struct lamps lamps, glows;
     struct caustics caustics;

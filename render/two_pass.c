@@ -33,6 +33,8 @@ static struct quality_settings settings_for(struct renderer_options options) {
         settings.lighting.light = LIGHT_DIRECT;
     if (options.show == SHOW_INDIRECT)
         settings.lighting.light = LIGHT_BOUNCED;
+    settings.lighting.ignores_bending =
+        options.level == LEVEL_DIRECT && options.show != SHOW_INDIRECT;
     return settings;
 }
 

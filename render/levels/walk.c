@@ -152,8 +152,7 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
         packet_set_ray(&shadows, lane, origin, sample.direction, sample.distance);
         struct bulge bulge = is_round ? bulge_of(block->scene, surface) : (struct bulge){0};
         bulge_lift_ray(block->scene, &bulge, &shadows, lane);
-        /* No path can find a point by way of glass, so its light crosses unbent, as at every level.
-         */
+        /* No path can find a point by way of glass, so its light crosses unbent. */
         shadows.unbent_lanes |= (unsigned)(sample.density == INFINITY) << lane;
     }
     lanes = packet_active_lanes(&shadows);

@@ -31,6 +31,18 @@ static void test_direct_and_indirect_add_up_to_the_picture(void **state) {
                   mean_seen(set, LEVEL_TWO_PASS, SHOW_PICTURE), 0.01);
 }
 
+/* The level has no photons, so its light crosses glass unbent. The views leave that to them. */
+static void test_a_lamp_in_a_globe_still_lights_the_direct_level(void **state) {
+    set_add(*state,
+            "object lamp point\nat 0 0 2\nlight 4 4 4\nobject globe sphere\nglass 1.5\nat 0 0 2\n"
+            "object floor quad\ncolor 1 1 1");
+    set_add_camera(*state, vec3_make(0, 0, 1), vec3_all(0), 10);
+    assert_within(mean_seen(*state, LEVEL_DIRECT, SHOW_PICTURE), 0.96 / PI, 0.02);
+    assert_within(mean_seen(*state, LEVEL_TWO_PASS, SHOW_DIRECT) +
+                      mean_seen(*state, LEVEL_TWO_PASS, SHOW_INDIRECT),
+                  1 / PI, 0.04);
+}
+
 static void test_only_radiosity_leaves_out_reflections(void **state) {
     set_add(*state, "sky 1 1 1\nobject floor quad\nsize 9\ncolor 0.5 0.5 0.5\nmirror 0.6");
     set_add_camera(*state, vec3_make(0, -1, 3), vec3_all(0), 30);
@@ -55,9 +67,11 @@ static void test_patches_and_elements_pattern_an_even_floor(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {SET_TEST(test_the_parts_of_a_furnace),
-                                       SET_TEST(test_direct_and_indirect_add_up_to_the_picture),
-                                       SET_TEST(test_only_radiosity_leaves_out_reflections),
-                                       SET_TEST(test_patches_and_elements_pattern_an_even_floor)};
+    const struct CMUnitTest tests[] = {
+        SET_TEST(test_the_parts_of_a_furnace),
+        SET_TEST(test_direct_and_indirect_add_up_to_the_picture),
+        SET_TEST(test_a_lamp_in_a_globe_still_lights_the_direct_level),
+        SET_TEST(test_only_radiosity_leaves_out_reflections),
+        SET_TEST(test_patches_and_elements_pattern_an_even_floor)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
