@@ -1,143 +1,15 @@
 #include "radiosity/elements/interpolate.h"
 
-#include "radiosity/elements/receive.h"
+#include "radiosity/elements/corners.h"
 
 /* A second facing blends in once its part of the normal is this share of the largest. */
 #define FACING_OVERLAP 0.88f
-
-/* Below the top, enough for cells from a thousand pixels down to one. Only caustics go above it. */
-enum { LEVELS_ABOVE = 4, MOST_LEVELS = LEVELS_ABOVE + 12 };
-
-struct corners {
-    struct cell *cell;
-    quad weights;   /* these sum to 1 */
-    unsigned used;  /* a bit for each with any weight */
-    float support;  /* 1 if all four stand on this surface and see the point */
-    float drift;    /* from their weighted centre to the point, in cells; 0 if all are in place */
-    float mismatch; /* the weighted mean of how the surface departs from theirs */
-};
-
-/* The lattice of one facing, about one point. */
-struct blend {
-    struct lighting_reader *reader;
-    const struct receiver *receiver;
-    const struct surface *surface;
-    struct element_name name;
-    vec3 position, normal;             /* in the space of the lattice */
-    float along[2], height, slopes[2]; /* the same across and along the facing axis */
-    vec3 smooth_normal;                /* in scene space, without bumps */
-    float reflectance;
-    float smooth_pixels;
-    /* What the point's own patch receives, to judge by where the elements are on other surfaces.
-     * Negative until it is needed. */
-    float patch_direct, patch_gathered;
-    int top_level;
-    float top_pixels;      /* the size of that level's cells */
-    unsigned found_depths; /* which of `corners` are filled */
-    struct corners corners[MOST_LEVELS];
-};
 
 /* Light so far, and the share that no level has yet supplied. */
 struct supply {
     vec3 irradiance;
     float remaining;
 };
-
-static int32_t floor_to_integer(float value) {
-    int32_t truncated = (int32_t)value;
-    return truncated - (value < (float)truncated);
-}
-
-static void consult_patch(struct blend *blend) {
-    if (blend->patch_gathered >= 0)
-        return;
-    const struct lighting *lighting = blend->reader->lighting;
-    uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
-    blend->patch_direct = mean_irradiance(lighting->sources.terms[patch].lamp_radiance);
-    blend->patch_gathered = mean_irradiance(lighting->solution.gathered[patch]);
-}
-
-/* For an element off the point's plane. A ray is sure but slow, so it is cast only if there is a
- * sign that the element lies inside a solid or beyond a wall. */
-static bool is_cut_off(struct blend *blend, const struct element *element) {
-    const struct lighting *lighting = blend->reader->lighting;
-    consult_patch(blend);
-    float gathered = mean_irradiance(lighting->solution.gathered[element->patch]);
-    bool is_suspect = element->is_covered || element->is_back != blend->surface->is_back ||
-                      gathered > 4 * blend->patch_gathered || 4 * gathered < blend->patch_gathered;
-    blend->reader->statistics.ray_count[STAGE_PIXELS] += is_suspect;
-    return is_suspect && !element_sees(element, lighting->scene, blend->surface);
-}
-
-static void drop_hidden(struct blend *blend, struct corners *corners, const quad offset[3],
-                        quad mismatch) {
-    struct cell *cell = corners->cell;
-    cell_need(blend->reader, cell, PART_OUTLOOK, corners->used);
-    unsigned far = quad_bits(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] >
-                             cell->clear_square),
-             off_plane = quad_bits(mismatch > 1e-3f);
-    for (unsigned rest = corners->used & (far | off_plane); rest; rest &= rest - 1) {
-        int corner = __builtin_ctz(rest);
-        const struct element *element = cell->elements[corner];
-        if ((far >> corner & 1 &&
-             element_wall_share(element, vec3_make(offset[0][corner], offset[1][corner],
-                                                   offset[2][corner])) > 1) ||
-            (off_plane >> corner & 1 && is_cut_off(blend, element)))
-            corners->used &= ~(1u << corner);
-    }
-}
-
-static void weigh_corners(struct blend *blend, struct corners *corners, quad weights,
-                          float inverse_size) {
-    const struct surface *surface = blend->surface;
-    const struct cell *cell = corners->cell;
-    quad offset[3], step = {0};
-    /* Along the mean of the two normals, a step counts and an even curve does not. */
-    for (int axis = 0; axis < 3; axis++) {
-        offset[axis] = surface->position.axis[axis] - cell->position[axis];
-        step += offset[axis] * (surface->normal.axis[axis] + cell->normal[axis]);
-    }
-    step = quad_abs(step) * (inverse_size / 2);
-    quad bend = 1 - quad_dot(cell->shading_normal, blend->smooth_normal);
-    weights *= cell->exists * quad_fall(step, 0.15f, 0.4f) * quad_fall(bend, 0.2f, 0.6f);
-    corners->used = quad_bits(weights >= 1e-6f);
-    drop_hidden(blend, corners, offset, step + bend);
-    if (!corners->used)
-        return;
-    weights = quad_where(((quad_mask){1, 2, 4, 8} & (int32_t)corners->used) != 0, weights);
-    corners->support = quad_sum(weights);
-    weights /= corners->support;
-    corners->weights = weights;
-    corners->mismatch = quad_sum(weights * (step + bend));
-    corners->drift = inverse_size * vec3_length(vec3_make(quad_sum(weights * offset[0]),
-                                                          quad_sum(weights * offset[1]),
-                                                          quad_sum(weights * offset[2])));
-}
-
-static const struct corners *find_corners(struct blend *blend, int depth) {
-    struct corners *corners = &blend->corners[LEVELS_ABOVE + depth];
-    if (blend->found_depths >> (LEVELS_ABOVE + depth) & 1)
-        return corners;
-    blend->found_depths |= 1u << (LEVELS_ABOVE + depth);
-    int level = blend->top_level - depth;
-    struct element_name name = {
-        .space = blend->name.space, .level = (int16_t)level, .facing = blend->name.facing};
-    float inverse_size = element_cell_size(-level), inside[2];
-    for (int side = 0; side < 2; side++) {
-        float place = blend->along[side] * inverse_size - LATTICE_SHIFT;
-        name.corner[side] = floor_to_integer(place);
-        inside[side] = place - (float)name.corner[side];
-    }
-    quad across = (quad){0, 1, 0, 1} - inside[0], up = (quad){0, 0, 1, 1} - inside[1];
-    /* The slabs in which the point's own plane passes the corners. */
-    quad heights = blend->height * inverse_size - LATTICE_SHIFT + blend->slopes[0] * across +
-                   blend->slopes[1] * up;
-    quad_mask slabs = __builtin_convertvector(heights, quad_mask);
-    slabs += heights < __builtin_convertvector(slabs, quad);
-    corners->cell = cell_find(blend->reader, &name, slabs);
-    weigh_corners(blend, corners, (1 - quad_abs(across)) * (1 - quad_abs(up)), inverse_size);
-    return corners;
-}
 
 /* The mean of one part of the corners' light, turned to the point's normal. */
 static inline struct irradiance mean_light(const struct blend *blend, const struct corners *corners,
@@ -191,6 +63,20 @@ static float fade_in(const struct detail_settings *detail, float pixels) {
     return float_ramp(pixels, detail->coarsest_pixels, 0.85f * detail->coarsest_pixels);
 }
 
+static float fade_in_and_out(const struct detail_settings *detail, float pixels) {
+    return fade_in(detail, pixels) *
+           float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
+}
+
+/* NULL if none of its elements can serve the point. */
+static const struct corners *use_level(struct blend *blend, int depth, float pixels) {
+    const struct corners *corners = blend_find_corners(blend, depth);
+    if (!corners->used)
+        return NULL;
+    blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
+    return corners;
+}
+
 static void take(struct supply *supply, vec3 irradiance, float share) {
     supply->irradiance = vec3_add_scaled(supply->irradiance, irradiance, share * supply->remaining);
     supply->remaining *= 1 - share;
@@ -213,12 +99,10 @@ static struct supply blend_direct(struct blend *blend) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= detail->finest_pixels)
             break;
-        float share = fade_in(detail, pixels) *
-                      float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
-        const struct corners *corners = share > 0 ? find_corners(blend, depth) : NULL;
-        if (!corners || !corners->used)
+        float share = fade_in_and_out(detail, pixels);
+        const struct corners *corners = share > 0 ? use_level(blend, depth, pixels) : NULL;
+        if (!corners)
             continue;
-        blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
         struct irradiance light = mean_light(blend, corners, PART_DIRECT);
         float direct = vec3_mean(light.value),
               ambient = quad_sum(
@@ -263,10 +147,9 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
         if (pixels <= 0.3f * detail->finest_pixels)
             break;
         const struct corners *corners =
-            fade_in(detail, pixels) > 0 ? find_corners(blend, depth) : NULL;
-        if (!corners || !corners->used)
+            fade_in(detail, pixels) > 0 ? use_level(blend, depth, pixels) : NULL;
+        if (!corners)
             continue;
-        blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
         struct irradiance light = mean_light(blend, corners, PART_QUICK);
         float gathered = float_max(vec3_mean(light.value), 0.5f * blend->patch_gathered),
               total = gathered + direct + 1e-30f;
@@ -319,12 +202,10 @@ static vec3 blend_caustic(struct blend *blend, float other) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= detail->finest_pixels)
             break;
-        float share = fade_in(detail, pixels) *
-                      float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
-        const struct corners *corners = share > 0 ? find_corners(blend, depth) : NULL;
-        if (!corners || !corners->used)
+        float share = fade_in_and_out(detail, pixels);
+        const struct corners *corners = share > 0 ? use_level(blend, depth, pixels) : NULL;
+        if (!corners)
             continue;
-        blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
         struct irradiance light = mean_light(blend, corners, PART_CAUSTIC);
         float total = other + vec3_mean(light.value) + 1e-30f,
               scale = total / error_visibility(blend->reflectance, total);
@@ -385,7 +266,7 @@ static vec3 blend_facing(struct blend *blend, float importance) {
         blend->smooth_pixels = 0;
     }
     if (lighting->sources.caustics.tree.photons.count) {
-        consult_patch(blend);
+        blend_consult_patch(blend);
         direct.irradiance =
             vec3_add(direct.irradiance,
                      blend_caustic(blend, vec3_mean(direct.irradiance) + blend->patch_gathered));

@@ -1,0 +1,99 @@
+#include "radiosity/elements/corners.h"
+
+#include "radiosity/elements/receive.h"
+
+static int32_t floor_to_integer(float value) {
+    int32_t truncated = (int32_t)value;
+    return truncated - (value < (float)truncated);
+}
+
+void blend_consult_patch(struct blend *blend) {
+    if (blend->patch_gathered >= 0)
+        return;
+    const struct lighting *lighting = blend->reader->lighting;
+    uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
+    blend->patch_direct = mean_irradiance(lighting->sources.terms[patch].lamp_radiance);
+    blend->patch_gathered = mean_irradiance(lighting->solution.gathered[patch]);
+}
+
+/* For an element off the point's plane. A ray is sure but slow, so it is cast only if there is a
+ * sign that the element lies inside a solid or beyond a wall. */
+static bool is_cut_off(struct blend *blend, const struct element *element) {
+    const struct lighting *lighting = blend->reader->lighting;
+    blend_consult_patch(blend);
+    float gathered = mean_irradiance(lighting->solution.gathered[element->patch]);
+    bool is_suspect = element->is_covered || element->is_back != blend->surface->is_back ||
+                      gathered > 4 * blend->patch_gathered || 4 * gathered < blend->patch_gathered;
+    blend->reader->statistics.ray_count[STAGE_PIXELS] += is_suspect;
+    return is_suspect && !element_sees(element, lighting->scene, blend->surface);
+}
+
+static void drop_hidden(struct blend *blend, struct corners *corners, const quad offset[3],
+                        quad mismatch) {
+    struct cell *cell = corners->cell;
+    cell_need(blend->reader, cell, PART_OUTLOOK, corners->used);
+    unsigned far = quad_bits(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] >
+                             cell->clear_square),
+             off_plane = quad_bits(mismatch > 1e-3f);
+    for (unsigned rest = corners->used & (far | off_plane); rest; rest &= rest - 1) {
+        int corner = __builtin_ctz(rest);
+        const struct element *element = cell->elements[corner];
+        if ((far >> corner & 1 &&
+             element_wall_share(element, vec3_make(offset[0][corner], offset[1][corner],
+                                                   offset[2][corner])) > 1) ||
+            (off_plane >> corner & 1 && is_cut_off(blend, element)))
+            corners->used &= ~(1u << corner);
+    }
+}
+
+static void weigh_corners(struct blend *blend, struct corners *corners, quad weights,
+                          float inverse_size) {
+    const struct surface *surface = blend->surface;
+    const struct cell *cell = corners->cell;
+    quad offset[3], step = {0};
+    /* Along the mean of the two normals, a step counts and an even curve does not. */
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = surface->position.axis[axis] - cell->position[axis];
+        step += offset[axis] * (surface->normal.axis[axis] + cell->normal[axis]);
+    }
+    step = quad_abs(step) * (inverse_size / 2);
+    quad bend = 1 - quad_dot(cell->shading_normal, blend->smooth_normal);
+    weights *= cell->exists * quad_fall(step, 0.15f, 0.4f) * quad_fall(bend, 0.2f, 0.6f);
+    corners->used = quad_bits(weights >= 1e-6f);
+    drop_hidden(blend, corners, offset, step + bend);
+    if (!corners->used)
+        return;
+    weights = quad_where(((quad_mask){1, 2, 4, 8} & (int32_t)corners->used) != 0, weights);
+    corners->support = quad_sum(weights);
+    weights /= corners->support;
+    corners->weights = weights;
+    corners->mismatch = quad_sum(weights * (step + bend));
+    corners->drift = inverse_size * vec3_length(vec3_make(quad_sum(weights * offset[0]),
+                                                          quad_sum(weights * offset[1]),
+                                                          quad_sum(weights * offset[2])));
+}
+
+const struct corners *blend_find_corners(struct blend *blend, int depth) {
+    struct corners *corners = &blend->corners[LEVELS_ABOVE + depth];
+    if (blend->found_depths >> (LEVELS_ABOVE + depth) & 1)
+        return corners;
+    blend->found_depths |= 1u << (LEVELS_ABOVE + depth);
+    int level = blend->top_level - depth;
+    struct element_name name = {
+        .space = blend->name.space, .level = (int16_t)level, .facing = blend->name.facing};
+    float inverse_size = element_cell_size(-level), inside[2];
+    for (int side = 0; side < 2; side++) {
+        float place = blend->along[side] * inverse_size - LATTICE_SHIFT;
+        name.corner[side] = floor_to_integer(place);
+        inside[side] = place - (float)name.corner[side];
+    }
+    quad across = (quad){0, 1, 0, 1} - inside[0], up = (quad){0, 0, 1, 1} - inside[1];
+    /* The slabs in which the point's own plane passes the corners. */
+    quad heights = blend->height * inverse_size - LATTICE_SHIFT + blend->slopes[0] * across +
+                   blend->slopes[1] * up;
+    quad_mask slabs = __builtin_convertvector(heights, quad_mask);
+    slabs += heights < __builtin_convertvector(slabs, quad);
+    corners->cell = cell_find(blend->reader, &name, slabs);
+    weigh_corners(blend, corners, (1 - quad_abs(across)) * (1 - quad_abs(up)), inverse_size);
+    return corners;
+}

@@ -1,0 +1,42 @@
+/* Which elements may light a point at each level of a lattice, and how much each counts. */
+#ifndef RADIOSITY_ELEMENTS_CORNERS_H
+#define RADIOSITY_ELEMENTS_CORNERS_H
+#include "radiosity/elements/interpolate.h"
+
+/* Below the top, enough for cells from a thousand pixels down to one. Only caustics go above it. */
+enum { LEVELS_ABOVE = 4, MOST_LEVELS = LEVELS_ABOVE + 12 };
+
+struct corners {
+    struct cell *cell;
+    quad weights;   /* these sum to 1 */
+    unsigned used;  /* a bit for each with any weight */
+    float support;  /* 1 if all four stand on this surface and see the point */
+    float drift;    /* from their weighted centre to the point, in cells; 0 if all are in place */
+    float mismatch; /* the weighted mean of how the surface departs from theirs */
+};
+
+/* The lattice of one facing, about one point. */
+struct blend {
+    struct lighting_reader *reader;
+    const struct receiver *receiver;
+    const struct surface *surface;
+    struct element_name name;
+    vec3 position, normal;             /* in the space of the lattice */
+    float along[2], height, slopes[2]; /* the same across and along the facing axis */
+    vec3 smooth_normal;                /* in scene space, without bumps */
+    float reflectance;
+    float smooth_pixels;
+    /* What the point's own patch receives, to judge by where the elements are on other surfaces.
+     * Negative until it is needed. */
+    float patch_direct, patch_gathered;
+    int top_level;
+    float top_pixels;      /* the size of that level's cells */
+    unsigned found_depths; /* which of `corners` are filled */
+    struct corners corners[MOST_LEVELS];
+};
+
+/* Fills in `patch_direct` and `patch_gathered`. */
+void blend_consult_patch(struct blend *blend);
+/* For the level that is `depth` below the top. */
+const struct corners *blend_find_corners(struct blend *blend, int depth);
+#endif
