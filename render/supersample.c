@@ -76,9 +76,11 @@ vec3 supersample_finish(struct shader *shader, const struct moments *moments) {
 /* A quarter of the samples leaves 4^(3/2) times the variance, or 4 times if they are pooled. The
  * four pixels share their spots and their gloss, so both must be smooth over more than that. */
 static bool serves_square(const struct shader *shader, const struct moments *moments) {
-    if (shader->settings.shares_edges && shader->gloss.coverage <= 0)
-        return true;
     float blur = frustum_gloss_blur(shader), noise = shader->settings.noise_levels;
+    /* Shared gloss would still spill over even a faint edge of its own surface. */
+    if (shader->settings.shares_edges)
+        return shader->gloss.coverage <= 0 ||
+               variance_in_levels(moments, 8, 0, 0) <= 0.1f * noise * noise;
     return variance_in_levels(moments, 8, 4 / gloss_pooled_pixels(blur), 0) <= noise * noise &&
            shader->smooth_pixels >= SQUARE_SMOOTH_PIXELS &&
            (shader->gloss.coverage <= 0 || blur >= SQUARE_BLUR_PIXELS);
