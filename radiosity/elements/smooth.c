@@ -3,7 +3,7 @@
 #include "radiosity/elements/receive.h"
 
 /* A difference whose square is this many variances is as likely real as not. */
-#define EXPLAINED_VARIANCES 8
+#define EXPLAINED_VARIANCES 16
 
 enum { PAIR_COUNT = 4 };
 
@@ -34,6 +34,16 @@ static struct element_name name_beside(const struct scene *scene, const struct e
     return name;
 }
 
+/* The survey is too coarse for the way along a close wall, so a ray has the last word. */
+static bool is_walled_off(struct lighting_reader *reader, const struct element *element,
+                          const struct element *other) {
+    if (element_wall_share(element, vec3_subtract(other->position, element->position)) < 1)
+        return false;
+    struct surface surface = element_surface(other);
+    reader->statistics.ray_count[STAGE_ELEMENTS]++;
+    return !element_sees(element, reader->lighting->scene, &surface);
+}
+
 /* NULL unless it stands on the same surface, with no wall between. */
 static struct element *find_neighbour(struct lighting_reader *reader, const struct element *element,
                                       const int step[2], int sign) {
@@ -50,7 +60,7 @@ static struct element *find_neighbour(struct lighting_reader *reader, const stru
     bool is_level = fabsf(vec3_dot(offset, vec3_add(element->normal, other->normal))) <
                         0.1f * element_cell_size(name.level) &&
                     vec3_dot(element->shading_normal, other->shading_normal) > 0.9f;
-    return is_level && element_wall_share(element, offset) < 1 ? other : NULL;
+    return is_level && !is_walled_off(reader, element, other) ? other : NULL;
 }
 
 static float variance_of(const struct irradiance *light) {
@@ -62,9 +72,8 @@ static bool pair_light(struct lighting_reader *reader, const struct element *ele
                        const struct pair *pair, struct irradiance *mean) {
     struct element *first = find_neighbour(reader, element, pair->step, 1),
                    *second = first ? find_neighbour(reader, element, pair->step, -1) : NULL;
-    if (!second ||
-        vec3_distance(vec3_blend(first->position, second->position, 0.5f), element->position) >
-            0.25f * element_cell_size(element->name.level))
+    if (!second || vec3_distance(vec3_blend(first->position, second->position, 0.5f),
+                                 element->position) > 0.5f * element_cell_size(element->name.level))
         return false;
     element_need(reader, first, PART_QUICK);
     element_need(reader, second, PART_QUICK);

@@ -78,6 +78,16 @@ static void test_sunlight_does_not_mottle_a_corner(void **state) {
     assert_near(mottle(set_draw(*state, 1, 32, 256), 0, 32), 0, 0.006);
 }
 
+/* This wall leaves a row of elements so close to the corner that their surveys cannot see along it.
+ */
+static void test_a_corner_has_no_dots(void **state) {
+    add_sunlit_room(state);
+    set_add_quad(*state, FACING_MINUS_X, vec3_make(1.95f, 0, 0), vec3_all(4), "color 0.8 0.8 0.8");
+    set_add_camera(*state, vec3_make(-1.5f, -1.5f, 0.5f), vec3_make(1.95f, 2, 0.5f), 25);
+    /* A level at middle grey. */
+    assert_near(mottle(set_draw(*state, 1, 32, 256), 13, 19), 0, 0.012);
+}
+
 static void test_a_contact_shadow_is_even_along_its_edge(void **state) {
     add_sunlit_room(state);
     set_add(*state, "object panel cube\nat -0.5 1.97 0\nsize 1 0.06 3");
@@ -282,6 +292,7 @@ int main(void) {
         SET_TEST(test_no_light_enters_a_closed_box),
         SET_TEST(test_a_bright_spot_lights_walls_smoothly),
         SET_TEST(test_sunlight_does_not_mottle_a_corner),
+        SET_TEST(test_a_corner_has_no_dots),
         SET_TEST(test_a_contact_shadow_is_even_along_its_edge),
         SET_TEST(test_a_sharp_shadow_has_no_steps),
         SET_TEST(test_a_floor_under_a_thin_wall),
