@@ -127,12 +127,12 @@ static float gathered_visibility(const struct blend *blend, float pixels, float 
 }
 
 /* Noise shows as blotches by its depth times the size of the cells. So where a quick gather is far
- * noisier than a careful one, as under a window, cells of half the size take care too. They keep
+ * noisier than a careful one, as under a window, much smaller cells take care too. They keep
  * half of the smoothed light, whose nine hemicubes find narrow windows that one may miss. */
 static float careful_share(const struct blend *blend, float pixels, float noise, float irradiance) {
     const struct lighting_settings *settings = &blend->reader->lighting->settings;
     float visible = noise / irradiance * error_visibility(blend->reflectance, irradiance),
-          excess = float_clamp(visible / (2.3f * settings->careful_gather.noise_fraction), 1, 2);
+          excess = float_clamp(visible / (1.6f * settings->careful_gather.noise_fraction), 1, 2.8f);
     float least = 0.85f * settings->careful_pixels;
     return float_max(float_ramp(pixels, least, settings->careful_pixels),
                      0.5f * float_ramp(pixels * excess, least, settings->careful_pixels));
