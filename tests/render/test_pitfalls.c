@@ -92,8 +92,8 @@ static void test_a_contact_shadow_is_even_along_its_edge(void **state) {
     add_sunlit_room(state);
     set_add(*state, "object panel cube\nat -0.5 1.97 0\nsize 1 0.06 3");
     set_add_camera(*state, vec3_make(0, -1.9f, 0), vec3_make(0, 2, 0), 28);
-    /* A level and a half at middle grey. */
-    assert_near(mottle(set_draw(*state, 1, 32, 128), 16, 22), 0, 0.018);
+    /* A level at middle grey. */
+    assert_near(mottle(set_draw(*state, 1, 32, 128), 16, 22), 0, 0.012);
 }
 
 /* Behind a straight edge, the lit part of a row grows evenly from top to bottom. The roof is too
