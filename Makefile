@@ -26,7 +26,7 @@ else
 find = $(sort $(shell find $(1) -name '$(2)'))
 LAYERS := geometry radiosity render
 C_FILES := $(call find,$(LAYERS) tests,*.[ch])
-MAIN_SOURCE := render/cli/main.c
+MAIN_SOURCE := render/app/cli/main.c
 LIBRARY_SOURCES := $(filter-out $(MAIN_SOURCE),$(call find,$(LAYERS),*.c))
 
 PROGRAM := $(BUILD)/patchlight
@@ -228,13 +228,13 @@ deps deps-check deps-lint deps-bench:
 	then echo 'Already installed: $(PACKAGES)'; \
 	else set -x; $(APT) update && $(APT) install -y --no-install-recommends $(PACKAGES); fi
 
-include render/packaging/packaging.mk
+include render/app/packaging/packaging.mk
 
 clean: ## Remove what was built; frames in out/ stay
 	rm -rf '$(BUILD)'
 
 help: ## List the targets and the settings
-	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' Makefile render/packaging/packaging.mk | \
+	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' Makefile render/app/packaging/packaging.mk | \
 		awk -F '|' '{ printf "  %-18s %s\n", $$1, $$2 }'
 	@echo
 	@echo 'Settings, as in `make BUILD=/tmp/clang CC=clang`:'

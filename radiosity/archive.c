@@ -22,7 +22,7 @@ static struct sections solution_sections(const struct lighting *lighting, void *
                   {lighting->sources.point_radiances, count * PATCH_POINT_COUNT * sizeof(color4)},
                   {lighting->solution.sent, target_count(lighting->patches) * sizeof(color4)},
                   {lighting->solution.gathered, count * sizeof(color4)},
-                  {lighting->beacons, count * sizeof(struct beacons)},
+                  {lighting->guide_lobes, count * sizeof(struct guide_lobes)},
                   {is_steady, sizeof(bool)}}};
     for (int index = 0; index < SECTION_COUNT; index++)
         sections.size += sections.items[index].size;
@@ -56,7 +56,7 @@ static const struct span_of_part {
     size_t begin, end;
 } spans[PART_COUNT] = {
     [PART_SITE] = {offsetof(struct element, exists), offsetof(struct element, is_covered)},
-    [PART_OUTLOOK] = {offsetof(struct element, is_covered), offsetof(struct element, ambient)},
+    [PART_HORIZON] = {offsetof(struct element, is_covered), offsetof(struct element, ambient)},
     [PART_DIRECT] = {offsetof(struct element, ambient), offsetof(struct element, lights[1])},
     [PART_QUICK] = {offsetof(struct element, lights[1]), offsetof(struct element, lights[2])},
     [PART_SMOOTH] = {offsetof(struct element, lights[2]), offsetof(struct element, lights[3])},

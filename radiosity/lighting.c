@@ -6,7 +6,7 @@
 #include "radiosity/caustics/density.h"
 #include "radiosity/elements/gather.h"
 
-enum { SPECKS_PER_PIXEL = 4 };
+enum { MICROPOLYGONS_PER_PIXEL = 4 };
 
 static bool check_suns(const struct scene *scene, struct error *err) {
     uint32_t count = 0;
@@ -23,9 +23,9 @@ static bool check_suns(const struct scene *scene, struct error *err) {
 static struct lighting_settings suit_to_detail(struct lighting_settings settings,
                                                const struct scene *scene) {
     double triangle_count = 0;
-    for (uint32_t index = 0; index < scene->body_count; index++)
-        if (!scene->bodies[index].is_moving)
-            triangle_count += scene->bodies[index].mesh->triangle_count;
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (!scene->instances[index].is_moving)
+            triangle_count += scene->instances[index].mesh->triangle_count;
     double detail = fmin(fmax(sqrt(triangle_count / 10000), 1), 3.5);
     settings.patch_count = (uint32_t)(settings.patch_count * detail);
     settings.quick_gather.noise_fraction *= (float)sqrt(detail);
@@ -53,8 +53,8 @@ static bool cut_patches(struct lighting *lighting, struct error *err) {
                                          .photon_count = lighting->settings.photon_count};
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
-    lighting->beacons = array_create(patches->count, sizeof *lighting->beacons);
-    return (lighting->solution.sent && lighting->solution.gathered && lighting->beacons &&
+    lighting->guide_lobes = array_create(patches->count, sizeof *lighting->guide_lobes);
+    return (lighting->solution.sent && lighting->solution.gathered && lighting->guide_lobes &&
             sources_allocate(&lighting->sources)) ||
            error_out_of_memory(err);
 }
@@ -76,7 +76,7 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     for (uint32_t index = 0; index < scene->movie->object_count; index++)
         lighting->changes_over_time |= scene->movie->objects[index].kind != OBJECT_CAMERA &&
                                        scene->movie->objects[index].changes;
-    lighting->uses_specks = !lighting->changes_over_time && scene->movie->frame_count > 1;
+    lighting->uses_micropolygons = !lighting->changes_over_time && scene->movie->frame_count > 1;
     if (check_suns(scene, err) && cut_patches(lighting, err))
         return lighting;
     lighting_destroy(lighting);
@@ -87,12 +87,12 @@ void lighting_destroy(struct lighting *lighting) {
     if (!lighting)
         return;
     element_store_clear(&lighting->elements);
-    speck_table_clear(&lighting->specks);
+    micropolygon_table_clear(&lighting->micropolygons);
     form_factors_clear(&lighting->factors);
     sources_clear(&lighting->sources);
     patch_set_destroy(lighting->patches);
 
-    free(lighting->beacons);
+    free(lighting->guide_lobes);
     free(lighting->solution.sent);
     free(lighting->solution.gathered);
     free(lighting);
@@ -113,14 +113,14 @@ static bool update_form_factors(struct lighting *lighting, struct statistics *st
     return true;
 }
 
-static void find_beacons(struct lighting *lighting) {
+static void find_guide_lobes(struct lighting *lighting) {
 #pragma omp parallel for schedule(dynamic, 64)
     for (uint32_t index = 0; index < lighting->patches->count; index++)
         if (team_owns(&lighting->team, index))
-            lighting->beacons[index] =
-                beacons_from_row(&lighting->factors.rows[index], lighting->solution.sent,
-                                 vec3_mean(color4_to_vec3(lighting->solution.gathered[index])));
-    team_share_patches(&lighting->team, lighting->beacons, sizeof *lighting->beacons,
+            lighting->guide_lobes[index] =
+                guide_lobes_from_row(&lighting->factors.rows[index], lighting->solution.sent,
+                                     vec3_mean(color4_to_vec3(lighting->solution.gathered[index])));
+    team_share_patches(&lighting->team, lighting->guide_lobes, sizeof *lighting->guide_lobes,
                        lighting->patches->count);
 }
 
@@ -132,7 +132,7 @@ static bool solve(struct lighting *lighting, struct statistics *statistics) {
     sources_finish(&lighting->sources, &lighting->solution);
     if (lighting->settings.light == LIGHT_BOUNCED)
         sources_remove_direct(&lighting->sources, &lighting->solution);
-    find_beacons(lighting);
+    find_guide_lobes(lighting);
     statistics->solve_count++;
     statistics->sweep_count += lighting->solution.sweep_count;
     statistics->residual = fmax(statistics->residual, lighting->solution.residual);
@@ -185,12 +185,13 @@ bool lighting_accept_solution(struct lighting *lighting) {
 }
 
 static bool begin_frame(struct lighting *lighting, size_t pixel_count) {
-    if (lighting->uses_specks &&
-        !speck_table_reserve(&lighting->specks, SPECKS_PER_PIXEL * pixel_count,
-                             lighting->memory_bytes / 4))
+    if (lighting->uses_micropolygons &&
+        !micropolygon_table_reserve(&lighting->micropolygons, MICROPOLYGONS_PER_PIXEL * pixel_count,
+                                    lighting->memory_bytes / 4))
         return false;
     return element_store_begin_frame(&lighting->elements,
-                                     lighting->memory_bytes - speck_table_bytes(&lighting->specks),
+                                     lighting->memory_bytes -
+                                         micropolygon_table_bytes(&lighting->micropolygons),
                                      pixel_count / 2);
 }
 
@@ -214,9 +215,9 @@ bool lighting_prepare_probes(struct lighting *lighting, struct error *err) {
 /* A probe often lies on a surface, which it must not hit. */
 static float probe_offset(const struct scene *scene, vec3 position) {
     float size = vec3_largest(vec3_abs(position));
-    for (uint32_t index = 0; index < scene->body_count; index++)
-        if (scene->bodies[index].is_visible)
-            size = float_max(size, scene->bodies[index].radius / 8);
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (scene->instances[index].is_visible)
+            size = float_max(size, scene->instances[index].radius / 8);
     return 0x1p-17f * size;
 }
 
@@ -239,9 +240,9 @@ vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal) 
                                  .settings = lighting->settings.probe_shadows};
     uint64_t *ray_count = &reader->statistics.ray_count[STAGE_SHADOWS];
     vec3 direct = direct_light(lighting->scene, &lighting->sources.lamps, &query, ray_count).value;
-    vec3 sum =
-        vec3_add(vec3_add(gathered, direct),
-                 direct_light(lighting->scene, &lighting->sources.glows, &query, ray_count).value);
+    vec3 sum = vec3_add(
+        vec3_add(gathered, direct),
+        direct_light(lighting->scene, &lighting->sources.virtual_lights, &query, ray_count).value);
     return vec3_add(sum,
                     density_at_probe(&lighting->sources.caustics, origin, normal, vec3_mean(sum)));
 }

@@ -1,21 +1,21 @@
 /* Pass one, kept up with the scene. Each stage is redone only when what it is made from has
  * changed: nothing for a moving camera, no hemicube rays for a change of colour or light, and for a
- * moving body its own hemicubes and those cells of the others that pass near it. */
+ * moving instance its own hemicubes and those cells of the others that pass near it. */
 #ifndef RADIOSITY_LIGHTING_H
 #define RADIOSITY_LIGHTING_H
+#include "radiosity/base/statistics.h"
 #include "radiosity/elements/cell.h"
 #include "radiosity/elements/guide.h"
-#include "radiosity/elements/speck_table.h"
+#include "radiosity/elements/micropolygon_table.h"
 #include "radiosity/elements/store.h"
-#include "radiosity/sources.h"
-#include "radiosity/statistics.h"
+#include "radiosity/solve/sources.h"
 
 struct lighting {
     const struct scene *scene;
     struct lighting_settings settings;
     size_t memory_bytes;
-    bool changes_over_time; /* in anything but the camera */
-    bool uses_specks;       /* there are several frames, and all have the same light */
+    bool changes_over_time;  /* in anything but the camera */
+    bool uses_micropolygons; /* there are several frames, and all have the same light */
     uint32_t shape_version, light_version; /* of the scene, when last solved */
     uint32_t factors_version;              /* the shape for which they were made */
     bool gathers_nothing; /* only direct light is wanted, and all of it is from lamps */
@@ -24,10 +24,10 @@ struct lighting {
     struct form_factors factors;
     struct sources sources;
     struct solution solution;
-    struct beacons *beacons; /* by patch */
+    struct guide_lobes *guide_lobes; /* by patch */
     struct memo_budget budget;
     struct element_store elements;
-    struct speck_table specks;
+    struct micropolygon_table micropolygons;
 };
 
 /* One thread's access to the lighting during a frame, and what it spent. Starts zeroed but for the

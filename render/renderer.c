@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "render/levels/false_color.h"
-#include "render/levels/path.h"
-#include "render/levels/preview.h"
-#include "render/two_pass.h"
+#include "render/film/false_color.h"
+#include "render/integrators/path/path.h"
+#include "render/integrators/preview/preview.h"
+#include "render/integrators/two_pass/two_pass.h"
 
 /* The longer side of the pictures from which the scale of false colour is chosen. */
 enum { SURVEY_PIXELS = 48 };
@@ -46,8 +46,9 @@ static bool fill_renderer(struct renderer *renderer, const struct movie *movie,
     renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
     if (!renderer->scene)
         return false;
-    for (uint32_t index = 0; index < renderer->scene->body_count; index++)
-        renderer->statistics.triangle_count += renderer->scene->bodies[index].mesh->triangle_count;
+    for (uint32_t index = 0; index < renderer->scene->instance_count; index++)
+        renderer->statistics.triangle_count +=
+            renderer->scene->instances[index].mesh->triangle_count;
     if (needs_passes)
         renderer->passes =
             two_pass_create(renderer->scene, options, messages, &renderer->statistics, err);

@@ -6,9 +6,9 @@
 #include "geometry/base/digest.h"
 #include "geometry/base/messages.h"
 #include "geometry/motion/movie.h"
-#include "radiosity/statistics.h"
-#include "render/farm/ranks.h"
-#include "render/image/image.h"
+#include "radiosity/base/statistics.h"
+#include "render/app/farm/ranks.h"
+#include "render/film/image.h"
 
 enum quality { QUALITY_DRAFT, QUALITY_GOOD, QUALITY_FINAL };
 
@@ -29,8 +29,8 @@ struct renderer_options {
     uint32_t path_sample_count; /* for each pixel at LEVEL_PATH; 0 leaves it to the quality */
     size_t memory_bytes;        /* the cap on what is remembered between frames */
     const char *cache_folder;   /* borrowed; NULL keeps no lighting on disk */
-    struct digest
-        recipe; /* for the cache: of the input files, and every option that changes the light */
+    struct digest fingerprint;  /* for the cache: of the input files, and every option that changes
+                                   the light */
 };
 
 struct probe {

@@ -22,18 +22,18 @@ enum { FRAME_SAMPLE_COUNT = 9, RAY_COUNT = 4 * PACKET_SIZE, NEARLY_ALL = RAY_COU
 
 struct verdict {
     enum { UNUSED, SOUND, FACES_WALL, FACES_AWAY, SHUT_IN, HAS_SET, SEES_NOTHING, SEES_DARK } kind;
-    uint32_t body_index; /* the wall, or what it is shut in */
+    uint32_t instance_index; /* the wall, or what it is shut in */
 };
 
 /* What a sheaf of rays from one lamp or camera met. */
 struct survey {
     struct packet packet;
     const struct scene *scene;
-    uint32_t ray_count, blocked_count, first_body, first_body_count;
+    uint32_t ray_count, blocked_count, first_instance, first_instance_count;
 };
 
-static bool lets_light_by(const struct finish *finish) {
-    return finish->lets_through || finish->glass > 0 || finish->translucent > 0;
+static bool lets_light_by(const struct bsdf *bsdf) {
+    return bsdf->lets_through || bsdf->glass > 0 || bsdf->translucent > 0;
 }
 
 static void add_ray(struct survey *survey, vec3 origin, vec3 direction, float reach) {
@@ -45,16 +45,16 @@ static void add_ray(struct survey *survey, vec3 origin, vec3 direction, float re
         return;
     rays_intersect(survey->scene, packet);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        if (packet->body[lane] == NO_BODY)
+        if (packet->instance[lane] == NO_INSTANCE)
             continue;
-        const struct finish *finish =
-            body_finish(&survey->scene->bodies[packet->body[lane]], packet->triangle[lane]);
-        if (lets_light_by(finish) ||
-            vec3_largest(finish_emission(finish, packet_hits_back(packet, lane))) > 0)
+        const struct bsdf *bsdf = instance_bsdf(&survey->scene->instances[packet->instance[lane]],
+                                                packet->triangle[lane]);
+        if (lets_light_by(bsdf) ||
+            vec3_largest(bsdf_emission(bsdf, packet_hits_back(packet, lane))) > 0)
             continue;
         if (survey->blocked_count++ == 0)
-            survey->first_body = packet->body[lane];
-        survey->first_body_count += packet->body[lane] == survey->first_body;
+            survey->first_instance = packet->instance[lane];
+        survey->first_instance_count += packet->instance[lane] == survey->first_instance;
     }
 }
 
@@ -76,53 +76,56 @@ static struct survey survey_cone(const struct scene *scene, vec3 origin, vec3 ax
     return survey;
 }
 
-/* The one opaque body that lies all about the point, or NULL. */
-static const struct body *find_enclosure(const struct scene *scene, vec3 point) {
-    assert(scene->bodies);
+/* The one opaque instance that lies all about the point, or NULL. */
+static const struct instance *find_enclosure(const struct scene *scene, vec3 point) {
+    assert(scene->instances);
     struct survey survey = survey_cone(scene, point, vec3_make(0, 0, 1), -1, RAY_FOREVER);
-    return survey.first_body_count == RAY_COUNT ? &scene->bodies[survey.first_body] : NULL;
+    return survey.first_instance_count == RAY_COUNT ? &scene->instances[survey.first_instance]
+                                                    : NULL;
 }
 
-static bool box_holds(const struct body *body, vec3 point, float margin) {
-    return vec3_distance(point, vec3_min(vec3_max(point, body->lower), body->upper)) <= margin;
+static bool box_holds(const struct instance *instance, vec3 point, float margin) {
+    return vec3_distance(point, vec3_min(vec3_max(point, instance->lower), instance->upper)) <=
+           margin;
 }
 
-/* Whether the body reaches beyond the plane through `point`. */
-static bool reaches_beyond(const struct body *body, vec3 point, vec3 normal) {
-    vec3 half = vec3_scale(vec3_subtract(body->mesh->upper, body->mesh->lower), 0.5f);
-    vec3 offset = vec3_subtract(body->center, point);
+/* Whether the instance reaches beyond the plane through `point`. */
+static bool reaches_beyond(const struct instance *instance, vec3 point, vec3 normal) {
+    vec3 half = vec3_scale(vec3_subtract(instance->mesh->upper, instance->mesh->lower), 0.5f);
+    vec3 offset = vec3_subtract(instance->center, point);
     float height = vec3_dot(offset, normal) +
-                   vec3_dot(vec3_abs(affine_transposed(&body->to_scene, normal)), half);
-    return body->is_visible && height > FLATNESS * (vec3_length(offset) + body->radius);
+                   vec3_dot(vec3_abs(affine_transposed(&instance->to_scene, normal)), half);
+    return instance->is_visible && height > FLATNESS * (vec3_length(offset) + instance->radius);
 }
 
-static bool is_lamp(const struct finish *finish) {
-    return !finish->only_shows && !finish->is_unlit && vec3_largest(finish->emission) > 0;
+static bool is_lamp(const struct bsdf *bsdf) {
+    return !bsdf->only_shows && !bsdf->is_unlit && vec3_largest(bsdf->emission) > 0;
 }
 
 /* The triangle's area along its front's normal, or zero if it lights nothing. */
-static vec3 lit_area(const struct body *body, uint32_t triangle, vec3 corners[3]) {
-    if (!is_lamp(body_finish(body, triangle)))
+static vec3 lit_area(const struct instance *instance, uint32_t triangle, vec3 corners[3]) {
+    if (!is_lamp(instance_bsdf(instance, triangle)))
         return vec3_all(0);
-    body_triangle_corners(body, triangle, corners);
+    instance_triangle_corners(instance, triangle, corners);
     return vec3_scale(
         vec3_cross(vec3_subtract(corners[1], corners[0]), vec3_subtract(corners[2], corners[0])),
-        body->is_mirrored ? -0.5f : 0.5f);
+        instance->is_mirrored ? -0.5f : 0.5f);
 }
 
-static bool holds_lamp(const struct body *body) {
-    for (uint32_t index = 0; body->is_visible && index < body->mesh->material_count; index++)
-        if (is_lamp(&body->finishes[index]))
+static bool holds_lamp(const struct instance *instance) {
+    for (uint32_t index = 0; instance->is_visible && index < instance->mesh->material_count;
+         index++)
+        if (is_lamp(&instance->bsdfs[index]))
             return true;
     return false;
 }
 
-static struct survey survey_lamp(const struct scene *scene, const struct body *body,
+static struct survey survey_lamp(const struct scene *scene, const struct instance *instance,
                                  double whole_area, float reach) {
     struct survey survey = {.scene = scene};
     double passed = 0;
-    for (uint32_t triangle = 0; triangle < body->mesh->triangle_count; triangle++) {
-        vec3 corners[3] = {0}, area = lit_area(body, triangle, corners),
+    for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
+        vec3 corners[3] = {0}, area = lit_area(instance, triangle, corners),
              normal = vec3_normalize(area);
         for (passed += vec3_length(area);
              (survey.ray_count + 0.5) * whole_area < passed * RAY_COUNT;) {
@@ -130,9 +133,10 @@ static struct survey survey_lamp(const struct scene *scene, const struct body *b
                 vec3_add(corners[0], sample_triangle(vec3_subtract(corners[1], corners[0]),
                                                      vec3_subtract(corners[2], corners[0]),
                                                      sample_sobol(survey.ray_count, 1U << 25)));
-            struct affine frame = affine_about(
-                vec3_add_scaled(point, normal, body_ray_offset(body, corners, point, normal)),
-                normal);
+            struct affine frame =
+                affine_about(vec3_add_scaled(point, normal,
+                                             instance_ray_offset(instance, corners, point, normal)),
+                             normal);
             struct square_point way = sample_lattice(survey.ray_count, RAY_COUNT, 1U << 31);
             add_ray(&survey, frame.translation,
                     affine_direction(&frame,
@@ -145,17 +149,18 @@ static struct survey survey_lamp(const struct scene *scene, const struct body *b
 
 /* A screen that faces the camera is there to be seen. */
 static bool faces_away(const struct scene *scene, vec3 point, vec3 normal, vec3 eye) {
-    for (uint32_t index = 0; index < scene->body_count; index++)
-        if (reaches_beyond(&scene->bodies[index], point, normal))
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (reaches_beyond(&scene->instances[index], point, normal))
             return false;
-    return scene->body_count > 0 && vec3_dot(vec3_subtract(eye, point), normal) <= 0;
+    return scene->instance_count > 0 && vec3_dot(vec3_subtract(eye, point), normal) <= 0;
 }
 
-static struct verdict judge_lamp(const struct scene *scene, const struct body *body, vec3 eye) {
+static struct verdict judge_lamp(const struct scene *scene, const struct instance *instance,
+                                 vec3 eye) {
     double whole_area = 0;
     vec3 facing = vec3_all(0), corners[3] = {0};
-    for (uint32_t triangle = 0; triangle < body->mesh->triangle_count; triangle++) {
-        vec3 area = lit_area(body, triangle, corners);
+    for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
+        vec3 area = lit_area(instance, triangle, corners);
         whole_area += vec3_length(area);
         facing = vec3_add(facing, area);
     }
@@ -163,33 +168,33 @@ static struct verdict judge_lamp(const struct scene *scene, const struct body *b
         return (struct verdict){UNUSED, 0};
     float reach = float_min(NEAR_BY_WIDTH * (float)sqrt(whole_area),
                             NEAR_BY_VIEW * vec3_distance(eye, corners[0]));
-    struct survey survey = survey_lamp(scene, body, whole_area, reach);
+    struct survey survey = survey_lamp(scene, instance, whole_area, reach);
     if (survey.blocked_count >= NEARLY_ALL)
-        return (struct verdict){FACES_WALL, survey.first_body};
-    bool is_flat = scene->body_count > 1 && vec3_length(facing) > (1 - FLATNESS) * whole_area;
+        return (struct verdict){FACES_WALL, survey.first_instance};
+    bool is_flat = scene->instance_count > 1 && vec3_length(facing) > (1 - FLATNESS) * whole_area;
     return (struct verdict){
         is_flat && faces_away(scene, corners[0], vec3_normalize(facing), eye) ? FACES_AWAY : SOUND,
         0};
 }
 
-static bool is_opaque(const struct body *body) {
-    for (uint32_t index = 0; index < body->mesh->material_count; index++)
-        if (lets_light_by(&body->finishes[index]))
+static bool is_opaque(const struct instance *instance) {
+    for (uint32_t index = 0; index < instance->mesh->material_count; index++)
+        if (lets_light_by(&instance->bsdfs[index]))
             return false;
     return true;
 }
 
 /* Whether it is a level sheet or slab, with the eye and all else above it and nothing beside it. */
-static bool is_ground(const struct scene *scene, const struct body *body, vec3 eye) {
-    vec3 size = vec3_subtract(body->upper, body->lower);
-    if (!body->is_visible || eye.z <= body->upper.z ||
-        size.z > THICKEST_GROUND * float_min(size.x, size.y) || !is_opaque(body))
+static bool is_ground(const struct scene *scene, const struct instance *instance, vec3 eye) {
+    vec3 size = vec3_subtract(instance->upper, instance->lower);
+    if (!instance->is_visible || eye.z <= instance->upper.z ||
+        size.z > THICKEST_GROUND * float_min(size.x, size.y) || !is_opaque(instance))
         return false;
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        const struct body *other = &scene->bodies[index];
-        vec3 foot = vec3_make(other->center.x, other->center.y, body->center.z);
-        if (other->is_visible &&
-            (other->upper.z < body->upper.z || !box_holds(body, foot, FLATNESS * body->radius)))
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct instance *other = &scene->instances[index];
+        vec3 foot = vec3_make(other->center.x, other->center.y, instance->center.z);
+        if (other->is_visible && (other->upper.z < instance->upper.z ||
+                                  !box_holds(instance, foot, FLATNESS * instance->radius)))
             return false;
     }
     return true;
@@ -197,12 +202,12 @@ static bool is_ground(const struct scene *scene, const struct body *body, vec3 e
 
 static struct verdict judge_sun(const struct scene *scene, vec3 direction, vec3 eye) {
     uint32_t widest = 0;
-    for (uint32_t index = 0; index < scene->body_count; index++)
-        if (scene->bodies[index].is_visible &&
-            scene->bodies[index].radius > scene->bodies[widest].radius)
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (scene->instances[index].is_visible &&
+            scene->instances[index].radius > scene->instances[widest].radius)
             widest = index;
-    bool has_set =
-        direction.z < 0 && scene->body_count > 0 && is_ground(scene, &scene->bodies[widest], eye);
+    bool has_set = direction.z < 0 && scene->instance_count > 0 &&
+                   is_ground(scene, &scene->instances[widest], eye);
     return (struct verdict){has_set ? HAS_SET : SOUND, widest};
 }
 
@@ -212,16 +217,16 @@ static struct verdict judge_point(const struct scene *scene, const struct point_
         return (struct verdict){UNUSED, 0};
     if (light->is_sun)
         return judge_sun(scene, light->position, eye);
-    const struct body *enclosure = find_enclosure(scene, light->position);
+    const struct instance *enclosure = find_enclosure(scene, light->position);
     if (enclosure && !box_holds(enclosure, eye, 0))
-        return (struct verdict){SHUT_IN, (uint32_t)(enclosure - scene->bodies)};
+        return (struct verdict){SHUT_IN, (uint32_t)(enclosure - scene->instances)};
     if (vec3_length(light->beam.axis) == 0)
         return (struct verdict){SOUND, 0};
     struct survey survey =
         survey_cone(scene, light->position, light->beam.axis, cosf(light->beam.outer_radians),
                     NEAR_A_SPOT * vec3_distance(eye, light->position));
     if (survey.blocked_count >= NEARLY_ALL)
-        return (struct verdict){FACES_WALL, survey.first_body};
+        return (struct verdict){FACES_WALL, survey.first_instance};
     return (struct verdict){
         light->beam.outer_radians <= PI_F / 2 &&
                 faces_away(scene, light->position, light->beam.axis, light->position)
@@ -230,58 +235,60 @@ static struct verdict judge_point(const struct scene *scene, const struct point_
         0};
 }
 
-static bool has_light_within(const struct scene *scene, const struct body *enclosure) {
+static bool has_light_within(const struct scene *scene, const struct instance *enclosure) {
     for (uint32_t index = 0; index < scene->point_light_count; index++)
         if (!scene->point_lights[index].is_sun &&
             box_holds(enclosure, scene->point_lights[index].position, 0))
             return true;
-    for (uint32_t index = 0; index < scene->body_count; index++)
-        if (holds_lamp(&scene->bodies[index]) &&
-            box_holds(enclosure, scene->bodies[index].center, scene->bodies[index].radius))
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (holds_lamp(&scene->instances[index]) &&
+            box_holds(enclosure, scene->instances[index].center, scene->instances[index].radius))
             return true;
     /* A mesh of a room may have windows that so few rays miss. */
     return enclosure->mesh->material_count > 1;
 }
 
-/* Whether the camera is outside one face of the body's own box, and sees only away from it. */
-static bool looks_away(const struct body *body, const struct affine *camera, float aspect) {
-    vec3 eye = affine_point(&body->to_local, camera->translation),
-         ahead = affine_direction(&body->to_local, camera->column[2]);
+/* Whether the camera is outside one face of the instance's own box, and sees only away from it. */
+static bool looks_away(const struct instance *instance, const struct affine *camera, float aspect) {
+    vec3 eye = affine_point(&instance->to_local, camera->translation),
+         ahead = affine_direction(&instance->to_local, camera->column[2]);
     vec3 spread =
-        vec3_add_scaled(vec3_abs(affine_direction(&body->to_local, camera->column[1])),
-                        vec3_abs(affine_direction(&body->to_local, camera->column[0])), aspect);
+        vec3_add_scaled(vec3_abs(affine_direction(&instance->to_local, camera->column[1])),
+                        vec3_abs(affine_direction(&instance->to_local, camera->column[0])), aspect);
     for (int axis = 0; axis < 3; axis++)
-        if ((eye.axis[axis] > body->mesh->upper.axis[axis] &&
+        if ((eye.axis[axis] > instance->mesh->upper.axis[axis] &&
              ahead.axis[axis] >= spread.axis[axis]) ||
-            (eye.axis[axis] < body->mesh->lower.axis[axis] &&
+            (eye.axis[axis] < instance->mesh->lower.axis[axis] &&
              -ahead.axis[axis] >= spread.axis[axis]))
             return true;
     return false;
 }
 
-static bool may_be_in_view(const struct body *body, const struct affine *camera, float aspect) {
+static bool may_be_in_view(const struct instance *instance, const struct affine *camera,
+                           float aspect) {
     vec3 ahead = camera->column[2];
     for (int side = 0; side < 4; side++) {
         vec3 edge = vec3_scale(camera->column[side / 2],
                                (side < 2 ? aspect : 1) * (side % 2 ? -1.0f : 1.0f));
         vec3 inward =
             vec3_normalize(vec3_add_scaled(vec3_negate(edge), ahead, vec3_dot(edge, edge)));
-        if (!reaches_beyond(body, camera->translation, inward))
+        if (!reaches_beyond(instance, camera->translation, inward))
             return false;
     }
-    return reaches_beyond(body, camera->translation, ahead) && !looks_away(body, camera, aspect);
+    return reaches_beyond(instance, camera->translation, ahead) &&
+           !looks_away(instance, camera, aspect);
 }
 
 static struct verdict judge_camera(const struct scene *scene, const struct affine *camera) {
-    const struct body *enclosure = find_enclosure(scene, camera->translation);
+    const struct instance *enclosure = find_enclosure(scene, camera->translation);
     if (enclosure && !has_light_within(scene, enclosure))
-        return (struct verdict){SEES_DARK, (uint32_t)(enclosure - scene->bodies)};
-    for (uint32_t index = 0; index < scene->body_count; index++)
-        if (may_be_in_view(&scene->bodies[index], camera,
+        return (struct verdict){SEES_DARK, (uint32_t)(enclosure - scene->instances)};
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (may_be_in_view(&scene->instances[index], camera,
                            (float)scene->movie->width / (float)scene->movie->height))
             return (struct verdict){SOUND, 0};
-    return (struct verdict){scene->body_count == 0 && scene->movie->sky_map ? SOUND : SEES_NOTHING,
-                            0};
+    return (struct verdict){
+        scene->instance_count == 0 && scene->movie->sky_map ? SOUND : SEES_NOTHING, 0};
 }
 
 static void update(struct verdict *verdict, struct verdict latest) {
@@ -304,10 +311,11 @@ static void judge_frame(const struct scene *scene, double time, struct verdict *
             update(&verdicts[index], judge_point(scene, light, camera.translation));
         light += object->kind == OBJECT_POINT;
     }
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        const struct body *body = &scene->bodies[index];
-        if (verdicts[body->object_index].kind != SOUND && holds_lamp(body))
-            update(&verdicts[body->object_index], judge_lamp(scene, body, camera.translation));
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct instance *instance = &scene->instances[index];
+        if (verdicts[instance->object_index].kind != SOUND && holds_lamp(instance))
+            update(&verdicts[instance->object_index],
+                   judge_lamp(scene, instance, camera.translation));
     }
 }
 
@@ -315,10 +323,11 @@ static void warn(const struct scene *scene, const struct movie_object *object,
                  struct verdict verdict, struct messages *messages) {
     struct place place = {object->file, object->line};
     const char *name = object->name,
-               *other =
-                   scene->body_count
-                       ? scene->movie->objects[scene->bodies[verdict.body_index].object_index].name
-                       : "";
+               *other = scene->instance_count
+                            ? scene->movie
+                                  ->objects[scene->instances[verdict.instance_index].object_index]
+                                  .name
+                            : "";
     const char *advice = object->kind == OBJECT_POINT
                              ? "a spot shines along its +Z, which 'lookat' turns"
                              : "a surface shines from its front only, which for a quad is +Z, and "

@@ -31,7 +31,7 @@ struct builder {
     uint32_t *newest_vertices; /* at each point */
     uint32_t *older_vertices;  /* of each vertex, at the same point */
     size_t point_count, point_capacity, vertex_capacity, triangle_capacity, material_capacity;
-    uint32_t painted_materials[ALPHA_STEP_COUNT + 1];
+    uint32_t vertex_color_materials[ALPHA_STEP_COUNT + 1];
     /* A hash table of points plus one, for builder_share_point. Its size is a power of two. */
     uint32_t *shared_points;
     size_t shared_size;
@@ -56,7 +56,7 @@ struct builder *builder_create(const struct place *place, struct messages *messa
     *builder =
         (struct builder){.place = place, .messages = messages, .err = err, .assembly.mesh = mesh};
     for (size_t step = 0; step <= ALPHA_STEP_COUNT; step++)
-        builder->painted_materials[step] = NO_INDEX;
+        builder->vertex_color_materials[step] = NO_INDEX;
     return builder;
 }
 
@@ -201,16 +201,16 @@ void builder_note_y_is_up(struct builder *builder) {
     builder->assembly.mesh->says_y_is_up = true;
 }
 
-bool builder_painted_material(struct builder *builder, float alpha, uint32_t *index) {
+bool builder_vertex_color_material(struct builder *builder, float alpha, uint32_t *index) {
     long step = lrintf(alpha * ALPHA_STEP_COUNT);
     assert(step >= 0 && step <= ALPHA_STEP_COUNT);
-    struct material painted = {.color = vec3_all(1),
+    struct material colored = {.color = vec3_all(1),
                                .vertex_color_share = vec3_all(1),
                                .alpha = (float)step / ALPHA_STEP_COUNT};
-    if (builder->painted_materials[step] == NO_INDEX &&
-        !builder_add_material(builder, painted, &builder->painted_materials[step]))
+    if (builder->vertex_color_materials[step] == NO_INDEX &&
+        !builder_add_material(builder, colored, &builder->vertex_color_materials[step]))
         return false;
-    *index = builder->painted_materials[step];
+    *index = builder->vertex_color_materials[step];
     return true;
 }
 
@@ -336,18 +336,18 @@ struct needs {
  * a vertex_color_share even where there are no vertex colours. */
 static struct needs settle_corners(struct corner *corners, size_t count,
                                    const struct material *material) {
-    bool is_painted = vec3_largest(material->vertex_color_share) > 0;
-    struct needs needs = {.normals = true, .colors = is_painted && !material->maps};
+    bool has_vertex_colors = vec3_largest(material->vertex_color_share) > 0;
+    struct needs needs = {.normals = true, .colors = has_vertex_colors && !material->maps};
     for (size_t index = 0; index < count; index++) {
         const struct corner *corner = &corners[index];
         needs.normals = needs.normals && !vec3_equal(corner->normal, vec3_all(0));
-        needs.colors |= is_painted && !vec3_equal(corner->color, vec3_all(1));
+        needs.colors |= has_vertex_colors && !vec3_equal(corner->color, vec3_all(1));
         needs.coordinates |= corner->coordinates[0] != 0 || corner->coordinates[1] != 0;
     }
     for (size_t index = 0; index < count; index++) {
         if (!needs.normals)
             corners[index].normal = vec3_all(0);
-        if (!is_painted)
+        if (!has_vertex_colors)
             corners[index].color = vec3_all(1);
     }
     return needs;

@@ -35,7 +35,7 @@ void builder_set_material(struct builder *builder, uint32_t index, struct materi
 void builder_give_textures(struct builder *builder, struct texture_store *textures);
 void builder_note_y_is_up(struct builder *builder);
 /* The white material that shows the corners' colours, with an opacity near `alpha` (0..1). */
-bool builder_painted_material(struct builder *builder, float alpha, uint32_t *index);
+bool builder_vertex_color_material(struct builder *builder, float alpha, uint32_t *index);
 
 /* Zero, for flat shading, if the direction has no length or is not finite. */
 vec3 builder_unit_normal(struct builder *builder, const double direction[3]);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "geometry/texture/store.h"
+#include "geometry/material/texture_store.h"
 
 void mesh_destroy(struct mesh *mesh) {
     if (!mesh)

@@ -3,7 +3,7 @@
 #define GEOMETRY_MESH_MESH_H
 #include <stdint.h>
 
-#include "geometry/mesh/material.h"
+#include "geometry/material/material.h"
 
 struct texture_store;
 

@@ -27,26 +27,26 @@ bool channel_is_set(const struct channel *channel) {
     return has_own_value(channel) || channel->lent;
 }
 
-static size_t count_started(const struct strokes *strokes, struct moment moment) {
+static size_t count_started(const struct segments *segments, struct moment moment) {
     size_t started = 0;
-    for (size_t step = strokes->count; step > 0; step /= 2)
-        while (started + step <= strokes->count &&
-               moment_has_reached(moment, strokes->items[started + step - 1].start))
+    for (size_t step = segments->count; step > 0; step /= 2)
+        while (started + step <= segments->count &&
+               moment_has_reached(moment, segments->items[started + step - 1].start))
             started += step;
     return started;
 }
 
-static const struct stroke *find_stroke(const struct strokes *strokes, struct moment moment) {
-    size_t started = count_started(strokes, moment);
-    return started ? &strokes->items[started - 1] : NULL;
+static const struct segment *find_segment(const struct segments *segments, struct moment moment) {
+    size_t started = count_started(segments, moment);
+    return started ? &segments->items[started - 1] : NULL;
 }
 
-static struct sample stroke_sample(const struct stroke *stroke, struct moment moment) {
-    if (stroke->interpolation)
-        return (struct sample){interpolation_sample(stroke->interpolation, stroke->part, moment),
+static struct sample segment_sample(const struct segment *segment, struct moment moment) {
+    if (segment->interpolation)
+        return (struct sample){interpolation_sample(segment->interpolation, segment->part, moment),
                                0};
-    double progress = action_progress(stroke->action, moment);
-    struct sample from = stroke->from, to = stroke->to;
+    double progress = action_progress(segment->action, moment);
+    struct sample from = segment->from, to = segment->to;
     if (progress == 1)
         return to;
     return (struct sample){from.value + (to.value - from.value) * progress,
@@ -60,9 +60,9 @@ static struct sample lay_over(struct sample upper, struct sample lower) {
 
 /* An action holds the whole value at its start, so nothing shows through it. */
 struct sample channel_sample_actions(const struct channel *channel, struct moment moment) {
-    const struct stroke *stroke = find_stroke(&channel->actions, moment);
-    if (stroke)
-        return stroke_sample(stroke, moment);
+    const struct segment *segment = find_segment(&channel->actions, moment);
+    if (segment)
+        return segment_sample(segment, moment);
     struct sample sample = channel->track.count ? track_sample(&channel->track, moment) : nothing;
     if (sample.open_share == 0)
         return sample;
@@ -72,8 +72,8 @@ struct sample channel_sample_actions(const struct channel *channel, struct momen
 }
 
 struct sample channel_sample(const struct channel *channel, struct moment moment) {
-    const struct stroke *stroke = find_stroke(&channel->interpolations, moment);
-    return stroke ? stroke_sample(stroke, moment) : channel_sample_actions(channel, moment);
+    const struct segment *segment = find_segment(&channel->interpolations, moment);
+    return segment ? segment_sample(segment, moment) : channel_sample_actions(channel, moment);
 }
 
 static struct interval blend_range(double from, double to, struct interval progress) {
@@ -84,14 +84,14 @@ static struct interval blend_range(double from, double to, struct interval progr
     return progress.low <= 1 && progress.high >= 1 ? interval_join(range, interval_of(to)) : range;
 }
 
-static struct track_range stroke_range(const struct stroke *stroke, struct period period) {
-    if (stroke->interpolation)
+static struct track_range segment_range(const struct segment *segment, struct period period) {
+    if (segment->interpolation)
         return (struct track_range){
-            interpolation_range(stroke->interpolation, stroke->part, period), interval_of(0)};
-    struct interval progress = action_progress_range(stroke->action, period.start);
+            interpolation_range(segment->interpolation, segment->part, period), interval_of(0)};
+    struct interval progress = action_progress_range(segment->action, period.start);
     return (struct track_range){
-        blend_range(stroke->from.value, stroke->to.value, progress),
-        blend_range(stroke->from.open_share, stroke->to.open_share, progress)};
+        blend_range(segment->from.value, segment->to.value, progress),
+        blend_range(segment->from.open_share, segment->to.open_share, progress)};
 }
 
 static void include_range(struct track_range *whole, struct track_range part) {
@@ -100,13 +100,14 @@ static void include_range(struct track_range *whole, struct track_range part) {
 }
 
 /* Returns whether they cover the whole period. If not, shortens it to the part before them. */
-static bool include_strokes(struct track_range *range, const struct strokes *strokes,
-                            struct period *period) {
-    size_t first = count_started(strokes, period->start), end = count_started(strokes, period->end);
+static bool include_segments(struct track_range *range, const struct segments *segments,
+                             struct period *period) {
+    size_t first = count_started(segments, period->start),
+           end = count_started(segments, period->end);
     for (size_t index = first ? first - 1 : 0; index < end; index++)
-        include_range(range, stroke_range(&strokes->items[index], *period));
+        include_range(range, segment_range(&segments->items[index], *period));
     if (first == 0 && end > 0)
-        period->end.time = fmin(period->end.time, strokes->items[0].start);
+        period->end.time = fmin(period->end.time, segments->items[0].start);
     return first > 0;
 }
 
@@ -131,17 +132,17 @@ struct track_range channel_range(const struct channel *channel, struct period pe
         return (struct track_range){interval_of(sample.value), interval_of(sample.open_share)};
     }
     struct track_range range = {interval_empty(), interval_empty()};
-    if (!include_strokes(&range, &channel->interpolations, &period) &&
-        !include_strokes(&range, &channel->actions, &period))
+    if (!include_segments(&range, &channel->interpolations, &period) &&
+        !include_segments(&range, &channel->actions, &period))
         include_range(&range, range_under_actions(channel, period));
     return range;
 }
 
 const struct formula *channel_formula(const struct channel *channel, struct moment moment) {
-    for (; channel && !find_stroke(&channel->interpolations, moment); channel = channel->lent) {
-        const struct stroke *stroke = find_stroke(&channel->actions, moment);
-        if (stroke)
-            return stroke->action->vary_formula.formula;
+    for (; channel && !find_segment(&channel->interpolations, moment); channel = channel->lent) {
+        const struct segment *segment = find_segment(&channel->actions, moment);
+        if (segment)
+            return segment->action->vary_formula.formula;
         if (track_sample(&channel->track, moment).open_share == 0)
             break;
         if (channel->has_plain)

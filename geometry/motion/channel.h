@@ -6,7 +6,7 @@
 #include "geometry/motion/interpolation.h"
 
 /* What one action or interpolation does to one channel, from its start until the next one's. */
-struct stroke {
+struct segment {
     double start;
     uint32_t order; /* in the file */
     const struct action *action;
@@ -16,18 +16,18 @@ struct stroke {
 };
 
 /* Both the starts and the orders rise. */
-struct strokes {
-    struct stroke *items;
+struct segments {
+    struct segment *items;
     size_t count, capacity;
 };
 
 /* Starts zeroed. */
 struct channel {
-    struct strokes interpolations, actions;
+    struct segments interpolations, actions;
     struct track track;
     struct number plain;
     bool has_plain;
-    bool is_driven;             /* it has strokes, or will get some */
+    bool is_driven;             /* it has segments, or will get some */
     uint32_t lent_count;        /* how many channels can show through this one */
     const struct channel *lent; /* the first of them, or NULL */
 };

@@ -1,4 +1,4 @@
-/* An object's colour, finish and light at one time of its own clock. */
+/* An object's colour, material and light at one time of its own clock. */
 #ifndef GEOMETRY_MOTION_LOOK_H
 #define GEOMETRY_MOTION_LOOK_H
 #include "geometry/motion/motion.h"

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "geometry/material/texture_store.h"
 #include "geometry/motion/look.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/pool.h"
 #include "geometry/motion/timeline.h"
-#include "geometry/texture/store.h"
 
 void movie_destroy(struct movie *movie) {
     if (!movie)

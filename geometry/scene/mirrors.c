@@ -12,21 +12,21 @@ struct candidates {
     float area; /* of all sharp mirrors, flat or not */
 };
 
-bool mirror_holds(const struct mirror *mirror, const struct finish *finish, vec3 position,
+bool mirror_holds(const struct mirror *mirror, const struct bsdf *bsdf, vec3 position,
                   vec3 normal) {
-    return finish == mirror->finish && fabsf(vec3_dot(normal, mirror->normal)) > PARALLEL_COSINE &&
+    return bsdf == mirror->bsdf && fabsf(vec3_dot(normal, mirror->normal)) > PARALLEL_COSINE &&
            fabsf(mirror_height(mirror, position)) <= mirror->thickness;
 }
 
-static bool is_sharp_mirror(const struct finish *finish) {
-    return vec3_largest(finish->mirror) > 0 && finish->roughness == 0 && finish->glass == 0 &&
-           !(finish->variations & (VARIES_ALPHA | VARIES_MIRROR | VARIES_NORMAL));
+static bool is_sharp_mirror(const struct bsdf *bsdf) {
+    return vec3_largest(bsdf->mirror) > 0 && bsdf->roughness == 0 && bsdf->glass == 0 &&
+           !(bsdf->variations & (VARIES_ALPHA | VARIES_MIRROR | VARIES_NORMAL));
 }
 
-static bool is_flat_shaded(const struct body *body, uint32_t triangle, vec3 normal) {
-    for (int corner = 0; body->mesh->normals && corner < 3; corner++) {
-        vec3 shading = body_normal_to_scene(
-            body, body->mesh->normals[body->mesh->triangles[triangle][corner]]);
+static bool is_flat_shaded(const struct instance *instance, uint32_t triangle, vec3 normal) {
+    for (int corner = 0; instance->mesh->normals && corner < 3; corner++) {
+        vec3 shading = instance_normal_to_scene(
+            instance, instance->mesh->normals[instance->mesh->triangles[triangle][corner]]);
         if (vec3_dot(shading, shading) > 0 && fabsf(vec3_dot(shading, normal)) <= PARALLEL_COSINE)
             return false;
     }
@@ -47,7 +47,7 @@ static struct mirror *candidate_for(struct candidates *candidates, const struct 
     struct mirror *smallest = candidates->items;
     for (struct mirror *item = candidates->items; item < candidates->items + candidates->count;
          item++) {
-        if (mirror_holds(item, triangle->finish, triangle->center, triangle->normal))
+        if (mirror_holds(item, triangle->bsdf, triangle->center, triangle->normal))
             return item;
         smallest = item->area < smallest->area ? item : smallest;
     }
@@ -57,24 +57,25 @@ static struct mirror *candidate_for(struct candidates *candidates, const struct 
     return smallest;
 }
 
-static void add_body(struct candidates *candidates, const struct body *body) {
-    for (uint32_t triangle = 0; triangle < body->mesh->triangle_count; triangle++) {
-        if (!is_sharp_mirror(body_finish(body, triangle)))
+static void add_instance(struct candidates *candidates, const struct instance *instance) {
+    for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
+        if (!is_sharp_mirror(instance_bsdf(instance, triangle)))
             continue;
         vec3 corners[3];
-        body_triangle_corners(body, triangle, corners);
+        instance_triangle_corners(instance, triangle, corners);
         vec3 across = vec3_cross(vec3_subtract(corners[1], corners[0]),
                                  vec3_subtract(corners[2], corners[0])),
              normal = vec3_normalize(across);
         float area = vec3_length(across) / 2;
         candidates->area += area;
-        if (!(area > 0) || !is_flat_shaded(body, triangle, normal))
+        if (!(area > 0) || !is_flat_shaded(instance, triangle, normal))
             continue;
         float thickness =
-            4 * body_ray_offset(body, corners,
-                                vec3_max(vec3_abs(body->lower), vec3_abs(body->upper)), normal);
+            4 * instance_ray_offset(instance, corners,
+                                    vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)),
+                                    normal);
         struct mirror *mirror =
-            candidate_for(candidates, &(struct mirror){body_finish(body, triangle), normal,
+            candidate_for(candidates, &(struct mirror){instance_bsdf(instance, triangle), normal,
                                                        corners[0], .thickness = thickness});
         mirror->area += area;
         for (int corner = 0; corner < 3; corner++)
@@ -82,19 +83,20 @@ static void add_body(struct candidates *candidates, const struct body *body) {
     }
 }
 
-struct mirrors mirrors_find(const struct body *bodies, uint32_t body_count) {
+struct mirrors mirrors_find(const struct instance *instances, uint32_t instance_count) {
     struct candidates candidates = {0};
-    for (const struct body *body = bodies; body < bodies + body_count; body++) {
+    for (const struct instance *instance = instances; instance < instances + instance_count;
+         instance++) {
         bool has_mirror = false;
-        for (uint32_t index = 0; index < body->mesh->material_count; index++)
-            has_mirror = has_mirror || is_sharp_mirror(&body->finishes[index]);
-        if (body->is_visible && has_mirror && !body->mesh->is_sphere)
-            add_body(&candidates, body);
+        for (uint32_t index = 0; index < instance->mesh->material_count; index++)
+            has_mirror = has_mirror || is_sharp_mirror(&instance->bsdfs[index]);
+        if (instance->is_visible && has_mirror && !instance->mesh->is_sphere)
+            add_instance(&candidates, instance);
     }
     struct mirrors mirrors = {0};
     while (mirrors.count < MOST_MIRRORS) {
         struct mirror *largest = candidates.items;
-        /* The margin keeps equal faces in one order, however a turning body rounds them. */
+        /* The margin keeps equal faces in one order, however a turning instance rounds them. */
         for (struct mirror *item = candidates.items; item < candidates.items + candidates.count;
              item++)
             largest = item->area > 1.001f * largest->area ? item : largest;

@@ -2,13 +2,13 @@
  * the light that they throw has exact edges. */
 #ifndef GEOMETRY_SCENE_MIRRORS_H
 #define GEOMETRY_SCENE_MIRRORS_H
-#include "geometry/scene/body.h"
+#include "geometry/scene/instance.h"
 
 enum { MOST_MIRRORS = 8 };
 
-/* All the triangles of one finish that lie in one plane. */
+/* All the triangles of one BSDF that lie in one plane. */
 struct mirror {
-    const struct finish *finish;
+    const struct bsdf *bsdf;
     vec3 normal, center; /* the centre is that of a bounding sphere, and lies in the plane */
     float radius, area;
     float thickness; /* of the plane, by rounding */
@@ -19,10 +19,9 @@ struct mirrors {
     uint32_t count;
 };
 
-struct mirrors mirrors_find(const struct body *bodies, uint32_t body_count);
-/* Whether a point of a surface with this finish and unit normal is on the mirror. */
-bool mirror_holds(const struct mirror *mirror, const struct finish *finish, vec3 position,
-                  vec3 normal);
+struct mirrors mirrors_find(const struct instance *instances, uint32_t instance_count);
+/* Whether a point of a surface with this BSDF and unit normal is on the mirror. */
+bool mirror_holds(const struct mirror *mirror, const struct bsdf *bsdf, vec3 position, vec3 normal);
 
 static inline float mirror_height(const struct mirror *mirror, vec3 point) {
     return vec3_dot(vec3_subtract(point, mirror->center), mirror->normal);

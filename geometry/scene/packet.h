@@ -10,7 +10,7 @@
 #include "geometry/base/vector.h"
 
 enum { PACKET_SIZE = 16 };
-#define NO_BODY UINT32_MAX
+#define NO_INSTANCE UINT32_MAX
 #define RAY_FOREVER 1e18f
 
 struct packet {
@@ -19,7 +19,7 @@ struct packet {
     float distance[PACKET_SIZE];     /* the reach, then that of the hit; negative in idle lanes */
     float normal[3][PACKET_SIZE];    /* of the front side, in scene space, of any length */
     float u[PACKET_SIZE], v[PACKET_SIZE];
-    uint32_t body[PACKET_SIZE], triangle[PACKET_SIZE];
+    uint32_t instance[PACKET_SIZE], triangle[PACKET_SIZE];
     bool is_narrow;        /* the rays stay close together, as those of one pixel do */
     unsigned unbent_lanes; /* shadow rays that pass straight through glass that is no pane */
     unsigned point_lanes;  /* those of them that go to a point or a sun */
@@ -88,7 +88,7 @@ static inline void packet_clear(struct packet *packet) {
         lane_set(packet->origin, lane, vec3_all(0));
         lane_set(packet->direction, lane, vec3_make(0, 0, 1));
         packet->distance[lane] = -1;
-        packet->body[lane] = NO_BODY;
+        packet->instance[lane] = NO_INSTANCE;
     }
     packet_reset_options(packet);
 }
@@ -98,7 +98,7 @@ static inline void packet_set_ray(struct packet *packet, int lane, vec3 origin, 
     lane_set(packet->origin, lane, origin);
     lane_set(packet->direction, lane, direction);
     packet->distance[lane] = reach;
-    packet->body[lane] = NO_BODY;
+    packet->instance[lane] = NO_INSTANCE;
 }
 
 static inline void packet_set_segment(struct packet *packet, int lane, vec3 from, vec3 to) {

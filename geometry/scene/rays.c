@@ -2,17 +2,17 @@
 
 #include "geometry/base/wide.h"
 
-/* With more moving bodies than this, their tree culls faster than their spheres do. */
+/* With more moving instances than this, their tree culls faster than their spheres do. */
 enum { MOST_SPHERE_TESTS = 12, MOST_LAYERS = 64 };
 
 WIDE static unsigned lanes_near_moving(const struct scene *scene, const struct packet *packet) {
     int32_t is_near[PACKET_SIZE] = {0};
     for (uint32_t index = 0; index < scene->moving_count; index++) {
-        const struct body *body = &scene->bodies[scene->moving_bodies[index]];
-        if (!body->is_visible)
+        const struct instance *instance = &scene->instances[scene->moving_instances[index]];
+        if (!instance->is_visible)
             continue;
-        vec3 center = body->center;
-        float radius = body->radius * 1.01f;
+        vec3 center = instance->center;
+        float radius = instance->radius * 1.01f;
 #pragma omp simd
         for (int lane = 0; lane < PACKET_SIZE; lane++) {
             float x = center.x - packet->origin[0][lane], y = center.y - packet->origin[1][lane],
@@ -46,7 +46,7 @@ static enum tracer_part moving_part(const struct packet *packet) {
 
 void rays_intersect_still(const struct scene *scene, struct packet *packet) {
     unsigned lanes = packet_active_lanes(packet);
-    if (lanes && scene->moving_count < scene->body_count)
+    if (lanes && scene->moving_count < scene->instance_count)
         tracer_intersect(scene->tracer, TRACER_STILL, packet, lanes);
 }
 
@@ -78,10 +78,10 @@ struct passage {
  * nearly straight. */
 static bool bend(const struct surface *surface, struct passage *passage) {
     float cosine = -vec3_dot(passage->heading, surface->shading_normal),
-          ratio = finish_index_ratio(surface->finish, surface->is_back),
+          ratio = bsdf_index_ratio(surface->bsdf, surface->is_back),
           beyond = refracted_cosine(cosine, ratio),
           descent = vec3_dot(passage->heading, surface->normal);
-    if (surface->finish->roughness > 0 || cosine <= 0 || beyond < 0 || descent > -1e-4f)
+    if (surface->bsdf->roughness > 0 || cosine <= 0 || beyond < 0 || descent > -1e-4f)
         return false;
     float step =
         vec3_dot(vec3_subtract(surface->position, passage->point), surface->normal) / descent;
@@ -98,28 +98,28 @@ static bool bend(const struct surface *surface, struct passage *passage) {
  * pane dims it only once. */
 static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lane,
                        struct passage *passage) {
-    const struct body *body = &scene->bodies[packet->body[lane]];
-    const struct finish *plain = body_finish(body, packet->triangle[lane]);
+    const struct instance *instance = &scene->instances[packet->instance[lane]];
+    const struct bsdf *plain = instance_bsdf(instance, packet->triangle[lane]);
     bool is_unbent = packet->unbent_lanes >> lane & 1;
     if (!plain->lets_through && !(is_unbent && plain->glass > 0))
         return vec3_all(0);
     vec3 direction = packet_direction(packet, lane);
     struct surface surface = rays_surface(scene, packet, lane);
-    if (packet->times && body->is_moving)
+    if (packet->times && instance->is_moving)
         surface.position =
-            vec3_add_scaled(packet_hit_point(packet, lane), direction, 1e-4f * body->radius);
+            vec3_add_scaled(packet_hit_point(packet, lane), direction, 1e-4f * instance->radius);
     float cosine = fabsf(vec3_dot(surface.shading_normal, direction));
-    struct finish painted;
+    struct bsdf textured;
     passage->reach -= packet->distance[lane] + 2 * surface.offset;
-    surface_paint(scene, &surface, direction, passage->taper * float_max(passage->reach, 0),
-                  &painted);
+    surface_texture(scene, &surface, direction, passage->taper * float_max(passage->reach, 0),
+                    &textured);
     packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
                    passage->reach);
     if (is_unbent && plain->glass > 0 && !plain->is_pane && packet->bend_limit < INFINITY) {
         is_unbent = bend(&surface, passage);
         passage->bend_limit = rays_bend_limit(scene, &surface, packet->bend_limit);
     }
-    return finish_passed(surface.finish, cosine, is_unbent);
+    return bsdf_passed(surface.bsdf, cosine, is_unbent);
 }
 
 /* Angles are n times as wide outside glass as in it, and a photon measures them from the other end.
@@ -145,7 +145,7 @@ static void pass_through_layers(const struct scene *scene, const struct packet *
     for (int layer = 0; packet_active_lanes(&packet); layer++) {
         for (unsigned rest = packet_active_lanes(&packet); rest; rest &= rest - 1) {
             int lane = __builtin_ctz(rest);
-            bool has_hit = packet.body[lane] != NO_BODY;
+            bool has_hit = packet.instance[lane] != NO_INSTANCE;
             if (has_hit)
                 passed[lane] = layer < MOST_LAYERS
                                    ? vec3_multiply(passed[lane], pass_layer(scene, &packet, lane,
@@ -180,14 +180,14 @@ static void transmit(const struct scene *scene, struct packet *packet, bool want
         reach[lane] = packet->distance[lane];
     rays_intersect(scene, packet);
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        passed[lane] = vec3_all(packet->body[lane] == NO_BODY || may_pass ? 1 : 0);
+        passed[lane] = vec3_all(packet->instance[lane] == NO_INSTANCE || may_pass ? 1 : 0);
     if (may_pass)
         pass_through_layers(scene, packet, reach, passed);
 }
 
 bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface) {
     for (uint32_t index = 0; index < scene->mirrors.count; index++)
-        if (mirror_holds(&scene->mirrors.items[index], surface->finish->plain, surface->position,
+        if (mirror_holds(&scene->mirrors.items[index], surface->bsdf->plain, surface->position,
                          surface->normal))
             return true;
     return false;
@@ -211,9 +211,10 @@ static void stop_at_mirror(const struct scene *scene, const struct mirror *mirro
     }
     rays_intersect(scene, &across);
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        if (across.body[lane] == NO_BODY ||
+        if (across.instance[lane] == NO_INSTANCE ||
             !mirror_holds(
-                mirror, body_finish(&scene->bodies[across.body[lane]], across.triangle[lane]),
+                mirror,
+                instance_bsdf(&scene->instances[across.instance[lane]], across.triangle[lane]),
                 packet_hit_point(&across, lane), vec3_normalize(packet_normal(&across, lane))))
             packet->distance[lane] = -1;
 }

@@ -6,7 +6,7 @@
 /* The nearest hit: rays_intersect_still, then rays_intersect_moving. */
 void rays_intersect(const struct scene *scene, struct packet *packet);
 void rays_intersect_still(const struct scene *scene, struct packet *packet);
-/* Shortens the rays that meet a moving body first. Returns the lanes that came near one. */
+/* Shortens the rays that meet a moving instance first. Returns the lanes that came near one. */
 unsigned rays_intersect_moving(const struct scene *scene, struct packet *packet);
 /* The share of light that passes along each ray. If `wants_distance`, the packet ends with the
  * first hit of each ray that is dimmed; otherwise its hits mean nothing.
@@ -24,7 +24,7 @@ bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface)
 /* A packet's limit, as it holds for glass at this surface: a small lens still focuses. */
 static inline float rays_bend_limit(const struct scene *scene, const struct surface *surface,
                                     float limit) {
-    return float_min(limit, 0.03f * scene->bodies[surface->body_index].radius);
+    return float_min(limit, 0.03f * scene->instances[surface->instance_index].radius);
 }
 
 /* Rays carry radiance over n^2, so flux is scaled by n^2 at the lamp over n^2 where it lands: the

@@ -84,74 +84,76 @@ static unsigned pose_sky(struct scene *scene, double time) {
     return CHANGE_LIGHT;
 }
 
-static unsigned pose_bodies(struct scene *scene, double time, bool is_first) {
+static unsigned pose_instances(struct scene *scene, double time, bool is_first) {
     unsigned changes = 0;
-#pragma omp parallel for reduction(| : changes) if (scene->body_count > 64)
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        struct body *body = &scene->bodies[index];
-        if (!is_first && !scene->movie->objects[body->object_index].changes)
+#pragma omp parallel for reduction(| : changes) if (scene->instance_count > 64)
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        struct instance *instance = &scene->instances[index];
+        if (!is_first && !scene->movie->objects[instance->object_index].changes)
             continue;
-        struct object_pose pose = movie_pose_object(scene->movie, body->object_index, time);
-        changes |= body_set_pose(body, &pose, scene->origin);
+        struct object_pose pose = movie_pose_object(scene->movie, instance->object_index, time);
+        changes |= instance_set_pose(instance, &pose, scene->origin);
     }
     return changes;
 }
 
-static bool survey_bodies(struct scene *scene, struct error *err) {
+static bool survey_instances(struct scene *scene, struct error *err) {
     scene->has_specular = scene->has_through = scene->has_rough = scene->has_glass = false;
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        const struct body *body = &scene->bodies[index];
-        if (!body->is_visible)
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct instance *instance = &scene->instances[index];
+        if (!instance->is_visible)
             continue;
-        const struct movie_object *object = &scene->movie->objects[body->object_index];
-        if (!(vec3_length(body->center) + body->radius < FARTHEST_COORDINATE))
+        const struct movie_object *object = &scene->movie->objects[instance->object_index];
+        if (!(vec3_length(instance->center) + instance->radius < FARTHEST_COORDINATE))
             return error_set(err, ERROR_INPUT, (struct place){scene->movie->path, object->line},
                              "'%s' reaches more than %g units from where the camera starts",
                              object->name, (double)FARTHEST_COORDINATE);
-        for (uint32_t material = 0; material < body->mesh->material_count; material++) {
-            const struct finish *finish = &body->finishes[material];
-            scene->has_specular |= finish->is_specular;
-            scene->has_rough |= finish->is_specular && finish->roughness > 0;
-            scene->has_through |= finish->lets_through;
-            scene->has_glass |= finish->glass > 0;
+        for (uint32_t material = 0; material < instance->mesh->material_count; material++) {
+            const struct bsdf *bsdf = &instance->bsdfs[material];
+            scene->has_specular |= bsdf->is_specular;
+            scene->has_rough |= bsdf->is_specular && bsdf->roughness > 0;
+            scene->has_through |= bsdf->lets_through;
+            scene->has_glass |= bsdf->glass > 0;
         }
     }
-    scene->mirrors = mirrors_find(scene->bodies, scene->body_count);
+    scene->mirrors = mirrors_find(scene->instances, scene->instance_count);
     return true;
 }
 
-static bool add_body(struct scene *scene, uint32_t object_index) {
+static bool add_instance(struct scene *scene, uint32_t object_index) {
     const struct movie_object *object = &scene->movie->objects[object_index];
     const struct mesh *mesh = scene->movie->meshes[object->mesh_index];
-    struct body body = {.mesh = mesh,
-                        .object_index = object_index,
-                        .mesh_index = object->mesh_index,
-                        .finishes = array_create(mesh->material_count, sizeof(struct finish)),
-                        .materials = array_create(mesh->material_count, sizeof(struct material))};
-    scene->bodies[scene->body_count++] = body;
-    return body.finishes && body.materials;
+    struct instance instance = {.mesh = mesh,
+                                .object_index = object_index,
+                                .mesh_index = object->mesh_index,
+                                .bsdfs = array_create(mesh->material_count, sizeof(struct bsdf)),
+                                .materials =
+                                    array_create(mesh->material_count, sizeof(struct material))};
+    scene->instances[scene->instance_count++] = instance;
+    return instance.bsdfs && instance.materials;
 }
 
 /* Maps can cut a surface out or tint its mirror, so there a change of colour may also turn rays. */
-static bool turns_rays(const struct scene *scene, const struct body *body) {
-    unsigned changes = scene->movie->objects[body->object_index].changes;
-    for (uint32_t index = 0; changes & CHANGE_COLOR && index < body->mesh->material_count; index++)
-        if (body->finishes[index].variations && body->finishes[index].is_specular)
+static bool turns_rays(const struct scene *scene, const struct instance *instance) {
+    unsigned changes = scene->movie->objects[instance->object_index].changes;
+    for (uint32_t index = 0; changes & CHANGE_COLOR && index < instance->mesh->material_count;
+         index++)
+        if (instance->bsdfs[index].variations && instance->bsdfs[index].is_specular)
             return true;
     return changes & (CHANGE_PLACEMENT | CHANGE_OPTICS);
 }
 
-static bool find_moving_bodies(struct scene *scene) {
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        struct body *body = &scene->bodies[index];
-        body->is_moving = turns_rays(scene, body);
-        if (!body->is_moving)
+static bool find_moving_instances(struct scene *scene) {
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        struct instance *instance = &scene->instances[index];
+        instance->is_moving = turns_rays(scene, instance);
+        if (!instance->is_moving)
             continue;
-        scene->moving_bodies[scene->moving_count++] = index;
+        scene->moving_instances[scene->moving_count++] = index;
         if (scene->movie->shutter <= 0)
             continue;
-        body->sweep = array_create(SWEEP_STEP_COUNT + 1, sizeof *body->sweep);
-        if (!body->sweep)
+        instance->sweep = array_create(SWEEP_STEP_COUNT + 1, sizeof *instance->sweep);
+        if (!instance->sweep)
             return false;
     }
     return true;
@@ -164,16 +166,16 @@ static unsigned pose_sweeps(struct scene *scene, double time) {
 
 static bool add_objects(struct scene *scene) {
     const struct movie *movie = scene->movie;
-    scene->bodies = array_create(movie->object_count, sizeof *scene->bodies);
-    scene->moving_bodies = array_create(movie->object_count, sizeof *scene->moving_bodies);
+    scene->instances = array_create(movie->object_count, sizeof *scene->instances);
+    scene->moving_instances = array_create(movie->object_count, sizeof *scene->moving_instances);
     scene->point_lights =
         array_create(movie->object_count + 1 + MOST_SKY_SUNS, sizeof *scene->point_lights);
-    if (!scene->bodies || !scene->moving_bodies || !scene->point_lights ||
+    if (!scene->instances || !scene->moving_instances || !scene->point_lights ||
         !sky_build(&scene->dome, movie->sky_map))
         return false;
     for (uint32_t index = 0; index < movie->object_count; index++) {
         scene->point_light_count += movie->objects[index].kind == OBJECT_POINT;
-        if (movie->objects[index].kind == OBJECT_SURFACE && !add_body(scene, index))
+        if (movie->objects[index].kind == OBJECT_SURFACE && !add_instance(scene, index))
             return false;
     }
     scene->point_light_count += scene->dome.suns.count;
@@ -194,15 +196,15 @@ static bool fill_scene(struct scene *scene, struct error *err) {
     struct camera_pose camera = movie_pose_camera(movie, movie->start_time);
     for (int axis = 0; axis < 3; axis++)
         scene->origin[axis] = camera.position[axis];
-    pose_bodies(scene, movie->start_time, true);
+    pose_instances(scene, movie->start_time, true);
     pose_point_lights(scene, movie->start_time);
     pose_sky(scene, movie->start_time);
-    if (!find_moving_bodies(scene))
+    if (!find_moving_instances(scene))
         return error_out_of_memory(err);
     pose_sweeps(scene, movie->start_time);
-    if (!survey_bodies(scene, err))
+    if (!survey_instances(scene, err))
         return false;
-    scene->tracer = tracer_create(scene->bodies, scene->body_count, movie->mesh_count, err);
+    scene->tracer = tracer_create(scene->instances, scene->instance_count, movie->mesh_count, err);
     return scene->tracer;
 }
 
@@ -223,21 +225,21 @@ void scene_destroy(struct scene *scene) {
     if (!scene)
         return;
     tracer_destroy(scene->tracer);
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        free(scene->bodies[index].finishes);
-        free(scene->bodies[index].materials);
-        free(scene->bodies[index].sweep);
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        free(scene->instances[index].bsdfs);
+        free(scene->instances[index].materials);
+        free(scene->instances[index].sweep);
     }
     sky_clear(&scene->dome);
-    free(scene->bodies);
-    free(scene->moving_bodies);
+    free(scene->instances);
+    free(scene->moving_instances);
     free(scene->point_lights);
     free(scene);
 }
 
 bool scene_set_time(struct scene *scene, double time, struct error *err) {
     unsigned changes =
-        pose_bodies(scene, time, false) | pose_point_lights(scene, time) | pose_sky(scene, time);
+        pose_instances(scene, time, false) | pose_point_lights(scene, time) | pose_sky(scene, time);
     changes |= pose_sweeps(scene, time);
     if (!(vec3_length(scene_camera(scene, time).translation) < FARTHEST_COORDINATE))
         return error_set(err, ERROR_INPUT, (struct place){scene->movie->path, 0},
@@ -247,5 +249,5 @@ bool scene_set_time(struct scene *scene, double time, struct error *err) {
     if (!(changes & (CHANGE_PLACEMENT | CHANGE_OPTICS)))
         return true;
     scene->shape_version++;
-    return survey_bodies(scene, err) && tracer_update(scene->tracer, err);
+    return survey_instances(scene, err) && tracer_update(scene->tracer, err);
 }

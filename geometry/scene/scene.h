@@ -24,12 +24,12 @@ struct scene {
     struct sky dome;
     vec3 fog_color;
     float fog_density;
-    struct body *bodies;
-    uint32_t *moving_bodies; /* indices into `bodies` */
+    struct instance *instances;
+    uint32_t *moving_instances; /* indices into `instances` */
     struct point_light *point_lights;
-    uint32_t body_count, moving_count, point_light_count;
+    uint32_t instance_count, moving_count, point_light_count;
     bool has_specular, has_through, has_rough, has_glass;
-    bool is_swept; /* a body moves while the shutter is open */
+    bool is_swept; /* an instance moves while the shutter is open */
     struct mirrors mirrors;
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;

@@ -7,36 +7,36 @@
 struct surface {
     vec3 position;
     vec3 normal, shading_normal;
-    vec3 relief; /* what bump maps have added to the shading normal */
+    vec3 bump; /* what bump maps have added to the shading normal */
     vec3 vertex_color;
     float offset; /* from the plane, for a ray that leaves it */
     bool is_back;
-    uint32_t body_index, triangle;
+    uint32_t instance_index, triangle;
     float u, v; /* the weights of its second and third corners */
-    const struct finish *finish;
+    const struct bsdf *bsdf;
 };
 
 /* Only for a lane with a hit. No map is applied yet. */
 struct surface rays_surface(const struct scene *scene, const struct packet *packet, int lane);
 /* The front of a triangle, at a point of it in scene space. */
-struct surface surface_on_triangle(const struct scene *scene, uint32_t body_index,
+struct surface surface_on_triangle(const struct scene *scene, uint32_t instance_index,
                                    uint32_t triangle, vec3 point);
 void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
-                        float width, struct finish *painted);
+                        float width, struct bsdf *textured);
 
-/* Names its body and material alike in every process. It is never 0. */
-static inline uint64_t surface_finish_number(const struct scene *scene,
-                                             const struct surface *surface) {
-    return (surface->body_index + 1ull) << 32 |
-           (uint64_t)(surface->finish->plain - scene->bodies[surface->body_index].finishes);
+/* Names its instance and material alike in every process. It is never 0. */
+static inline uint64_t surface_bsdf_number(const struct scene *scene,
+                                           const struct surface *surface) {
+    return (surface->instance_index + 1ull) << 32 |
+           (uint64_t)(surface->bsdf->plain - scene->instances[surface->instance_index].bsdfs);
 }
 
 /* Applies the maps, averaged over where a beam of this width along `direction` lands. If there are
- * any, the surface's finish then points to `painted`, which must outlive it. */
-static inline void surface_paint(const struct scene *scene, struct surface *surface, vec3 direction,
-                                 float width, struct finish *painted) {
-    if (surface->finish->variations)
-        surface_apply_maps(scene, surface, direction, width, painted);
+ * any, the surface's BSDF then points to `textured`, which must outlive it. */
+static inline void surface_texture(const struct scene *scene, struct surface *surface,
+                                   vec3 direction, float width, struct bsdf *textured) {
+    if (surface->bsdf->variations)
+        surface_apply_maps(scene, surface, direction, width, textured);
 }
 
 /* Where a ray that leaves in `direction` starts. */
@@ -48,7 +48,7 @@ static inline vec3 surface_ray_origin(const struct surface *surface, vec3 direct
 static inline struct surface surface_other_side(struct surface surface) {
     surface.normal = vec3_negate(surface.normal);
     surface.shading_normal = vec3_negate(surface.shading_normal);
-    surface.relief = vec3_negate(surface.relief);
+    surface.bump = vec3_negate(surface.bump);
     surface.is_back = !surface.is_back;
     return surface;
 }

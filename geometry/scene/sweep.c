@@ -9,18 +9,19 @@ bool sweep_set_time(struct scene *scene, double time) {
     bool has_changed = false, is_swept = false;
 #pragma omp parallel for reduction(|| : has_changed, is_swept) if (scene->moving_count > 8)
     for (uint32_t index = 0; index < scene->moving_count; index++) {
-        const struct body *body = &scene->bodies[scene->moving_bodies[index]];
+        const struct instance *instance = &scene->instances[scene->moving_instances[index]];
         for (int step = 0; step <= SWEEP_STEP_COUNT; step++) {
             struct object_pose pose =
-                movie_pose_object(scene->movie, body->object_index, sweep_time(shutter, step));
-            struct body then = {.mesh = body->mesh};
-            body_place(&then, &pose, scene->origin);
-            bool is_usable = then.is_visible && then.is_mirrored == body->is_mirrored &&
+                movie_pose_object(scene->movie, instance->object_index, sweep_time(shutter, step));
+            struct instance then = {.mesh = instance->mesh};
+            instance_place(&then, &pose, scene->origin);
+            bool is_usable = then.is_visible && then.is_mirrored == instance->is_mirrored &&
                              vec3_length(then.center) + then.radius < FARTHEST_COORDINATE;
-            const struct affine *map = is_usable ? &then.to_scene : &body->to_scene;
-            has_changed = has_changed || !affine_equal(map, &body->sweep[step]);
-            is_swept = is_swept || (body->is_visible && !affine_equal(map, &body->to_scene));
-            body->sweep[step] = *map;
+            const struct affine *map = is_usable ? &then.to_scene : &instance->to_scene;
+            has_changed = has_changed || !affine_equal(map, &instance->sweep[step]);
+            is_swept =
+                is_swept || (instance->is_visible && !affine_equal(map, &instance->to_scene));
+            instance->sweep[step] = *map;
         }
     }
     scene->is_swept = is_swept;
@@ -31,16 +32,17 @@ unsigned sweep_settle_hits(const struct scene *scene, struct packet *packet) {
     unsigned lanes = 0;
     for (unsigned rest = packet->times ? packet_active_lanes(packet) : 0; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
-        if (packet->body[lane] == NO_BODY || !scene->bodies[packet->body[lane]].is_moving)
+        if (packet->instance[lane] == NO_INSTANCE ||
+            !scene->instances[packet->instance[lane]].is_moving)
             continue;
         lanes |= 1u << lane;
-        const struct body *body = &scene->bodies[packet->body[lane]];
+        const struct instance *instance = &scene->instances[packet->instance[lane]];
         struct affine then = affine_without_scale(
-            &body->sweep[(int)(packet->times[lane] * SWEEP_STEP_COUNT + 0.5f)]);
-        vec3 direction = affine_direction(&body->rigid,
+            &instance->sweep[(int)(packet->times[lane] * SWEEP_STEP_COUNT + 0.5f)]);
+        vec3 direction = affine_direction(&instance->rigid,
                                           affine_transposed(&then, packet_direction(packet, lane))),
              corners[3];
-        body_triangle_corners(body, packet->triangle[lane], corners);
+        instance_triangle_corners(instance, packet->triangle[lane], corners);
         vec3 point = vec3_add_scaled(vec3_blend(corners[0], corners[1], packet->u[lane]),
                                      vec3_subtract(corners[2], corners[0]), packet->v[lane]);
         lane_set(packet->direction, lane, direction);

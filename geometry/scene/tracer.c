@@ -22,12 +22,12 @@
 struct tracer {
     RTCDevice device;
     RTCScene parts[TRACER_PART_COUNT];
-    RTCScene *mesh_trees; /* NULL where no body is an instance of the mesh */
-    bool *is_instance;    /* by body */
-    const struct body *bodies;
-    uint32_t body_count, mesh_count;
+    RTCScene *mesh_trees; /* NULL where no instance shares the mesh's tree */
+    bool *is_shared;      /* by instance */
+    const struct instance *instances;
+    uint32_t instance_count, mesh_count;
     int width;               /* of the CPU's widest packet */
-    bool has_turned_normals; /* Embree's normal is not the front's for some still body */
+    bool has_turned_normals; /* Embree's normal is not the front's for some still instance */
 };
 
 static bool check_code(enum RTCError code, struct error *err) {
@@ -76,51 +76,52 @@ static void attach(RTCScene tree, RTCGeometry geometry, uint32_t identifier) {
     rtcReleaseGeometry(geometry);
 }
 
-static void set_transforms(RTCGeometry instance, const struct affine *maps, unsigned count) {
-    rtcSetGeometryTimeStepCount(instance, count);
+static void set_transforms(RTCGeometry placed, const struct affine *maps, unsigned count) {
+    rtcSetGeometryTimeStepCount(placed, count);
     for (unsigned step = 0; step < count; step++)
-        rtcSetGeometryTransform(instance, step, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &maps[step]);
+        rtcSetGeometryTransform(placed, step, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &maps[step]);
 }
 
-static RTCGeometry create_instance(struct tracer *tracer, const struct body *body) {
-    RTCScene *tree = &tracer->mesh_trees[body->mesh_index];
+static RTCGeometry create_placed(struct tracer *tracer, const struct instance *instance) {
+    RTCScene *tree = &tracer->mesh_trees[instance->mesh_index];
     if (!*tree) {
         *tree = create_tree(tracer->device);
         if (!*tree)
             return NULL;
-        attach(*tree, create_triangles(tracer->device, body->mesh, NULL), 0);
+        attach(*tree, create_triangles(tracer->device, instance->mesh, NULL), 0);
     }
-    RTCGeometry instance = rtcNewGeometry(tracer->device, RTC_GEOMETRY_TYPE_INSTANCE);
-    if (instance) {
-        rtcSetGeometryInstancedScene(instance, *tree);
-        if (body->is_visible)
-            set_transforms(instance, &body->to_scene, 1);
+    RTCGeometry placed = rtcNewGeometry(tracer->device, RTC_GEOMETRY_TYPE_INSTANCE);
+    if (placed) {
+        rtcSetGeometryInstancedScene(placed, *tree);
+        if (instance->is_visible)
+            set_transforms(placed, &instance->to_scene, 1);
     }
-    return instance;
+    return placed;
 }
 
-static bool attach_bodies(struct tracer *tracer, struct error *err) {
+static bool attach_instances(struct tracer *tracer, struct error *err) {
     uint64_t *copy_counts = array_create(tracer->mesh_count, sizeof *copy_counts);
     if (!copy_counts)
         return error_out_of_memory(err);
-    for (uint32_t index = 0; index < tracer->body_count; index++)
-        copy_counts[tracer->bodies[index].mesh_index] += !tracer->bodies[index].is_moving;
-    for (uint32_t index = 0; index < tracer->body_count; index++) {
-        const struct body *body = &tracer->bodies[index];
-        if (!body->is_moving && !body->is_visible)
+    for (uint32_t index = 0; index < tracer->instance_count; index++)
+        copy_counts[tracer->instances[index].mesh_index] += !tracer->instances[index].is_moving;
+    for (uint32_t index = 0; index < tracer->instance_count; index++) {
+        const struct instance *instance = &tracer->instances[index];
+        if (!instance->is_moving && !instance->is_visible)
             continue;
-        uint64_t copies = copy_counts[body->mesh_index];
-        tracer->is_instance[index] =
-            body->is_moving ||
-            (copies > 1 && copies * body->mesh->triangle_count > FLATTENED_COPIES_LIMIT);
+        uint64_t copies = copy_counts[instance->mesh_index];
+        tracer->is_shared[index] =
+            instance->is_moving ||
+            (copies > 1 && copies * instance->mesh->triangle_count > FLATTENED_COPIES_LIMIT);
         tracer->has_turned_normals |=
-            !body->is_moving && (tracer->is_instance[index] || body->is_mirrored);
-        RTCGeometry geometry = tracer->is_instance[index]
-                                   ? create_instance(tracer, body)
-                                   : create_triangles(tracer->device, body->mesh, &body->to_scene);
-        attach(tracer->parts[body->is_moving ? TRACER_MOVING : TRACER_STILL], geometry, index);
-        if (body->sweep)
-            attach(tracer->parts[TRACER_SWEPT], create_instance(tracer, body), index);
+            !instance->is_moving && (tracer->is_shared[index] || instance->is_mirrored);
+        RTCGeometry geometry =
+            tracer->is_shared[index]
+                ? create_placed(tracer, instance)
+                : create_triangles(tracer->device, instance->mesh, &instance->to_scene);
+        attach(tracer->parts[instance->is_moving ? TRACER_MOVING : TRACER_STILL], geometry, index);
+        if (instance->sweep)
+            attach(tracer->parts[TRACER_SWEPT], create_placed(tracer, instance), index);
     }
     free(copy_counts);
     return check_device(tracer->device, err);
@@ -164,21 +165,21 @@ static bool open_device(struct tracer *tracer, struct error *err) {
     return check_device(tracer->device, err);
 }
 
-struct tracer *tracer_create(const struct body *bodies, uint32_t body_count, uint32_t mesh_count,
-                             struct error *err) {
+struct tracer *tracer_create(const struct instance *instances, uint32_t instance_count,
+                             uint32_t mesh_count, struct error *err) {
     struct tracer *tracer = array_create(1, sizeof *tracer);
     if (!tracer) {
         error_out_of_memory(err);
         return NULL;
     }
-    *tracer = (struct tracer){.bodies = bodies,
-                              .body_count = body_count,
+    *tracer = (struct tracer){.instances = instances,
+                              .instance_count = instance_count,
                               .mesh_count = mesh_count,
                               .mesh_trees = array_create(mesh_count, sizeof(RTCScene)),
-                              .is_instance = array_create(body_count, sizeof(bool))};
-    if (!tracer->mesh_trees || !tracer->is_instance)
+                              .is_shared = array_create(instance_count, sizeof(bool))};
+    if (!tracer->mesh_trees || !tracer->is_shared)
         error_out_of_memory(err);
-    else if (open_device(tracer, err) && attach_bodies(tracer, err) && build_trees(tracer, err))
+    else if (open_device(tracer, err) && attach_instances(tracer, err) && build_trees(tracer, err))
         return tracer;
     tracer_destroy(tracer);
     return NULL;
@@ -196,30 +197,30 @@ void tracer_destroy(struct tracer *tracer) {
     if (tracer->device)
         rtcReleaseDevice(tracer->device);
     free(tracer->mesh_trees);
-    free(tracer->is_instance);
+    free(tracer->is_shared);
     free(tracer);
 }
 
-static void update_instance(RTCGeometry instance, bool is_visible, const struct affine *maps,
-                            unsigned count) {
+static void update_placed(RTCGeometry placed, bool is_visible, const struct affine *maps,
+                          unsigned count) {
     if (is_visible) {
-        set_transforms(instance, maps, count);
-        rtcEnableGeometry(instance);
+        set_transforms(placed, maps, count);
+        rtcEnableGeometry(placed);
     } else {
-        rtcDisableGeometry(instance);
+        rtcDisableGeometry(placed);
     }
-    rtcCommitGeometry(instance);
+    rtcCommitGeometry(placed);
 }
 
 bool tracer_update(struct tracer *tracer, struct error *err) {
-    for (uint32_t index = 0; index < tracer->body_count; index++) {
-        const struct body *body = &tracer->bodies[index];
-        if (body->is_moving)
-            update_instance(rtcGetGeometry(tracer->parts[TRACER_MOVING], index), body->is_visible,
-                            &body->to_scene, 1);
-        if (body->sweep)
-            update_instance(rtcGetGeometry(tracer->parts[TRACER_SWEPT], index), body->is_visible,
-                            body->sweep, SWEEP_STEP_COUNT + 1);
+    for (uint32_t index = 0; index < tracer->instance_count; index++) {
+        const struct instance *instance = &tracer->instances[index];
+        if (instance->is_moving)
+            update_placed(rtcGetGeometry(tracer->parts[TRACER_MOVING], index), instance->is_visible,
+                          &instance->to_scene, 1);
+        if (instance->sweep)
+            update_placed(rtcGetGeometry(tracer->parts[TRACER_SWEPT], index), instance->is_visible,
+                          instance->sweep, SWEEP_STEP_COUNT + 1);
     }
     rtcCommitScene(tracer->parts[TRACER_MOVING]);
     rtcCommitScene(tracer->parts[TRACER_SWEPT]);
@@ -265,11 +266,11 @@ INLINE void store_hits(const struct query *query, int width, struct packet *pack
 #pragma omp simd
     for (int lane = 0; lane < width; lane++) {
         uint32_t geometry = FIELD(hit.geomID)[lane].integer,
-                 instance = FIELD(hit.instID)[lane].integer;
+                 placed = FIELD(hit.instID)[lane].integer;
         bool is_hit = geometry != RTC_INVALID_GEOMETRY_ID;
         int to = first + lane;
         if (is_hit) {
-            packet->body[to] = instance == RTC_INVALID_GEOMETRY_ID ? geometry : instance;
+            packet->instance[to] = placed == RTC_INVALID_GEOMETRY_ID ? geometry : placed;
             packet->triangle[to] = FIELD(hit.primID)[lane].integer;
             packet->distance[to] = FIELD(ray.tfar)[lane].number;
             packet->u[to] = FIELD(hit.u)[lane].number;
@@ -361,11 +362,11 @@ void tracer_intersect(const struct tracer *tracer, enum tracer_part part, struct
         return;
     for (; hits; hits &= hits - 1) {
         int lane = __builtin_ctz(hits);
-        const struct body *body = &tracer->bodies[packet->body[lane]];
-        if (tracer->is_instance[packet->body[lane]])
+        const struct instance *instance = &tracer->instances[packet->instance[lane]];
+        if (tracer->is_shared[packet->instance[lane]])
             lane_set(packet->normal, lane,
-                     affine_transposed(&body->to_local, packet_normal(packet, lane)));
-        else if (body->is_mirrored)
+                     affine_transposed(&instance->to_local, packet_normal(packet, lane)));
+        else if (instance->is_mirrored)
             lane_set(packet->normal, lane, vec3_negate(packet_normal(packet, lane)));
     }
 }
@@ -375,8 +376,8 @@ unsigned tracer_occlude(const struct tracer *tracer, enum tracer_part part,
     return occlude(tracer->parts[part], tracer->width, packet, lanes);
 }
 
-void tracer_intersect_local(const struct tracer *tracer, uint32_t body_index, struct packet *packet,
-                            unsigned lanes) {
-    intersect(tracer->mesh_trees[tracer->bodies[body_index].mesh_index], tracer->width, packet,
-              lanes);
+void tracer_intersect_local(const struct tracer *tracer, uint32_t instance_index,
+                            struct packet *packet, unsigned lanes) {
+    intersect(tracer->mesh_trees[tracer->instances[instance_index].mesh_index], tracer->width,
+              packet, lanes);
 }

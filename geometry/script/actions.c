@@ -81,7 +81,7 @@ static bool check_timing(struct reader *reader, const struct clause *clauses) {
     return true;
 }
 
-static bool read_timing(struct reader *reader, struct deed *deed) {
+static bool read_timing(struct reader *reader, struct cue *cue) {
     struct clause clauses[CLAUSE_COUNT] = {
         [START].numbers.values = {NAN}, [LOOP].numbers.values = {1}};
     for (int index = 0; index < CLAUSE_COUNT; index++) {
@@ -103,9 +103,9 @@ static bool read_timing(struct reader *reader, struct deed *deed) {
     action.duration = clauses[TIME].numbers.values[0];
     action.is_pingpong = clauses[PINGPONG].numbers.count;
     action.cycle_count = clauses[action.is_pingpong ? PINGPONG : LOOP].numbers.values[0];
-    deed->speed = clauses[SPEED].numbers.values[0];
-    deed->action = reader_keep(reader, &action, sizeof action);
-    return deed->action;
+    cue->speed = clauses[SPEED].numbers.values[0];
+    cue->action = reader_keep(reader, &action, sizeof action);
+    return cue->action;
 }
 
 static bool names_its_goal(const struct reader *reader, enum attribute attribute) {
@@ -117,36 +117,36 @@ static bool names_its_goal(const struct reader *reader, enum attribute attribute
            !(attribute == ATTRIBUTE_COLOR && (span_is(word, "hsv") || span_is(word, "hex")));
 }
 
-static bool read_goal(struct reader *reader, struct deed *deed, struct span *name) {
-    deed->is_relative = reader_accept(reader, "by");
-    if (!deed->is_relative && !reader_accept(reader, "to"))
+static bool read_goal(struct reader *reader, struct cue *cue, struct span *name) {
+    cue->is_relative = reader_accept(reader, "by");
+    if (!cue->is_relative && !reader_accept(reader, "to"))
         return reader_fail_to_accept(reader, "'to' or 'by'");
-    if (names_its_goal(reader, deed->attribute))
+    if (names_its_goal(reader, cue->attribute))
         return reader_take_name_before(reader, clause_keywords, name);
-    if (!settings_read_value(reader, deed->attribute, &deed->value))
+    if (!settings_read_value(reader, cue->attribute, &cue->value))
         return false;
     /* A size that is not named is multiplied by 1. */
-    for (int part = 0; part < 3 && deed->attribute == ATTRIBUTE_SIZE; part++)
-        if (!(deed->value.given & 1U << part))
-            deed->value.parts[part] = number_of(1);
-    return deed->is_relative || numbers_check_value(reader, deed->attribute, &deed->value);
+    for (int part = 0; part < 3 && cue->attribute == ATTRIBUTE_SIZE; part++)
+        if (!(cue->value.given & 1U << part))
+            cue->value.parts[part] = number_of(1);
+    return cue->is_relative || numbers_check_value(reader, cue->attribute, &cue->value);
 }
 
 static bool read_action(struct reader *reader, const char *keyword, enum attribute attribute) {
-    struct deed deed = {.object_index = reader_object_index(reader),
-                        .order = (uint32_t)reader->deed_count,
-                        .place = reader->text.place,
-                        .attribute = attribute};
+    struct cue cue = {.object_index = reader_object_index(reader),
+                      .order = (uint32_t)reader->cue_count,
+                      .place = reader->text.place,
+                      .attribute = attribute};
     struct span name = {0};
-    if (!read_goal(reader, &deed, &name) || !read_timing(reader, &deed))
+    if (!read_goal(reader, &cue, &name) || !read_timing(reader, &cue))
         return false;
-    if (!ARRAY_RESERVE(reader->deeds, reader->deed_capacity, reader->deed_count + 1) ||
-        !strokes_announce(reader->object->motion, attribute))
+    if (!ARRAY_RESERVE(reader->cues, reader->cue_capacity, reader->cue_count + 1) ||
+        !segments_announce(reader->object->motion, attribute))
         return error_out_of_memory(reader->err);
-    reader->deeds[reader->deed_count++] = deed;
+    reader->cues[reader->cue_count++] = cue;
     settings_expect_kinds(reader, keyword, attribute_traits(attribute)->kinds);
     return !name.begin ||
-           links_add(reader, name, (struct link){.kind = LINK_DEED, .deed_index = deed.order});
+           links_add(reader, name, (struct link){.kind = LINK_CUE, .cue_index = cue.order});
 }
 
 bool actions_read_move(struct reader *reader) {
@@ -165,30 +165,30 @@ bool actions_read_coloring(struct reader *reader) {
     return read_action(reader, "coloring", ATTRIBUTE_COLOR);
 }
 
-bool actions_resolve(struct reader *reader, struct deed *deed, struct span name) {
+bool actions_resolve(struct reader *reader, struct cue *cue, struct span name) {
     struct nearest nearest = nearest_start(name);
-    if (deed->attribute == ATTRIBUTE_COLOR) {
+    if (cue->attribute == ATTRIBUTE_COLOR) {
         const struct movie_object *other = objects_find(reader, name);
-        if ((!other || other == reader->object) && colors_find(name, &deed->value))
+        if ((!other || other == reader->object) && colors_find(name, &cue->value))
             return true;
         if (!other)
             colors_offer(&nearest);
     }
-    deed->target = objects_require(reader, nearest);
-    return deed->target;
+    cue->target = objects_require(reader, nearest);
+    return cue->target;
 }
 
 /* Actions never lengthen the span, which surprises whoever has not set one. The first is enough. */
 static void note_first_cut_short(const struct reader *reader) {
     const struct movie *movie = reader->movie;
-    const struct deed *first = NULL;
-    for (size_t index = 0; index < reader->deed_count; index++) {
-        const struct deed *deed = &reader->deeds[index];
-        double end = deed->action->start + deed->action->duration;
-        if (!movie->objects[deed->object_index].motion->clock &&
+    const struct cue *first = NULL;
+    for (size_t index = 0; index < reader->cue_count; index++) {
+        const struct cue *cue = &reader->cues[index];
+        double end = cue->action->start + cue->action->duration;
+        if (!movie->objects[cue->object_index].motion->clock &&
             !moment_has_reached(timeline_moment(movie, movie->end_time), end) &&
-            (!first || deed->order < first->order))
-            first = deed;
+            (!first || cue->order < first->order))
+            first = cue;
     }
     if (first)
         messages_add(reader->messages, MESSAGE_NOTE, first->place,
@@ -198,19 +198,19 @@ static void note_first_cut_short(const struct reader *reader) {
 }
 
 bool actions_lay(struct reader *reader) {
-    for (size_t index = 0; index < reader->deed_count; index++) {
-        const struct deed *deed = &reader->deeds[index];
-        if (isnan(deed->action->start))
-            deed->action->start = reader->movie->start_time;
-        if (deed->target && deed->attribute == ATTRIBUTE_AT &&
-            motion_is_at_infinity(deed->target->motion) &&
-            !motion_is_at_infinity(reader->movie->objects[deed->object_index].motion) &&
+    for (size_t index = 0; index < reader->cue_count; index++) {
+        const struct cue *cue = &reader->cues[index];
+        if (isnan(cue->action->start))
+            cue->action->start = reader->movie->start_time;
+        if (cue->target && cue->attribute == ATTRIBUTE_AT &&
+            motion_is_at_infinity(cue->target->motion) &&
+            !motion_is_at_infinity(reader->movie->objects[cue->object_index].motion) &&
             !messages_are_full(reader->messages))
-            messages_add(reader->messages, MESSAGE_ERROR, deed->place,
-                         "'%s' is at infinity, and cannot be reached", deed->target->name);
+            messages_add(reader->messages, MESSAGE_ERROR, cue->place,
+                         "'%s' is at infinity, and cannot be reached", cue->target->name);
     }
-    if (reader->deed_count > 0 &&
-        !strokes_lay_deeds(reader->movie, reader->deeds, reader->deed_count, reader->messages))
+    if (reader->cue_count > 0 &&
+        !segments_lay_cues(reader->movie, reader->cues, reader->cue_count, reader->messages))
         return error_out_of_memory(reader->err);
     if (!reader->has_time && reader->messages->error_count == 0)
         note_first_cut_short(reader);

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "geometry/mesh/mesh_file.h"
+#include "geometry/import/mesh_file.h"
+#include "geometry/material/maps.h"
 #include "geometry/motion/camera_plan.h"
 #include "geometry/motion/changes.h"
 #include "geometry/motion/faults.h"
@@ -13,7 +14,6 @@
 #include "geometry/script/actions.h"
 #include "geometry/script/interpolates.h"
 #include "geometry/script/smoothing.h"
-#include "geometry/texture/maps.h"
 
 enum { MAX_BLEND_DEPTH = 100 };
 

@@ -188,7 +188,7 @@ static bool resolve(struct reader *reader, struct interpolate *interpolate) {
         return reader->object;
     settings_expect_kinds(reader, traits->name, traits->kinds);
     interpolate->motion = reader->object->motion;
-    return strokes_announce(interpolate->motion, interpolate->attribute) ||
+    return segments_announce(interpolate->motion, interpolate->attribute) ||
            error_out_of_memory(reader->err);
 }
 
@@ -211,8 +211,8 @@ bool interpolates_lay(struct reader *reader) {
         if (!interpolation->repeats)
             interpolation->cycle = movie->end_time - movie->start_time;
         if (interpolate->motion &&
-            !strokes_lay_interpolation(interpolate->motion, interpolate->attribute, interpolation,
-                                       start))
+            !segments_lay_interpolation(interpolate->motion, interpolate->attribute, interpolation,
+                                        start))
             return error_out_of_memory(reader->err);
     }
     return true;

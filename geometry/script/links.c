@@ -69,8 +69,8 @@ static bool resolve(struct reader *reader, const struct link *link) {
         motion->parent_place = link->place;
         motion->parent = objects_require(reader, nearest_start(name));
         return motion->parent;
-    case LINK_DEED:
-        return actions_resolve(reader, &reader->deeds[link->deed_index], name);
+    case LINK_CUE:
+        return actions_resolve(reader, &reader->cues[link->cue_index], name);
     case LINK_BOOKMARK:
         return bookmarks_add_key(reader, name, link->key_time);
     default:

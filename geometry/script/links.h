@@ -4,11 +4,11 @@
 #include "geometry/script/reader.h"
 
 struct link {
-    enum link_kind { LINK_PARENT, LINK_LOOKAT, LINK_VIEWER, LINK_DEED, LINK_BOOKMARK } kind;
+    enum link_kind { LINK_PARENT, LINK_LOOKAT, LINK_VIEWER, LINK_CUE, LINK_BOOKMARK } kind;
     uint32_t object_index;
     const char *name;
     struct place place;
-    size_t deed_index;
+    size_t cue_index;
     double key_time;
 };
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "geometry/base/array.h"
-#include "geometry/mesh/import/isolation.h"
-#include "geometry/mesh/mesh_file.h"
+#include "geometry/import/assimp/isolation.h"
+#include "geometry/import/mesh_file.h"
 
 struct mesh_request {
     char *path; /* NULL for a prototype or a polygon */

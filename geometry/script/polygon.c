@@ -49,7 +49,7 @@ struct mesh *polygon_build(const struct polygon *polygon, struct messages *messa
     uint32_t material = 0;
     bool is_built = builder &&
                     (polygon->parts[POLYGON_COLORS].count
-                         ? builder_painted_material(builder, 1, &material)
+                         ? builder_vertex_color_material(builder, 1, &material)
                          : builder_add_material(builder, material_default(), &material)) &&
                     add_corners(builder, polygon) && builder_close_polygon(builder, material);
     struct mesh *mesh = is_built ? builder_finish(builder) : NULL;

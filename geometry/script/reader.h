@@ -1,7 +1,7 @@
 /* The state of reading one script, and its lines and words. */
 #ifndef GEOMETRY_SCRIPT_READER_H
 #define GEOMETRY_SCRIPT_READER_H
-#include "geometry/motion/strokes.h"
+#include "geometry/motion/segments.h"
 #include "geometry/script/dictionary.h"
 #include "geometry/script/mesh_list.h"
 
@@ -34,9 +34,9 @@ struct reader {
     struct dictionary lets, exact_lets, clocks, bookmarks, textures;
     /* What waits for the end of the script, since it may name what comes later. */
     struct link *links;
-    struct deed *deeds;
+    struct cue *cues;
     struct interpolate *interpolates;
-    size_t link_count, link_capacity, deed_count, deed_capacity, interpolate_count,
+    size_t link_count, link_capacity, cue_count, cue_capacity, interpolate_count,
         interpolate_capacity;
 };
 

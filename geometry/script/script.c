@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "geometry/base/array.h"
-#include "geometry/mesh/mesh_file.h"
+#include "geometry/import/mesh_file.h"
 #include "geometry/script/bookmarks.h"
 #include "geometry/script/classic.h"
 #include "geometry/script/clocks.h"
@@ -82,7 +82,7 @@ static void release(struct reader *reader) {
     for (size_t index = 0; index < ARRAY_COUNT(dictionaries); index++)
         dictionary_clear(dictionaries[index]);
     free(reader->links);
-    free(reader->deeds);
+    free(reader->cues);
     free(reader->interpolates);
     mesh_list_clear(&reader->meshes);
     names_clear(&reader->object_names);

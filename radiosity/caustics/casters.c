@@ -12,7 +12,7 @@
 
 enum { MOST_HALVINGS = 30, ORDER_BITS = 8 };
 
-/* In local space, stretched to the body's largest. */
+/* In local space, stretched to the instance's largest. */
 struct triangle {
     vec3 corners[3];
 };
@@ -58,15 +58,14 @@ static struct triangle shard_triangle(const struct mesh *mesh, const struct shar
     return triangle;
 }
 
-static bool throws_light(const struct finish *finish) {
-    return vec3_largest(finish->mirror) > 0 || finish->glass > 0 ||
-           finish->variations & VARIES_MIRROR;
+static bool throws_light(const struct bsdf *bsdf) {
+    return vec3_largest(bsdf->mirror) > 0 || bsdf->glass > 0 || bsdf->variations & VARIES_MIRROR;
 }
 
 bool casters_include(const struct casters *casters, uint32_t patch_index) {
     const struct patch *patch = &casters->patches->patches[patch_index];
-    return !patch->is_back && casters->scene->bodies[patch->body_index].is_visible &&
-           throws_light(patch_finish(patch, casters->scene));
+    return !patch->is_back && casters->scene->instances[patch->instance_index].is_visible &&
+           throws_light(patch_bsdf(patch, casters->scene));
 }
 
 static bool is_waiting(const struct casters *casters, uint32_t patch_index) {
@@ -74,19 +73,19 @@ static bool is_waiting(const struct casters *casters, uint32_t patch_index) {
 }
 
 /* Until a caster is sorted, the `area_sum` of a shard is its own area. */
-static bool add_shard(const struct casters *casters, uint32_t body_index, struct shard shard,
+static bool add_shard(const struct casters *casters, uint32_t instance_index, struct shard shard,
                       const struct triangle *triangle) {
     const struct patch_set *patches = casters->patches;
-    uint32_t patch =
-        patch_set_find_local(patches, body_index, shard.triangle,
-                             local_center(triangle, patches->body_scales[body_index]), false);
+    uint32_t patch = patch_set_find_local(
+        patches, instance_index, shard.triangle,
+        local_center(triangle, patches->instance_scales[instance_index]), false);
     if (shard.area_sum > LARGEST_SHARD * patches->patches[patch].area &&
         !(shard.halves >> MOST_HALVINGS)) {
         for (uint32_t half = 0; half < 2; half++) {
             struct triangle part = *triangle;
             halve(&part, half);
             struct shard smaller = {shard.triangle, 2 * shard.halves + half, shard.area_sum / 2};
-            if (!add_shard(casters, body_index, smaller, &part))
+            if (!add_shard(casters, instance_index, smaller, &part))
                 return false;
         }
         return true;
@@ -100,15 +99,15 @@ static bool add_shard(const struct casters *casters, uint32_t body_index, struct
     return true;
 }
 
-static bool break_body(const struct casters *casters, uint32_t body_index) {
-    const struct body *body = &casters->scene->bodies[body_index];
-    for (uint32_t index = 0; index < body->mesh->triangle_count; index++) {
-        if (!throws_light(body_finish(body, index)))
+static bool break_instance(const struct casters *casters, uint32_t instance_index) {
+    const struct instance *instance = &casters->scene->instances[instance_index];
+    for (uint32_t index = 0; index < instance->mesh->triangle_count; index++) {
+        if (!throws_light(instance_bsdf(instance, index)))
             continue;
-        struct triangle triangle =
-            whole_triangle(body->mesh, index, casters->patches->body_scales[body_index]);
+        struct triangle triangle = whole_triangle(
+            instance->mesh, index, casters->patches->instance_scales[instance_index]);
         struct shard shard = {index, 1, area_of(triangle.corners)};
-        if (shard.area_sum > 0 && !add_shard(casters, body_index, shard, &triangle))
+        if (shard.area_sum > 0 && !add_shard(casters, instance_index, shard, &triangle))
             return false;
     }
     return true;
@@ -170,23 +169,23 @@ bool casters_update(struct casters *casters) {
     const struct patch_set *patches = casters->patches;
     if (!casters->items)
         casters->items = array_create(patches->count, sizeof *casters->items);
-    bool *has_waiting = array_create(scene->body_count, sizeof *has_waiting);
+    bool *has_waiting = array_create(scene->instance_count, sizeof *has_waiting);
     bool has_memory = casters->items && has_waiting;
     for (uint32_t index = 0; has_memory && index < patches->count; index++)
-        has_waiting[patches->patches[index].body_index] |= is_waiting(casters, index);
-    uint32_t body_count = has_memory ? scene->body_count : 0;
+        has_waiting[patches->patches[index].instance_index] |= is_waiting(casters, index);
+    uint32_t instance_count = has_memory ? scene->instance_count : 0;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
-    for (uint32_t index = 0; index < body_count; index++)
-        has_memory = has_memory && (!has_waiting[index] || break_body(casters, index));
+    for (uint32_t index = 0; index < instance_count; index++)
+        has_memory = has_memory && (!has_waiting[index] || break_instance(casters, index));
     free(has_waiting);
     if (!has_memory)
         return false;
 #pragma omp parallel for schedule(dynamic, 8) reduction(&& : has_memory)
     for (uint32_t index = 0; index < patches->count; index++) {
-        uint32_t body_index = patches->patches[index].body_index;
+        uint32_t instance_index = patches->patches[index].instance_index;
         if (has_memory && is_waiting(casters, index))
-            has_memory = sort_caster(&casters->items[index], scene->bodies[body_index].mesh,
-                                     patches->body_scales[body_index]);
+            has_memory = sort_caster(&casters->items[index], scene->instances[instance_index].mesh,
+                                     patches->instance_scales[instance_index]);
     }
     return has_memory;
 }
@@ -214,25 +213,25 @@ static const struct shard *shard_at(const struct caster *caster, double area_bef
 struct caster_point casters_point(const struct casters *casters, uint32_t patch_index,
                                   uint32_t place) {
     const struct caster *caster = &casters->items[patch_index];
-    uint32_t body_index = casters->patches->patches[patch_index].body_index;
-    const struct body *body = &casters->scene->bodies[body_index];
-    vec3 scale = casters->patches->body_scales[body_index], posed[3];
+    uint32_t instance_index = casters->patches->patches[patch_index].instance_index;
+    const struct instance *instance = &casters->scene->instances[instance_index];
+    vec3 scale = casters->patches->instance_scales[instance_index], posed[3];
     double area = caster->shards[caster->count - 1].area_sum, rest = area * place * 0x1p-32;
     const struct shard *shard = shard_at(caster, rest);
     double before = shard > caster->shards ? shard[-1].area_sum : 0,
            size = shard->area_sum - before;
-    struct triangle triangle = shard_triangle(body->mesh, shard, scale);
+    struct triangle triangle = shard_triangle(instance->mesh, shard, scale);
     for (rest -= before; size > FINEST_SHARE * area;) {
         size /= 2;
         uint32_t half = rest >= size;
         halve(&triangle, half);
         rest -= half * size;
     }
-    body_triangle_corners(body, shard->triangle, posed);
+    instance_triangle_corners(instance, shard->triangle, posed);
     float stretch =
-        area_of(posed) / area_of(whole_triangle(body->mesh, shard->triangle, scale).corners);
+        area_of(posed) / area_of(whole_triangle(instance->mesh, shard->triangle, scale).corners);
     return (struct caster_point){
-        surface_on_triangle(casters->scene, body_index, shard->triangle,
-                            affine_point(&body->to_scene, local_center(&triangle, scale))),
+        surface_on_triangle(casters->scene, instance_index, shard->triangle,
+                            affine_point(&instance->to_scene, local_center(&triangle, scale))),
         (float)area * stretch};
 }

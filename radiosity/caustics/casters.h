@@ -9,7 +9,7 @@
 struct shard {
     uint32_t triangle;
     uint32_t halves; /* after a leading 1, a bit for the half that was kept each time */
-    float area_sum;  /* of it and those before it, at the body's largest */
+    float area_sum;  /* of it and those before it, at the instance's largest */
 };
 
 /* Both sides of the surface under one front patch. It is the same at every time. */

@@ -3,60 +3,60 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "radiosity/caustics/flight.h"
+#include "radiosity/caustics/photon_tracing.h"
 
 /* Caustics with this share of all the lamps' light get the most photons; fainter ones get fewer. */
 #define FULL_SHARE 0.02f
-/* Scouts that find only shadow, or only sky, may have missed this much of a caster. */
+/* Pilots that find only shadow, or only sky, may have missed this much of a caster. */
 #define MISSED_SHARE 0.04f
 
-enum { SCOUT_COUNT = 32, LEAST_COUNT = 4, VOLLEY_SIZE = 1024 };
+enum { PILOT_COUNT = 32, LEAST_COUNT = 4, BATCH_SIZE = 1024 };
 
-struct volleys {
-    struct volley *items;
+struct batches {
+    struct batch *items;
     size_t count, capacity;
 };
 
-static void clear_volleys(struct volleys *volleys) {
-    for (size_t index = 0; index < volleys->count; index++)
-        free(volleys->items[index].photons.items);
-    free(volleys->items);
+static void clear_batches(struct batches *batches) {
+    for (size_t index = 0; index < batches->count; index++)
+        free(batches->items[index].photons.items);
+    free(batches->items);
 }
 
-static bool add_volleys(struct volleys *volleys, struct volley volley) {
-    uint32_t end = (uint32_t)ceilf(volley.count);
-    for (; volley.first < end; volley.first = volley.end) {
-        volley.end = end - volley.first < VOLLEY_SIZE ? end : volley.first + VOLLEY_SIZE;
-        if (!ARRAY_RESERVE(volleys->items, volleys->capacity, volleys->count + 1))
+static bool add_batches(struct batches *batches, struct batch batch) {
+    uint32_t end = (uint32_t)ceilf(batch.count);
+    for (; batch.first < end; batch.first = batch.end) {
+        batch.end = end - batch.first < BATCH_SIZE ? end : batch.first + BATCH_SIZE;
+        if (!ARRAY_RESERVE(batches->items, batches->capacity, batches->count + 1))
             return false;
-        volleys->items[volleys->count++] = volley;
+        batches->items[batches->count++] = batch;
     }
     return true;
 }
 
-static bool trace_volleys(struct caustics *caustics, const struct flight_plan *plan,
-                          const struct volleys *volleys) {
+static bool trace_batches(struct caustics *caustics, const struct photon_plan *plan,
+                          const struct batches *batches) {
     bool has_memory = true;
     uint64_t ray_count = 0;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory) reduction(+ : ray_count)
-    for (size_t index = 0; index < volleys->count; index++) {
-        has_memory = has_memory && flight_trace(plan, &volleys->items[index]);
-        ray_count += volleys->items[index].ray_count;
+    for (size_t index = 0; index < batches->count; index++) {
+        has_memory = has_memory && photon_batch_trace(plan, &batches->items[index]);
+        ray_count += batches->items[index].ray_count;
     }
     caustics->ray_count += ray_count;
     return has_memory;
 }
 
-static bool plan_scouts(const struct flight_plan *plan, struct volleys *scouts) {
+static bool plan_pilots(const struct photon_plan *plan, struct batches *pilots) {
     const struct casters *casters = plan->casters;
     for (uint32_t index = 0; index < 2 * casters->patches->count; index++) {
-        struct volley volley = {.patch_index = index / 2,
-                                .seed = hash_combine(index, 0),
-                                .is_sunlit = index % 2,
-                                .count = SCOUT_COUNT};
-        if ((volley.is_sunlit ? plan->lamps->sun_count : plan->lamps->leaf_count) &&
-            casters_include(casters, volley.patch_index) &&
-            casters->items[volley.patch_index].count && !add_volleys(scouts, volley))
+        struct batch batch = {.patch_index = index / 2,
+                              .seed = hash_combine(index, 0),
+                              .is_sunlit = index % 2,
+                              .count = PILOT_COUNT};
+        if ((batch.is_sunlit ? plan->lamps->sun_count : plan->lamps->leaf_count) &&
+            casters_include(casters, batch.patch_index) &&
+            casters->items[batch.patch_index].count && !add_batches(pilots, batch))
             return false;
     }
     return true;
@@ -64,46 +64,46 @@ static bool plan_scouts(const struct flight_plan *plan, struct volleys *scouts) 
 
 /* Noise is least when counts follow the root mean square of what a photon brings. The light from a
  * rough surface has no fine detail, so fewer will do. */
-static float demand_of(const struct casters *casters, const struct volley *scouts) {
-    const struct patch *patch = &casters->patches->patches[scouts->patch_index];
+static float demand_of(const struct casters *casters, const struct batch *pilots) {
+    const struct patch *patch = &casters->patches->patches[pilots->patch_index];
     double square_sum = 0;
-    for (size_t index = 0; index < scouts->photons.count; index++)
-        square_sum += pow(vec3_mean(scouts->photons.items[index].flux), 2);
-    return float_max((float)sqrt(square_sum * SCOUT_COUNT), MISSED_SHARE * scouts->open_flux) *
+    for (size_t index = 0; index < pilots->photons.count; index++)
+        square_sum += pow(vec3_mean(pilots->photons.items[index].flux), 2);
+    return float_max((float)sqrt(square_sum * PILOT_COUNT), MISSED_SHARE * pilots->open_flux) *
            caustics_concern(casters->patches, patch) /
-           (1 + 40 * patch_finish(patch, casters->scene)->roughness);
+           (1 + 40 * patch_bsdf(patch, casters->scene)->roughness);
 }
 
-static bool plan_volleys(const struct caustics *caustics, const struct volleys *scouts,
-                         struct volleys *volleys) {
+static bool plan_batches(const struct caustics *caustics, const struct batches *pilots,
+                         struct batches *batches) {
     double total = 0;
-    for (size_t index = 0; index < scouts->count; index++)
-        total += demand_of(&caustics->casters, &scouts->items[index]);
+    for (size_t index = 0; index < pilots->count; index++)
+        total += demand_of(&caustics->casters, &pilots->items[index]);
     double flux = fmax(fmax(caustics->wanted_flux, total / caustics->most_count), 1e-300);
-    for (size_t index = 0; index < scouts->count; index++) {
-        const struct volley *scout = &scouts->items[index];
-        struct volley volley = {
-            .patch_index = scout->patch_index,
-            .seed = hash_combine(scout->seed, 1),
-            .is_sunlit = scout->is_sunlit,
-            .count = (float)fmax(demand_of(&caustics->casters, scout) / flux, LEAST_COUNT)};
-        if (!add_volleys(volleys, volley))
+    for (size_t index = 0; index < pilots->count; index++) {
+        const struct batch *pilot = &pilots->items[index];
+        struct batch batch = {
+            .patch_index = pilot->patch_index,
+            .seed = hash_combine(pilot->seed, 1),
+            .is_sunlit = pilot->is_sunlit,
+            .count = (float)fmax(demand_of(&caustics->casters, pilot) / flux, LEAST_COUNT)};
+        if (!add_batches(batches, batch))
             return false;
     }
     return true;
 }
 
-/* Frees each volley's photons once they are copied. */
-static bool join_volleys(struct volleys *volleys, struct photon_list *all) {
-    size_t *starts = array_create(volleys->count + 1, sizeof *starts);
-    for (size_t index = 0; starts && index < volleys->count; index++)
-        starts[index + 1] = starts[index] + volleys->items[index].photons.count;
-    all->items = starts ? array_create(starts[volleys->count], sizeof *all->items) : NULL;
+/* Frees each batch's photons once they are copied. */
+static bool join_batches(struct batches *batches, struct photon_list *all) {
+    size_t *starts = array_create(batches->count + 1, sizeof *starts);
+    for (size_t index = 0; starts && index < batches->count; index++)
+        starts[index + 1] = starts[index] + batches->items[index].photons.count;
+    all->items = starts ? array_create(starts[batches->count], sizeof *all->items) : NULL;
     if (all->items) {
-        all->count = starts[volleys->count];
+        all->count = starts[batches->count];
 #pragma omp parallel for schedule(dynamic, 16)
-        for (size_t index = 0; index < volleys->count; index++) {
-            struct photon_list *part = &volleys->items[index].photons;
+        for (size_t index = 0; index < batches->count; index++) {
+            struct photon_list *part = &batches->items[index].photons;
             if (part->count)
                 memcpy(all->items + starts[index], part->items, part->count * sizeof *part->items);
             free(part->items);
@@ -114,22 +114,22 @@ static bool join_volleys(struct volleys *volleys, struct photon_list *all) {
     return all->items;
 }
 
-/* A few scouts from each caster tell how many photons it deserves. */
+/* A few pilots from each caster tell how many photons it deserves. */
 static bool trace_photons(struct caustics *caustics, const struct lamps *lamps, bool keeps_legs,
                           struct photon_list *photons) {
     struct lamps sources = {0};
-    struct volleys scouts = {0}, volleys = {0};
-    struct flight_plan plan = {&caustics->casters, &sources, lamps->bend_limit, keeps_legs};
+    struct batches pilots = {0}, batches = {0};
+    struct photon_plan plan = {&caustics->casters, &sources, lamps->bend_limit, keeps_legs};
     if (!caustics->casters.scene->has_specular || !caustics->most_count)
         return true;
     bool has_memory =
         lamps_select_photon_sources(lamps, caustics->casters.scene, &sources) &&
         (!sources.node_count ||
-         (casters_update(&caustics->casters) && plan_scouts(&plan, &scouts) &&
-          trace_volleys(caustics, &plan, &scouts) && plan_volleys(caustics, &scouts, &volleys) &&
-          trace_volleys(caustics, &plan, &volleys) && join_volleys(&volleys, photons)));
-    clear_volleys(&scouts);
-    clear_volleys(&volleys);
+         (casters_update(&caustics->casters) && plan_pilots(&plan, &pilots) &&
+          trace_batches(caustics, &plan, &pilots) && plan_batches(caustics, &pilots, &batches) &&
+          trace_batches(caustics, &plan, &batches) && join_batches(&batches, photons)));
+    clear_batches(&pilots);
+    clear_batches(&batches);
     lamps_clear(&sources);
     return has_memory;
 }

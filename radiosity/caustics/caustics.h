@@ -4,7 +4,7 @@
 #define RADIOSITY_CAUSTICS_CAUSTICS_H
 #include "radiosity/caustics/casters.h"
 #include "radiosity/caustics/photon_tree.h"
-#include "radiosity/lamps/lamps.h"
+#include "radiosity/lights/lamps.h"
 
 /* Starts zeroed but for the start of `casters`, and the count. */
 struct caustics {

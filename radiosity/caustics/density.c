@@ -81,7 +81,7 @@ static int count_covered(const struct scene *scene, const struct tally *tally, i
     rays_intersect(scene, &packet);
     int count = 0;
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        count += packet.body[lane] != NO_BODY &&
+        count += packet.instance[lane] != NO_INSTANCE &&
                  fabsf(vec3_dot(vec3_normalize(packet_normal(&packet, lane)), element->normal)) >=
                      LEAST_COSINE;
     return count;

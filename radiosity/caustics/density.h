@@ -4,7 +4,7 @@
 #include "radiosity/caustics/caustics.h"
 #include "radiosity/elements/element.h"
 
-/* Over the surface about an element that has its outlook, at the size of its cell. In the result,
+/* Over the surface about an element that has its horizon, at the size of its cell. In the result,
  * `noise` is what one photon adds, and `error` is the irradiance of the detail that smaller cells
  * would show. Adds the rays that it casts to `ray_count`. */
 struct irradiance density_at_element(const struct caustics *caustics, const struct element *element,

@@ -55,7 +55,7 @@ void cell_load(struct lighting_reader *reader, struct cell *cell, enum element_p
         int corner = __builtin_ctz(corners);
         struct element *element = cell->elements[corner];
         element_need(reader, element, part);
-        if (part == PART_OUTLOOK) {
+        if (part == PART_HORIZON) {
             cell->clear_square[corner] = element->clear_radius * element->clear_radius;
             continue;
         }

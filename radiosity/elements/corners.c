@@ -31,7 +31,7 @@ static bool is_cut_off(struct blend *blend, const struct element *element) {
 static void drop_hidden(struct blend *blend, struct corners *corners, const quad offset[3],
                         quad mismatch) {
     struct cell *cell = corners->cell;
-    cell_need(blend->reader, cell, PART_OUTLOOK, corners->used);
+    cell_need(blend->reader, cell, PART_HORIZON, corners->used);
     unsigned far = quad_bits(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] >
                              cell->clear_square),
              off_plane = quad_bits(mismatch > 1e-3f);

@@ -12,7 +12,7 @@ enum { SEARCH_RING_COUNT = 3, MOST_SKIPPED_LAYERS = 4 };
 
 const struct affine *element_space_frame(const struct scene *scene, uint32_t space) {
     static const struct affine identity = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, {{0, 0, 0}}};
-    return space ? &scene->bodies[space - 1].rigid : &identity;
+    return space ? &scene->instances[space - 1].rigid : &identity;
 }
 
 struct surface element_surface(const struct element *element) {
@@ -42,21 +42,20 @@ static int aim_search(const struct element_name *name, const struct affine *fram
     return count;
 }
 
-/* Takes the first lane with a fit surface. Lanes that met another body, or one that light passes,
- * are aimed on; the rest go idle. */
+/* Takes the first lane with a fit surface. Lanes that met another instance, or one that light
+ * passes, are aimed on; the rest go idle. */
 static bool take_hit(const struct scene *scene, uint32_t space, float reaches[PACKET_SIZE],
                      struct packet *packet, struct surface *found) {
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        if (packet->distance[lane] < 0 || packet->body[lane] == NO_BODY) {
+        if (packet->distance[lane] < 0 || packet->instance[lane] == NO_INSTANCE) {
             packet->distance[lane] = -1;
             continue;
         }
         vec3 direction = packet_direction(packet, lane);
         *found = rays_surface(scene, packet, lane);
-        bool is_foreign =
-            (space && found->body_index != space - 1) ||
-            (found->finish->is_specular && vec3_largest(found->finish->diffuse) <= 0 &&
-             (found->finish->glass > 0 || found->finish->lets_through));
+        bool is_foreign = (space && found->instance_index != space - 1) ||
+                          (found->bsdf->is_specular && vec3_largest(found->bsdf->diffuse) <= 0 &&
+                           (found->bsdf->glass > 0 || found->bsdf->lets_through));
         if (!is_foreign && -vec3_dot(found->normal, direction) > LEAST_FACING_COSINE)
             return true;
         reaches[lane] -= packet->distance[lane];
@@ -93,7 +92,7 @@ uint32_t element_place(struct element *element, const struct scene *scene,
     element->normal = surface.normal;
     element->shading_normal = surface.shading_normal;
     element->offset = surface.offset;
-    element->bulge_height = bulge_of(scene, &surface).height;
+    element->terminator_height = terminator_of(scene, &surface).height;
     element->is_back = surface.is_back;
 
     element->patch = patch_set_find_surface(patches, scene, &surface);
@@ -119,7 +118,7 @@ static bool is_covered(const struct element *element, const struct scene *scene)
     packet_set_ray(&packet, 0, vec3_add_scaled(element->position, element->normal, element->offset),
                    upward, SURVEY_REACH * element_cell_size(element->name.level));
     rays_intersect(scene, &packet);
-    return packet.body[0] != NO_BODY;
+    return packet.instance[0] != NO_INSTANCE;
 }
 
 uint32_t element_survey(struct element *element, const struct scene *scene) {
@@ -139,7 +138,7 @@ uint32_t element_survey(struct element *element, const struct scene *scene) {
     float nearest = SURVEY_REACH * size;
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         /* A gentle slope upward is the surface itself, curving. */
-        bool is_wall = packet.body[lane] != NO_BODY &&
+        bool is_wall = packet.instance[lane] != NO_INSTANCE &&
                        vec3_dot(vec3_normalize(packet_normal(&packet, lane)), element->normal) *
                                (packet_hits_back(&packet, lane) ? -1.0f : 1.0f) <
                            0.8f;
@@ -155,8 +154,8 @@ uint32_t element_survey(struct element *element, const struct scene *scene) {
 
 bool element_sees(const struct element *element, const struct scene *scene,
                   const struct surface *surface) {
-    /* The path rises from the element by what a convex surface can bulge, and comes down to the
-     * point. */
+    /* The path rises from the element by what a convex surface can curve, and comes down to
+     * the point. */
     float lift = 0.6f * vec3_distance(element->position, surface->position) *
                  (0.03f + vec3_distance(element->normal, surface->normal));
     vec3 foot = vec3_add_scaled(element->position, element->normal, element->offset),

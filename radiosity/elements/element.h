@@ -1,17 +1,17 @@
-/* An element is a fine receiver of light, at a corner of a lattice that is fixed in its body.
+/* An element is a fine receiver of light, at a corner of a lattice that is fixed in its instance.
  *
  * Its name alone decides where it stands and what it receives. So it is worked out when a pixel
  * first asks for it, by whichever thread that is, and may be forgotten at any time between frames.
  */
 #ifndef RADIOSITY_ELEMENTS_ELEMENT_H
 #define RADIOSITY_ELEMENTS_ELEMENT_H
-#include "radiosity/hemicube.h"
-#include "radiosity/lamps/direct.h"
+#include "radiosity/lights/direct.h"
+#include "radiosity/solve/hemicube.h"
 
 struct element_name {
-    uint32_t space;    /* 0 for all still bodies together, or a moving body's index plus one */
-    int16_t level;     /* its cell is 2^level wide */
-    uint16_t facing;   /* twice the axis that its side faces along, plus one if against it */
+    uint32_t space;  /* 0 for all still instances together, or a moving instance's index plus one */
+    int16_t level;   /* its cell is 2^level wide */
+    uint16_t facing; /* twice the axis that its side faces along, plus one if against it */
     int32_t corner[2]; /* on the other two axes */
     int32_t slab;      /* on the facing axis */
 };
@@ -19,7 +19,7 @@ struct element_name {
 /* What it holds is worked out in parts, each when first needed. */
 enum element_part {
     PART_SITE,
-    PART_OUTLOOK,
+    PART_HORIZON,
     PART_DIRECT,
     PART_QUICK,
     PART_SMOOTH,
@@ -38,7 +38,7 @@ struct element {
     bool exists; /* a surface of its facing is near */
     bool is_back;
     vec3 position, normal, shading_normal;
-    float offset, bulge_height;
+    float offset, terminator_height;
     uint32_t patch;
     vec3 tangents[2];
     bool is_covered;    /* something is close above it, so it may be inside a solid */
@@ -56,8 +56,8 @@ static inline struct irradiance *element_light(struct element *element, enum ele
     return &element->lights[part - PART_DIRECT];
 }
 
-static inline uint32_t element_space(const struct scene *scene, uint32_t body_index) {
-    return scene->bodies[body_index].is_moving ? body_index + 1 : 0;
+static inline uint32_t element_space(const struct scene *scene, uint32_t instance_index) {
+    return scene->instances[instance_index].is_moving ? instance_index + 1 : 0;
 }
 
 /* The frame in which a space's lattice is fixed. */

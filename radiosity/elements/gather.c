@@ -76,9 +76,9 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
     color4 colors[PACKET_SIZE];
     for (int cell = 0; cell < PACKET_SIZE; cell++)
         colors[cell] = gather->sent[block->targets[cell]];
-    for (const struct relay *relay = block->relays; relay < block->relays + block->relay_count;
-         relay++)
-        colors[relay->cell] += gather->sent[relay->target] * color4_from(relay->weight);
+    for (const struct extension *extension = block->extensions;
+         extension < block->extensions + block->extension_count; extension++)
+        colors[extension->cell] += gather->sent[extension->target] * color4_from(extension->weight);
     struct block_sums sums = {0};
     float radiance[PACKET_SIZE + 4] = {0}, energy = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {

@@ -3,7 +3,7 @@
 #ifndef RADIOSITY_ELEMENTS_GATHER_H
 #define RADIOSITY_ELEMENTS_GATHER_H
 #include "radiosity/elements/guide.h"
-#include "radiosity/lamps/direct.h"
+#include "radiosity/lights/direct.h"
 
 enum { GATHER_DEEPEST_FIRST_LEVEL = 3 };
 

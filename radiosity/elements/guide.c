@@ -34,23 +34,23 @@ static void add_bright(struct pools *pools, struct bearing bearing, float energy
     pool->energy += energy;
 }
 
-static struct beacons strongest_pools(struct pools *pools) {
-    struct beacons beacons = {0};
-    for (; pools->count && beacons.count < MOST_BEACONS; beacons.count++) {
+static struct guide_lobes strongest_pools(struct pools *pools) {
+    struct guide_lobes guide_lobes = {0};
+    for (; pools->count && guide_lobes.count < MOST_GUIDE_LOBES; guide_lobes.count++) {
         struct pool *best = pools->items;
         for (struct pool *pool = pools->items; pool < pools->items + pools->count; pool++)
             best = pool->energy > best->energy ? pool : best;
-        beacons.energies[beacons.count] = best->energy;
+        guide_lobes.energies[guide_lobes.count] = best->energy;
         for (int axis = 0; axis < 3; axis++)
-            beacons.bearings[beacons.count].axis[axis] =
+            guide_lobes.bearings[guide_lobes.count].axis[axis] =
                 (int8_t)float_clamp(best->direction.axis[axis] / best->energy, -127, 127);
         *best = pools->items[--pools->count];
     }
-    return beacons;
+    return guide_lobes;
 }
 
-struct beacons beacons_from_row(const struct form_factor_row *row, const color4 *sent,
-                                float mean_radiance) {
+struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const color4 *sent,
+                                        float mean_radiance) {
     struct pools pools; /* the items are filled as they are used */
     memset(pools.slots, 0, sizeof pools.slots);
     pools.count = 0;
@@ -69,12 +69,13 @@ struct beacons beacons_from_row(const struct form_factor_row *row, const color4 
     return strongest_pools(&pools);
 }
 
-struct guide guide_from_beacons(const struct beacons *beacons, const struct affine *frame) {
+struct guide guide_from_guide_lobes(const struct guide_lobes *guide_lobes,
+                                    const struct affine *frame) {
     struct guide guide = {0};
-    for (uint32_t index = 0; index < beacons->count; index++) {
-        vec3 local = affine_transposed(frame, bearing_direction(beacons->bearings[index]));
+    for (uint32_t index = 0; index < guide_lobes->count; index++) {
+        vec3 local = affine_transposed(frame, bearing_direction(guide_lobes->bearings[index]));
         if (local.z > 0)
-            guide.energies[hemicube_quarter_toward(local)] += beacons->energies[index];
+            guide.energies[hemicube_quarter_toward(local)] += guide_lobes->energies[index];
     }
     return guide;
 }

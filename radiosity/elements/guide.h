@@ -2,14 +2,14 @@
  * only the blocks whose cells differ would never find a window that all its first cells miss. */
 #ifndef RADIOSITY_ELEMENTS_GUIDE_H
 #define RADIOSITY_ELEMENTS_GUIDE_H
-#include "radiosity/solver.h"
+#include "radiosity/solve/solver.h"
 
-enum { MOST_BEACONS = 24 };
+enum { MOST_GUIDE_LOBES = 24 };
 
 /* The bright things that a patch saw. An energy is a sum of form factor times squared radiance. */
-struct beacons {
-    float energies[MOST_BEACONS];
-    struct bearing bearings[MOST_BEACONS];
+struct guide_lobes {
+    float energies[MOST_GUIDE_LOBES];
+    struct bearing bearings[MOST_GUIDE_LOBES];
     uint32_t count;
 };
 
@@ -18,9 +18,10 @@ struct guide {
     float energies[4 * HEMICUBE_ROOT_COUNT];
 };
 
-struct beacons beacons_from_row(const struct form_factor_row *row, const color4 *sent,
-                                float mean_radiance);
-struct guide guide_from_beacons(const struct beacons *beacons, const struct affine *frame);
+struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const color4 *sent,
+                                        float mean_radiance);
+struct guide guide_from_guide_lobes(const struct guide_lobes *guide_lobes,
+                                    const struct affine *frame);
 /* 0 for blocks finer than the guide. */
 float guide_energy(const struct guide *guide, struct block_name name);
 #endif

@@ -238,14 +238,14 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
     struct direct_query query = {
         .position = surface_ray_origin(surface, surface->normal),
         .normal = surface->shading_normal,
-        .bulge = bulge_of(lighting->scene, surface),
+        .terminator = terminator_of(lighting->scene, surface),
         .origins = origins,
         .origin_count = receiver->point_count,
         .pixel_width = receiver->footprint,
         .other_irradiance =
             vec3_mean(irradiance_from_radiance(lighting_ambient(lighting, surface))),
         .seed = receiver->seed,
-        .is_timed = !lighting->scene->bodies[surface->body_index].is_moving,
+        .is_timed = !lighting->scene->instances[surface->instance_index].is_moving,
         .settings = lighting->settings.pixel_shadows};
     query.settings.most_ray_count =
         (uint32_t)((float)query.settings.most_ray_count * importance) + 1;
@@ -300,15 +300,15 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
     blend.reader = reader;
     blend.receiver = receiver;
     blend.surface = surface;
-    blend.smooth_normal = vec3_subtract(surface->shading_normal, surface->relief);
+    blend.smooth_normal = vec3_subtract(surface->shading_normal, surface->bump);
     blend.smooth_pixels = INFINITY;
     blend.patch_direct = blend.patch_gathered = -1;
-    blend.name.space = element_space(lighting->scene, surface->body_index);
+    blend.name.space = element_space(lighting->scene, surface->instance_index);
     const struct affine *frame = element_space_frame(lighting->scene, blend.name.space);
     blend.position = affine_transposed(frame, vec3_subtract(surface->position, frame->translation));
     blend.normal = affine_transposed(frame, surface->normal);
 
-    blend.reflectance = vec3_mean(finish_diffuse(surface->finish->plain, surface->vertex_color));
+    blend.reflectance = vec3_mean(bsdf_diffuse(surface->bsdf->plain, surface->vertex_color));
     /* Cells cannot be finer than the coordinates are. */
     float footprint = float_clamp(
         receiver->footprint, 0x1p-19f * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);

@@ -4,8 +4,8 @@
 #include "radiosity/elements/gather.h"
 #include "radiosity/elements/smooth.h"
 
-/* What the few shadow rays to glows leave, as a share of their light. */
-#define GLOW_NOISE 0.03f
+/* What the few shadow rays to virtual lights leave, as a share of their light. */
+#define VIRTUAL_LIGHT_NOISE 0.03f
 
 enum { ORIGIN_COUNT = 32, CENTRAL_ORIGIN_COUNT = 4 };
 
@@ -36,7 +36,7 @@ static struct irradiance receive_lamps(const struct lighting *lighting,
     vec3 origins[ORIGIN_COUNT];
     query.position = vec3_add_scaled(element->position, element->normal, element->offset);
     query.normal = element->shading_normal;
-    query.bulge = (struct bulge){element->normal, element->bulge_height, false};
+    query.terminator = (struct terminator){element->normal, element->terminator_height, false};
     query.origins = origins;
     query.origin_count = ORIGIN_COUNT;
     query.is_timed = !element->name.space;
@@ -55,13 +55,15 @@ static struct irradiance receive_direct(struct lighting_reader *reader, struct e
                          &reader->statistics.ray_count[STAGE_SHADOWS]);
 }
 
-/* The glows' error is already a share of the sum. */
-static struct irradiance add_glows(struct irradiance gathered, struct irradiance glows) {
-    vec3 sum = vec3_add(gathered.value, glows.value);
-    float share = vec3_mean(sum) > 0 ? vec3_mean(glows.value) / vec3_mean(sum) : 0;
-    return (struct irradiance){sum, vec3_blend(gathered.tilt, glows.tilt, share),
-                               gathered.error * (1 - share) + glows.error,
-                               gathered.noise + GLOW_NOISE * vec3_mean(glows.value)};
+/* The virtual lights' error is already a share of the sum. */
+static struct irradiance add_virtual_lights(struct irradiance gathered,
+                                            struct irradiance virtual_lights) {
+    vec3 sum = vec3_add(gathered.value, virtual_lights.value);
+    float share = vec3_mean(sum) > 0 ? vec3_mean(virtual_lights.value) / vec3_mean(sum) : 0;
+    return (struct irradiance){sum, vec3_blend(gathered.tilt, virtual_lights.tilt, share),
+                               gathered.error * (1 - share) + virtual_lights.error,
+                               gathered.noise +
+                                   VIRTUAL_LIGHT_NOISE * vec3_mean(virtual_lights.value)};
 }
 
 static struct irradiance receive_gathered(struct lighting_reader *reader, struct element *element,
@@ -89,19 +91,21 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         /* Only a part of the patch's direct light is counted on, as the element may be in its
            shade. */
         .other_irradiance = 0.3f * mean_irradiance(terms->lamp_radiance + terms->caustic_radiance +
-                                                   terms->glow_radiance),
-        .patch_radiance = lighting->settings.light == LIGHT_ALL
-                              ? ambient_radiance - vec3_mean(color4_to_vec3(terms->glow_radiance))
-                              : 0,
-        .guide = guide_from_beacons(&lighting->beacons[element->patch], &hemicube.frame)};
+                                                   terms->virtual_light_radiance),
+        .patch_radiance =
+            lighting->settings.light == LIGHT_ALL
+                ? ambient_radiance - vec3_mean(color4_to_vec3(terms->virtual_light_radiance))
+                : 0,
+        .guide = guide_from_guide_lobes(&lighting->guide_lobes[element->patch], &hemicube.frame)};
     reader->statistics.element_count++;
     struct irradiance gathered = gather_light(&hemicube, &query);
-    if (!lighting->sources.glows.node_count)
+    if (!lighting->sources.virtual_lights.node_count)
         return gathered;
-    struct direct_query glow_query = {.other_irradiance = vec3_mean(gathered.value),
-                                      .settings = settings.glow_shadows};
-    return add_glows(gathered, receive_lamps(lighting, element, &lighting->sources.glows,
-                                             glow_query, hemicube.ray_count));
+    struct direct_query virtual_light_query = {.other_irradiance = vec3_mean(gathered.value),
+                                               .settings = settings.virtual_light_shadows};
+    return add_virtual_lights(gathered,
+                              receive_lamps(lighting, element, &lighting->sources.virtual_lights,
+                                            virtual_light_query, hemicube.ray_count));
 }
 
 void element_work_out(struct lighting_reader *reader, struct element *element,
@@ -114,14 +118,14 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
     }
     /* Shadow rays start short of the walls, and photons count only there. */
     if (part == PART_DIRECT || part == PART_CAUSTIC ||
-        (part > PART_DIRECT && lighting->sources.glows.node_count))
-        element_need(reader, element, PART_OUTLOOK);
+        (part > PART_DIRECT && lighting->sources.virtual_lights.node_count))
+        element_need(reader, element, PART_HORIZON);
     enum stage stage = part == PART_DIRECT ? STAGE_SHADOWS : STAGE_ELEMENTS;
     double start = statistics_clock();
     if (part == PART_SITE)
         reader->statistics.ray_count[stage] +=
             element_place(element, lighting->scene, lighting->patches);
-    else if (part == PART_OUTLOOK)
+    else if (part == PART_HORIZON)
         reader->statistics.ray_count[stage] += element_survey(element, lighting->scene);
     else if (part == PART_QUICK)
         *element_light(element, part) =

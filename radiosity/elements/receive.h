@@ -8,12 +8,12 @@
 void element_work_out(struct lighting_reader *reader, struct element *element,
                       enum element_part part);
 
-/* That which the part has when it is up to date. A site among the still bodies holds for the whole
- * movie. */
+/* That which the part has when it is up to date. A site among the still instances holds for the
+ * whole movie. */
 static inline uint32_t element_version(const struct lighting *lighting,
                                        const struct element *element, enum element_part part) {
     return part == PART_SITE && !element->name.space ? 1
-           : part <= PART_OUTLOOK                    ? lighting->shape_version
+           : part <= PART_HORIZON                    ? lighting->shape_version
                                                      : lighting->light_version;
 }
 

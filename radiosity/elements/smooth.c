@@ -85,7 +85,7 @@ static bool pair_light(struct lighting_reader *reader, const struct element *ele
 }
 
 struct irradiance smooth_light(struct lighting_reader *reader, struct element *element) {
-    element_need(reader, element, PART_OUTLOOK);
+    element_need(reader, element, PART_HORIZON);
     element_need(reader, element, PART_QUICK);
     struct irradiance own = *element_light(element, PART_QUICK), means[PAIR_COUNT];
     float weights[PAIR_COUNT], variance = variance_of(&own), weight_sum = 1;

@@ -1,6 +1,6 @@
 #include "radiosity/patches/contrast.h"
 
-#include "radiosity/lamps/direct.h"
+#include "radiosity/lights/direct.h"
 
 enum { POINT_COUNT = 8, SKY_RAY_COUNT = 8 };
 

@@ -2,7 +2,7 @@
  * that is half outdoors, or the ceiling over a lamp. It judges the light at the movie's start. */
 #ifndef RADIOSITY_PATCHES_CONTRAST_H
 #define RADIOSITY_PATCHES_CONTRAST_H
-#include "radiosity/lamps/lamps.h"
+#include "radiosity/lights/lamps.h"
 #include "radiosity/patches/patches.h"
 
 /* `area_share` is the patch's area over that of a full one. */

@@ -15,10 +15,10 @@ enum { MOST_CELLS_ALONG = 1024, MOST_WALL_CUTS = 4, MOST_HALVINGS = 48, MOST_CON
 
 struct job {
     const struct cutter *cutter;
-    const struct body *body;
+    const struct instance *instance;
     vec3 scale;
     float grid_size;
-    struct cut_sheet *result;
+    struct cut_chart *result;
 };
 
 struct region {
@@ -40,8 +40,8 @@ static vec3 mean_vertex_color(const struct mesh *mesh, const struct patch *patch
 
 static struct patch make_patch(const struct job *job, struct region region, float area,
                                float full_area) {
-    const struct mesh *mesh = job->body->mesh;
-    struct patch patch = {.body_index = job->cutter->body_index,
+    const struct mesh *mesh = job->instance->mesh;
+    struct patch patch = {.instance_index = job->cutter->instance_index,
                           .material_index =
                               mesh->triangle_materials[region.pieces->items[0].triangle],
                           .is_back = region.is_back,
@@ -52,7 +52,7 @@ static struct patch make_patch(const struct job *job, struct region region, floa
     return patch;
 }
 
-static bool add_patch(struct cut_sheet *result, const struct patch *patch, uint32_t *link) {
+static bool add_patch(struct cut_chart *result, const struct patch *patch, uint32_t *link) {
     if (!ARRAY_RESERVE(result->patches, result->patch_capacity, result->patch_count + 1))
         return false;
     *link = (uint32_t)result->patch_count++;
@@ -61,10 +61,10 @@ static bool add_patch(struct cut_sheet *result, const struct patch *patch, uint3
 }
 
 static float wanted_size(const struct job *job, const struct pieces_summary *summary, vec3 extent) {
-    if (job->body->is_moving)
+    if (job->instance->is_moving)
         return job->grid_size;
     vec3 center =
-        affine_point(&job->body->to_scene, vec3_blend(summary->lower, summary->upper, 0.5f));
+        affine_point(&job->instance->to_scene, vec3_blend(summary->lower, summary->upper, 0.5f));
     return sizing_at(job->cutter->sizing, center, vec3_length(extent) / 2);
 }
 
@@ -88,11 +88,11 @@ static bool choose_cut(const struct job *job, struct region *region, const struc
         return false;
     bool is_flat = vec3_length(summary->area_vector) > 0.98f * summary->area;
     if (is_flat && region->wall_cuts < MOST_WALL_CUTS &&
-        walls_find(cutter->scene, cutter->body_index, region->pieces, region->is_back, plane)) {
+        walls_find(cutter->scene, cutter->instance_index, region->pieces, region->is_back, plane)) {
         region->wall_cuts++;
         return true;
     }
-    if (job->body->is_moving || region->contrast_cuts == MOST_CONTRAST_CUTS ||
+    if (job->instance->is_moving || region->contrast_cuts == MOST_CONTRAST_CUTS ||
         !contrast_is_high(cutter->scene, cutter->lamps, patch, area_share, cutter->sizing->area))
         return false;
     region->contrast_cuts++;
@@ -109,7 +109,7 @@ static bool add_fork(const struct job *job, struct region region, struct plane p
         if (!cut_region(job, region, &fork.links[half]))
             return false;
     }
-    struct cut_sheet *result = job->result;
+    struct cut_chart *result = job->result;
     if (!ARRAY_RESERVE(result->forks, result->fork_capacity, result->fork_count + 1))
         return false;
     *link = LINK_IS_FORK | (uint32_t)result->fork_count;
@@ -140,7 +140,7 @@ struct cell_range {
 
 /* Halves the range until it is one cell, so that a triangle is clipped only log(cells) times. */
 static bool cut_cells(const struct job *job, const struct pieces *pieces, struct cell_range range) {
-    const struct sheet_grid *grid = &job->result->grid;
+    const struct chart_grid *grid = &job->result->grid;
     if (!pieces->count)
         return true;
     if (range.count[0] == 1 && range.count[1] == 1) {
@@ -166,10 +166,10 @@ static bool cut_cells(const struct job *job, const struct pieces *pieces, struct
     return has_memory;
 }
 
-static struct sheet_grid lay_grid(const struct job *job, const struct pieces *pieces) {
+static struct chart_grid lay_grid(const struct job *job, const struct pieces *pieces) {
     struct pieces_summary summary = pieces_summarize(pieces, vec3_all(1));
     int facing_axis = vec3_largest_axis(vec3_abs(summary.area_vector));
-    struct sheet_grid grid = {0};
+    struct chart_grid grid = {0};
     for (int side = 0; side < 2; side++) {
         int axis = (facing_axis + 1 + side) % 3;
         float extent = summary.upper.axis[axis] - summary.lower.axis[axis];
@@ -184,18 +184,18 @@ static struct sheet_grid lay_grid(const struct job *job, const struct pieces *pi
 }
 
 /* Rounding can put a hit just inside a cell that holds no surface; it takes a neighbour's links. */
-static void fill_empty_cells(struct cut_sheet *sheet) {
-    uint32_t *links = sheet->links;
-    for (size_t index = 2; index < sheet->link_count; index++)
+static void fill_empty_cells(struct cut_chart *chart) {
+    uint32_t *links = chart->links;
+    for (size_t index = 2; index < chart->link_count; index++)
         if (links[index] == NO_LINK)
             links[index] = links[index - 2];
-    for (size_t index = sheet->link_count - 2; index-- > 0;)
+    for (size_t index = chart->link_count - 2; index-- > 0;)
         if (links[index] == NO_LINK)
             links[index] = links[index + 2];
 }
 
 static bool cut_pieces(const struct job *job, const struct pieces *pieces) {
-    struct cut_sheet *result = job->result;
+    struct cut_chart *result = job->result;
     result->grid = lay_grid(job, pieces);
     struct cell_range range = {
         .count = {result->grid.last_cell[0] + 1u, result->grid.last_cell[1] + 1u}};
@@ -211,30 +211,31 @@ static bool cut_pieces(const struct job *job, const struct pieces *pieces) {
     return true;
 }
 
-bool cutter_run(const struct cutter *cutter, struct cut_sheet *result) {
-    const struct body *body = &cutter->scene->bodies[cutter->body_index];
-    struct job job = {cutter, body, cutter->sizing->body_scales[cutter->body_index],
-                      sizing_for_body(cutter->sizing, cutter->scene, cutter->body_index), result};
-    const uint32_t *start = &cutter->sheets->starts[cutter->sheet_index];
+bool cutter_run(const struct cutter *cutter, struct cut_chart *result) {
+    const struct instance *instance = &cutter->scene->instances[cutter->instance_index];
+    struct job job = {cutter, instance, cutter->sizing->instance_scales[cutter->instance_index],
+                      sizing_for_instance(cutter->sizing, cutter->scene, cutter->instance_index),
+                      result};
+    const uint32_t *start = &cutter->charts->starts[cutter->chart_index];
     struct pieces pieces = {.count = start[1] - start[0]};
     pieces.items = array_create(pieces.count, sizeof *pieces.items);
     if (!pieces.items)
         return false;
     for (size_t index = 0; index < pieces.count; index++) {
         struct piece *piece = &pieces.items[index];
-        piece->triangle = cutter->sheets->triangles[start[0] + index];
+        piece->triangle = cutter->charts->triangles[start[0] + index];
         for (int corner = 0; corner < 3; corner++)
             piece->corners[corner] =
-                body->mesh->positions[body->mesh->triangles[piece->triangle][corner]];
+                instance->mesh->positions[instance->mesh->triangles[piece->triangle][corner]];
     }
     bool has_memory = cut_pieces(&job, &pieces);
     free(pieces.items);
     return has_memory;
 }
 
-void cut_sheet_clear(struct cut_sheet *sheet) {
-    free(sheet->links);
-    free(sheet->patches);
-    free(sheet->forks);
-    *sheet = (struct cut_sheet){0};
+void cut_chart_clear(struct cut_chart *chart) {
+    free(chart->links);
+    free(chart->patches);
+    free(chart->forks);
+    *chart = (struct cut_chart){0};
 }

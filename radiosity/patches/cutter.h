@@ -1,14 +1,14 @@
-/* Cuts one sheet of one body into patches: by a grid, finer at the foci and in uneven light, and
- * along any wall that stands on it, since a patch that ran under a wall would carry light from one
- * room to the next. */
+/* Cuts one chart of one instance into patches: by a grid, finer at the foci and in uneven light,
+ * and along any wall that stands on it, since a patch that ran under a wall would carry light from
+ * one room to the next. */
 #ifndef RADIOSITY_PATCHES_CUTTER_H
 #define RADIOSITY_PATCHES_CUTTER_H
 #include "radiosity/patches/contrast.h"
 #include "radiosity/patches/sizing.h"
 
 /* Its links count from its own first patch and fork. */
-struct cut_sheet {
-    struct sheet_grid grid;
+struct cut_chart {
+    struct chart_grid grid;
     uint32_t *links;
     struct patch *patches;
     struct fork *forks;
@@ -20,11 +20,11 @@ struct cutter {
     const struct scene *scene;
     const struct sizing *sizing;
     const struct lamps *lamps;
-    const struct sheets *sheets;
-    uint32_t body_index, sheet_index;
+    const struct charts *charts;
+    uint32_t instance_index, chart_index;
 };
 
-/* `result` starts zeroed, and needs cut_sheet_clear either way. False if memory runs out. */
-bool cutter_run(const struct cutter *cutter, struct cut_sheet *result);
-void cut_sheet_clear(struct cut_sheet *sheet);
+/* `result` starts zeroed, and needs cut_chart_clear either way. False if memory runs out. */
+bool cutter_run(const struct cutter *cutter, struct cut_chart *result);
+void cut_chart_clear(struct cut_chart *chart);
 #endif

@@ -18,24 +18,24 @@ struct cutting {
     struct sizing sizing;
     struct lamps lamps;
     struct cutter *cutters;
-    struct cut_sheet *results;
+    struct cut_chart *results;
     size_t count;
 };
 
-static bool ever_shows(const struct body *body) {
-    return body->is_moving || body->is_visible;
+static bool ever_shows(const struct instance *instance) {
+    return instance->is_moving || instance->is_visible;
 }
 
-/* Copies of a mesh share its sheets, made for the largest of them. */
-static bool build_sheets(struct patch_set *set, const struct cutting *cutting) {
+/* Copies of a mesh share its charts, made for the largest of them. */
+static bool build_charts(struct patch_set *set, const struct cutting *cutting) {
     const struct scene *scene = cutting->scene;
     vec3 *scales = array_create(set->mesh_count, sizeof *scales);
     if (!scales)
         return false;
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        vec3 *scale = &scales[scene->bodies[index].mesh_index];
-        if (ever_shows(&scene->bodies[index]))
-            *scale = vec3_max(*scale, cutting->sizing.body_scales[index]);
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        vec3 *scale = &scales[scene->instances[index].mesh_index];
+        if (ever_shows(&scene->instances[index]))
+            *scale = vec3_max(*scale, cutting->sizing.instance_scales[index]);
     }
     bool has_memory = true;
     float size = cutting->sizing.smallest_size;
@@ -44,7 +44,7 @@ static bool build_sheets(struct patch_set *set, const struct cutting *cutting) {
         vec3 scale = scales[index];
         if (scale.x > 0)
             has_memory = has_memory &&
-                         sheets_build(&set->mesh_sheets[index], scene->movie->meshes[index],
+                         charts_build(&set->mesh_charts[index], scene->movie->meshes[index],
                                       vec3_make(size / scale.x, size / scale.y, size / scale.z));
     }
     free(scales);
@@ -53,22 +53,23 @@ static bool build_sheets(struct patch_set *set, const struct cutting *cutting) {
 
 static bool plan_cutters(struct patch_set *set, struct cutting *cutting) {
     const struct scene *scene = cutting->scene;
-    for (uint32_t index = 0; index < scene->body_count; index++)
-        if (ever_shows(&scene->bodies[index]))
-            cutting->count += set->mesh_sheets[scene->bodies[index].mesh_index].count;
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (ever_shows(&scene->instances[index]))
+            cutting->count += set->mesh_charts[scene->instances[index].mesh_index].count;
     cutting->cutters = array_create(cutting->count, sizeof *cutting->cutters);
     cutting->results = array_create(cutting->count, sizeof *cutting->results);
     set->grids = array_create(cutting->count, sizeof *set->grids);
     if (!cutting->cutters || !cutting->results || !set->grids)
         return false;
     size_t next = 0;
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        const struct sheets *sheets = &set->mesh_sheets[scene->bodies[index].mesh_index];
-        set->body_grids[index] = (struct body_grids){sheets->triangle_sheets, set->grids + next};
-        for (uint32_t sheet = 0; sheet < sheets->count && ever_shows(&scene->bodies[index]);
-             sheet++)
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct charts *charts = &set->mesh_charts[scene->instances[index].mesh_index];
+        set->instance_grids[index] =
+            (struct instance_grids){charts->triangle_charts, set->grids + next};
+        for (uint32_t chart = 0; chart < charts->count && ever_shows(&scene->instances[index]);
+             chart++)
             cutting->cutters[next++] =
-                (struct cutter){scene, &cutting->sizing, &cutting->lamps, sheets, index, sheet};
+                (struct cutter){scene, &cutting->sizing, &cutting->lamps, charts, index, chart};
     }
     return true;
 }
@@ -85,33 +86,33 @@ struct totals {
     size_t patch_count, fork_count, link_count;
 };
 
-static void count_sheet(struct totals *totals, const struct cut_sheet *sheet) {
-    totals->patch_count += sheet->patch_count;
-    totals->fork_count += sheet->fork_count;
-    totals->link_count += sheet->link_count;
+static void count_chart(struct totals *totals, const struct cut_chart *chart) {
+    totals->patch_count += chart->patch_count;
+    totals->fork_count += chart->fork_count;
+    totals->link_count += chart->link_count;
 }
 
 static uint32_t shift_link(uint32_t link, struct totals before) {
     return link + (uint32_t)(link & LINK_IS_FORK ? before.fork_count : before.patch_count);
 }
 
-static void append_sheet(struct patch_set *set, const struct cut_sheet *sheet,
+static void append_chart(struct patch_set *set, const struct cut_chart *chart,
                          struct totals before) {
-    for (size_t index = 0; index < sheet->patch_count; index++)
-        set->patches[before.patch_count + index] = sheet->patches[index];
-    for (size_t index = 0; index < sheet->link_count; index++)
-        set->links[before.link_count + index] = shift_link(sheet->links[index], before);
-    for (size_t index = 0; index < sheet->fork_count; index++) {
-        const struct fork *fork = &sheet->forks[index];
+    for (size_t index = 0; index < chart->patch_count; index++)
+        set->patches[before.patch_count + index] = chart->patches[index];
+    for (size_t index = 0; index < chart->link_count; index++)
+        set->links[before.link_count + index] = shift_link(chart->links[index], before);
+    for (size_t index = 0; index < chart->fork_count; index++) {
+        const struct fork *fork = &chart->forks[index];
         set->forks[before.fork_count + index] = (struct fork){
             fork->plane, {shift_link(fork->links[0], before), shift_link(fork->links[1], before)}};
     }
 }
 
-static bool join_sheets(struct patch_set *set, struct cutting *cutting) {
+static bool join_charts(struct patch_set *set, struct cutting *cutting) {
     struct totals totals = {0};
     for (size_t index = 0; index < cutting->count; index++)
-        count_sheet(&totals, &cutting->results[index]);
+        count_chart(&totals, &cutting->results[index]);
     if (totals.patch_count > MOST_PATCHES || totals.link_count > UINT32_MAX)
         return false;
     set->count = (uint32_t)totals.patch_count;
@@ -122,34 +123,35 @@ static bool join_sheets(struct patch_set *set, struct cutting *cutting) {
         return false;
     struct totals before = {0};
     for (size_t index = 0; index < cutting->count; index++) {
-        struct cut_sheet *sheet = &cutting->results[index];
-        set->grids[index] = sheet->grid;
+        struct cut_chart *chart = &cutting->results[index];
+        set->grids[index] = chart->grid;
         set->grids[index].first_link = (uint32_t)before.link_count;
-        append_sheet(set, sheet, before);
-        count_sheet(&before, sheet);
-        cut_sheet_clear(sheet);
+        append_chart(set, chart, before);
+        count_chart(&before, chart);
+        cut_chart_clear(chart);
     }
     return true;
 }
 
 static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t patch_count) {
     set->mesh_count = scene->movie->mesh_count;
-    set->mesh_sheets = array_create(set->mesh_count, sizeof *set->mesh_sheets);
-    set->body_grids = array_create(scene->body_count, sizeof *set->body_grids);
+    set->mesh_charts = array_create(set->mesh_count, sizeof *set->mesh_charts);
+    set->instance_grids = array_create(scene->instance_count, sizeof *set->instance_grids);
     struct cutting cutting = {.scene = scene};
-    bool has_memory =
-        set->mesh_sheets && set->body_grids && sizing_build(&cutting.sizing, scene, patch_count) &&
-        lamps_build(&cutting.lamps, scene, cutting.sizing.area) && build_sheets(set, &cutting) &&
-        plan_cutters(set, &cutting) && run_cutters(&cutting) && join_sheets(set, &cutting);
+    bool has_memory = set->mesh_charts && set->instance_grids &&
+                      sizing_build(&cutting.sizing, scene, patch_count) &&
+                      lamps_build(&cutting.lamps, scene, cutting.sizing.area) &&
+                      build_charts(set, &cutting) && plan_cutters(set, &cutting) &&
+                      run_cutters(&cutting) && join_charts(set, &cutting);
     for (size_t index = 0; cutting.results && index < cutting.count; index++)
-        cut_sheet_clear(&cutting.results[index]);
+        cut_chart_clear(&cutting.results[index]);
     free(cutting.results);
     free(cutting.cutters);
     set->area = cutting.sizing.area;
     set->area_in_view =
         (double)patch_count * cutting.sizing.smallest_size * cutting.sizing.smallest_size;
-    set->body_scales = cutting.sizing.body_scales;
-    cutting.sizing.body_scales = NULL;
+    set->instance_scales = cutting.sizing.instance_scales;
+    cutting.sizing.instance_scales = NULL;
     set->near_distance = 0.75f * cutting.sizing.patch_size;
     lamps_clear(&cutting.lamps);
     sizing_clear(&cutting.sizing);
@@ -174,14 +176,15 @@ static bool has_plain_view(const struct patch *patch, const struct scene *scene)
     rays_intersect_still(scene, &packet);
     int close_count = 0, sky_count = 0;
     for (int lane = 0; lane < PATCH_POINT_COUNT; lane++) {
-        sky_count += packet.body[lane] == NO_BODY;
+        sky_count += packet.instance[lane] == NO_INSTANCE;
         /* Only within a solid: in a crevice, all the light comes by the few rays that escape. */
         close_count +=
             (patch->is_back || packet_hits_back(&packet, lane)) &&
             packet.distance[lane] < SHUT_IN_WIDTHS * sqrtf(patch->area) &&
-            !body_finish(&scene->bodies[packet.body[lane]], packet.triangle[lane])->is_specular;
+            !instance_bsdf(&scene->instances[packet.instance[lane]], packet.triangle[lane])
+                 ->is_specular;
     }
-    /* A patch in the open may yet see a moving body, or a map on the sky. The back of a wall is
+    /* A patch in the open may yet see a moving instance, or a map on the sky. The back of a wall is
      * seldom in view. */
     return close_count == PATCH_POINT_COUNT ||
            (sky_count == PATCH_POINT_COUNT && !scene->dome.map &&
@@ -192,9 +195,9 @@ static void find_plain_views(struct patch_set *set, const struct scene *scene) {
 #pragma omp parallel for schedule(dynamic, 64)
     for (uint32_t index = 0; index < set->count; index++) {
         struct patch *patch = &set->patches[index];
-        const struct body *body = &scene->bodies[patch->body_index];
-        patch->has_plain_view = !patch->is_small && body->is_visible && !body->is_moving &&
-                                patch_finish(patch, scene)->translucent == 0 &&
+        const struct instance *instance = &scene->instances[patch->instance_index];
+        patch->has_plain_view = !patch->is_small && instance->is_visible && !instance->is_moving &&
+                                patch_bsdf(patch, scene)->translucent == 0 &&
                                 has_plain_view(patch, scene);
     }
 }
@@ -214,11 +217,11 @@ struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_cou
 void patch_set_destroy(struct patch_set *set) {
     if (!set)
         return;
-    for (uint32_t index = 0; set->mesh_sheets && index < set->mesh_count; index++)
-        sheets_clear(&set->mesh_sheets[index]);
-    free(set->mesh_sheets);
-    free(set->body_scales);
-    free(set->body_grids);
+    for (uint32_t index = 0; set->mesh_charts && index < set->mesh_count; index++)
+        charts_clear(&set->mesh_charts[index]);
+    free(set->mesh_charts);
+    free(set->instance_scales);
+    free(set->instance_grids);
     free(set->grids);
     free(set->links);
     free(set->forks);
@@ -239,33 +242,34 @@ vec3 piece_point_weights(const struct mesh *mesh, const struct piece_point *poin
 
 struct surface patch_surface(const struct patch *patch, const struct scene *scene,
                              uint32_t point_index) {
-    const struct body *body = &scene->bodies[patch->body_index];
+    const struct instance *instance = &scene->instances[patch->instance_index];
     const struct piece_point *point = &patch->points[point_index];
-    vec3 front = body_normal_to_scene(
-             body, vec3_normalize(mesh_triangle_normal(body->mesh, point->triangle))),
+    vec3 front = instance_normal_to_scene(
+             instance, vec3_normalize(mesh_triangle_normal(instance->mesh, point->triangle))),
          corners[3];
     if (vec3_dot(front, front) == 0)
         front = vec3_make(0, 0, 1);
-    body_triangle_corners(body, point->triangle, corners);
-    struct surface surface = {.position = affine_point(&body->to_scene, point->position),
+    instance_triangle_corners(instance, point->triangle, corners);
+    struct surface surface = {.position = affine_point(&instance->to_scene, point->position),
                               .normal = front,
                               .shading_normal = front,
                               .vertex_color = patch->vertex_color,
-                              .body_index = patch->body_index,
+                              .instance_index = patch->instance_index,
                               .triangle = point->triangle,
-                              .finish = patch_finish(patch, scene)};
+                              .bsdf = patch_bsdf(patch, scene)};
     /* Each cut rounded the point, in local space. */
     surface.position = vec3_add_scaled(
         surface.position, front, vec3_dot(vec3_subtract(corners[0], surface.position), front));
-    surface.offset = body_ray_offset(body, corners, surface.position, front);
+    surface.offset = instance_ray_offset(instance, corners, surface.position, front);
     return patch->is_back ? surface_other_side(surface) : surface;
 }
 
 uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scene, vec3 position) {
-    const struct body *body = &scene->bodies[patch->body_index];
-    vec3 local = affine_point(&body->to_local, position), scale;
+    const struct instance *instance = &scene->instances[patch->instance_index];
+    vec3 local = affine_point(&instance->to_local, position), scale;
     for (int axis = 0; axis < 3; axis++)
-        scale.axis[axis] = vec3_dot(body->to_scene.column[axis], body->to_scene.column[axis]);
+        scale.axis[axis] =
+            vec3_dot(instance->to_scene.column[axis], instance->to_scene.column[axis]);
     /* A float that is not negative sorts as its bits do, so the index can ride in the lowest. */
     int32_t best = INT32_MAX;
     for (int32_t index = 0; index < PATCH_POINT_COUNT; index++) {

@@ -1,19 +1,19 @@
-/* The senders of pass one. A patch is one side of a part of a body. It is cut once, in the body's
- * local space, so it moves with the body and is the same in every frame. */
+/* The senders of pass one. A patch is one side of a part of an instance. It is cut once, in the
+ * instance's local space, so it moves with the instance and is the same in every frame. */
 #ifndef RADIOSITY_PATCHES_PATCHES_H
 #define RADIOSITY_PATCHES_PATCHES_H
 #include "geometry/scene/rays.h"
+#include "radiosity/patches/charts.h"
 #include "radiosity/patches/pieces.h"
-#include "radiosity/patches/sheets.h"
 
 enum { PATCH_POINT_COUNT = PIECES_POINT_COUNT };
 
 struct patch {
-    uint32_t body_index, material_index;
+    uint32_t instance_index, material_index;
     bool is_back;
     bool is_small;       /* far below the usual area, so it deserves fewer rays */
     bool has_plain_view; /* of the sky alone, or of the inside of a solid; it needs few rays too */
-    float area;          /* at the body's largest */
+    float area;          /* at the instance's largest */
     vec3 vertex_color;
     struct piece_point points[PATCH_POINT_COUNT];
 };
@@ -26,8 +26,8 @@ struct fork {
     uint32_t links[2]; /* below and above */
 };
 
-/* The cells of one sheet of one body. Each has two links: the front's, then the back's. */
-struct sheet_grid {
+/* The cells of one chart of one instance. Each has two links: the front's, then the back's. */
+struct chart_grid {
     float lower[2], cells_per_unit[2];
     uint32_t first_link;
     uint16_t last_cell[2];
@@ -37,17 +37,17 @@ struct sheet_grid {
 struct patch_set {
     struct patch *patches;
     uint32_t count;
-    double area;         /* of one side of them all */
-    double area_in_view; /* the same, or less if the camera stays in a small part of the scene */
-    vec3 *body_scales;   /* the largest that each body's axes reach */
-    float near_distance; /* within which it matters where on a patch the light falls */
+    double area;           /* of one side of them all */
+    double area_in_view;   /* the same, or less if the camera stays in a small part of the scene */
+    vec3 *instance_scales; /* the largest that each instance's axes reach */
+    float near_distance;   /* within which it matters where on a patch the light falls */
     uint32_t mesh_count;
-    struct sheets *mesh_sheets;
-    struct body_grids {
-        const uint32_t *triangle_sheets;
-        const struct sheet_grid *grids;
-    } * body_grids;
-    struct sheet_grid *grids;
+    struct charts *mesh_charts;
+    struct instance_grids {
+        const uint32_t *triangle_charts;
+        const struct chart_grid *grids;
+    } * instance_grids;
+    struct chart_grid *grids;
     uint32_t *links;
     struct fork *forks;
 };
@@ -65,16 +65,15 @@ struct surface patch_surface(const struct patch *patch, const struct scene *scen
 vec3 piece_point_weights(const struct mesh *mesh, const struct piece_point *point);
 uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scene, vec3 position);
 
-static inline const struct finish *patch_finish(const struct patch *patch,
-                                                const struct scene *scene) {
-    return &scene->bodies[patch->body_index].finishes[patch->material_index];
+static inline const struct bsdf *patch_bsdf(const struct patch *patch, const struct scene *scene) {
+    return &scene->instances[patch->instance_index].bsdfs[patch->material_index];
 }
 
 /* The patch at a point of a triangle: one grid cell, and a fork for each wall that crosses it. */
-static inline uint32_t patch_set_find_local(const struct patch_set *set, uint32_t body_index,
+static inline uint32_t patch_set_find_local(const struct patch_set *set, uint32_t instance_index,
                                             uint32_t triangle, vec3 local, bool is_back) {
-    const struct body_grids *body = &set->body_grids[body_index];
-    const struct sheet_grid *grid = &body->grids[body->triangle_sheets[triangle]];
+    const struct instance_grids *instance = &set->instance_grids[instance_index];
+    const struct chart_grid *grid = &instance->grids[instance->triangle_charts[triangle]];
     uint32_t cell[2];
     for (int side = 0; side < 2; side++)
         cell[side] = (uint32_t)(int32_t)float_clamp(
@@ -90,23 +89,23 @@ static inline uint32_t patch_set_find_local(const struct patch_set *set, uint32_
 }
 
 static inline uint32_t patch_set_find(const struct patch_set *set, const struct scene *scene,
-                                      uint32_t body_index, uint32_t triangle, vec3 position,
+                                      uint32_t instance_index, uint32_t triangle, vec3 position,
                                       bool is_back) {
-    return patch_set_find_local(set, body_index, triangle,
-                                affine_point(&scene->bodies[body_index].to_local, position),
+    return patch_set_find_local(set, instance_index, triangle,
+                                affine_point(&scene->instances[instance_index].to_local, position),
                                 is_back);
 }
 
 static inline uint32_t patch_set_find_hit(const struct patch_set *set, const struct scene *scene,
                                           const struct packet *packet, int lane) {
-    return patch_set_find(set, scene, packet->body[lane], packet->triangle[lane],
+    return patch_set_find(set, scene, packet->instance[lane], packet->triangle[lane],
                           packet_hit_point(packet, lane), packet_hits_back(packet, lane));
 }
 
 static inline uint32_t patch_set_find_surface(const struct patch_set *set,
                                               const struct scene *scene,
                                               const struct surface *surface) {
-    return patch_set_find(set, scene, surface->body_index, surface->triangle, surface->position,
+    return patch_set_find(set, scene, surface->instance_index, surface->triangle, surface->position,
                           surface->is_back);
 }
 #endif

@@ -5,7 +5,7 @@
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
 #include "geometry/scene/rays.h"
-#include "radiosity/patches/sheets.h"
+#include "radiosity/patches/charts.h"
 
 enum {
     MOST_TIME_SAMPLES = 64,
@@ -27,11 +27,12 @@ static double sample_time(const struct movie *movie, uint32_t index) {
         count < 2 ? 1 : 1 + (uint32_t)((uint64_t)index * (movie->frame_count - 1) / (count - 1)));
 }
 
-static vec3 largest_scale(const struct movie *movie, const struct body *body) {
+static vec3 largest_scale(const struct movie *movie, const struct instance *instance) {
     vec3 scale = vec3_all(0);
-    for (uint32_t index = 0; index < (body->is_moving ? time_sample_count(movie) : 1); index++) {
+    for (uint32_t index = 0; index < (instance->is_moving ? time_sample_count(movie) : 1);
+         index++) {
         struct transform map =
-            movie_pose_object(movie, body->object_index, sample_time(movie, index)).to_world;
+            movie_pose_object(movie, instance->object_index, sample_time(movie, index)).to_world;
         for (int axis = 0; axis < 3; axis++)
             scale.axis[axis] =
                 float_max(scale.axis[axis], (float)hypot(hypot(map.row[0][axis], map.row[1][axis]),
@@ -41,7 +42,7 @@ static vec3 largest_scale(const struct movie *movie, const struct body *body) {
                                         : vec3_all(1);
 }
 
-static double body_area(const struct mesh *mesh, vec3 scale) {
+static double instance_area(const struct mesh *mesh, vec3 scale) {
     vec3 area_scale = vec3_make(scale.y * scale.z, scale.z * scale.x, scale.x * scale.y);
     double area = 0;
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
@@ -49,21 +50,22 @@ static double body_area(const struct mesh *mesh, vec3 scale) {
     return area;
 }
 
-static bool measure_bodies(struct sizing *sizing, const struct scene *scene, double *total_area) {
-    double *areas = array_create(scene->body_count, sizeof *areas);
-    sizing->body_scales = array_create(scene->body_count, sizeof *sizing->body_scales);
-    if (!areas || !sizing->body_scales) {
+static bool measure_instances(struct sizing *sizing, const struct scene *scene,
+                              double *total_area) {
+    double *areas = array_create(scene->instance_count, sizeof *areas);
+    sizing->instance_scales = array_create(scene->instance_count, sizeof *sizing->instance_scales);
+    if (!areas || !sizing->instance_scales) {
         free(areas);
         return false;
     }
 #pragma omp parallel for schedule(dynamic)
-    for (uint32_t index = 0; index < scene->body_count; index++) {
-        const struct body *body = &scene->bodies[index];
-        sizing->body_scales[index] = largest_scale(scene->movie, body);
-        if (body->is_moving || body->is_visible)
-            areas[index] = body_area(body->mesh, sizing->body_scales[index]);
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct instance *instance = &scene->instances[index];
+        sizing->instance_scales[index] = largest_scale(scene->movie, instance);
+        if (instance->is_moving || instance->is_visible)
+            areas[index] = instance_area(instance->mesh, sizing->instance_scales[index]);
     }
-    for (uint32_t index = 0; index < scene->body_count; index++)
+    for (uint32_t index = 0; index < scene->instance_count; index++)
         *total_area += areas[index];
     free(areas);
     return true;
@@ -109,7 +111,7 @@ static bool add_view_foci(struct sizing *sizing, const struct scene *scene, doub
         }
         rays_intersect_still(scene, &packet);
         for (int lane = 0; lane < PACKET_SIZE; lane++)
-            if (packet.body[lane] != NO_BODY) {
+            if (packet.instance[lane] != NO_INSTANCE) {
                 points[count] = packet_hit_point(&packet, lane);
                 distances[count++] = packet.distance[lane];
             }
@@ -128,7 +130,7 @@ static bool add_view_foci(struct sizing *sizing, const struct scene *scene, doub
 bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t patch_count) {
     *sizing = (struct sizing){0};
     double area = 0;
-    if (!measure_bodies(sizing, scene, &area))
+    if (!measure_instances(sizing, scene, &area))
         return false;
     sizing->area = area;
     sizing->patch_size = sizing->smallest_size = area > 0 ? (float)sqrt(area / patch_count) : 1;
@@ -141,7 +143,7 @@ bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t pat
 }
 
 void sizing_clear(struct sizing *sizing) {
-    free(sizing->body_scales);
+    free(sizing->instance_scales);
     free(sizing->foci);
     *sizing = (struct sizing){0};
 }
@@ -157,12 +159,13 @@ float sizing_at(const struct sizing *sizing, vec3 position, float radius) {
     return size;
 }
 
-float sizing_for_body(const struct sizing *sizing, const struct scene *scene, uint32_t body_index) {
-    const struct body *body = &scene->bodies[body_index];
-    if (!body->is_moving)
+float sizing_for_instance(const struct sizing *sizing, const struct scene *scene,
+                          uint32_t instance_index) {
+    const struct instance *instance = &scene->instances[instance_index];
+    if (!instance->is_moving)
         return sizing->patch_size;
     /* It may pass any focus, but a large one cannot be fine all over. */
-    vec3 extent = vec3_multiply(vec3_subtract(body->mesh->upper, body->mesh->lower),
-                                sizing->body_scales[body_index]);
+    vec3 extent = vec3_multiply(vec3_subtract(instance->mesh->upper, instance->mesh->lower),
+                                sizing->instance_scales[instance_index]);
     return float_clamp(vec3_largest(extent) / 48, sizing->smallest_size, sizing->patch_size);
 }

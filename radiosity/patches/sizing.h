@@ -10,10 +10,10 @@ struct focus {
 };
 
 struct sizing {
-    double area; /* of one side of all bodies */
+    double area; /* of one side of all instances */
     float patch_size;
-    float smallest_size; /* at any focus */
-    vec3 *body_scales;   /* the largest that each body's axes reach */
+    float smallest_size;   /* at any focus */
+    vec3 *instance_scales; /* the largest that each instance's axes reach */
     struct focus *foci;
     size_t focus_count, focus_capacity;
 };
@@ -21,8 +21,9 @@ struct sizing {
 /* Aims at `patch_count` on each side of the surfaces. False if memory runs out. */
 bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t patch_count);
 void sizing_clear(struct sizing *sizing);
-/* For a part of a still body that lies within `radius` of `position`. */
+/* For a part of a still instance that lies within `radius` of `position`. */
 float sizing_at(const struct sizing *sizing, vec3 position, float radius);
-/* The size of the grid that cuts this body. */
-float sizing_for_body(const struct sizing *sizing, const struct scene *scene, uint32_t body_index);
+/* The size of the grid that cuts this instance. */
+float sizing_for_instance(const struct sizing *sizing, const struct scene *scene,
+                          uint32_t instance_index);
 #endif

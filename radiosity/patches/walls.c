@@ -70,24 +70,25 @@ static bool most_common_plane(const struct plane *planes, int count, float toler
     return most_votes > 0;
 }
 
-bool walls_find(const struct scene *scene, uint32_t body_index, const struct pieces *pieces,
+bool walls_find(const struct scene *scene, uint32_t instance_index, const struct pieces *pieces,
                 bool is_back, struct plane *plane) {
     static const struct affine identity = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, {{0, 0, 0}}};
-    const struct body *body = &scene->bodies[body_index];
-    const struct affine *to_rays = body->is_moving ? &identity : &body->to_scene;
-    const struct affine *to_local = body->is_moving ? &identity : &body->to_local;
+    const struct instance *instance = &scene->instances[instance_index];
+    const struct affine *to_rays = instance->is_moving ? &identity : &instance->to_scene;
+    const struct affine *to_local = instance->is_moving ? &identity : &instance->to_local;
     struct outline outline = trace_outline(pieces, is_back);
     struct packet packet;
     aim_rays(&outline, to_rays, &packet);
-    if (body->is_moving)
-        tracer_intersect_local(scene->tracer, body_index, &packet, packet_active_lanes(&packet));
+    if (instance->is_moving)
+        tracer_intersect_local(scene->tracer, instance_index, &packet,
+                               packet_active_lanes(&packet));
     else
         rays_intersect_still(scene, &packet);
 
     struct plane planes[PACKET_SIZE];
     int count = 0;
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        if (packet.body[lane] == NO_BODY)
+        if (packet.instance[lane] == NO_INSTANCE)
             continue;
         vec3 normal = vec3_normalize(affine_transposed(to_rays, packet_normal(&packet, lane)));
         /* A gentle slope is the surface itself. */

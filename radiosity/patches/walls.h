@@ -4,8 +4,9 @@
 #include "geometry/scene/scene.h"
 #include "radiosity/patches/pieces.h"
 
-/* Only walls that never move against the body count: every still body for a still one, and its own
- * mesh for a moving one. Gives the wall's plane in local space, or false if there is none. */
-bool walls_find(const struct scene *scene, uint32_t body_index, const struct pieces *pieces,
+/* Only walls that never move against the instance count: every still instance for a still one, and
+ * its own mesh for a moving one. Gives the wall's plane in local space, or false if there is none.
+ */
+bool walls_find(const struct scene *scene, uint32_t instance_index, const struct pieces *pieces,
                 bool is_back, struct plane *plane);
 #endif

@@ -2,7 +2,7 @@
 #ifndef TESTS_GEOMETRY_MESH_CHECKS_H
 #define TESTS_GEOMETRY_MESH_CHECKS_H
 #include "geometry/base/array.h"
-#include "geometry/mesh/mesh_file.h"
+#include "geometry/import/mesh_file.h"
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"
 

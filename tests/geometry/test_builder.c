@@ -62,7 +62,7 @@ static void painted_materials_stay_few(void **state) {
     struct builder *builder = start(*state);
     uint32_t material = 0;
     for (int alpha = 0; alpha <= 255; alpha++)
-        assert_true(builder_painted_material(builder, (float)alpha / 255, &material));
+        assert_true(builder_vertex_color_material(builder, (float)alpha / 255, &material));
     assert_int_equal(material, 32);
     builder_destroy(builder);
 }

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "geometry/base/inputs.h"
-#include "geometry/mesh/import/isolation.h"
+#include "geometry/import/assimp/isolation.h"
+#include "geometry/material/maps.h"
+#include "geometry/scene/texturing.h"
 #include "geometry/script/script.h"
-#include "geometry/texture/maps.h"
-#include "geometry/texture/paint.h"
 #include "tests/geometry/pictures.h"
 
 #define COLOR_MAP "'pbrMetallicRoughness':{'metallicFactor':0,'baseColorTexture':{'index':0"
@@ -39,16 +39,16 @@ static const char *write_gltf(struct reading *reading, const char *top, const ch
     return scratch_write(&reading->scratch, "a.gltf", text);
 }
 
-static struct material painted_at(const struct mesh *mesh, float u, float v) {
-    return paint_material(&(struct paint){mesh, material_of(mesh, 0), NULL},
-                          &(struct paint_spot){.u = u, .v = v});
+static struct material textured_at(const struct mesh *mesh, float u, float v) {
+    return texturing_material(&(struct texturing){mesh, material_of(mesh, 0), NULL},
+                              &(struct mesh_point){.u = u, .v = v});
 }
 
 static struct material gltf_at(struct reading *reading, const char *top, const char *material,
                                float u, float v) {
     const struct mesh *mesh = read_file(reading, write_gltf(reading, top, material));
     assert_int_equal(reading->messages.count, 0);
-    return painted_at(mesh, u, v);
+    return textured_at(mesh, u, v);
 }
 
 static void nodes_nest_and_mirror_and_y_becomes_z(void **state) {

@@ -1,4 +1,4 @@
-#include "geometry/mesh/mesh_file.h"
+#include "geometry/import/mesh_file.h"
 
 #include <glob.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "geometry/texture/maps.h"
+#include "geometry/material/maps.h"
 #include "tests/geometry/pictures.h"
 
 #define FACE "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"

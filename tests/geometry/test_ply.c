@@ -1,4 +1,4 @@
-#include "geometry/texture/maps.h"
+#include "geometry/material/maps.h"
 #include "tests/geometry/pictures.h"
 
 #define ASCII "ply\nformat ascii 1.0\n"

@@ -2,30 +2,30 @@
  */
 #include <stdio.h>
 
-#include "radiosity/form_factors.h"
-#include "render/quality.h"
+#include "radiosity/solve/form_factors.h"
+#include "render/integrators/two_pass/quality.h"
 #include "tests/support/set.h"
 
 #define TOLERANCE 0.01
 
-enum { MOST_BODIES = 8 };
+enum { MOST_INSTANCES = 8 };
 
-/* Between the front sides of bodies, in the order of the script. The last column is the sky. */
+/* Between the front sides of instances, in the order of the script. The last column is the sky. */
 struct exchange {
-    double factors[MOST_BODIES][MOST_BODIES + 1], areas[MOST_BODIES];
+    double factors[MOST_INSTANCES][MOST_INSTANCES + 1], areas[MOST_INSTANCES];
 };
 
 static void add_row(struct exchange *exchange, const struct form_factors *factors, uint32_t index) {
     const struct patch_set *patches = factors->patches;
     const struct patch *patch = &patches->patches[index];
     const struct form_factor_row *row = &factors->rows[index];
-    exchange->areas[patch->body_index] += patch->area;
+    exchange->areas[patch->instance_index] += patch->area;
     for (const struct form_factor *entry = row->plain; entry < row->plain + row->plain_count;
          entry++) {
-        uint32_t body = entry->target == target_sky(patches)
-                            ? MOST_BODIES
-                            : patches->patches[entry->target].body_index;
-        exchange->factors[patch->body_index][body] += (double)patch->area * entry->weight;
+        uint32_t instance = entry->target == target_sky(patches)
+                                ? MOST_INSTANCES
+                                : patches->patches[entry->target].instance_index;
+        exchange->factors[patch->instance_index][instance] += (double)patch->area * entry->weight;
     }
 }
 
@@ -48,8 +48,8 @@ static struct exchange measure(struct set *set) {
     for (uint32_t index = 0; index < patches->count; index++)
         if (!patches->patches[index].is_back)
             add_row(&exchange, &factors, index);
-    for (uint32_t from = 0; from < scene->body_count; from++)
-        for (int to = 0; to <= MOST_BODIES; to++)
+    for (uint32_t from = 0; from < scene->instance_count; from++)
+        for (int to = 0; to <= MOST_INSTANCES; to++)
             exchange.factors[from][to] /= exchange.areas[from];
     form_factors_clear(&factors);
     patch_set_destroy(patches);

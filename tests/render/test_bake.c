@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "geometry/detail/wedges.h"
-#include "geometry/mesh/mesh_file.h"
-#include "render/bake/bake.h"
-#include "render/bake/baked_file.h"
+#include "geometry/import/mesh_file.h"
+#include "render/app/bake/bake.h"
+#include "render/app/bake/baked_file.h"
 #include "tests/geometry/pictures.h"
 #include "tests/support/program.h"
 #include "tests/support/set.h"

@@ -3,8 +3,8 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/srgb.h"
-#include "render/compare/pairs.h"
-#include "render/image/output_file.h"
+#include "render/app/compare/pairs.h"
+#include "render/app/files/output_file.h"
 #include "tests/support/check.h"
 #include "tests/support/program.h"
 

@@ -1,7 +1,7 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "render/cli/json_output.h"
+#include "render/app/cli/json_output.h"
 #include "tests/support/check.h"
 #include "tests/support/program.h"
 

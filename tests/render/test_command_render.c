@@ -1,7 +1,7 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "render/image/image_file.h"
+#include "render/app/files/image_file.h"
 #include "tests/support/check.h"
 #include "tests/support/program.h"
 

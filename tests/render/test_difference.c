@@ -1,11 +1,11 @@
 /* The measures of a comparison, against answers worked out by other means. */
-#include "render/compare/difference.h"
+#include "render/app/compare/difference.h"
 
 #include <omp.h>
 #include <stdlib.h>
 
 #include "geometry/base/srgb.h"
-#include "render/compare/flicker.h"
+#include "render/app/compare/flicker.h"
 #include "tests/support/check.h"
 
 /* What the table that encodes light may be off by, in levels. */

@@ -1,7 +1,7 @@
 /* Each kind of light and each effect against its exact answer, by the two passes and again by the
  * path tracer. */
 #include "geometry/base/array.h"
-#include "render/image/image_file.h"
+#include "render/app/files/image_file.h"
 #include "tests/geometry/pictures.h"
 #include "tests/support/set.h"
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "render/levels/digits.h"
-#include "render/levels/false_color.h"
+#include "render/film/digits.h"
+#include "render/film/false_color.h"
 #include "tests/support/set.h"
 
 static struct image *even_image(struct set *set, uint32_t width, uint32_t height, float value) {

@@ -1,4 +1,4 @@
-#include "render/image/frame_writer.h"
+#include "render/app/files/frame_writer.h"
 
 #include "geometry/base/array.h"
 #include "tests/support/check.h"

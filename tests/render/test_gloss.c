@@ -1,11 +1,11 @@
 /* How many samples rough reflections are given. */
-#include "render/gloss.h"
+#include "render/integrators/two_pass/gloss.h"
 #include "tests/support/check.h"
 
 enum { SIDE = 16, PIXEL_COUNT = SIDE * SIDE, MIDDLE = SIDE / 2 * (SIDE + 1), FIRST_COUNT = 16 };
 
-static struct gloss noisy(uint64_t finish_number, float variance) {
-    return (struct gloss){.finish_number = finish_number,
+static struct gloss noisy(uint64_t bsdf_number, float variance) {
+    return (struct gloss){.bsdf_number = bsdf_number,
                           .coverage = 1,
                           .normal = {{0, 0, 1}},
                           .roughness = 0.2f,

@@ -1,4 +1,4 @@
-#include "render/image/image_file.h"
+#include "render/app/files/image_file.h"
 
 #include <png.h>
 #include <signal.h>

@@ -1,11 +1,11 @@
 /* The command line's values: options, frame lists and frame names. */
-#include "render/cli/options.h"
+#include "render/app/cli/options.h"
 
 #include <string.h>
 
 #include "geometry/base/array.h"
-#include "render/cli/frame_list.h"
-#include "render/cli/frame_names.h"
+#include "render/app/cli/frame_list.h"
+#include "render/app/cli/frame_names.h"
 #include "tests/support/check.h"
 
 #define PARSE(options, err, ...)                                                                   \

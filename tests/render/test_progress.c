@@ -1,4 +1,4 @@
-#include "render/cli/progress.h"
+#include "render/app/cli/progress.h"
 
 #include <stdlib.h>
 

@@ -73,7 +73,7 @@ static void test_changing_colours_need_no_form_factors(void **state) {
     assert_true(later.ray_count[STAGE_ELEMENTS] < 128 * later.element_count / 4);
 }
 
-static void test_a_moving_body_retraces_few_cells(void **state) {
+static void test_a_moving_instance_retraces_few_cells(void **state) {
     struct set *set = *state;
     add_stage(set, "key 0 at 0 0.5 0.3 angle 0 0 0\nkey 1 at 0.6 0 0.3 angle 0 0 50", "light 9 9 9",
               "");
@@ -88,8 +88,9 @@ static void test_changing_optics_and_a_moving_lamp(void **state) {
     assert_int_equal(check_every_order(*state).solve_count, FRAME_COUNT - 1);
 }
 
-/* An uplighter makes glows, whose shadow rays once depended on what a neighbour had asked first. */
-static void test_glows_do_not_depend_on_the_order(void **state) {
+/* An uplighter makes virtual lights, whose shadow rays once depended on what a neighbour had asked
+ * first. */
+static void test_virtual_lights_do_not_depend_on_the_order(void **state) {
     add_stage(*state, "object bulb point\nat 0.3 1.6 1.9\nlight 9 9 9", "",
               "key 0 at 0 -1.9 1.2\nkey 1 at 0.9 -0.5 1.2");
     ((struct set *)*state)->options.quality = QUALITY_GOOD;
@@ -139,9 +140,9 @@ static void test_whatever_a_script_can_change(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_a_moving_camera_needs_no_solve),
-                                       SET_TEST(test_glows_do_not_depend_on_the_order),
+                                       SET_TEST(test_virtual_lights_do_not_depend_on_the_order),
                                        SET_TEST(test_changing_colours_need_no_form_factors),
-                                       SET_TEST(test_a_moving_body_retraces_few_cells),
+                                       SET_TEST(test_a_moving_instance_retraces_few_cells),
                                        SET_TEST(test_changing_optics_and_a_moving_lamp),
                                        SET_TEST(test_whatever_a_script_can_change)};
     return cmocka_run_group_tests(tests, NULL, NULL);

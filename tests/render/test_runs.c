@@ -1,4 +1,4 @@
-#include "render/farm/runs.h"
+#include "render/app/farm/runs.h"
 
 #include <stdlib.h>
 

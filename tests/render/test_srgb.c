@@ -1,4 +1,4 @@
-#include "render/image/srgb.h"
+#include "render/film/srgb.h"
 
 #include "tests/support/check.h"
 

@@ -1,4 +1,4 @@
-#include "render/image/tone.h"
+#include "render/film/tone.h"
 
 #include "tests/support/check.h"
 

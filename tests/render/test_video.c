@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "geometry/base/array.h"
-#include "render/image/image_file.h"
+#include "render/app/files/image_file.h"
 
 /* One stop makes this sky 0.5, 0.2, 0.05, which is 188, 124, 63 in sRGB. Both sides are odd. */
 static const char movie[] = "Dusk\n5\nimage 17 11\nfps 25\nsky 0.25 0.1 0.025\nexposure 1\n"

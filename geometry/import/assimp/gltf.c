@@ -1,0 +1,116 @@
+#include <jansson.h>
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "geometry/import/assimp/session.h"
+#include "geometry/import/common/binary.h"
+
+/* A GLB file begins with five 32-bit numbers, and then the JSON. */
+enum { GLB_SIZE_PLACE = 8, GLB_JSON_SIZE_PLACE = 12, GLB_JSON_PLACE = 20 };
+
+static bool find_json(struct reader *reader, struct span *json) {
+    struct span file = reader->text.rest;
+    *json = file;
+    if (!span_starts_with(file, "glTF"))
+        return true;
+    if (span_length(file) < GLB_JSON_PLACE)
+        return READER_FAIL(reader, "the file ends inside its header");
+    size_t size = binary_unsigned(file.begin + GLB_SIZE_PLACE, 4, false);
+    size_t json_size = binary_unsigned(file.begin + GLB_JSON_SIZE_PLACE, 4, false);
+    size = size > GLB_JSON_PLACE + json_size ? size : GLB_JSON_PLACE + json_size;
+    if (size > span_length(file))
+        return READER_FAIL(reader, "the file ends after %zu of %zu bytes", span_length(file), size);
+    *json = (struct span){file.begin + GLB_JSON_PLACE, file.begin + GLB_JSON_PLACE + json_size};
+    return true;
+}
+
+static bool lists(const json_t *root, const char *list, const char *extension) {
+    const json_t *names = json_object_get(root, list);
+    for (size_t index = 0; index < json_array_size(names); index++) {
+        const char *name = json_string_value(json_array_get(names, index));
+        if (name && strcmp(name, extension) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool check_extensions(struct session *session, const json_t *root) {
+    static const char *const refused[] = {"KHR_mesh_quantization", "EXT_meshopt_compression",
+                                          "KHR_meshopt_compression"};
+    for (size_t index = 0; index < ARRAY_COUNT(refused); index++)
+        if (lists(root, "extensionsRequired", refused[index]))
+            return READER_FAIL(session->reader, "%s is not read; export the model without it",
+                               refused[index]);
+    if (lists(root, "extensionsUsed", "EXT_mesh_gpu_instancing"))
+        session_warn(session, "EXT_mesh_gpu_instancing is not read; each such mesh appears once");
+    return true;
+}
+
+/* Assimp 5.2 drops the strength, and numbers the materials in its own way, so the strength is
+ * multiplied into the colour before Assimp sees it. Returns whether anything changed. */
+static bool fold_in_emissive_strengths(const json_t *materials) {
+    static const char name[] = "KHR_materials_emissive_strength";
+    bool has_changed = false;
+    for (size_t index = 0; index < json_array_size(materials); index++) {
+        const json_t *material = json_array_get(materials, index);
+        json_t *extensions = json_object_get(material, "extensions");
+        json_t *color = json_object_get(material, "emissiveFactor");
+        const json_t *given =
+            json_object_get(json_object_get(extensions, name), "emissiveStrength");
+        if (!json_is_number(given))
+            continue;
+        double strength = json_number_value(given);
+        for (size_t channel = 0; channel < json_array_size(color); channel++) {
+            double value = strength * json_number_value(json_array_get(color, channel));
+            (void)json_array_set_new(color, channel, json_real(fmax(0, fmin(value, MAX_EMISSION))));
+        }
+        (void)json_object_del(extensions, name);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+static void put_size(char *bytes, size_t size) {
+    for (size_t index = 0; index < 4; index++)
+        bytes[index] = (char)(size >> 8 * index);
+}
+
+static bool replace_json(struct reader *reader, struct span old, const json_t *root) {
+    struct span file = reader->text.rest;
+    char *json = json_dumps(root, JSON_COMPACT), *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = json ? open_memstream(&bytes, &size) : NULL;
+    if (!stream)
+        return error_out_of_memory(reader->err);
+    size_t padding = -strlen(json) % 4;
+    (void)fwrite(file.begin, 1, (size_t)(old.begin - file.begin), stream);
+    (void)fputs(json, stream);
+    (void)fwrite("   ", 1, padding, stream);
+    (void)fwrite(old.end, 1, (size_t)(file.end - old.end), stream);
+    if (ferror(stream) || fclose(stream) != 0)
+        return error_out_of_memory(reader->err);
+    if (old.begin != file.begin) {
+        put_size(bytes + GLB_SIZE_PLACE, size);
+        put_size(bytes + GLB_JSON_SIZE_PLACE, strlen(json) + padding);
+    }
+    reader->text.rest = (struct span){bytes, bytes + size};
+    return true;
+}
+
+bool session_prepare_gltf(struct session *session) {
+    struct reader *reader = session->reader;
+    struct span json;
+    if (!find_json(reader, &json))
+        return false;
+    json_error_t failure;
+    json_t *root = json_loadb(json.begin, span_length(json),
+                              JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &failure);
+    if (!root) {
+        bool has_lines = json.begin == reader->text.rest.begin && failure.line > 0;
+        reader->text.place.line = has_lines ? (size_t)failure.line : 0;
+        return READER_FAIL(reader, "the glTF is not valid JSON: %s", failure.text);
+    }
+    return check_extensions(session, root) &&
+           (!fold_in_emissive_strengths(json_object_get(root, "materials")) ||
+            replace_json(reader, json, root));
+}

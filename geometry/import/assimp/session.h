@@ -1,0 +1,28 @@
+/* The steps that run beside Assimp, in its own process. That ends when they do, which frees all
+ * that they allocate. Any that fails fills the reader's error record. */
+#ifndef GEOMETRY_IMPORT_ASSIMP_SESSION_H
+#define GEOMETRY_IMPORT_ASSIMP_SESSION_H
+#include <assimp/scene.h>
+
+#include "geometry/import/assimp/records.h"
+
+struct session {
+    struct reader *reader; /* its text is the file as Assimp is to see it */
+    enum import_format format;
+    FILE *records;
+    const struct aiScene *scene;
+    unsigned *coordinate_sets; /* of each material: the one that its maps use */
+};
+
+/* Does all of it, and writes the records. */
+bool session_run(struct session *session);
+__attribute__((format(printf, 2, 3))) void session_warn(struct session *session, const char *format,
+                                                        ...);
+
+/* Refuses what Assimp would misread, and rewrites what it would drop. */
+bool session_prepare_gltf(struct session *session);
+/* Pictures, then materials. */
+bool session_write_materials(struct session *session);
+/* Every use of a mesh by a node, in the axes of the whole. */
+bool session_write_parts(struct session *session);
+#endif

@@ -1,0 +1,170 @@
+#include "geometry/import/common/material_spec.h"
+
+#include <stdlib.h>
+
+#include "geometry/material/texture_store.h"
+
+struct material_spec material_spec_default(void) {
+    struct material_spec spec = {.material = material_default()};
+    for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
+        spec.maps[kind].map = map_default();
+    return spec;
+}
+
+void material_spec_clear(struct material_spec *spec) {
+    for (int kind = 0; kind < MAP_KIND_COUNT; kind++) {
+        free(spec->maps[kind].name);
+        spec->maps[kind].name = NULL;
+    }
+}
+
+bool material_spec_use(struct material_spec *spec, struct material_spec_list *list,
+                       struct builder *builder, bool has_vertex_colors, uint32_t *index) {
+    if (!spec->forms[0].is_used && !spec->forms[1].is_used) {
+        *(list->last ? &list->last->next_used : &list->first) = spec;
+        list->last = spec;
+        list->count++;
+    }
+    if (!spec->forms[has_vertex_colors].is_used) {
+        struct material stand_in = {.vertex_color_share = vec3_all(has_vertex_colors ? 1 : 0)};
+        spec->forms[has_vertex_colors].is_used = true;
+        if (!builder_add_material(builder, stand_in, &spec->forms[has_vertex_colors].index))
+            return false;
+    }
+    *index = spec->forms[has_vertex_colors].index;
+    return true;
+}
+
+static struct texture_options options_for(const struct material_spec *spec, int kind) {
+    if (kind == MAP_ALPHA)
+        return (struct texture_options){TEXTURE_OPACITY, spec->cutoff};
+    if (kind == MAP_COLOR && !spec->ignores_color_alpha)
+        return (struct texture_options){TEXTURE_COLOR, spec->cutoff};
+    bool is_color = kind == MAP_COLOR || kind == MAP_MIRROR || kind == MAP_EMISSION;
+    return (struct texture_options){is_color ? TEXTURE_OPAQUE_COLOR : TEXTURE_DATA, 0};
+}
+
+/* A picture that could make no difference is not read. */
+static bool matters(const struct material_spec *spec, int kind) {
+    const struct material *material = &spec->material;
+    bool has_mirror = vec3_largest(material->mirror) > 0;
+    switch (kind) {
+    case MAP_MIRROR:
+        return has_mirror;
+    case MAP_METAL:
+        return spec->is_base_color && spec->metal > 0;
+    case MAP_ROUGH:
+        return has_mirror || spec->is_base_color || material->glass_index > 0;
+    case MAP_EMISSION:
+        return spec->map_replaces_emission || vec3_largest(material->emission) > 0;
+    default:
+        return true;
+    }
+}
+
+static bool request_maps(const struct material_spec *spec, struct texture_store *store,
+                         struct material_maps *maps) {
+    for (int kind = 0; kind < MAP_KIND_COUNT; kind++) {
+        const struct map_spec *map = &spec->maps[kind];
+        struct texture_request request = {map->name, map->bytes, map->place,
+                                          options_for(spec, kind)};
+        maps->maps[kind] = map->map;
+        if (map->name && matters(spec, kind) &&
+            !texture_store_request(store, request, &maps->maps[kind].texture))
+            return false;
+    }
+    return true;
+}
+
+static vec3 mean_color(const struct map *map) {
+    struct footprint all = {.sides = {{8, 0}, {0, 8}}};
+    return texture_filter(map->texture, map->wrap, &all).color;
+}
+
+/* Exporters put a normal map where a height map belongs, and the reverse. Heights are grey, and
+ * normals, which mostly point straight out, are blue. */
+static void sort_out_bumps(struct map maps[MAP_KIND_COUNT]) {
+    if (!maps[MAP_BUMP].texture == !maps[MAP_NORMAL].texture)
+        return;
+    int given = maps[MAP_BUMP].texture ? MAP_BUMP : MAP_NORMAL;
+    struct map map = maps[given];
+    vec3 mean = mean_color(&map);
+    bool is_blue = mean.z > 0.7f && mean.z - float_max(mean.x, mean.y) > 0.15f;
+    bool is_grey = fabsf(mean.x - mean.z) + fabsf(mean.y - mean.z) < 0.02f;
+    maps[given].texture = NULL;
+    maps[is_blue ? MAP_NORMAL : is_grey ? MAP_BUMP : given] = map;
+}
+
+static bool has_textures(const struct material_maps *maps) {
+    for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
+        if (maps->maps[kind].texture)
+            return true;
+    return false;
+}
+
+static void settle_maps(struct map maps[MAP_KIND_COUNT]) {
+    if (!maps[MAP_ALPHA].texture)
+        maps[MAP_ALPHA] = maps[MAP_COLOR];
+    if (maps[MAP_ALPHA].texture && !texture_has_alpha(maps[MAP_ALPHA].texture))
+        maps[MAP_ALPHA].texture = NULL;
+    sort_out_bumps(maps);
+}
+
+/* Where the lobe differs from spot to spot, the material keeps its base colour for
+ * texturing_material, and its `mirror` is that of the mean spot. */
+static void share_out_metal(const struct material_spec *spec, struct material *material,
+                            struct material_maps *maps) {
+    const struct map *metal = &maps->maps[MAP_METAL], *rough = &maps->maps[MAP_ROUGH];
+    bool is_tinted = spec->metal > 0 && vec3_largest(material->vertex_color_share) > 0;
+    maps->follows_metal = is_tinted || metal->texture || rough->texture;
+    if (!maps->follows_metal) {
+        material_set_metal(material, spec->metal);
+        return;
+    }
+    struct material mean = *material;
+    if (rough->texture)
+        mean.rough *= float_min(mean_color(rough).axis[rough->channel], 1);
+    float share = metal->texture ? float_min(mean_color(metal).axis[metal->channel], 1) : 1;
+    material_set_metal(&mean, spec->metal * share);
+    maps->metal = spec->metal;
+    maps->own_mirror = material->mirror = mean.mirror;
+}
+
+static struct material finished(const struct material_spec *spec, bool has_vertex_colors,
+                                struct material_maps *maps) {
+    struct material material = spec->material;
+    settle_maps(maps->maps);
+    bool has_color_map = maps->maps[MAP_COLOR].texture != NULL;
+    if ((has_color_map && spec->map_replaces_color) ||
+        (has_vertex_colors && spec->vertices_replace_color))
+        material.color = vec3_all(1);
+    material.vertex_color_share = vec3_all(has_vertex_colors || has_color_map ? 1 : 0);
+    if (spec->map_replaces_emission && maps->maps[MAP_EMISSION].texture)
+        material.emission = vec3_all(1);
+    if (spec->is_base_color)
+        share_out_metal(spec, &material, maps);
+    material.maps = maps->follows_metal || has_textures(maps) ? maps : NULL;
+    return material;
+}
+
+bool material_spec_list_finish(const struct material_spec_list *list, struct reader *reader) {
+    struct texture_store *store = texture_store_create(2 * list->count);
+    if (!store)
+        return error_out_of_memory(reader->err);
+    builder_give_textures(reader->builder, store);
+    size_t slot = 0;
+    for (const struct material_spec *spec = list->first; spec; spec = spec->next_used)
+        for (int form = 0; form < 2; form++)
+            if (spec->forms[form].is_used &&
+                !request_maps(spec, store, texture_store_maps(store, slot++)))
+                return error_out_of_memory(reader->err);
+    if (!texture_store_load(store, reader->messages, reader->err))
+        return false;
+    slot = 0;
+    for (const struct material_spec *spec = list->first; spec; spec = spec->next_used)
+        for (int form = 0; form < 2; form++)
+            if (spec->forms[form].is_used)
+                builder_set_material(reader->builder, spec->forms[form].index,
+                                     finished(spec, form, texture_store_maps(store, slot++)));
+    return true;
+}

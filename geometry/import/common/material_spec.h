@@ -1,0 +1,49 @@
+/* A material as a file describes it, before its textures are read. Every format that has more than
+ * vertex colours fills one in, so that all follow the same rules. */
+#ifndef GEOMETRY_IMPORT_COMMON_MATERIAL_SPEC_H
+#define GEOMETRY_IMPORT_COMMON_MATERIAL_SPEC_H
+#include "geometry/import/common/reader.h"
+#include "geometry/material/maps.h"
+
+#define MAX_EMISSION 1e12
+
+struct map_spec {
+    char *name;        /* owned; NULL if there is no such map */
+    struct span bytes; /* borrowed, of a picture inside the mesh file; else empty */
+    struct place place;
+    struct map map; /* but for its texture */
+};
+
+struct material_spec {
+    struct material material;
+    struct map_spec maps[MAP_KIND_COUNT];
+    /* `color` is a base colour, to be shared out by material_set_metal. */
+    bool is_base_color;
+    float metal;
+    /* Instead of multiplying it. */
+    bool map_replaces_color, vertices_replace_color, map_replaces_emission;
+    bool ignores_color_alpha;
+    float cutoff; /* as in struct texture_options */
+
+    struct {
+        bool is_used;
+        uint32_t index;
+    } forms[2]; /* in the builder: without and with vertex colours */
+    struct material_spec *next_used;
+};
+
+/* The specifications that faces use, in order. Starts zeroed. */
+struct material_spec_list {
+    struct material_spec *first, *last;
+    size_t count;
+};
+
+struct material_spec material_spec_default(void);
+void material_spec_clear(struct material_spec *spec);
+/* The builder's index for the material, which has its true values only once the list is finished.
+ * With vertex colours it is another material. The specification must stay where it is. */
+bool material_spec_use(struct material_spec *spec, struct material_spec_list *list,
+                       struct builder *builder, bool has_vertex_colors, uint32_t *index);
+/* Reads the textures, and gives them and the materials to the builder. */
+bool material_spec_list_finish(const struct material_spec_list *list, struct reader *reader);
+#endif

@@ -1,0 +1,252 @@
+#include "geometry/import/obj/description.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/base/array.h"
+#include "geometry/import/obj/syntax.h"
+
+#define NOT_GIVEN (-1.0f)
+#define SHARPEST_EXPONENT 1000.0f
+
+struct mtl_description mtl_description_default(void) {
+    return (struct mtl_description){material_spec_default(),
+                                    vec3_all(NOT_GIVEN),
+                                    vec3_all(0),
+                                    vec3_all(0),
+                                    NOT_GIVEN,
+                                    NOT_GIVEN,
+                                    NOT_GIVEN,
+                                    NOT_GIVEN,
+                                    NOT_GIVEN,
+                                    NOT_GIVEN,
+                                    NOT_GIVEN};
+}
+
+static float clamp_and_warn(struct reader *library, struct span keyword, double value, double limit,
+                            bool *has_warned) {
+    if ((value < 0 || value > limit) && !*has_warned) {
+        messages_add(library->messages, MESSAGE_WARNING, library->text.place,
+                     "%.*s %g is outside 0 to %g, and is clamped", SPAN_ARGUMENTS(keyword), value,
+                     limit);
+        *has_warned = true;
+    }
+    return (float)fmin(fmax(value, 0), limit);
+}
+
+/* One number stands for all three. */
+static bool read_color(struct reader *library, struct span keyword, struct span arguments,
+                       double limit, vec3 *color) {
+    struct span form = span_trim(arguments);
+    if (span_starts_with(form, "spectral") || span_starts_with(form, "xyz") ||
+        span_starts_with(form, "-halo")) {
+        messages_add(library->messages, MESSAGE_WARNING, library->text.place,
+                     "\"%.*s %.*s\" is ignored: only plain numbers are read",
+                     SPAN_ARGUMENTS(keyword), SPAN_ARGUMENTS(form));
+        return true;
+    }
+    double numbers[3];
+    size_t count = 0;
+    if (!obj_read_numbers(library, arguments, numbers, 3, &count))
+        return false;
+    /* Some exporters add a fourth number, an alpha that `d` repeats. */
+    if (count == 0 || count == 2 || count > 4)
+        return READER_FAIL(library, "%.*s needs 1 or 3 numbers, but has %zu",
+                           SPAN_ARGUMENTS(keyword), count);
+    bool has_warned = false;
+    for (int channel = 0; channel < 3; channel++) {
+        double value = numbers[count == 1 ? 0 : channel];
+        if (isnan(value))
+            return READER_FAIL(library, "%.*s is not finite", SPAN_ARGUMENTS(keyword));
+        color->axis[channel] = clamp_and_warn(library, keyword, value, limit, &has_warned);
+    }
+    return true;
+}
+
+static bool read_number(struct reader *library, struct span keyword, struct span arguments,
+                        double limit, float *number) {
+    vec3 value = vec3_all(*number);
+    if (!read_color(library, keyword, arguments, limit, &value))
+        return false;
+    *number = value.x == value.y && value.y == value.z ? value.x : vec3_mean(value);
+    return true;
+}
+
+/* Takes up to three numbers. A name that is a number is safe, since it is the last word. */
+static bool take_option_numbers(struct reader *library, struct span *rest, float numbers[3]) {
+    for (int index = 0; index < 3; index++) {
+        struct span after = *rest, word, digits;
+        double number = 0;
+        if (!span_next_word(&after, &word) || !span_skip_blanks(&after))
+            break;
+        digits = word;
+        if (!span_take_double(&digits, &number) ||
+            (span_length(digits) > 0 && !span_starts_with(digits, ",")))
+            break;
+        if (!reader_number(library, word, &number))
+            return false;
+        numbers[index] = builder_coordinate(number);
+        *rest = after;
+    }
+    return true;
+}
+
+static bool is_among(struct span word, const char *const *choices) {
+    while (*choices && !span_is(word, *choices))
+        choices++;
+    return *choices != NULL;
+}
+
+static void apply_word_option(struct span option, struct span value, struct map *map) {
+    if (span_is(option, "-clamp"))
+        map->wrap[0] = map->wrap[1] = span_is(value, "on") ? WRAP_CLAMP : WRAP_REPEAT;
+    if (span_is(option, "-imfchan"))
+        map->channel = span_is(value, "g") ? 1 : span_is(value, "b") ? 2 : 0;
+}
+
+/* Leaves the file's name in `rest`. */
+static bool read_options(struct reader *library, struct span *rest, struct map *map) {
+    static const char *const with_numbers[] = {"-s",  "-o",     "-t",      "-bm",
+                                               "-mm", "-boost", "-texres", NULL};
+    static const char *const with_word[] = {"-clamp", "-imfchan", "-blendu",     "-blendv",
+                                            "-cc",    "-type",    "-colorspace", NULL};
+    struct span after = *rest, option, value;
+    for (; span_next_word(&after, &option); *rest = after) {
+        float usual = span_is(option, "-o") ? 0 : 1, numbers[3] = {usual, usual, usual};
+        if (is_among(option, with_word) && span_next_word(&after, &value))
+            apply_word_option(option, value, map);
+        else if (!is_among(option, with_numbers))
+            break;
+        else if (!take_option_numbers(library, &after, numbers))
+            return false;
+        for (int axis = 0; axis < 2; axis++)
+            if (span_is(option, "-s") || span_is(option, "-o"))
+                map->transform[axis][span_is(option, "-s") ? axis : 2] = numbers[axis];
+        if (span_is(option, "-bm"))
+            map->strength = numbers[0];
+    }
+    return true;
+}
+
+static bool read_map(struct reader *library, struct span arguments, struct map_spec *map) {
+    struct span name = obj_name(arguments);
+    free(map->name);
+    *map = (struct map_spec){.place = library->text.place, .map = map_default()};
+    if (!read_options(library, &name, &map->map))
+        return false;
+    name = span_trim(name);
+    if (span_length(name) >= 2 && *name.begin == '"' && name.end[-1] == '"')
+        name = (struct span){name.begin + 1, name.end - 1};
+    /* Blender has written a lone dot for an image without a file. */
+    if (span_length(name) == 0 || span_is(name, "."))
+        return true;
+    map->name = strndup(name.begin, span_length(name));
+    return map->name || error_out_of_memory(library->err);
+}
+
+bool mtl_describe(struct mtl_description *description, struct reader *library, struct span keyword,
+                  struct span arguments) {
+    static const char *const map_keywords[MAP_KIND_COUNT][3] = {
+        [MAP_COLOR] = {"map_Kd"},          [MAP_ALPHA] = {"map_d"},
+        [MAP_MIRROR] = {"map_Ks"},         [MAP_METAL] = {"map_Pm"},
+        [MAP_ROUGH] = {"map_Pr"},          [MAP_EMISSION] = {"map_Ke"},
+        [MAP_BUMP] = {"bump", "map_bump"}, [MAP_NORMAL] = {"norm", "map_Kn"}};
+    const struct {
+        const char *keyword;
+        double limit;
+        vec3 *color;
+        float *number;
+    } values[] = {
+        {"Kd", 1, &description->diffuse, NULL},
+        {"Ke", MAX_EMISSION, &description->spec.material.emission, NULL},
+        {"Ks", MAX_EMISSION, &description->specular, NULL},
+        {"Tf", 1, &description->filter, NULL},
+        {"d", 1, NULL, &description->opacity},
+        {"Tr", 1, NULL, &description->transparency},
+        {"Ns", 1e30, NULL, &description->exponent},
+        {"Ni", 1000, NULL, &description->index},
+        {"illum", 1000, NULL, &description->model},
+        {"Pr", 1, NULL, &description->roughness},
+        {"Pm", 1, NULL, &description->metal},
+    };
+    for (size_t index = 0; index < ARRAY_COUNT(values); index++)
+        if (span_is(keyword, values[index].keyword))
+            return values[index].number ? read_number(library, keyword, arguments,
+                                                      values[index].limit, values[index].number)
+                                        : read_color(library, keyword, arguments,
+                                                     values[index].limit, values[index].color);
+    for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
+        if (is_among(keyword, map_keywords[kind]))
+            return read_map(library, arguments, &description->spec.maps[kind]);
+    return obj_check_keyword(library, keyword);
+}
+
+/* Ns by Blender's rule, which most files follow and which reaches a sharp mirror. */
+static float roughness_of(const struct mtl_description *description, float usual) {
+    if (description->spec.maps[MAP_ROUGH].name)
+        return description->roughness > 0 ? description->roughness : 1;
+    if (description->roughness >= 0)
+        return description->roughness;
+    return description->exponent < 0
+               ? usual
+               : 1 - sqrtf(float_min(description->exponent / SHARPEST_EXPONENT, 1));
+}
+
+/* Maya gives every material illum 4, with an index of 1. */
+static bool is_glass(const struct mtl_description *description) {
+    float model = description->model;
+    if (model == 4)
+        return description->index > 1 && !description->spec.maps[MAP_COLOR].name;
+    return (model == 6 || model == 7) && (description->index > 1 || description->index < 0);
+}
+
+/* Under illum 2, Ks is only the strength of a highlight, which exporters set to 0.5 or 1 for paint
+ * and plaster alike. It is a reflectance there only if the surface has next to no other colour. */
+static bool is_mirror(const struct mtl_description *description) {
+    float model = description->model;
+    bool is_black = description->diffuse.x >= 0 && vec3_largest(description->diffuse) < 0.05f &&
+                    !description->spec.maps[MAP_COLOR].name;
+    return model == 3 || model == 5 || model == 8 ||
+           (model != 0 && model != 1 && is_black && vec3_largest(description->specular) > 0.5f);
+}
+
+static void interpret_lobe(struct mtl_description *description) {
+    struct material_spec *spec = &description->spec;
+    struct material *material = &spec->material;
+    bool has_metal_map = spec->maps[MAP_METAL].name != NULL;
+    bool is_physical = description->metal >= 0 || description->roughness >= 0 || has_metal_map ||
+                       spec->maps[MAP_ROUGH].name;
+    if (is_glass(description) && description->metal <= 0) {
+        material->glass_index = description->index > 1 ? description->index : 1.5f;
+        material->color = vec3_largest(description->filter) > 0 ? description->filter : vec3_all(1);
+        material->alpha = 1; /* `d` is how other programs stand in for the same transparency */
+        material->rough = roughness_of(description, 0);
+    } else if (!is_physical && is_mirror(description)) {
+        material->mirror = vec3_min(description->specular, vec3_all(1));
+        material->rough = roughness_of(description, 0);
+    } else if (is_physical || (description->model != 0 && description->model != 1 &&
+                               vec3_largest(description->specular) > 0)) {
+        spec->is_base_color = true;
+        spec->metal = description->metal > 0 ? description->metal : has_metal_map ? 1 : 0;
+        material->rough = roughness_of(description, description->metal > 0 ? 0.0f : 1.0f);
+    }
+}
+
+void mtl_interpret(struct mtl_description *description) {
+    struct material_spec *spec = &description->spec;
+    struct material *material = &spec->material;
+    if (description->diffuse.x >= 0)
+        material->color = description->diffuse;
+    spec->vertices_replace_color = true;
+    /* Exporters write black for a value that a map supplies. */
+    spec->map_replaces_color = vec3_largest(description->diffuse) <= 0;
+    spec->map_replaces_emission = vec3_largest(material->emission) == 0;
+    /* They disagree on the sense of Tr, so d wins wherever it stands. */
+    material->alpha = description->opacity >= 0 ? description->opacity
+                                                : 1 - float_max(description->transparency, 0);
+    spec->ignores_color_alpha =
+        spec->maps[MAP_ALPHA].name &&
+        (!spec->maps[MAP_COLOR].name ||
+         strcmp(spec->maps[MAP_ALPHA].name, spec->maps[MAP_COLOR].name) != 0);
+    interpret_lobe(description);
+}

@@ -1,0 +1,82 @@
+/* Bump maps by the surface gradient (Mikkelsen 2010), and normal maps in tangent space. */
+#include "geometry/material/maps.h"
+#include "geometry/scene/uv.h"
+
+/* How far white stands above black, as a share of the picture's width on the surface. */
+#define BUMP_DEPTH 0.01f
+/* The width of the slope between a checker's squares, in texture space. */
+#define CHECKER_BEVEL (1.0f / 64)
+/* The cosine of the furthest that a normal is bent. */
+#define LEAST_UPRIGHTNESS 0.1f
+
+static float height_at(const struct map *map, const struct footprint *footprint) {
+    if (!map->texture)
+        return layer_filter(&(struct layer){0}, footprint).color.x;
+    return vec3_mean(texture_filter(map->texture, map->wrap, footprint).color);
+}
+
+/* Central differences over the footprint, or over a texel if that is wider. A map without a texture
+ * is the checker. */
+static vec3 bump_slope(const struct map *map, const struct uv *uv, const vec3 axes[2]) {
+    const struct texture *texture = map->texture;
+    float texel[2] = {texture ? 1 / (float)texture_width(texture) : CHECKER_BEVEL,
+                      texture ? 1 / (float)texture_height(texture) : CHECKER_BEVEL};
+    struct footprint footprint = uv_footprint(uv, axes);
+    vec3 slope = vec3_all(0);
+    for (int axis = 0; axis < 2; axis++) {
+        float step = float_max(fabsf(footprint.sides[0][axis]), fabsf(footprint.sides[1][axis]));
+        step = float_max(step, texel[axis]);
+        struct footprint before = footprint, after = footprint;
+        before.center[axis] -= step / 2;
+        after.center[axis] += step / 2;
+        float rise = height_at(map, &after) - height_at(map, &before);
+        slope = vec3_add_scaled(slope, uv->gradients[axis], rise / step);
+    }
+    float density = sqrtf(vec3_length(vec3_cross(uv->gradients[0], uv->gradients[1])));
+    return vec3_scale(slope, density > 0 ? map->strength * BUMP_DEPTH / density : 0);
+}
+
+static vec3 along_surface(vec3 direction, vec3 normal) {
+    return vec3_add_scaled(direction, normal, -vec3_dot(direction, normal));
+}
+
+/* Red leans the normal toward the picture's right, and green toward its top. */
+static vec3 normal_map_slope(const struct map *map, const struct uv *uv, const vec3 axes[2],
+                             vec3 normal) {
+    struct footprint footprint = uv_footprint(uv, axes);
+    vec3 color = texture_filter(map->texture, map->wrap, &footprint).color;
+    vec3 lean = vec3_subtract(vec3_scale(color, 2), vec3_all(1));
+    vec3 up = vec3_normalize(along_surface(uv->gradients[1], normal));
+    vec3 right = vec3_cross(up, normal);
+    if (vec3_dot(right, uv->gradients[0]) < 0)
+        right = vec3_negate(right);
+    return vec3_scale(vec3_add_scaled(vec3_scale(right, lean.x), up, lean.y),
+                      -map->strength / float_max(lean.z, LEAST_UPRIGHTNESS));
+}
+
+vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point *spot,
+                      vec3 normal) {
+    struct uv uv = uv_at(texturing->mesh, spot, true);
+    vec3 slope = vec3_all(0);
+    for (int kind = MAP_BUMP; texturing->material->maps && kind <= MAP_NORMAL; kind++) {
+        const struct map *map = &texturing->material->maps->maps[kind];
+        if (!map->texture)
+            continue;
+        struct uv own = uv_transformed(&uv, map->transform);
+        slope = vec3_add(slope, kind == MAP_BUMP ? bump_slope(map, &own, spot->axes)
+                                                 : normal_map_slope(map, &own, spot->axes, normal));
+    }
+    for (uint32_t index = 0; texturing->layers && index < texturing->layers->count; index++) {
+        const struct layer *layer = &texturing->layers->items[index];
+        if (layer->kind != LAYER_BUMP)
+            continue;
+        struct uv own = uv_of_layer(&uv, layer);
+        struct map map = {.texture = layer->texture, .strength = layer->mix};
+        slope = vec3_add(slope, bump_slope(&map, &own, spot->axes));
+    }
+    slope = along_surface(slope, normal);
+    float steepness = vec3_length(slope) * LEAST_UPRIGHTNESS;
+    if (!isnormal(steepness))
+        return normal;
+    return vec3_normalize(vec3_add_scaled(normal, slope, -1 / float_max(steepness, 1)));
+}

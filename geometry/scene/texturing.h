@@ -1,0 +1,37 @@
+/* A material at one spot of a mesh, with its maps applied. */
+#ifndef GEOMETRY_SCENE_TEXTURING_H
+#define GEOMETRY_SCENE_TEXTURING_H
+#include "geometry/mesh/mesh.h"
+#include "geometry/texture/layer.h"
+
+struct texturing {
+    const struct mesh *mesh;
+    const struct material *material; /* after look_apply */
+    const struct layers *layers;     /* the object's own, laid over the material's maps */
+};
+
+struct mesh_point {
+    uint32_t triangle;
+    float u, v;   /* the weights of its second and third corners */
+    vec3 axes[2]; /* in local space, the sides of the parallelogram to average over; may be zero */
+};
+
+/* What differs from spot to spot. */
+enum variation {
+    VARIES_COLOR = 1, /* by a map; vertex colours do not count */
+    VARIES_ALPHA = 2,
+    VARIES_MIRROR = 4, /* or roughness */
+    VARIES_EMISSION = 8,
+    VARIES_NORMAL = 16
+};
+
+unsigned texturing_variations(const struct texturing *texturing);
+/* Vertex colours are folded in too, so the result's vertex_color_share is zero. */
+struct material texturing_material(const struct texturing *texturing,
+                                   const struct mesh_point *spot);
+/* The same as texturing_material's alpha, at less cost. */
+float texturing_alpha(const struct texturing *texturing, const struct mesh_point *spot);
+/* Bends a unit normal on the front side by the bump and normal maps. Both are in local space. */
+vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point *spot,
+                      vec3 normal);
+#endif

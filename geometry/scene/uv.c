@@ -1,0 +1,77 @@
+#include "geometry/scene/uv.h"
+
+#include "geometry/texture/checker.h"
+
+/* Seen from outside, pictures stand upright on the sides and are never mirrored. The largest side
+ * of the bounding box is one unit long. */
+static struct uv box_uv(const struct mesh *mesh, vec3 point, vec3 normal) {
+    int facing = vec3_largest_axis(vec3_abs(normal));
+    int axes[2] = {facing == 0 ? 1 : 0, facing == 2 ? 1 : 2};
+    bool is_reversed[2] = {(normal.axis[facing] < 0) != (facing == 1), false};
+    float scale = 1 / vec3_largest(vec3_subtract(mesh->upper, mesh->lower));
+    struct uv uv = {0};
+    for (int index = 0; index < 2; index++) {
+        int axis = axes[index];
+        float start = (is_reversed[index] ? mesh->upper : mesh->lower).axis[axis];
+        uv.gradients[index].axis[axis] = is_reversed[index] ? -scale : scale;
+        uv.place[index] = (point.axis[axis] - start) * uv.gradients[index].axis[axis];
+    }
+    return uv;
+}
+
+static bool has_coordinates(const struct mesh *mesh, const uint32_t vertices[3]) {
+    for (int corner = 0; mesh->coordinates && corner < 3; corner++)
+        if (mesh->coordinates[vertices[corner]][0] != 0 ||
+            mesh->coordinates[vertices[corner]][1] != 0)
+            return true;
+    return false;
+}
+
+struct uv uv_at(const struct mesh *mesh, const struct mesh_point *spot, bool wants_gradients) {
+    const uint32_t *vertices = mesh->triangles[spot->triangle];
+    bool is_projected = !has_coordinates(mesh, vertices);
+    vec3 weight_gradients[2] = {vec3_all(0), vec3_all(0)};
+    if (is_projected || wants_gradients) {
+        vec3 corner = mesh->positions[vertices[0]];
+        vec3 first = vec3_subtract(mesh->positions[vertices[1]], corner);
+        vec3 second = vec3_subtract(mesh->positions[vertices[2]], corner);
+        vec3 normal = vec3_cross(first, second);
+        if (is_projected)
+            return box_uv(mesh,
+                          vec3_add_scaled(vec3_add_scaled(corner, first, spot->u), second, spot->v),
+                          normal);
+        float square = vec3_dot(normal, normal);
+        normal = vec3_scale(normal, isnormal(square) ? 1 / square : 0);
+        weight_gradients[0] = vec3_cross(second, normal);
+        weight_gradients[1] = vec3_cross(normal, first);
+    }
+    struct uv uv;
+    for (int axis = 0; axis < 2; axis++) {
+        float start = mesh->coordinates[vertices[0]][axis];
+        float first = mesh->coordinates[vertices[1]][axis] - start;
+        float second = mesh->coordinates[vertices[2]][axis] - start;
+        uv.place[axis] = start + first * spot->u + second * spot->v;
+        uv.gradients[axis] =
+            vec3_add_scaled(vec3_scale(weight_gradients[0], first), weight_gradients[1], second);
+    }
+    return uv;
+}
+
+/* The tiled picture is turned anticlockwise about the middle of texture space, and then moved. */
+struct uv uv_of_layer(const struct uv *uv, const struct layer *layer) {
+    float angle = layer->angle_degrees * (PI_F / 180);
+    float cosine = angle == 0 ? 1 : cosf(angle), sine = angle == 0 ? 0 : sinf(angle);
+    float across = 0.5f + layer->at[0], up = 0.5f + layer->at[1];
+    const float *tile = layer->tile;
+    const float transform[2][3] = {
+        {tile[0] * cosine, tile[0] * sine, tile[0] * (0.5f - cosine * across - sine * up)},
+        {-tile[1] * sine, tile[1] * cosine, tile[1] * (0.5f + sine * across - cosine * up)}};
+    return uv_transformed(uv, transform);
+}
+
+struct texel layer_filter(const struct layer *layer, const struct footprint *footprint) {
+    static const enum texture_wrap repeat[2] = {WRAP_REPEAT, WRAP_REPEAT};
+    if (layer->texture)
+        return texture_filter(layer->texture, repeat, footprint);
+    return (struct texel){vec3_all(checker_filter(footprint)), 1};
+}

@@ -1,0 +1,284 @@
+#include "radiosity/caustics/photon_tracing.h"
+
+#include "geometry/base/array.h"
+#include "radiosity/transport/specular.h"
+
+/* A photon that keeps less than this at a bounce goes on only by chance, so all stay about equal.
+ */
+#define ROULETTE_WEIGHT 0.7f
+#define GOLDEN_STEP 0.618034f
+
+enum { MOST_BOUNCES = 32 };
+
+struct photon_path {
+    vec3 flux;
+    float gain; /* for rays_glass_gain */
+    const struct lamp *lamp;
+    vec3 emitted; /* the direction in which it left the lamp */
+    float length; /* since then; from a sun, since its caster */
+    float spread_radians,
+        blur;      /* by the lamp's width and by rough lobes; and what that has come to */
+    float choice;  /* of the next way on, in [0, 1) */
+    uint32_t seed; /* moves on at each bounce */
+    struct square_point facet;
+    /* While a shadow ray could take much the same way: the line that it would follow. */
+    enum lamp_path path;
+    vec3 line_start, line_direction;
+    float bend_limit;
+    float glass_depth,
+        entry_length; /* what it has crossed, and its length when it last entered, or 0 */
+};
+
+struct wavefront {
+    struct packet packet;
+    const struct photon_plan *plan;
+    const struct scene *scene;
+    struct batch *batch;
+    struct photon_path paths[PACKET_SIZE];
+    struct surface surfaces[PACKET_SIZE];
+    struct bsdf textured[PACKET_SIZE];
+    bool is_out_of_memory;
+};
+
+/* Van der Corput's sequence, with each digit flipped by a hash of those before it (Owen 1995). Any
+ * first part of it is a jittered sampling, which has no rows for a lens to stretch into stripes. */
+static uint32_t jittered_place(uint32_t index, uint32_t seed) {
+    uint32_t place = 0;
+    index ^= index * 0x6c50b47cu;
+    index += seed;
+    index ^= index * 0xb82f1e52u;
+    index *= seed >> 15 | 1;
+    index ^= index * 0xc7afe638u;
+    for (int bit = 0; bit < 32; bit++)
+        place = place << 1 | (index >> bit & 1);
+    return place;
+}
+
+/* A further dimension of Halton's sequence, shifted by the seed. */
+static inline float halton(uint32_t index, uint32_t base, uint32_t seed) {
+    float sum = bits_to_unit(hash_combine(seed, base)), digit = 1;
+    for (; index; index /= base) {
+        digit *= 1 / (float)base;
+        sum += digit * (float)(index % base);
+    }
+    return float_min(sum < 1 ? sum : sum - 1, 1 - 0x1p-24f);
+}
+
+/* Picks the lamp, and aims the lane at it. The lowest bases go to what spreads the light most. */
+static void aim_at_lamp(struct wavefront *wavefront, int lane, uint32_t index) {
+    struct batch *batch = wavefront->batch;
+    struct caster_point point = casters_point(wavefront->plan->casters, batch->patch_index,
+                                              jittered_place(index, batch->seed));
+    struct surface *surface = &wavefront->surfaces[lane];
+    *surface = point.surface;
+    struct square_point pairs[2] = {
+        {halton(index, 3, batch->seed), halton(index, 5, batch->seed)},
+        {halton(index, 11, batch->seed), halton(index, 13, batch->seed)}};
+    bool is_rough = surface->bsdf->roughness > 0;
+    struct lamp_choice chosen = lamps_pick_for(wavefront->plan->lamps, batch->is_sunlit,
+                                               surface->position, &pairs[is_rough].u);
+    struct lamp_sample sample = lamp_sample(chosen.lamp, surface->position, pairs[is_rough]);
+    if (vec3_dot(sample.direction, surface->normal) < 0)
+        *surface = surface_other_side(*surface);
+    float flux = sample.weight * vec3_dot(sample.direction, surface->shading_normal) * point.area /
+                 chosen.chance * float_min(batch->count - (float)index, 1) / batch->count;
+    if (!(flux > 0 && flux < INFINITY && lamp_beam_factor(chosen.lamp, NULL, sample) > 0))
+        return;
+    wavefront->paths[lane] = (struct photon_path){
+        .flux = vec3_scale(chosen.lamp->color, flux),
+        .gain = 1,
+        .lamp = chosen.lamp,
+        .emitted = vec3_negate(sample.direction),
+        .length = batch->is_sunlit ? surface->offset : sample.distance,
+        .spread_radians = chosen.chance < 0.9f
+                              ? 1
+                              : chosen.lamp->radius / (batch->is_sunlit ? 1 : sample.distance),
+        .choice = halton(index, 7, batch->seed),
+        .seed = hash_combine(batch->seed, index),
+        .facet = pairs[!is_rough]};
+    packet_set_ray(&wavefront->packet, lane, surface_ray_origin(surface, surface->normal),
+                   sample.direction, sample.distance - surface->offset);
+}
+
+/* Only a photon that has come through glass can leave it the right way. */
+static bool is_inside_glass(const struct surface *surface) {
+    return surface->is_back && surface->bsdf->glass > 0 && !surface->bsdf->is_pane;
+}
+
+static void note_refraction(struct photon_path *path, const struct surface *surface) {
+    float ratio = bsdf_index_ratio(surface->bsdf, surface->is_back);
+    path->gain /= ratio * ratio;
+    if (surface->is_back && path->entry_length > 0)
+        path->glass_depth += path->length - path->entry_length;
+    path->entry_length = surface->is_back ? 0 : path->length;
+}
+
+/* Sends the lane on from its surface, or leaves it idle. Light that passes straight through a
+ * caster is left to the shadow rays. */
+static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool is_first) {
+    struct photon_path *path = &wavefront->paths[lane];
+    const struct surface *surface = &wavefront->surfaces[lane];
+    struct branch branches[BRANCH_COUNT];
+    wavefront->packet.distance[lane] = -1;
+    specular_branches(surface, direction, path->facet, branches);
+    if (is_first)
+        branches[BRANCH_THROUGH].weight = vec3_all(0);
+    enum branch_kind kind = specular_choose(branches, path->choice);
+    if (kind == BRANCH_COUNT)
+        return;
+    path->seed = hash_combine(path->seed, 1);
+    float chance =
+        is_first ? 1 : float_min(vec3_largest(branches[kind].weight) / ROULETTE_WEIGHT, 1);
+    if (bits_to_unit(path->seed) >= chance)
+        return;
+    path->flux = vec3_scale(vec3_multiply(path->flux, branches[kind].weight), 1 / chance);
+    path->choice += path->choice < 1 - GOLDEN_STEP ? GOLDEN_STEP : GOLDEN_STEP - 1;
+    path->facet = sample_sobol(0, hash_combine(path->seed, 2));
+    if (kind == BRANCH_REFRACTED)
+        note_refraction(path, surface);
+    if (is_first) {
+        path->line_start = surface->position;
+        path->line_direction = kind == BRANCH_REFLECTED ? branches[kind].direction : direction;
+        path->bend_limit = rays_bend_limit(wavefront->scene, surface, wavefront->plan->bend_limit);
+    }
+    if (kind != BRANCH_THROUGH && surface->bsdf->roughness > 0) {
+        path->path = PATH_SEES_LAMPS;
+        path->spread_radians += 2 * surface->bsdf->roughness;
+    } else if (kind == BRANCH_REFLECTED)
+        path->path = is_first ? specular_extend_path(wavefront->scene, PATH_STRAIGHT, surface, kind)
+                              : PATH_SEES_LAMPS;
+    packet_set_ray(&wavefront->packet, lane, surface_ray_origin(surface, branches[kind].direction),
+                   branches[kind].direction, RAY_FOREVER);
+}
+
+static void launch(struct wavefront *wavefront, uint32_t first) {
+    struct packet *packet = &wavefront->packet;
+    packet_clear(packet);
+    for (int lane = 0; lane < PACKET_SIZE && first + (uint32_t)lane < wavefront->batch->end; lane++)
+        aim_at_lamp(wavefront, lane, first + (uint32_t)lane);
+    unsigned lanes = packet_active_lanes(packet);
+    for (unsigned rest = lanes; rest; rest &= rest - 1) {
+        int lane = __builtin_ctz(rest);
+        packet->unbent_lanes |= (unsigned)!is_inside_glass(&wavefront->surfaces[lane]) << lane;
+        packet->point_lanes |= (unsigned)lamp_is_unseen(wavefront->paths[lane].lamp) << lane;
+    }
+    packet->bend_limit = wavefront->plan->bend_limit;
+    vec3 passed[PACKET_SIZE];
+    rays_transmit_colors(wavefront->scene, NULL, packet, false, passed);
+    wavefront->batch->ray_count += (uint64_t)__builtin_popcount(lanes);
+    packet_clear(packet);
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        struct photon_path *path = &wavefront->paths[lane];
+        surface_texture(wavefront->scene, &wavefront->surfaces[lane], path->emitted, 0,
+                        &wavefront->textured[lane]);
+        bounce(wavefront, lane, path->emitted, true);
+        if (packet->distance[lane] >= 0)
+            wavefront->batch->open_flux += vec3_mean(path->flux);
+        path->flux = vec3_multiply(path->flux, passed[lane]);
+        if (!(vec3_largest(passed[lane]) > 0))
+            packet->distance[lane] = -1;
+    }
+}
+
+/* The share of its light that shadow rays from this point do not find. */
+static float own_share(const struct photon_path *path, vec3 position) {
+    if (path->path == PATH_SEES_LAMPS)
+        return 1;
+    return 1 - rays_unbent_share(vec3_subtract(position, path->line_start), path->line_direction,
+                                 path->glass_depth, path->bend_limit);
+}
+
+static void keep(struct wavefront *wavefront, const struct photon_path *path, struct photon photon,
+                 float share) {
+    struct photon_list *list = &wavefront->batch->photons;
+    share *= rays_glass_gain(path->gain, lamp_is_unseen(path->lamp));
+    if (path->lamp->beam)
+        share *= beam_factor(path->lamp->beam, path->emitted, path->length);
+    photon.flux = vec3_scale(path->flux, share);
+    if (!(vec3_mean(photon.flux) > 0))
+        return;
+    if (ARRAY_RESERVE(list->items, list->capacity, list->count + 1))
+        list->items[list->count++] = photon;
+    else
+        wavefront->is_out_of_memory = true;
+}
+
+static void keep_leg(struct wavefront *wavefront, int lane) {
+    const struct packet *packet = &wavefront->packet;
+    struct photon_path path = wavefront->paths[lane];
+    vec3 start = packet_origin(packet, lane), direction = packet_direction(packet, lane);
+    /* A leg into the sky is judged where it is as far off as the scene is wide. */
+    float reach = float_min(packet->distance[lane],
+                            (float)sqrt(wavefront->plan->casters->patches->area_in_view));
+    path.length += reach;
+    keep(wavefront, &path,
+         (struct photon){start, .direction = short_from_unit(direction),
+                         .reach = packet->distance[lane]},
+         own_share(&path, vec3_add_scaled(start, direction, reach)));
+}
+
+static void keep_landing(struct wavefront *wavefront, int lane, float share) {
+    const struct surface *surface = &wavefront->surfaces[lane];
+    const struct patch_set *patches = wavefront->plan->casters->patches;
+    uint32_t patch = patch_set_find_surface(patches, wavefront->scene, surface),
+             point =
+                 patch_nearest_point(&patches->patches[patch], wavefront->scene, surface->position);
+    keep(wavefront, &wavefront->paths[lane],
+         (struct photon){surface->position, .blur = wavefront->paths[lane].blur,
+                         .direction = short_from_unit(packet_direction(&wavefront->packet, lane)),
+                         .normal = short_from_unit(surface->normal),
+                         .point = patch * PATCH_POINT_COUNT + point},
+         share);
+}
+
+static void land(struct wavefront *wavefront, int lane) {
+    struct packet *packet = &wavefront->packet;
+    struct photon_path *path = &wavefront->paths[lane];
+    struct surface *surface = &wavefront->surfaces[lane];
+    vec3 direction = packet_direction(packet, lane);
+    *surface = rays_surface(wavefront->scene, packet, lane);
+    path->length += packet->distance[lane];
+    path->blur += path->spread_radians * packet->distance[lane];
+    packet->distance[lane] = -1;
+    float share = own_share(path, surface->position);
+    if (!wavefront->plan->keeps_legs && share > 0 &&
+        (vec3_largest(surface->bsdf->diffuse) > 0 || surface->bsdf->variations))
+        keep_landing(wavefront, lane, share);
+    if (!surface->bsdf->is_specular)
+        return;
+    /* This surface's own photons carry on what its shadow rays find. They use no mirror. */
+    if (path->path == PATH_STRAIGHT && !is_inside_glass(surface))
+        path->flux = vec3_scale(path->flux, share);
+    surface_texture(wavefront->scene, surface, direction, 0, &wavefront->textured[lane]);
+    if (vec3_largest(path->flux) > 0)
+        bounce(wavefront, lane, direction, false);
+}
+
+static void fly(struct wavefront *wavefront) {
+    struct packet *packet = &wavefront->packet;
+    unsigned lanes = packet_active_lanes(packet);
+    for (int depth = 0; lanes && depth < MOST_BOUNCES; depth++) {
+        rays_intersect(wavefront->scene, packet);
+        wavefront->batch->ray_count += (uint64_t)__builtin_popcount(lanes);
+        for (; lanes; lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            if (wavefront->plan->keeps_legs)
+                keep_leg(wavefront, lane);
+            if (packet->instance[lane] == NO_INSTANCE)
+                packet->distance[lane] = -1;
+            else
+                land(wavefront, lane);
+        }
+        lanes = packet_active_lanes(packet);
+    }
+}
+
+bool photon_batch_trace(const struct photon_plan *plan, struct batch *batch) {
+    struct wavefront wavefront = {.plan = plan, .scene = plan->casters->scene, .batch = batch};
+    for (uint32_t first = batch->first; first < batch->end; first += PACKET_SIZE) {
+        launch(&wavefront, first);
+        fly(&wavefront);
+    }
+    return !wavefront.is_out_of_memory;
+}

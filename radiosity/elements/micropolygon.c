@@ -1,0 +1,153 @@
+#include "radiosity/elements/micropolygon.h"
+
+#include <xxhash.h>
+
+/* In cells. What hangs this low over a micropolygon hides a part of it from the light. */
+#define HEADROOM 0.5f
+/* In ray offsets. Smaller cells would be lost in the rounding of their coordinates. */
+#define LEAST_CELL_SIZE 16
+
+/* A square and a triangle share at most seven corners. A packet has two rays for each. */
+enum { MOST_OUTLINE_POINTS = PACKET_SIZE / 2 };
+
+struct micropolygon_name {
+    uint32_t instance_index, triangle;
+    int32_t cell[2];
+    int16_t level;
+    uint8_t axis, is_back;
+};
+_Static_assert(sizeof(struct micropolygon_name) == 20,
+               "its bytes are hashed, so it must have no padding");
+
+struct outline {
+    vec3 points[MOST_OUTLINE_POINTS];
+    uint32_t count;
+};
+
+static struct micropolygon_name name_at(const struct surface *surface, int level) {
+    struct micropolygon_name name = {.instance_index = surface->instance_index,
+                                     .triangle = surface->triangle,
+                                     .level = (int16_t)level,
+                                     .axis = (uint8_t)vec3_largest_axis(vec3_abs(surface->normal)),
+                                     .is_back = surface->is_back};
+    for (int side = 0; side < 2; side++)
+        name.cell[side] = (int32_t)floorf(surface->position.axis[(name.axis + 1 + side) % 3] *
+                                              element_cell_size(-level) -
+                                          LATTICE_SHIFT);
+    return name;
+}
+
+/* The cell's square, on the plane through `point`. */
+static struct outline lay_square(const struct micropolygon_name *name, vec3 point, vec3 normal) {
+    static const float steps[4][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    struct outline outline = {.count = 4};
+    for (int corner = 0; corner < 4; corner++) {
+        vec3 place = point;
+        for (int side = 0; side < 2; side++)
+            place.axis[(name->axis + 1 + side) % 3] =
+                ((float)name->cell[side] + LATTICE_SHIFT + steps[corner][side]) *
+                element_cell_size(name->level);
+        place.axis[name->axis] -=
+            vec3_dot(vec3_subtract(place, point), normal) / normal.axis[name->axis];
+        outline.points[corner] = place;
+    }
+    return outline;
+}
+
+static struct outline clip(const struct outline *outline, vec3 point, vec3 inward) {
+    struct outline kept = {.count = 0};
+    for (uint32_t index = 0; index < outline->count; index++) {
+        vec3 here = outline->points[index], next = outline->points[(index + 1) % outline->count];
+        float depth = vec3_dot(vec3_subtract(here, point), inward),
+              next_depth = vec3_dot(vec3_subtract(next, point), inward);
+        if (depth >= 0 && kept.count < MOST_OUTLINE_POINTS)
+            kept.points[kept.count++] = here;
+        if ((depth >= 0) != (next_depth >= 0) && kept.count < MOST_OUTLINE_POINTS)
+            kept.points[kept.count++] = vec3_blend(here, next, depth / (depth - next_depth));
+    }
+    return kept;
+}
+
+/* False if rounding has left nothing of it. */
+static bool find_micropolygon(const struct scene *scene, const struct micropolygon_name *name,
+                              struct outline *outline, struct surface *middle) {
+    vec3 corners[3], sum = vec3_all(0);
+    instance_triangle_corners(&scene->instances[name->instance_index], name->triangle, corners);
+    vec3 normal = vec3_normalize(
+        vec3_cross(vec3_subtract(corners[1], corners[0]), vec3_subtract(corners[2], corners[0])));
+    if (!(fabsf(normal.axis[name->axis]) > 0.5f))
+        return false;
+    *outline = lay_square(name, corners[0], normal);
+    for (int corner = 0; corner < 3; corner++)
+        *outline =
+            clip(outline, corners[corner],
+                 vec3_cross(normal, vec3_subtract(corners[(corner + 1) % 3], corners[corner])));
+    if (outline->count < 3)
+        return false;
+    for (uint32_t index = 0; index < outline->count; index++)
+        sum = vec3_add(sum, vec3_subtract(outline->points[index], outline->points[0]));
+    *middle =
+        surface_on_triangle(scene, name->instance_index, name->triangle,
+                            vec3_add_scaled(outline->points[0], sum, 1 / (float)outline->count));
+    if (name->is_back)
+        *middle = surface_other_side(*middle);
+    return true;
+}
+
+/* The light on one side of a wall says nothing of the other. Rays go to each corner from the
+ * middle, and from above it. They stop short, so that a wall which only abuts does not count. */
+static bool is_crossed(const struct scene *scene, const struct outline *outline,
+                       const struct surface *middle, float height) {
+    struct packet packet;
+    packet_clear(&packet);
+    for (uint32_t lane = 0; lane < 2 * outline->count; lane++) {
+        vec3 start = vec3_add_scaled(middle->position, middle->normal, lane % 2 ? height : 0),
+             way = vec3_subtract(outline->points[lane / 2], start);
+        packet_set_ray(&packet, (int)lane, vec3_add_scaled(start, middle->normal, middle->offset),
+                       vec3_normalize(way), vec3_length(way) - 4 * middle->offset);
+    }
+    return tracer_occlude(scene->tracer, TRACER_STILL, &packet, packet_active_lanes(&packet));
+}
+
+/* Negative if no one light can stand for the micropolygon. */
+static vec3 light_micropolygon(struct lighting_reader *reader, const struct micropolygon_name *name,
+                               uint32_t seed) {
+    const struct lighting *lighting = reader->lighting;
+    float size = element_cell_size(name->level);
+    struct outline outline;
+    struct surface middle;
+    if (!find_micropolygon(lighting->scene, name, &outline, &middle))
+        return vec3_all(-1);
+    reader->statistics.ray_count[STAGE_PIXELS] += 2 * (uint64_t)outline.count;
+    if (is_crossed(lighting->scene, &outline, &middle, HEADROOM * size))
+        return vec3_all(-1);
+    for (uint32_t index = 0; index < outline.count; index++)
+        outline.points[index] = vec3_blend(middle.position, outline.points[index], 0.6f);
+    /* The footprints that ask for this level span a factor of two; this is the middle one. */
+    struct receiver receiver = {.surface = &middle,
+                                .footprint = 1.4f * size / lighting->settings.micropolygon_pixels,
+                                .points = outline.points,
+                                .point_count = outline.count,
+                                .importance = 0.5f,
+                                .seed = seed};
+    return interpolate_irradiance(reader, &receiver).light;
+}
+
+struct shading micropolygon_irradiance(struct lighting_reader *reader,
+                                       const struct receiver *receiver) {
+    struct lighting *lighting = reader->lighting;
+    const struct surface *surface = receiver->surface;
+    float size = lighting->settings.micropolygon_pixels * receiver->footprint;
+    if (!receiver->may_shift || !lighting->uses_micropolygons ||
+        surface->bsdf->plain->variations & VARIES_NORMAL ||
+        !(size > 2 * LEAST_CELL_SIZE * surface->offset))
+        return interpolate_irradiance(reader, receiver);
+    struct micropolygon_name name = name_at(surface, element_level(size));
+    uint64_t key = XXH3_64bits(&name, sizeof name) | 1;
+    vec3 light;
+    if (!micropolygon_table_find(&lighting->micropolygons, key, &light)) {
+        light = light_micropolygon(reader, &name, (uint32_t)(key >> 1));
+        micropolygon_table_keep(&lighting->micropolygons, key, light);
+    }
+    return light.x < 0 ? interpolate_irradiance(reader, receiver) : (struct shading){light, 0};
+}

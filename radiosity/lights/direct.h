@@ -1,0 +1,51 @@
+/* Light straight from the lamps: for each, its exact unshadowed irradiance times the traced share
+ * of it that is in view (the ratio estimator of Heitz, Hill and McGuire 2018). A few rays probe
+ * each lamp, and more follow only where it is partly hidden. */
+#ifndef RADIOSITY_LIGHTS_DIRECT_H
+#define RADIOSITY_LIGHTS_DIRECT_H
+#include "geometry/scene/terminator.h"
+#include "radiosity/base/settings.h"
+#include "radiosity/lights/lamps.h"
+
+/* Irradiance at a point, and how it changes nearby. */
+struct irradiance {
+    vec3 value;
+    vec3 tilt;   /* its relative change as the normal leans */
+    float error; /* the relative error to expect from interpolating it over one cell */
+    float noise; /* of gathered light: the standard deviation of the mean channel */
+};
+
+/* What a white diffuse surface sends back, and the inverse: the one place where pi converts. */
+static inline vec3 radiance_from_irradiance(vec3 irradiance) {
+    return vec3_scale(irradiance, 1 / PI_F);
+}
+static inline vec3 irradiance_from_radiance(vec3 radiance) {
+    return vec3_scale(radiance, PI_F);
+}
+
+/* How much a relative error in irradiance shows, against the same error on a white pixel. sRGB is
+ * nearly a square root, and clips. The floor keeps dark and bright places fit for a new exposure.
+ */
+static inline float error_visibility(float reflectance, float irradiance) {
+    float radiance = reflectance * irradiance / PI_F;
+    return float_max(radiance < 1 ? sqrtf(radiance) : float_min(1, 2 / radiance), 0.2f);
+}
+
+struct direct_query {
+    vec3 position, normal; /* the position is already clear of its surface */
+    struct terminator terminator;
+    /* Where the probes start, in turn. With no `cell_size`, the other rays start there too. */
+    const vec3 *origins;
+    uint32_t origin_count;
+    float cell_size;
+    float pixel_width;      /* on the surface; the shadows of cut-outs are no sharper */
+    float other_irradiance; /* against which the noise and error of this light are judged */
+    uint32_t seed;
+    bool is_timed; /* its rays spread over the shutter, which suits only a point that is still */
+    struct shadow_settings settings;
+};
+
+/* Adds the rays that it casts to `ray_count`. */
+struct irradiance direct_light(const struct scene *scene, const struct lamps *lamps,
+                               const struct direct_query *query, uint64_t *ray_count);
+#endif

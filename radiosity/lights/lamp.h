@@ -1,0 +1,79 @@
+/* One source of direct light, or a cluster of them, and what it gives a point if nothing is in the
+ * way. All in scene space. */
+#ifndef RADIOSITY_LIGHTS_LAMP_H
+#define RADIOSITY_LIGHTS_LAMP_H
+#include "geometry/base/sampling.h"
+#include "geometry/scene/mirrors.h"
+
+enum lamp_shape {
+    LAMP_CLUSTER,
+    LAMP_TRIANGLE,
+    LAMP_PARALLELOGRAM,
+    LAMP_SPHERE,
+    LAMP_POINT,
+    LAMP_SUN,
+    LAMP_VIRTUAL /* a small disc, of which rays aim at the centre */
+
+};
+
+struct lamp {
+    enum lamp_shape shape;
+    uint32_t first_child; /* of a cluster; the second follows it */
+    vec3 center;          /* of a sun, the unit direction to it */
+    float radius;         /* of a bounding sphere; of a sun, the sine of its half angle */
+    vec3 color;           /* with a mean of 1, unless a mirror has tinted it */
+    float color_spread;   /* of a cluster: the mean distance of its lamps' colours from that */
+    vec3 covariance[3];   /* of a cluster's emitting points about its centre, by power */
+    float bow;   /* of a cluster: the mean of normal . offset from the centre; below 0 if hollow */
+    float power; /* radiance times area, which is flux over pi; of a sun, irradiance */
+    vec3 axis;   /* the mean front normal, weighted by power; shorter if normals differ */
+    float axis_cosine;     /* of the widest angle from the axis to a normal */
+    vec3 corner, edges[2]; /* of a flat lamp, lifted clear of its own surface */
+    float area, radiance;  /* of a flat lamp or a sphere */
+    const struct posed_beam
+        *beam;          /* NULL for plain light, and for a cluster unless all its lamps share one */
+    bool casts_photons; /* a leaf that hemicubes do not look for by way of mirrors and glass */
+    bool mixes_beams;   /* a cluster whose lamps do not */
+};
+
+/* The integral of radiance times direction over the part above the horizon. Its dot product with
+ * the normal is the irradiance, to be multiplied by the lamp's colour. Exact, but for clusters and
+ * for round lamps that the horizon cuts. */
+vec3 lamp_light_vector(const struct lamp *lamp, vec3 position, vec3 normal);
+
+struct lamp_sample {
+    vec3 direction;
+    float distance;
+    float weight; /* in proportion to the light that comes this way, before the receiver's cosine */
+};
+
+/* Not for clusters. */
+struct lamp_sample lamp_sample(const struct lamp *lamp, vec3 position, struct square_point point);
+/* Its image in the mirror, or itself if that is NULL. */
+struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror);
+/* The corners of a flat lamp, in turn. Returns how many. */
+int lamp_corners(const struct lamp *lamp, vec3 corners[4]);
+/* The signed angle of the arc between two unit vectors, along its pole. Half the sum of these
+ * around a polygon is its light vector at unit radiance (Lambert 1760). */
+vec3 lamp_arc_vector(vec3 from, vec3 to);
+
+/* No ray can meet it by chance. */
+static inline bool lamp_is_unseen(const struct lamp *lamp) {
+    return lamp->shape == LAMP_POINT || lamp->shape == LAMP_SUN;
+}
+
+/* What its beam leaves of a sample, which may be one of its image in the mirror. */
+static inline float lamp_beam_factor(const struct lamp *lamp, const struct mirror *mirror,
+                                     struct lamp_sample sample) {
+    if (!lamp->beam)
+        return 1;
+    return beam_factor(
+        lamp->beam,
+        vec3_negate(mirror ? mirror_direction(mirror, sample.direction) : sample.direction),
+        sample.distance);
+}
+
+static inline bool lamp_is_flat(const struct lamp *lamp) {
+    return lamp->shape == LAMP_TRIANGLE || lamp->shape == LAMP_PARALLELOGRAM;
+}
+#endif

@@ -1,0 +1,304 @@
+#include "radiosity/lights/lamps.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "radiosity/lights/lamp_tree.h"
+
+/* Emitters of about one radiance are broad if they cover this share of the scene. */
+#define BROAD_SHARE 0.08
+/* They are small below this share of the part in view. Hemicubes find larger ones well enough, in
+ * mirrors and behind glass. */
+#define SMALL_SHARE 0.015
+
+/* A textured mesh with few triangles is cut into up to this many lamps. */
+enum { TEXTURED_LAMP_COUNT = 512 };
+
+static int radiance_octave(float radiance) {
+    int octave = ilogbf(radiance) + LAMPS_OCTAVE_COUNT / 2;
+    return octave < 1 ? 1 : octave > LAMPS_OCTAVE_COUNT - 2 ? LAMPS_OCTAVE_COUNT - 2 : octave;
+}
+
+static bool emits(const struct bsdf *bsdf) {
+    return vec3_mean(bsdf->emission) > 0 && !bsdf->only_shows;
+}
+
+/* A hemicube sees a patch send one radiance every way. */
+static bool may_be_broad(const struct bsdf *bsdf) {
+    return !bsdf->beam && !(bsdf->variations & (VARIES_EMISSION | VARIES_ALPHA));
+}
+
+bool lamps_include(const struct lamps *lamps, const struct bsdf *bsdf) {
+    bsdf = bsdf->plain ? bsdf->plain : bsdf;
+    return emits(bsdf) &&
+           !(may_be_broad(bsdf) && lamps->is_broad[radiance_octave(vec3_mean(bsdf->emission))]);
+}
+
+bool lamps_cast_photons(const struct lamps *lamps, const struct bsdf *bsdf) {
+    bsdf = bsdf->plain ? bsdf->plain : bsdf;
+    return lamps_include(lamps, bsdf) &&
+           (bsdf->beam ||
+            (may_be_broad(bsdf) && lamps->is_small[radiance_octave(vec3_mean(bsdf->emission))]));
+}
+
+bool lamp_leaves_add(struct lamp_leaves *leaves, struct lamp lamp, vec3 strength,
+                     float power_per_strength) {
+    lamp.radiance = vec3_mean(strength);
+    lamp.power = lamp.radiance * power_per_strength;
+    lamp.casts_photons = lamp.beam || lamp_is_unseen(&lamp);
+    if (!isnormal(lamp.power))
+        return true;
+    lamp.color = vec3_scale(strength, 1 / lamp.radiance);
+    if (!ARRAY_RESERVE(leaves->items, leaves->capacity, leaves->count + 1))
+        return false;
+    leaves->items[leaves->count++] = lamp;
+    return true;
+}
+
+/* Whether the next triangle completes a parallelogram with this one; if so, turns the corners so
+ * that the first is opposite the shared edge. */
+static bool joins_next(const struct instance *instance, uint32_t triangle, vec3 corners[3]) {
+    if (triangle + 1 == instance->mesh->triangle_count ||
+        instance_bsdf(instance, triangle + 1) != instance_bsdf(instance, triangle))
+        return false;
+    vec3 next[3];
+    instance_triangle_corners(instance, triangle + 1, next);
+    for (int pair = 0; pair < 9; pair++) {
+        vec3 apex = corners[pair / 3], left = corners[(pair / 3 + 1) % 3],
+             right = corners[(pair / 3 + 2) % 3];
+        vec3 opposite = vec3_add(left, vec3_subtract(right, apex));
+        if (vec3_equal(left, next[(pair + 2) % 3]) && vec3_equal(right, next[(pair + 1) % 3]) &&
+            vec3_distance(opposite, next[pair % 3]) < 1e-5f * vec3_distance(left, right)) {
+            corners[0] = apex;
+            corners[1] = left;
+            corners[2] = right;
+            return true;
+        }
+    }
+    return false;
+}
+
+static struct lamp flat_lamp(const struct instance *instance, const vec3 corners[3],
+                             enum lamp_shape shape) {
+    struct lamp lamp = {.shape = shape, .axis_cosine = 1, .beam = instance->bsdfs->beam};
+    lamp.edges[instance->is_mirrored] = vec3_subtract(corners[1], corners[0]);
+    lamp.edges[!instance->is_mirrored] = vec3_subtract(corners[2], corners[0]);
+    vec3 normal = vec3_cross(lamp.edges[0], lamp.edges[1]);
+    lamp.axis = vec3_normalize(normal);
+    lamp.area = vec3_length(normal) / (shape == LAMP_TRIANGLE ? 2.0f : 1.0f);
+    lamp.corner = vec3_add_scaled(
+        corners[0], lamp.axis, 2 * instance_ray_offset(instance, corners, corners[0], lamp.axis));
+    lamp.center = vec3_add_scaled(lamp.corner, vec3_add(lamp.edges[0], lamp.edges[1]),
+                                  shape == LAMP_TRIANGLE ? 1.0f / 3 : 0.5f);
+    for (int corner = 0; corner < 3; corner++)
+        lamp.radius = float_max(lamp.radius, vec3_distance(lamp.center, corners[corner]));
+    return lamp;
+}
+
+/* 0 unless the instance is the sphere prototype, still round. */
+static float sphere_radius(const struct instance *instance) {
+    const vec3 *column = instance->to_scene.column;
+    float square = vec3_dot(column[0], column[0]);
+    for (int axis = 0; axis < 3; axis++)
+        if (fabsf(vec3_dot(column[axis], column[axis]) - square) +
+                fabsf(vec3_dot(column[axis], column[(axis + 1) % 3])) >
+            1e-4f * square)
+            return 0;
+    return instance->mesh->is_sphere ? sqrtf(square) / 2 : 0;
+}
+
+/* The mean over a small triangle, from the centres of its quarters. `corner` is its first corner
+ * within the mesh's triangle, and `step` its size against that one's. */
+static vec3 mean_emission(const struct instance *instance, struct mesh_point corner, float step) {
+    static const float sixths[4][2] = {{1, 1}, {4, 1}, {1, 4}, {2, 2}};
+    const struct bsdf *plain = instance_bsdf(instance, corner.triangle);
+    const uint32_t *vertices = instance->mesh->triangles[corner.triangle];
+    struct texturing texturing = instance_texturing(instance, plain);
+    struct mesh_point spot = corner;
+    for (int side = 0; side < 2; side++)
+        spot.axes[side] = vec3_scale(vec3_subtract(instance->mesh->positions[vertices[side + 1]],
+                                                   instance->mesh->positions[vertices[0]]),
+                                     0.35f * step);
+    vec3 mean = vec3_all(0);
+    for (int quarter = 0; quarter < 4; quarter++) {
+        spot.u = corner.u + sixths[quarter][0] * step / 6;
+        spot.v = corner.v + sixths[quarter][1] * step / 6;
+        struct material material = texturing_material(&texturing, &spot);
+        mean = vec3_add_scaled(mean, bsdf_textured(plain, &material).emission, 0.25f);
+    }
+    return mean;
+}
+
+/* A screen of two triangles still throws each colour from its own place, so a small mesh is cut
+ * finer. */
+static bool add_textured(struct lamp_leaves *leaves, const struct instance *instance,
+                         uint32_t triangle, const vec3 corners[3]) {
+    int count = (int)fmax(sqrt((double)TEXTURED_LAMP_COUNT / instance->mesh->triangle_count), 1);
+    for (int part = 0; part < count * count; part++) {
+        /* Those past the diagonal are turned about, and fill the gaps between the others. */
+        int column = part % count, row = part / count;
+        bool is_turned = column + row >= count;
+        float step = (is_turned ? -1.0f : 1.0f) / (float)count;
+        float u = (float)is_turned + (float)column * step, v = (float)is_turned + (float)row * step;
+        struct mesh_point spot = {.triangle = triangle, .u = u, .v = v};
+        vec3 first = vec3_subtract(corners[1], corners[0]),
+             second = vec3_subtract(corners[2], corners[0]), small[3];
+        small[0] = vec3_add_scaled(vec3_add_scaled(corners[0], first, u), second, v);
+        small[1] = vec3_add_scaled(small[0], first, step);
+        small[2] = vec3_add_scaled(small[0], second, step);
+        struct lamp lamp = flat_lamp(instance, small, LAMP_TRIANGLE);
+        if (!lamp_leaves_add(leaves, lamp, mean_emission(instance, spot, step), lamp.area))
+            return false;
+    }
+    return true;
+}
+
+/* Adds either the emitters that may be broad, or the others. */
+static bool add_instance(struct lamp_leaves *leaves, const struct instance *instance,
+                         bool wants_broad, bool ignores_maps) {
+    bool any_emits = false;
+    for (uint32_t index = 0; index < instance->mesh->material_count; index++)
+        any_emits = any_emits || (emits(&instance->bsdfs[index]) &&
+                                  may_be_broad(&instance->bsdfs[index]) == wants_broad);
+    if (!instance->is_visible || !any_emits)
+        return true;
+    float radius = sphere_radius(instance), area = 4 * PI_F * radius * radius;
+    if (radius > 0 && !(instance->bsdfs->variations & (VARIES_EMISSION | VARIES_ALPHA)))
+        return lamp_leaves_add(leaves,
+                               (struct lamp){.shape = LAMP_SPHERE,
+                                             .center = instance->center,
+                                             .radius = radius,
+                                             .axis_cosine = -1,
+                                             .area = area,
+                                             .beam = instance->bsdfs->beam},
+                               instance->bsdfs->emission, area);
+    for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
+        const struct bsdf *bsdf = instance_bsdf(instance, triangle);
+        if (!emits(bsdf) || may_be_broad(bsdf) != wants_broad)
+            continue;
+        vec3 corners[3];
+        instance_triangle_corners(instance, triangle, corners);
+        if (bsdf->variations & (VARIES_EMISSION | VARIES_ALPHA) && !ignores_maps) {
+            if (!add_textured(leaves, instance, triangle, corners))
+                return false;
+            continue;
+        }
+        bool is_pair = joins_next(instance, triangle, corners);
+        struct lamp lamp =
+            flat_lamp(instance, corners, is_pair ? LAMP_PARALLELOGRAM : LAMP_TRIANGLE);
+        triangle += is_pair;
+        if (!lamp_leaves_add(leaves, lamp, bsdf->emission, lamp.area))
+            return false;
+    }
+    return true;
+}
+
+/* Two small things far apart have little area, yet neither looks broad from the other. */
+static double enclosing_area(const struct scene *scene) {
+    vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (scene->instances[index].is_visible) {
+            lower = vec3_min(lower, scene->instances[index].lower);
+            upper = vec3_max(upper, scene->instances[index].upper);
+        }
+    double diagonal = vec3_distance(lower, upper);
+    return 2 * diagonal * diagonal;
+}
+
+static void sort_out_by_area(struct lamps *lamps, struct lamp_leaves *leaves, double scene_area) {
+    double areas[LAMPS_OCTAVE_COUNT] = {0}, shares[LAMPS_OCTAVE_COUNT] = {0};
+    for (size_t index = 0; index < leaves->count; index++) {
+        const struct lamp *leaf = &leaves->items[index];
+        areas[radiance_octave(leaf->radiance)] += leaf->area;
+        /* The origin is near the camera. A lamp far beyond the part in view looks small from there.
+         */
+        shares[radiance_octave(leaf->radiance)] +=
+            leaf->area / fmax(lamps->area_in_view, PI * vec3_dot(leaf->center, leaf->center));
+    }
+    for (int octave = 1; octave < LAMPS_OCTAVE_COUNT - 1; octave++) {
+        lamps->is_broad[octave] =
+            areas[octave - 1] + areas[octave] + areas[octave + 1] > BROAD_SHARE * scene_area;
+        lamps->is_small[octave] =
+            shares[octave - 1] + shares[octave] + shares[octave + 1] < SMALL_SHARE;
+    }
+    size_t kept = 0;
+    for (size_t index = 0; index < leaves->count; index++) {
+        int octave = radiance_octave(leaves->items[index].radiance);
+        leaves->items[index].casts_photons = lamps->is_small[octave];
+        if (!lamps->is_broad[octave])
+            leaves->items[kept++] = leaves->items[index];
+    }
+    leaves->count = kept;
+}
+
+static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *scene, uint32_t count,
+                             bool wants_suns) {
+    for (uint32_t index = 0; index < count; index++) {
+        const struct point_light *light = &scene->point_lights[index];
+        struct lamp lamp = {.shape = light->is_sun ? LAMP_SUN : LAMP_POINT,
+                            .center = light->position,
+                            .radius = sinf(float_clamp(light->half_angle_radians, 0, PI_F / 2)),
+                            .axis_cosine = -1,
+                            .beam = light->beam.is_shaped && !light->is_sun ? &light->beam : NULL};
+        if (light->is_sun == wants_suns && !(light->beam.is_shaped && light->beam.limit <= 0) &&
+            !lamp_leaves_add(leaves, lamp, light->strength, light->is_sun ? 1 : 4))
+            return false;
+    }
+    return true;
+}
+
+bool lamps_build_from_leaves(struct lamps *lamps, const struct scene *scene,
+                             struct lamp_leaves *leaves, size_t sun_count) {
+    free(lamps->nodes);
+    lamps->mirrors = &scene->mirrors;
+    lamps->sun_count = sun_count;
+    lamps->leaf_count = leaves->count - sun_count;
+    lamps->node_count = sun_count + (lamps->leaf_count ? 2 * lamps->leaf_count - 1 : 0);
+    lamps->nodes = array_create(lamps->node_count, sizeof *lamps->nodes);
+    if (!lamps->nodes)
+        return false;
+    for (size_t index = lamps->leaf_count; index < leaves->count; index++)
+        lamps->nodes[index - lamps->leaf_count] = leaves->items[index];
+    if (lamps->leaf_count)
+        lamp_tree_build(lamps->nodes, sun_count, leaves->items, lamps->leaf_count);
+    return true;
+}
+
+bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_area) {
+    struct lamp_leaves leaves = {0};
+    bool has_memory = true;
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        has_memory = has_memory &&
+                     add_instance(&leaves, &scene->instances[index], true, lamps->ignores_maps);
+    sort_out_by_area(lamps, &leaves, fmax(surface_area, enclosing_area(scene)));
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        has_memory = has_memory &&
+                     add_instance(&leaves, &scene->instances[index], false, lamps->ignores_maps);
+    uint32_t point_count =
+        scene->point_light_count - (lamps->ignores_maps ? scene->dome.suns.count : 0);
+    has_memory = has_memory && add_point_lights(&leaves, scene, point_count, false);
+    size_t near_count = leaves.count;
+    has_memory = has_memory && add_point_lights(&leaves, scene, point_count, true) &&
+                 lamps_build_from_leaves(lamps, scene, &leaves, leaves.count - near_count);
+    free(leaves.items);
+    return has_memory;
+}
+
+bool lamps_select_photon_sources(const struct lamps *lamps, const struct scene *scene,
+                                 struct lamps *sources) {
+    struct lamp_leaves leaves = {.items = array_create(lamps->node_count, sizeof *leaves.items)};
+    if (!leaves.items)
+        return false;
+    /* Backward, so that the suns come last. */
+    for (size_t index = lamps->node_count; index-- > 0;)
+        if (lamps->nodes[index].casts_photons)
+            leaves.items[leaves.count++] = lamps->nodes[index];
+    bool has_memory = lamps_build_from_leaves(sources, scene, &leaves, lamps->sun_count);
+    free(leaves.items);
+    return has_memory;
+}
+
+void lamps_clear(struct lamps *lamps) {
+    free(lamps->nodes);
+    *lamps = (struct lamps){0};
+}

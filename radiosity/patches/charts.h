@@ -1,0 +1,20 @@
+/* Sorts a mesh's triangles into charts: connected, of one material, and facing along one axis, so
+ * that a chart is a height field which a flat grid can cut into patches. */
+#ifndef RADIOSITY_PATCHES_CHARTS_H
+#define RADIOSITY_PATCHES_CHARTS_H
+#include "geometry/mesh/mesh.h"
+
+struct charts {
+    uint32_t count;
+    uint32_t *triangle_charts; /* by triangle */
+    uint32_t *triangles;       /* chart by chart */
+    uint32_t *starts;          /* into `triangles`; count + 1 of them */
+};
+
+/* `patch_size` is along each of the mesh's axes. Charts far smaller than a patch join those beside
+ * them that face the same way. False if memory runs out. */
+bool charts_build(struct charts *charts, const struct mesh *mesh, vec3 patch_size);
+void charts_clear(struct charts *charts);
+/* Twice the triangle's area, along its front normal. */
+vec3 mesh_triangle_normal(const struct mesh *mesh, uint32_t triangle);
+#endif

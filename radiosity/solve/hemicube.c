@@ -1,0 +1,300 @@
+#include "radiosity/solve/hemicube.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/wide.h"
+#include "radiosity/transport/specular.h"
+
+/* A cell that carries less than this goes on only by chance, with its weight raised to match. */
+#define ROULETTE_WEIGHT 0.03f
+
+struct memo_block {
+    uint32_t key, extension_count;
+    struct extension *extensions;
+    uint32_t targets[PACKET_SIZE];
+    float distances[PACKET_SIZE];
+};
+
+struct affine hemicube_frame(const struct surface *surface, const struct affine *instance_frame,
+                             uint32_t seed) {
+    struct affine frame =
+        affine_about(surface_ray_origin(surface, surface->normal), surface->normal);
+    /* Any direction fixed in the instance will do, if faces seldom point along it. */
+    vec3 across = vec3_cross(surface->normal,
+                             affine_direction(instance_frame, vec3_make(0.53f, 0.29f, 0.8f)));
+    across = vec3_length(across) > 1e-3f ? vec3_normalize(across) : frame.column[0];
+    struct square_point turn = circle_point(bits_to_unit(seed));
+    frame.column[0] =
+        vec3_add_scaled(vec3_scale(across, turn.u), vec3_cross(surface->normal, across), turn.v);
+    frame.column[1] = vec3_cross(surface->normal, frame.column[0]);
+    return frame;
+}
+
+/* A point of the face is center + a * across + b * up, with a and b up to 1. */
+struct face {
+    vec3 center, across, up;
+    bool is_side;
+};
+
+static struct face root_face(const struct affine *frame, uint32_t root) {
+    const vec3 *axes = frame->column;
+    float sign = root & 1 ? -1 : 1;
+    if (root < 4)
+        return (struct face){axes[2], vec3_scale(axes[0], sign),
+                             vec3_scale(axes[1], root & 2 ? -1 : 1), false};
+    return (struct face){vec3_scale(axes[root >> 1 & 1], sign), axes[~root >> 1 & 1], axes[2],
+                         true};
+}
+
+/* A cell's form factor is height * dA / (pi r^4), where the height above the surface is 1 on the
+ * top face. Unlike the paper's, our cells widen toward the edges of a face, by x = s (1 - k + k
+ * s^2), so that they weigh about the same. The rays lie on a sheared grid, shifted by the seed:
+ * each is uniform in its cell, and no two share a row or column of the 16 by 16 finer grid. */
+WIDE static void aim_cells(const struct affine *frame, struct block_name name, uint32_t seed,
+                           struct block *block) {
+    static const float columns[PACKET_SIZE] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+    static const float rows[PACKET_SIZE] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+    static const float shears[2][PACKET_SIZE] = {
+        {0, 0, 0, 0, .5f, .5f, .5f, .5f, .25f, .25f, .25f, .25f, .75f, .75f, .75f, .75f},
+        {0, .5f, .75f, .25f, 0, .5f, .75f, .25f, 0, .5f, .75f, .25f, 0, .5f, .75f, .25f}};
+    struct face face = root_face(frame, name.root);
+    float side = face.is_side, step = 0.25f / (float)(1 << name.level);
+    float shift_s = bits_to_unit(seed), shift_t = bits_to_unit(seed * 0x9e3779b9u);
+    float first_column = 4.0f * (float)name.column, first_row = 4.0f * (float)name.row;
+    float bend_s = 0.36f - 0.06f * side, bend_t = 0.36f - 0.36f * side,
+          area = step * step * (1 + side) / PI_F;
+    vec3 origin = frame->translation;
+    struct packet *packet = &block->packet;
+#pragma omp simd
+    for (int cell = 0; cell < PACKET_SIZE; cell++) {
+        float inside_s = shears[0][cell] + shift_s, inside_t = shears[1][cell] + shift_t;
+        float s = (first_column + columns[cell] + (inside_s < 1 ? inside_s : inside_s - 1)) * step *
+                      (1 + side) -
+                  side;
+        float t = (first_row + rows[cell] + (inside_t < 1 ? inside_t : inside_t - 1)) * step;
+        float a = s * (1 - bend_s + bend_s * s * s), b = t * (1 - bend_t + bend_t * t * t);
+        float stretch = (1 - bend_s + 3 * bend_s * s * s) * (1 - bend_t + 3 * bend_t * t * t);
+        float inverse_square = 1 / (1 + a * a + b * b), inverse = sqrtf(inverse_square);
+        block->weights[cell] =
+            (1 - side + side * b) * stretch * area * inverse_square * inverse_square;
+        packet->direction[0][cell] = (face.center.x + a * face.across.x + b * face.up.x) * inverse;
+        packet->direction[1][cell] = (face.center.y + a * face.across.y + b * face.up.y) * inverse;
+        packet->direction[2][cell] = (face.center.z + a * face.across.z + b * face.up.z) * inverse;
+        packet->origin[0][cell] = origin.x;
+        packet->origin[1][cell] = origin.y;
+        packet->origin[2][cell] = origin.z;
+        packet->distance[cell] = RAY_FOREVER;
+        packet->instance[cell] = NO_INSTANCE;
+    }
+    packet_reset_options(packet);
+}
+
+uint32_t hemicube_quarter_toward(vec3 direction) {
+    vec3 size = vec3_abs(direction);
+    const float top_middle = 0.365f; /* where the warp puts s = 1/2 */
+    if (size.z >= size.x && size.z >= size.y)
+        return 4 * ((direction.x < 0) + 2u * (direction.y < 0)) + (size.x > top_middle * size.z) +
+               2u * (size.y > top_middle * size.z);
+    uint32_t axis = size.y > size.x;
+    return 4 * (4 + 2 * axis + (direction.axis[axis] < 0)) + (direction.axis[!axis] > 0) +
+           2u * (size.z > size.axis[axis] / 2);
+}
+
+static uint32_t first_target(const struct hemicube *hemicube, const struct packet *packet,
+                             int lane) {
+    const struct patch_set *patches = hemicube->patches;
+    if (packet->instance[lane] == NO_INSTANCE)
+        return target_sky(patches) +
+               sky_cell(&hemicube->scene->dome, packet_direction(packet, lane));
+    uint32_t patch = patch_set_find_hit(patches, hemicube->scene, packet, lane);
+    if (!hemicube->sees_points || packet->distance[lane] > patches->near_distance)
+        return patch;
+    return target_point(patches, patch,
+                        patch_nearest_point(&patches->patches[patch], hemicube->scene,
+                                            packet_hit_point(packet, lane)));
+}
+
+static unsigned specular_lanes(const struct scene *scene, const struct packet *packet) {
+    unsigned lanes = 0;
+    for (int lane = 0; scene->has_specular && lane < PACKET_SIZE; lane++)
+        if (packet->instance[lane] != NO_INSTANCE &&
+            instance_bsdf(&scene->instances[packet->instance[lane]], packet->triangle[lane])
+                ->is_specular)
+            lanes |= 1u << lane;
+    return lanes;
+}
+
+struct chains {
+    struct packet packet;
+    vec3 weights[PACKET_SIZE];
+    enum lamp_path paths[PACKET_SIZE];
+};
+
+/* Aims the lane onward from its hit. False if its light ends there. */
+static bool follow_lane(const struct scene *scene, struct chains *chains, int lane, uint32_t seed) {
+    struct surface surface = rays_surface(scene, &chains->packet, lane);
+    struct bsdf textured;
+    surface_texture(scene, &surface, packet_direction(&chains->packet, lane), 0, &textured);
+    struct branch branches[BRANCH_COUNT];
+    specular_branches(&surface, packet_direction(&chains->packet, lane),
+                      sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, seed), branches);
+    enum branch_kind kind =
+        specular_choose(branches, bits_to_unit(((uint32_t)lane + seed) * 0x9e3779b9u));
+    if (kind == BRANCH_COUNT)
+        return false;
+    vec3 weight = vec3_multiply(chains->weights[lane], branches[kind].weight);
+    float chance = vec3_largest(weight) / ROULETTE_WEIGHT;
+    if (chance < 1 && bits_to_unit(hash_combine(seed, (uint32_t)lane)) >= chance)
+        return false;
+    chains->weights[lane] = vec3_scale(weight, 1 / float_min(chance, 1));
+    chains->paths[lane] = specular_extend_path(scene, chains->paths[lane], &surface, kind);
+    packet_set_ray(&chains->packet, lane, surface_ray_origin(&surface, branches[kind].direction),
+                   branches[kind].direction, RAY_FOREVER);
+    return true;
+}
+
+static void follow_on(const struct hemicube *hemicube, unsigned lanes, uint32_t seed,
+                      struct block *block) {
+    struct chains chains = {.packet = block->packet};
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        chains.weights[lane] = vec3_all(1);
+    while (lanes && block->extension_count + PACKET_SIZE <= HEMICUBE_MOST_EXTENSIONS) {
+        seed = hash_combine(seed, 1);
+        for (int lane = 0; lane < PACKET_SIZE; lane++)
+            if (!(lanes >> lane & 1) || !follow_lane(hemicube->scene, &chains, lane, seed)) {
+                chains.packet.distance[lane] = -1;
+                chains.packet.instance[lane] = NO_INSTANCE;
+            }
+        lanes = packet_active_lanes(&chains.packet);
+        rays_intersect(hemicube->scene, &chains.packet);
+        for (; lanes; lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            uint32_t target =
+                target_sky(hemicube->patches) +
+                sky_cell(&hemicube->scene->dome, packet_direction(&chains.packet, lane));
+            if (chains.packet.instance[lane] != NO_INSTANCE) {
+                target =
+                    patch_set_find_hit(hemicube->patches, hemicube->scene, &chains.packet, lane);
+                target = chains.paths[lane] == PATH_SEES_LAMPS
+                             ? target_with_lamp(hemicube->patches, target)
+                             : target;
+            }
+            block->extensions[block->extension_count++] =
+                (struct extension){(uint32_t)lane, target, chains.weights[lane]};
+        }
+        lanes = specular_lanes(hemicube->scene, &chains.packet);
+    }
+    *hemicube->ray_count += block->extension_count;
+}
+
+/* Blocks are mostly asked for in the order that they were stored. */
+static const struct memo_block *memo_find(struct hemicube_memo *memo, uint32_t key) {
+    for (uint32_t tried = 0; memo && tried < memo->count; tried++) {
+        memo->cursor = memo->cursor + 1 < memo->count ? memo->cursor + 1 : 0;
+        if (memo->blocks[memo->cursor].key == key)
+            return &memo->blocks[memo->cursor];
+    }
+    return NULL;
+}
+
+static bool memo_spend(const struct hemicube *hemicube, size_t bytes) {
+    struct memo_budget *budget = hemicube->budget;
+    if (atomic_load_explicit(&budget->used_bytes, memory_order_relaxed) + bytes >
+        budget->limit_bytes)
+        return false;
+    atomic_fetch_add_explicit(&budget->used_bytes, bytes, memory_order_relaxed);
+    hemicube->memo->byte_count += (uint32_t)bytes;
+    return true;
+}
+
+/* If there is no room the block is not kept, which only costs time. */
+static void memo_add(const struct hemicube *hemicube, uint32_t key, const struct block *block) {
+    struct hemicube_memo *memo = hemicube->memo;
+    if (memo->count == memo->capacity) {
+        uint32_t added = memo->capacity < 32 ? 8 + memo->capacity * 2 : memo->capacity / 2;
+        struct memo_block *blocks =
+            memo_spend(hemicube, added * sizeof *blocks)
+                ? reallocarray(memo->blocks, memo->capacity + added, sizeof *blocks)
+                : NULL;
+        if (!blocks)
+            return;
+        memo->blocks = blocks;
+        memo->capacity += added;
+    }
+    struct memo_block stored = {.key = key, .extension_count = block->extension_count};
+    if (block->extension_count) {
+        size_t bytes = block->extension_count * sizeof *stored.extensions;
+        stored.extensions = memo_spend(hemicube, bytes) ? malloc(bytes) : NULL;
+        if (!stored.extensions)
+            return;
+        memcpy(stored.extensions, block->extensions, bytes);
+    }
+    memcpy(stored.targets, block->targets, sizeof stored.targets);
+    memcpy(stored.distances, block->packet.distance, sizeof stored.distances);
+    memo->cursor = memo->count++;
+    memo->blocks[memo->cursor] = stored;
+}
+
+void hemicube_memo_clear(struct hemicube_memo *memo, struct memo_budget *budget) {
+    for (uint32_t index = 0; index < memo->count; index++)
+        free(memo->blocks[index].extensions);
+    free(memo->blocks);
+    if (memo->byte_count)
+        atomic_fetch_sub_explicit(&budget->used_bytes, memo->byte_count, memory_order_relaxed);
+    *memo = (struct hemicube_memo){0};
+}
+
+static void recall(const struct memo_block *stored, struct block *block) {
+    memcpy(block->targets, stored->targets, sizeof block->targets);
+    memcpy(block->packet.distance, stored->distances, sizeof stored->distances);
+    block->extension_count = stored->extension_count;
+    if (stored->extension_count)
+        memcpy(block->extensions, stored->extensions,
+               stored->extension_count * sizeof *block->extensions);
+}
+
+/* Extensions can meet a moving instance anywhere, so a block with any is remembered only if none
+ * moves. */
+static void cast_at_still(const struct hemicube *hemicube, uint32_t key, struct block *block) {
+    const struct scene *scene = hemicube->scene;
+    rays_intersect_still(scene, &block->packet);
+    *hemicube->ray_count += PACKET_SIZE;
+    for (int cell = 0; cell < PACKET_SIZE; cell++)
+        block->targets[cell] = first_target(hemicube, &block->packet, cell);
+    unsigned lanes = specular_lanes(scene, &block->packet);
+    if (lanes && !scene->moving_count)
+        follow_on(hemicube, lanes, key, block);
+    if (hemicube->memo && !(lanes && scene->moving_count))
+        memo_add(hemicube, key, block);
+}
+
+static void cast_at_moving(const struct hemicube *hemicube, uint32_t key, struct block *block) {
+    const struct scene *scene = hemicube->scene;
+    unsigned traced = rays_intersect_moving(scene, &block->packet);
+    *hemicube->ray_count += (uint64_t)__builtin_popcount(traced);
+    for (; traced; traced &= traced - 1) {
+        int cell = __builtin_ctz(traced);
+        if (block->packet.instance[cell] != NO_INSTANCE &&
+            scene->instances[block->packet.instance[cell]].is_moving)
+            block->targets[cell] = first_target(hemicube, &block->packet, cell);
+    }
+    unsigned lanes = specular_lanes(scene, &block->packet);
+    if (lanes)
+        follow_on(hemicube, lanes, key, block);
+}
+
+void hemicube_cast(const struct hemicube *hemicube, struct block_name name, struct block *block) {
+    /* For one seed this is one to one, so it both names the block and seeds its rays. */
+    uint32_t key = hemicube->seed + ((uint32_t)name.root | (uint32_t)name.level << 3 |
+                                     (uint32_t)name.column << 8 | (uint32_t)name.row << 16) *
+                                        0x9e3779b1u;
+    aim_cells(&hemicube->frame, name, hash_combine(key, 0), block);
+    block->extension_count = 0;
+    const struct memo_block *stored = memo_find(hemicube->memo, key);
+    if (stored)
+        recall(stored, block);
+    else
+        cast_at_still(hemicube, key, block);
+    if (hemicube->scene->moving_count)
+        cast_at_moving(hemicube, key, block);
+}

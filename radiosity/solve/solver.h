@@ -1,0 +1,47 @@
+/* The diffuse balance L_i = rho_i (E_i / pi + sum_j F_ij (L_j + Le_j)) (Goral et al. 1984, in
+ * radiance), where E is the light of lamps and their photons. It is solved by Jacobi gathering with
+ * Anderson's acceleration, always from darkness and with sums in a fixed order. */
+#ifndef RADIOSITY_SOLVE_SOLVER_H
+#define RADIOSITY_SOLVE_SOLVER_H
+#include "radiosity/solve/form_factors.h"
+
+/* Red, green, blue and a spare lane, so that gathering is one vector operation for each entry. */
+typedef float color4 __attribute__((vector_size(16)));
+
+static inline color4 color4_from(vec3 color) {
+    return (color4){color.x, color.y, color.z, 0};
+}
+static inline vec3 color4_to_vec3(color4 color) {
+    return vec3_make(color[0], color[1], color[2]);
+}
+
+struct patch_terms {
+    color4 reflectance;
+    color4 lamp_radiance;          /* E / pi */
+    color4 caustic_radiance;       /* E / pi from photons */
+    color4 virtual_light_radiance; /* E / pi from the virtual lights of other patches */
+    color4 virtual_light;          /* the part of what it reflects that hemicubes do not see */
+    color4 broad_emission;         /* what hemicubes see of its emission */
+    color4 emission;               /* what they see of it by way of mirrors and glass */
+};
+
+struct solver_input {
+    const struct form_factors *factors;
+    const struct patch_terms *terms;
+
+    /* Stop when a sweep changes the reflected flux by less than this share of its first bounce. */
+    double residual_fraction;
+};
+
+struct solution {
+    color4
+        *sent; /* radiance by target; in the end, the spare lane has the mean of its bounced part */
+    color4 *gathered; /* by patch: the mean radiance that its hemicube sees */
+    uint32_t sweep_count;
+    double residual;
+    bool is_steady; /* if not, light cannot escape, and the solution has it fade a little */
+};
+
+/* The caller allocates the solution's arrays. False if memory runs out. */
+bool solver_run(const struct solver_input *input, struct solution *solution);
+#endif

@@ -1,0 +1,60 @@
+#include "render/app/cli/job.h"
+
+#include "geometry/detail/detail.h"
+#include "geometry/script/script.h"
+#include "render/app/cli/json_output.h"
+#include "render/app/farm/fingerprint.h"
+
+static uint32_t picture_height(const struct job *job) {
+    return job->options.given & OPTION_SIZE ? job->options.height : job->movie->height;
+}
+
+/* The view decides how patches are cut. The height of the picture decides the detail of meshes. */
+static bool plan_cache(struct job *job, struct error *err) {
+    struct options *options = &job->options;
+    struct renderer_options *renderer = &options->renderer;
+    renderer->cache_folder = options->cache_path;
+    if (!options->cache_path)
+        return true;
+    json_t *settings =
+        json_pack("[i, i, i, f, i, o]", (int)renderer->quality, (int)renderer->level,
+                  (int)renderer->show, options->detail_pixels, (int)picture_height(job),
+                  json_from_text(options->view ? options->view : ""));
+    json_t *fingerprint = fingerprint_create(settings, &job->inputs, options->scene_path);
+    bool has_digest = fingerprint && fingerprint_digest(fingerprint, &renderer->fingerprint);
+    json_decref(fingerprint);
+    return has_digest || error_out_of_memory(err);
+}
+
+bool job_load(struct job *job, struct error *err) {
+    if (!job->options.scene_path || !*job->options.scene_path)
+        return usage_error(err, "name a movie script or a mesh file; try patchlight --help");
+    double start = statistics_clock();
+    if (job->wants_inputs || job->options.cache_path)
+        inputs_start_recording(&job->inputs);
+    job->movie =
+        script_load_view(job->options.scene_path, job->options.view, &job->report.messages, err);
+    inputs_stop_recording();
+    bool is_loaded =
+        job->movie && report_check(&job->report, err) &&
+        detail_apply(job->movie, (float)job->options.detail_pixels, picture_height(job), err) &&
+        plan_cache(job, err);
+    job->load_seconds = statistics_clock() - start;
+    return is_loaded;
+}
+
+bool job_moment(const struct job *job, double *time, struct error *err) {
+    const struct options *options = &job->options;
+    if (options->frame > job->movie->frame_count)
+        return usage_error(err, "--frame %u is past the last frame, which is %u", options->frame,
+                           job->movie->frame_count);
+    *time =
+        options->given & OPTION_TIME ? options->time : movie_frame_time(job->movie, options->frame);
+    return true;
+}
+
+void job_release(struct job *job) {
+    inputs_release(&job->inputs);
+    movie_destroy(job->movie);
+    messages_clear(&job->report.messages);
+}

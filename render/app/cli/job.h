@@ -1,0 +1,22 @@
+/* One run of a command: what was asked, the movie, and the messages so far. */
+#ifndef RENDER_APP_CLI_JOB_H
+#define RENDER_APP_CLI_JOB_H
+#include "geometry/base/inputs.h"
+#include "render/app/cli/options.h"
+#include "render/app/cli/report.h"
+
+struct job {
+    struct options options;
+    struct report report;
+    struct movie *movie; /* NULL until loaded */
+    bool wants_inputs;   /* even without --cache */
+    struct inputs inputs;
+    double start_seconds, load_seconds;
+};
+
+/* Reads the scene and prints its warnings. */
+bool job_load(struct job *job, struct error *err);
+/* The time that --frame or --time asks for, or else that of the first frame. */
+bool job_moment(const struct job *job, double *time, struct error *err);
+void job_release(struct job *job);
+#endif

@@ -1,0 +1,120 @@
+#include "render/app/cli/sequence.h"
+
+#include "render/app/cli/json_output.h"
+#include "render/app/farm/record.h"
+#include "render/app/farm/video.h"
+#include "render/film/tone.h"
+
+/* Every option that changes a frame's bytes, under the name that a message gives it. Records keep
+ * these, so a new option should be left out while it has its default. */
+static json_t *describe_settings(const struct sequence *sequence) {
+    const struct options *options = &sequence->job->options;
+    // clang-format off
+    return json_pack("{s:s, s:o, s:s, s:s, s:s, s:i, s:I, s:f, s:o}",
+        "the release of patchlight", PATCHLIGHT_VERSION,
+        "--size", json_sprintf("%ux%u", sequence->width, sequence->height),
+        "--format", image_format_name(sequence->names.format),
+        "--quality", options_quality_name(options->renderer.quality),
+        "--level", options_level_name(options->renderer.level),
+        "--show", (int)options->renderer.show,
+        "--spp", (json_int_t)options->renderer.path_sample_count,
+        "--detail", options->detail_pixels,
+        "--view", json_from_text(options->view ? options->view : ""));
+    // clang-format on
+}
+
+bool sequence_plan(struct sequence *sequence, const struct job *job, struct error *err) {
+    const struct options *options = &job->options;
+    bool has_size = options->given & OPTION_SIZE;
+    sequence->job = job;
+    sequence->width = has_size ? options->width : job->movie->width;
+    sequence->height = has_size ? options->height : job->movie->height;
+    if (!frame_list_parse(&sequence->list, options->frames, job->movie->frame_count, err) ||
+        !frame_names_choose(&sequence->names, options, sequence->list.count, err))
+        return false;
+    sequence->fingerprint =
+        fingerprint_create(describe_settings(sequence), &job->inputs, options->scene_path);
+    return sequence->fingerprint || error_out_of_memory(err);
+}
+
+static struct video_options describe_video(const struct sequence *sequence) {
+    return (struct video_options){.path = sequence->job->options.video_path,
+                                  .width = sequence->width,
+                                  .height = sequence->height,
+                                  .frames_per_second = sequence->job->movie->frames_per_second};
+}
+
+bool sequence_prepare(const struct sequence *sequence, uint32_t rank_index, struct error *err) {
+    const struct options *options = &sequence->job->options;
+    if (rank_index == 0 && options->video_path && !video_check(describe_video(sequence), err))
+        return false;
+    char path[FRAME_PATH_CAPACITY];
+    frame_names_path(&sequence->names, sequence->list.frames[rank_index % sequence->list.count],
+                     path);
+    if (!output_file_prepare(path, err))
+        return false;
+    if (rank_index > 0)
+        return true;
+    for (uint32_t index = 1; index < sequence->list.count; index++) {
+        frame_names_path(&sequence->names, sequence->list.frames[index], path);
+        if (!output_file_check_name(path, err))
+            return false;
+    }
+    return !options->stats_path || output_file_prepare(options->stats_path, err);
+}
+
+static void apply_tone(const struct sequence *sequence, uint32_t frame, struct image *image) {
+    const struct movie *movie = sequence->job->movie;
+    if (renderer_shows_radiance(sequence->job->options.renderer))
+        tone_apply(tone_of_movie(movie, movie_frame_time(movie, frame)), image);
+}
+
+bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struct image *image,
+                          struct error *err) {
+    char path[FRAME_PATH_CAPACITY];
+    frame_names_path(&sequence->names, frame, path);
+    if (!image_format_holds_radiance(sequence->names.format))
+        apply_tone(sequence, frame, image);
+    struct output_file file;
+    if (!output_file_open(&file, path, err))
+        return false;
+    if (!image_file_encode(image, sequence->names.format, &file, err)) {
+        output_file_discard(&file);
+        return false;
+    }
+    /* A lone picture, which may land in any folder, leaves nothing beside it unasked. */
+    bool wants_record =
+        sequence->names.digit_count > 0 || (sequence->job->options.given & OPTION_RESUME);
+    struct digest digest;
+    bool has_digest = wants_record && output_file_digest(&file, &digest);
+    return output_file_commit(&file, err) &&
+           (!has_digest || record_write(path, frame, digest, sequence->fingerprint, err));
+}
+
+static struct image *read_for_video(void *context, uint32_t index, struct error *err) {
+    const struct sequence *sequence = context;
+    char path[FRAME_PATH_CAPACITY];
+    uint32_t frame = sequence->list.frames[index];
+    frame_names_path(&sequence->names, frame, path);
+    struct error cause;
+    struct image *image = image_file_read(path, &cause);
+    if (!image || image->width != sequence->width || image->height != sequence->height) {
+        error_set(err, ERROR_SYSTEM, (struct place){path, 0}, "the video lacks frame %u: %s", frame,
+                  image ? "the picture has another size" : cause.cause);
+        image_destroy(image);
+        return NULL;
+    }
+    if (image_format_holds_radiance(sequence->names.format))
+        apply_tone(sequence, frame, image);
+    return image;
+}
+
+bool sequence_write_video(struct sequence *sequence, struct error *err) {
+    return video_write(describe_video(sequence), sequence->list.count, read_for_video, sequence,
+                       err);
+}
+
+void sequence_release(struct sequence *sequence) {
+    frame_list_release(&sequence->list);
+    json_decref(sequence->fingerprint);
+}

@@ -1,0 +1,25 @@
+/* Lighting on disk, which any number of processes may share.
+ *
+ * Each state of the light has a folder, named by a digest of all that it depends on, this very
+ * program included. It holds the solution, and for each frame the elements that were new to it.
+ * Whatever is missing or fails its checksum is worked out again, and a failure to write is only a
+ * warning. */
+#ifndef RENDER_APP_FARM_CACHE_H
+#define RENDER_APP_FARM_CACHE_H
+#include "geometry/base/digest.h"
+#include "geometry/base/messages.h"
+#include "radiosity/lighting.h"
+
+struct cache;
+
+/* `fingerprint` covers the input files and the settings of the light. Borrows the rest. On failure
+ * fills err and returns NULL. */
+struct cache *cache_open(const char *folder, struct digest fingerprint, struct lighting *lighting,
+                         struct messages *messages, struct error *err);
+void cache_close(struct cache *cache); /* accepts NULL */
+/* Does lighting_update by way of the cache. */
+bool cache_update_lighting(struct cache *cache, double time, size_t pixel_count,
+                           struct statistics *statistics, struct error *err);
+/* After a frame is drawn. */
+void cache_keep_elements(struct cache *cache, double time);
+#endif

@@ -1,0 +1,26 @@
+/* Eye rays spread over the lens and the shutter. */
+#ifndef RENDER_CAMERA_LENS_H
+#define RENDER_CAMERA_LENS_H
+#include "geometry/base/sampling.h"
+#include "geometry/scene/scene.h"
+#include "render/camera/eye.h"
+
+struct lens {
+    struct affine
+        views[SWEEP_STEP_COUNT + 1]; /* as eye_view gives them, through the shutter's interval */
+    float focus_distance, aperture_radius;
+    bool blurs; /* by its aperture, or because the camera or an instance moves */
+};
+
+struct lens_sample {
+    float x, y; /* in pixels */
+    struct square_point aperture;
+    float time; /* a share of the shutter's interval */
+};
+
+/* The scene must be set to this time. */
+struct lens lens_at(const struct scene *scene, double time, const struct image *image);
+void lens_aim(const struct lens *lens, struct lens_sample sample, struct packet *packet, int lane);
+/* The radius in pixels to which the aperture spreads a point this far along a ray. */
+float lens_blur_pixels(const struct lens *lens, float x, float y, float distance);
+#endif

@@ -1,0 +1,54 @@
+/* The light that a path can reach in two ways, by a shadow ray or by chance, and the density by
+ * which the two share it. Broad emitters and a uniform sky are left to chance alone. */
+#ifndef RENDER_INTEGRATORS_PATH_EMITTERS_H
+#define RENDER_INTEGRATORS_PATH_EMITTERS_H
+#include "geometry/scene/rays.h"
+#include "radiosity/lights/lamps.h"
+#include "render/integrators/path/sky_table.h"
+
+/* Each vertex of a path sends one shadow ray to each group. */
+enum emitter_group { EMITTERS_NEAR, EMITTERS_SUNS, EMITTERS_SKY_MAP, EMITTER_GROUP_COUNT };
+
+/* Starts zeroed. */
+struct emitters {
+    const struct scene *scene;
+    struct lamps lamps;
+    struct sky_table sky_table;
+    bool has_maps;                     /* on some lamp */
+    float powers[EMITTER_GROUP_COUNT]; /* 0 for an empty group */
+};
+
+struct emitter_sample {
+    vec3 direction;
+    float distance;
+    vec3 light;      /* radiance over the chance of this direction; black for none */
+    float density;   /* for sample_share; INFINITY if no ray could find the lamp by chance */
+    vec3 spot, axis; /* on a flat lamp, the place and its normal; otherwise the axis is zero */
+};
+
+/* How a ray came about, as far as shadow rays may have found the same light. */
+struct trail {
+    enum { TRAIL_EYE, TRAIL_STRAIGHT, TRAIL_MIRRORED, TRAIL_BENT } kind;
+    float density;    /* with which its direction was drawn; 0 unless it is straight or mirrored */
+    vec3 start;       /* where it was drawn, or the image of that place in the mirror */
+    float length;     /* since the last surface that spread it */
+    float clarity;    /* what the fog has left over that length */
+    bool is_diffused; /* it carries light to a diffuse surface, not to the camera */
+};
+
+/* False if memory runs out. */
+bool emitters_update(struct emitters *emitters, const struct scene *scene);
+void emitters_clear(struct emitters *emitters);
+/* With a mirror, it aims at the image of a lamp. */
+struct emitter_sample emitters_sample(const struct emitters *emitters, enum emitter_group group,
+                                      const struct mirror *mirror, vec3 position,
+                                      struct square_point point, float choice);
+/* Samples leave out the maps on lamps. This gives their factors, for the lanes whose bit is set. */
+void emitters_read_maps(const struct emitters *emitters,
+                        const struct emitter_sample samples[PACKET_SIZE], unsigned lanes,
+                        vec3 factors[PACKET_SIZE]);
+/* These give the radiance that a ray along `direction` finds, less the share of the shadow rays. */
+vec3 emitters_on_surface(const struct emitters *emitters, const struct surface *surface,
+                         vec3 direction, const struct trail *trail);
+vec3 emitters_in_sky(const struct emitters *emitters, vec3 direction, const struct trail *trail);
+#endif

@@ -1,0 +1,18 @@
+/* The level `path`: a plain path tracer, as the ground truth for the two passes. */
+#ifndef RENDER_INTEGRATORS_PATH_PATH_H
+#define RENDER_INTEGRATORS_PATH_PATH_H
+#include "geometry/scene/scene.h"
+#include "render/renderer.h"
+
+/* Borrows the scene, whose time it sets, and the statistics, to which it adds rays. */
+struct path_tracer {
+    struct scene *scene;
+    struct statistics *statistics;
+    struct renderer_options options;
+};
+
+bool path_draw(const struct path_tracer *tracer, double time, struct image *image,
+               struct error *err);
+bool path_probe(const struct path_tracer *tracer, double time, struct probe *probes,
+                size_t probe_count, struct error *err);
+#endif

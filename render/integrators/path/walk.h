@@ -1,0 +1,25 @@
+/* Random walks of light (Kajiya 1986), sixteen at a time, with next-event estimation and multiple
+ * importance sampling. There is no cache, no clamp and no limit on bounces. */
+#ifndef RENDER_INTEGRATORS_PATH_WALK_H
+#define RENDER_INTEGRATORS_PATH_WALK_H
+#include "render/camera/lens.h"
+#include "render/integrators/path/emitters.h"
+
+/* The walks of one lane start through a pixel, or else all lanes start on `probe`. */
+struct walk_plan {
+    const struct emitters *emitters;
+    const struct lens *lens; /* of which only the first view is used */
+    const struct surface *probe;
+    uint32_t sample_count;             /* for each lane */
+    uint32_t first_sample, end_sample; /* those to take now */
+};
+
+struct walk_target {
+    uint32_t x, y; /* the pixel, which also seeds the walks */
+    double sum[3]; /* of radiance, to which they add */
+};
+
+/* Walks for the lanes whose bit is set. Returns the rays that it cast. */
+uint64_t walk_lanes(const struct walk_plan *plan, struct walk_target targets[PACKET_SIZE],
+                    unsigned lanes);
+#endif

@@ -1,0 +1,213 @@
+#include "render/integrators/preview/preview.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "geometry/base/sampling.h"
+#include "geometry/scene/rays.h"
+#include "render/camera/eye.h"
+
+#define LINE_PIXELS 1.1f
+/* A line takes at most this share of its triangle's width, so that a dense mesh is not black. */
+#define LINE_SHARE 0.3f
+#define INK 0.01f
+/* Of its colour, what a face that is seen edge on keeps. */
+#define EDGE_ON_SHARE 0.2f
+/* How much of what lies behind glass shows, so that the glass does too. */
+#define GLASS_CLARITY 0.6f
+/* A pixel that differs from a neighbour by more than this share is sampled again, in full. */
+#define EDGE_CONTRAST 0.04f
+
+enum { MOST_LAYERS = 16 };
+
+static const vec3 backdrop = {{0.16f, 0.18f, 0.22f}};
+
+struct sketch {
+    const struct scene *scene;
+    enum preview preview;
+    struct affine view;
+    struct image *image;
+};
+
+/* An edge and the eye span a plane, which cuts the picture in the edge's line. */
+static float pixels_from_edge(const struct affine *view, vec3 toward, vec3 from, vec3 to) {
+    vec3 pole = vec3_cross(vec3_normalize(vec3_subtract(from, view->translation)),
+                           vec3_normalize(vec3_subtract(to, from)));
+    vec3 slope = affine_transposed(view, pole);
+    return fabsf(vec3_dot(pole, toward)) /
+           float_max(sqrtf(slope.x * slope.x + slope.y * slope.y), 1e-30f);
+}
+
+/* `blur` is the width of the sample, in pixels. */
+static vec3 shade_wire(const struct sketch *sketch, const struct packet *packet, int lane,
+                       vec3 toward, float blur) {
+    if (packet->instance[lane] == NO_INSTANCE)
+        return vec3_all(1);
+    const struct affine *view = &sketch->view;
+    vec3 corners[3];
+    instance_triangle_corners(&sketch->scene->instances[packet->instance[lane]],
+                              packet->triangle[lane], corners);
+    float nearest = INFINITY, width = LINE_PIXELS;
+    for (int corner = 0; corner < 3; corner++) {
+        vec3 from = corners[corner], to = corners[(corner + 1) % 3];
+        vec3 apex = vec3_normalize(vec3_subtract(corners[(corner + 2) % 3], view->translation));
+        nearest = float_min(pixels_from_edge(view, toward, from, to), nearest);
+        float altitude = pixels_from_edge(view, vec3_scale(apex, vec3_length(toward)), from, to);
+        width = float_min(LINE_SHARE * altitude, width);
+    }
+    float facing = fabsf(
+        vec3_dot(vec3_normalize(packet_normal(packet, lane)), packet_direction(packet, lane)));
+    float inked = float_clamp((width / 2 - nearest) / blur + 0.5f, 0, 1);
+    return vec3_all(INK + (1 - inked) * (0.7f + 0.2f * facing));
+}
+
+static void trace_wire(const struct sketch *sketch, const struct packet *packet,
+                       const struct pattern *pattern, float blur, vec3 colors[PACKET_SIZE]) {
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        vec3 toward =
+            affine_direction(&sketch->view, vec3_make(pattern->x[lane], pattern->y[lane], 1));
+        colors[lane] = shade_wire(sketch, packet, lane, toward, blur);
+    }
+}
+
+/* Already multiplied by its opacity. Lamps are as bright as a picture can show. */
+static vec3 shade_flat(const struct surface *surface, vec3 direction) {
+    const struct bsdf *bsdf = surface->bsdf;
+    if (bsdf->is_unlit)
+        return bsdf->emission;
+    if (!surface->is_back && vec3_largest(bsdf->plain->emission) > 0)
+        return vec3_scale(bsdf->emission,
+                          (1 - bsdf->plain->through) / vec3_largest(bsdf->plain->emission));
+    vec3 color = vec3_add(bsdf_diffuse(bsdf, surface->vertex_color), bsdf->mirror);
+    color = vec3_add_scaled(color, bsdf->glass_tint, bsdf->glass * (1 - GLASS_CLARITY));
+    return vec3_scale(color,
+                      EDGE_ON_SHARE - (1 - EDGE_ON_SHARE) * vec3_dot(surface->normal, direction));
+}
+
+/* Returns the rays that it cast beyond the first surfaces. */
+static uint64_t trace_flat(const struct sketch *sketch, struct packet *packet, float width_radians,
+                           vec3 colors[PACKET_SIZE]) {
+    vec3 clarities[PACKET_SIZE];
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        colors[lane] = vec3_all(0);
+        clarities[lane] = vec3_all(1);
+    }
+    uint64_t ray_count = 0;
+    unsigned lanes = packet_active_lanes(packet);
+    for (int layer = 0; lanes && layer < MOST_LAYERS; layer++) {
+        for (; lanes; lanes &= lanes - 1) {
+            int lane = __builtin_ctz(lanes);
+            if (packet->instance[lane] == NO_INSTANCE) {
+                colors[lane] = vec3_add(colors[lane], vec3_multiply(backdrop, clarities[lane]));
+                packet->distance[lane] = -1;
+                continue;
+            }
+            struct surface surface = rays_surface(sketch->scene, packet, lane);
+            vec3 direction = packet_direction(packet, lane);
+            struct bsdf textured;
+            surface_texture(sketch->scene, &surface, direction,
+                            width_radians *
+                                vec3_distance(surface.position, sketch->view.translation),
+                            &textured);
+            vec3 clarity =
+                vec3_add(surface.bsdf->filter, vec3_all(GLASS_CLARITY * surface.bsdf->glass));
+            colors[lane] = vec3_add(
+                colors[lane], vec3_multiply(shade_flat(&surface, direction), clarities[lane]));
+            clarities[lane] = vec3_multiply(clarities[lane], clarity);
+            packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
+                           vec3_largest(clarity) > 0 ? RAY_FOREVER : -1);
+        }
+        lanes = packet_active_lanes(packet);
+        ray_count += (uint64_t)__builtin_popcount(lanes);
+        rays_intersect(sketch->scene, packet);
+    }
+    return ray_count;
+}
+
+/* The colours at sixteen places in the picture. Returns the rays that it cast. */
+static uint64_t trace(const struct sketch *sketch, const struct pattern *pattern, float blur,
+                      vec3 colors[PACKET_SIZE]) {
+    struct packet packet;
+    eye_aim(&sketch->view, 0, 0, pattern, &packet);
+    rays_intersect(sketch->scene, &packet);
+    if (sketch->preview == PREVIEW_FLAT)
+        return PACKET_SIZE +
+               trace_flat(sketch, &packet, blur * vec3_length(sketch->view.column[0]), colors);
+    trace_wire(sketch, &packet, pattern, blur, colors);
+    return PACKET_SIZE;
+}
+
+static uint64_t sample_centers(const struct sketch *sketch, uint32_t y, vec3 *row) {
+    uint64_t ray_count = 0;
+    for (uint32_t left = 0; left < sketch->image->width; left += PACKET_SIZE) {
+        struct pattern pattern;
+        for (int lane = 0; lane < PACKET_SIZE; lane++) {
+            pattern.x[lane] = (float)left + (float)lane + 0.5f;
+            pattern.y[lane] = (float)y + 0.5f;
+        }
+        vec3 colors[PACKET_SIZE];
+        ray_count += trace(sketch, &pattern, 1, colors);
+        for (uint32_t x = left; x < left + PACKET_SIZE && x < sketch->image->width; x++)
+            row[x] = colors[x - left];
+    }
+    return ray_count;
+}
+
+static bool differ(vec3 first, vec3 second) {
+    return vec3_largest(vec3_abs(vec3_subtract(first, second))) >
+           EDGE_CONTRAST * vec3_largest(vec3_max(first, second));
+}
+
+static bool is_on_edge(const struct image *image, const vec3 *center, uint32_t x, uint32_t y) {
+    return (x > 0 && differ(*center, center[-1])) ||
+           (x + 1 < image->width && differ(*center, center[1])) ||
+           (y > 0 && differ(*center, *(center - image->width))) ||
+           (y + 1 < image->height && differ(*center, center[image->width]));
+}
+
+static uint64_t refine_row(const struct sketch *sketch, uint32_t y, const vec3 *centers,
+                           vec3 *row) {
+    uint64_t ray_count = 0;
+    for (uint32_t x = 0; x < sketch->image->width; x++) {
+        row[x] = centers[x];
+        if (!is_on_edge(sketch->image, &centers[x], x, y))
+            continue;
+        struct pattern pattern;
+        for (int lane = 0; lane < PACKET_SIZE; lane++) {
+            struct square_point point = sample_sobol((uint32_t)lane, 0);
+            pattern.x[lane] = (float)x + point.u + 0.5f / PACKET_SIZE;
+            pattern.y[lane] = (float)y + point.v + 0.5f / PACKET_SIZE;
+        }
+        vec3 colors[PACKET_SIZE];
+        ray_count += trace(sketch, &pattern, 0.25f, colors);
+        row[x] = vec3_all(0);
+        for (int lane = 0; lane < PACKET_SIZE; lane++)
+            row[x] = vec3_add_scaled(row[x], colors[lane], 1.0f / PACKET_SIZE);
+    }
+    return ray_count;
+}
+
+bool preview_draw(struct scene *scene, double time, enum preview preview, struct image *image,
+                  struct statistics *statistics, struct error *err) {
+    if (!scene_set_time(scene, time, err))
+        return false;
+    size_t width = image->width;
+    vec3 *centers = array_create(width * image->height, sizeof *centers);
+    if (!centers)
+        return error_out_of_memory(err);
+    struct affine camera = scene_camera(scene, time);
+    struct sketch sketch = {scene, preview, eye_view(&camera, image, 0, 0), image};
+    uint64_t ray_count = 0;
+#pragma omp parallel reduction(+ : ray_count)
+    {
+#pragma omp for schedule(dynamic)
+        for (uint32_t y = 0; y < image->height; y++)
+            ray_count += sample_centers(&sketch, y, &centers[y * width]);
+#pragma omp for schedule(dynamic)
+        for (uint32_t y = 0; y < image->height; y++)
+            ray_count += refine_row(&sketch, y, &centers[y * width], &image->pixels[y * width]);
+    }
+    statistics->ray_count[STAGE_PIXELS] += ray_count;
+    free(centers);
+    return true;
+}

@@ -1,0 +1,22 @@
+/* Draws one tile of the picture, with a one-pixel box filter. A few rays pilot each block of
+ * pixels. Where one diffuse surface fills it and the light is smooth, only its corners are shaded.
+ * Elsewhere seven rays pilot each pixel: one that a diffuse surface fills is shaded once, and any
+ * other is supersampled. */
+#ifndef RENDER_INTEGRATORS_TWO_PASS_TILE_H
+#define RENDER_INTEGRATORS_TWO_PASS_TILE_H
+#include "render/integrators/two_pass/frustum.h"
+#include "render/integrators/two_pass/tiles.h"
+
+struct canvas {
+    struct affine camera; /* as scene_camera gives it */
+    struct image *image;
+    struct gloss
+        *glosses; /* takes each pixel's glossy part instead of the image; NULL if none is rough */
+};
+
+/* The tile's corner is in pixels. */
+void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top);
+/* Draws afresh each pixel for which a count of samples is wanted. The canvas must have glosses. */
+void tile_redraw(struct shader *shader, const struct canvas *canvas, const uint16_t *wanted_counts,
+                 uint32_t left, uint32_t top);
+#endif

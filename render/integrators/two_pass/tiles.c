@@ -1,0 +1,147 @@
+#include "render/integrators/two_pass/tiles.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "geometry/base/array.h"
+#include "render/app/farm/scheduler.h"
+
+/* Ranks are dealt square plots of tiles, so that they need not ask for each. */
+enum {
+    PLOT_SIDE = 4,
+    PLOT_TILE_COUNT = PLOT_SIDE * PLOT_SIDE,
+    PLOT_PIXELS = PLOT_SIDE * TILE_SIZE
+};
+
+struct tiles {
+    struct ranks *ranks;
+    uint32_t width, height;
+    uint32_t columns, count; /* of tiles on one rank, and of plots on several */
+    uint32_t stride;
+    _Atomic uint32_t turn;
+    /* The rest is for several ranks. A plot's number is its index plus one. */
+    struct scheduler *scheduler;
+    uint32_t *plot_order;
+    bool *is_own;
+    pthread_mutex_t lock; /* over what follows */
+    uint32_t plot, taken_count;
+    bool is_exhausted;
+};
+
+/* Tiles that are drawn at one time lie far apart, so that threads seldom wait for one element, and
+ * costly parts of the picture do not all come last. */
+static uint32_t coprime_stride(uint32_t count) {
+    for (uint32_t stride = (uint32_t)(0.382 * count) + 1;; stride++) {
+        uint32_t divisor = stride, rest = count;
+        while (rest) {
+            uint32_t remainder = divisor % rest;
+            divisor = rest;
+            rest = remainder;
+        }
+        if (divisor == 1)
+            return stride;
+    }
+}
+
+/* Halving the longer side again and again makes any run of plots a compact part of the picture. */
+static uint32_t *order_plots(const struct tiles *tiles, uint32_t *order, uint32_t first,
+                             uint32_t columns, uint32_t rows) {
+    if (columns * rows == 1) {
+        *order = first + 1;
+        return order + 1;
+    }
+    uint32_t across = columns > rows ? columns / 2 : 0, down = across ? 0 : rows / 2;
+    order = order_plots(tiles, order, first, across ? across : columns, down ? down : rows);
+    return order_plots(tiles, order, first + across + down * tiles->columns, columns - across,
+                       rows - down);
+}
+
+static bool start_dealing(struct tiles *tiles, struct error *err) {
+    tiles->plot_order = array_create(tiles->count, sizeof *tiles->plot_order);
+    tiles->is_own = array_create(tiles->count, sizeof *tiles->is_own);
+    if (!tiles->plot_order || !tiles->is_own)
+        return error_out_of_memory(err);
+    order_plots(tiles, tiles->plot_order, 0, tiles->columns, tiles->count / tiles->columns);
+    tiles->scheduler = scheduler_create(
+        tiles->ranks,
+        (struct scheduler_options){.jobs = tiles->plot_order, .job_count = tiles->count}, err);
+    return tiles->scheduler;
+}
+
+struct tiles *tiles_create(struct ranks *ranks, const struct image *image, struct error *err) {
+    struct tiles *tiles = malloc(sizeof *tiles);
+    if (!tiles) {
+        error_out_of_memory(err);
+        return NULL;
+    }
+    uint32_t side = ranks_count(ranks) > 1 ? PLOT_PIXELS : TILE_SIZE,
+             columns = howmany(image->width, side), count = columns * howmany(image->height, side);
+    *tiles = (struct tiles){.ranks = ranks,
+                            .width = image->width,
+                            .height = image->height,
+                            .columns = columns,
+                            .count = count,
+                            .stride = coprime_stride(count),
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .taken_count = PLOT_TILE_COUNT};
+    if (ranks_count(ranks) == 1 || start_dealing(tiles, err))
+        return tiles;
+    tiles_destroy(tiles);
+    return NULL;
+}
+
+/* The tile may lie beyond the picture. */
+static bool take_from_plot(struct tiles *tiles, uint32_t *left, uint32_t *top) {
+    if (tiles->taken_count == PLOT_TILE_COUNT) {
+        uint32_t number = tiles->is_exhausted ? 0 : scheduler_next(tiles->scheduler);
+        tiles->is_exhausted = number == 0;
+        if (tiles->is_exhausted)
+            return false;
+        tiles->plot = number - 1;
+        tiles->is_own[tiles->plot] = true;
+        tiles->taken_count = 0;
+    }
+    *left = tiles->plot % tiles->columns * PLOT_PIXELS + tiles->taken_count % PLOT_SIDE * TILE_SIZE;
+    *top = tiles->plot / tiles->columns * PLOT_PIXELS + tiles->taken_count / PLOT_SIDE * TILE_SIZE;
+    tiles->taken_count++;
+    return true;
+}
+
+bool tiles_take(struct tiles *tiles, uint32_t *left, uint32_t *top) {
+    if (!tiles->scheduler) {
+        uint64_t turn = tiles->turn++;
+        uint32_t tile = (uint32_t)(turn * tiles->stride % tiles->count);
+        *left = tile % tiles->columns * TILE_SIZE;
+        *top = tile / tiles->columns * TILE_SIZE;
+        return turn < tiles->count;
+    }
+    (void)pthread_mutex_lock(&tiles->lock);
+    bool has_one = take_from_plot(tiles, left, top);
+    while (has_one && (*left >= tiles->width || *top >= tiles->height))
+        has_one = take_from_plot(tiles, left, top);
+    (void)pthread_mutex_unlock(&tiles->lock);
+    return has_one;
+}
+
+void tiles_share(const struct tiles *tiles, void *items, size_t item_size) {
+    if (!tiles->scheduler || !items)
+        return;
+#pragma omp parallel for
+    for (uint32_t y = 0; y < tiles->height; y++)
+        for (uint32_t x = 0; x < tiles->width; x += PLOT_PIXELS)
+            if (!tiles->is_own[y / PLOT_PIXELS * tiles->columns + x / PLOT_PIXELS])
+                memset((char *)items + ((size_t)y * tiles->width + x) * item_size, 0,
+                       MIN(tiles->width - x, PLOT_PIXELS) * item_size);
+    ranks_merge(tiles->ranks, items, (size_t)tiles->width * tiles->height * item_size);
+}
+
+void tiles_destroy(struct tiles *tiles) {
+    if (!tiles)
+        return;
+    scheduler_destroy(tiles->scheduler);
+    free(tiles->plot_order);
+    free(tiles->is_own);
+    free(tiles);
+}
