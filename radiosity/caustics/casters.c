@@ -3,12 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-
-/* Against its patch. A shard belongs to the patch at its centre, so it may reach a little beyond.
- */
-#define LARGEST_SHARD 0.125f
-/* The share of a caster within which the place of a photon no longer matters. */
-#define FINEST_SHARE 0x1p-21
+#include "radiosity/base/tolerances.h"
 
 enum { MOST_HALVINGS = 30, ORDER_BITS = 8 };
 
@@ -221,7 +216,7 @@ struct caster_point casters_point(const struct casters *casters, uint32_t patch_
     double before = shard > caster->shards ? shard[-1].area_sum : 0,
            size = shard->area_sum - before;
     struct triangle triangle = shard_triangle(instance->mesh, shard, scale);
-    for (rest -= before; size > FINEST_SHARE * area;) {
+    for (rest -= before; size > FINEST_CASTER_SHARE * area;) {
         size /= 2;
         uint32_t half = rest >= size;
         halve(&triangle, half);

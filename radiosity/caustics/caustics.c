@@ -3,14 +3,10 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "radiosity/base/tolerances.h"
 #include "radiosity/caustics/photon_tracing.h"
 
-/* Caustics with this share of all the lamps' light get the most photons; fainter ones get fewer. */
-#define FULL_SHARE 0.02f
-/* Pilots that find only shadow, or only sky, may have missed this much of a caster. */
-#define MISSED_SHARE 0.04f
-
-enum { PILOT_COUNT = 32, LEAST_COUNT = 4, BATCH_SIZE = 1024 };
+enum { BATCH_SIZE = 1024 };
 
 struct batches {
     struct batch *items;
@@ -62,16 +58,16 @@ static bool plan_pilots(const struct photon_plan *plan, struct batches *pilots) 
     return true;
 }
 
-/* Noise is least when counts follow the root mean square of what a photon brings. The light from a
- * rough surface has no fine detail, so fewer will do. */
+/* Noise is least when counts follow the root mean square of what a photon brings. */
 static float demand_of(const struct casters *casters, const struct batch *pilots) {
     const struct patch *patch = &casters->patches->patches[pilots->patch_index];
     double square_sum = 0;
     for (size_t index = 0; index < pilots->photons.count; index++)
         square_sum += pow(vec3_mean(pilots->photons.items[index].flux), 2);
-    return float_max((float)sqrt(square_sum * PILOT_COUNT), MISSED_SHARE * pilots->open_flux) *
+    return float_max((float)sqrt(square_sum * PILOT_COUNT),
+                     PILOT_MISSED_SHARE * pilots->open_flux) *
            caustics_concern(casters->patches, patch) /
-           (1 + 40 * patch_bsdf(patch, casters->scene)->roughness);
+           (1 + ROUGH_PHOTON_THINNING * patch_bsdf(patch, casters->scene)->roughness);
 }
 
 static bool plan_batches(const struct caustics *caustics, const struct batches *pilots,
@@ -86,7 +82,7 @@ static bool plan_batches(const struct caustics *caustics, const struct batches *
             .patch_index = pilot->patch_index,
             .seed = hash_combine(pilot->seed, 1),
             .is_sunlit = pilot->is_sunlit,
-            .count = (float)fmax(demand_of(&caustics->casters, pilot) / flux, LEAST_COUNT)};
+            .count = (float)fmax(demand_of(&caustics->casters, pilot) / flux, LEAST_PHOTON_COUNT)};
         if (!add_batches(batches, batch))
             return false;
     }
@@ -150,7 +146,8 @@ static void clear_photons(struct caustics *caustics) {
 bool caustics_update(struct caustics *caustics, const struct lamps *lamps, float lit_flux) {
     clear_photons(caustics);
     caustics->ray_count = 0;
-    caustics->wanted_flux = FULL_SHARE * lit_flux / float_max((float)caustics->most_count, 1);
+    caustics->wanted_flux =
+        FULL_CAUSTIC_SHARE * lit_flux / float_max((float)caustics->most_count, 1);
     if (!trace_photons(caustics, lamps, false, &caustics->tree.photons))
         return false;
     caustics->usual_flux = mean_flux(&caustics->tree.photons);

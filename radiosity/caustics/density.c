@@ -1,15 +1,9 @@
 #include "radiosity/caustics/density.h"
 
-/* In cells: the radius of the kernel (1 - d^2 / r^2)^2, and how far from its plane it reaches. */
-#define KERNEL_RADIUS 1.5f
-#define KERNEL_DEPTH 0.2f
-#define LEAST_COSINE 0.5f
+#include "radiosity/base/tolerances.h"
+
 /* The kernel's integral over a disc of unit radius; that of its square is 3/5 of this. */
 #define KERNEL_AREA (PI_F / 3)
-/* Against the other light, so little is not worth a ray. */
-#define FAINT_SHARE 0.001f
-/* Of a probe, if photons fell at random. They are stratified, so it is several times less. */
-#define PROBE_NOISE 0.02f
 
 enum { BIN_COUNT = 6, COVERAGE_PACKET_COUNT = 4, PROBE_RADIUS_COUNT = 40 };
 
@@ -39,7 +33,7 @@ static void add_photons(void *context, const struct photon *photons, size_t coun
         float x = vec3_dot(offset, element->tangents[0]) * inverse_radius,
               y = vec3_dot(offset, element->tangents[1]) * inverse_radius,
               cosine = vec3_dot(short_to_unit(photon->normal), element->normal);
-        if (!(float_max(fabsf(x), fabsf(y)) < 0.9999f) || cosine < LEAST_COSINE ||
+        if (!(float_max(fabsf(x), fabsf(y)) < 0.9999f) || cosine < KERNEL_LEAST_COSINE ||
             fabsf(vec3_dot(offset, element->normal)) > tally->depth ||
             is_beyond_wall(tally, offset))
             continue;
@@ -52,9 +46,9 @@ static void add_photons(void *context, const struct photon *photons, size_t coun
         vec3 direction = short_to_unit(photon->direction);
         tally->flux = vec3_add_scaled(tally->flux, photon->flux, kernel * cosine);
         tally->square += kernel * flux * kernel * flux;
-        tally->vector =
-            vec3_add_scaled(tally->vector, direction,
-                            kernel * flux / float_min(vec3_dot(direction, element->normal), -0.1f));
+        tally->vector = vec3_add_scaled(
+            tally->vector, direction,
+            kernel * flux / float_min(vec3_dot(direction, element->normal), -TILT_LEAST_COSINE));
     }
 }
 
@@ -83,7 +77,7 @@ static int count_covered(const struct scene *scene, const struct tally *tally, i
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         count += packet.instance[lane] != NO_INSTANCE &&
                  fabsf(vec3_dot(vec3_normalize(packet_normal(&packet, lane)), element->normal)) >=
-                     LEAST_COSINE;
+                     KERNEL_LEAST_COSINE;
     return count;
 }
 
@@ -101,7 +95,7 @@ static float coverage(const struct scene *scene, const struct tally *tally, uint
  * err only where the sum's weight changes, and where they were split by chance. */
 static float variance_share(const struct tally *tally, float count) {
     float order = tally->order / (tally->bin_square + 1e-30f);
-    return 1 - order * 0.85f * count / (count + 6);
+    return 1 - order * STRATIFIED_GAIN * count / (count + STRATIFIED_HALF_COUNT);
 }
 
 /* The root mean square of the second differences of the bins, less what chance explains: each has
@@ -116,7 +110,8 @@ static float unexplained_bend(const struct tally *tally) {
                   down = bins[step - 1][line] - 2 * bins[step][line] + bins[step + 1][line];
             sum += along * along + down * down;
         }
-    return sqrtf(float_max(sum / (2 * BIN_COUNT * (BIN_COUNT - 2)) - 1.6f * 6 * variance, 0));
+    return sqrtf(
+        float_max(sum / (2 * BIN_COUNT * (BIN_COUNT - 2)) - CHANCE_MARGIN * 6 * variance, 0));
 }
 
 struct irradiance density_at_element(const struct caustics *caustics, const struct element *element,
@@ -138,14 +133,16 @@ struct irradiance density_at_element(const struct caustics *caustics, const stru
     float area = KERNEL_AREA * tally.radius * tally.radius,
           bin_width = 2 * tally.radius / BIN_COUNT,
           count = vec3_mean(tally.flux) * tally.inverse_usual;
-    if (vec3_mean(tally.flux) + caustics->usual_flux > FAINT_SHARE * other_irradiance * area)
+    if (vec3_mean(tally.flux) + caustics->usual_flux >
+        FAINT_CAUSTIC_SHARE * other_irradiance * area)
         area *= coverage(caustics->casters.scene, &tally, ray_count);
     /* One usual photon is imagined, at the kernel's mean height, for where there are none. */
-    struct irradiance result = {
-        .value = vec3_scale(tally.flux, 1 / area),
-        .error = 2 * unexplained_bend(&tally) * caustics->usual_flux / (bin_width * bin_width),
-        .noise = variance_share(&tally, count) * (tally.square + 0.6f * 0.6f) / (count + 0.6f) *
-                 caustics->usual_flux / area};
+    struct irradiance result = {.value = vec3_scale(tally.flux, 1 / area),
+                                .error = CAUSTIC_BEND_ERROR * unexplained_bend(&tally) *
+                                         caustics->usual_flux / (bin_width * bin_width),
+                                .noise = variance_share(&tally, count) *
+                                         (tally.square + 0.6f * 0.6f) / (count + 0.6f) *
+                                         caustics->usual_flux / area};
     if (count > 1e-6f)
         result.tilt = vec3_scale(vec3_add_scaled(tally.vector, element->normal,
                                                  -vec3_dot(tally.vector, element->normal)),
@@ -171,7 +168,7 @@ vec3 density_at_probe(const struct caustics *caustics, vec3 position, vec3 norma
     struct disc {
         double flux[3], square;
     } discs[PROBE_RADIUS_COUNT] = {0};
-    float widest = 4 * powf(caustics->casters.patches->near_distance, 2);
+    float widest = PROBE_WIDEST_SQUARE * powf(caustics->casters.patches->near_distance, 2);
     for (size_t index = 0; index < caustics->legs.count; index++) {
         const struct photon *leg = &caustics->legs.items[index];
         float share = crossing_square(leg, position, normal) / widest;
@@ -190,8 +187,8 @@ vec3 density_at_probe(const struct caustics *caustics, vec3 position, vec3 norma
             vec3_make((float)(flux[0] / area), (float)(flux[1] / area), (float)(flux[2] / area));
         float noise = (float)(sqrt(discs[index].square) / area);
         bool is_quiet = noise <= PROBE_NOISE * (vec3_mean(value) + other_irradiance);
-        if (index &&
-            !(noise > 0 && (is_quiet || fabsf(vec3_mean(value) - vec3_mean(best)) > 3 * noise)))
+        if (index && !(noise > 0 && (is_quiet || fabsf(vec3_mean(value) - vec3_mean(best)) >
+                                                     PROBE_DEVIATIONS * noise)))
             break;
         best = value;
     }

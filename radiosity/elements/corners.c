@@ -1,5 +1,6 @@
 #include "radiosity/elements/corners.h"
 
+#include "radiosity/base/tolerances.h"
 #include "radiosity/elements/receive.h"
 
 static int32_t floor_to_integer(float value) {
@@ -23,7 +24,8 @@ static bool is_cut_off(struct blend *blend, const struct element *element) {
     blend_consult_patch(blend);
     float gathered = mean_irradiance(lighting->solution.gathered[element->patch]);
     bool is_suspect = element->is_covered || element->is_back != blend->surface->is_back ||
-                      gathered > 4 * blend->patch_gathered || 4 * gathered < blend->patch_gathered;
+                      gathered > SUSPECT_RATIO * blend->patch_gathered ||
+                      SUSPECT_RATIO * gathered < blend->patch_gathered;
     blend->reader->statistics.ray_count[STAGE_PIXELS] += is_suspect;
     return is_suspect && !element_sees(element, lighting->scene, blend->surface);
 }
@@ -34,7 +36,7 @@ static void drop_hidden(struct blend *blend, struct corners *corners, const quad
     cell_need(blend->reader, cell, PART_HORIZON, corners->used);
     unsigned far = quad_bits(offset[0] * offset[0] + offset[1] * offset[1] + offset[2] * offset[2] >
                              cell->clear_square),
-             off_plane = quad_bits(mismatch > 1e-3f);
+             off_plane = quad_bits(mismatch > OFF_PLANE_MISMATCH);
     for (unsigned rest = corners->used & (far | off_plane); rest; rest &= rest - 1) {
         int corner = __builtin_ctz(rest);
         const struct element *element = cell->elements[corner];
@@ -58,8 +60,8 @@ static void weigh_corners(struct blend *blend, struct corners *corners, quad wei
     }
     step = quad_abs(step) * (inverse_size / 2);
     quad bend = 1 - quad_dot(cell->shading_normal, blend->smooth_normal);
-    weights *= cell->exists * quad_fall(step, 0.15f, 0.4f) * quad_fall(bend, 0.2f, 0.6f);
-    corners->used = quad_bits(weights >= 1e-6f);
+    weights *= cell->exists * quad_fall(step, STEP_RAMP) * quad_fall(bend, BEND_RAMP);
+    corners->used = quad_bits(weights >= LEAST_CORNER_WEIGHT);
     drop_hidden(blend, corners, offset, step + bend);
     if (!corners->used)
         return;

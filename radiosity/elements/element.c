@@ -1,14 +1,8 @@
 #include "radiosity/elements/element.h"
 
-/* In cells. A pixel's plane crosses the middle 1 of the slab, so the search starts clear above it.
- */
-#define SLAB_HALF_DEPTH 0.75f
-#define SURVEY_REACH 4.0f
-#define SURVEY_HEIGHT 0.01f
-/* Every surface that may ask for a facing has more of its normal along that axis than this. */
-#define LEAST_FACING_COSINE 0.4f
+#include "radiosity/base/tolerances.h"
 
-enum { SEARCH_RING_COUNT = 3, MOST_SKIPPED_LAYERS = 4 };
+enum { SEARCH_RING_COUNT = 3 };
 
 const struct affine *element_space_frame(const struct scene *scene, uint32_t space) {
     static const struct affine identity = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, {{0, 0, 0}}};
@@ -30,7 +24,7 @@ static int aim_search(const struct element_name *name, const struct affine *fram
     packet_clear(packet);
     for (int lane = 0; lane < count; lane++) {
         uint32_t turn = (uint32_t)(ring ? (ring - 1) * PACKET_SIZE + lane + 1 : 0);
-        float radius = 1.15f * powf((float)turn / (2 * PACKET_SIZE), 0.75f);
+        float radius = SEARCH_RADIUS * powf((float)turn / (2 * PACKET_SIZE), SEARCH_POWER);
         struct square_point circle = circle_point(bits_to_unit(turn * 0x9e3779b9u));
         vec3 start;
         start.axis[(axis + 1) % 3] = (float)name->corner[0] + LATTICE_SHIFT + radius * circle.u;
@@ -116,15 +110,15 @@ static bool is_covered(const struct element *element, const struct scene *scene)
     struct packet packet;
     packet_clear(&packet);
     packet_set_ray(&packet, 0, vec3_add_scaled(element->position, element->normal, element->offset),
-                   upward, SURVEY_REACH * element_cell_size(element->name.level));
+                   upward, WALL_SURVEY_REACH * element_cell_size(element->name.level));
     rays_intersect(scene, &packet);
     return packet.instance[0] != NO_INSTANCE;
 }
 
 uint32_t element_survey(struct element *element, const struct scene *scene) {
     float size = element_cell_size(element->name.level), lengths[PACKET_SIZE];
-    vec3 origin =
-        vec3_add_scaled(element->position, element->normal, element->offset + SURVEY_HEIGHT * size);
+    vec3 origin = vec3_add_scaled(element->position, element->normal,
+                                  element->offset + WALL_SURVEY_HEIGHT * size);
     struct packet packet;
     packet_clear(&packet);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
@@ -132,18 +126,17 @@ uint32_t element_survey(struct element *element, const struct scene *scene) {
                                       element->tangents[1], square_outline[lane][1]);
         lengths[lane] = vec3_length(toward);
         packet_set_ray(&packet, lane, origin, vec3_scale(toward, 1 / lengths[lane]),
-                       SURVEY_REACH * size);
+                       WALL_SURVEY_REACH * size);
     }
     rays_intersect(scene, &packet);
-    float nearest = SURVEY_REACH * size;
+    float nearest = WALL_SURVEY_REACH * size;
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        /* A gentle slope upward is the surface itself, curving. */
         bool is_wall = packet.instance[lane] != NO_INSTANCE &&
                        vec3_dot(vec3_normalize(packet_normal(&packet, lane)), element->normal) *
                                (packet_hits_back(&packet, lane) ? -1.0f : 1.0f) <
-                           0.8f;
+                           WALL_SURVEY_COSINE;
         float reach =
-            is_wall ? float_max(packet.distance[lane], 1e-6f * size) : SURVEY_REACH * size;
+            is_wall ? float_max(packet.distance[lane], 1e-6f * size) : WALL_SURVEY_REACH * size;
         element->inverse_reaches[lane] = lengths[lane] / reach;
         nearest = float_min(nearest, reach);
     }
@@ -156,8 +149,8 @@ bool element_sees(const struct element *element, const struct scene *scene,
                   const struct surface *surface) {
     /* The path rises from the element by what a convex surface can curve, and comes down to
      * the point. */
-    float lift = 0.6f * vec3_distance(element->position, surface->position) *
-                 (0.03f + vec3_distance(element->normal, surface->normal));
+    float lift = SIGHT_LIFT * vec3_distance(element->position, surface->position) *
+                 (SIGHT_SLACK + vec3_distance(element->normal, surface->normal));
     vec3 foot = vec3_add_scaled(element->position, element->normal, element->offset),
          top = vec3_add_scaled(foot, element->normal, lift);
     struct packet packet;

@@ -1,6 +1,7 @@
 #include "radiosity/elements/gather.h"
 
 #include "geometry/base/wide.h"
+#include "radiosity/base/tolerances.h"
 
 enum { MOST_FIRST_BLOCKS = HEMICUBE_ROOT_COUNT << 2 * GATHER_DEEPEST_FIRST_LEVEL };
 
@@ -54,7 +55,7 @@ WIDE static void measure_cells(const struct block *block, const float radiance[P
         float cosine = packet->direction[0][cell] * normal.x +
                        packet->direction[1][cell] * normal.y +
                        packet->direction[2][cell] * normal.z;
-        float flux = weight * radiance[cell] / float_max(cosine, 0.1f);
+        float flux = weight * radiance[cell] / float_max(cosine, TILT_LEAST_COSINE);
         terms[0][cell] = flux * packet->direction[0][cell];
         terms[1][cell] = flux * packet->direction[1][cell];
         terms[2][cell] = flux * packet->direction[2][cell];
@@ -90,8 +91,8 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
     }
     measure_cells(block, radiance, gather->hemicube->frame.column[2], gather->cell_size, &sums);
     /* What the guide expects and the cells did not see may lie between them. */
-    sums.variance +=
-        float_max(guide_energy(gather->guide, name) - 2 * energy, 0) * sums.weight / PACKET_SIZE;
+    sums.variance += float_max(guide_energy(gather->guide, name) - GUIDE_MARGIN * energy, 0) *
+                     sums.weight / PACKET_SIZE;
     return sums;
 }
 
@@ -109,7 +110,7 @@ static void add_sums(struct block_sums *total, const struct block_sums *part, fl
 static void add_refined(struct gather *gather, struct block_name name,
                         const struct block_sums *sums, float share, struct block_sums *total) {
     float handed_on = name.level < gather->last_level && gather->variance_limit > 0
-                          ? float_ramp(sums->variance / gather->variance_limit, 1, 2)
+                          ? float_ramp(sums->variance / gather->variance_limit, REFINEMENT_RAMP)
                           : 0;
     add_sums(total, sums, share * (1 - handed_on));
     for (int child = 0; child < 4 && handed_on > 0; child++) {
@@ -121,7 +122,8 @@ static void add_refined(struct gather *gather, struct block_name name,
 /* The second term is for edges that fall between blocks, and for things that cells miss. */
 static float interpolation_error(const struct block_sums *total) {
     float mean = vec3_mean(color4_to_vec3(total->light));
-    return (mean > 0 ? 0.1f * total->edges / mean : 0) + 0.05f * total->nearness / total->weight;
+    return (mean > 0 ? GATHER_EDGE_ERROR * total->edges / mean : 0) +
+           GATHER_NEARNESS_ERROR * total->nearness / total->weight;
 }
 
 /* A crevice is darker than the patches that line it. What is close by is taken to depart from its
@@ -141,8 +143,8 @@ static float contact_factor(const struct block_sums *total, float patch_radiance
 /* By that rule the close light follows the far light, and so does its noise. More rays take out
  * half of this gain, and smoothing the rest. */
 static float contact_gain(const struct block_sums *total) {
-    return 1 /
-           (1 - float_min(total->close / (vec3_mean(color4_to_vec3(total->light)) + 1e-30f), 0.6f));
+    return 1 / (1 - float_min(total->close / (vec3_mean(color4_to_vec3(total->light)) + 1e-30f),
+                              CONTACT_MOST_SHARE));
 }
 
 struct irradiance gather_light(const struct hemicube *hemicube, const struct gather_query *query) {
@@ -153,7 +155,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     gather.guide = &query->guide;
     gather.last_level = settings.last_level;
     gather.cell_size = query->cell_size;
-    gather.contact_nearness = 1.5f / hemicube->patches->near_distance;
+    gather.contact_nearness = CONTACT_NEARNESS / hemicube->patches->near_distance;
     struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0}, total = {0};
     uint32_t count = hemicube_block_count(settings.first_level);
     for (uint32_t index = 0; index < count; index++) {

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* Against the mean radiance. */
-#define BRIGHT_RATIO 4
+#include "radiosity/base/tolerances.h"
 
 /* Directions are pooled in a grid of this many steps along each axis. */
 enum { STEP_COUNT = 6, POOL_COUNT = STEP_COUNT * STEP_COUNT * STEP_COUNT };
@@ -35,18 +34,18 @@ static void add_bright(struct pools *pools, struct bearing bearing, float energy
 }
 
 static struct guide_lobes strongest_pools(struct pools *pools) {
-    struct guide_lobes guide_lobes = {0};
-    for (; pools->count && guide_lobes.count < MOST_GUIDE_LOBES; guide_lobes.count++) {
+    struct guide_lobes lobes = {0};
+    for (; pools->count && lobes.count < MOST_GUIDE_LOBES; lobes.count++) {
         struct pool *best = pools->items;
         for (struct pool *pool = pools->items; pool < pools->items + pools->count; pool++)
             best = pool->energy > best->energy ? pool : best;
-        guide_lobes.energies[guide_lobes.count] = best->energy;
+        lobes.energies[lobes.count] = best->energy;
         for (int axis = 0; axis < 3; axis++)
-            guide_lobes.bearings[guide_lobes.count].axis[axis] =
+            lobes.bearings[lobes.count].axis[axis] =
                 (int8_t)float_clamp(best->direction.axis[axis] / best->energy, -127, 127);
         *best = pools->items[--pools->count];
     }
-    return guide_lobes;
+    return lobes;
 }
 
 struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const color4 *sent,
@@ -56,26 +55,25 @@ struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const
     pools.count = 0;
     for (uint32_t index = 0; index < row->plain_count; index++) {
         float radiance = vec3_mean(color4_to_vec3(sent[row->plain[index].target]));
-        if (radiance > BRIGHT_RATIO * mean_radiance)
+        if (radiance > GUIDE_BRIGHT_RATIO * mean_radiance)
             add_bright(&pools, row->bearings[index],
                        row->plain[index].weight * radiance * radiance);
     }
     for (uint32_t index = 0; index < row->extended_count; index++) {
         float radiance = vec3_mean(color4_to_vec3(sent[row->extended[index].target]));
-        if (radiance > BRIGHT_RATIO * mean_radiance)
+        if (radiance > GUIDE_BRIGHT_RATIO * mean_radiance)
             add_bright(&pools, row->bearings[row->plain_count + index],
                        vec3_mean(row->extended[index].weight) * radiance * radiance);
     }
     return strongest_pools(&pools);
 }
 
-struct guide guide_from_guide_lobes(const struct guide_lobes *guide_lobes,
-                                    const struct affine *frame) {
+struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct affine *frame) {
     struct guide guide = {0};
-    for (uint32_t index = 0; index < guide_lobes->count; index++) {
-        vec3 local = affine_transposed(frame, bearing_direction(guide_lobes->bearings[index]));
+    for (uint32_t index = 0; index < lobes->count; index++) {
+        vec3 local = affine_transposed(frame, bearing_direction(lobes->bearings[index]));
         if (local.z > 0)
-            guide.energies[hemicube_quarter_toward(local)] += guide_lobes->energies[index];
+            guide.energies[hemicube_quarter_toward(local)] += lobes->energies[index];
     }
     return guide;
 }

@@ -20,8 +20,7 @@ struct guide {
 
 struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const color4 *sent,
                                         float mean_radiance);
-struct guide guide_from_guide_lobes(const struct guide_lobes *guide_lobes,
-                                    const struct affine *frame);
+struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct affine *frame);
 /* 0 for blocks finer than the guide. */
 float guide_energy(const struct guide *guide, struct block_name name);
 #endif

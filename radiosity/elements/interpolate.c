@@ -1,9 +1,7 @@
 #include "radiosity/elements/interpolate.h"
 
+#include "radiosity/base/tolerances.h"
 #include "radiosity/elements/corners.h"
-
-/* A second facing blends in once its part of the normal is this share of the largest. */
-#define FACING_OVERLAP 0.88f
 
 /* Light so far, and the share that no level has yet supplied. */
 struct supply {
@@ -35,14 +33,13 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
         mean.noise = quad_sum(quad_where(corners->weights > 0, corners->weights * light->noise));
     if (part == PART_CAUSTIC)
         return mean;
-    /* Corners that differ widely are too far apart, whatever each believes. */
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
     if (part == PART_QUICK && square > 0)
-        mean.error += 0.5f * (1 - square / quad_sum(corners->weights * levels * levels));
-    /* Off centre, the error is of first order: the root of the second-order one. That is beside a
-     * wall, where a contact shadow is steep, and a lamp's light steeper still. */
-    mean.error +=
-        (part == PART_DIRECT ? 1.8f : 1.5f) * corners->drift * sqrtf(float_max(mean.error, 0));
+        mean.error +=
+            CORNER_VARIANCE_ERROR * (1 - square / quad_sum(corners->weights * levels * levels));
+    /* Off centre, the error is of first order: the root of the second-order one. */
+    mean.error += (part == PART_DIRECT ? DIRECT_DRIFT_ERROR : DRIFT_ERROR) * corners->drift *
+                  sqrtf(float_max(mean.error, 0));
     return mean;
 }
 
@@ -55,17 +52,17 @@ static float allowed_error(const struct detail_settings *detail, float pixels) {
 /* The share of the light that cells with this visible error can supply. */
 static float trusted_share(const struct detail_settings *detail, float pixels,
                            const struct corners *corners, float error) {
-    return float_ramp(error / allowed_error(detail, pixels), 1.3f, 0.8f) *
-           float_ramp(corners->support, 0.15f, 0.3f);
+    return float_ramp(error / allowed_error(detail, pixels), TRUST_RAMP) *
+           float_ramp(corners->support, SUPPORT_RAMP);
 }
 
 static float fade_in(const struct detail_settings *detail, float pixels) {
-    return float_ramp(pixels, detail->coarsest_pixels, 0.85f * detail->coarsest_pixels);
+    return float_ramp(pixels, detail->coarsest_pixels, FADE_BELOW * detail->coarsest_pixels);
 }
 
 static float fade_in_and_out(const struct detail_settings *detail, float pixels) {
     return fade_in(detail, pixels) *
-           float_ramp(pixels, detail->finest_pixels, 1.2f * detail->finest_pixels);
+           float_ramp(pixels, detail->finest_pixels, FADE_ABOVE * detail->finest_pixels);
 }
 
 /* NULL if none of its elements can serve the point. */
@@ -87,7 +84,8 @@ static float unforeseen_contrast(const struct corners *corners, float total) {
     const quad *value = corners->cell->lights[0].value;
     quad levels = quad_where(corners->weights > 0, value[0] + value[1] + value[2]) / (3 * total);
     float mean = quad_sum(corners->weights * levels);
-    return float_max(quad_sum(corners->weights * levels * levels) - mean * mean - 0.02f, 0);
+    return float_max(quad_sum(corners->weights * levels * levels) - mean * mean - SMOOTH_VARIANCE,
+                     0);
 }
 
 /* What remains is too sharp for the finest cells. */
@@ -110,8 +108,10 @@ static struct supply blend_direct(struct blend *blend) {
         /* A step or a bend may hold a shadow that the elements' probes could not find. */
         float possible = float_max(direct, blend->patch_direct),
               total = possible + float_max(ambient, blend->patch_gathered) + 1e-30f;
-        float error = light.error + 0.7f * corners->mismatch * (0.1f + possible / total) +
-                      unforeseen_contrast(corners, total);
+        float error =
+            light.error +
+            MISMATCH_ERROR * corners->mismatch * (UNSEEN_DIRECT_SHARE + possible / total) +
+            unforeseen_contrast(corners, total);
         take(&supply, light.value,
              share * trusted_share(detail, pixels, corners,
                                    error * error_visibility(blend->reflectance, total)));
@@ -122,20 +122,24 @@ static struct supply blend_direct(struct blend *blend) {
 /* Small cells are already allowed much. Where two sizes of them take turns along a contact shadow,
  * the scallops show even on dark paint. */
 static float gathered_visibility(const struct blend *blend, float pixels, float irradiance) {
-    float least = blend->reflectance * irradiance < PI_F ? 0.4f * float_ramp(pixels, 12, 6) : 0;
+    float least = blend->reflectance * irradiance < PI_F
+                      ? SMALL_CELL_VISIBILITY * float_ramp(pixels, SMALL_CELL_RAMP)
+                      : 0;
     return float_max(error_visibility(blend->reflectance, irradiance), least);
 }
 
 /* Noise shows as blotches by its depth times the size of the cells. So where a quick gather is far
- * noisier than a careful one, as under a window, much smaller cells take care too. They keep
- * half of the smoothed light, whose nine hemicubes find narrow windows that one may miss. */
+ * noisier than a careful one, as under a window, much smaller cells take care too. */
 static float careful_share(const struct blend *blend, float pixels, float noise, float irradiance) {
     const struct lighting_settings *settings = &blend->reader->lighting->settings;
     float visible = noise / irradiance * error_visibility(blend->reflectance, irradiance),
-          excess = float_clamp(visible / (1.6f * settings->careful_gather.noise_fraction), 1, 2.8f);
-    float least = 0.85f * settings->careful_pixels;
+          excess =
+              float_clamp(visible / (NOISY_GATHER_RATIO * settings->careful_gather.noise_fraction),
+                          1, NOISY_MOST_EXCESS);
+    float least = FADE_BELOW * settings->careful_pixels;
     return float_max(float_ramp(pixels, least, settings->careful_pixels),
-                     0.5f * float_ramp(pixels * excess, least, settings->careful_pixels));
+                     NOISY_CAREFUL_SHARE *
+                         float_ramp(pixels * excess, least, settings->careful_pixels));
 }
 
 /* Every element gathers quickly, which tells how smooth the light is. Those that then serve small
@@ -147,24 +151,25 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
     struct supply supply = {.remaining = 1};
     for (int depth = 0; supply.remaining > 0; depth++) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
-        if (pixels <= 0.3f * detail->finest_pixels)
+        if (pixels <= LAST_RESORT_SIZE * detail->finest_pixels)
             break;
         const struct corners *corners =
             fade_in(detail, pixels) > 0 ? use_level(blend, depth, pixels) : NULL;
         if (!corners)
             continue;
         struct irradiance light = mean_light(blend, corners, PART_QUICK);
-        float gathered = float_max(vec3_mean(light.value), 0.5f * blend->patch_gathered),
+        float gathered =
+                  float_max(vec3_mean(light.value), LEAST_GATHERED_SHARE * blend->patch_gathered),
               total = gathered + direct + 1e-30f;
-        float error = (light.error + 0.25f * corners->mismatch) * gathered / total *
-                      gathered_visibility(blend, pixels, total);
+        float error = (light.error + GATHERED_MISMATCH_ERROR * corners->mismatch) * gathered /
+                      total * gathered_visibility(blend, pixels, total);
         float share = trusted_share(detail, pixels, corners, error);
         /* There is nothing finer to turn to, so the finest cells take all that they can. */
-        share += float_ramp(pixels, 1.2f * detail->finest_pixels, detail->finest_pixels) *
-                 (float_ramp(corners->support, 0, 0.02f) - share);
+        share += float_ramp(pixels, FADE_ABOVE * detail->finest_pixels, detail->finest_pixels) *
+                 (float_ramp(corners->support, FINEST_SUPPORT_RAMP) - share);
         float care = careful_share(blend, pixels, light.noise, total);
         float smoothing =
-            float_ramp(pixels, 0.85f * settings->smoothed_pixels, settings->smoothed_pixels);
+            float_ramp(pixels, FADE_BELOW * settings->smoothed_pixels, settings->smoothed_pixels);
         if (share > 0 && care < 1 && smoothing > 0)
             light.value =
                 vec3_blend(light.value, mean_light(blend, corners, PART_SMOOTH).value, smoothing);
@@ -177,15 +182,15 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
 }
 
 /* How far a level's light should replace that of the coarser ones: if it has more photons, or if
- * its noise is too slight to see, or if it differs by more than its noise (after Lepski 1990). So
- * even light is clean, and a focus is sharp. */
+ * its noise is too slight to see, or if it differs by more than its noise (after Lepski 1990). */
 static float caustic_gain(const struct irradiance *coarser, const struct irradiance *light,
                           float visible) {
     float before = vec3_mean(coarser->value), now = vec3_mean(light->value),
           deviation = sqrtf(light->noise * ((before + now) / 2 + light->noise)) + 1e-30f;
-    return float_max(float_max(float_ramp(light->noise / coarser->noise, 1.5f, 0.7f),
-                               float_ramp(deviation / visible, 1.5f, 0.75f)),
-                     float_ramp(fabsf(now - before + coarser->error) / deviation, 2.3f, 4.5f));
+    return float_max(
+        float_max(float_ramp(light->noise / coarser->noise, CAUSTIC_NOISE_RAMP),
+                  float_ramp(deviation / visible, CAUSTIC_VISIBLE_RAMP)),
+        float_ramp(fabsf(now - before + coarser->error) / deviation, CAUSTIC_DIFFERENCE_RAMP));
 }
 
 /* It starts from the mean over the point's patch, which holds for things too small for a kernel. */
@@ -199,7 +204,8 @@ static vec3 blend_caustic(struct blend *blend, float other) {
                                        lighting->patches->patches[patch].area};
     struct supply supply = {.remaining = 1};
     float last_gain = 0;
-    int depth = blend->top_level - element_level(6 * lighting->patches->near_distance);
+    int depth =
+        blend->top_level - element_level(COARSEST_CAUSTIC_CELL * lighting->patches->near_distance);
     for (depth = depth > -LEVELS_ABOVE ? depth : -LEVELS_ABOVE;
          supply.remaining > 0 && depth < MOST_LEVELS - LEVELS_ABOVE; depth++) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
@@ -212,7 +218,7 @@ static vec3 blend_caustic(struct blend *blend, float other) {
         struct irradiance light = mean_light(blend, corners, PART_CAUSTIC);
         float total = other + vec3_mean(light.value) + 1e-30f,
               scale = total / error_visibility(blend->reflectance, total);
-        float gain = share * float_ramp(corners->support, 0, 0.3f) *
+        float gain = share * float_ramp(corners->support, CAUSTIC_SUPPORT_RAMP) *
                      caustic_gain(&best, &light, detail->error_fraction * scale);
         /* A kernel's bias falls with the square of its size, so a third of this step is left. */
         best.error = last_gain * gain * vec3_mean(vec3_subtract(light.value, best.value)) / 3;
@@ -220,7 +226,7 @@ static vec3 blend_caustic(struct blend *blend, float other) {
         best.value = vec3_blend(best.value, light.value, gain);
         best.noise = float_min(best.noise, light.noise / float_max(gain, 1e-6f));
         float error = float_max(light.error, fabsf(best.error)) +
-                      0.7f * corners->mismatch * vec3_mean(light.value);
+                      MISMATCH_ERROR * corners->mismatch * vec3_mean(light.value);
         take(&supply, best.value, share * trusted_share(detail, pixels, corners, error / scale));
     }
     take(&supply, best.value, 1);
@@ -249,7 +255,9 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
         .settings = lighting->settings.pixel_shadows};
     query.settings.most_ray_count =
         (uint32_t)((float)query.settings.most_ray_count * importance) + 1;
-    query.settings.probe_ray_count /= importance < 0.2f ? 4 : importance < 0.9f ? 2 : 1;
+    query.settings.probe_ray_count /= importance < QUARTER_PROBE_IMPORTANCE ? 4
+                                      : importance < HALF_PROBE_IMPORTANCE  ? 2
+                                                                            : 1;
     vec3 irradiance = direct_light(lighting->scene, &lighting->sources.lamps, &query,
                                    &reader->statistics.ray_count[STAGE_SHADOWS])
                           .value;
@@ -284,7 +292,7 @@ static vec3 blend_facing(struct blend *blend, float importance) {
 
 /* How much each axis's lattice has to say about the point. */
 static vec3 facing_shares(const struct blend *blend, const struct affine *frame) {
-    bool is_smooth = vec3_dot(blend->surface->normal, blend->smooth_normal) > 0.99f;
+    bool is_smooth = vec3_dot(blend->surface->normal, blend->smooth_normal) > SMOOTH_FACING_COSINE;
     vec3 shares = vec3_abs(
         affine_transposed(frame, is_smooth ? blend->smooth_normal : blend->surface->normal));
     shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
@@ -309,9 +317,9 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
     blend.normal = affine_transposed(frame, surface->normal);
 
     blend.reflectance = vec3_mean(bsdf_diffuse(surface->bsdf->plain, surface->vertex_color));
-    /* Cells cannot be finer than the coordinates are. */
-    float footprint = float_clamp(
-        receiver->footprint, 0x1p-19f * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);
+    float footprint =
+        float_clamp(receiver->footprint,
+                    LEAST_FOOTPRINT * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);
     blend.top_level = element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
     blend.top_pixels = element_cell_size(blend.top_level) / footprint;
 

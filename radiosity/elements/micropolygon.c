@@ -2,10 +2,7 @@
 
 #include <xxhash.h>
 
-/* In cells. What hangs this low over a micropolygon hides a part of it from the light. */
-#define HEADROOM 0.5f
-/* In ray offsets. Smaller cells would be lost in the rounding of their coordinates. */
-#define LEAST_CELL_SIZE 16
+#include "radiosity/base/tolerances.h"
 
 /* A square and a triangle share at most seven corners. A packet has two rays for each. */
 enum { MOST_OUTLINE_POINTS = PACKET_SIZE / 2 };
@@ -95,7 +92,7 @@ static bool find_micropolygon(const struct scene *scene, const struct micropolyg
 }
 
 /* The light on one side of a wall says nothing of the other. Rays go to each corner from the
- * middle, and from above it. They stop short, so that a wall which only abuts does not count. */
+ * middle, and from above it. */
 static bool is_crossed(const struct scene *scene, const struct outline *outline,
                        const struct surface *middle, float height) {
     struct packet packet;
@@ -104,7 +101,8 @@ static bool is_crossed(const struct scene *scene, const struct outline *outline,
         vec3 start = vec3_add_scaled(middle->position, middle->normal, lane % 2 ? height : 0),
              way = vec3_subtract(outline->points[lane / 2], start);
         packet_set_ray(&packet, (int)lane, vec3_add_scaled(start, middle->normal, middle->offset),
-                       vec3_normalize(way), vec3_length(way) - 4 * middle->offset);
+                       vec3_normalize(way),
+                       vec3_length(way) - MICROPOLYGON_WALL_GAP * middle->offset);
     }
     return tracer_occlude(scene->tracer, TRACER_STILL, &packet, packet_active_lanes(&packet));
 }
@@ -119,16 +117,17 @@ static vec3 light_micropolygon(struct lighting_reader *reader, const struct micr
     if (!find_micropolygon(lighting->scene, name, &outline, &middle))
         return vec3_all(-1);
     reader->statistics.ray_count[STAGE_PIXELS] += 2 * (uint64_t)outline.count;
-    if (is_crossed(lighting->scene, &outline, &middle, HEADROOM * size))
+    if (is_crossed(lighting->scene, &outline, &middle, MICROPOLYGON_HEADROOM * size))
         return vec3_all(-1);
     for (uint32_t index = 0; index < outline.count; index++)
-        outline.points[index] = vec3_blend(middle.position, outline.points[index], 0.6f);
-    /* The footprints that ask for this level span a factor of two; this is the middle one. */
+        outline.points[index] =
+            vec3_blend(middle.position, outline.points[index], MICROPOLYGON_SPREAD);
     struct receiver receiver = {.surface = &middle,
-                                .footprint = 1.4f * size / lighting->settings.micropolygon_pixels,
+                                .footprint = MICROPOLYGON_FOOTPRINT * size /
+                                             lighting->settings.micropolygon_pixels,
                                 .points = outline.points,
                                 .point_count = outline.count,
-                                .importance = 0.5f,
+                                .importance = MICROPOLYGON_IMPORTANCE,
                                 .seed = seed};
     return interpolate_irradiance(reader, &receiver).light;
 }
@@ -140,7 +139,7 @@ struct shading micropolygon_irradiance(struct lighting_reader *reader,
     float size = lighting->settings.micropolygon_pixels * receiver->footprint;
     if (!receiver->may_shift || !lighting->uses_micropolygons ||
         surface->bsdf->plain->variations & VARIES_NORMAL ||
-        !(size > 2 * LEAST_CELL_SIZE * surface->offset))
+        !(size > 2 * MICROPOLYGON_LEAST_SIZE * surface->offset))
         return interpolate_irradiance(reader, receiver);
     struct micropolygon_name name = name_at(surface, element_level(size));
     uint64_t key = XXH3_64bits(&name, sizeof name) | 1;

@@ -1,5 +1,4 @@
-/* A micropolygon is the part of one triangle within one cell of a lattice about as fine as the
- * pixels.
+/* A micropolygon is the part of one triangle within one cell of a lattice as fine as the pixels.
  *
  * A pixel that holds several surfaces needs the light of each, and these are the dearest to
  * interpolate: small, curved, and in need of their own shadow rays. While only the camera moves,

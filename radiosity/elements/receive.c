@@ -1,44 +1,42 @@
 #include "radiosity/elements/receive.h"
 
+#include "radiosity/base/tolerances.h"
 #include "radiosity/caustics/density.h"
 #include "radiosity/elements/gather.h"
 #include "radiosity/elements/smooth.h"
 
-/* What the few shadow rays to virtual lights leave, as a share of their light. */
-#define VIRTUAL_LIGHT_NOISE 0.03f
-
-enum { ORIGIN_COUNT = 32, CENTRAL_ORIGIN_COUNT = 4 };
-
 /* The probes start all over the four cells that meet at the element, short of any wall, so that
  * they find a shadow which falls between elements. */
 static void spread_origins(const struct element *element, vec3 center, uint32_t seed,
-                           vec3 origins[ORIGIN_COUNT]) {
+                           vec3 origins[SHADOW_ORIGIN_COUNT]) {
     float size = element_cell_size(element->name.level);
-    vec3 lifted = vec3_add_scaled(center, element->normal, 0.02f * size);
-    for (uint32_t index = 0; index < ORIGIN_COUNT; index++) {
+    vec3 lifted = vec3_add_scaled(center, element->normal, ORIGIN_LIFT * size);
+    for (uint32_t index = 0; index < SHADOW_ORIGIN_COUNT; index++) {
         if (index < CENTRAL_ORIGIN_COUNT) {
             origins[index] = center;
             continue;
         }
         struct square_point point = sample_sobol(index, seed);
-        vec3 offset =
-            vec3_add_scaled(vec3_scale(element->tangents[0], (1.6f * point.u - 0.8f) * size),
-                            element->tangents[1], (1.6f * point.v - 0.8f) * size);
-        float wall_share =
-            element->clear_radius > 1.3f * size ? 0 : element_wall_share(element, offset);
-        origins[index] = vec3_add_scaled(lifted, offset, wall_share > 0.9f ? 0.9f / wall_share : 1);
+        vec3 offset = vec3_add_scaled(
+            vec3_scale(element->tangents[0], (ORIGIN_SPAN * point.u - ORIGIN_SPAN / 2) * size),
+            element->tangents[1], (ORIGIN_SPAN * point.v - ORIGIN_SPAN / 2) * size);
+        float wall_share = element->clear_radius > ORIGIN_CLEAR_RADIUS * size
+                               ? 0
+                               : element_wall_share(element, offset);
+        origins[index] = vec3_add_scaled(
+            lifted, offset, wall_share > ORIGIN_WALL_SHARE ? ORIGIN_WALL_SHARE / wall_share : 1);
     }
 }
 
 static struct irradiance receive_lamps(const struct lighting *lighting,
                                        const struct element *element, const struct lamps *lamps,
                                        struct direct_query query, uint64_t *ray_count) {
-    vec3 origins[ORIGIN_COUNT];
+    vec3 origins[SHADOW_ORIGIN_COUNT];
     query.position = vec3_add_scaled(element->position, element->normal, element->offset);
     query.normal = element->shading_normal;
     query.terminator = (struct terminator){element->normal, element->terminator_height, false};
     query.origins = origins;
-    query.origin_count = ORIGIN_COUNT;
+    query.origin_count = SHADOW_ORIGIN_COUNT;
     query.is_timed = !element->name.space;
     query.cell_size = element_cell_size(element->name.level);
     query.seed = element_seed(&element->name);
@@ -88,15 +86,14 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         .settings = settings,
         .cell_size = element_cell_size(element->name.level),
         .reflectance = vec3_mean(color4_to_vec3(terms->reflectance)),
-        /* Only a part of the patch's direct light is counted on, as the element may be in its
-           shade. */
-        .other_irradiance = 0.3f * mean_irradiance(terms->lamp_radiance + terms->caustic_radiance +
+        .other_irradiance =
+            ASSURED_DIRECT_SHARE * mean_irradiance(terms->lamp_radiance + terms->caustic_radiance +
                                                    terms->virtual_light_radiance),
         .patch_radiance =
             lighting->settings.light == LIGHT_ALL
                 ? ambient_radiance - vec3_mean(color4_to_vec3(terms->virtual_light_radiance))
                 : 0,
-        .guide = guide_from_guide_lobes(&lighting->guide_lobes[element->patch], &hemicube.frame)};
+        .guide = guide_from_lobes(&lighting->guide_lobes[element->patch], &hemicube.frame)};
     reader->statistics.element_count++;
     struct irradiance gathered = gather_light(&hemicube, &query);
     if (!lighting->sources.virtual_lights.node_count)

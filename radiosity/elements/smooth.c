@@ -1,9 +1,7 @@
 #include "radiosity/elements/smooth.h"
 
+#include "radiosity/base/tolerances.h"
 #include "radiosity/elements/receive.h"
-
-/* A difference whose square is this many variances is as likely real as not. */
-#define EXPLAINED_VARIANCES 16
 
 enum { PAIR_COUNT = 4 };
 
@@ -58,8 +56,8 @@ static struct element *find_neighbour(struct lighting_reader *reader, const stru
         return NULL;
     vec3 offset = vec3_subtract(other->position, element->position);
     bool is_level = fabsf(vec3_dot(offset, vec3_add(element->normal, other->normal))) <
-                        0.1f * element_cell_size(name.level) &&
-                    vec3_dot(element->shading_normal, other->shading_normal) > 0.9f;
+                        NEIGHBOUR_STEP * element_cell_size(name.level) &&
+                    vec3_dot(element->shading_normal, other->shading_normal) > NEIGHBOUR_COSINE;
     return is_level && !is_walled_off(reader, element, other) ? other : NULL;
 }
 
@@ -72,8 +70,9 @@ static bool pair_light(struct lighting_reader *reader, const struct element *ele
                        const struct pair *pair, struct irradiance *mean) {
     struct element *first = find_neighbour(reader, element, pair->step, 1),
                    *second = first ? find_neighbour(reader, element, pair->step, -1) : NULL;
-    if (!second || vec3_distance(vec3_blend(first->position, second->position, 0.5f),
-                                 element->position) > 0.5f * element_cell_size(element->name.level))
+    if (!second ||
+        vec3_distance(vec3_blend(first->position, second->position, 0.5f), element->position) >
+            PAIR_OFF_CENTER * element_cell_size(element->name.level))
         return false;
     element_need(reader, first, PART_QUICK);
     element_need(reader, second, PART_QUICK);

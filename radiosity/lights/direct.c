@@ -1,11 +1,10 @@
 #include "radiosity/lights/direct.h"
 
 #include "geometry/scene/rays.h"
+#include "radiosity/base/tolerances.h"
 
 /* The fraction of the root of 2, which keeps out of step with the golden ratio of the lattice. */
 #define ROOT_TWO_STEP 0x6a09e667u
-/* Of a cell to a penumbra. Past 1 the error grows no more, but it turns into steps, which show. */
-#define SHARPEST_RATIO 5
 
 /* What the rays to one entry of the cut found. */
 struct tally {
@@ -37,7 +36,8 @@ struct shadows {
  * wide. */
 static float sharpness(const struct lamp *lamp, float cell_size, float blocker_distance,
                        float lamp_distance) {
-    float width = lamp_is_flat(lamp) ? lamp->area / (1.5f * lamp->radius) : 1.7f * lamp->radius;
+    float width = lamp_is_flat(lamp) ? lamp->area / (FLAT_LAMP_WIDTH * lamp->radius)
+                                     : ROUND_LAMP_WIDTH * lamp->radius;
     float beyond = lamp->shape == LAMP_SUN ? 1 : lamp_distance - blocker_distance;
     float ratio =
         float_min(cell_size * beyond / float_max(blocker_distance * width, 1e-30f), SHARPEST_RATIO);
@@ -73,7 +73,7 @@ static void trace_lanes(struct shadows *shadows) {
 
 /* A cluster that the cut had no room to open is measured by its rays alone. */
 static bool is_rough(const struct cut_entry *entry) {
-    return entry->error > 0.5f * entry->irradiance;
+    return entry->error > ROUGH_CLUSTER_ERROR * entry->irradiance;
 }
 
 static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin,
@@ -117,13 +117,14 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
  * corners, and a third of the rest to the sides. */
 static struct square_point push_to_rim(const struct lamp *lamp, struct square_point point,
                                        uint32_t index) {
-    const float inset = 0.005f;
+    const float inset = RIM_INSET;
     if (index < 4 && lamp_is_flat(lamp))
         return (struct square_point){index & 1 ? 1 - inset : inset, index & 2 ? 1 - inset : inset};
     if (!lamp_is_flat(lamp))
-        return (struct square_point){float_min(1.6f * point.u, 1 - inset), point.v};
-    return (struct square_point){float_clamp(1.2f * point.u - 0.1f, inset, 1 - inset),
-                                 float_clamp(1.2f * point.v - 0.1f, inset, 1 - inset)};
+        return (struct square_point){float_min(RIM_ROUND_STRETCH * point.u, 1 - inset), point.v};
+    return (struct square_point){
+        float_clamp(RIM_FLAT_STRETCH * point.u - RIM_FLAT_SHIFT, inset, 1 - inset),
+        float_clamp(RIM_FLAT_STRETCH * point.v - RIM_FLAT_SHIFT, inset, 1 - inset)};
 }
 
 static void queue_entry(struct shadows *shadows, uint32_t entry_index, uint32_t count) {
@@ -131,7 +132,7 @@ static void queue_entry(struct shadows *shadows, uint32_t entry_index, uint32_t 
     const struct lamp *lamp = shadows->cut.entries[entry_index].lamp;
     uint32_t seed = hash_combine(query->seed, (uint32_t)(lamp - shadows->lamps->nodes));
     bool seeks_rim = shadows->is_probing && query->settings.most_ray_count &&
-                     lamp->shape != LAMP_CLUSTER && count >= 8;
+                     lamp->shape != LAMP_CLUSTER && count >= RIM_LEAST_PROBES;
     bool uses_origins = shadows->is_probing || query->cell_size == 0;
     if (shadows->mirror != shadows->cut.entries[entry_index].mirror)
         trace_lanes(shadows);
@@ -157,7 +158,8 @@ static uint32_t round_ray_count(float wanted) {
 }
 
 static float entry_scale(const struct cut_entry *entry) {
-    return is_rough(entry) ? float_max(entry->irradiance, 0.2f * entry->error) : entry->irradiance;
+    return is_rough(entry) ? float_max(entry->irradiance, ROUGH_CLUSTER_SCALE * entry->error)
+                           : entry->irradiance;
 }
 
 static vec3 entry_irradiance(const struct cut_entry *entry, const struct tally *tally) {
@@ -199,13 +201,14 @@ static float interpolation_error(const struct shadows *shadows, uint32_t index) 
                       : float_min(shadows->query->cell_size /
                                       vec3_distance(lamp->center, shadows->query->position),
                                   1);
-    float error = (0.75f * ratio * ratio + 0.4f * beam_change(tally) * beam_change(tally)) *
-                  tally->most_passed;
+    float error =
+        (FALLOFF_ERROR * ratio * ratio + BEAM_ERROR * beam_change(tally) * beam_change(tally)) *
+        tally->most_passed;
     if (tally->most_passed > tally->least_passed) {
         float dimmed = (float)tally->dimmed_count / (float)tally->ray_count;
-        float mixed = float_clamp(4 * float_min(dimmed, 1 - dimmed), 0.25f, 1) *
+        float mixed = float_clamp(4 * float_min(dimmed, 1 - dimmed), PENUMBRA_LEAST_MIX, 1) *
                       (tally->most_passed - tally->least_passed);
-        error += 0.5f * mixed * tally->sharpness / (float)tally->dimmed_count;
+        error += PENUMBRA_ERROR * mixed * tally->sharpness / (float)tally->dimmed_count;
     }
     return error;
 }
@@ -213,8 +216,8 @@ static float interpolation_error(const struct shadows *shadows, uint32_t index) 
 /* Returns the error of interpolation. */
 static float measure_penumbrae(struct shadows *shadows) {
     const struct lamp_cut *cut = &shadows->cut;
-    /* The last term keeps a deep shadow in a black room from asking for endless care. */
-    float total = shadows->query->other_irradiance + 0.01f * cut->irradiance + 1e-30f, error = 0;
+    float total = shadows->query->other_irradiance + SHADOW_FLOOR_SHARE * cut->irradiance + 1e-30f,
+          error = 0;
     for (uint32_t index = 0; index < cut->count; index++)
         total += vec3_mean(entry_irradiance(&cut->entries[index], &shadows->tallies[index]));
     shadows->is_probing = false;
@@ -222,13 +225,13 @@ static float measure_penumbrae(struct shadows *shadows) {
         const struct tally *tally = &shadows->tallies[index];
         float share = float_min(entry_scale(&cut->entries[index]) *
                                     (tally->most_beam > 0 ? tally->most_beam : 1) / total,
-                                3);
+                                MOST_LAMP_SHARE);
         error += share * interpolation_error(shadows, index);
         bool is_settled = is_rough(&cut->entries[index])
                               ? tally->most_passed == 0 && tally->weight > 0
                               : tally->weight > 0 &&
-                                    tally->most_passed - tally->least_passed < 0.02f &&
-                                    beam_change(tally) * tally->most_passed < 0.02f;
+                                    tally->most_passed - tally->least_passed < SETTLED_SPREAD &&
+                                    beam_change(tally) * tally->most_passed < SETTLED_SPREAD;
         /* The noise of n stratified rays falls as n^-3/4, so equal noise needs about n ~ share. */
         uint32_t count =
             round_ray_count((float)shadows->query->settings.most_ray_count * float_min(share, 1));

@@ -1,13 +1,9 @@
 #include "radiosity/lights/lamp_tree.h"
 
+#include "radiosity/base/tolerances.h"
 #include "radiosity/lights/lamps.h"
 
-/* A cluster is opened while its error is above this share of the light at the point, divided by the
- * number of entries that the cut may have. */
-#define CUT_ERROR_FRACTION 0.25f
-
-/* So few lamps cost less to list than to cluster. */
-enum { FEW_LAMPS = 6, DEEPEST_MIDDLE_SPLIT = 40 };
+enum { DEEPEST_MIDDLE_SPLIT = 40 };
 
 static void add_outer_product(vec3 rows[3], vec3 vector, float weight) {
     for (int axis = 0; axis < 3; axis++)
@@ -115,14 +111,14 @@ static float cluster_error(const struct lamp *cluster, vec3 position, vec3 norma
                     : 2);
     if (rise <= -size || facing <= -spread)
         return -1;
-    float reach = float_max(distance - cluster->radius / 2, 0.3f * cluster->radius);
+    float reach = float_max(distance - cluster->radius / 2, CLUSTER_LEAST_REACH * cluster->radius);
     float bound = cluster->power / (reach * reach) * float_min(rise + size, 1) *
                   float_min(facing + spread, 1);
     if (cluster->mixes_beams)
         return bound;
-    float cut_by_silhouette = fabsf(facing) < spread ? 0.1f * float_min(spread, 1) : 0;
-    return bound * float_min(0.5f * size * (size + cluster->color_spread) +
-                                 (fabsf(rise) < size ? 0.1f : 0) + cut_by_silhouette,
+    float cut_by_silhouette = fabsf(facing) < spread ? CLUSTER_CUT_ERROR * float_min(spread, 1) : 0;
+    return bound * float_min(CLUSTER_SIZE_ERROR * size * (size + cluster->color_spread) +
+                                 (fabsf(rise) < size ? CLUSTER_CUT_ERROR : 0) + cut_by_silhouette,
                              1);
 }
 

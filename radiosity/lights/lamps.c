@@ -3,16 +3,8 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "radiosity/base/tolerances.h"
 #include "radiosity/lights/lamp_tree.h"
-
-/* Emitters of about one radiance are broad if they cover this share of the scene. */
-#define BROAD_SHARE 0.08
-/* They are small below this share of the part in view. Hemicubes find larger ones well enough, in
- * mirrors and behind glass. */
-#define SMALL_SHARE 0.015
-
-/* A textured mesh with few triangles is cut into up to this many lamps. */
-enum { TEXTURED_LAMP_COUNT = 512 };
 
 static int radiance_octave(float radiance) {
     int octave = ilogbf(radiance) + LAMPS_OCTAVE_COUNT / 2;
@@ -68,7 +60,8 @@ static bool joins_next(const struct instance *instance, uint32_t triangle, vec3 
              right = corners[(pair / 3 + 2) % 3];
         vec3 opposite = vec3_add(left, vec3_subtract(right, apex));
         if (vec3_equal(left, next[(pair + 2) % 3]) && vec3_equal(right, next[(pair + 1) % 3]) &&
-            vec3_distance(opposite, next[pair % 3]) < 1e-5f * vec3_distance(left, right)) {
+            vec3_distance(opposite, next[pair % 3]) <
+                PARALLELOGRAM_SLACK * vec3_distance(left, right)) {
             corners[0] = apex;
             corners[1] = left;
             corners[2] = right;
@@ -102,7 +95,7 @@ static float sphere_radius(const struct instance *instance) {
     for (int axis = 0; axis < 3; axis++)
         if (fabsf(vec3_dot(column[axis], column[axis]) - square) +
                 fabsf(vec3_dot(column[axis], column[(axis + 1) % 3])) >
-            1e-4f * square)
+            SPHERE_SLACK * square)
             return 0;
     return instance->mesh->is_sphere ? sqrtf(square) / 2 : 0;
 }
@@ -118,7 +111,7 @@ static vec3 mean_emission(const struct instance *instance, struct mesh_point cor
     for (int side = 0; side < 2; side++)
         spot.axes[side] = vec3_scale(vec3_subtract(instance->mesh->positions[vertices[side + 1]],
                                                    instance->mesh->positions[vertices[0]]),
-                                     0.35f * step);
+                                     EMISSION_FILTER_SHARE * step);
     vec3 mean = vec3_all(0);
     for (int quarter = 0; quarter < 4; quarter++) {
         spot.u = corner.u + sixths[quarter][0] * step / 6;
@@ -217,9 +210,9 @@ static void sort_out_by_area(struct lamps *lamps, struct lamp_leaves *leaves, do
     }
     for (int octave = 1; octave < LAMPS_OCTAVE_COUNT - 1; octave++) {
         lamps->is_broad[octave] =
-            areas[octave - 1] + areas[octave] + areas[octave + 1] > BROAD_SHARE * scene_area;
+            areas[octave - 1] + areas[octave] + areas[octave + 1] > BROAD_LAMP_SHARE * scene_area;
         lamps->is_small[octave] =
-            shares[octave - 1] + shares[octave] + shares[octave + 1] < SMALL_SHARE;
+            shares[octave - 1] + shares[octave] + shares[octave + 1] < SMALL_LAMP_SHARE;
     }
     size_t kept = 0;
     for (size_t index = 0; index < leaves->count; index++) {

@@ -4,10 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
-
-/* In units of one patch. */
-#define SCRAP_AREA (1.0f / 24)
-#define SCRAP_CELL_SIZE 0.75f
+#include "radiosity/base/tolerances.h"
 
 enum { FACING_COUNT = 6 };
 

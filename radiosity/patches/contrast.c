@@ -1,11 +1,9 @@
 #include "radiosity/patches/contrast.h"
 
+#include "radiosity/base/tolerances.h"
 #include "radiosity/lights/direct.h"
 
 enum { POINT_COUNT = 8, SKY_RAY_COUNT = 8 };
-
-/* What reaches a room through its windows is about this share of the open sky's light. */
-#define INDOOR_SKY_SHARE 0.04f
 
 /* Every point looks the same ways, so that points in the open agree exactly. */
 static void add_sky(const struct scene *scene, const struct surface surfaces[POINT_COUNT],
@@ -41,7 +39,8 @@ static float lamp_irradiance(const struct scene *scene, const struct lamps *lamp
                                  .normal = surface->normal,
                                  .origins = &origin,
                                  .origin_count = 1,
-                                 .settings = {.probe_ray_count = 2, .most_lamp_count = 6}};
+                                 .settings = {.probe_ray_count = CONTRAST_PROBE_COUNT,
+                                              .most_lamp_count = CONTRAST_LAMP_COUNT}};
     uint64_t ray_count = 0;
     return vec3_mean(direct_light(scene, lamps, &query, &ray_count).value);
 }
@@ -50,7 +49,7 @@ static float typical_irradiance(const struct scene *scene, const struct lamps *l
                                 double surface_area) {
     float irradiance = INDOOR_SKY_SHARE * vec3_mean(irradiance_from_radiance(scene->sky));
     for (size_t index = 0; index < lamps->sun_count; index++)
-        irradiance += 0.2f * lamps->nodes[index].power;
+        irradiance += INDOOR_SUN_SHARE * lamps->nodes[index].power;
     return irradiance + (lamps->leaf_count
                              ? (float)(PI * lamps->nodes[lamps->sun_count].power / surface_area)
                              : 0);
@@ -71,6 +70,7 @@ bool contrast_is_high(const struct scene *scene, const struct lamps *lamps,
     for (int index = 0; index < POINT_COUNT; index++)
         variance += (irradiances[index] - mean) * (irradiances[index] - mean) / POINT_COUNT;
     /* Uneven in itself, and by enough to matter to its neighbours. */
-    return sqrtf(variance) > 0.15f * mean &&
-           sqrtf(variance * area_share) > 0.5f * typical_irradiance(scene, lamps, surface_area);
+    return sqrtf(variance) > CONTRAST_TO_OWN * mean &&
+           sqrtf(variance * area_share) >
+               CONTRAST_TO_TYPICAL * typical_irradiance(scene, lamps, surface_area);
 }

@@ -3,15 +3,12 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "radiosity/base/tolerances.h"
 #include "radiosity/patches/walls.h"
 
 #define NO_LINK UINT32_MAX
-/* In units of the area of a full patch. */
-#define SMALL_AREA (1.0f / 12)
-#define LEAST_AREA_TO_CUT (1.0f / 64)
 
-/* Four walls enclose a post or make the corner of two thick ones. */
-enum { MOST_CELLS_ALONG = 1024, MOST_WALL_CUTS = 4, MOST_HALVINGS = 48, MOST_CONTRAST_CUTS = 5 };
+enum { MOST_CELLS_ALONG = 1024, MOST_HALVINGS = 48 };
 
 struct job {
     const struct cutter *cutter;
@@ -45,7 +42,7 @@ static struct patch make_patch(const struct job *job, struct region region, floa
                           .material_index =
                               mesh->triangle_materials[region.pieces->items[0].triangle],
                           .is_back = region.is_back,
-                          .is_small = area < SMALL_AREA * full_area && !region.contrast_cuts,
+                          .is_small = area < SMALL_PATCH_AREA * full_area && !region.contrast_cuts,
                           .area = area};
     pieces_spread_points(region.pieces, job->scale, patch.points);
     patch.vertex_color = mesh->colors ? mean_vertex_color(mesh, &patch) : vec3_all(1);
@@ -81,12 +78,12 @@ static bool choose_cut(const struct job *job, struct region *region, const struc
     const struct cutter *cutter = job->cutter;
     vec3 extent = vec3_multiply(vec3_subtract(summary->upper, summary->lower), job->scale);
     *plane = halving_plane(summary, extent);
-    if (vec3_largest(extent) > 1.5f * size && region->halvings++ < MOST_HALVINGS)
+    if (vec3_largest(extent) > HALVING_WIDTH * size && region->halvings++ < MOST_HALVINGS)
         return true;
     float area_share = summary->area / (size * size);
     if (area_share < LEAST_AREA_TO_CUT)
         return false;
-    bool is_flat = vec3_length(summary->area_vector) > 0.98f * summary->area;
+    bool is_flat = vec3_length(summary->area_vector) > FLAT_AREA_SHARE * summary->area;
     if (is_flat && region->wall_cuts < MOST_WALL_CUTS &&
         walls_find(cutter->scene, cutter->instance_index, region->pieces, region->is_back, plane)) {
         region->wall_cuts++;
@@ -173,8 +170,9 @@ static struct chart_grid lay_grid(const struct job *job, const struct pieces *pi
     for (int side = 0; side < 2; side++) {
         int axis = (facing_axis + 1 + side) % 3;
         float extent = summary.upper.axis[axis] - summary.lower.axis[axis];
-        float count = float_clamp(floorf(extent * job->scale.axis[axis] / job->grid_size + 0.7f), 1,
-                                  MOST_CELLS_ALONG);
+        float count =
+            float_clamp(floorf(extent * job->scale.axis[axis] / job->grid_size + GRID_ROUNDING), 1,
+                        MOST_CELLS_ALONG);
         grid.axes[side] = (uint8_t)axis;
         grid.lower[side] = summary.lower.axis[axis];
         grid.last_cell[side] = (uint16_t)(count - 1);

@@ -5,13 +5,11 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
+#include "radiosity/base/tolerances.h"
 #include "radiosity/patches/cutter.h"
 
 /* Far above what any scene is cut into, and low enough for every index to fit its field. */
 #define MOST_PATCHES 100000000u
-
-/* Within this many of its own widths, a patch sees only a few dozen others. */
-#define SHUT_IN_WIDTHS 4
 
 struct cutting {
     const struct scene *scene;
@@ -152,7 +150,7 @@ static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t 
         (double)patch_count * cutting.sizing.smallest_size * cutting.sizing.smallest_size;
     set->instance_scales = cutting.sizing.instance_scales;
     cutting.sizing.instance_scales = NULL;
-    set->near_distance = 0.75f * cutting.sizing.patch_size;
+    set->near_distance = NEAR_WIDTHS * cutting.sizing.patch_size;
     lamps_clear(&cutting.lamps);
     sizing_clear(&cutting.sizing);
     return has_memory;

@@ -2,6 +2,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
+#include "radiosity/base/tolerances.h"
 
 enum { GROUP_SIZE = 4, CANDIDATE_COUNT = PIECES_POINT_COUNT * GROUP_SIZE };
 
@@ -83,10 +84,10 @@ static void place_candidates(const struct pieces *pieces, vec3 scale,
         bool is_last = index + 1 == pieces->count;
         for (; placed < CANDIDATE_COUNT && (is_last || (placed + 0.5) * step < before + area);
              placed++) {
-            /* Clear of the edges, where a point would lie in the next wall. */
             struct square_point point = {
-                float_clamp((float)(((placed + 0.5) * step - before) / area), 0.01f, 0.98f),
-                0.01f + 0.98f * bits_to_unit((placed + 1) * 0x9e3779b9u)};
+                float_clamp((float)(((placed + 0.5) * step - before) / area), POINT_INSET,
+                            POINT_SPAN),
+                POINT_INSET + POINT_SPAN * bits_to_unit((placed + 1) * 0x9e3779b9u)};
             vec3 offset =
                 sample_triangle(vec3_subtract(piece->corners[1], piece->corners[0]),
                                 vec3_subtract(piece->corners[2], piece->corners[0]), point);

@@ -2,12 +2,9 @@
 
 #include "geometry/base/sampling.h"
 #include "geometry/scene/rays.h"
+#include "radiosity/base/tolerances.h"
 
 enum { OUTLINE_COUNT = PACKET_SIZE / 2 };
-
-/* The rays keep this share of the part's size from its edge and its face, so that they miss the
- * walls which only bound it. */
-#define CLEARANCE 1e-3f
 
 struct outline {
     vec3 points[OUTLINE_COUNT]; /* the farthest corners, in turn around the part */
@@ -33,10 +30,11 @@ static struct outline trace_outline(const struct pieces *pieces, bool is_back) {
         outline.center =
             vec3_add_scaled(outline.center, outline.points[index], 1.0f / OUTLINE_COUNT);
     }
-    vec3 lift = vec3_scale(outline.normal, CLEARANCE * vec3_distance(summary.lower, summary.upper));
+    vec3 lift =
+        vec3_scale(outline.normal, WALL_CLEARANCE * vec3_distance(summary.lower, summary.upper));
     for (int index = 0; index < OUTLINE_COUNT; index++)
         outline.points[index] =
-            vec3_add(vec3_blend(outline.points[index], outline.center, 2 * CLEARANCE), lift);
+            vec3_add(vec3_blend(outline.points[index], outline.center, 2 * WALL_CLEARANCE), lift);
     outline.center = vec3_add(outline.center, lift);
     return outline;
 }
@@ -60,7 +58,7 @@ static bool most_common_plane(const struct plane *planes, int count, float toler
     for (int index = 0; index < count; index++) {
         int votes = 0;
         for (int other = 0; other < count; other++)
-            votes += vec3_dot(planes[index].normal, planes[other].normal) > 0.9999f &&
+            votes += vec3_dot(planes[index].normal, planes[other].normal) > SAME_WALL_COSINE &&
                      fabsf(planes[index].level - planes[other].level) <= tolerance;
         if (votes > most_votes) {
             most_votes = votes;
@@ -91,11 +89,10 @@ bool walls_find(const struct scene *scene, uint32_t instance_index, const struct
         if (packet.instance[lane] == NO_INSTANCE)
             continue;
         vec3 normal = vec3_normalize(affine_transposed(to_rays, packet_normal(&packet, lane)));
-        /* A gentle slope is the surface itself. */
-        if (fabsf(vec3_dot(normal, outline.normal)) < 0.9f)
+        if (fabsf(vec3_dot(normal, outline.normal)) < CUTTING_WALL_COSINE)
             planes[count++] = (struct plane){
                 normal, vec3_dot(normal, affine_point(to_local, packet_hit_point(&packet, lane)))};
     }
-    return most_common_plane(planes, count,
-                             CLEARANCE * vec3_distance(outline.center, outline.points[0]), plane);
+    return most_common_plane(
+        planes, count, WALL_CLEARANCE * vec3_distance(outline.center, outline.points[0]), plane);
 }

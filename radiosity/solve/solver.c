@@ -4,27 +4,20 @@
 #include <string.h>
 
 #include "geometry/base/array.h"
-
-enum { HISTORY = 5, MOST_SWEEPS = 400 };
-
-/* Light that bounces more often than this on average is taken never to leave. */
-#define MOST_BOUNCES 2000.0
-#define FADING 0.98f
-/* A float's rounding, as a share of the solution, is a residual that no sweep can remove. */
-#define ROUNDING 2e-7
+#include "radiosity/base/tolerances.h"
 
 typedef double sum4 __attribute__((vector_size(32), aligned(16)));
 
 /* Totals over one group of patches, each weighted by area. */
 struct sums {
-    sum4 products[HISTORY]
-                 [HISTORY + 1]; /* of changes of residual, with each other and the residual */
+    sum4 products[ANDERSON_HISTORY][ANDERSON_HISTORY + 1]; /* of changes of residual, with each
+                                                              other and the residual */
     sum4 residual, reflected;
 };
 
 struct patch_state {
     color4 guess, swept, residual;
-    color4 swept_changes[HISTORY], residual_changes[HISTORY];
+    color4 swept_changes[ANDERSON_HISTORY], residual_changes[ANDERSON_HISTORY];
 };
 
 struct solver {
@@ -54,7 +47,7 @@ static color4 gather_row(const struct form_factor_row *row, const color4 *sent) 
 }
 
 static uint32_t history_count(const struct solver *solver) {
-    return solver->sweep < HISTORY ? solver->sweep : HISTORY;
+    return solver->sweep < ANDERSON_HISTORY ? solver->sweep : ANDERSON_HISTORY;
 }
 
 static void add_to_sums(const struct solver *solver, const struct patch_state *state, double area,
@@ -64,7 +57,8 @@ static void add_to_sums(const struct solver *solver, const struct patch_state *s
         for (uint32_t second = 0; second <= first; second++)
             sums->products[first][second] +=
                 change * __builtin_convertvector(state->residual_changes[second], sum4);
-        sums->products[first][HISTORY] += change * __builtin_convertvector(state->residual, sum4);
+        sums->products[first][ANDERSON_HISTORY] +=
+            change * __builtin_convertvector(state->residual, sum4);
     }
     for (int channel = 0; channel < 3; channel++) {
         sums->residual[channel] += area * fabsf(state->residual[channel]);
@@ -81,8 +75,9 @@ static void sweep_patch(const struct solver *solver, uint32_t index, struct sums
         (terms->lamp_radiance + terms->caustic_radiance + terms->virtual_light_radiance + gathered);
     color4 residual = swept - state->guess;
     if (solver->sweep) {
-        state->swept_changes[(solver->sweep - 1) % HISTORY] = swept - state->swept;
-        state->residual_changes[(solver->sweep - 1) % HISTORY] = residual - state->residual;
+        state->swept_changes[(solver->sweep - 1) % ANDERSON_HISTORY] = swept - state->swept;
+        state->residual_changes[(solver->sweep - 1) % ANDERSON_HISTORY] =
+            residual - state->residual;
     }
     state->swept = swept;
     state->residual = residual;
@@ -105,8 +100,8 @@ static void sweep(const struct solver *solver, struct sums *total) {
     *total = (struct sums){0};
     for (const struct sums *sums = solver->sums; sums < solver->sums + solver->group_count;
          sums++) {
-        for (int first = 0; first < HISTORY; first++)
-            for (int second = 0; second <= HISTORY; second++)
+        for (int first = 0; first < ANDERSON_HISTORY; first++)
+            for (int second = 0; second <= ANDERSON_HISTORY; second++)
                 total->products[first][second] += sums->products[first][second];
         total->residual += sums->residual;
         total->reflected += sums->reflected;
@@ -114,32 +109,32 @@ static void sweep(const struct solver *solver, struct sums *total) {
 }
 
 /* The blend of recent steps that leaves the least residual (Anderson 1965), from the normal
- * equations. The diagonal is raised a little, since the steps soon become nearly parallel. */
+ * equations. */
 static void blend_channel(const struct sums *total, uint32_t count, int channel,
-                          color4 blend[HISTORY]) {
-    double matrix[HISTORY][HISTORY + 1] = {{0}};
+                          color4 blend[ANDERSON_HISTORY]) {
+    double matrix[ANDERSON_HISTORY][ANDERSON_HISTORY + 1] = {{0}};
     for (uint32_t row = 0; row < count; row++) {
         for (uint32_t column = 0; column < count; column++)
             matrix[row][column] = column < row ? total->products[row][column][channel]
                                                : total->products[column][row][channel];
-        matrix[row][row] = matrix[row][row] * (1 + 1e-8) + 1e-200;
-        matrix[row][HISTORY] = total->products[row][HISTORY][channel];
+        matrix[row][row] = matrix[row][row] * (1 + ANDERSON_DAMPING) + 1e-200;
+        matrix[row][ANDERSON_HISTORY] = total->products[row][ANDERSON_HISTORY][channel];
     }
     for (uint32_t pivot = 0; pivot < count; pivot++)
         for (uint32_t row = 0; row < count; row++) {
             double factor = row == pivot ? 0 : matrix[row][pivot] / matrix[pivot][pivot];
-            for (int column = 0; column <= HISTORY; column++)
+            for (int column = 0; column <= ANDERSON_HISTORY; column++)
                 matrix[row][column] -= factor * matrix[pivot][column];
         }
     for (uint32_t row = 0; row < count; row++)
-        blend[row][channel] = (float)(matrix[row][HISTORY] / matrix[row][row]);
+        blend[row][channel] = (float)(matrix[row][ANDERSON_HISTORY] / matrix[row][row]);
 }
 
 static color4 not_negative(color4 color) {
     return color4_from(vec3_max(color4_to_vec3(color), vec3_all(0)));
 }
 
-static void publish(const struct solver *solver, const color4 blend[HISTORY]) {
+static void publish(const struct solver *solver, const color4 blend[ANDERSON_HISTORY]) {
     color4 *sent = solver->solution->sent;
 #pragma omp parallel for
     for (uint32_t index = 0; index < solver->patches->count; index++) {
@@ -147,7 +142,7 @@ static void publish(const struct solver *solver, const color4 blend[HISTORY]) {
             continue;
         struct patch_state *state = &solver->states[index];
         color4 guess = state->swept;
-        for (int step = 0; step < HISTORY; step++)
+        for (int step = 0; step < ANDERSON_HISTORY; step++)
             guess -= blend[step] * state->swept_changes[step];
         state->guess = not_negative(guess);
         sent[index] = not_negative(state->guess - solver->input->terms[index].virtual_light) +
@@ -166,7 +161,7 @@ static double channel_sum(const sum4 *sum) {
 
 /* False if there is no steady state. */
 static bool iterate(struct solver *solver) {
-    static const color4 no_blend[HISTORY] = {{0}};
+    static const color4 no_blend[ANDERSON_HISTORY] = {{0}};
     memset(solver->states, 0, solver->patches->count * sizeof *solver->states);
     publish(solver, no_blend);
     double first_bounce = 0;
@@ -179,11 +174,12 @@ static bool iterate(struct solver *solver) {
         solver->solution->residual = first_bounce > 0 ? residual / first_bounce : 0;
         if (!(reflected <= MOST_BOUNCES * first_bounce))
             break;
-        if (residual <= solver->input->residual_fraction * first_bounce + ROUNDING * reflected) {
+        if (residual <=
+            solver->input->residual_fraction * first_bounce + SOLVE_ROUNDING * reflected) {
             publish(solver, no_blend);
             return true;
         }
-        color4 blend[HISTORY] = {{0}};
+        color4 blend[ANDERSON_HISTORY] = {{0}};
         for (int channel = 0; channel < 3; channel++)
             blend_channel(&total, history_count(solver), channel, blend);
         publish(solver, blend);
@@ -208,7 +204,7 @@ bool solver_run(const struct solver_input *input, struct solution *solution) {
             solution->sent[target_sky(patches) + cell] = color4_from(sky->cells[cell]);
         solution->sweep_count = 0;
         solution->is_steady = iterate(&solver);
-        solver.fading = FADING;
+        solver.fading = UNSTEADY_FADING;
         if (!solution->is_steady)
             iterate(&solver);
         team_share_patches(solver.team, solution->gathered, sizeof(color4), patches->count);

@@ -3,16 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-
-/* Against the mean radiance of the first bounce. */
-#define VIRTUAL_LIGHT_RATIO 24
-/* The share of the sky's radiance that surfaces are taken to send, for that mean. */
-#define SKY_SHARE 0.05f
-
-/* Of the width of the area in view: about a pixel, when it is all in the picture. */
-#define BEND_SHARE 0.001
-
-enum { VIRTUAL_LIGHT_POINT_STEP = 4 };
+#include "radiosity/base/tolerances.h"
 
 /* E / pi at one of a patch's points, with a translucent one's share from behind. */
 static color4 light_point(const struct sources *sources, const struct lamps *lamps,
@@ -106,12 +97,11 @@ static float virtual_light_threshold(const struct sources *sources) {
                  vec3_mean(color4_to_vec3(first_bounce(terms) + terms->broad_emission));
     }
     return VIRTUAL_LIGHT_RATIO * ((float)(power / sources->patches->area_in_view) +
-                                  SKY_SHARE * vec3_mean(sources->scene->sky));
+                                  REFLECTED_SKY_SHARE * vec3_mean(sources->scene->sky));
 }
 
 /* The radiance that a point sends as a virtual light. It grows from nothing, so nothing pops as
- * lamps move.
- */
+ * lamps move. */
 static color4 point_virtual_light(const struct sources *sources, uint32_t patch_index,
                                   uint32_t point) {
     color4 radiance =

@@ -34,8 +34,7 @@ bool sources_update(struct sources *sources);
 bool sources_find_lamps(struct sources *sources);
 void sources_clear(struct sources *sources);
 /* After the solve: counts virtual lights as gathered light, and fills in the targets of the
- * patches' points.
- */
+ * patches' points. */
 void sources_finish(const struct sources *sources, struct solution *solution);
 /* Leaves the hemicubes of elements only light that has bounced. */
 void sources_remove_direct(const struct sources *sources, struct solution *solution);

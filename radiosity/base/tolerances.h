@@ -1,0 +1,293 @@
+/* The tuned numbers of pass one that hold at every quality; settings.h has those that do not.
+ *
+ * A name that ends in RAMP stands for two arguments: where a gradual change starts and ends. Only
+ * source files include this, so that its names stay within pass one. */
+#ifndef RADIOSITY_BASE_TOLERANCES_H
+#define RADIOSITY_BASE_TOLERANCES_H
+
+/* ---- Patches */
+
+/* In patches. A chart this small would waste a hemicube, so it joins others in such a cell. */
+#define SCRAP_AREA (1.0f / 24)
+#define SCRAP_CELL_SIZE 0.75f
+/* Of a full patch's area. One below this sends little, and gets fewer rays. */
+#define SMALL_PATCH_AREA (1.0f / 12)
+/* Of a full patch's area. Below this, neither a wall nor uneven light is worth another patch. */
+#define LEAST_AREA_TO_CUT (1.0f / 64)
+/* In patch widths. A part is halved only beyond this, so the halves are near the wanted size. */
+#define HALVING_WIDTH 1.5f
+/* Added to a chart's length in patches before rounding down, so cells err on the small side. */
+#define GRID_ROUNDING 0.7f
+/* Projected over true area. Walls are sought by rays in a part's plane, so it must be this flat. */
+#define FLAT_AREA_SHARE 0.98f
+/* Four walls enclose a post or make the corner of two thick ones. */
+#define MOST_WALL_CUTS 4
+/* A sharp shadow stays uneven however often it is cut, so the halving must end. */
+#define MOST_CONTRAST_CUTS 5
+/* Shadow rays and lamps for a point. Few will do, as they only decide whether to cut. */
+#define CONTRAST_PROBE_COUNT 2
+#define CONTRAST_LAMP_COUNT 6
+/* The shares of the open sky's light and of a sun's that are taken to reach a typical surface. */
+#define INDOOR_SKY_SHARE 0.04f
+#define INDOOR_SUN_SHARE 0.2f
+/* Deviations of irradiance worth a cut: against the patch's own mean, and against the scene's. */
+#define CONTRAST_TO_OWN 0.15f
+#define CONTRAST_TO_TYPICAL 0.5f
+/* Of a part's size. Rays keep this far from its edge and face, to miss walls that only bound it. */
+#define WALL_CLEARANCE 1e-3f
+/* Between normals. A hit that slopes more gently than this is the surface itself. */
+#define CUTTING_WALL_COSINE 0.9f
+/* Between normals. Hits on one wall differ only by rounding. */
+#define SAME_WALL_COSINE 0.9999f
+/* In the unit square. A patch's points avoid its edges, where they would lie in the next wall. */
+#define POINT_INSET 0.01f
+#define POINT_SPAN 0.98f
+/* In its own widths. A patch that is shut in this closely sees only a few dozen others. */
+#define SHUT_IN_WIDTHS 4
+/* In patch widths. From nearer than this, it matters where on a patch the light falls. */
+#define NEAR_WIDTHS 0.75f
+
+/* ---- Lamps */
+
+/* Of the scene's area. Emitters of about one radiance that cover more are left to the hemicubes. */
+#define BROAD_LAMP_SHARE 0.08
+/* Of the area in view. Hemicubes find larger lamps well enough, in mirrors and behind glass. */
+#define SMALL_LAMP_SHARE 0.015
+/* A textured mesh is cut into up to this many lamps, so that each colour comes from its place. */
+#define TEXTURED_LAMP_COUNT 512
+/* Of such a lamp's edges: the filter of each of the four lookups that together cover it. */
+#define EMISSION_FILTER_SHARE 0.35f
+/* Relative. Rounding may spoil a parallelogram's diagonal, or a sphere's squared axes, by this. */
+#define PARALLELOGRAM_SLACK 1e-5f
+#define SPHERE_SLACK 1e-4f
+/* So few lamps cost less to list than to cluster. */
+#define FEW_LAMPS 6
+/* Of the light at a point: the error that all the entries of a cut may have between them. */
+#define CUT_ERROR_FRACTION 0.25f
+/* In radii. A cluster is taken to be at least this far away, which keeps its bound finite. */
+#define CLUSTER_LEAST_REACH 0.3f
+/* Of that bound: the error per squared angular size, and where a horizon or silhouette cuts it. */
+#define CLUSTER_SIZE_ERROR 0.5f
+#define CLUSTER_CUT_ERROR 0.1f
+/* Error over irradiance at which a cluster's estimate is useless, and rays alone measure it. */
+#define ROUGH_CLUSTER_ERROR 0.5f
+/* Of its error. Such a cluster gets rays as if this bright, since its estimate may be zero. */
+#define ROUGH_CLUSTER_SCALE 0.2f
+
+/* ---- Shadows */
+
+/* In radii: a mean width of a flat and of a round lamp, which sets that of its penumbra. */
+#define FLAT_LAMP_WIDTH 1.5f
+#define ROUND_LAMP_WIDTH 1.7f
+/* Of a cell to a penumbra. Past 1 the error grows no more, but it turns into steps, which show. */
+#define SHARPEST_RATIO 5
+/* In the unit square. Probes are stretched past a lamp's rim, then held just inside it. */
+#define RIM_ROUND_STRETCH 1.6f
+#define RIM_FLAT_STRETCH 1.2f
+#define RIM_FLAT_SHIFT 0.1f
+#define RIM_INSET 0.005f
+/* With fewer probes, the four corners would leave too few for the rest of the lamp. */
+#define RIM_LEAST_PROBES 8
+/* Interpolation errors per square of: cell over distance, a beam's change, cell over penumbra. */
+#define FALLOFF_ERROR 0.75f
+#define BEAM_ERROR 0.4f
+#define PENUMBRA_ERROR 0.5f
+/* Even one probe that differs from the rest means an edge, so this share of its error counts. */
+#define PENUMBRA_LEAST_MIX 0.25f
+/* Of the unshadowed light. It keeps a deep shadow in a black room from asking for endless care. */
+#define SHADOW_FLOOR_SHARE 0.01f
+/* A hidden lamp may dwarf the light that arrives; its error counts at most this many times. */
+#define MOST_LAMP_SHARE 3
+/* Of a lamp's light. Probes that agree this closely found no penumbra, and no more rays follow. */
+#define SETTLED_SPREAD 0.02f
+/* Of the width of the area in view: about a pixel. Shadow rays ignore a lesser shift by glass. */
+#define BEND_SHARE 0.001
+
+/* ---- Virtual lights and the solve */
+
+/* Against the mean radiance of the first bounce. A brighter spot would alias in a hemicube. */
+#define VIRTUAL_LIGHT_RATIO 24
+/* The share of the sky's radiance that surfaces are taken to send, for that mean. */
+#define REFLECTED_SKY_SHARE 0.05f
+/* Only a patch's mean of their light is kept, so one in this many of its points will do. */
+#define VIRTUAL_LIGHT_POINT_STEP 4
+/* Steps that Anderson's method blends. Each costs two more colours for every patch. */
+#define ANDERSON_HISTORY 5
+/* Of the diagonal, which is raised because the steps soon become nearly parallel. */
+#define ANDERSON_DAMPING 1e-8
+/* Light that takes more sweeps than this, or more bounces on average, is taken never to leave. */
+#define MOST_SWEEPS 400
+#define MOST_BOUNCES 2000.0
+/* Reflectances are then scaled by this, which gives a closed white room a steady state. */
+#define UNSTEADY_FADING 0.98f
+/* A float's rounding, as a share of the solution, is a residual that no sweep can remove. */
+#define SOLVE_ROUNDING 2e-7
+
+/* ---- Photons */
+
+/* Of its patch's area. A shard belongs to the patch at its centre, so it may reach beyond it. */
+#define LARGEST_SHARD 0.125f
+/* The share of a caster within which the place of a photon no longer matters. */
+#define FINEST_CASTER_SHARE 0x1p-21
+/* Caustics with this share of all the lamps' light get the most photons; fainter ones get fewer. */
+#define FULL_CAUSTIC_SHARE 0.02f
+/* From each caster: pilots to judge it, and the photons that it sends even if they find none. */
+#define PILOT_COUNT 32
+#define LEAST_PHOTON_COUNT 4
+/* Pilots that find only shadow, or only sky, may have missed this much of a caster. */
+#define PILOT_MISSED_SHARE 0.04f
+/* Per unit of roughness. A rough caster throws no fine detail, so its photons are thinned. */
+#define ROUGH_PHOTON_THINNING 40
+/* In cells: the radius of the kernel (1 - d^2 / r^2)^2, and how far from its plane it reaches. */
+#define KERNEL_RADIUS 1.5f
+#define KERNEL_DEPTH 0.2f
+/* Between normals. A photon that landed on a steeper face belongs to another surface. */
+#define KERNEL_LEAST_COSINE 0.5f
+/* Against the other light. For so little, the kernel's coverage is not worth a ray. */
+#define FAINT_CAUSTIC_SHARE 0.001f
+/* The most variance that stratification removes, and the photon count that removes half of it. */
+#define STRATIFIED_GAIN 0.85f
+#define STRATIFIED_HALF_COUNT 6
+/* In variances. Unevenness up to this is put down to chance, so noise asks for no finer cells. */
+#define CHANCE_MARGIN 1.6f
+/* The error of interpolation, per second difference of the density that is beyond that. */
+#define CAUSTIC_BEND_ERROR 2
+/* Of a probe, if photons fell at random. They are stratified, so it is several times less. */
+#define PROBE_NOISE 0.02f
+/* In squared near distances: a probe's first disc, wide enough to hold many photons. */
+#define PROBE_WIDEST_SQUARE 4
+/* In deviations. A smaller and noisier disc that differs by more has found a real focus. */
+#define PROBE_DEVIATIONS 3
+
+/* ---- Elements */
+
+/* In cells. A pixel's plane crosses the middle 1 of the slab, so the search starts above that. */
+#define SLAB_HALF_DEPTH 0.75f
+/* The search's spiral: its radius in cells, to reach the next corners, and its inward crowding. */
+#define SEARCH_RADIUS 1.15f
+#define SEARCH_POWER 0.75f
+/* Panes and other instances that the search looks past, at a packet each. */
+#define MOST_SKIPPED_LAYERS 4
+/* Every surface that may ask for a facing has more of its normal along that axis than this. */
+#define LEAST_FACING_COSINE 0.4f
+/* In cells. Rays for walls go beyond any point that the element serves, and low, to find a sill. */
+#define WALL_SURVEY_REACH 4.0f
+#define WALL_SURVEY_HEIGHT 0.01f
+/* Between normals. A gentler slope upward is the surface itself, curving. */
+#define WALL_SURVEY_COSINE 0.8f
+/* Per distance: a line of sight rises by this for each radian of curve, and by a slack if none. */
+#define SIGHT_LIFT 0.6f
+#define SIGHT_SLACK 0.03f
+/* Shadow probes start from this many points, a few at the element, whose light they measure. */
+#define SHADOW_ORIGIN_COUNT 32
+#define CENTRAL_ORIGIN_COUNT 4
+/* In cells. They spread most of the way to the next elements, lifted clear of a gentle hollow. */
+#define ORIGIN_SPAN 1.6f
+#define ORIGIN_LIFT 0.02f
+/* In cells. That square's corners are nearer than this, so a farther wall needs no test. */
+#define ORIGIN_CLEAR_RADIUS 1.3f
+/* Of the way to a wall. They stop short, or they would see the next room's lamps. */
+#define ORIGIN_WALL_SHARE 0.9f
+/* Of its patch's direct light. Only this is counted on to hide noise, as it may be in the shade. */
+#define ASSURED_DIRECT_SHARE 0.3f
+/* What the few shadow rays to virtual lights leave, as a share of their light. */
+#define VIRTUAL_LIGHT_NOISE 0.03f
+/* Against the mean radiance that a patch sees. Missing anything dimmer adds little noise. */
+#define GUIDE_BRIGHT_RATIO 4
+/* The guide is coarse, so only energy beyond this multiple of that seen is taken as missed. */
+#define GUIDE_MARGIN 2
+/* A tilt divides by the cosine, which is held above this so that grazing light cannot rule it. */
+#define TILT_LEAST_COSINE 0.1f
+/* Variance over its limit, as a block hands over to its children: by degrees, so nothing jumps. */
+#define REFINEMENT_RAMP 1, 2
+/* Errors of interpolation: for edges that cells saw, and for close things that they may miss. */
+#define GATHER_EDGE_ERROR 0.1f
+#define GATHER_NEARNESS_ERROR 0.05f
+/* Per near distance. Contact darkening fades out at the inverse of this, where patches suffice. */
+#define CONTACT_NEARNESS 1.5f
+/* Of the gathered light. It bounds the rays that a deep crevice asks for. */
+#define CONTACT_MOST_SHARE 0.6f
+/* A difference whose square is this many variances is as likely real as not. */
+#define EXPLAINED_VARIANCES 16
+/* A neighbour is on another surface beyond this step, in half cells, or this cosine of normals. */
+#define NEIGHBOUR_STEP 0.1f
+#define NEIGHBOUR_COSINE 0.9f
+/* In cells. A pair whose middle is farther off would not cancel a slope of the light. */
+#define PAIR_OFF_CENTER 0.5f
+
+/* ---- Interpolation */
+
+/* An element fades out as the point leaves its surface: by a step in cells, or by 1 - cosine. */
+#define STEP_RAMP 0.15f, 0.4f
+#define BEND_RAMP 0.2f, 0.6f
+/* A corner that weighs less cannot show, and is not worked out. */
+#define LEAST_CORNER_WEIGHT 1e-6f
+/* Step plus bend. Beyond this the point is off the plane in which the element found its walls. */
+#define OFF_PLANE_MISMATCH 1e-3f
+/* Patches whose light differs by this factor may have a wall between them, which is worth a ray. */
+#define SUSPECT_RATIO 4
+/* Of the normal's largest part. A second facing blends in from here, so that no seam shows. */
+#define FACING_OVERLAP 0.88f
+/* A smooth normal this near the face's chooses the facing, so that the choice ignores triangles. */
+#define SMOOTH_FACING_COSINE 0.99f
+/* Error over that allowed, as a level is trusted: by degrees, so that there is no seam. */
+#define TRUST_RAMP 1.3f, 0.8f
+/* The weight of usable corners that earns trust. The finest gathered cells cannot hand on. */
+#define SUPPORT_RAMP 0.15f, 0.3f
+#define CAUSTIC_SUPPORT_RAMP 0, 0.3f
+#define FINEST_SUPPORT_RAMP 0, 0.02f
+/* Of a size in the settings: where a fade across it ends, below and above, so nothing pops. */
+#define FADE_BELOW 0.85f
+#define FADE_ABOVE 1.2f
+/* Of the finest size. A thin part may have elements only below it, so gathering looks this far. */
+#define LAST_RESORT_SIZE 0.3f
+/* Error per relative variance of the corners: if they differ widely, they are too far apart. */
+#define CORNER_VARIANCE_ERROR 0.5f
+/* Relative variance of the corners' direct light that a smooth slope explains. */
+#define SMOOTH_VARIANCE 0.02f
+/* Error per cell off centre. That is beside a wall, where light is steep, and a lamp's steeper. */
+#define DIRECT_DRIFT_ERROR 1.8f
+#define DRIFT_ERROR 1.5f
+/* Error per step or bend, which may hold a shadow. Gathered light is softer, so it errs less. */
+#define MISMATCH_ERROR 0.7f
+#define GATHERED_MISMATCH_ERROR 0.25f
+/* Of all the light. A step in shade may yet be lit where no element stands. */
+#define UNSEEN_DIRECT_SHARE 0.1f
+/* Of its patch's light: the least assumed, as the corners may be darker than the point. */
+#define LEAST_GATHERED_SHARE 0.5f
+/* The least visibility of error as cells shrink, in pixels: scallops show even on dark paint. */
+#define SMALL_CELL_VISIBILITY 0.4f
+#define SMALL_CELL_RAMP 12, 6
+/* Noise beyond this many times a careful gather's calls for care in cells up to so much smaller. */
+#define NOISY_GATHER_RATIO 1.6f
+#define NOISY_MOST_EXCESS 2.8f
+/* The careful share there. Nine smoothed hemicubes find narrow windows that one may miss. */
+#define NOISY_CAREFUL_SHARE 0.5f
+/* In near distances: the coarsest caustic cells, a few patches wide, so sparse photons pool. */
+#define COARSEST_CAUSTIC_CELL 6
+/* A finer caustic takes over by its noise against the coarser's, its deviation against what shows,
+ * or its difference in deviations. So even light is clean, and a focus is sharp. */
+#define CAUSTIC_NOISE_RAMP 1.5f, 0.7f
+#define CAUSTIC_VISIBLE_RAMP 1.5f, 0.75f
+#define CAUSTIC_DIFFERENCE_RAMP 2.3f, 4.5f
+/* Of a pixel. Lesser shares show less noise, and take a quarter or half of the shadow probes. */
+#define QUARTER_PROBE_IMPORTANCE 0.2f
+#define HALF_PROBE_IMPORTANCE 0.9f
+/* Of the coordinates: 16 steps of a float, since cells cannot be finer than they are. */
+#define LEAST_FOOTPRINT 0x1p-19f
+
+/* ---- Micropolygons */
+
+/* In cells. What hangs this low over one hides a part of it from the light. */
+#define MICROPOLYGON_HEADROOM 0.5f
+/* In ray offsets. Smaller cells would be lost in the rounding of their coordinates. */
+#define MICROPOLYGON_LEAST_SIZE 16
+/* In ray offsets. Rays across one stop short, so that a wall which only abuts does not count. */
+#define MICROPOLYGON_WALL_GAP 4
+/* Of the way to its corners. Its shadow rays start there, each amid its own part of the area. */
+#define MICROPOLYGON_SPREAD 0.6f
+/* The footprints that ask for one level span a factor of two; this is the middle one. */
+#define MICROPOLYGON_FOOTPRINT 1.4f
+/* Of a pixel. One is used only where several surfaces share the pixel. */
+#define MICROPOLYGON_IMPORTANCE 0.5f
+#endif
