@@ -1,49 +1,61 @@
 #include "geometry/base/inputs.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "geometry/base/array.h"
+#include "geometry/base/path.h"
 
-static struct inputs *_Atomic recording;
-static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
-
-void inputs_start_recording(struct inputs *inputs) {
-    recording = inputs;
-}
-
-void inputs_stop_recording(void) {
-    recording = NULL;
-}
-
-static void add(struct inputs *inputs, const char *path, struct digest digest) {
-    (void)pthread_mutex_lock(&adding);
-    char *copy =
-        ARRAY_RESERVE(inputs->items, inputs->capacity, inputs->count + 1) ? strdup(path) : NULL;
-    if (copy)
-        inputs->items[inputs->count++] = (struct input){copy, digest};
-    else
+/* Without a digest the file is only named. A NULL path means that memory ran out. */
+static void add(struct inputs *inputs, const char *path, const struct digest *digest) {
+    if (!digest && path && access(path, F_OK) != 0)
+        return;
+    char *copy = path ? strdup(path) : NULL;
+    (void)pthread_mutex_lock(&inputs->lock);
+    if (copy && digest && ARRAY_RESERVE(inputs->items, inputs->capacity, inputs->count + 1)) {
+        inputs->items[inputs->count++] = (struct input){copy, *digest};
+    } else if (copy && !digest &&
+               ARRAY_RESERVE(inputs->named, inputs->named_capacity, inputs->named_count + 1)) {
+        inputs->named[inputs->named_count++] = (struct input){.path = copy};
+    } else {
         inputs->lacks_some = true;
-    (void)pthread_mutex_unlock(&adding);
+        free(copy);
+    }
+    (void)pthread_mutex_unlock(&inputs->lock);
 }
 
-void inputs_note(const char *path, const void *bytes, size_t size) {
-    struct inputs *inputs = recording;
-    if (inputs)
-        add(inputs, path, digest_of_bytes(bytes, size));
+bool inputs_open(struct inputs *inputs, struct text *text, const char *path, struct error *err) {
+    bool is_open = text_open_binary(text, path, err);
+    if (inputs && is_open) {
+        struct digest digest = digest_of_bytes(text->rest.begin, span_length(text->rest));
+        add(inputs, path, &digest);
+    } else if (inputs) {
+        add(inputs, path, NULL);
+    }
+    return is_open;
 }
 
-void inputs_note_file(const char *path) {
-    struct inputs *inputs = recording;
+void inputs_note_file(struct inputs *inputs, const char *path) {
     struct digest digest;
-    if (inputs && digest_of_file(path, &digest))
-        add(inputs, path, digest);
+    if (inputs)
+        add(inputs, path, digest_of_file(path, &digest) ? &digest : NULL);
+}
+
+void inputs_note_name(struct inputs *inputs, const char *naming_file, struct span name) {
+    if (!inputs || span_length(name) == 0)
+        return;
+    char *path = path_search(naming_file, name);
+    add(inputs, path, NULL);
+    free(path);
 }
 
 void inputs_release(struct inputs *inputs) {
     for (size_t index = 0; index < inputs->count; index++)
         free(inputs->items[index].path);
+    for (size_t index = 0; index < inputs->named_count; index++)
+        free(inputs->named[index].path);
     free(inputs->items);
+    free(inputs->named);
     *inputs = (struct inputs){0};
 }

@@ -1,31 +1,35 @@
-/* The files that a movie was read from, each with a digest of what it held at that moment.
- * Readers lie many calls deep, some inside libraries, so the list is not handed down to them: the
- * process has one recording at a time, to which any thread may add. */
+/* The files that a movie was read from, each with a digest of what it held at that moment. Any
+ * thread may add to the list. Every function that adds accepts NULL, and then keeps no record. */
 #ifndef GEOMETRY_BASE_INPUTS_H
 #define GEOMETRY_BASE_INPUTS_H
+#include <pthread.h>
+
 #include "geometry/base/digest.h"
-#include "geometry/base/error.h"
+#include "geometry/base/text.h"
 
 struct input {
     char *path; /* as it was opened */
     struct digest digest;
 };
 
-/* Starts zeroed. In no fixed order; a file that was read twice is there twice. */
+/* Starts zeroed. In no fixed order; a file that was met twice is there twice. */
 struct inputs {
     struct input *items;
     size_t count, capacity;
-    bool lacks_some; /* because memory ran out */
+    /* Files that exist and that the scene names, whether or not they are among the items. They are
+     * the user's too, but one that was not read cannot change a frame, so they have no digests. */
+    struct input *named;
+    size_t named_count, named_capacity;
+    bool lacks_some;      /* because memory ran out */
+    pthread_mutex_t lock; /* on Linux, zeros are PTHREAD_MUTEX_INITIALIZER */
 };
 
-/* Between these two calls, what is noted goes into `inputs`. Outside them, noting does nothing. */
-void inputs_start_recording(struct inputs *inputs);
-void inputs_stop_recording(void);
-
-/* For a reader that has the whole file in memory. */
-void inputs_note(const char *path, const void *bytes, size_t size);
-/* For a file that a library reads by itself. One that cannot be read is left out. */
-void inputs_note_file(const char *path);
+/* text_open_binary, for an input. */
+bool inputs_open(struct inputs *inputs, struct text *text, const char *path, struct error *err);
+/* For a file that a library reads by itself. */
+void inputs_note_file(struct inputs *inputs, const char *path);
+/* For a picture that may never be read. It is looked for as by path_search. */
+void inputs_note_name(struct inputs *inputs, const char *naming_file, struct span name);
 
 void inputs_release(struct inputs *inputs);
 #endif

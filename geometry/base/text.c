@@ -11,8 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "geometry/base/inputs.h"
-
 enum {
     MAX_FILE_GIB = 8,
     HUGE_PAGE_SIZE = 1 << 21,
@@ -69,7 +67,6 @@ static bool read_whole_file(struct text *text, int descriptor, struct error *err
             return fail_to_read(text, errno, err);
     }
     text->bytes[filled] = '\0';
-    inputs_note(text->place.file, text->bytes, filled);
     text->forgotten_end = text->bytes;
     text->rest = (struct span){text->bytes, text->bytes + filled};
     return true;

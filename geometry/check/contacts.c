@@ -6,6 +6,8 @@
 #include "geometry/check/overlap.h"
 
 enum { MAX_SIGHTING_COUNT = 10000000, HALVING_COUNT = 16 };
+/* An actor is little work, so threads pay only for many, and take several at a time. */
+enum { MOST_SERIAL_ACTORS = 64, ACTORS_PER_TASK = 16 };
 /* Of the cells of one object's placement as the other sees it, far above their rounding. */
 #define LEAST_RELATIVE_MOTION 1e-7
 
@@ -109,7 +111,7 @@ static int compare_actors(const void *left, const void *right) {
 /* Sorted along X, each actor need only meet those that start before it ends. */
 static bool look_at_frame(struct search *search, uint32_t frame) {
     uint32_t count = search->actor_count;
-#pragma omp parallel for if (count > 64)
+#pragma omp parallel for if (count > MOST_SERIAL_ACTORS)
     for (uint32_t index = 0; index < count; index++) {
         struct actor *actor = &search->actors[index];
         actor->before = actor->now;
@@ -122,7 +124,7 @@ static bool look_at_frame(struct search *search, uint32_t frame) {
     struct actor **sorted = search->sorted;
     qsort((void *)sorted, count, sizeof *sorted, compare_actors);
     bool has_room = true;
-#pragma omp parallel for schedule(dynamic, 16) reduction(&& : has_room) if (count > 64)
+#pragma omp parallel for schedule(dynamic, ACTORS_PER_TASK) reduction(&& : has_room) if (count > MOST_SERIAL_ACTORS)
     for (uint32_t index = 0; index < count; index++)
         for (uint32_t next = index + 1;
              has_room && next < count && sorted[next]->swept[0].low <= sorted[index]->swept[0].high;

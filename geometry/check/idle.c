@@ -1,5 +1,9 @@
 #include "geometry/check/idle.h"
 
+#include <stdio.h>
+#include <string.h>
+
+#include "geometry/import/common/asset.h"
 #include "geometry/motion/motion.h"
 #include "geometry/motion/timeline.h"
 
@@ -88,7 +92,57 @@ static void judge_presence(const struct movie *movie, const struct movie_object 
                      movie->start_time, movie->end_time);
 }
 
+enum { MOST_LISTED = 12 }; /* so many names of 40 bytes, with their details, fit in a message */
+
+struct listing {
+    char text[ERROR_CAUSE_CAPACITY];
+    size_t count;
+};
+
+static void list_item(struct listing *listing, const char *name, const char *detail) {
+    size_t length = strlen(listing->text);
+    if (listing->count++ < MOST_LISTED)
+        (void)snprintf(listing->text + length, sizeof listing->text - length, "%s'%.40s' (%s)",
+                       length ? ", " : "", name, detail);
+}
+
+static void note_listing(const struct asset *asset, const char *things,
+                         const struct listing *listing, struct messages *messages) {
+    struct place place = {asset->path, 0};
+    if (listing->count > MOST_LISTED)
+        messages_add(messages, MESSAGE_NOTE, place, "its %s are not used: %s and %zu more", things,
+                     listing->text, listing->count - MOST_LISTED);
+    else if (listing->count > 0)
+        messages_add(messages, MESSAGE_NOTE, place, "its %s are not used: %s", things,
+                     listing->text);
+}
+
+static void judge_asset(const struct asset *asset, struct messages *messages) {
+    static const char *const projections[PROJECTION_COUNT] = {"perspective", "orthographic"};
+    static const char *const kinds[ASSET_LAMP_KIND_COUNT] = {"point", "spot", "sun", "area",
+                                                             "ambient"};
+    struct listing cameras = {0}, lamps = {0}, clips = {0};
+    for (size_t index = 0; index < asset->node_count; index++) {
+        const struct asset_node *node = &asset->nodes[index];
+        if (node->camera_index != ASSET_NONE)
+            list_item(&cameras, node->name,
+                      projections[asset->cameras[node->camera_index].projection]);
+        if (node->lamp_index != ASSET_NONE)
+            list_item(&lamps, node->name, kinds[asset->lamps[node->lamp_index].kind]);
+    }
+    for (size_t index = 0; index < asset->clip_count; index++) {
+        char duration[32];
+        (void)snprintf(duration, sizeof duration, "%.3g s", asset->clips[index].seconds);
+        list_item(&clips, asset->clips[index].name, duration);
+    }
+    note_listing(asset, "cameras", &cameras, messages);
+    note_listing(asset, "lamps", &lamps, messages);
+    note_listing(asset, "clips", &clips, messages);
+}
+
 void idle_find(const struct movie *movie, struct messages *messages) {
+    for (uint32_t index = 0; index < movie->asset_count; index++)
+        judge_asset(movie->assets[index], messages);
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct movie_object *object = &movie->objects[index];
         if (object->motion->is_lender)

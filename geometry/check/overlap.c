@@ -7,6 +7,8 @@
  * of its vertices does not stay in the other's plane. */
 #define SHRINKAGE 4e-3
 static const double shrinking_point[3] = {0.37, 0.41, 0.61};
+/* As a share of a segment: rounding must not make it miss a flat box. */
+#define BOX_SLACK 1e-9
 /* A flat solid keeps its plane. There a crossing must be deeper than the rounding of positions,
  * which are floats. */
 #define DEPTH_OF_SMALL 1e-5
@@ -203,7 +205,7 @@ static bool segment_meets_bounds(const double from[3], const double to[3],
             inside = (struct interval){fmax(inside.low, fmin(low / step, high / step)),
                                        fmin(inside.high, fmax(low / step, high / step))};
     }
-    return inside.low <= inside.high + 1e-9; /* rounding must not lose a flat box */
+    return inside.low <= inside.high + BOX_SLACK;
 }
 
 /* The segment passes on the same side of all three edges. */
@@ -246,6 +248,7 @@ uint32_t overlap_count_crossings(const struct solid *solid, const double from[3]
 
 /* Every way out of a closed surface crosses it an odd number of times. */
 bool overlap_encloses(const struct solid *small, const struct solid *large) {
+    /* Far apart, and along no axis or diagonal, where a model has its edges. */
     static const double ways[4][3] = {
         {0.71, 0.53, 0.47}, {-0.67, -0.59, 0.43}, {-0.41, 0.73, -0.61}, {0.57, -0.49, -0.69}};
     if (!overlap_of_bounds(small->bounds, large->bounds))

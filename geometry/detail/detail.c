@@ -8,6 +8,8 @@
 #include "geometry/motion/motion.h"
 #include "geometry/motion/timeline.h"
 
+enum { TETRAHEDRON_FACE_COUNT = 4 }; /* no solid has fewer */
+
 /* Errors are the mesh's size halved this many times, so that copies can share a step. Beyond the
  * first a shape is lost, and beyond the last the error is in the rounding. */
 enum { FEWEST_HALVINGS = 3, MOST_HALVINGS = 20 };
@@ -118,7 +120,8 @@ static void serve(struct mesh *full, struct request *requests, size_t count) {
         } else if (request->kind == WANTS_BOX) {
             request->result = simplify_to_box(full);
         } else if (request->kind == WANTS_SHARE) {
-            double wanted = fmax(round((double)request->amount * full->triangle_count), 4);
+            double wanted =
+                fmax(round((double)request->amount * full->triangle_count), TETRAHEDRON_FACE_COUNT);
             request->result = either(simplify_mesh(full, INFINITY, (uint32_t)wanted), full, 1);
         } else if (request->kind == WANTS_FULL || finer->triangle_count <= PLAIN_TRIANGLE_COUNT) {
             request->result = finer;

@@ -1,9 +1,10 @@
 #include "geometry/import/mesh_file.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "geometry/base/array.h"
-#include "geometry/import/assimp/import.h"
+#include "geometry/import/assimp/isolation.h"
 #include "geometry/import/obj/obj.h"
 #include "geometry/import/ply/ply.h"
 #include "geometry/import/stl/stl.h"
@@ -11,16 +12,27 @@
 
 struct format {
     const char *extension;
-    bool (*read)(struct reader *reader); /* NULL for XML VTK, which is known but not read */
-    bool is_text;                        /* at its start, at least */
+    enum { BY_READER, BY_ASSIMP, NOT_READ /* XML VTK */ } way;
+    bool is_text; /* at its start, at least */
+    bool (*read)(struct reader *reader);
+    enum import_format import;
 };
 
 static const struct format formats[] = {
-    {".obj", obj_read, true},    {".vtk", vtk_read, true},       {".ply", ply_read, true},
-    {".stl", stl_read, false},   {".gltf", import_gltf, true},   {".glb", import_gltf, false},
-    {".fbx", import_fbx, false}, {".dae", import_collada, true}, {".3ds", import_3ds, false},
-    {".vtp", NULL, true},        {".vtu", NULL, true},           {".vts", NULL, true},
-    {".vtr", NULL, true},        {".vti", NULL, true},
+    {".obj", BY_READER, true, .read = obj_read},
+    {".vtk", BY_READER, true, .read = vtk_read},
+    {".ply", BY_READER, true, .read = ply_read},
+    {".stl", BY_READER, false, .read = stl_read},
+    {".gltf", BY_ASSIMP, true, .import = IMPORT_GLTF},
+    {".glb", BY_ASSIMP, false, .import = IMPORT_GLTF},
+    {".fbx", BY_ASSIMP, false, .import = IMPORT_FBX},
+    {".dae", BY_ASSIMP, true, .import = IMPORT_COLLADA},
+    {".3ds", BY_ASSIMP, false, .import = IMPORT_3DS},
+    {".vtp", .way = NOT_READ},
+    {".vtu", .way = NOT_READ},
+    {".vts", .way = NOT_READ},
+    {".vtr", .way = NOT_READ},
+    {".vti", .way = NOT_READ},
 };
 
 /* Models that are not read. They are known so that they are not taken for broken scripts. */
@@ -60,22 +72,50 @@ static bool check_format(const struct format *format, const char *path, struct e
         return error_set(err, ERROR_INPUT, place,
                          "the name does not end as a mesh file's does; use .obj, .ply, .stl, .vtk, "
                          ".gltf, .glb, .fbx, .dae or .3ds");
-    return format->read || error_set(err, ERROR_INPUT, place, VTK_XML_ADVICE);
+    return format->way != NOT_READ || error_set(err, ERROR_INPUT, place, VTK_XML_ADVICE);
 }
 
 static bool check_not_empty(struct reader *reader) {
     return span_length(reader->text.rest) > 0 || READER_FAIL(reader, "the file is empty");
 }
 
-struct mesh *mesh_file_read(const char *path, struct messages *messages, struct error *err) {
+static bool read_as_one_node(const struct format *format, struct reader *reader,
+                             struct asset *asset) {
+    static const uint32_t only_mesh = 0;
+    asset->nodes = calloc(1, sizeof *asset->nodes);
+    asset->meshes = calloc(1, sizeof *asset->meshes);
+    if (!asset->nodes || !asset->meshes)
+        return error_out_of_memory(reader->err);
+    asset->node_count = asset->mesh_count = 1;
+    *asset->nodes = (struct asset_node){strdup(""), transform_identity(), ASSET_NONE, ASSET_NONE,
+                                        ASSET_NONE, &only_mesh,           1};
+    if (!asset->nodes->name)
+        return error_out_of_memory(reader->err);
+    reader->builder = builder_create(&reader->text.place, reader->messages, reader->err);
+    bool is_read = reader->builder && format->read(reader);
+    text_close(&reader->text); /* before the mesh is made, to lower the peak of memory */
+    asset->meshes->built = is_read ? builder_finish(reader->builder) : NULL;
+    builder_destroy(reader->builder);
+    return asset->meshes->built != NULL;
+}
+
+static bool fill_asset(const struct format *format, struct reader *reader, struct asset *asset) {
+    if (!asset || !(asset->path = strdup(reader->text.place.file)))
+        return error_out_of_memory(reader->err);
+    return format->way == BY_ASSIMP ? isolation_import(reader, format->import, asset)
+                                    : read_as_one_node(format, reader, asset);
+}
+
+struct asset *mesh_file_read(const char *path, struct inputs *inputs, struct messages *messages,
+                             struct error *err) {
     const struct format *format = find_format(path);
-    struct reader reader = {.messages = messages, .err = err};
-    if (!check_format(format, path, err) || !reader_open(&reader, path, format->is_text))
-        return NULL;
-    reader.builder = builder_create(&reader.text.place, messages, err);
-    bool is_read = reader.builder && check_not_empty(&reader) && format->read(&reader);
-    text_close(&reader.text); /* before the mesh is made, to lower the peak of memory */
-    struct mesh *mesh = is_read ? builder_finish(reader.builder) : NULL;
-    builder_destroy(reader.builder);
-    return mesh;
+    struct reader reader = {.inputs = inputs, .messages = messages, .err = err};
+    struct asset *asset = calloc(1, sizeof *asset);
+    bool is_read = check_format(format, path, err) && reader_open(&reader, path, format->is_text) &&
+                   check_not_empty(&reader) && fill_asset(format, &reader, asset);
+    text_close(&reader.text);
+    if (is_read)
+        return asset;
+    asset_destroy(asset);
+    return NULL;
 }

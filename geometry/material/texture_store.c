@@ -92,10 +92,10 @@ static bool is_repeat(const struct texture_store *store, size_t index) {
     return index > 0 && compare_textures(&store->entries[index - 1], &store->entries[index]) == 0;
 }
 
-static void decode(struct entry *entry) {
+static void decode(struct entry *entry, struct inputs *inputs) {
     struct error err = {0};
     struct text file = {.rest = entry->request.bytes};
-    if (!entry->path || text_open_binary(&file, entry->path, &err))
+    if (!entry->path || inputs_open(inputs, &file, entry->path, &err))
         entry->texture = texture_decode(file.rest, entry->path, entry->request.options, &err);
     text_close(&file);
     entry->failure = entry->texture ? NULL : malloc(sizeof err);
@@ -120,24 +120,24 @@ static bool report(const struct entry *entry, struct messages *messages, struct 
     return true;
 }
 
-static void decode_as_tasks(struct texture_store *store) {
+static void decode_as_tasks(struct texture_store *store, struct inputs *inputs) {
     for (size_t index = 0; index < store->count; index++) {
         if (is_repeat(store, index))
             continue;
 #pragma omp task
-        decode(&store->entries[index]);
+        decode(&store->entries[index], inputs);
     }
 #pragma omp taskwait
 }
 
 /* When several meshes load at once, the other threads are already in a team. */
-static void decode_all(struct texture_store *store) {
+static void decode_all(struct texture_store *store, struct inputs *inputs) {
     if (omp_in_parallel()) {
-        decode_as_tasks(store);
+        decode_as_tasks(store, inputs);
     } else {
 #pragma omp parallel if (store->count > 1)
 #pragma omp single
-        decode_as_tasks(store);
+        decode_as_tasks(store, inputs);
     }
     const struct entry *owner = store->entries, *failed = NULL;
     for (size_t index = 0; index < store->count; index++) {
@@ -149,11 +149,12 @@ static void decode_all(struct texture_store *store) {
     }
 }
 
-bool texture_store_load(struct texture_store *store, struct messages *messages, struct error *err) {
+bool texture_store_load(struct texture_store *store, struct inputs *inputs,
+                        struct messages *messages, struct error *err) {
     if (store->count == 0)
         return true;
     qsort(store->entries, store->count, sizeof *store->entries, compare_entries);
-    decode_all(store);
+    decode_all(store, inputs);
     qsort(store->entries, store->count, sizeof *store->entries, compare_orders);
     for (size_t index = 0; index < store->count; index++)
         if (store->entries[index].is_to_report && !report(&store->entries[index], messages, err))

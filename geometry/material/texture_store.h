@@ -1,6 +1,7 @@
 /* The textures of one mesh file, each decoded once, and the maps that point to them. */
 #ifndef GEOMETRY_MATERIAL_TEXTURE_STORE_H
 #define GEOMETRY_MATERIAL_TEXTURE_STORE_H
+#include "geometry/base/inputs.h"
 #include "geometry/base/messages.h"
 #include "geometry/material/maps.h"
 
@@ -23,5 +24,6 @@ struct material_maps *texture_store_maps(struct texture_store *store, size_t mat
 bool texture_store_request(struct texture_store *store, struct texture_request request,
                            const struct texture **texture);
 /* Decodes on all threads. A picture that is missing or unreadable gets one warning. */
-bool texture_store_load(struct texture_store *store, struct messages *messages, struct error *err);
+bool texture_store_load(struct texture_store *store, struct inputs *inputs,
+                        struct messages *messages, struct error *err);
 #endif

@@ -197,10 +197,6 @@ void builder_give_textures(struct builder *builder, struct texture_store *textur
     builder->assembly.mesh->textures = textures;
 }
 
-void builder_note_y_is_up(struct builder *builder) {
-    builder->assembly.mesh->says_y_is_up = true;
-}
-
 bool builder_vertex_color_material(struct builder *builder, float alpha, uint32_t *index) {
     long step = lrintf(alpha * ALPHA_STEP_COUNT);
     assert(step >= 0 && step <= ALPHA_STEP_COUNT);

@@ -5,6 +5,7 @@
 #include "geometry/mesh/mesh.h"
 
 enum { BUILDER_MAX_COUNT = 1000000000, BUILDER_MAX_CORNER_COUNT = 200000 };
+#define BUILDER_MAX_TEXTURE_COORDINATE 1e9 /* a float this large has long lost its fraction */
 
 struct corner {
     uint32_t point;       /* the number of a point already added */
@@ -33,7 +34,6 @@ bool builder_add_material(struct builder *builder, struct material material, uin
 void builder_set_material(struct builder *builder, uint32_t index, struct material material);
 /* The builder, and then the mesh, owns them. At most once. */
 void builder_give_textures(struct builder *builder, struct texture_store *textures);
-void builder_note_y_is_up(struct builder *builder);
 /* The white material that shows the corners' colours, with an opacity near `alpha` (0..1). */
 bool builder_vertex_color_material(struct builder *builder, float alpha, uint32_t *index);
 
@@ -43,7 +43,7 @@ vec3 builder_unit_normal(struct builder *builder, const double direction[3]);
 float builder_reflectance(struct builder *builder, double value);
 /* A texture coordinate, or zero for one that is not finite or too large to mean anything. */
 static inline float builder_coordinate(double value) {
-    return fabs(value) < 1e9 ? (float)value : 0;
+    return fabs(value) < BUILDER_MAX_TEXTURE_COORDINATE ? (float)value : 0;
 }
 
 /* A polygon is its corners, counter-clockwise, and then a call to close it. */

@@ -15,8 +15,8 @@ struct mesh {
     vec3 *positions; /* finite; one spare item follows, since the ray tracer reads 16 bytes */
     vec3 *normals;   /* per vertex: unit, or zero for a flat-shaded face; NULL if all are flat */
     vec3 *colors;    /* per vertex, linear; or NULL */
-    float (
-        *coordinates)[2]; /* per vertex, in texture space; all zero for a face with none; or NULL */
+    /* Per vertex, in texture space; all zero for a face with none; or NULL. */
+    float (*coordinates)[2];
     uint32_t (*triangles)[3];     /* counter-clockwise from the front */
     uint32_t *triangle_materials; /* an index into `materials` for each triangle */
     struct material *materials;

@@ -9,6 +9,8 @@
 
 #include "geometry/base/array.h"
 
+#define INVISIBLE_AREA_SHARE 1e-6 /* of a polygon: about a pixel, if it fills the picture */
+
 enum {
     /* One round cuts any simple outline. Where it touches itself, a clip can free a distant ear. */
     MAX_ROUND_COUNT = 8,
@@ -227,7 +229,7 @@ static void clip_ears(struct ring *ring) {
 }
 
 /* Clips whatever has no ear. True if it had no area to speak of, as with corners that only
- * rounding keeps out of line: a millionth of the whole is too little to see. */
+ * rounding keeps out of line. */
 static bool clip_remainder(struct ring *ring) {
     double area = 0;
     for (uint32_t index = 0; index < ring->corner_count && ring->left_count > 2; index++) {
@@ -237,7 +239,7 @@ static bool clip_remainder(struct ring *ring) {
         area += fabs(turn(&ring->nodes[node->previous], node, &ring->nodes[node->next]));
         clip(ring, index);
     }
-    return area <= 1e-6 * ring->area;
+    return area <= INVISIBLE_AREA_SHARE * ring->area;
 }
 
 enum outline_result outline_triangulate(double (*corners)[3], uint32_t corner_count,

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "geometry/material/texture_store.h"
+#include "geometry/import/common/asset.h"
 #include "geometry/motion/look.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/pool.h"
@@ -19,9 +19,9 @@ void movie_destroy(struct movie *movie) {
         mesh_destroy(movie->meshes[index]);
     for (uint32_t index = 0; index < movie->texture_count; index++)
         texture_destroy(movie->textures[index]);
-    for (uint32_t index = 0; index < movie->store_count; index++)
-        texture_store_destroy(movie->stores[index]);
-    free((void *)movie->stores);
+    for (uint32_t index = 0; index < movie->asset_count; index++)
+        asset_destroy(movie->assets[index]);
+    free((void *)movie->assets);
     free((void *)movie->textures);
     motion_destroy(movie->air);
     motion_destroy(movie->view.motion);

@@ -63,9 +63,9 @@ struct movie {
     uint32_t object_count, mesh_count;
     struct movie_object *objects;
     struct mesh **meshes;
-    /* The pictures of the mesh files, which outlive a mesh that is smoothed or simplified. */
-    uint32_t store_count;
-    struct texture_store **stores;
+    /* Of the mesh files. They own the pictures, which outlive a smoothed or simplified mesh. */
+    uint32_t asset_count;
+    struct asset **assets;
     struct camera_plan *camera_plan;
     uint32_t texture_count;
     struct texture **textures; /* of `map` and `sky` statements */

@@ -19,7 +19,7 @@ struct interpolate {
 };
 
 /* What the line says, while it is read. */
-struct draft {
+struct statement {
     struct interpolate interpolate;
     struct interpolation interpolation; /* its space is SPACE_COUNT until one is named */
     struct number_list keys, values;
@@ -51,31 +51,32 @@ static const enum space *fitting_spaces(enum attribute attribute) {
 }
 
 /* Of those that fit, the first that gives each key one value, or else whole values. */
-static enum space choose_space(const struct draft *draft) {
-    const enum space *spaces = fitting_spaces(draft->interpolate.attribute);
+static enum space choose_space(const struct statement *statement) {
+    const enum space *spaces = fitting_spaces(statement->interpolate.attribute);
     for (const enum space *space = spaces; *space != SPACE_COUNT; space++)
-        if (draft->values.count == draft->keys.count * (size_t)space_width(*space))
+        if (statement->values.count == statement->keys.count * (size_t)space_width(*space))
             return *space;
     for (const enum space *space = spaces; *space != SPACE_COUNT; space++)
-        if (draft->values.count % (size_t)space_width(*space) == 0)
+        if (statement->values.count % (size_t)space_width(*space) == 0)
             return *space;
     return *spaces;
 }
 
-static bool read_space(struct reader *reader, struct draft *draft) {
-    const enum space *spaces = fitting_spaces(draft->interpolate.attribute);
+static bool read_space(struct reader *reader, struct statement *statement) {
+    const enum space *spaces = fitting_spaces(statement->interpolate.attribute);
     enum space space = 0;
     while (space < SPACE_COUNT && !reader_accept(reader, space_names[space]))
         space++;
     if (space == SPACE_COUNT)
         return reader_fail_to_accept(reader,
                                      "the space 'scalar', '2d', '3d', 'color' or 'rotation'");
-    draft->interpolation.space = space;
+    statement->interpolation.space = space;
     for (const enum space *fitting = spaces; *fitting != SPACE_COUNT; fitting++)
         if (*fitting == space)
             return true;
     return READER_FAIL(reader, "the space '%s' does not fit '%s', as '%s' does", space_names[space],
-                       attribute_traits(draft->interpolate.attribute)->name, space_names[*spaces]);
+                       attribute_traits(statement->interpolate.attribute)->name,
+                       space_names[*spaces]);
 }
 
 /* The object's name may be in quotes, with or without the field. */
@@ -104,44 +105,44 @@ static bool read_cycle(struct reader *reader, struct interpolation *interpolatio
            (interpolation->cycle > 0 || READER_FAIL(reader, "cycle must be above 0"));
 }
 
-static bool read_clause(struct reader *reader, struct draft *draft) {
+static bool read_clause(struct reader *reader, struct statement *statement) {
     if (reader_accept(reader, "space"))
-        return read_space(reader, draft);
+        return read_space(reader, statement);
     if (reader_accept(reader, "algorithm"))
-        return settings_read_curve(reader, &draft->interpolation.curve);
+        return settings_read_curve(reader, &statement->interpolation.curve);
     if (reader_accept(reader, "cycle"))
-        return read_cycle(reader, &draft->interpolation);
+        return read_cycle(reader, &statement->interpolation);
     if (reader_accept(reader, "start"))
-        return numbers_read_one(reader, "start", MOTION_ANY_VALUE, &draft->interpolation.start);
+        return numbers_read_one(reader, "start", MOTION_ANY_VALUE, &statement->interpolation.start);
     if (reader_accept(reader, "enabled"))
-        return settings_read_enabled(reader, &draft->interpolate.is_enabled);
+        return settings_read_enabled(reader, &statement->interpolate.is_enabled);
     if (reader_accept(reader, "key"))
-        return numbers_read_list(reader, 1, "fractions after 'key'", &draft->keys);
+        return numbers_read_list(reader, 1, "fractions after 'key'", &statement->keys);
     if (reader_accept(reader, "value"))
-        return numbers_read_list(reader,
-                                 attribute_traits(draft->interpolate.attribute)->width == 2 ? 2 : 1,
-                                 "whole values after 'value'", &draft->values);
+        return numbers_read_list(
+            reader, attribute_traits(statement->interpolate.attribute)->width == 2 ? 2 : 1,
+            "whole values after 'value'", &statement->values);
     return reader_end_line(reader);
 }
 
-static bool check_lists(struct reader *reader, const struct draft *draft) {
-    enum space space = draft->interpolation.space;
+static bool check_lists(struct reader *reader, const struct statement *statement) {
+    enum space space = statement->interpolation.space;
     size_t width = (size_t)space_width(space);
-    if (draft->values.count % width != 0)
+    if (statement->values.count % width != 0)
         return READER_FAIL(reader,
                            "a value in the space '%s' is %zu numbers, but %zu follow 'value'",
-                           space_names[space], width, draft->values.count);
-    for (size_t index = 0; index < draft->keys.count; index++) {
-        double key = draft->keys.values[index];
-        if (key < (index ? draft->keys.values[index - 1] : 0) || key > 1)
+                           space_names[space], width, statement->values.count);
+    for (size_t index = 0; index < statement->keys.count; index++) {
+        double key = statement->keys.values[index];
+        if (key < (index ? statement->keys.values[index - 1] : 0) || key > 1)
             return READER_FAIL(
                 reader, "keys are fractions of the cycle, and must rise from 0 to 1; found %.10g",
                 key);
     }
-    for (size_t index = 0; index < draft->values.count && index < draft->keys.count * width;
+    for (size_t index = 0; index < statement->values.count && index < statement->keys.count * width;
          index++) {
-        const double *value = &draft->values.values[index];
-        if (!numbers_check_attribute(reader, draft->interpolate.attribute, *value))
+        const double *value = &statement->values.values[index];
+        if (!numbers_check_attribute(reader, statement->interpolate.attribute, *value))
             return false;
         if (space == SPACE_ROTATION && index % width == 0 && value[0] == 0 && value[1] == 0 &&
             value[2] == 0 && value[3] != 0)
@@ -151,33 +152,33 @@ static bool check_lists(struct reader *reader, const struct draft *draft) {
 }
 
 /* Spare keys would repeat the last value, which a track holds anyway. */
-static bool keep(struct reader *reader, struct draft *draft) {
-    size_t count = draft->values.count / (size_t)space_width(draft->interpolation.space);
-    count = count < draft->keys.count ? count : draft->keys.count;
-    if (!interpolation_set_keys(&draft->interpolation, draft->keys.values, draft->values.values,
-                                count, &reader->movie->pool) ||
-        !(draft->interpolate.interpolation =
-              reader_keep(reader, &draft->interpolation, sizeof draft->interpolation)) ||
+static bool keep(struct reader *reader, struct statement *statement) {
+    size_t count = statement->values.count / (size_t)space_width(statement->interpolation.space);
+    count = count < statement->keys.count ? count : statement->keys.count;
+    if (!interpolation_set_keys(&statement->interpolation, statement->keys.values,
+                                statement->values.values, count, &reader->movie->pool) ||
+        !(statement->interpolate.interpolation =
+              reader_keep(reader, &statement->interpolation, sizeof statement->interpolation)) ||
         !ARRAY_RESERVE(reader->interpolates, reader->interpolate_capacity,
                        reader->interpolate_count + 1))
         return error_out_of_memory(reader->err);
-    reader->interpolates[reader->interpolate_count++] = draft->interpolate;
+    reader->interpolates[reader->interpolate_count++] = statement->interpolate;
     return true;
 }
 
 bool interpolates_read(struct reader *reader) {
-    struct draft draft = {.interpolate = {.place = reader->text.place, .is_enabled = true},
-                          .interpolation = {.space = SPACE_COUNT, .start = NAN}};
-    if (!read_subject(reader, &draft.interpolate))
+    struct statement statement = {.interpolate = {.place = reader->text.place, .is_enabled = true},
+                                  .interpolation = {.space = SPACE_COUNT, .start = NAN}};
+    if (!read_subject(reader, &statement.interpolate))
         return false;
     while (span_length(reader_peek_word(reader)) > 0)
-        if (!read_clause(reader, &draft))
+        if (!read_clause(reader, &statement))
             return false;
-    if (draft.keys.count == 0 || draft.values.count == 0)
+    if (statement.keys.count == 0 || statement.values.count == 0)
         return READER_FAIL(reader, "'interpolate' needs 'key K...' and 'value V...' on its line");
-    if (draft.interpolation.space == SPACE_COUNT)
-        draft.interpolation.space = choose_space(&draft);
-    return check_lists(reader, &draft) && keep(reader, &draft);
+    if (statement.interpolation.space == SPACE_COUNT)
+        statement.interpolation.space = choose_space(&statement);
+    return check_lists(reader, &statement) && keep(reader, &statement);
 }
 
 static bool resolve(struct reader *reader, struct interpolate *interpolate) {

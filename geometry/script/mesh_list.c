@@ -68,32 +68,37 @@ bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *inde
     return is_added;
 }
 
-static struct mesh *load(struct mesh_request *request, struct error *err) {
+static struct mesh *load(const struct mesh_list *list, size_t index, struct asset **asset,
+                         struct error *err) {
+    struct mesh_request *request = &list->requests[index];
     if (request->polygon)
         return request->polygon->is_spoilt
                    ? NULL
                    : polygon_build(request->polygon, &request->messages, err);
-    return request->path ? mesh_file_read(request->path, &request->messages, err)
-                         : prototype_create(request->prototype, err);
+    if (!request->path)
+        return prototype_create(request->prototype, err);
+    *asset = mesh_file_read(request->path, list->inputs, &request->messages, err);
+    return *asset ? asset_take_rest_mesh(*asset, list->inputs, &request->messages, err) : NULL;
 }
 
 /* False only if the system failed. A fault of the input becomes a message. */
-static bool serve(struct mesh_request *request, struct mesh **mesh, struct error *err) {
+static bool serve(const struct mesh_list *list, size_t index, struct movie *movie,
+                  struct error *err) {
     isolation_begin_work();
-    *mesh = load(request, err);
-    if (!*mesh && err->kind == ERROR_INPUT)
-        messages_add(&request->messages, MESSAGE_ERROR, (struct place){err->file, err->line}, "%s",
-                     err->cause);
+    const struct mesh *mesh = movie->meshes[index] = load(list, index, &movie->assets[index], err);
+    if (!mesh && err->kind == ERROR_INPUT)
+        messages_add(&list->requests[index].messages, MESSAGE_ERROR,
+                     (struct place){err->file, err->line}, "%s", err->cause);
     isolation_end_work();
-    return *mesh || err->kind == ERROR_NONE || err->kind == ERROR_INPUT;
+    return mesh || err->kind == ERROR_NONE || err->kind == ERROR_INPUT;
 }
 
-static bool load_all(struct mesh_list *list, struct mesh **meshes, struct error *err) {
+static bool load_all(struct mesh_list *list, struct movie *movie, struct error *err) {
     size_t first_failure = list->count;
 #pragma omp parallel for schedule(dynamic) if (list->count > 1)
     for (size_t index = 0; index < list->count; index++) {
         struct error own = {0};
-        if (serve(&list->requests[index], &meshes[index], &own))
+        if (serve(list, index, movie, &own))
             continue;
 #pragma omp critical(mesh_list_failure)
         if (index < first_failure) {
@@ -116,12 +121,11 @@ static void copy_messages(struct messages *to, const struct messages *from, size
 bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages *messages,
                     struct error *err) {
     movie->meshes = (struct mesh **)array_create(list->count, sizeof(struct mesh *));
-    movie->stores =
-        (struct texture_store **)array_create(list->count, sizeof(struct texture_store *));
-    if (!movie->meshes || !movie->stores)
+    movie->assets = (struct asset **)array_create(list->count, sizeof(struct asset *));
+    if (!movie->meshes || !movie->assets)
         return error_out_of_memory(err);
     movie->mesh_count = (uint32_t)list->count;
-    bool is_loaded = load_all(list, movie->meshes, err);
+    bool is_loaded = load_all(list, movie, err);
     size_t copied_count = 0;
     for (size_t index = 0; index < list->count; index++) {
         const struct mesh_request *request = &list->requests[index];
@@ -129,8 +133,11 @@ bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages
                       request->earlier_message_count);
         copied_count = request->earlier_message_count;
         copy_messages(messages, &request->messages, 0, request->messages.count);
-        if (movie->meshes[index] && movie->meshes[index]->textures) {
-            movie->stores[movie->store_count++] = movie->meshes[index]->textures;
+        struct asset *asset = movie->assets[index];
+        if (asset)
+            movie->assets[movie->asset_count++] = asset;
+        if (asset && movie->meshes[index]) {
+            asset->textures = movie->meshes[index]->textures;
             movie->meshes[index]->textures = NULL;
         }
     }

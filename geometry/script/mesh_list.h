@@ -1,6 +1,7 @@
 /* The distinct meshes that a script names, to be loaded together once it is read. */
 #ifndef GEOMETRY_SCRIPT_MESH_LIST_H
 #define GEOMETRY_SCRIPT_MESH_LIST_H
+#include "geometry/base/inputs.h"
 #include "geometry/base/messages.h"
 #include "geometry/mesh/prototype.h"
 #include "geometry/motion/movie.h"
@@ -9,11 +10,12 @@
 
 struct mesh_request;
 
-/* Starts zeroed, but for `script_messages`. */
+/* Starts zeroed, but for `inputs` and `script_messages`. */
 struct mesh_list {
     struct mesh_request *requests;
     size_t count, capacity;
     struct names identities;
+    struct inputs *inputs;                  /* or NULL */
     const struct messages *script_messages; /* what the script's own lines have caused so far */
 };
 

@@ -21,7 +21,7 @@ static bool load(struct reader *reader, const char *path, const char *identity,
     if (!ARRAY_RESERVE(movie->textures, reader->texture_capacity, (size_t)movie->texture_count + 1))
         return error_out_of_memory(reader->err);
     struct error cause = {0};
-    struct texture *loaded = texture_read(path, meaning, &cause);
+    struct texture *loaded = texture_read(path, meaning, reader->inputs, &cause);
     if (!loaded) {
         struct nearest file = nearest_file(path);
         return error_set(reader->err, cause.kind, reader->text.place, "the picture '%s': %s%s",

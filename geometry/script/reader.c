@@ -39,9 +39,12 @@ char *reader_keep_text(struct reader *reader, struct span text) {
     return reader_keep(reader, text.begin, span_length(text));
 }
 
-bool reader_open_script(struct text *text, const char *path, struct error *err) {
-    if (!text_open(text, path, err))
+bool reader_open_script(struct text *text, const char *path, struct inputs *inputs,
+                        struct error *err) {
+    if (!inputs_open(inputs, text, path, err) || !text_check_encoding(text, err)) {
+        text_close(text);
         return false;
+    }
     for (char *space = text->bytes; (space = strstr(space, "\xC2\xA0")) != NULL;)
         memset(space, ' ', 2);
     return true;

@@ -13,7 +13,8 @@ struct interpolate;
 
 struct reader {
     struct text text;
-    struct span rest; /* of the current line, without its comment */
+    struct span rest;      /* of the current line, without its comment */
+    struct inputs *inputs; /* or NULL */
     struct error *err;
     struct messages *messages;
     /* The keywords that reader_accept looked for in vain at one place, for a hint. */
@@ -70,7 +71,8 @@ static inline bool byte_is_letter(char byte) {
 
 /* Opens a script or an included file. No-break spaces, which text copied from a web page has,
  * become plain ones. */
-bool reader_open_script(struct text *text, const char *path, struct error *err);
+bool reader_open_script(struct text *text, const char *path, struct inputs *inputs,
+                        struct error *err);
 /* Skips blank lines and comments, and gives the next line without its comment. False at the end.
  * To look ahead, pass a copy of the reader's text. */
 bool reader_scan_line(struct text *text, struct span *line);

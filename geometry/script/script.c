@@ -51,9 +51,9 @@ static bool read_script(struct reader *reader, const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > (off_t)STATEMENTS_MAX_MIB << 20)
         return READER_FAIL(reader, "the script is over the limit of %d MiB", STATEMENTS_MAX_MIB);
-    return reader_open_script(&reader->text, path, reader->err) && classic_read(reader) &&
-           statements_read(reader) && clocks_resolve(reader) && interpolates_resolve(reader) &&
-           links_resolve(reader);
+    return reader_open_script(&reader->text, path, reader->inputs, reader->err) &&
+           classic_read(reader) && statements_read(reader) && clocks_resolve(reader) &&
+           interpolates_resolve(reader) && links_resolve(reader);
 }
 
 /* Leaves err alone if all that went wrong is among the messages. */
@@ -89,13 +89,14 @@ static void release(struct reader *reader) {
     text_close(&reader->text);
 }
 
-struct movie *script_load_view(const char *path, const char *view, struct messages *messages,
-                               struct error *err) {
+struct movie *script_load_view(const char *path, const char *view, struct inputs *inputs,
+                               struct messages *messages, struct error *err) {
     struct messages own = {0};
-    struct reader reader = {.err = err,
+    struct reader reader = {.inputs = inputs,
+                            .err = err,
                             .messages = &own,
                             .movie = create_movie(path),
-                            .meshes.script_messages = &own,
+                            .meshes = {.inputs = inputs, .script_messages = &own},
                             .object_names.ignores_case = true,
                             .lets.names.ignores_case = true,
                             .clocks.names.ignores_case = true,
@@ -114,5 +115,5 @@ struct movie *script_load_view(const char *path, const char *view, struct messag
 }
 
 struct movie *script_load(const char *path, struct messages *messages, struct error *err) {
-    return script_load_view(path, NULL, messages, err);
+    return script_load_view(path, NULL, NULL, messages, err);
 }

@@ -18,6 +18,9 @@
 #include "geometry/script/settings.h"
 
 enum { MAX_IMAGE_SIDE = 16384, MAX_INCLUDE_DEPTH = 32, DEFAULT_CREASE_DEGREES = 30 };
+/* From a slow time-lapse to a high-speed camera. */
+#define MIN_FPS 0.001
+#define MAX_FPS 1000
 /* Each inclusion counts as at least this, which bounds how many there are. */
 enum { SMALLEST_INCLUSION_BYTES = 4096 };
 
@@ -78,7 +81,7 @@ static bool read_time(struct reader *reader) {
 }
 
 static bool read_fps(struct reader *reader) {
-    return numbers_read_one(reader, "fps", (struct interval){0.001, 1000},
+    return numbers_read_one(reader, "fps", (struct interval){MIN_FPS, MAX_FPS},
                             &reader->movie->frames_per_second);
 }
 
@@ -142,7 +145,7 @@ static bool include(struct reader *reader, const char *path) {
         return false;
     struct text outer = reader->text, inner;
     struct error cause = {0};
-    if (!reader_open_script(&inner, path, &cause)) {
+    if (!reader_open_script(&inner, path, reader->inputs, &cause)) {
         struct nearest file = nearest_file(path);
         return error_set(reader->err, cause.kind, outer.place, "cannot include '%s': %s%s", path,
                          cause.cause, file.hint);

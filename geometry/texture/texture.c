@@ -185,9 +185,10 @@ struct texture *texture_decode(struct span bytes, const char *name, struct textu
     return NULL;
 }
 
-struct texture *texture_read(const char *path, enum texture_meaning meaning, struct error *err) {
+struct texture *texture_read(const char *path, enum texture_meaning meaning, struct inputs *inputs,
+                             struct error *err) {
     struct text file;
-    if (!text_open_binary(&file, path, err))
+    if (!inputs_open(inputs, &file, path, err))
         return NULL;
     struct texture *texture =
         texture_decode(file.rest, path, (struct texture_options){.meaning = meaning}, err);

@@ -3,8 +3,7 @@
 #define GEOMETRY_TEXTURE_TEXTURE_H
 #include <stdint.h>
 
-#include "geometry/base/error.h"
-#include "geometry/base/text.h"
+#include "geometry/base/inputs.h"
 #include "geometry/base/vector.h"
 
 /* How the whole numbers of a PNG or JPEG are meant. HDR and EXR are always linear. */
@@ -36,7 +35,8 @@ struct footprint {
 struct texture;
 
 /* Reads PNG, JPEG, HDR, EXR, TGA or BMP, on any thread. On failure fills err and returns NULL. */
-struct texture *texture_read(const char *path, enum texture_meaning meaning, struct error *err);
+struct texture *texture_read(const char *path, enum texture_meaning meaning, struct inputs *inputs,
+                             struct error *err);
 /* The same from a file's bytes. Errors blame `name`. */
 struct texture *texture_decode(struct span bytes, const char *name, struct texture_options options,
                                struct error *err);

@@ -18,6 +18,7 @@
 struct reading {
     struct scratch scratch;
     struct mesh *mesh;
+    struct inputs inputs;
     struct messages messages;
     struct error err;
 };
@@ -33,6 +34,7 @@ static inline int reading_close(void **state) {
     struct reading *reading = *state;
     mesh_destroy(reading->mesh);
     messages_clear(&reading->messages);
+    inputs_release(&reading->inputs);
     scratch_close(&reading->scratch);
     test_free(reading);
     return 0;
@@ -96,7 +98,12 @@ static inline const struct mesh *try_file(struct reading *reading, const char *p
     mesh_destroy(reading->mesh);
     messages_clear(&reading->messages);
     reading->err = (struct error){0};
-    reading->mesh = mesh_file_read(path, &reading->messages, &reading->err);
+    inputs_release(&reading->inputs);
+    struct asset *asset = mesh_file_read(path, &reading->inputs, &reading->messages, &reading->err);
+    reading->mesh =
+        asset ? asset_take_rest_mesh(asset, &reading->inputs, &reading->messages, &reading->err)
+              : NULL;
+    asset_destroy(asset);
     return reading->mesh;
 }
 

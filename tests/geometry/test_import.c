@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "geometry/base/inputs.h"
+#include "geometry/check/idle.h"
 #include "geometry/import/assimp/isolation.h"
 #include "geometry/material/maps.h"
 #include "geometry/scene/texturing.h"
@@ -106,19 +106,91 @@ static void metal_and_glass_become_mirror_and_tint(void **state) {
     assert_vec3(glass.color, 1, 0.5, 0);
 }
 
+static bool lists(const struct input *inputs, size_t count, const char *name) {
+    for (size_t index = 0; index < count; index++)
+        if (strcmp(strrchr(inputs[index].path, '/') + 1, name) == 0)
+            return true;
+    return false;
+}
+
+static void assert_input(const struct inputs *inputs, const char *name, bool is_read) {
+    assert_int_equal(lists(inputs->items, inputs->count, name), is_read);
+    assert_true(is_read || lists(inputs->named, inputs->named_count, name));
+}
+
 static void buffers_and_pictures_count_as_inputs(void **state) {
-    const char *path = write_gltf(*state, "", COLOR_MAP "}}");
-    struct inputs inputs = {0};
-    inputs_start_recording(&inputs);
-    read_file(*state, path);
-    inputs_stop_recording();
-    bool has_buffer = false, has_picture = false;
-    for (size_t index = 0; index < inputs.count; index++) {
-        has_buffer |= strstr(inputs.items[index].path, "a b.bin") != NULL;
-        has_picture |= strstr(inputs.items[index].path, "é.png") != NULL;
+    struct reading *reading = *state;
+    read_file(reading, write_gltf(reading, "", COLOR_MAP "}}"));
+    assert_input(&reading->inputs, "a b.bin", true);
+    assert_input(&reading->inputs, "é.png", true);
+    read_file(reading, write_gltf(reading, "", "'occlusionTexture':{'index':0}"));
+    assert_input(&reading->inputs, "é.png", false);
+}
+
+static void a_script_lists_all_that_it_reads_or_names(void **state) {
+    struct reading *reading = *state;
+    static const struct {
+        const char *name, *text;
+        bool is_read;
+    } files[] = {{"a.movie", "all\n1\ninclude b.movie\nsky sky.pgm\n", true},
+                 {"b.movie", "object a a.obj\n", true},
+                 {"sky.pgm", "P5 2 1 255\nab", true},
+                 {"a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", true},
+                 {"a.mtl",
+                  "newmtl a\nmap_Kd broken.png\nmap_Ks matt.png\nmap_Ka -s 2 2 ambient.png\nnewmtl "
+                  "b\nmap_Kd unused.png\nmap_d gone.png\n",
+                  true},
+                 {"broken.png", "x", true},
+                 {"matt.png", "x", false},
+                 {"ambient.png", "x", false},
+                 {"unused.png", "x", false}};
+    for (size_t index = 0; index < ARRAY_COUNT(files); index++)
+        scratch_write(&reading->scratch, files[index].name, files[index].text);
+    struct inputs *inputs = &reading->inputs;
+    struct movie *movie = script_load_view(scratch_path(&reading->scratch, "a.movie"), NULL, inputs,
+                                           &reading->messages, &reading->err);
+    assert_non_null(movie);
+    movie_destroy(movie);
+    for (size_t index = 0; index < ARRAY_COUNT(files); index++)
+        assert_input(inputs, files[index].name, files[index].is_read);
+    assert_false(lists(inputs->named, inputs->named_count, "gone.png"));
+}
+
+static void nodes_share_a_mesh(void **state) {
+    struct reading *reading = *state;
+    struct asset *asset =
+        mesh_file_read(MODELS "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb", NULL,
+                       &reading->messages, &reading->err);
+    assert_non_null(asset);
+    size_t use_count = 0;
+    for (size_t index = 0; index < asset->node_count; index++)
+        use_count += asset->nodes[index].mesh_count;
+    assert_true(use_count > asset->mesh_count);
+    asset_destroy(asset);
+}
+
+static void what_a_file_holds_in_vain_gets_a_note(void **state) {
+    struct reading *reading = *state;
+    static const char *const notes[][2] = {
+        {MODELS "glTF2/cameras/Cameras.gltf",
+         "cameras are not used: 'nodes[1]' (perspective), 'nodes[2]' (orthographic)"},
+        {MODELS "Collada/duck.dae", "lamps are not used: 'directionalLight1' (sun)"},
+        {MODELS "glTF2/glTF-Sample-Models/AnimatedMorphCube-glTF/AnimatedMorphCube.gltf",
+         "clips are not used: 'Square' (4.2 s)"},
+        {MODELS "FBX/huesitos.fbx", "clips are not used: 'Armature|Action' (1.56 s)"},
+        {MODELS "FBX/box.fbx", NULL}};
+    for (size_t index = 0; index < ARRAY_COUNT(notes); index++) {
+        struct movie *movie = script_load(notes[index][0], &reading->messages, &reading->err);
+        assert_non_null(movie);
+        messages_clear(&reading->messages);
+        idle_find(movie, &reading->messages);
+        movie_destroy(movie);
+        assert_int_equal(reading->messages.warning_count, 0);
+        assert_int_equal(reading->messages.count > 0, notes[index][1] != NULL);
+        if (notes[index][1])
+            assert_contains(reading->messages.items[reading->messages.count - 1].text,
+                            notes[index][1]);
     }
-    inputs_release(&inputs);
-    assert_true(has_buffer && has_picture);
 }
 
 static void bad_files_get_their_cause(void **state) {
@@ -251,6 +323,9 @@ int main(void) {
         READING_TEST(a_texture_is_scaled_turned_and_moved),
         READING_TEST(metal_and_glass_become_mirror_and_tint),
         READING_TEST(buffers_and_pictures_count_as_inputs),
+        READING_TEST(a_script_lists_all_that_it_reads_or_names),
+        READING_TEST(nodes_share_a_mesh),
+        READING_TEST(what_a_file_holds_in_vain_gets_a_note),
         READING_TEST(bad_files_get_their_cause),
         READING_TEST(other_peoples_files_agree_across_formats),
         READING_TEST(other_peoples_files_bring_their_textures),

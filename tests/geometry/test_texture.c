@@ -20,7 +20,7 @@ static struct texel filter(const struct texture *texture, enum texture_wrap wrap
 static void assert_first_texel(const char *path, enum texture_meaning meaning, vec3 color,
                                double tolerance) {
     struct error err = {0};
-    struct texture *texture = texture_read(path, meaning, &err);
+    struct texture *texture = texture_read(path, meaning, NULL, &err);
     assert_string_equal(err.cause, "");
     assert_near(vec3_distance(texture_texel(texture, 0, 0).color, color), 0, tolerance);
     assert_false(texture_has_alpha(texture));

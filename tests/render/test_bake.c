@@ -147,8 +147,11 @@ static void test_files_read_back_even_at_map_coordinates(void **state) {
         set_add(set, "object card quad\nat %.3f 0 0\ncolor 0 0 0\nlight 1 0.5 0", x);
         struct baked baked = bake(set, 1, QUALITY_DRAFT);
         struct error err = {0};
-        struct mesh *mesh =
-            mesh_file_read(write_file(set, &baked, names[index]), &set->messages, &err);
+        struct asset *asset =
+            mesh_file_read(write_file(set, &baked, names[index]), NULL, &set->messages, &err);
+        assert_non_null(asset);
+        struct mesh *mesh = asset_take_rest_mesh(asset, NULL, &set->messages, &err);
+        asset_destroy(asset);
         assert_non_null(mesh);
         assert_int_equal(mesh->triangle_count, baked.triangle_count);
         assert_near(mesh->origin[0] + mesh->upper.x, x + 0.5, 1e-6);

@@ -110,6 +110,10 @@ bool session_prepare_gltf(struct session *session) {
         reader->text.place.line = has_lines ? (size_t)failure.line : 0;
         return READER_FAIL(reader, "the glTF is not valid JSON: %s", failure.text);
     }
+    const json_t *images = json_object_get(root, "images");
+    for (size_t index = 0; index < json_array_size(images); index++)
+        session_name_file(session,
+                          json_string_value(json_object_get(json_array_get(images, index), "uri")));
     return check_extensions(session, root) &&
            (!fold_in_emissive_strengths(json_object_get(root, "materials")) ||
             replace_json(reader, json, root));

@@ -15,6 +15,7 @@
 
 #include "geometry/import/assimp/session.h"
 
+/* The child's limits: far above what a sound file needs, so that they stop only a runaway. */
 enum {
     BASE_SECONDS = 30,
     SECONDS_PER_MEBIBYTE = 2,
@@ -23,6 +24,7 @@ enum {
     STATUS_CANNOT_WRITE = 3,
 };
 
+/* These belong to the process because fork does: it copies the locks of every thread. */
 static pthread_rwlock_t gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 static _Thread_local bool is_at_work;
 
@@ -67,7 +69,7 @@ static _Noreturn void run_child(struct reader *reader, enum import_format format
     struct session session = {
         .reader = reader, .format = format, .records = fdopen(descriptor, "w")};
     if (session.records && !session_run(&session))
-        record_write(session.records, RECORD_ERROR, reader->err, sizeof *reader->err);
+        records_write(session.records, RECORD_ERROR, reader->err, sizeof *reader->err);
     bool is_written = session.records && fflush(session.records) == 0 && !ferror(session.records);
     _exit(is_written ? EXIT_SUCCESS : STATUS_CANNOT_WRITE);
 }
@@ -117,18 +119,15 @@ static bool map_records(struct reader *reader, int descriptor, struct span *reco
     return true;
 }
 
-bool isolation_run(struct reader *reader, enum import_format format, struct span *records) {
+bool isolation_import(struct reader *reader, enum import_format format, struct asset *asset) {
     int descriptor = memfd_create("records", MFD_CLOEXEC);
     if (descriptor < 0)
         return fail_in_system(reader);
     int status = 0;
-    bool is_done = run_and_await(reader, format, descriptor, &status)
-                       ? check_status(reader, status) && map_records(reader, descriptor, records)
-                       : fail_in_system(reader);
+    bool is_done =
+        run_and_await(reader, format, descriptor, &status)
+            ? check_status(reader, status) && map_records(reader, descriptor, &asset->mapping)
+            : fail_in_system(reader);
     (void)close(descriptor);
-    return is_done;
-}
-
-void isolation_release(struct span records) {
-    (void)munmap((void *)records.begin, span_length(records));
+    return is_done && records_read(reader, asset->mapping, asset);
 }

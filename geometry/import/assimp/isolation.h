@@ -4,13 +4,12 @@
 #define GEOMETRY_IMPORT_ASSIMP_ISOLATION_H
 #include "geometry/import/assimp/records.h"
 
-/* Gives the records of a child that ended in good order; the last may be an error. */
-bool isolation_run(struct reader *reader, enum import_format format, struct span *records);
-void isolation_release(struct span records);
+/* Fills an empty asset from the file that the reader has open. */
+bool isolation_import(struct reader *reader, enum import_format format, struct asset *asset);
 
 /* A child inherits locks, such as the allocator's, without the threads that would release them. So
- * threads that may run beside isolation_run do their work between these two calls, and no child is
- * made while another thread is there. */
+ * threads that may run beside isolation_import do their work between these two calls, and no child
+ * is made while another thread is there. */
 void isolation_begin_work(void);
 void isolation_end_work(void);
 #endif

@@ -10,6 +10,11 @@
 
 /* Under this share of transmission a surface is merely less opaque. */
 #define LEAST_GLASS 0.5f
+/* A specular colour under this is that of a non-metal, which is about 0.04. */
+#define MOST_DIELECTRIC_SPECULAR 0.1f
+#define GLTF_USUAL_CUTOFF 0.5f
+/* Bounds that only keep a damaged file's numbers sane. Any cutoff above 1 hides everything. */
+enum { MAX_CUTOFF = 2, MAX_GLASS_INDEX = 10, MAX_NORMAL_STRENGTH = 100 };
 #define NO_SET UINT32_MAX
 
 struct translation {
@@ -147,7 +152,8 @@ static void read_gltf_opacity(struct translation *translation) {
     (void)aiGetMaterialString(translation->source, AI_MATKEY_GLTF_ALPHAMODE, &mode);
     (void)aiGetMaterialColor(translation->source, AI_MATKEY_COLOR_DIFFUSE, &color);
     float alpha = float_clamp(color.a, 0, 1);
-    float cutoff = get_number(translation, 0.5f, 2, AI_MATKEY_GLTF_ALPHACUTOFF);
+    float cutoff =
+        get_number(translation, GLTF_USUAL_CUTOFF, MAX_CUTOFF, AI_MATKEY_GLTF_ALPHACUTOFF);
     bool is_blended = strcmp(mode.data, "BLEND") == 0;
     bool is_masked = strcmp(mode.data, "MASK") == 0 && cutoff > 0;
     spec->ignores_color_alpha = !is_blended && !is_masked;
@@ -174,7 +180,7 @@ static void read_gltf_lobe(struct translation *translation) {
         vec3 specular = get_color(translation, vec3_all(0), 1, AI_MATKEY_COLOR_SPECULAR);
         bool has_map = has_texture(translation, aiTextureType_SPECULAR);
         spec->material.rough = has_map ? 1 : 1 - gloss;
-        spec->is_base_color = !has_map && vec3_largest(specular) < 0.1f;
+        spec->is_base_color = !has_map && vec3_largest(specular) < MOST_DIELECTRIC_SPECULAR;
         spec->material.mirror = has_map || spec->is_base_color ? vec3_all(0) : specular;
         return;
     }
@@ -192,8 +198,8 @@ static void read_gltf_lobe(struct translation *translation) {
     }
     spec->is_base_color = false;
     spec->material.color = vec3_multiply(spec->material.color, volume_tint(translation));
-    spec->material.glass_index =
-        float_max(get_number(translation, 1.5f, 10, AI_MATKEY_REFRACTI), 1);
+    spec->material.glass_index = float_max(
+        get_number(translation, USUAL_GLASS_INDEX, MAX_GLASS_INDEX, AI_MATKEY_REFRACTI), 1);
 }
 
 static void read_gltf(struct translation *translation) {
@@ -207,7 +213,8 @@ static void read_gltf(struct translation *translation) {
     read_map(translation, MAP_EMISSION, aiTextureType_EMISSIVE);
     read_map(translation, MAP_NORMAL, aiTextureType_NORMALS);
     spec->maps[MAP_NORMAL].map.strength =
-        get_number(translation, 1, 100, AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0));
+        get_number(translation, 1, MAX_NORMAL_STRENGTH,
+                   AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0));
 }
 
 /* Maya gives its matt Lambert material a reflectivity of 1 in Collada files. Assimp's name for that
@@ -281,6 +288,17 @@ static void translate(struct translation *translation, unsigned index) {
     read_phong(translation);
 }
 
+static void name_pictures(struct session *session, const struct aiMaterial *material) {
+    for (unsigned index = 0; index < material->mNumProperties; index++) {
+        const struct aiMaterialProperty *property = material->mProperties[index];
+        struct aiString name;
+        if (strcmp(property->mKey.data, _AI_MATKEY_TEXTURE_BASE) == 0 &&
+            aiGetMaterialString(material, AI_MATKEY_TEXTURE(property->mSemantic, property->mIndex),
+                                &name) == aiReturn_SUCCESS)
+            session_name_file(session, name.data);
+    }
+}
+
 bool session_write_materials(struct session *session) {
     const struct aiScene *scene = session->scene;
     session->coordinate_sets = array_create(scene->mNumMaterials, sizeof *session->coordinate_sets);
@@ -289,13 +307,14 @@ bool session_write_materials(struct session *session) {
     /* These formats embed whole image files, which Assimp marks with a height of zero. */
     for (unsigned index = 0; index < scene->mNumTextures; index++) {
         const struct aiTexture *picture = scene->mTextures[index];
-        record_write(session->records, RECORD_PICTURE, picture->pcData,
-                     picture->mHeight == 0 ? picture->mWidth : 0);
+        records_write(session->records, RECORD_PICTURE, picture->pcData,
+                      picture->mHeight == 0 ? picture->mWidth : 0);
     }
     for (unsigned index = 0; index < scene->mNumMaterials; index++) {
         struct translation translation = {
             .session = session, .source = scene->mMaterials[index], .coordinate_set = NO_SET};
         translate(&translation, index);
+        name_pictures(session, translation.source);
         if (translation.lacks_maps)
             session_warn(session,
                          "the material \"%.80s\" uses two sets of texture coordinates; the maps on "
@@ -303,8 +322,8 @@ bool session_write_materials(struct session *session) {
                          translation.name.data);
         session->coordinate_sets[index] =
             translation.coordinate_set == NO_SET ? 0 : translation.coordinate_set;
-        record_write(session->records, RECORD_MATERIAL, &translation.record,
-                     sizeof translation.record);
+        records_write(session->records, RECORD_MATERIAL, &translation.record,
+                      sizeof translation.record);
     }
     return true;
 }

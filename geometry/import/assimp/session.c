@@ -17,7 +17,12 @@ void session_warn(struct session *session, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    record_write(session->records, RECORD_WARNING, text, strlen(text) + 1);
+    records_write(session->records, RECORD_WARNING, text, strlen(text) + 1);
+}
+
+void session_name_file(struct session *session, const char *name) {
+    if (name && !span_starts_with(span_of(name), "data:"))
+        records_write(session->records, RECORD_NAMED_FILE, name, strlen(name) + 1);
 }
 
 struct file {
@@ -74,7 +79,7 @@ static FILE *open_stream(struct session *session, const char *name, size_t *size
         path && stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
     if (stream) {
         *size = (size_t)status.st_size;
-        record_write(session->records, RECORD_FILE, path, strlen(path) + 1);
+        records_write(session->records, RECORD_FILE, path, strlen(path) + 1);
     }
     free(path);
     return stream;
@@ -110,17 +115,24 @@ static bool fail_as_assimp(struct session *session) {
     return false;
 }
 
-static bool load_scene(struct session *session) {
+static const struct aiScene *import_scene(struct session *session, bool is_only_meshes) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
     aiSetImportPropertyInteger(settings, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", true);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, !is_only_meshes);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, !is_only_meshes);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, !is_only_meshes);
     struct aiFileIO files = {open_file, close_file, (aiUserData)session};
-    session->scene = aiImportFileExWithProperties(
-        main_name(session), aiProcess_ValidateDataStructure, &files, settings);
+    return aiImportFileExWithProperties(main_name(session), aiProcess_ValidateDataStructure, &files,
+                                        settings);
+}
+
+/* Assimp refuses a whole file for one odd camera or lamp. In FBX it can be told to skip them. */
+static bool load_scene(struct session *session) {
+    session->scene = import_scene(session, false);
+    if (!session->scene && session->format == IMPORT_FBX)
+        session->scene = import_scene(session, true);
     if (!session->scene)
         return fail_as_assimp(session);
     return (session->scene->mNumMeshes > 0 && session->scene->mRootNode) ||
@@ -157,6 +169,6 @@ bool session_run(struct session *session) {
     if ((session->format == IMPORT_GLTF && !session_prepare_gltf(session)) || !load_scene(session))
         return false;
     if (says_y_is_up(session))
-        record_write(session->records, RECORD_Y_IS_UP, "", 0);
-    return session_write_materials(session) && session_write_parts(session);
+        records_write(session->records, RECORD_Y_IS_UP, "", 0);
+    return session_write_materials(session) && session_write_nodes(session);
 }

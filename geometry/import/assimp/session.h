@@ -18,11 +18,13 @@ struct session {
 bool session_run(struct session *session);
 __attribute__((format(printf, 2, 3))) void session_warn(struct session *session, const char *format,
                                                         ...);
+/* Tells of a picture that the model names, whether or not it will be read. */
+void session_name_file(struct session *session, const char *name);
 
 /* Refuses what Assimp would misread, and rewrites what it would drop. */
 bool session_prepare_gltf(struct session *session);
 /* Pictures, then materials. */
 bool session_write_materials(struct session *session);
-/* Every use of a mesh by a node, in the axes of the whole. */
-bool session_write_parts(struct session *session);
+/* Meshes, cameras and lamps, the nodes that carry them, and clips. */
+bool session_write_nodes(struct session *session);
 #endif

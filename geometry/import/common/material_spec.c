@@ -4,6 +4,14 @@
 
 #include "geometry/material/texture_store.h"
 
+/* Of a picture's mean colour. A flat normal map is (0.5, 0.5, 1), and steep relief lowers its blue;
+ * a grey picture may have a slight tint from compression. */
+#define NORMAL_MAP_LEAST_BLUE 0.7f
+#define NORMAL_MAP_LEAST_BLUE_LEAD 0.15f
+#define HEIGHT_MAP_MOST_TINT 0.02f
+/* A footprint this many pictures wide is filtered from the top of the pyramid. */
+enum { WHOLE_PICTURE_SIDE = 8 };
+
 struct material_spec material_spec_default(void) {
     struct material_spec spec = {.material = material_default()};
     for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
@@ -77,7 +85,7 @@ static bool request_maps(const struct material_spec *spec, struct texture_store 
 }
 
 static vec3 mean_color(const struct map *map) {
-    struct footprint all = {.sides = {{8, 0}, {0, 8}}};
+    struct footprint all = {.sides = {{WHOLE_PICTURE_SIDE, 0}, {0, WHOLE_PICTURE_SIDE}}};
     return texture_filter(map->texture, map->wrap, &all).color;
 }
 
@@ -89,8 +97,9 @@ static void sort_out_bumps(struct map maps[MAP_KIND_COUNT]) {
     int given = maps[MAP_BUMP].texture ? MAP_BUMP : MAP_NORMAL;
     struct map map = maps[given];
     vec3 mean = mean_color(&map);
-    bool is_blue = mean.z > 0.7f && mean.z - float_max(mean.x, mean.y) > 0.15f;
-    bool is_grey = fabsf(mean.x - mean.z) + fabsf(mean.y - mean.z) < 0.02f;
+    bool is_blue = mean.z > NORMAL_MAP_LEAST_BLUE &&
+                   mean.z - float_max(mean.x, mean.y) > NORMAL_MAP_LEAST_BLUE_LEAD;
+    bool is_grey = fabsf(mean.x - mean.z) + fabsf(mean.y - mean.z) < HEIGHT_MAP_MOST_TINT;
     maps[given].texture = NULL;
     maps[is_blue ? MAP_NORMAL : is_grey ? MAP_BUMP : given] = map;
 }
@@ -130,8 +139,8 @@ static void share_out_metal(const struct material_spec *spec, struct material *m
     maps->own_mirror = material->mirror = mean.mirror;
 }
 
-static struct material finished(const struct material_spec *spec, bool has_vertex_colors,
-                                struct material_maps *maps) {
+static struct material make_material(const struct material_spec *spec, bool has_vertex_colors,
+                                     struct material_maps *maps) {
     struct material material = spec->material;
     settle_maps(maps->maps);
     bool has_color_map = maps->maps[MAP_COLOR].texture != NULL;
@@ -158,13 +167,13 @@ bool material_spec_list_finish(const struct material_spec_list *list, struct rea
             if (spec->forms[form].is_used &&
                 !request_maps(spec, store, texture_store_maps(store, slot++)))
                 return error_out_of_memory(reader->err);
-    if (!texture_store_load(store, reader->messages, reader->err))
+    if (!texture_store_load(store, reader->inputs, reader->messages, reader->err))
         return false;
     slot = 0;
     for (const struct material_spec *spec = list->first; spec; spec = spec->next_used)
         for (int form = 0; form < 2; form++)
             if (spec->forms[form].is_used)
                 builder_set_material(reader->builder, spec->forms[form].index,
-                                     finished(spec, form, texture_store_maps(store, slot++)));
+                                     make_material(spec, form, texture_store_maps(store, slot++)));
     return true;
 }

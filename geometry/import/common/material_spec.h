@@ -5,7 +5,8 @@
 #include "geometry/import/common/reader.h"
 #include "geometry/material/maps.h"
 
-#define MAX_EMISSION 1e12
+#define MAX_EMISSION 1e12      /* far above any lamp, and its square still fits a float */
+#define USUAL_GLASS_INDEX 1.5f /* window glass, and the default in glTF */
 
 struct map_spec {
     char *name;        /* owned; NULL if there is no such map */
@@ -32,7 +33,7 @@ struct material_spec {
     struct material_spec *next_used;
 };
 
-/* The specifications that faces use, in order. Starts zeroed. */
+/* The materials that faces use, in order. Starts zeroed. */
 struct material_spec_list {
     struct material_spec *first, *last;
     size_t count;
@@ -41,7 +42,7 @@ struct material_spec_list {
 struct material_spec material_spec_default(void);
 void material_spec_clear(struct material_spec *spec);
 /* The builder's index for the material, which has its true values only once the list is finished.
- * With vertex colours it is another material. The specification must stay where it is. */
+ * With vertex colours it is another material. `spec` must stay where it is. */
 bool material_spec_use(struct material_spec *spec, struct material_spec_list *list,
                        struct builder *builder, bool has_vertex_colors, uint32_t *index);
 /* Reads the textures, and gives them and the materials to the builder. */

@@ -3,12 +3,12 @@
 #include <string.h>
 
 bool reader_open(struct reader *reader, const char *path, bool is_text) {
-    if (!(is_text ? text_open : text_open_binary)(&reader->text, path, reader->err))
+    if (!inputs_open(reader->inputs, &reader->text, path, reader->err))
         return false;
-    if (!span_starts_with(reader->text.rest, "version https://git-lfs"))
-        return true;
-    text_close(&reader->text);
-    return READER_FAIL(reader, "this is a Git LFS pointer, not the file itself; run git lfs pull");
+    if (is_text && !text_check_encoding(&reader->text, reader->err))
+        return false;
+    return !span_starts_with(reader->text.rest, "version https://git-lfs") ||
+           READER_FAIL(reader, "this is a Git LFS pointer, not the file itself; run git lfs pull");
 }
 
 /* As C libraries print them, Microsoft's included: -nan(ind), 1.#QNAN, -1.#IND00. */

@@ -1,12 +1,13 @@
 /* What the reader of every mesh format is given. */
 #ifndef GEOMETRY_IMPORT_COMMON_READER_H
 #define GEOMETRY_IMPORT_COMMON_READER_H
-#include "geometry/base/text.h"
+#include "geometry/base/inputs.h"
 #include "geometry/mesh/builder.h"
 
 struct reader {
     struct text text; /* its place is the one that errors and warnings blame */
     struct builder *builder;
+    struct inputs *inputs; /* or NULL */
     struct messages *messages;
     struct error *err;
 };
@@ -15,7 +16,8 @@ struct reader {
 #define READER_FAIL(reader, ...)                                                                   \
     (error_set((reader)->err, ERROR_INPUT, (reader)->text.place, __VA_ARGS__), false)
 
-/* Opens the file, and refuses the stub that Git LFS leaves in its place. */
+/* Opens the file, and refuses the stub that Git LFS leaves in its place. Close the text even if
+ * this fails. */
 bool reader_open(struct reader *reader, const char *path, bool is_text);
 /* Gives NaN for "nan", "inf" and their like, which only the caller can judge. */
 bool reader_number(struct reader *reader, struct span word, double *value);

@@ -8,6 +8,12 @@
 
 #define NOT_GIVEN (-1.0f)
 #define SHARPEST_EXPONENT 1000.0f
+/* Bounds that only keep a damaged file's numbers within a float. */
+#define MAX_EXPONENT 1e30
+enum { MAX_INDEX = 1000, MAX_MODEL = 1000 };
+/* A surface darker than coal that has a highlight of over half is meant as a metal. */
+#define MOST_BLACK_DIFFUSE 0.05f
+#define LEAST_METAL_SPECULAR 0.5f
 
 struct mtl_description mtl_description_default(void) {
     return (struct mtl_description){material_spec_default(),
@@ -140,8 +146,18 @@ static bool read_map(struct reader *library, struct span arguments, struct map_s
     /* Blender has written a lone dot for an image without a file. */
     if (span_length(name) == 0 || span_is(name, "."))
         return true;
+    inputs_note_name(library->inputs, library->text.place.file, name);
     map->name = strndup(name.begin, span_length(name));
     return map->name || error_out_of_memory(library->err);
+}
+
+/* A map that we do not use is no cause for an error, but its picture is still an input. */
+static void skip_map(const struct reader *library, struct span arguments) {
+    struct reader quiet = *library;
+    struct map_spec map = {0};
+    quiet.err = &(struct error){0};
+    (void)read_map(&quiet, arguments, &map);
+    free(map.name);
 }
 
 bool mtl_describe(struct mtl_description *description, struct reader *library, struct span keyword,
@@ -151,6 +167,7 @@ bool mtl_describe(struct mtl_description *description, struct reader *library, s
         [MAP_MIRROR] = {"map_Ks"},         [MAP_METAL] = {"map_Pm"},
         [MAP_ROUGH] = {"map_Pr"},          [MAP_EMISSION] = {"map_Ke"},
         [MAP_BUMP] = {"bump", "map_bump"}, [MAP_NORMAL] = {"norm", "map_Kn"}};
+    static const char *const other_maps[] = {"disp", "decal", "refl", NULL};
     const struct {
         const char *keyword;
         double limit;
@@ -163,9 +180,9 @@ bool mtl_describe(struct mtl_description *description, struct reader *library, s
         {"Tf", 1, &description->filter, NULL},
         {"d", 1, NULL, &description->opacity},
         {"Tr", 1, NULL, &description->transparency},
-        {"Ns", 1e30, NULL, &description->exponent},
-        {"Ni", 1000, NULL, &description->index},
-        {"illum", 1000, NULL, &description->model},
+        {"Ns", MAX_EXPONENT, NULL, &description->exponent},
+        {"Ni", MAX_INDEX, NULL, &description->index},
+        {"illum", MAX_MODEL, NULL, &description->model},
         {"Pr", 1, NULL, &description->roughness},
         {"Pm", 1, NULL, &description->metal},
     };
@@ -178,6 +195,8 @@ bool mtl_describe(struct mtl_description *description, struct reader *library, s
     for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
         if (is_among(keyword, map_keywords[kind]))
             return read_map(library, arguments, &description->spec.maps[kind]);
+    if (span_starts_with(keyword, "map_") || is_among(keyword, other_maps))
+        skip_map(library, arguments);
     return obj_check_keyword(library, keyword);
 }
 
@@ -204,10 +223,12 @@ static bool is_glass(const struct mtl_description *description) {
  * and plaster alike. It is a reflectance there only if the surface has next to no other colour. */
 static bool is_mirror(const struct mtl_description *description) {
     float model = description->model;
-    bool is_black = description->diffuse.x >= 0 && vec3_largest(description->diffuse) < 0.05f &&
+    bool is_black = description->diffuse.x >= 0 &&
+                    vec3_largest(description->diffuse) < MOST_BLACK_DIFFUSE &&
                     !description->spec.maps[MAP_COLOR].name;
     return model == 3 || model == 5 || model == 8 ||
-           (model != 0 && model != 1 && is_black && vec3_largest(description->specular) > 0.5f);
+           (model != 0 && model != 1 && is_black &&
+            vec3_largest(description->specular) > LEAST_METAL_SPECULAR);
 }
 
 static void interpret_lobe(struct mtl_description *description) {
@@ -217,7 +238,7 @@ static void interpret_lobe(struct mtl_description *description) {
     bool is_physical = description->metal >= 0 || description->roughness >= 0 || has_metal_map ||
                        spec->maps[MAP_ROUGH].name;
     if (is_glass(description) && description->metal <= 0) {
-        material->glass_index = description->index > 1 ? description->index : 1.5f;
+        material->glass_index = description->index > 1 ? description->index : USUAL_GLASS_INDEX;
         material->color = vec3_largest(description->filter) > 0 ? description->filter : vec3_all(1);
         material->alpha = 1; /* `d` is how other programs stand in for the same transparency */
         material->rough = roughness_of(description, 0);

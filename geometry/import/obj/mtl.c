@@ -10,7 +10,7 @@
 #include "geometry/import/obj/syntax.h"
 
 struct mtl_entry {
-    struct mtl_description description; /* first, and its specification first in it */
+    struct mtl_description description; /* first, with its `spec` first, for mtl_apply */
     struct span name;                   /* into `name_bytes` */
     bool is_defined;
     size_t selection_line;
@@ -75,7 +75,7 @@ static bool read_library_file(struct mtl_table *table, struct span name, const c
         table->lacks_library = true;
         return true;
     }
-    struct reader library = {.messages = obj->messages, .err = obj->err};
+    struct reader library = {.inputs = obj->inputs, .messages = obj->messages, .err = obj->err};
     struct mtl_description dropped = mtl_description_default();
     bool is_read = reader_open(&library, path, true) && read_definitions(table, &library, &dropped);
     material_spec_clear(&dropped.spec);

@@ -136,8 +136,11 @@ static bool read_line(struct reader *reader, struct ply_header *header, struct s
         return read_element(reader, header, line);
     if (span_is(keyword, "property"))
         return read_property(reader, header, line);
-    if (span_is(keyword, "comment") && span_next_word(&line, &word) && span_is(word, "TextureFile"))
+    if (span_is(keyword, "comment") && span_next_word(&line, &word) &&
+        span_is(word, "TextureFile")) {
+        inputs_note_name(reader->inputs, reader->text.place.file, span_trim(line));
         return add_spec(reader, header, span_trim(line));
+    }
     /* Some writers sign the file without saying "comment", but only above the elements. Further
      * down, a line that was skipped could be a property, and would shift all the data. */
     if (span_starts_with(keyword, "comment") || span_is(keyword, "obj_info") ||

@@ -7,6 +7,8 @@
 #include "geometry/import/vtk/geometry.h"
 #include "geometry/mesh/outline.h"
 
+#define WIDEST_SEAM 1e-3 /* as a share of a cell; far above the rounding of six digits */
+
 enum lattice_kind { LATTICE_CURVED, LATTICE_RECTILINEAR, LATTICE_EVEN };
 
 struct lattice {
@@ -234,7 +236,7 @@ static bool is_closed(const struct lattice *lattice, int axis) {
                 step += fabs(layers[1][along] - layers[0][along]);
                 gap += fabs(layers[2][along] - layers[0][along]);
             }
-            if (gap > 1e-3 * step) /* far above the rounding of six digits */
+            if (gap > WIDEST_SEAM * step)
                 return false;
         }
     return true;

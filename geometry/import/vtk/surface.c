@@ -7,6 +7,7 @@
 #include "geometry/mesh/outline.h"
 
 #define NO_POINT UINT32_MAX
+enum { POINTS_PER_TASK = 4096 }; /* a point is too little work to hand out alone */
 
 /* Steps through the faces of a cell. */
 struct walk {
@@ -143,7 +144,7 @@ static int compare_entries(const void *first, const void *second) {
 
 /* Of faces that are alike, the first flat cell stands for all. Without one they are inside. */
 static void choose_faces(struct surface *surface, size_t point_count) {
-#pragma omp parallel for schedule(dynamic, 4096) if (point_count > 4096)
+#pragma omp parallel for schedule(dynamic, POINTS_PER_TASK) if (point_count > POINTS_PER_TASK)
     for (size_t point = 0; point < point_count; point++) {
         struct entry *entries = surface->entries + surface->starts[point];
         size_t count = surface->starts[point + 1] - surface->starts[point];

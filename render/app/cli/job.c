@@ -30,11 +30,9 @@ bool job_load(struct job *job, struct error *err) {
     if (!job->options.scene_path || !*job->options.scene_path)
         return usage_error(err, "name a movie script or a mesh file; try patchlight --help");
     double start = statistics_clock();
-    if (job->wants_inputs || job->options.cache_path)
-        inputs_start_recording(&job->inputs);
-    job->movie =
-        script_load_view(job->options.scene_path, job->options.view, &job->report.messages, err);
-    inputs_stop_recording();
+    bool wants_inputs = job->wants_inputs || job->options.cache_path;
+    job->movie = script_load_view(job->options.scene_path, job->options.view,
+                                  wants_inputs ? &job->inputs : NULL, &job->report.messages, err);
     bool is_loaded =
         job->movie && report_check(&job->report, err) &&
         detail_apply(job->movie, (float)job->options.detail_pixels, picture_height(job), err) &&
