@@ -46,7 +46,7 @@ struct element {
     float inverse_reaches[PACKET_SIZE]; /* of the walls around it, by direction */
     float ambient;                      /* the gathered irradiance of its patch */
     struct irradiance lights[PART_COUNT - PART_DIRECT];
-    struct hemicube_memo memo;
+    struct hemicube_memo memo; /* held with the claim on PART_QUICK, then on PART_CAREFUL */
 };
 
 /* Walls seldom lie on a lattice that is shifted by this irrational share of a cell. */

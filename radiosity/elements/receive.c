@@ -117,6 +117,9 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
     if (part == PART_DIRECT || part == PART_CAUSTIC ||
         (part > PART_DIRECT && lighting->sources.virtual_lights.node_count))
         element_need(reader, element, PART_HORIZON);
+    /* Both gathers use the memo, and this order gives it to one thread at a time. */
+    if (part == PART_CAREFUL)
+        element_need(reader, element, PART_QUICK);
     enum stage stage = part == PART_DIRECT ? STAGE_SHADOWS : STAGE_ELEMENTS;
     double start = statistics_clock();
     if (part == PART_SITE)
