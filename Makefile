@@ -73,8 +73,8 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 
 .DELETE_ON_ERROR:
 .PHONY: all objects demo test test-install test-network check checks update-references sanitize \
-	fuzz fuzzers bench lint lint-source lint-format lint-warnings lint-without-mpi lint-python format \
-	deps deps-check deps-lint deps-bench clean help always embree-headers
+	sanitize-threads fuzz fuzzers bench lint lint-source lint-format lint-includes lint-warnings \
+	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench clean help always embree-headers
 
 all: $(PROGRAM) ## Build build/patchlight
 
@@ -141,10 +141,10 @@ test-network: $(PROGRAM) ## Try --mpi over TCP between two network namespaces; n
 	@tests/system/network.sh
 
 # All in one make, so that no core waits. The tested build doubles as the check for warnings.
-check: ## All that CI runs: test, test-install, lint and sanitize
+check: ## All that CI runs: test, test-install, lint, sanitize and sanitize-threads
 	@$(MAKE) checks CFLAGS='-O3 -Werror' ANALYZER_STEPS=40000
 
-checks: sanitize test objects lint-source
+checks: sanitize sanitize-threads test objects lint-source
 	@$(MAKE) test-install
 
 update-references: $(PROGRAM) $(BUILD)/tests/render/test_references ## Render the tests' references again, or only CASES
@@ -152,6 +152,29 @@ update-references: $(PROGRAM) $(BUILD)/tests/render/test_references ## Render th
 
 sanitize: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitizer
 	@UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g1 $(SANITIZERS)'
+
+# Only the code that threads share without a lock is instrumented; the rest comes from the library.
+THREAD_TESTS := $(addprefix $(BUILD)/threads/tests/radiosity/test_,store micropolygon_table receive)
+THREAD_OBJECTS := $(patsubst %.c,$(BUILD)/threads/%.o,$(wildcard radiosity/elements/*.c) \
+	radiosity/solve/hemicube.c)
+-include $(THREAD_OBJECTS:.o=.d) $(THREAD_TESTS:=.d)
+
+$(THREAD_OBJECTS) $(THREAD_TESTS:=.o): $(BUILD)/threads/%.o: %.c $(BUILD)/flags.txt | embree-headers
+	@mkdir -p $(@D)
+	$(if $(VERBOSE),,@echo 'compile $< for threads';) $(COMPILE) -O1 -g1 -fsanitize=thread -MMD -MP -c -o $@ $<
+
+$(THREAD_TESTS): %: %.o $(THREAD_OBJECTS) $(SUPPORT_OBJECTS) $(LIBRARY)
+	$(if $(VERBOSE),,@echo 'link $@';) $(LINK) -fsanitize=thread -o $@ $^ -lcmocka $(LIBRARIES)
+
+# The sanitizer cannot see how the threads of OpenMP and Embree wait, so the tests start their own.
+# That of GCC 12 cannot start where addresses are very random, so setarch fixes them if it may.
+sanitize-threads: export OMP_NUM_THREADS := 1
+sanitize-threads: export TSAN_OPTIONS := halt_on_error=1 ignore_noninstrumented_modules=1
+sanitize-threads: $(THREAD_TESTS) ## Run the tests of lock-free code under ThreadSanitizer
+	@fixed=$$(setarch -R echo setarch -R 2>/dev/null); for program in $^; do \
+		timeout --foreground --verbose 600 $$fixed $$program >$$program.log 2>&1 || \
+			{ cat $$program.log; exit 1; }; \
+		echo "passed $$program"; done
 
 fuzz: ## Run libFuzzer on each reader for FUZZ_SECONDS; inputs that fail are left in out/fuzz/
 	@$(MAKE) fuzzers BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
@@ -183,15 +206,18 @@ TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 .PHONY: $(TIDY_TARGETS)
 
-lint: lint-source lint-warnings ## Check format, warnings, clang-tidy and Python types
+lint: lint-source lint-warnings ## Check format, includes, warnings, clang-tidy and the Python
 
-lint-source: lint-format lint-without-mpi lint-python $(TIDY_TARGETS)
+lint-source: lint-format lint-includes lint-without-mpi lint-python $(TIDY_TARGETS)
 
 lint-without-mpi: embree-headers
 	@$(COMPILE) -UHAS_MPI -DHAS_MPI=0 -Werror -fsyntax-only $(shell grep -l HAS_MPI $(C_FILES))
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-includes:
+	@$(PYTHON) tests/lint/includes.py $(filter-out tests/%,$(C_FILES))
 
 lint-warnings:
 	@$(MAKE) objects BUILD=$(BUILD)/lint CFLAGS='-O3 -Werror'
@@ -200,6 +226,7 @@ $(TIDY_TARGETS): tidy/%: embree-headers
 	@echo 'clang-tidy $*'; clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(TIDY_FLAGS)
 
 lint-python:
+	$(PYTHON) -m pyflakes $(call find,tests,*.py)
 	$(PYTHON) -m mypy --config-file tests/bench/mypy.ini --cache-dir $(BUILD)/mypy $(call find,tests,*.py)
 
 format: ## Format the C source in place
@@ -212,7 +239,7 @@ APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive 
 BUILD_PACKAGES := gcc libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
 	libpng-dev libdeflate-dev libstb-dev libtinyexr-dev libjansson-dev libxxhash-dev libopenmpi-dev
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
-LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-numpy
+LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy
 
 deps: ## Install the Debian or Ubuntu packages for building and testing
 deps: PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES)
