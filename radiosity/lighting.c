@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "radiosity/caustics/density.h"
+#include "radiosity/elements/density.h"
 #include "radiosity/elements/gather.h"
 
 enum { MICROPOLYGONS_PER_PIXEL = 4 };

@@ -1,7 +1,7 @@
 #include "radiosity/elements/receive.h"
 
 #include "radiosity/base/tolerances.h"
-#include "radiosity/caustics/density.h"
+#include "radiosity/elements/density.h"
 #include "radiosity/elements/gather.h"
 #include "radiosity/elements/smooth.h"
 

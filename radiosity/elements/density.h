@@ -1,6 +1,6 @@
 /* Irradiance from the density of photons. */
-#ifndef RADIOSITY_CAUSTICS_DENSITY_H
-#define RADIOSITY_CAUSTICS_DENSITY_H
+#ifndef RADIOSITY_ELEMENTS_DENSITY_H
+#define RADIOSITY_ELEMENTS_DENSITY_H
 #include "radiosity/caustics/caustics.h"
 #include "radiosity/elements/element.h"
 

@@ -1,4 +1,4 @@
-#include "radiosity/caustics/density.h"
+#include "radiosity/elements/density.h"
 
 #include "radiosity/base/tolerances.h"
 
