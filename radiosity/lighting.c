@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/scene/plan.h"
 #include "radiosity/elements/density.h"
 #include "radiosity/elements/gather.h"
 
@@ -13,7 +14,7 @@ static bool check_suns(const struct scene *scene, struct error *err) {
     for (uint32_t index = 0; index + scene->dome.suns.count < scene->point_light_count; index++)
         count += scene->point_lights[index].is_sun;
     return count <= LAMPS_MOST_SUNS ||
-           error_set(err, ERROR_INPUT, (struct place){scene->movie->path, 0},
+           error_set(err, ERROR_INPUT, (struct place){scene->shot.path, 0},
                      "there are %u points at infinity, and the limit is %d", count,
                      LAMPS_MOST_SUNS);
 }
@@ -72,11 +73,8 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     lighting->budget.limit_bytes =
         memory_bytes / 4 * 3; /* the rest is for the elements themselves */
     lighting->elements.budget = &lighting->budget;
-    lighting->changes_over_time = scene->movie->has_changing_sky;
-    for (uint32_t index = 0; index < scene->movie->object_count; index++)
-        lighting->changes_over_time |= scene->movie->objects[index].kind != OBJECT_CAMERA &&
-                                       scene->movie->objects[index].changes;
-    lighting->uses_micropolygons = !lighting->changes_over_time && scene->movie->frame_count > 1;
+    lighting->changes_over_time = plan_changes_light(scene);
+    lighting->uses_micropolygons = !lighting->changes_over_time && scene->shot.frame_count > 1;
     if (check_suns(scene, err) && cut_patches(lighting, err))
         return lighting;
     lighting_destroy(lighting);

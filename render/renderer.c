@@ -33,8 +33,8 @@ bool renderer_shows_radiance(struct renderer_options options) {
             options.show == SHOW_INDIRECT);
 }
 
-static bool fill_renderer(struct renderer *renderer, const struct movie *movie,
-                          struct messages *messages, struct error *err) {
+static bool fill_renderer(struct renderer *renderer, struct shot shot, struct messages *messages,
+                          struct error *err) {
     struct renderer_options options = renderer->options;
     bool needs_passes = !is_preview(options.level) && options.level != LEVEL_PATH;
     if (!needs_passes && options.show != SHOW_PICTURE)
@@ -42,7 +42,7 @@ static bool fill_renderer(struct renderer *renderer, const struct movie *movie,
                          "--show explains the two passes, which the levels wire, flat and path do "
                          "not use");
     double start = statistics_clock();
-    renderer->scene = scene_create(movie, err);
+    renderer->scene = scene_create(shot, err);
     renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
     if (!renderer->scene)
         return false;
@@ -55,7 +55,7 @@ static bool fill_renderer(struct renderer *renderer, const struct movie *movie,
     return renderer->passes || !needs_passes;
 }
 
-struct renderer *renderer_create(const struct movie *movie, struct renderer_options options,
+struct renderer *renderer_create(struct shot shot, struct renderer_options options,
                                  struct messages *messages, struct error *err) {
     struct renderer *renderer = array_create(1, sizeof *renderer);
     if (!renderer) {
@@ -63,7 +63,7 @@ struct renderer *renderer_create(const struct movie *movie, struct renderer_opti
         return NULL;
     }
     renderer->options = options;
-    if (fill_renderer(renderer, movie, messages, err))
+    if (fill_renderer(renderer, shot, messages, err))
         return renderer;
     renderer_destroy(renderer);
     return NULL;
@@ -77,28 +77,29 @@ void renderer_destroy(struct renderer *renderer) {
     free(renderer);
 }
 
-bool renderer_team_up(struct renderer *renderer, struct ranks *ranks) {
-    return renderer->passes && two_pass_team_up(renderer->passes, ranks);
+bool renderer_team_up(struct renderer *renderer, struct team team) {
+    return renderer->passes && two_pass_team_up(renderer->passes, team);
 }
 
-bool renderer_share_lighting(struct renderer *renderer, struct ranks *ranks, double time,
+bool renderer_share_lighting(struct renderer *renderer, struct team team, double time,
                              size_t pixel_count, struct error *err) {
     return !renderer->passes ||
-           two_pass_share_lighting(renderer->passes, ranks, time, pixel_count, err);
+           two_pass_share_lighting(renderer->passes, team, time, pixel_count, err);
 }
 
 /* From the movie's start, middle and end, whichever frames are drawn, and at whatever size. */
 static bool choose_irradiance_scale(struct renderer *renderer, struct error *err) {
-    const struct movie *movie = renderer->scene->movie;
-    uint32_t side = movie->width > movie->height ? movie->width : movie->height;
-    struct image *image = image_create((SURVEY_PIXELS * movie->width + side - 1) / side,
-                                       (SURVEY_PIXELS * movie->height + side - 1) / side, err);
-    const uint32_t frames[] = {movie->frame_count, movie->frame_count / 2 + 1, 1};
+    const struct shot *shot = &renderer->scene->shot;
+    uint32_t side = shot->width > shot->height ? shot->width : shot->height;
+    struct image *image = image_create((SURVEY_PIXELS * shot->width + side - 1) / side,
+                                       (SURVEY_PIXELS * shot->height + side - 1) / side, err);
+    const uint32_t frames[] = {shot->frame_count, shot->frame_count / 2 + 1, 1};
     struct color_scale scale = {0};
     bool is_drawn = image;
     for (size_t index = 0; is_drawn && index < ARRAY_COUNT(frames); index++) {
-        is_drawn =
-            two_pass_draw(renderer->passes, movie_frame_time(movie, frames[index]), image, err);
+        struct film film = film_over(image);
+        is_drawn = two_pass_draw(renderer->passes, shot->frame_time(shot->source, frames[index]),
+                                 &film, err);
         false_color_widen(&scale, image);
     }
     image_destroy(image);
@@ -107,12 +108,14 @@ static bool choose_irradiance_scale(struct renderer *renderer, struct error *err
     return is_drawn;
 }
 
-static bool draw_irradiance(struct renderer *renderer, double time, struct image *image,
+static bool draw_irradiance(struct renderer *renderer, double time, struct film *film,
                             struct error *err) {
     if ((renderer->irradiance_scale.top == 0 && !choose_irradiance_scale(renderer, err)) ||
-        !two_pass_draw(renderer->passes, time, image, err))
+        !two_pass_draw(renderer->passes, time, film, err))
         return false;
-    false_color_apply(image, renderer->irradiance_scale);
+    false_color_apply(
+        &(struct image){.width = film->width, .height = film->height, .pixels = film_color(film)},
+        renderer->irradiance_scale);
     return true;
 }
 
@@ -120,19 +123,19 @@ static struct path_tracer path_tracer(struct renderer *renderer) {
     return (struct path_tracer){renderer->scene, &renderer->statistics, renderer->options};
 }
 
-bool renderer_draw(struct renderer *renderer, double time, struct image *image, struct error *err) {
+bool renderer_draw(struct renderer *renderer, double time, struct film *film, struct error *err) {
     if (renderer->options.show == SHOW_IRRADIANCE)
-        return draw_irradiance(renderer, time, image, err);
+        return draw_irradiance(renderer, time, film, err);
     if (renderer->passes)
-        return two_pass_draw(renderer->passes, time, image, err);
+        return two_pass_draw(renderer->passes, time, film, err);
     enum level level = renderer->options.level;
     struct path_tracer tracer = path_tracer(renderer);
     double start = statistics_clock();
     bool is_drawn =
         level == LEVEL_PATH
-            ? path_draw(&tracer, time, image, err)
+            ? path_draw(&tracer, time, film, err)
             : preview_draw(renderer->scene, time, level == LEVEL_WIRE ? PREVIEW_WIRE : PREVIEW_FLAT,
-                           image, &renderer->statistics, err);
+                           film, &renderer->statistics, err);
     renderer->statistics.seconds[STAGE_PIXELS] += statistics_clock() - start;
     return is_drawn;
 }

@@ -285,10 +285,10 @@ static struct verdict judge_camera(const struct scene *scene, const struct affin
         return (struct verdict){SEES_DARK, (uint32_t)(enclosure - scene->instances)};
     for (uint32_t index = 0; index < scene->instance_count; index++)
         if (may_be_in_view(&scene->instances[index], camera,
-                           (float)scene->movie->width / (float)scene->movie->height))
+                           (float)scene->shot.width / (float)scene->shot.height))
             return (struct verdict){SOUND, 0};
     return (struct verdict){
-        scene->instance_count == 0 && scene->movie->sky_map ? SOUND : SEES_NOTHING, 0};
+        scene->instance_count == 0 && scene->shot.sky_map ? SOUND : SEES_NOTHING, 0};
 }
 
 static void update(struct verdict *verdict, struct verdict latest) {
@@ -297,8 +297,8 @@ static void update(struct verdict *verdict, struct verdict latest) {
 }
 
 /* The last verdict is that of a bookmark's view. */
-static void judge_frame(const struct scene *scene, double time, struct verdict *verdicts) {
-    const struct movie *movie = scene->movie;
+static void judge_frame(const struct movie *movie, const struct scene *scene, double time,
+                        struct verdict *verdicts) {
     const char *camera_name = movie_pose_camera(movie, time).name;
     struct affine camera = scene_camera(scene, time);
     const struct point_light *light = scene->point_lights;
@@ -324,8 +324,8 @@ static void warn(const struct scene *scene, const struct movie_object *object,
     struct place place = {object->file, object->line};
     const char *name = object->name,
                *other = scene->instance_count
-                            ? scene->movie
-                                  ->objects[scene->instances[verdict.instance_index].object_index]
+                            ? shot_object(&scene->shot,
+                                          scene->instances[verdict.instance_index].object_index)
                                   .name
                             : "";
     const char *advice = object->kind == OBJECT_POINT
@@ -360,7 +360,7 @@ bool mistakes_find(const struct movie *movie, struct messages *messages, struct 
     struct verdict *verdicts = array_create((size_t)movie->object_count + 1, sizeof *verdicts);
     if (!verdicts)
         return error_out_of_memory(err);
-    struct scene *scene = scene_create(movie, err);
+    struct scene *scene = scene_create(movie_shot(movie), err);
     bool is_done = scene;
     uint32_t count =
         movie->frame_count < FRAME_SAMPLE_COUNT ? movie->frame_count : FRAME_SAMPLE_COUNT;
@@ -369,7 +369,7 @@ bool mistakes_find(const struct movie *movie, struct messages *messages, struct 
             movie_frame_time(movie, index ? 1 + (movie->frame_count - 1) * index / (count - 1) : 1);
         is_done = scene_set_time(scene, time, err);
         if (is_done)
-            judge_frame(scene, time, verdicts);
+            judge_frame(movie, scene, time, verdicts);
     }
     for (uint32_t index = 0; is_done && index <= movie->object_count; index++)
         warn(scene, index < movie->object_count ? &movie->objects[index] : &movie->view,

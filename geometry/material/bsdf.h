@@ -1,8 +1,18 @@
 /* A material, split into the shares of light that take each way. */
 #ifndef GEOMETRY_MATERIAL_BSDF_H
 #define GEOMETRY_MATERIAL_BSDF_H
-#include "geometry/scene/beam.h"
-#include "geometry/scene/texturing.h"
+#include "geometry/material/material.h"
+
+/* What differs from spot to spot. */
+enum variation {
+    VARIES_COLOR = 1, /* by a map; vertex colours do not count */
+    VARIES_ALPHA = 2,
+    VARIES_MIRROR = 4, /* or roughness */
+    VARIES_EMISSION = 8,
+    VARIES_NORMAL = 16
+};
+
+struct posed_beam;
 
 struct bsdf {
     const struct bsdf *plain; /* the instance's own BSDF, of which this may be a textured copy */
@@ -46,6 +56,12 @@ static inline float bsdf_index_ratio(const struct bsdf *bsdf, bool is_back) {
 static inline float refracted_cosine(float cosine, float index_ratio) {
     float square = 1 - (1 - cosine * cosine) / (index_ratio * index_ratio);
     return square > 0 ? sqrtf(square) : -1;
+}
+
+/* Snell's law, for a ray that meets the facet with this cosine and is not totally reflected. */
+static inline vec3 refract(vec3 direction, vec3 facet, float cosine, float index_ratio) {
+    return vec3_add_scaled(vec3_scale(direction, 1 / index_ratio), facet,
+                           cosine / index_ratio - refracted_cosine(cosine, index_ratio));
 }
 
 static inline vec3 bsdf_emission(const struct bsdf *bsdf, bool is_back) {

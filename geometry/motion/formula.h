@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "geometry/base/error.h"
-#include "geometry/motion/interval.h"
+#include "geometry/base/interval.h"
 
 enum operation {
     OPERATION_TIME,

@@ -1,7 +1,7 @@
 /* Times, with the rounding that they may carry. */
 #ifndef GEOMETRY_MOTION_MOMENT_H
 #define GEOMETRY_MOTION_MOMENT_H
-#include "geometry/motion/interval.h"
+#include "geometry/base/interval.h"
 
 /* The largest coordinate, angle, time or light. A product of three still fits a float. */
 #define MOTION_MAX_VALUE 1e12

@@ -72,3 +72,55 @@ struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_
     layering_pose(&motion->layering, own.time, &pose.layers);
     return pose;
 }
+
+static struct shot_object object_of(const void *source, uint32_t index) {
+    const struct movie *movie = source;
+    const struct movie_object *object = &movie->objects[index];
+    return (struct shot_object){object->name,
+                                {object->file, object->line},
+                                object->kind,
+                                object->mesh_index,
+                                object->changes};
+}
+
+static double frame_time_of(const void *movie, uint32_t frame) {
+    return movie_frame_time(movie, frame);
+}
+
+static struct object_pose object_pose_of(const void *movie, uint32_t index, double time) {
+    return movie_pose_object(movie, index, time);
+}
+
+static struct camera_pose camera_pose_of(const void *movie, double time) {
+    return movie_pose_camera(movie, time);
+}
+
+static struct atmosphere atmosphere_of(const void *movie, double time) {
+    return movie_atmosphere(movie, time);
+}
+
+static struct interval shutter_of(const void *movie, double time) {
+    return movie_shutter_interval(movie, time);
+}
+
+struct shot movie_shot(const struct movie *movie) {
+    return (struct shot){.path = movie->path,
+                         .frame_count = movie->frame_count,
+                         .width = movie->width,
+                         .height = movie->height,
+                         .object_count = movie->object_count,
+                         .mesh_count = movie->mesh_count,
+                         .meshes = movie->meshes,
+                         .sky_map = movie->sky_map,
+                         .has_shutter = movie->shutter > 0,
+                         .has_changing_sky = movie->has_changing_sky,
+                         .has_default_light = movie->has_default_light,
+                         .is_seen_y_up = movie->is_seen_y_up,
+                         .source = movie,
+                         .object = object_of,
+                         .frame_time = frame_time_of,
+                         .pose_object = object_pose_of,
+                         .pose_camera = camera_pose_of,
+                         .atmosphere = atmosphere_of,
+                         .shutter = shutter_of};
+}

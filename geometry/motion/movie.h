@@ -5,24 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "geometry/base/transform.h"
-#include "geometry/mesh/mesh.h"
-#include "geometry/motion/interval.h"
-#include "geometry/texture/layer.h"
+#include "geometry/scene/shot.h"
 
 #define MOVIE_SUN_DEGREES 0.53 /* the width of a sun that has no `size` */
 enum { MOVIE_MAX_SUN_DEGREES = 180 };
-
-enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
-
-/* What may differ between two times of the movie. A flag that is not set is a guarantee that the
- * values are the same to the bit at all times from start_time to end_time. */
-enum object_change {
-    CHANGE_PLACEMENT = 1, /* transform or presence */
-    CHANGE_OPTICS = 2,    /* alpha, mirror, rough, glass and its tint, translucent, filter */
-    CHANGE_COLOR = 4,
-    CHANGE_LIGHT = 8 /* strength or beam, and the turning of a spot */
-};
 
 struct object_motion; /* the object's keys and attributes */
 struct camera_plan;   /* which camera is used when */
@@ -75,52 +61,6 @@ struct movie {
     struct pool *pool;
 };
 
-/* What an object lays over its mesh's materials. A negative number leaves the mesh's own. */
-struct look {
-    float color[4]; /* R G B alpha */
-    vec3 light;     /* with its intensity applied */
-    vec3 mirror, filter;
-    bool is_unlit;
-    float rough, glass_index, translucent;
-    /* How much of the mesh's own colour shows through `color` on the way to or from a -1. Always 0
-     * for a mesh of one colour, where `color` is the finished blend. */
-    float own_color_share[4];
-};
-
-/* How an object's light departs from the plain physical one. */
-struct beam {
-    float limit;        /* the distance at which it ends; INFINITY by default */
-    float fade;         /* the exponent of distance; 2 by default */
-    float spot_degrees; /* the half angle of its cone about +Z; 180 by default */
-    float edge_degrees; /* of the soft rim inside the cone */
-};
-
-/* What the movie's own statements say at one time. */
-struct atmosphere {
-    vec3 sky;                /* radiance, or with a map the factor on it */
-    float sky_angle_degrees; /* of the map, anticlockwise about Z */
-    vec3 fog_color;
-    float fog_density;
-    float exposure_stops;
-};
-
-struct object_pose {
-    bool visible;
-    bool at_infinity;          /* a point with W = 0: the translation is its direction */
-    double sun_width_degrees;  /* of a point at infinity */
-    struct transform to_world; /* from the file's coordinates; finite, but it may be singular */
-    struct look look;
-    struct beam beam;
-    struct layers layers;
-};
-
-struct camera_pose {
-    const char *name;                        /* borrowed from the movie, or static */
-    double position[3], direction[3], up[3]; /* the last two are unit and perpendicular */
-    double lens_degrees;                     /* vertical */
-    double focus_distance, aperture_radius;  /* both 0 for a pinhole */
-};
-
 void movie_destroy(struct movie *movie); /* accepts NULL */
 /* Frames count from 1. */
 double movie_frame_time(const struct movie *movie, uint32_t frame);
@@ -131,5 +71,6 @@ struct atmosphere movie_atmosphere(const struct movie *movie, double time);
 /* When the shutter is open for a frame at `time`: within the span, and within the shot that holds
  * `time`. Both ends may be asked about. Without a shutter it is that one instant. */
 struct interval movie_shutter_interval(const struct movie *movie, double time);
-struct material look_apply(const struct look *look, struct material material);
+/* The movie as the renderer takes it. Borrows the movie. */
+struct shot movie_shot(const struct movie *movie);
 #endif

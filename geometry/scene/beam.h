@@ -1,7 +1,7 @@
 /* What `spot`, `limit` and `fade` do to a light, at one time. */
 #ifndef GEOMETRY_SCENE_BEAM_H
 #define GEOMETRY_SCENE_BEAM_H
-#include "geometry/motion/movie.h"
+#include "geometry/scene/pose.h"
 
 struct posed_beam {
     bool is_shaped; /* if not, the light is the plain physical one */

@@ -4,7 +4,9 @@
 #define GEOMETRY_SCENE_INSTANCE_H
 #include "geometry/base/affine.h"
 #include "geometry/material/bsdf.h"
-#include "geometry/motion/movie.h"
+#include "geometry/scene/beam.h"
+#include "geometry/scene/shot.h"
+#include "geometry/scene/texturing.h"
 
 enum { SWEEP_STEP_COUNT = 16 };
 

@@ -86,8 +86,7 @@ static bool bend(const struct surface *surface, struct passage *passage) {
     float step =
         vec3_dot(vec3_subtract(surface->position, passage->point), surface->normal) / descent;
     passage->point = vec3_add_scaled(passage->point, passage->heading, step);
-    passage->heading = vec3_add_scaled(vec3_scale(passage->heading, 1 / ratio),
-                                       surface->shading_normal, cosine / ratio - beyond);
+    passage->heading = refract(passage->heading, surface->shading_normal, cosine, ratio);
     passage->glass_depth += surface->is_back && passage->has_entered ? step : 0;
     passage->gain *= ratio * ratio;
     passage->has_entered = !surface->is_back;
@@ -131,35 +130,41 @@ static float unbent_factor(const struct packet *start, int lane, const struct pa
            rays_unbent_share(offset, passage->heading, passage->glass_depth, passage->bend_limit);
 }
 
+struct passages {
+    const struct scene *scene;
+    vec3 *passed;
+    struct passage lanes[PACKET_SIZE];
+};
+
+static bool visit_layer(void *context, struct packet *packet, int lane, int depth) {
+    struct passages *passages = context;
+    if (packet->instance[lane] == NO_INSTANCE)
+        return false;
+    vec3 *passed = &passages->passed[lane];
+    *passed = depth < MOST_LAYERS ? vec3_multiply(*passed, pass_layer(passages->scene, packet, lane,
+                                                                      &passages->lanes[lane]))
+                                  : vec3_all(0);
+    return vec3_largest(*passed) > 0;
+}
+
 static void pass_through_layers(const struct scene *scene, const struct packet *first_hits,
                                 const float reach[PACKET_SIZE], vec3 passed[PACKET_SIZE]) {
     struct packet packet = *first_hits;
-    struct passage passages[PACKET_SIZE];
+    struct passages passages; /* each field is set here */
+    passages.scene = scene;
+    passages.passed = passed;
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        passages[lane] =
+        passages.lanes[lane] =
             (struct passage){.reach = reach[lane],
                              .taper = packet.shadow_width / float_max(reach[lane], 1e-12f),
                              .gain = 1,
                              .point = packet_origin(&packet, lane),
                              .heading = packet_direction(&packet, lane)};
-    for (int layer = 0; packet_active_lanes(&packet); layer++) {
-        for (unsigned rest = packet_active_lanes(&packet); rest; rest &= rest - 1) {
-            int lane = __builtin_ctz(rest);
-            bool has_hit = packet.instance[lane] != NO_INSTANCE;
-            if (has_hit)
-                passed[lane] = layer < MOST_LAYERS
-                                   ? vec3_multiply(passed[lane], pass_layer(scene, &packet, lane,
-                                                                            &passages[lane]))
-                                   : vec3_all(0);
-            if (!has_hit || vec3_largest(passed[lane]) <= 0)
-                packet.distance[lane] = -1;
-        }
-        rays_intersect(scene, &packet);
-    }
+    rays_follow(scene, &packet, visit_layer, &passages);
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        if (passages[lane].bend_limit > 0)
+        if (passages.lanes[lane].bend_limit > 0)
             passed[lane] =
-                vec3_scale(passed[lane], unbent_factor(first_hits, lane, &passages[lane]));
+                vec3_scale(passed[lane], unbent_factor(first_hits, lane, &passages.lanes[lane]));
 }
 
 static void transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
@@ -185,12 +190,12 @@ static void transmit(const struct scene *scene, struct packet *packet, bool want
         pass_through_layers(scene, packet, reach, passed);
 }
 
-bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface) {
+const struct mirror *rays_mirror_at(const struct scene *scene, const struct surface *surface) {
     for (uint32_t index = 0; index < scene->mirrors.count; index++)
         if (mirror_holds(&scene->mirrors.items[index], surface->bsdf->plain, surface->position,
                          surface->normal))
-            return true;
-    return false;
+            return &scene->mirrors.items[index];
+    return NULL;
 }
 
 /* Ends each ray just before the mirror's plane. Those that find no mirror there go idle. */

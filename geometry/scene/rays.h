@@ -8,6 +8,27 @@ void rays_intersect(const struct scene *scene, struct packet *packet);
 void rays_intersect_still(const struct scene *scene, struct packet *packet);
 /* Shortens the rays that meet a moving instance first. Returns the lanes that came near one. */
 unsigned rays_intersect_moving(const struct scene *scene, struct packet *packet);
+/* Deals with one lane's hit or miss, after `depth` earlier ones. True if it has aimed the lane on.
+ */
+typedef bool ray_visitor(void *context, struct packet *packet, int lane, int depth);
+
+/* The one loop that follows rays from surface to surface. The packet comes traced, and ends idle.
+ * Returns the rays that it cast. It is inline so that the visitor is too. */
+static inline uint64_t rays_follow(const struct scene *scene, struct packet *packet,
+                                   ray_visitor *visit, void *context) {
+    uint64_t ray_count = 0;
+    unsigned lanes = packet_active_lanes(packet);
+    for (int depth = 0; lanes; depth++) {
+        for (; lanes; lanes &= lanes - 1)
+            if (!visit(context, packet, __builtin_ctz(lanes), depth))
+                packet->distance[__builtin_ctz(lanes)] = -1;
+        lanes = packet_active_lanes(packet);
+        ray_count += (uint64_t)__builtin_popcount(lanes);
+        rays_intersect(scene, packet);
+    }
+    return ray_count;
+}
+
 /* The share of light that passes along each ray. If `wants_distance`, the packet ends with the
  * first hit of each ray that is dimmed; otherwise its hits mean nothing.
  * Rays with a `mirror` aim at images in it: each must meet the mirror, and goes on from it. The
@@ -19,7 +40,8 @@ void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mir
                              struct packet *packet, bool wants_distance, float passed[PACKET_SIZE]);
 void rays_transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
                    float passed[PACKET_SIZE]);
-bool rays_is_on_mirror(const struct scene *scene, const struct surface *surface);
+/* The flat mirror that holds the point, or NULL. */
+const struct mirror *rays_mirror_at(const struct scene *scene, const struct surface *surface);
 
 /* A packet's limit, as it holds for glass at this surface: a small lens still focuses. */
 static inline float rays_bend_limit(const struct scene *scene, const struct surface *surface,

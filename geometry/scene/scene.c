@@ -23,7 +23,7 @@ vec3 scene_from_world(const struct scene *scene, const double point[3]) {
 }
 
 struct affine scene_camera(const struct scene *scene, double time) {
-    struct camera_pose pose = movie_pose_camera(scene->movie, time);
+    struct camera_pose pose = scene->shot.pose_camera(scene->shot.source, time);
     float half_height = (float)tan(pose.lens_degrees * PI / 360);
     vec3 ahead = vec3_from_doubles(pose.direction), up = vec3_from_doubles(pose.up);
     return (struct affine){
@@ -47,10 +47,10 @@ static struct point_light pose_point_light(const struct scene *scene,
 static unsigned pose_point_lights(struct scene *scene, double time) {
     unsigned changes = 0;
     struct point_light *light = scene->point_lights;
-    for (uint32_t index = 0; index < scene->movie->object_count; index++) {
-        if (scene->movie->objects[index].kind != OBJECT_POINT)
+    for (uint32_t index = 0; index < scene->shot.object_count; index++) {
+        if (shot_object(&scene->shot, index).kind != OBJECT_POINT)
             continue;
-        struct object_pose pose = movie_pose_object(scene->movie, index, time);
+        struct object_pose pose = scene->shot.pose_object(scene->shot.source, index, time);
         struct point_light posed = pose_point_light(scene, &pose);
         bool same_place = vec3_equal(posed.position, light->position) &&
                           posed.is_sun == light->is_sun && beam_equal(&posed.beam, &light->beam) &&
@@ -65,10 +65,10 @@ static unsigned pose_point_lights(struct scene *scene, double time) {
 
 /* The suns of the sky's map are the last of the point lights. */
 static unsigned pose_sky(struct scene *scene, double time) {
-    struct atmosphere atmosphere = movie_atmosphere(scene->movie, time);
+    struct atmosphere atmosphere = scene->shot.atmosphere(scene->shot.source, time);
     scene->fog_color = atmosphere.fog_color;
     scene->fog_density = atmosphere.fog_density;
-    if (scene->movie->has_default_light)
+    if (scene->shot.has_default_light)
         atmosphere.sky = default_sky;
     if (!sky_set_pose(&scene->dome, &atmosphere))
         return 0;
@@ -89,9 +89,10 @@ static unsigned pose_instances(struct scene *scene, double time, bool is_first) 
 #pragma omp parallel for reduction(| : changes) if (scene->instance_count > 64)
     for (uint32_t index = 0; index < scene->instance_count; index++) {
         struct instance *instance = &scene->instances[index];
-        if (!is_first && !scene->movie->objects[instance->object_index].changes)
+        if (!is_first && !shot_object(&scene->shot, instance->object_index).changes)
             continue;
-        struct object_pose pose = movie_pose_object(scene->movie, instance->object_index, time);
+        struct object_pose pose =
+            scene->shot.pose_object(scene->shot.source, instance->object_index, time);
         changes |= instance_set_pose(instance, &pose, scene->origin);
     }
     return changes;
@@ -103,11 +104,11 @@ static bool survey_instances(struct scene *scene, struct error *err) {
         const struct instance *instance = &scene->instances[index];
         if (!instance->is_visible)
             continue;
-        const struct movie_object *object = &scene->movie->objects[instance->object_index];
+        struct shot_object object = shot_object(&scene->shot, instance->object_index);
         if (!(vec3_length(instance->center) + instance->radius < FARTHEST_COORDINATE))
-            return error_set(err, ERROR_INPUT, (struct place){scene->movie->path, object->line},
+            return error_set(err, ERROR_INPUT, object.place,
                              "'%s' reaches more than %g units from where the camera starts",
-                             object->name, (double)FARTHEST_COORDINATE);
+                             object.name, (double)FARTHEST_COORDINATE);
         for (uint32_t material = 0; material < instance->mesh->material_count; material++) {
             const struct bsdf *bsdf = &instance->bsdfs[material];
             scene->has_specular |= bsdf->is_specular;
@@ -121,11 +122,11 @@ static bool survey_instances(struct scene *scene, struct error *err) {
 }
 
 static bool add_instance(struct scene *scene, uint32_t object_index) {
-    const struct movie_object *object = &scene->movie->objects[object_index];
-    const struct mesh *mesh = scene->movie->meshes[object->mesh_index];
+    uint32_t mesh_index = shot_object(&scene->shot, object_index).mesh_index;
+    const struct mesh *mesh = scene->shot.meshes[mesh_index];
     struct instance instance = {.mesh = mesh,
                                 .object_index = object_index,
-                                .mesh_index = object->mesh_index,
+                                .mesh_index = mesh_index,
                                 .bsdfs = array_create(mesh->material_count, sizeof(struct bsdf)),
                                 .materials =
                                     array_create(mesh->material_count, sizeof(struct material))};
@@ -135,7 +136,7 @@ static bool add_instance(struct scene *scene, uint32_t object_index) {
 
 /* Maps can cut a surface out or tint its mirror, so there a change of colour may also turn rays. */
 static bool turns_rays(const struct scene *scene, const struct instance *instance) {
-    unsigned changes = scene->movie->objects[instance->object_index].changes;
+    unsigned changes = shot_object(&scene->shot, instance->object_index).changes;
     for (uint32_t index = 0; changes & CHANGE_COLOR && index < instance->mesh->material_count;
          index++)
         if (instance->bsdfs[index].variations && instance->bsdfs[index].is_specular)
@@ -150,7 +151,7 @@ static bool find_moving_instances(struct scene *scene) {
         if (!instance->is_moving)
             continue;
         scene->moving_instances[scene->moving_count++] = index;
-        if (scene->movie->shutter <= 0)
+        if (!scene->shot.has_shutter)
             continue;
         instance->sweep = array_create(SWEEP_STEP_COUNT + 1, sizeof *instance->sweep);
         if (!instance->sweep)
@@ -161,28 +162,29 @@ static bool find_moving_instances(struct scene *scene) {
 
 /* Returns CHANGE_PLACEMENT if the sweeps differ from before. */
 static unsigned pose_sweeps(struct scene *scene, double time) {
-    return scene->movie->shutter > 0 && sweep_set_time(scene, time) ? CHANGE_PLACEMENT : 0;
+    return scene->shot.has_shutter && sweep_set_time(scene, time) ? CHANGE_PLACEMENT : 0;
 }
 
 static bool add_objects(struct scene *scene) {
-    const struct movie *movie = scene->movie;
-    scene->instances = array_create(movie->object_count, sizeof *scene->instances);
-    scene->moving_instances = array_create(movie->object_count, sizeof *scene->moving_instances);
+
+    scene->instances = array_create(scene->shot.object_count, sizeof *scene->instances);
+    scene->moving_instances =
+        array_create(scene->shot.object_count, sizeof *scene->moving_instances);
     scene->point_lights =
-        array_create(movie->object_count + 1 + MOST_SKY_SUNS, sizeof *scene->point_lights);
+        array_create(scene->shot.object_count + 1 + MOST_SKY_SUNS, sizeof *scene->point_lights);
     if (!scene->instances || !scene->moving_instances || !scene->point_lights ||
-        !sky_build(&scene->dome, movie->sky_map))
+        !sky_build(&scene->dome, scene->shot.sky_map))
         return false;
-    for (uint32_t index = 0; index < movie->object_count; index++) {
-        scene->point_light_count += movie->objects[index].kind == OBJECT_POINT;
-        if (movie->objects[index].kind == OBJECT_SURFACE && !add_instance(scene, index))
+    for (uint32_t index = 0; index < scene->shot.object_count; index++) {
+        scene->point_light_count += shot_object(&scene->shot, index).kind == OBJECT_POINT;
+        if (shot_object(&scene->shot, index).kind == OBJECT_SURFACE && !add_instance(scene, index))
             return false;
     }
     scene->point_light_count += scene->dome.suns.count;
     vec3 sun = default_sun_direction;
-    if (movie->has_default_light)
+    if (scene->shot.has_default_light)
         scene->point_lights[scene->point_light_count++] = (struct point_light){
-            .position = movie->is_seen_y_up ? vec3_make(sun.x, sun.z, -sun.y) : sun,
+            .position = scene->shot.is_seen_y_up ? vec3_make(sun.x, sun.z, -sun.y) : sun,
             .strength = default_sun,
             .is_sun = true,
             .half_angle_radians = DEFAULT_SUN_HALF_ANGLE_RADIANS};
@@ -190,31 +192,32 @@ static bool add_objects(struct scene *scene) {
 }
 
 static bool fill_scene(struct scene *scene, struct error *err) {
-    const struct movie *movie = scene->movie;
+    double start = scene->shot.frame_time(scene->shot.source, 1);
     if (!add_objects(scene))
         return error_out_of_memory(err);
-    struct camera_pose camera = movie_pose_camera(movie, movie->start_time);
+    struct camera_pose camera = scene->shot.pose_camera(scene->shot.source, start);
     for (int axis = 0; axis < 3; axis++)
         scene->origin[axis] = camera.position[axis];
-    pose_instances(scene, movie->start_time, true);
-    pose_point_lights(scene, movie->start_time);
-    pose_sky(scene, movie->start_time);
+    pose_instances(scene, start, true);
+    pose_point_lights(scene, start);
+    pose_sky(scene, start);
     if (!find_moving_instances(scene))
         return error_out_of_memory(err);
-    pose_sweeps(scene, movie->start_time);
+    pose_sweeps(scene, start);
     if (!survey_instances(scene, err))
         return false;
-    scene->tracer = tracer_create(scene->instances, scene->instance_count, movie->mesh_count, err);
+    scene->tracer =
+        tracer_create(scene->instances, scene->instance_count, scene->shot.mesh_count, err);
     return scene->tracer;
 }
 
-struct scene *scene_create(const struct movie *movie, struct error *err) {
+struct scene *scene_create(struct shot shot, struct error *err) {
     struct scene *scene = array_create(1, sizeof *scene);
     if (!scene) {
         error_out_of_memory(err);
         return NULL;
     }
-    *scene = (struct scene){.movie = movie, .shape_version = 1, .light_version = 1};
+    *scene = (struct scene){.shot = shot, .shape_version = 1, .light_version = 1};
     if (fill_scene(scene, err))
         return scene;
     scene_destroy(scene);
@@ -242,7 +245,7 @@ bool scene_set_time(struct scene *scene, double time, struct error *err) {
         pose_instances(scene, time, false) | pose_point_lights(scene, time) | pose_sky(scene, time);
     changes |= pose_sweeps(scene, time);
     if (!(vec3_length(scene_camera(scene, time).translation) < FARTHEST_COORDINATE))
-        return error_set(err, ERROR_INPUT, (struct place){scene->movie->path, 0},
+        return error_set(err, ERROR_INPUT, (struct place){scene->shot.path, 0},
                          "the camera goes more than %g units from where it starts",
                          (double)FARTHEST_COORDINATE);
     scene->light_version += changes != 0;

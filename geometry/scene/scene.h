@@ -1,4 +1,4 @@
-/* The movie at one time, ready for rays. Any thread may read it, except during scene_set_time. */
+/* The shot at one time, ready for rays. Any thread may read it, except during scene_set_time. */
 #ifndef GEOMETRY_SCENE_SCENE_H
 #define GEOMETRY_SCENE_SCENE_H
 #include "geometry/scene/mirrors.h"
@@ -18,7 +18,7 @@ struct point_light {
 };
 
 struct scene {
-    const struct movie *movie;
+    struct shot shot;
     double origin[3]; /* in world space: near the camera, where single precision is finest */
     vec3 sky;         /* the mean radiance, suns aside */
     struct sky dome;
@@ -36,8 +36,8 @@ struct scene {
     struct tracer *tracer;
 };
 
-/* Borrows the movie and shows its start. On failure fills err and returns NULL. */
-struct scene *scene_create(const struct movie *movie, struct error *err);
+/* Shows the first frame. On failure fills err and returns NULL. */
+struct scene *scene_create(struct shot shot, struct error *err);
 void scene_destroy(struct scene *scene); /* accepts NULL */
 bool scene_set_time(struct scene *scene, double time, struct error *err);
 vec3 scene_from_world(const struct scene *scene, const double point[3]);

@@ -4,7 +4,7 @@
  * a few suns, which shadow rays find, and hemicubes see the rest as the cells of a cube. */
 #ifndef GEOMETRY_SCENE_SKY_H
 #define GEOMETRY_SCENE_SKY_H
-#include "geometry/motion/movie.h"
+#include "geometry/scene/pose.h"
 #include "geometry/scene/sky_suns.h"
 
 enum { SKY_CELLS_ALONG = 16, SKY_CELL_COUNT = 6 * SKY_CELLS_ALONG * SKY_CELLS_ALONG };

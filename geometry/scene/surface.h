@@ -1,6 +1,7 @@
 /* The surface at a ray's hit. */
 #ifndef GEOMETRY_SCENE_SURFACE_H
 #define GEOMETRY_SCENE_SURFACE_H
+#include "geometry/material/lobes.h"
 #include "geometry/scene/scene.h"
 
 /* The normals are unit and point to the side that the ray came from. */
@@ -37,6 +38,12 @@ static inline void surface_texture(const struct scene *scene, struct surface *su
                                    vec3 direction, float width, struct bsdf *textured) {
     if (surface->bsdf->variations)
         surface_apply_maps(scene, surface, direction, width, textured);
+}
+
+static inline struct incidence surface_incidence(const struct surface *surface, vec3 direction) {
+    return (struct incidence){surface->bsdf,         direction,
+                              surface->normal,       surface->shading_normal,
+                              surface->vertex_color, surface->is_back};
 }
 
 /* Where a ray that leaves in `direction` starts. */

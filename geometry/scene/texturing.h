@@ -1,6 +1,7 @@
 /* A material at one spot of a mesh, with its maps applied. */
 #ifndef GEOMETRY_SCENE_TEXTURING_H
 #define GEOMETRY_SCENE_TEXTURING_H
+#include "geometry/material/bsdf.h"
 #include "geometry/mesh/mesh.h"
 #include "geometry/texture/layer.h"
 
@@ -14,15 +15,6 @@ struct mesh_point {
     uint32_t triangle;
     float u, v;   /* the weights of its second and third corners */
     vec3 axes[2]; /* in local space, the sides of the parallelogram to average over; may be zero */
-};
-
-/* What differs from spot to spot. */
-enum variation {
-    VARIES_COLOR = 1, /* by a map; vertex colours do not count */
-    VARIES_ALPHA = 2,
-    VARIES_MIRROR = 4, /* or roughness */
-    VARIES_EMISSION = 8,
-    VARIES_NORMAL = 16
 };
 
 unsigned texturing_variations(const struct texturing *texturing);

@@ -28,3 +28,11 @@ bool team_agrees(const struct team *team, bool holds) {
         team->merge(team->context, &objects, 1);
     return !objects;
 }
+
+/* They differ if some bit is set for one member and clear for another. */
+bool team_has_same(const struct team *team, uint32_t number) {
+    uint32_t bits[2] = {number, ~number};
+    if (team->count > 1)
+        team->merge(team->context, bits, sizeof bits);
+    return !(bits[0] & bits[1]);
+}

@@ -1,7 +1,7 @@
 #include "radiosity/caustics/photon_tracing.h"
 
 #include "geometry/base/array.h"
-#include "radiosity/transport/specular.h"
+#include "radiosity/transport/paths.h"
 
 /* A photon that keeps less than this at a bounce goes on only by chance, so all stay about equal.
  */
@@ -77,12 +77,12 @@ static void aim_at_lamp(struct wavefront *wavefront, int lane, uint32_t index) {
     bool is_rough = surface->bsdf->roughness > 0;
     struct lamp_choice chosen = lamps_pick_for(wavefront->plan->lamps, batch->is_sunlit,
                                                surface->position, &pairs[is_rough].u);
-    struct lamp_sample sample = lamp_sample(chosen.lamp, surface->position, pairs[is_rough]);
+    struct lamp_sample sample = lamp_sample(chosen.lamp, NULL, surface->position, pairs[is_rough]);
     if (vec3_dot(sample.direction, surface->normal) < 0)
         *surface = surface_other_side(*surface);
     float flux = sample.weight * vec3_dot(sample.direction, surface->shading_normal) * point.area /
                  chosen.chance * float_min(batch->count - (float)index, 1) / batch->count;
-    if (!(flux > 0 && flux < INFINITY && lamp_beam_factor(chosen.lamp, NULL, sample) > 0))
+    if (!(flux > 0 && flux < INFINITY && sample.beam > 0))
         return;
     wavefront->paths[lane] = (struct photon_path){
         .flux = vec3_scale(chosen.lamp->color, flux),
@@ -118,37 +118,38 @@ static void note_refraction(struct photon_path *path, const struct surface *surf
 static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool is_first) {
     struct photon_path *path = &wavefront->paths[lane];
     const struct surface *surface = &wavefront->surfaces[lane];
-    struct branch branches[BRANCH_COUNT];
+    struct lobe_sample samples[SPECULAR_LOBE_COUNT];
     wavefront->packet.distance[lane] = -1;
-    specular_branches(surface, direction, path->facet, branches);
+    struct incidence incidence = surface_incidence(surface, direction);
+    lobes_sample_specular(&incidence, path->facet, samples);
     if (is_first)
-        branches[BRANCH_THROUGH].weight = vec3_all(0);
-    enum branch_kind kind = specular_choose(branches, path->choice);
-    if (kind == BRANCH_COUNT)
+        samples[LOBE_THROUGH].weight = vec3_all(0);
+    enum lobe lobe = lobes_choose(samples, SPECULAR_LOBE_COUNT, path->choice);
+    if (lobe == LOBE_COUNT)
         return;
     path->seed = hash_combine(path->seed, 1);
     float chance =
-        is_first ? 1 : float_min(vec3_largest(branches[kind].weight) / ROULETTE_WEIGHT, 1);
+        is_first ? 1 : float_min(vec3_largest(samples[lobe].weight) / ROULETTE_WEIGHT, 1);
     if (bits_to_unit(path->seed) >= chance)
         return;
-    path->flux = vec3_scale(vec3_multiply(path->flux, branches[kind].weight), 1 / chance);
+    path->flux = vec3_scale(vec3_multiply(path->flux, samples[lobe].weight), 1 / chance);
     path->choice += path->choice < 1 - GOLDEN_STEP ? GOLDEN_STEP : GOLDEN_STEP - 1;
     path->facet = sample_sobol(0, hash_combine(path->seed, 2));
-    if (kind == BRANCH_REFRACTED)
+    if (lobe == LOBE_REFRACTION)
         note_refraction(path, surface);
     if (is_first) {
         path->line_start = surface->position;
-        path->line_direction = kind == BRANCH_REFLECTED ? branches[kind].direction : direction;
+        path->line_direction = lobe == LOBE_REFLECTION ? samples[lobe].direction : direction;
         path->bend_limit = rays_bend_limit(wavefront->scene, surface, wavefront->plan->bend_limit);
     }
-    if (kind != BRANCH_THROUGH && surface->bsdf->roughness > 0) {
+    if (lobe != LOBE_THROUGH && surface->bsdf->roughness > 0) {
         path->path = PATH_SEES_LAMPS;
         path->spread_radians += 2 * surface->bsdf->roughness;
-    } else if (kind == BRANCH_REFLECTED)
-        path->path = is_first ? specular_extend_path(wavefront->scene, PATH_STRAIGHT, surface, kind)
+    } else if (lobe == LOBE_REFLECTION)
+        path->path = is_first ? lamp_path_extend(wavefront->scene, PATH_STRAIGHT, surface, lobe)
                               : PATH_SEES_LAMPS;
-    packet_set_ray(&wavefront->packet, lane, surface_ray_origin(surface, branches[kind].direction),
-                   branches[kind].direction, RAY_FOREVER);
+    packet_set_ray(&wavefront->packet, lane, surface_ray_origin(surface, samples[lobe].direction),
+                   samples[lobe].direction, RAY_FOREVER);
 }
 
 static void launch(struct wavefront *wavefront, uint32_t first) {
@@ -255,30 +256,23 @@ static void land(struct wavefront *wavefront, int lane) {
         bounce(wavefront, lane, direction, false);
 }
 
-static void fly(struct wavefront *wavefront) {
-    struct packet *packet = &wavefront->packet;
-    unsigned lanes = packet_active_lanes(packet);
-    for (int depth = 0; lanes && depth < MOST_BOUNCES; depth++) {
-        rays_intersect(wavefront->scene, packet);
-        wavefront->batch->ray_count += (uint64_t)__builtin_popcount(lanes);
-        for (; lanes; lanes &= lanes - 1) {
-            int lane = __builtin_ctz(lanes);
-            if (wavefront->plan->keeps_legs)
-                keep_leg(wavefront, lane);
-            if (packet->instance[lane] == NO_INSTANCE)
-                packet->distance[lane] = -1;
-            else
-                land(wavefront, lane);
-        }
-        lanes = packet_active_lanes(packet);
-    }
+static bool visit_hit(void *context, struct packet *packet, int lane, int depth) {
+    struct wavefront *wavefront = context;
+    if (wavefront->plan->keeps_legs)
+        keep_leg(wavefront, lane);
+    if (packet->instance[lane] == NO_INSTANCE)
+        return false;
+    land(wavefront, lane);
+    return packet->distance[lane] >= 0 && depth + 1 < MOST_BOUNCES;
 }
 
 bool photon_batch_trace(const struct photon_plan *plan, struct batch *batch) {
     struct wavefront wavefront = {.plan = plan, .scene = plan->casters->scene, .batch = batch};
     for (uint32_t first = batch->first; first < batch->end; first += PACKET_SIZE) {
         launch(&wavefront, first);
-        fly(&wavefront);
+        rays_intersect(wavefront.scene, &wavefront.packet);
+        batch->ray_count += (uint64_t)__builtin_popcount(packet_active_lanes(&wavefront.packet));
+        batch->ray_count += rays_follow(wavefront.scene, &wavefront.packet, visit_hit, &wavefront);
     }
     return !wavefront.is_out_of_memory;
 }

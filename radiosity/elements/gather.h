@@ -2,8 +2,8 @@
  * their cells differ, so that a window or a bright spot gets the rays. */
 #ifndef RADIOSITY_ELEMENTS_GATHER_H
 #define RADIOSITY_ELEMENTS_GATHER_H
-#include "radiosity/elements/guide.h"
 #include "radiosity/lights/direct.h"
+#include "radiosity/solve/guide.h"
 
 enum { GATHER_DEEPEST_FIRST_LEVEL = 3 };
 

@@ -6,7 +6,7 @@
  * here. */
 #ifndef RADIOSITY_ELEMENTS_INTERPOLATE_H
 #define RADIOSITY_ELEMENTS_INTERPOLATE_H
-#include "radiosity/lighting.h"
+#include "radiosity/elements/state.h"
 
 struct receiver {
     const struct surface *surface;

@@ -1,7 +1,7 @@
 /* Brings each part of an element up to date, once, on the thread that first needs it. */
 #ifndef RADIOSITY_ELEMENTS_RECEIVE_H
 #define RADIOSITY_ELEMENTS_RECEIVE_H
-#include "radiosity/lighting.h"
+#include "radiosity/elements/state.h"
 
 /* Works out a part that this thread has claimed. The site comes first, and the rest need one that
  * exists. */

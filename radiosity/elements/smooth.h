@@ -3,7 +3,7 @@
  * rays. */
 #ifndef RADIOSITY_ELEMENTS_SMOOTH_H
 #define RADIOSITY_ELEMENTS_SMOOTH_H
-#include "radiosity/lighting.h"
+#include "radiosity/elements/state.h"
 
 /* The element's quick light with less noise. It works out the neighbours that it needs. */
 struct irradiance smooth_light(struct lighting_reader *reader, struct element *element);

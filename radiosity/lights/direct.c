@@ -83,16 +83,13 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
     const struct lamp *leaf = entry->lamp->shape == LAMP_CLUSTER
                                   ? lamps_pick(shadows->lamps, entry->lamp, &point.u)
                                   : entry->lamp;
-    struct lamp image;
-    if (entry->mirror)
-        image = lamp_image(leaf, entry->mirror);
-    struct lamp_sample sample = lamp_sample(entry->mirror ? &image : leaf, origin, point);
+    struct lamp_sample sample = lamp_sample(leaf, entry->mirror, origin, point);
     float weight = sample.weight * vec3_dot(sample.direction, query->normal);
     if (!(weight > 0))
         return;
     weight *= leaf == entry->lamp ? 1 : entry->lamp->power / leaf->power;
     /* A beam dims a ray just as a shadow does. */
-    float beam = lamp_beam_factor(leaf, entry->mirror, sample);
+    float beam = sample.beam;
     struct tally *tally = &shadows->tallies[entry_index];
     tally->weight += weight;
     tally->least_beam = float_min(tally->least_beam, beam);

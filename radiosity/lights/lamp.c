@@ -120,7 +120,7 @@ static vec3 cluster_light_vector(const struct lamp *lamp, vec3 direction, float 
 }
 
 /* Exact on the disc's axis. */
-static vec3 virtual_light_light_vector(const struct lamp *lamp, vec3 toward, vec3 normal) {
+static vec3 disc_light_vector(const struct lamp *lamp, vec3 toward, vec3 normal) {
     vec3 direction = vec3_normalize(toward);
     float facing = float_max(-vec3_dot(direction, lamp->axis), 0);
     return round_light_vector(
@@ -136,7 +136,7 @@ vec3 lamp_light_vector(const struct lamp *lamp, vec3 position, vec3 normal) {
     vec3 toward = vec3_subtract(lamp->center, position);
     float distance = vec3_length(toward);
     if (lamp->shape == LAMP_VIRTUAL)
-        return virtual_light_light_vector(lamp, toward, normal);
+        return disc_light_vector(lamp, toward, normal);
     if (lamp->shape != LAMP_CLUSTER && distance <= lamp->radius)
         return vec3_all(0);
     vec3 direction = distance > 0 ? vec3_scale(toward, 1 / distance) : normal;
@@ -165,31 +165,44 @@ static struct lamp_sample sample_flat(const struct lamp *lamp, vec3 position,
     vec3 toward = vec3_add(vec3_subtract(lamp->corner, position), offset);
     float distance = float_max(vec3_length(toward), 1e-12f), inverse = 1 / distance;
     vec3 direction = vec3_scale(toward, inverse);
-    return (struct lamp_sample){direction, distance * (1 - 1e-5f),
+    return (struct lamp_sample){.direction = direction,
+                                distance * (1 - 1e-5f),
                                 lamp->power * float_max(-vec3_dot(direction, lamp->axis), 0) *
                                     inverse * inverse};
 }
 
-struct lamp_sample lamp_sample(const struct lamp *lamp, vec3 position, struct square_point point) {
+static struct lamp_sample sample_shape(const struct lamp *lamp, vec3 position,
+                                       struct square_point point) {
     if (lamp_is_flat(lamp))
         return sample_flat(lamp, position, point);
     if (lamp->shape == LAMP_SUN)
-        return (struct lamp_sample){sample_cone(lamp->center, lamp->radius, point), RAY_FOREVER,
-                                    lamp->power};
+        return (struct lamp_sample){
+            .direction = sample_cone(lamp->center, lamp->radius, point), RAY_FOREVER, lamp->power};
     vec3 toward = vec3_subtract(lamp->center, position);
     float distance = vec3_length(toward);
     if (lamp->shape == LAMP_VIRTUAL) {
         vec3 direction = vec3_normalize(toward);
-        return (struct lamp_sample){
-            direction, distance * (1 - 1e-5f),
-            vec3_length(virtual_light_light_vector(lamp, toward, direction))};
+        return (struct lamp_sample){.direction = direction,
+                                    distance * (1 - 1e-5f),
+                                    vec3_length(disc_light_vector(lamp, toward, direction))};
     }
     if (distance <= float_max(lamp->radius, 1e-12f))
-        return (struct lamp_sample){{{0, 0, 1}}, 0, 0};
+        return (struct lamp_sample){.direction = {{0, 0, 1}}, 0, 0};
     vec3 direction = sample_cone(vec3_scale(toward, 1 / distance), lamp->radius / distance, point);
     float along = vec3_dot(toward, direction), miss = vec3_length(vec3_cross(toward, direction));
     /* Stop a little short of the true sphere, which its mesh touches at every vertex. */
     float half_chord = sqrtf(float_max(1.01f * lamp->radius * lamp->radius - miss * miss, 0));
-    return (struct lamp_sample){direction, float_max(along * (1 - 1e-4f) - half_chord, 0),
+    return (struct lamp_sample){.direction = direction,
+                                float_max(along * (1 - 1e-4f) - half_chord, 0),
                                 lamp->power / 4 / (distance * distance)};
+}
+
+struct lamp_sample lamp_sample(const struct lamp *lamp, const struct mirror *mirror, vec3 position,
+                               struct square_point point) {
+    struct lamp image;
+    if (mirror)
+        image = lamp_image(lamp, mirror);
+    struct lamp_sample sample = sample_shape(mirror ? &image : lamp, position, point);
+    sample.beam = lamp_beam_factor(lamp, mirror, sample);
+    return sample;
 }

@@ -43,12 +43,15 @@ vec3 lamp_light_vector(const struct lamp *lamp, vec3 position, vec3 normal);
 
 struct lamp_sample {
     vec3 direction;
-    float distance;
+    float distance; /* for a shadow ray, which stops just short */
     float weight; /* in proportion to the light that comes this way, before the receiver's cosine */
+    float beam;   /* the factor on that */
 };
 
-/* Not for clusters. */
-struct lamp_sample lamp_sample(const struct lamp *lamp, vec3 position, struct square_point point);
+/* The one way to aim at a lamp, or at its image if there is a mirror. Not for clusters. */
+struct lamp_sample lamp_sample(const struct lamp *lamp, const struct mirror *mirror, vec3 position,
+                               struct square_point point);
+
 /* Its image in the mirror, or itself if that is NULL. */
 struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror);
 /* The corners of a flat lamp, in turn. Returns how many. */

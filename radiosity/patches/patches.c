@@ -42,7 +42,7 @@ static bool build_charts(struct patch_set *set, const struct cutting *cutting) {
         vec3 scale = scales[index];
         if (scale.x > 0)
             has_memory = has_memory &&
-                         charts_build(&set->mesh_charts[index], scene->movie->meshes[index],
+                         charts_build(&set->mesh_charts[index], scene->shot.meshes[index],
                                       vec3_make(size / scale.x, size / scale.y, size / scale.z));
     }
     free(scales);
@@ -132,7 +132,7 @@ static bool join_charts(struct patch_set *set, struct cutting *cutting) {
 }
 
 static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t patch_count) {
-    set->mesh_count = scene->movie->mesh_count;
+    set->mesh_count = scene->shot.mesh_count;
     set->mesh_charts = array_create(set->mesh_count, sizeof *set->mesh_charts);
     set->instance_grids = array_create(scene->instance_count, sizeof *set->instance_grids);
     struct cutting cutting = {.scene = scene};

@@ -4,43 +4,18 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
+#include "geometry/scene/plan.h"
 #include "geometry/scene/rays.h"
 #include "radiosity/patches/charts.h"
 
 enum {
-    MOST_TIME_SAMPLES = 64,
+
     VIEW_PACKET_COUNT = 2,
     VIEW_RAY_COUNT = VIEW_PACKET_COUNT * PACKET_SIZE
 };
 
 /* Away from a focus, patches grow by this share of the distance. */
 #define GROWTH 0.25f
-
-static uint32_t time_sample_count(const struct movie *movie) {
-    return movie->frame_count < MOST_TIME_SAMPLES ? movie->frame_count : MOST_TIME_SAMPLES;
-}
-
-static double sample_time(const struct movie *movie, uint32_t index) {
-    uint32_t count = time_sample_count(movie);
-    return movie_frame_time(
-        movie,
-        count < 2 ? 1 : 1 + (uint32_t)((uint64_t)index * (movie->frame_count - 1) / (count - 1)));
-}
-
-static vec3 largest_scale(const struct movie *movie, const struct instance *instance) {
-    vec3 scale = vec3_all(0);
-    for (uint32_t index = 0; index < (instance->is_moving ? time_sample_count(movie) : 1);
-         index++) {
-        struct transform map =
-            movie_pose_object(movie, instance->object_index, sample_time(movie, index)).to_world;
-        for (int axis = 0; axis < 3; axis++)
-            scale.axis[axis] =
-                float_max(scale.axis[axis], (float)hypot(hypot(map.row[0][axis], map.row[1][axis]),
-                                                         map.row[2][axis]));
-    }
-    return vec3_largest(scale) > 1e-12f ? vec3_max(scale, vec3_all(1e-6f * vec3_largest(scale)))
-                                        : vec3_all(1);
-}
 
 static double instance_area(const struct mesh *mesh, vec3 scale) {
     vec3 area_scale = vec3_make(scale.y * scale.z, scale.z * scale.x, scale.x * scale.y);
@@ -61,7 +36,7 @@ static bool measure_instances(struct sizing *sizing, const struct scene *scene,
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t index = 0; index < scene->instance_count; index++) {
         const struct instance *instance = &scene->instances[index];
-        sizing->instance_scales[index] = largest_scale(scene->movie, instance);
+        sizing->instance_scales[index] = plan_largest_scale(scene, instance);
         if (instance->is_moving || instance->is_visible)
             areas[index] = instance_area(instance->mesh, sizing->instance_scales[index]);
     }
@@ -89,12 +64,11 @@ static int compare_floats(const void *first, const void *second) {
 
 /* One patch size cannot serve a vast scene of which the camera shows a small part. What it sees
  * gets patches in proportion to the median distance in its view. */
-static bool add_view_foci(struct sizing *sizing, const struct scene *scene, double time,
+static bool add_view_foci(struct sizing *sizing, const struct scene *scene, struct affine camera,
                           float size_per_distance) {
-    struct affine camera = scene_camera(scene, time);
     if (!(vec3_length(camera.translation) < FARTHEST_COORDINATE))
         return true;
-    float aspect = (float)scene->movie->width / (float)scene->movie->height;
+    float aspect = (float)scene->shot.width / (float)scene->shot.height;
     float distances[VIEW_RAY_COUNT];
     vec3 points[VIEW_RAY_COUNT];
     size_t count = 0;
@@ -136,8 +110,8 @@ bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t pat
     sizing->patch_size = sizing->smallest_size = area > 0 ? (float)sqrt(area / patch_count) : 1;
     /* A room has about sixteen times the square of the distance that one sees across it. */
     float size_per_distance = sqrtf(16.0f / (float)patch_count);
-    for (uint32_t index = 0; index < time_sample_count(scene->movie); index++)
-        if (!add_view_foci(sizing, scene, sample_time(scene->movie, index), size_per_distance))
+    for (uint32_t index = 0; index < plan_key_count(scene); index++)
+        if (!add_view_foci(sizing, scene, plan_camera(scene, index), size_per_distance))
             return false;
     return true;
 }

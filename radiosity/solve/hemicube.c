@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/wide.h"
-#include "radiosity/transport/specular.h"
+#include "radiosity/transport/paths.h"
 
 /* A cell that carries less than this goes on only by chance, with its weight raised to match. */
 #define ROULETTE_WEIGHT 0.03f
@@ -114,77 +114,87 @@ static uint32_t first_target(const struct hemicube *hemicube, const struct packe
                                             packet_hit_point(packet, lane)));
 }
 
-static unsigned specular_lanes(const struct scene *scene, const struct packet *packet) {
-    unsigned lanes = 0;
-    for (int lane = 0; scene->has_specular && lane < PACKET_SIZE; lane++)
-        if (packet->instance[lane] != NO_INSTANCE &&
-            instance_bsdf(&scene->instances[packet->instance[lane]], packet->triangle[lane])
-                ->is_specular)
-            lanes |= 1u << lane;
-    return lanes;
+static bool is_specular_hit(const struct scene *scene, const struct packet *packet, int lane) {
+    return packet->instance[lane] != NO_INSTANCE &&
+           instance_bsdf(&scene->instances[packet->instance[lane]], packet->triangle[lane])
+               ->is_specular;
 }
 
+static bool has_specular_hit(const struct scene *scene, const struct packet *packet) {
+    for (int lane = 0; scene->has_specular && lane < PACKET_SIZE; lane++)
+        if (is_specular_hit(scene, packet, lane))
+            return true;
+    return false;
+}
+
+/* The paths that go on from a block's cells. */
 struct chains {
-    struct packet packet;
+    const struct hemicube *hemicube;
+    struct block *block;
+    uint32_t seed;
+    int depth; /* for which the seed is */
     vec3 weights[PACKET_SIZE];
     enum lamp_path paths[PACKET_SIZE];
 };
 
 /* Aims the lane onward from its hit. False if its light ends there. */
-static bool follow_lane(const struct scene *scene, struct chains *chains, int lane, uint32_t seed) {
-    struct surface surface = rays_surface(scene, &chains->packet, lane);
+static bool follow_lane(struct chains *chains, struct packet *packet, int lane) {
+    const struct scene *scene = chains->hemicube->scene;
+    uint32_t seed = chains->seed;
+    struct surface surface = rays_surface(scene, packet, lane);
     struct bsdf textured;
-    surface_texture(scene, &surface, packet_direction(&chains->packet, lane), 0, &textured);
-    struct branch branches[BRANCH_COUNT];
-    specular_branches(&surface, packet_direction(&chains->packet, lane),
-                      sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, seed), branches);
-    enum branch_kind kind =
-        specular_choose(branches, bits_to_unit(((uint32_t)lane + seed) * 0x9e3779b9u));
-    if (kind == BRANCH_COUNT)
+    surface_texture(scene, &surface, packet_direction(packet, lane), 0, &textured);
+    struct lobe_sample samples[SPECULAR_LOBE_COUNT];
+    struct incidence incidence = surface_incidence(&surface, packet_direction(packet, lane));
+    lobes_sample_specular(&incidence, sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, seed),
+                          samples);
+    enum lobe lobe = lobes_choose(samples, SPECULAR_LOBE_COUNT,
+                                  bits_to_unit(((uint32_t)lane + seed) * 0x9e3779b9u));
+    if (lobe == LOBE_COUNT)
         return false;
-    vec3 weight = vec3_multiply(chains->weights[lane], branches[kind].weight);
+    vec3 weight = vec3_multiply(chains->weights[lane], samples[lobe].weight);
     float chance = vec3_largest(weight) / ROULETTE_WEIGHT;
     if (chance < 1 && bits_to_unit(hash_combine(seed, (uint32_t)lane)) >= chance)
         return false;
     chains->weights[lane] = vec3_scale(weight, 1 / float_min(chance, 1));
-    chains->paths[lane] = specular_extend_path(scene, chains->paths[lane], &surface, kind);
-    packet_set_ray(&chains->packet, lane, surface_ray_origin(&surface, branches[kind].direction),
-                   branches[kind].direction, RAY_FOREVER);
+    chains->paths[lane] = lamp_path_extend(scene, chains->paths[lane], &surface, lobe);
+    packet_set_ray(packet, lane, surface_ray_origin(&surface, samples[lobe].direction),
+                   samples[lobe].direction, RAY_FOREVER);
     return true;
 }
 
-static void follow_on(const struct hemicube *hemicube, unsigned lanes, uint32_t seed,
-                      struct block *block) {
-    struct chains chains = {.packet = block->packet};
+static uint32_t extension_target(const struct chains *chains, const struct packet *packet,
+                                 int lane) {
+    const struct hemicube *hemicube = chains->hemicube;
+    if (packet->instance[lane] == NO_INSTANCE)
+        return first_target(hemicube, packet, lane);
+    uint32_t patch = patch_set_find_hit(hemicube->patches, hemicube->scene, packet, lane);
+    return chains->paths[lane] == PATH_SEES_LAMPS ? target_with_lamp(hemicube->patches, patch)
+                                                  : patch;
+}
+
+static bool visit_chain(void *context, struct packet *packet, int lane, int depth) {
+    struct chains *chains = context;
+    struct block *block = chains->block;
+    if (depth > chains->depth) {
+        chains->depth = depth;
+        chains->seed = hash_combine(chains->seed, 1);
+    }
+    if (depth > 0)
+        block->extensions[block->extension_count++] = (struct extension){
+            (uint32_t)lane, extension_target(chains, packet, lane), chains->weights[lane]};
+    /* There must be room for the rest of this round's hits, and for all of the next round's. */
+    return is_specular_hit(chains->hemicube->scene, packet, lane) &&
+           block->extension_count + 2 * PACKET_SIZE <= HEMICUBE_MOST_EXTENSIONS &&
+           follow_lane(chains, packet, lane);
+}
+
+static void follow_on(const struct hemicube *hemicube, uint32_t seed, struct block *block) {
+    struct chains chains = {hemicube, block, seed, .depth = -1};
+    struct packet packet = block->packet;
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         chains.weights[lane] = vec3_all(1);
-    while (lanes && block->extension_count + PACKET_SIZE <= HEMICUBE_MOST_EXTENSIONS) {
-        seed = hash_combine(seed, 1);
-        for (int lane = 0; lane < PACKET_SIZE; lane++)
-            if (!(lanes >> lane & 1) || !follow_lane(hemicube->scene, &chains, lane, seed)) {
-                chains.packet.distance[lane] = -1;
-                chains.packet.instance[lane] = NO_INSTANCE;
-            }
-        lanes = packet_active_lanes(&chains.packet);
-        rays_intersect(hemicube->scene, &chains.packet);
-        for (; lanes; lanes &= lanes - 1) {
-            int lane = __builtin_ctz(lanes);
-            uint32_t target =
-                target_sky(hemicube->patches) +
-                sky_cell(&hemicube->scene->dome, packet_direction(&chains.packet, lane));
-            if (chains.packet.instance[lane] != NO_INSTANCE) {
-                target =
-                    patch_set_find_hit(hemicube->patches, hemicube->scene, &chains.packet, lane);
-                target = chains.paths[lane] == PATH_SEES_LAMPS
-                             ? target_with_lamp(hemicube->patches, target)
-                             : target;
-            }
-            block->extensions[block->extension_count++] =
-                (struct extension){(uint32_t)lane, target, chains.weights[lane]};
-        }
-        lanes = specular_lanes(hemicube->scene, &chains.packet);
-    }
-    *hemicube->ray_count += block->extension_count;
+    *hemicube->ray_count += rays_follow(hemicube->scene, &packet, visit_chain, &chains);
 }
 
 /* Blocks are mostly asked for in the order that they were stored. */
@@ -261,10 +271,10 @@ static void cast_at_still(const struct hemicube *hemicube, uint32_t key, struct 
     *hemicube->ray_count += PACKET_SIZE;
     for (int cell = 0; cell < PACKET_SIZE; cell++)
         block->targets[cell] = first_target(hemicube, &block->packet, cell);
-    unsigned lanes = specular_lanes(scene, &block->packet);
-    if (lanes && !scene->moving_count)
-        follow_on(hemicube, lanes, key, block);
-    if (hemicube->memo && !(lanes && scene->moving_count))
+    bool goes_on = has_specular_hit(scene, &block->packet);
+    if (goes_on && !scene->moving_count)
+        follow_on(hemicube, key, block);
+    if (hemicube->memo && !(goes_on && scene->moving_count))
         memo_add(hemicube, key, block);
 }
 
@@ -278,9 +288,8 @@ static void cast_at_moving(const struct hemicube *hemicube, uint32_t key, struct
             scene->instances[block->packet.instance[cell]].is_moving)
             block->targets[cell] = first_target(hemicube, &block->packet, cell);
     }
-    unsigned lanes = specular_lanes(scene, &block->packet);
-    if (lanes)
-        follow_on(hemicube, lanes, key, block);
+    if (has_specular_hit(scene, &block->packet))
+        follow_on(hemicube, key, block);
 }
 
 void hemicube_cast(const struct hemicube *hemicube, struct block_name name, struct block *block) {

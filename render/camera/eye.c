@@ -2,14 +2,14 @@
 
 #include "geometry/base/wide.h"
 
-struct affine eye_view(const struct affine *camera, const struct image *image, uint32_t left,
+struct affine eye_view(const struct affine *camera, const struct film *film, uint32_t left,
                        uint32_t top) {
-    float scale = 2 / (float)image->height;
+    float scale = 2 / (float)film->height;
     struct affine view = {{vec3_scale(camera->column[0], scale),
                            vec3_scale(camera->column[1], -scale), camera->column[2]},
                           camera->translation};
-    view.column[2] = affine_direction(&view, vec3_make((float)left - (float)image->width / 2,
-                                                       (float)top - (float)image->height / 2, 1));
+    view.column[2] = affine_direction(&view, vec3_make((float)left - (float)film->width / 2,
+                                                       (float)top - (float)film->height / 2, 1));
     return view;
 }
 

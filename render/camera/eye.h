@@ -3,7 +3,7 @@
 #define RENDER_CAMERA_EYE_H
 #include "geometry/base/affine.h"
 #include "geometry/scene/packet.h"
-#include "render/film/image.h"
+#include "render/film/film.h"
 
 /* Sixteen positions, in pixels. */
 struct pattern {
@@ -12,7 +12,7 @@ struct pattern {
 
 /* Maps a position in the tile, in pixels and with z = 1, to a direction. `camera` is as
  * scene_camera gives it. */
-struct affine eye_view(const struct affine *camera, const struct image *image, uint32_t left,
+struct affine eye_view(const struct affine *camera, const struct film *film, uint32_t left,
                        uint32_t top);
 void eye_aim(const struct affine *view, float left, float top, const struct pattern *pattern,
              struct packet *packet);

@@ -19,7 +19,7 @@ struct lens_sample {
 };
 
 /* The scene must be set to this time. */
-struct lens lens_at(const struct scene *scene, double time, const struct image *image);
+struct lens lens_at(const struct scene *scene, double time, const struct film *film);
 void lens_aim(const struct lens *lens, struct lens_sample sample, struct packet *packet, int lane);
 /* The radius in pixels to which the aperture spreads a point this far along a ray. */
 float lens_blur_pixels(const struct lens *lens, float x, float y, float distance);

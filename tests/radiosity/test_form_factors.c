@@ -32,7 +32,7 @@ static void add_row(struct exchange *exchange, const struct form_factors *factor
 static struct exchange measure(struct set *set) {
     struct error err = {0};
     struct lighting_settings settings = quality_settings(QUALITY_GOOD).lighting;
-    struct scene *scene = scene_create(set_movie(set), &err);
+    struct scene *scene = scene_create(movie_shot(set_movie(set)), &err);
     assert_non_null(scene);
     struct patch_set *patches = patch_set_create(scene, settings.patch_count, &err);
     assert_non_null(patches);
@@ -148,7 +148,7 @@ struct point_view {
 
 static struct point_view look_up_from_origin(struct set *set, uint32_t level) {
     struct error err = {0};
-    struct scene *scene = scene_create(set_movie(set), &err);
+    struct scene *scene = scene_create(movie_shot(set_movie(set)), &err);
     assert_non_null(scene);
     struct patch_set *patches = patch_set_create(scene, 10, &err);
     assert_non_null(patches);

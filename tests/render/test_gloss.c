@@ -14,14 +14,14 @@ static struct gloss noisy(uint64_t bsdf_number, float variance) {
 }
 
 /* For the middle pixel, whose own samples all agreed. */
-static uint16_t wanted_among(struct gloss neighbour) {
+static uint32_t wanted_among(struct gloss neighbour) {
     struct gloss glosses[PIXEL_COUNT];
-    uint16_t wanted_counts[PIXEL_COUNT];
+    uint32_t wanted_counts[PIXEL_COUNT];
     for (int index = 0; index < PIXEL_COUNT; index++)
         glosses[index] = neighbour;
     glosses[MIDDLE] = noisy(1, 0);
     struct pixel_settings settings = {.most_sample_count = 256, .noise_levels = 1};
-    gloss_plan_samples(glosses, &(struct image){.width = SIDE, .height = SIDE}, &settings,
+    gloss_plan_samples(glosses, &(struct film){.width = SIDE, .height = SIDE}, &settings,
                        wanted_counts);
     return wanted_counts[MIDDLE];
 }

@@ -74,10 +74,10 @@ static void test_views_and_probes_are_refused(void **state) {
     struct error err = {0};
     set_add(set, "object card quad");
     struct renderer_options options = {.level = LEVEL_FLAT, .show = SHOW_PATCHES};
-    assert_null(renderer_create(set_movie(set), options, &set->messages, &err));
+    assert_null(renderer_create(movie_shot(set_movie(set)), options, &set->messages, &err));
     assert_contains(err.cause, "--show explains the two passes");
     options.show = SHOW_PICTURE;
-    set->renderer = renderer_create(set->movie, options, &set->messages, &err);
+    set->renderer = renderer_create(movie_shot(set->movie), options, &set->messages, &err);
     assert_false(renderer_probe(set->renderer, 0, &(struct probe){.normal = {0, 0, 1}}, 1, &err));
     assert_contains(err.cause, "no light to probe");
 }

@@ -12,7 +12,7 @@ struct lit *lit_create(struct set *set) {
     settings.photon_count = 5000;
     struct lit *lit = calloc(1, sizeof *lit);
     assert_non_null(lit);
-    lit->scene = scene_create(set_movie(set), &err);
+    lit->scene = scene_create(movie_shot(set_movie(set)), &err);
     assert_non_null(lit->scene);
     lit->lighting = lighting_create(lit->scene, settings, (size_t)1 << 28, &err);
     assert_non_null(lit->lighting);

@@ -75,7 +75,8 @@ const struct movie *set_movie(struct set *set) {
 static struct renderer *set_renderer(struct set *set) {
     struct error err = {0};
     if (!set->renderer)
-        set->renderer = renderer_create(set_movie(set), set->options, &set->messages, &err);
+        set->renderer =
+            renderer_create(movie_shot(set_movie(set)), set->options, &set->messages, &err);
     require(set->renderer, &err);
     return set->renderer;
 }
@@ -86,7 +87,8 @@ const struct image *set_draw(struct set *set, uint32_t frame, uint32_t width, ui
     set->image = image_create(width, height, &err);
     require(set->image, &err);
     double time = movie_frame_time(set_movie(set), frame);
-    require(renderer_draw(set_renderer(set), time, set->image, &err), &err);
+    struct film film = film_over(set->image);
+    require(renderer_draw(set_renderer(set), time, &film, &err), &err);
     return set->image;
 }
 

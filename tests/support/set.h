@@ -2,6 +2,7 @@
  * failure here fails the test. */
 #ifndef TESTS_SUPPORT_SET_H
 #define TESTS_SUPPORT_SET_H
+#include "geometry/motion/movie.h"
 #include "render/renderer.h"
 #include "tests/support/check.h"
 #include "tests/support/scratch.h"

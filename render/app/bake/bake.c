@@ -167,9 +167,10 @@ static bool add_corners(struct oven *oven) {
     bool is_done = (candidates && placements) || error_out_of_memory(oven->err);
     if (candidates && placements) {
         for (uint32_t index = 0; index < scene->instance_count; index++)
-            placements[index] =
-                movie_pose_object(scene->movie, scene->instances[index].object_index, oven->time)
-                    .to_world;
+            placements[index] = scene->shot
+                                    .pose_object(scene->shot.source,
+                                                 scene->instances[index].object_index, oven->time)
+                                    .to_world;
         for (uint32_t index = 0; index < 3 * oven->faces.count; index++)
             candidates[oven->faces.items[index / 3].vertices[index % 3]] =
                 (struct candidate){.face = index / 3, .corner = index % 3};
@@ -267,7 +268,7 @@ static bool divide_faces(struct oven *oven, const struct round *round) {
 static bool check_size(const struct oven *oven, size_t triangle_count) {
     return triangle_count <= MOST_TRIANGLES ||
            error_set(
-               oven->err, ERROR_INPUT, (struct place){oven->scene->movie->path, 0},
+               oven->err, ERROR_INPUT, (struct place){oven->scene->shot.path, 0},
                "the baked mesh would have over %d triangles; use --detail or a lower --quality",
                MOST_TRIANGLES);
 }
@@ -320,7 +321,8 @@ static float typical_irradiance(const struct oven *oven) {
             area += lighting->patches->patches[patch].area;
         }
     }
-    double exposure_stops = movie_atmosphere(oven->scene->movie, oven->time).exposure_stops;
+    double exposure_stops =
+        oven->scene->shot.atmosphere(oven->scene->shot.source, oven->time).exposure_stops;
     return (float)fmin(pow(sum / area, 2), exp2(1 - exposure_stops));
 }
 
@@ -331,7 +333,7 @@ static bool bake_lighting(struct oven *oven, enum quality quality) {
         if (scene->instances[index].is_visible)
             triangle_count += scene->instances[index].mesh->triangle_count;
     if (triangle_count == 0)
-        return error_set(oven->err, ERROR_INPUT, (struct place){scene->movie->path, 0},
+        return error_set(oven->err, ERROR_INPUT, (struct place){scene->shot.path, 0},
                          "there is no surface to bake at that frame");
     if (!check_size(oven, triangle_count))
         return false;
@@ -345,7 +347,7 @@ static bool bake_lighting(struct oven *oven, enum quality quality) {
 bool bake_movie(const struct movie *movie, double time, struct renderer_options options,
                 struct baked *baked, struct messages *messages, struct error *err) {
     struct statistics statistics = {0};
-    struct scene *scene = scene_create(movie, err);
+    struct scene *scene = scene_create(movie_shot(movie), err);
     struct oven oven = {
         .scene = scene, .time = time, .grade = grades[options.quality], .baked = baked, .err = err};
     oven.passes = scene ? two_pass_create(scene, options, messages, &statistics, err) : NULL;

@@ -2,6 +2,7 @@
  * is not what their ends would blend to. Both faces of an edge agree on that, so no crack opens. */
 #ifndef RENDER_APP_BAKE_BAKE_H
 #define RENDER_APP_BAKE_BAKE_H
+#include "geometry/motion/movie.h"
 #include "render/app/bake/baked.h"
 #include "render/renderer.h"
 

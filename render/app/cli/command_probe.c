@@ -80,7 +80,7 @@ static bool measure(struct job *job, double time, struct probe_list *list, struc
     if (list->count == 0)
         return true;
     struct renderer *renderer =
-        renderer_create(job->movie, job->options.renderer, &job->report.messages, err);
+        renderer_create(movie_shot(job->movie), job->options.renderer, &job->report.messages, err);
     bool measured = renderer && renderer_probe(renderer, time, list->items, list->count, err);
     renderer_destroy(renderer);
     return measured && report_check(&job->report, err);

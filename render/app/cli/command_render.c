@@ -7,6 +7,7 @@
 #include "render/app/cli/progress.h"
 #include "render/app/cli/resume.h"
 #include "render/app/cli/stats_file.h"
+#include "render/app/farm/ranks_team.h"
 #include "render/app/farm/roll_call.h"
 #include "render/app/farm/scheduler.h"
 #include "render/app/farm/stop.h"
@@ -63,7 +64,7 @@ static bool prepare(struct rendering *rendering, struct error *err) {
     if (!rendering->writer)
         return false;
     rendering->renderer =
-        renderer_create(job->movie, job->options.renderer, &job->report.messages, err);
+        renderer_create(movie_shot(job->movie), job->options.renderer, &job->report.messages, err);
     return rendering->renderer && report_check(&job->report, err);
 }
 
@@ -116,8 +117,10 @@ static bool render_frame(struct rendering *rendering, uint32_t frame, bool is_wr
                          "the copy that rank %u reads has no frame %u",
                          ranks_index(rendering->ranks), frame);
     struct image *image = frame_writer_acquire(rendering->writer, err);
-    if (!image ||
-        !renderer_draw(rendering->renderer, movie_frame_time(job->movie, frame), image, err))
+    if (!image)
+        return false;
+    struct film film = film_over(image);
+    if (!renderer_draw(rendering->renderer, movie_frame_time(job->movie, frame), &film, err))
         return false;
     flockfile(stderr);
     if (report_has_news(&job->report))
@@ -154,7 +157,7 @@ static bool render_in_teams(struct rendering *rendering, struct error *err) {
     uint32_t position = own_position(rendering);
     struct ranks *team = ranks_split(rendering->ranks, position);
     bool is_leader = ranks_index(team) == 0;
-    if ((renderer_team_up(rendering->renderer, team) || is_leader) &&
+    if ((renderer_team_up(rendering->renderer, ranks_team(team)) || is_leader) &&
         !render_frame(rendering, due->frames[position], is_leader, err))
         return false;
     (void)ranks_first_where(rendering->ranks, false); /* waits for the other teams */
@@ -166,7 +169,7 @@ static bool render_in_teams(struct rendering *rendering, struct error *err) {
 static bool share_lighting(struct rendering *rendering, struct error *err) {
     double time =
         movie_frame_time(rendering->job->movie, rendering->due.frames[own_position(rendering)]);
-    return renderer_share_lighting(rendering->renderer, rendering->ranks, time,
+    return renderer_share_lighting(rendering->renderer, ranks_team(rendering->ranks), time,
                                    (size_t)rendering->sequence.width * rendering->sequence.height,
                                    err);
 }

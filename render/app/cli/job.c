@@ -13,7 +13,7 @@ static uint32_t picture_height(const struct job *job) {
 static bool plan_cache(struct job *job, struct error *err) {
     struct options *options = &job->options;
     struct renderer_options *renderer = &options->renderer;
-    renderer->cache_folder = options->cache_path;
+
     if (!options->cache_path)
         return true;
     json_t *settings =
@@ -21,9 +21,14 @@ static bool plan_cache(struct job *job, struct error *err) {
                   (int)renderer->show, options->detail_pixels, (int)picture_height(job),
                   json_from_text(options->view ? options->view : ""));
     json_t *fingerprint = fingerprint_create(settings, &job->inputs, options->scene_path);
-    bool has_digest = fingerprint && fingerprint_digest(fingerprint, &renderer->fingerprint);
+    struct digest digest;
+    bool has_digest = fingerprint && fingerprint_digest(fingerprint, &digest);
     json_decref(fingerprint);
-    return has_digest || error_out_of_memory(err);
+    if (!has_digest)
+        return error_out_of_memory(err);
+    job->cache = cache_open(options->cache_path, digest, &job->report.messages, err);
+    renderer->store = cache_store(job->cache);
+    return job->cache;
 }
 
 bool job_load(struct job *job, struct error *err) {
@@ -53,6 +58,7 @@ bool job_moment(const struct job *job, double *time, struct error *err) {
 
 void job_release(struct job *job) {
     inputs_release(&job->inputs);
+    cache_close(job->cache);
     movie_destroy(job->movie);
     messages_clear(&job->report.messages);
 }

@@ -2,14 +2,17 @@
 #ifndef RENDER_APP_CLI_JOB_H
 #define RENDER_APP_CLI_JOB_H
 #include "geometry/base/inputs.h"
+#include "geometry/motion/movie.h"
 #include "render/app/cli/options.h"
 #include "render/app/cli/report.h"
+#include "render/app/farm/cache.h"
 
 struct job {
     struct options options;
     struct report report;
-    struct movie *movie; /* NULL until loaded */
-    bool wants_inputs;   /* even without --cache */
+    struct movie *movie;
+    struct cache *cache; /* or NULL */ /* NULL until loaded */
+    bool wants_inputs;                 /* even without --cache */
     struct inputs inputs;
     double start_seconds, load_seconds;
 };

@@ -19,19 +19,6 @@ json_t *json_from_numbers(const double *numbers, size_t count) {
     return array;
 }
 
-json_t *json_from_text(const char *text) {
-    json_t *string = json_string(text);
-    char *copy = string ? NULL : strdup(text);
-    if (!copy)
-        return string;
-    for (char *byte = copy; *byte; byte++)
-        if ((unsigned char)*byte >= 0x80)
-            *byte = '?';
-    string = json_string(copy);
-    free(copy);
-    return string;
-}
-
 json_t *json_appended(json_t *array, json_t *item) {
     if (json_array_append_new(array, item) == 0)
         return array;

@@ -7,12 +7,11 @@
 
 #include "geometry/base/error.h"
 #include "render/app/compare/measure.h"
+#include "render/app/files/json_text.h"
 
 /* JSON has no infinity or NaN: they become null. */
 json_t *json_from_number(double number);
 json_t *json_from_numbers(const double *numbers, size_t count);
-/* If the text is not valid UTF-8, its bytes outside ASCII become question marks. */
-json_t *json_from_text(const char *text);
 /* An object with the measures that are not NaN. */
 json_t *json_from_measures(const struct measures *measures);
 /* Each takes both references, and returns the longer array or object. */

@@ -25,16 +25,15 @@ struct cache {
     bool has_failed;
 };
 
-struct cache *cache_open(const char *folder, struct digest fingerprint, struct lighting *lighting,
-                         struct messages *messages, struct error *err) {
+struct cache *cache_open(const char *folder, struct digest fingerprint, struct messages *messages,
+                         struct error *err) {
     struct cache *cache = array_create(1, sizeof *cache);
     if (!cache) {
         error_out_of_memory(err);
         return NULL;
     }
-    *cache = (struct cache){.root = folder, .lighting = lighting, .messages = messages};
+    *cache = (struct cache){.root = folder, .messages = messages};
     cache->sources.fingerprint = fingerprint;
-    tracer_describe(lighting->scene->tracer, cache->sources.tracer, sizeof cache->sources.tracer);
     if (digest_of_file("/proc/self/exe", &cache->sources.program))
         return cache;
     error_set(err, ERROR_SYSTEM, (struct place){"/proc/self/exe", 0},
@@ -48,6 +47,8 @@ void cache_close(struct cache *cache) {
 }
 
 static void choose_key(struct cache *cache, double time) {
+    tracer_describe(cache->lighting->scene->tracer, cache->sources.tracer,
+                    sizeof cache->sources.tracer);
     memset(cache->sources.time, 0, sizeof cache->sources.time);
     if (cache->lighting->changes_over_time)
         (void)snprintf(cache->sources.time, sizeof cache->sources.time, "%a", time);
@@ -119,9 +120,10 @@ static void restore_elements(struct cache *cache, double time) {
     free(frames);
 }
 
-bool cache_update_lighting(struct cache *cache, double time, size_t pixel_count,
-                           struct statistics *statistics, struct error *err) {
-    struct lighting *lighting = cache->lighting;
+static bool update_lighting(void *context, struct lighting *lighting, double time,
+                            size_t pixel_count, struct statistics *statistics, struct error *err) {
+    struct cache *cache = context;
+    cache->lighting = lighting;
     if (lighting_is_current(lighting))
         return lighting_update(lighting, pixel_count, statistics, err);
     choose_key(cache, time);
@@ -141,8 +143,13 @@ bool cache_update_lighting(struct cache *cache, double time, size_t pixel_count,
     return true;
 }
 
-void cache_keep_elements(struct cache *cache, double time) {
+static void keep_elements(void *context, double time) {
+    struct cache *cache = context;
     char name[64];
     (void)snprintf(name, sizeof name, ELEMENTS_PREFIX "%.9g", time);
     keep(cache, name, archive_from_new_elements(cache->lighting), true);
+}
+
+struct lighting_store cache_store(struct cache *cache) {
+    return (struct lighting_store){cache, update_lighting, keep_elements};
 }

@@ -8,18 +8,17 @@
 #define RENDER_APP_FARM_CACHE_H
 #include "geometry/base/digest.h"
 #include "geometry/base/messages.h"
-#include "radiosity/lighting.h"
+#include "render/integrators/options.h"
 
 struct cache;
 
 /* `fingerprint` covers the input files and the settings of the light. Borrows the rest. On failure
  * fills err and returns NULL. */
-struct cache *cache_open(const char *folder, struct digest fingerprint, struct lighting *lighting,
-                         struct messages *messages, struct error *err);
+struct cache *cache_open(const char *folder, struct digest fingerprint, struct messages *messages,
+                         struct error *err);
 void cache_close(struct cache *cache); /* accepts NULL */
-/* Does lighting_update by way of the cache. */
-bool cache_update_lighting(struct cache *cache, double time, size_t pixel_count,
-                           struct statistics *statistics, struct error *err);
-/* After a frame is drawn. */
-void cache_keep_elements(struct cache *cache, double time);
+
+/* For one renderer, which the cache must outlive. */
+struct lighting_store cache_store(struct cache *cache);
+
 #endif

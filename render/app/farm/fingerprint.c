@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/app/cli/json_output.h"
+#include "render/app/files/json_text.h"
 
 static bool add_file(json_t *files, const struct input *input, const char *scene_path) {
     const char *slash = strrchr(scene_path, '/');

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "render/integrators/path/scatter.h"
-
 /* A sun narrower than this sine, a twentieth of a degree across, is taken as a point. */
 #define SMALLEST_SUN 4e-4f
 
@@ -58,18 +56,6 @@ static float sun_density(const struct emitters *emitters, const struct lamp *sun
                      (PI_F * sun->radius * sun->radius * cone_excess(sun->radius));
 }
 
-static const struct lamp *pick_lamp(const struct emitters *emitters, enum emitter_group group,
-                                    float choice) {
-    const struct lamps *lamps = &emitters->lamps;
-    if (group == EMITTERS_NEAR)
-        return lamps_pick(lamps, &lamps->nodes[lamps->sun_count], &choice);
-    const struct lamp *sun = lamps->nodes;
-    for (float rest = choice * emitters->powers[group];
-         sun + 1 < lamps->nodes + lamps->sun_count && rest >= sun->power; sun++)
-        rest -= sun->power;
-    return sun;
-}
-
 /* A shadow ray stops short of a sphere. This is how far a ray of chance would go. */
 static float distance_to_lamp(const struct lamp *lamp, vec3 position, struct lamp_sample sample) {
     if (lamp->shape != LAMP_SPHERE)
@@ -101,9 +87,12 @@ struct emitter_sample emitters_sample(const struct emitters *emitters, enum emit
                                       struct square_point point, float choice) {
     if (group == EMITTERS_SKY_MAP)
         return sample_sky(emitters, mirror, point, choice);
-    const struct lamp *source = pick_lamp(emitters, group, choice);
+    const struct lamps *lamps = &emitters->lamps;
+    const struct lamp *source = group == EMITTERS_SUNS
+                                    ? lamps_pick_for(lamps, true, position, &choice).lamp
+                                    : lamps_pick(lamps, &lamps->nodes[lamps->sun_count], &choice);
     struct lamp lamp = lamp_image(source, mirror);
-    struct lamp_sample sample = lamp_sample(&lamp, position, point);
+    struct lamp_sample sample = lamp_sample(source, mirror, position, point);
     if (!(sample.weight > 0))
         return (struct emitter_sample){0};
     float sine = lamp.shape == LAMP_SUN      ? lamp.radius
@@ -176,7 +165,7 @@ vec3 emitters_in_sky(const struct emitters *emitters, vec3 direction, const stru
     const struct sky *sky = &emitters->scene->dome;
     vec3 radiance = vec3_scale(sky_radiance(sky, direction, 0), trail->clarity);
     /* As at every level, the camera does not see a sun's disc. */
-    if (trail->kind == TRAIL_EYE)
+    if (trail->is_sharp)
         return radiance;
     if (trail->density > 0 && emitters->powers[EMITTERS_SKY_MAP] > 0)
         radiance = vec3_scale(

@@ -4,6 +4,7 @@
 #define RENDER_INTEGRATORS_PATH_EMITTERS_H
 #include "geometry/scene/rays.h"
 #include "radiosity/lights/lamps.h"
+#include "radiosity/transport/paths.h"
 #include "render/integrators/path/sky_table.h"
 
 /* Each vertex of a path sends one shadow ray to each group. */
@@ -28,13 +29,21 @@ struct emitter_sample {
 
 /* How a ray came about, as far as shadow rays may have found the same light. */
 struct trail {
-    enum { TRAIL_EYE, TRAIL_STRAIGHT, TRAIL_MIRRORED, TRAIL_BENT } kind;
+    enum lamp_path path;
+    bool is_sharp;    /* it has met nothing rough since the eye */
     float density;    /* with which its direction was drawn; 0 unless it is straight or mirrored */
     vec3 start;       /* where it was drawn, or the image of that place in the mirror */
     float length;     /* since the last surface that spread it */
     float clarity;    /* what the fog has left over that length */
     bool is_diffused; /* it carries light to a diffuse surface, not to the camera */
 };
+
+/* The share of a sample that counts, when another strategy could have drawn it too: the power
+ * heuristic (Veach and Guibas 1995). */
+static inline float sample_share(float density, float other_density) {
+    float ratio = other_density / float_max(density, 1e-30f);
+    return 1 / (1 + ratio * ratio);
+}
 
 /* False if memory runs out. */
 bool emitters_update(struct emitters *emitters, const struct scene *scene);

@@ -29,32 +29,32 @@ static void add_mean(vec3 *result, const struct walk_target *target, double coun
         result->axis[channel] += (float)(target->sum[channel] / count);
 }
 
-static uint64_t add_block(const struct walk_plan *plan, struct image *image, uint32_t left,
+static uint64_t add_block(const struct walk_plan *plan, struct film *film, uint32_t left,
                           uint32_t top) {
     struct walk_target targets[PACKET_SIZE];
     unsigned lanes = 0;
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
         uint32_t x = left + lane % BLOCK_SIDE, y = top + lane / BLOCK_SIDE;
         targets[lane] = (struct walk_target){.x = x, .y = y};
-        lanes |= (unsigned)(x < image->width && y < image->height) << lane;
+        lanes |= (unsigned)(x < film->width && y < film->height) << lane;
     }
     uint64_t ray_count = walk_lanes(plan, targets, lanes);
     for (; lanes; lanes &= lanes - 1) {
         const struct walk_target *target = &targets[__builtin_ctz(lanes)];
-        add_mean(&image->pixels[(size_t)target->y * image->width + target->x], target,
+        add_mean(&film_color(film)[(size_t)target->y * film->width + target->x], target,
                  plan->sample_count);
     }
     return ray_count;
 }
 
-static uint64_t add_blocks(const struct walk_plan *plan, struct image *image) {
-    uint32_t columns = (image->width + BLOCK_SIDE - 1) / BLOCK_SIDE,
-             rows = (image->height + BLOCK_SIDE - 1) / BLOCK_SIDE;
+static uint64_t add_blocks(const struct walk_plan *plan, struct film *film) {
+    uint32_t columns = (film->width + BLOCK_SIDE - 1) / BLOCK_SIDE,
+             rows = (film->height + BLOCK_SIDE - 1) / BLOCK_SIDE;
     uint64_t ray_count = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : ray_count)
     for (uint32_t index = 0; index < columns * rows; index++)
         ray_count +=
-            add_block(plan, image, index % columns * BLOCK_SIDE, index / columns * BLOCK_SIDE);
+            add_block(plan, film, index % columns * BLOCK_SIDE, index / columns * BLOCK_SIDE);
     return ray_count;
 }
 
@@ -66,20 +66,20 @@ static uint32_t instant_count(struct interval shutter, uint32_t count) {
     return shutter.high <= shutter.low ? 1 : wanted < count ? wanted : count;
 }
 
-static struct lens still_lens(const struct scene *scene, double time, const struct image *image) {
-    struct lens lens = lens_at(scene, time, image);
+static struct lens still_lens(const struct scene *scene, double time, const struct film *film) {
+    struct lens lens = lens_at(scene, time, film);
     struct affine camera = scene_camera(scene, time);
-    lens.views[0] = lens.views[1] = eye_view(&camera, image, 0, 0);
+    lens.views[0] = lens.views[1] = eye_view(&camera, film, 0, 0);
     return lens;
 }
 
-bool path_draw(const struct path_tracer *tracer, double time, struct image *image,
+bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
                struct error *err) {
     struct emitters emitters = {0};
-    struct interval shutter = movie_shutter_interval(tracer->scene->movie, time);
+    struct interval shutter = tracer->scene->shot.shutter(tracer->scene->shot.source, time);
     struct walk_plan plan = {&emitters, .sample_count = sample_count(tracer->options, 1)};
     uint32_t count = instant_count(shutter, plan.sample_count);
-    memset(image->pixels, 0, (size_t)image->width * image->height * sizeof *image->pixels);
+    memset(film_color(film), 0, film_pixel_count(film) * sizeof *film_color(film));
     bool is_shown = true;
     for (uint64_t instant = 1; instant <= count; instant++) {
         plan.first_sample = plan.end_sample;
@@ -90,15 +90,15 @@ bool path_draw(const struct path_tracer *tracer, double time, struct image *imag
         is_shown = show_time(tracer->scene, now, &emitters, err);
         if (!is_shown)
             break;
-        struct lens lens = still_lens(tracer->scene, now, image);
+        struct lens lens = still_lens(tracer->scene, now, film);
         plan.lens = &lens;
-        tracer->statistics->ray_count[STAGE_PIXELS] += add_blocks(&plan, image);
+        tracer->statistics->ray_count[STAGE_PIXELS] += add_blocks(&plan, film);
     }
     emitters_clear(&emitters);
     return is_shown;
 }
 
-/* A probe is a micropolygon of white paper. It often lies on a surface, which its rays must clear.
+/* A probe is a scrap of white paper. It often lies on a surface, which its rays must clear.
  */
 static uint64_t measure(const struct emitters *emitters, uint32_t count, struct probe *probe) {
     static const struct bsdf white = {.diffuse = {{1, 1, 1}}};

@@ -2,7 +2,8 @@
 #ifndef RENDER_INTEGRATORS_PATH_PATH_H
 #define RENDER_INTEGRATORS_PATH_PATH_H
 #include "geometry/scene/scene.h"
-#include "render/renderer.h"
+#include "render/film/film.h"
+#include "render/integrators/options.h"
 
 /* Borrows the scene, whose time it sets, and the statistics, to which it adds rays. */
 struct path_tracer {
@@ -11,8 +12,7 @@ struct path_tracer {
     struct renderer_options options;
 };
 
-bool path_draw(const struct path_tracer *tracer, double time, struct image *image,
-               struct error *err);
+bool path_draw(const struct path_tracer *tracer, double time, struct film *film, struct error *err);
 bool path_probe(const struct path_tracer *tracer, double time, struct probe *probes,
                 size_t probe_count, struct error *err);
 #endif

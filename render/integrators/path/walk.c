@@ -1,7 +1,6 @@
 #include "render/integrators/path/walk.h"
 
 #include "geometry/scene/terminator.h"
-#include "render/integrators/path/scatter.h"
 
 /* Roulette starts at the first depth. From the second on some paths always end, so that even a
  * room that absorbs nothing is finished. */
@@ -59,7 +58,7 @@ static void start_path(struct block *block, int lane, uint32_t sample) {
     path->depth = 0;
     path->seed = hash_combine(path->target->x, path->target->y);
     path->weight = vec3_all(1);
-    path->trail = (struct trail){.kind = TRAIL_EYE, .clarity = 1};
+    path->trail = (struct trail){.path = PATH_SEES_LAMPS, .is_sharp = true, .clarity = 1};
     if (plan->probe) {
         packet_set_ray(&block->packet, lane, plan->probe->position,
                        vec3_negate(plan->probe->normal), 0);
@@ -117,6 +116,24 @@ static bool shows_facets(const struct surface *surface, vec3 incoming, float lam
            vec3_dot(surface->shading_normal, incoming) < 0;
 }
 
+static bool is_spread(const struct bsdf *bsdf) {
+    return vec3_largest(bsdf->diffuse) > 0 ||
+           (bsdf->roughness > 0 && (bsdf->glass > 0 || vec3_largest(bsdf->mirror) > 0));
+}
+
+/* The BSDF times the cosine, with each lobe weighted for a direction that was drawn with
+ * `lamp_density`. That is INFINITY if no path could find the lamp. */
+static vec3 scatter_toward(const struct surface *surface, vec3 incoming, vec3 direction,
+                           float lamp_density) {
+    struct incidence incidence = surface_incidence(surface, incoming);
+    vec3 sum = vec3_all(0);
+    for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++) {
+        struct lobe_value part = lobes_evaluate(&incidence, lobe, direction);
+        sum = vec3_add_scaled(sum, part.value, sample_share(lamp_density, part.density));
+    }
+    return sum;
+}
+
 /* Next-event estimation. */
 static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_group group,
                              const struct mirror *mirror) {
@@ -127,7 +144,7 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         const struct surface *surface = &block->surfaces[lane];
-        if (!scatter_is_spread(surface))
+        if (!is_spread(surface->bsdf))
             continue;
         struct square_point point = draw_pair(block, &block->paths[lane]);
         float choice = draw_pair(block, &block->paths[lane]).u;
@@ -182,24 +199,52 @@ static void light_surfaces(struct block *block, unsigned lanes) {
     }
 }
 
+struct scattering {
+    vec3 direction, weight; /* black if the path ends */
+    enum lobe lobe;
+    float density; /* within its lobe; 0 if shadow rays leave that out */
+};
+
+/* `choice`, in [0, 1), picks the lobe. */
+static struct scattering scatter(const struct surface *surface, vec3 incoming,
+                                 struct square_point point, float choice) {
+    struct incidence incidence = surface_incidence(surface, incoming);
+    struct lobe_sample samples[LOBE_COUNT] = {0};
+    if (surface->bsdf->is_specular)
+        lobes_sample_specular(&incidence, point, samples);
+    float diffuse = vec3_mean(lobes_albedo(&incidence, LOBE_DIFFUSE)), specular = 0;
+    for (int lobe = 0; lobe < SPECULAR_LOBE_COUNT; lobe++)
+        specular += vec3_mean(samples[lobe].weight);
+    float total = diffuse + specular, place = choice * total;
+    enum lobe lobe = place < diffuse ? LOBE_DIFFUSE
+                     : specular > 0
+                         ? lobes_choose(samples, SPECULAR_LOBE_COUNT, (place - diffuse) / specular)
+                         : LOBE_COUNT;
+    if (lobe == LOBE_COUNT)
+        return (struct scattering){.lobe = lobe};
+    if (lobe == LOBE_DIFFUSE)
+        samples[lobe] = lobes_sample_diffuse(&incidence, point, place / diffuse);
+    float density = lobes_evaluate(&incidence, lobe, samples[lobe].direction).density;
+    return (struct scattering){
+        samples[lobe].direction,
+        vec3_scale(samples[lobe].weight, total / (lobe == LOBE_DIFFUSE ? diffuse : specular)), lobe,
+        lobe == LOBE_DIFFUSE ? float_max(density, 1e-12f) : density};
+}
+
 static struct trail extend_trail(const struct scene *scene, struct trail trail,
                                  const struct surface *surface, const struct scattering *way) {
     if (way->density > 0)
-        return (struct trail){TRAIL_STRAIGHT, way->density, surface->position, .clarity = 1,
-                              .is_diffused = trail.is_diffused || way->kind == BRANCH_COUNT};
-    if (way->kind == BRANCH_THROUGH || (trail.kind == TRAIL_EYE && surface->bsdf->roughness == 0))
+        return (struct trail){PATH_STRAIGHT, .density = way->density, .start = surface->position,
+                              .clarity = 1,
+                              .is_diffused = trail.is_diffused || way->lobe == LOBE_DIFFUSE};
+    if (way->lobe == LOBE_THROUGH)
         return trail;
-    bool may_be_mirrored = trail.kind == TRAIL_STRAIGHT && way->kind == BRANCH_REFLECTED;
-    for (uint32_t index = 0; may_be_mirrored && index < scene->mirrors.count; index++) {
-        const struct mirror *mirror = &scene->mirrors.items[index];
-        if (mirror_holds(mirror, surface->bsdf->plain, surface->position, surface->normal)) {
-            trail.kind = TRAIL_MIRRORED;
-            trail.start = mirror_point(mirror, trail.start);
-            return trail;
-        }
-    }
-    trail.kind = TRAIL_BENT;
-    trail.density = 0;
+    trail.is_sharp = trail.is_sharp && surface->bsdf->roughness == 0;
+    trail.path = lamp_path_extend(scene, trail.path, surface, way->lobe);
+    if (trail.path == PATH_MIRRORED)
+        trail.start = mirror_point(rays_mirror_at(scene, surface), trail.start);
+    else
+        trail.density = 0;
     return trail;
 }
 
@@ -209,7 +254,7 @@ static bool go_on(struct block *block, int lane) {
     struct path *path = &block->paths[lane];
     struct square_point point = draw_pair(block, path), choices = draw_pair(block, path);
     struct scattering way =
-        scatter_sample(surface, packet_direction(&block->packet, lane), point, choices.u);
+        scatter(surface, packet_direction(&block->packet, lane), point, choices.u);
     path->weight = vec3_multiply(path->weight, way.weight);
     if (way.density > 0)
         path->weight = vec3_scale(path->weight, path->trail.clarity);

@@ -26,7 +26,7 @@ struct sketch {
     const struct scene *scene;
     enum preview preview;
     struct affine view;
-    struct image *image;
+    struct film *film;
 };
 
 /* An edge and the eye span a plane, which cuts the picture in the edge's line. */
@@ -84,44 +84,45 @@ static vec3 shade_flat(const struct surface *surface, vec3 direction) {
                       EDGE_ON_SHARE - (1 - EDGE_ON_SHARE) * vec3_dot(surface->normal, direction));
 }
 
+/* Surfaces seen one through another. */
+struct compositing {
+    const struct sketch *sketch;
+    float width_radians;
+    vec3 *colors;
+    vec3 clarities[PACKET_SIZE];
+};
+
+static bool add_layer(void *context, struct packet *packet, int lane, int depth) {
+    struct compositing *layers = context;
+    const struct sketch *sketch = layers->sketch;
+    vec3 *color = &layers->colors[lane], *clarity = &layers->clarities[lane];
+    if (packet->instance[lane] == NO_INSTANCE) {
+        *color = vec3_add(*color, vec3_multiply(backdrop, *clarity));
+        return false;
+    }
+    struct surface surface = rays_surface(sketch->scene, packet, lane);
+    vec3 direction = packet_direction(packet, lane);
+    struct bsdf textured;
+    surface_texture(sketch->scene, &surface, direction,
+                    layers->width_radians *
+                        vec3_distance(surface.position, sketch->view.translation),
+                    &textured);
+    *color = vec3_add(*color, vec3_multiply(shade_flat(&surface, direction), *clarity));
+    *clarity = vec3_multiply(
+        *clarity, vec3_add(surface.bsdf->filter, vec3_all(GLASS_CLARITY * surface.bsdf->glass)));
+    packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction, RAY_FOREVER);
+    return vec3_largest(*clarity) > 0 && depth + 1 < MOST_LAYERS;
+}
+
 /* Returns the rays that it cast beyond the first surfaces. */
 static uint64_t trace_flat(const struct sketch *sketch, struct packet *packet, float width_radians,
                            vec3 colors[PACKET_SIZE]) {
-    vec3 clarities[PACKET_SIZE];
+    struct compositing layers = {sketch, width_radians, .colors = colors};
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         colors[lane] = vec3_all(0);
-        clarities[lane] = vec3_all(1);
+        layers.clarities[lane] = vec3_all(1);
     }
-    uint64_t ray_count = 0;
-    unsigned lanes = packet_active_lanes(packet);
-    for (int layer = 0; lanes && layer < MOST_LAYERS; layer++) {
-        for (; lanes; lanes &= lanes - 1) {
-            int lane = __builtin_ctz(lanes);
-            if (packet->instance[lane] == NO_INSTANCE) {
-                colors[lane] = vec3_add(colors[lane], vec3_multiply(backdrop, clarities[lane]));
-                packet->distance[lane] = -1;
-                continue;
-            }
-            struct surface surface = rays_surface(sketch->scene, packet, lane);
-            vec3 direction = packet_direction(packet, lane);
-            struct bsdf textured;
-            surface_texture(sketch->scene, &surface, direction,
-                            width_radians *
-                                vec3_distance(surface.position, sketch->view.translation),
-                            &textured);
-            vec3 clarity =
-                vec3_add(surface.bsdf->filter, vec3_all(GLASS_CLARITY * surface.bsdf->glass));
-            colors[lane] = vec3_add(
-                colors[lane], vec3_multiply(shade_flat(&surface, direction), clarities[lane]));
-            clarities[lane] = vec3_multiply(clarities[lane], clarity);
-            packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
-                           vec3_largest(clarity) > 0 ? RAY_FOREVER : -1);
-        }
-        lanes = packet_active_lanes(packet);
-        ray_count += (uint64_t)__builtin_popcount(lanes);
-        rays_intersect(sketch->scene, packet);
-    }
-    return ray_count;
+    return rays_follow(sketch->scene, packet, add_layer, &layers);
 }
 
 /* The colours at sixteen places in the picture. Returns the rays that it cast. */
@@ -139,7 +140,7 @@ static uint64_t trace(const struct sketch *sketch, const struct pattern *pattern
 
 static uint64_t sample_centers(const struct sketch *sketch, uint32_t y, vec3 *row) {
     uint64_t ray_count = 0;
-    for (uint32_t left = 0; left < sketch->image->width; left += PACKET_SIZE) {
+    for (uint32_t left = 0; left < sketch->film->width; left += PACKET_SIZE) {
         struct pattern pattern;
         for (int lane = 0; lane < PACKET_SIZE; lane++) {
             pattern.x[lane] = (float)left + (float)lane + 0.5f;
@@ -147,7 +148,7 @@ static uint64_t sample_centers(const struct sketch *sketch, uint32_t y, vec3 *ro
         }
         vec3 colors[PACKET_SIZE];
         ray_count += trace(sketch, &pattern, 1, colors);
-        for (uint32_t x = left; x < left + PACKET_SIZE && x < sketch->image->width; x++)
+        for (uint32_t x = left; x < left + PACKET_SIZE && x < sketch->film->width; x++)
             row[x] = colors[x - left];
     }
     return ray_count;
@@ -158,19 +159,19 @@ static bool differ(vec3 first, vec3 second) {
            EDGE_CONTRAST * vec3_largest(vec3_max(first, second));
 }
 
-static bool is_on_edge(const struct image *image, const vec3 *center, uint32_t x, uint32_t y) {
+static bool is_on_edge(const struct film *film, const vec3 *center, uint32_t x, uint32_t y) {
     return (x > 0 && differ(*center, center[-1])) ||
-           (x + 1 < image->width && differ(*center, center[1])) ||
-           (y > 0 && differ(*center, *(center - image->width))) ||
-           (y + 1 < image->height && differ(*center, center[image->width]));
+           (x + 1 < film->width && differ(*center, center[1])) ||
+           (y > 0 && differ(*center, *(center - film->width))) ||
+           (y + 1 < film->height && differ(*center, center[film->width]));
 }
 
 static uint64_t refine_row(const struct sketch *sketch, uint32_t y, const vec3 *centers,
                            vec3 *row) {
     uint64_t ray_count = 0;
-    for (uint32_t x = 0; x < sketch->image->width; x++) {
+    for (uint32_t x = 0; x < sketch->film->width; x++) {
         row[x] = centers[x];
-        if (!is_on_edge(sketch->image, &centers[x], x, y))
+        if (!is_on_edge(sketch->film, &centers[x], x, y))
             continue;
         struct pattern pattern;
         for (int lane = 0; lane < PACKET_SIZE; lane++) {
@@ -187,25 +188,25 @@ static uint64_t refine_row(const struct sketch *sketch, uint32_t y, const vec3 *
     return ray_count;
 }
 
-bool preview_draw(struct scene *scene, double time, enum preview preview, struct image *image,
+bool preview_draw(struct scene *scene, double time, enum preview preview, struct film *film,
                   struct statistics *statistics, struct error *err) {
     if (!scene_set_time(scene, time, err))
         return false;
-    size_t width = image->width;
-    vec3 *centers = array_create(width * image->height, sizeof *centers);
+    size_t width = film->width;
+    vec3 *centers = array_create(width * film->height, sizeof *centers);
     if (!centers)
         return error_out_of_memory(err);
     struct affine camera = scene_camera(scene, time);
-    struct sketch sketch = {scene, preview, eye_view(&camera, image, 0, 0), image};
+    struct sketch sketch = {scene, preview, eye_view(&camera, film, 0, 0), film};
     uint64_t ray_count = 0;
 #pragma omp parallel reduction(+ : ray_count)
     {
 #pragma omp for schedule(dynamic)
-        for (uint32_t y = 0; y < image->height; y++)
+        for (uint32_t y = 0; y < film->height; y++)
             ray_count += sample_centers(&sketch, y, &centers[y * width]);
 #pragma omp for schedule(dynamic)
-        for (uint32_t y = 0; y < image->height; y++)
-            ray_count += refine_row(&sketch, y, &centers[y * width], &image->pixels[y * width]);
+        for (uint32_t y = 0; y < film->height; y++)
+            ray_count += refine_row(&sketch, y, &centers[y * width], &film_color(film)[y * width]);
     }
     statistics->ray_count[STAGE_PIXELS] += ray_count;
     free(centers);

@@ -52,7 +52,7 @@ static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t
         least_blur = float_min(least_blur, add_packet(shader, blur->lens, x, y, &moments));
     }
     float error = supersample_error(shader, &moments, 0);
-    size_t index = (size_t)y * blur->canvas->image->width + x;
+    size_t index = (size_t)y * blur->canvas->film->width + x;
     blur->pools[index] =
         (struct gloss){.radiance = supersample_finish(shader, &moments),
                        .coverage = 1,
@@ -64,35 +64,35 @@ static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t
 }
 
 void blur_pilot_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top) {
-    const struct image *image = blur->canvas->image;
-    for (uint32_t y = top; y < top + TILE_SIZE && y < image->height; y++)
-        for (uint32_t x = left; x < left + TILE_SIZE && x < image->width; x++) {
+    const struct film *film = blur->canvas->film;
+    for (uint32_t y = top; y < top + TILE_SIZE && y < film->height; y++)
+        for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++) {
             float excess = draw_pixel(shader, blur, x, y, PACKET_SIZE) /
                            (NOISE_SHARE * shader->settings.noise_levels);
             /* The error falls as the count to the power of 3/4. */
-            blur->wanted_counts[(size_t)y * image->width + x] =
+            blur->wanted_counts[(size_t)y * film->width + x] =
                 (uint16_t)float_min(PACKET_SIZE * excess * cbrtf(excess),
                                     (float)shader->settings.most_blur_sample_count);
         }
 }
 
 static uint32_t most_wanted(const struct blur *blur, uint32_t x, uint32_t y) {
-    const struct image *image = blur->canvas->image;
+    const struct film *film = blur->canvas->film;
     uint32_t most = 0;
     for (uint32_t row = y > NEIGHBOUR_REACH ? y - NEIGHBOUR_REACH : 0;
-         row <= y + NEIGHBOUR_REACH && row < image->height; row++)
+         row <= y + NEIGHBOUR_REACH && row < film->height; row++)
         for (uint32_t column = x > NEIGHBOUR_REACH ? x - NEIGHBOUR_REACH : 0;
-             column <= x + NEIGHBOUR_REACH && column < image->width; column++) {
-            size_t index = (size_t)row * image->width + column;
+             column <= x + NEIGHBOUR_REACH && column < film->width; column++) {
+            size_t index = (size_t)row * film->width + column;
             most = blur->wanted_counts[index] > most ? blur->wanted_counts[index] : most;
         }
     return most;
 }
 
 void blur_refine_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top) {
-    const struct image *image = blur->canvas->image;
-    for (uint32_t y = top; y < top + TILE_SIZE && y < image->height; y++)
-        for (uint32_t x = left; x < left + TILE_SIZE && x < image->width; x++) {
+    const struct film *film = blur->canvas->film;
+    for (uint32_t y = top; y < top + TILE_SIZE && y < film->height; y++)
+        for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++) {
             uint32_t wanted = most_wanted(blur, x, y), count = PACKET_SIZE;
             while (3 * count < 2 * wanted)
                 count *= 2;

@@ -12,7 +12,7 @@ struct blur {
     const struct canvas *canvas;
     const struct lens *lens;
     struct gloss *pools;     /* what gloss_add_to_image must then add to a black image */
-    uint16_t *wanted_counts; /* of samples, by pixel, for the next round */
+    uint32_t *wanted_counts; /* of samples, by pixel, for the next round */
 };
 
 /* The tile's corner is in pixels. All tiles must finish the first round before any starts the

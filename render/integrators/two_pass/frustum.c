@@ -2,7 +2,7 @@
 
 #include "geometry/scene/sweep.h"
 #include "radiosity/elements/micropolygon.h"
-#include "radiosity/transport/specular.h"
+#include "radiosity/transport/paths.h"
 #include "render/integrators/two_pass/highlight.h"
 
 /* A ray that counts for less than this ends on the mean light of its patch. */
@@ -313,21 +313,24 @@ static void trace(struct shader *shader, struct frustum *frustum,
                   struct split_radiance radiances[PACKET_SIZE]);
 
 static void choose_branches(const struct shader *shader, const struct frustum *frustum, int lane,
-                            const struct surface *surface, struct branch branches[BRANCH_COUNT]) {
+                            const struct surface *surface,
+                            struct lobe_sample branches[SPECULAR_LOBE_COUNT]) {
     uint32_t seed = hash_combine(shader->seed, frustum->depth);
     /* Each bounce takes the pattern in another order, or its choices would follow the last one's.
      */
     uint32_t sample = frustum->first_sample +
                       ((uint32_t)lane * (2 * frustum->depth + 5) + (seed >> 28)) % PACKET_SIZE;
-    specular_branches(surface, packet_direction(&frustum->packet, lane),
-                      surface->bsdf->roughness > 0 ? sample_sobol(sample, seed)
-                                                   : (struct square_point){0},
-                      branches);
+    struct incidence incidence =
+        surface_incidence(surface, packet_direction(&frustum->packet, lane));
+    lobes_sample_specular(&incidence,
+                          surface->bsdf->roughness > 0 ? sample_sobol(sample, seed)
+                                                       : (struct square_point){0},
+                          branches);
     if (frustum->depth < DEEPEST_SPLIT && frustum->importance[lane] > SPLITTING_IMPORTANCE)
         return;
-    enum branch_kind chosen =
-        specular_choose(branches, bits_to_unit((sample + seed) * 0x9e3779b9u));
-    for (enum branch_kind kind = 0; kind < BRANCH_COUNT; kind++)
+    enum lobe chosen =
+        lobes_choose(branches, SPECULAR_LOBE_COUNT, bits_to_unit((sample + seed) * 0x9e3779b9u));
+    for (enum lobe kind = 0; (int)kind < SPECULAR_LOBE_COUNT; kind++)
         if (kind != chosen)
             branches[kind].weight = vec3_all(0);
 }
@@ -347,7 +350,7 @@ struct fan {
     const struct frustum *parent;
     const struct landing *landing;
     unsigned lanes;
-    struct branch branches[PACKET_SIZE][BRANCH_COUNT];
+    struct lobe_sample branches[PACKET_SIZE][SPECULAR_LOBE_COUNT];
 };
 
 static void add_radiance(struct split_radiance *sum, struct split_radiance radiance, vec3 weight,
@@ -395,7 +398,7 @@ void frustum_begin_pixel(struct shader *shader, uint32_t seed, float pixel_angle
     shader->gloss_weight = 0;
 }
 
-static void follow_branch(struct shader *shader, const struct fan *fan, enum branch_kind kind,
+static void follow_branch(struct shader *shader, const struct fan *fan, enum lobe kind,
                           struct split_radiance radiances[PACKET_SIZE]) {
     const struct frustum *parent = fan->parent;
     struct frustum child = {.depth = parent->depth + 1,
@@ -404,9 +407,9 @@ static void follow_branch(struct shader *shader, const struct fan *fan, enum bra
     packet_clear(&child.packet);
     for (unsigned rest = fan->lanes; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
-        const struct branch *branch = &fan->branches[lane][kind];
+        const struct lobe_sample *branch = &fan->branches[lane][kind];
         const struct surface *surface = &fan->landing->surfaces[lane];
-        bool is_rough = kind != BRANCH_THROUGH && surface->bsdf->roughness > 0;
+        bool is_rough = kind != LOBE_THROUGH && surface->bsdf->roughness > 0;
         child.importance[lane] = parent->importance[lane] * vec3_largest(branch->weight);
         if (child.importance[lane] <= 0)
             continue;
@@ -422,10 +425,10 @@ static void follow_branch(struct shader *shader, const struct fan *fan, enum bra
                        branch->direction, RAY_FOREVER);
         child.path_length[lane] = parent->path_length[lane] + parent->packet.distance[lane];
         child.rough_lanes |= (unsigned)is_rough << lane;
-        child.paths[lane] = is_rough && kind == BRANCH_REFLECTED
+        child.paths[lane] = is_rough && kind == LOBE_REFLECTION
                                 ? PATH_STRAIGHT
-                                : specular_extend_path(shader->reader.lighting->scene,
-                                                       parent->paths[lane], surface, kind);
+                                : lamp_path_extend(shader->reader.lighting->scene,
+                                                   parent->paths[lane], surface, kind);
     }
     unsigned lanes = packet_active_lanes(&child.packet);
     if (!lanes)
@@ -464,7 +467,7 @@ static void add_specular(struct shader *shader, const struct frustum *frustum,
                 frustum->importance[lane] * (vec3_largest(bsdf->mirror) + bsdf->glass);
         choose_branches(shader, frustum, lane, &landing->surfaces[lane], fan.branches[lane]);
     }
-    for (enum branch_kind kind = 0; kind < BRANCH_COUNT && fan.lanes; kind++)
+    for (enum lobe kind = 0; (int)kind < SPECULAR_LOBE_COUNT && fan.lanes; kind++)
         follow_branch(shader, &fan, kind, radiances);
 }
 

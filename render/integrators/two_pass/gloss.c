@@ -35,17 +35,17 @@ static float neighbour_weight(const struct gloss *gloss, const struct gloss *oth
     return falloff * falloff * falloff * kinship(gloss, other);
 }
 
-static vec3 filter_pixel(const struct gloss *glosses, const struct image *image, int x, int y) {
-    const struct gloss *gloss = &glosses[(size_t)y * image->width + (size_t)x];
+static vec3 filter_pixel(const struct gloss *glosses, const struct film *film, int x, int y) {
+    const struct gloss *gloss = &glosses[(size_t)y * film->width + (size_t)x];
     if (gloss->blur_pixels <= 0 || gloss->coverage <= 0)
         return gloss->radiance;
     int reach = (int)(2.3f * gloss->blur_pixels);
     vec3 sum = vec3_all(0);
     float coverage = 0;
-    for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)image->height; row++)
+    for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)film->height; row++)
         for (int column = x > reach ? x - reach : 0;
-             column <= x + reach && column < (int)image->width; column++) {
-            const struct gloss *other = &glosses[(size_t)row * image->width + (size_t)column];
+             column <= x + reach && column < (int)film->width; column++) {
+            const struct gloss *other = &glosses[(size_t)row * film->width + (size_t)column];
             float weight =
                 neighbour_weight(gloss, other, (row - y) * (row - y) + (column - x) * (column - x));
             sum = vec3_add_scaled(sum, other->radiance, weight);
@@ -60,16 +60,16 @@ struct survey {
     float sample_variance; /* that one sample would leave: variance falls with count^(3/2) */
 };
 
-static struct survey survey_around(const struct gloss *glosses, const struct image *image, int x,
+static struct survey survey_around(const struct gloss *glosses, const struct film *film, int x,
                                    int y) {
-    const struct gloss *gloss = &glosses[(size_t)y * image->width + (size_t)x];
+    const struct gloss *gloss = &glosses[(size_t)y * film->width + (size_t)x];
     const int reach = SURVEY_REACH_PIXELS;
     struct survey sum = {0};
     float count = 0;
-    for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)image->height; row++)
+    for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)film->height; row++)
         for (int column = x > reach ? x - reach : 0;
-             column <= x + reach && column < (int)image->width; column++) {
-            const struct gloss *other = &glosses[(size_t)row * image->width + (size_t)column];
+             column <= x + reach && column < (int)film->width; column++) {
+            const struct gloss *other = &glosses[(size_t)row * film->width + (size_t)column];
             if (other->bsdf_number != gloss->bsdf_number)
                 continue;
             sum.sharpness += 1 / float_clamp(other->blur_pixels, 0.1f, WIDEST_BLUR_PIXELS);
@@ -83,33 +83,33 @@ static struct survey survey_around(const struct gloss *glosses, const struct ima
                            sum.sample_variance / count};
 }
 
-static float widened_blur(const struct gloss *glosses, const struct image *image, int x, int y) {
-    if (glosses[(size_t)y * image->width + (size_t)x].blur_pixels <= 0)
+static float widened_blur(const struct gloss *glosses, const struct film *film, int x, int y) {
+    if (glosses[(size_t)y * film->width + (size_t)x].blur_pixels <= 0)
         return 0;
-    struct survey survey = survey_around(glosses, image, x, y);
+    struct survey survey = survey_around(glosses, film, x, y);
     float blur = 1 / survey.sharpness,
           wanted_pixels = survey.variance / (GRAIN_LEVELS * GRAIN_LEVELS);
     return float_clamp(sqrtf(wanted_pixels / POOLED_PER_SQUARE), blur,
                        float_min(WIDENING_RATIO * blur, WIDEST_WIDENED_PIXELS));
 }
 
-void gloss_widen(struct gloss *glosses, const struct image *image) {
+void gloss_widen(struct gloss *glosses, const struct film *film) {
 #pragma omp parallel for schedule(dynamic)
-    for (uint32_t y = 0; y < image->height; y++)
-        for (uint32_t x = 0; x < image->width; x++)
-            glosses[(size_t)y * image->width + x].widened_pixels =
-                widened_blur(glosses, image, (int)x, (int)y);
+    for (uint32_t y = 0; y < film->height; y++)
+        for (uint32_t x = 0; x < film->width; x++)
+            glosses[(size_t)y * film->width + x].widened_pixels =
+                widened_blur(glosses, film, (int)x, (int)y);
 #pragma omp parallel for
-    for (size_t index = 0; index < (size_t)image->width * image->height; index++)
+    for (size_t index = 0; index < film_pixel_count(film); index++)
         glosses[index].blur_pixels = glosses[index].widened_pixels;
 }
 
-static uint16_t wanted_samples(const struct gloss *glosses, const struct image *image,
+static uint16_t wanted_samples(const struct gloss *glosses, const struct film *film,
                                const struct pixel_settings *settings, int x, int y) {
-    const struct gloss *gloss = &glosses[(size_t)y * image->width + (size_t)x];
+    const struct gloss *gloss = &glosses[(size_t)y * film->width + (size_t)x];
     if (gloss->coverage <= 0)
         return 0;
-    struct survey survey = survey_around(glosses, image, x, y);
+    struct survey survey = survey_around(glosses, film, x, y);
     /* On a small, curved thing, the neighbours reflect something else and say nothing of this. */
     float pooling = float_ramp(survey.kinship, 0.3f, 0.7f);
     if (pooling <= 0)
@@ -125,20 +125,20 @@ static uint16_t wanted_samples(const struct gloss *glosses, const struct image *
     return is_far_short ? (uint16_t)wanted : 0;
 }
 
-void gloss_plan_samples(const struct gloss *glosses, const struct image *image,
-                        const struct pixel_settings *settings, uint16_t *wanted_counts) {
+void gloss_plan_samples(const struct gloss *glosses, const struct film *film,
+                        const struct pixel_settings *settings, uint32_t *wanted_counts) {
 #pragma omp parallel for schedule(dynamic)
-    for (uint32_t y = 0; y < image->height; y++)
-        for (uint32_t x = 0; x < image->width; x++)
-            wanted_counts[(size_t)y * image->width + x] =
-                wanted_samples(glosses, image, settings, (int)x, (int)y);
+    for (uint32_t y = 0; y < film->height; y++)
+        for (uint32_t x = 0; x < film->width; x++)
+            wanted_counts[(size_t)y * film->width + x] =
+                wanted_samples(glosses, film, settings, (int)x, (int)y);
 }
 
-void gloss_add_to_image(const struct gloss *glosses, struct image *image) {
+void gloss_add_to_image(const struct gloss *glosses, struct film *film) {
 #pragma omp parallel for schedule(dynamic)
-    for (uint32_t y = 0; y < image->height; y++)
-        for (uint32_t x = 0; x < image->width; x++) {
-            vec3 *pixel = &image->pixels[(size_t)y * image->width + x];
-            *pixel = vec3_add(*pixel, filter_pixel(glosses, image, (int)x, (int)y));
+    for (uint32_t y = 0; y < film->height; y++)
+        for (uint32_t x = 0; x < film->width; x++) {
+            vec3 *pixel = &film_color(film)[(size_t)y * film->width + x];
+            *pixel = vec3_add(*pixel, filter_pixel(glosses, film, (int)x, (int)y));
         }
 }

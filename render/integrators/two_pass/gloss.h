@@ -3,7 +3,7 @@
  * without removing detail. */
 #ifndef RENDER_INTEGRATORS_TWO_PASS_GLOSS_H
 #define RENDER_INTEGRATORS_TWO_PASS_GLOSS_H
-#include "render/film/image.h"
+#include "render/film/film.h"
 #include "render/integrators/two_pass/quality.h"
 
 #define WIDEST_BLUR_PIXELS 2.0f
@@ -27,12 +27,12 @@ float gloss_pooled_pixels(float blur_pixels);
 /* A pixel's few rays measure its blur poorly, and may all miss a bright thing that its neighbours
  * found. So this takes each blur from the neighbourhood, and widens it where grain would be left.
  */
-void gloss_widen(struct gloss *glosses, const struct image *image);
+void gloss_widen(struct gloss *glosses, const struct film *film);
 /* For each pixel, the samples that the noise around it calls for if it took fewer, or else 0. A
  * pixel that judges by its own stops early when they miss a small bright thing, and is left too
  * dark. */
-void gloss_plan_samples(const struct gloss *glosses, const struct image *image,
-                        const struct pixel_settings *settings, uint16_t *wanted_counts);
+void gloss_plan_samples(const struct gloss *glosses, const struct film *film,
+                        const struct pixel_settings *settings, uint32_t *wanted_counts);
 /* Adds the filtered gloss, one for each pixel, to the image. */
-void gloss_add_to_image(const struct gloss *glosses, struct image *image);
+void gloss_add_to_image(const struct gloss *glosses, struct film *film);
 #endif

@@ -1,6 +1,7 @@
 #include "render/integrators/two_pass/highlight.h"
 
-#include "radiosity/transport/specular.h"
+#include "geometry/material/ggx.h"
+#include "geometry/scene/rays.h"
 
 /* GGX's D(h) cos(h) is the cosine distribution once the tangent parts of the halfway vector h are
  * divided by alpha (Heitz et al. 2016 use the same stretch). So its integral over a lamp is the
@@ -12,7 +13,7 @@ enum { OUTLINE_CAPACITY = 16, ROUND_CORNER_COUNT = 12, STEPS_PER_EDGE = 4 };
 /* A point has no outline; it is given one far narrower than the lobe. */
 #define LEAST_SINE_PER_ROUGHNESS 0.1f
 
-struct lobe {
+struct glossy_point {
     struct lighting_reader *reader;
     const struct surface *surface;
     struct affine frame; /* about the normal, at the origin of the shadow rays */
@@ -32,14 +33,14 @@ struct source {
     float share;       /* of the distribution */
 };
 
-static vec3 stretched_halfway(const struct lobe *lobe, vec3 direction) {
+static vec3 stretched_halfway(const struct glossy_point *lobe, vec3 direction) {
     vec3 halfway = vec3_add(affine_transposed(&lobe->frame, direction), lobe->view);
     return vec3_normalize(
         vec3_make(halfway.x, halfway.y, float_max(halfway.z, 0) * lobe->roughness));
 }
 
 /* Straight edges bend in the stretched space, so each is taken in steps. */
-static int flat_outline(const struct lobe *lobe, const struct lamp *lamp,
+static int flat_outline(const struct glossy_point *lobe, const struct lamp *lamp,
                         vec3 outline[OUTLINE_CAPACITY]) {
     vec3 corners[4];
     int corner_count = lamp_corners(lamp, corners), count = 0;
@@ -64,7 +65,7 @@ static int round_outline(const struct source *source, vec3 outline[OUTLINE_CAPAC
     return ROUND_CORNER_COUNT;
 }
 
-static void describe_cone(const struct lobe *lobe, struct source *source) {
+static void describe_cone(const struct glossy_point *lobe, struct source *source) {
     const struct lamp *lamp = source->lamp;
     bool is_sun = lamp->shape == LAMP_SUN;
     vec3 toward = is_sun ? lamp->center : vec3_subtract(lamp->center, lobe->frame.translation);
@@ -77,7 +78,7 @@ static void describe_cone(const struct lobe *lobe, struct source *source) {
                        (PI_F * source->sine * source->sine);
 }
 
-static struct source describe(const struct lobe *lobe, const struct lamp *lamp,
+static struct source describe(const struct glossy_point *lobe, const struct lamp *lamp,
                               const struct mirror *mirror) {
     struct source source = {.lamp = lamp,
                             .mirror = mirror,
@@ -124,11 +125,11 @@ static float distance_to(const struct source *source, vec3 origin, vec3 directio
 /* Points uniform in the disc under the stretched hemisphere follow the distribution. Out in its
  * tail the lamp is a sliver at the disc's rim, but there the lobe is even, so points of the lamp
  * do. */
-static struct lamp_sample draw_direction(const struct lobe *lobe, const struct source *source,
-                                         struct square_point point) {
+static struct lamp_sample draw_direction(const struct glossy_point *lobe,
+                                         const struct source *source, struct square_point point) {
     vec3 origin = lobe->frame.translation;
     if (source->share < 0.05f && source->lamp->shape != LAMP_CLUSTER) {
-        struct lamp_sample sample = lamp_sample(source->lamp, origin, point);
+        struct lamp_sample sample = lamp_sample(source->lamp, NULL, origin, point);
         float height = stretched_halfway(lobe, sample.direction).z;
         sample.weight *= height * height * height * height;
         return sample;
@@ -144,25 +145,24 @@ static struct lamp_sample draw_direction(const struct lobe *lobe, const struct s
                                             sqrtf(float_max(1 - x * x - y * y, 0))));
     vec3 direction = affine_direction(&lobe->frame, vec3_reflect(vec3_negate(lobe->view), halfway));
     float distance = distance_to(source, origin, direction);
-    return (struct lamp_sample){direction, distance, distance >= 0 && halfway.z > 0};
+    return (struct lamp_sample){direction, distance, distance >= 0 && halfway.z > 0, 1};
 }
 
 /* The BRDF times the cosine, over the density D(h) cos(h) / (4 v.h) of directions. */
-static vec3 reflectance_toward(const struct lobe *lobe, vec3 direction) {
-    const struct bsdf *bsdf = lobe->surface->bsdf;
-    vec3 light = affine_transposed(&lobe->frame, direction),
-         halfway = vec3_normalize(vec3_add(light, lobe->view));
-    if (light.z <= 0)
+static vec3 reflectance_toward(const struct glossy_point *lobe, vec3 direction) {
+    vec3 normal = lobe->frame.column[2], view = affine_direction(&lobe->frame, lobe->view),
+         halfway = vec3_normalize(vec3_add(direction, view));
+    struct incidence incidence = surface_incidence(lobe->surface, vec3_negate(view));
+    incidence.normal = incidence.shading_normal = normal;
+    if (vec3_dot(direction, normal) <= 0)
         return vec3_all(0);
-    float cosine = vec3_dot(halfway, lobe->view);
-    float fresnel = bsdf->glass > 0 ? bsdf_fresnel(bsdf, cosine, lobe->surface->is_back) : 0;
-    float masking = specular_masking(lobe->roughness, light.z) *
-                    specular_masking(lobe->roughness, lobe->view.z);
-    return vec3_scale(vec3_add(bsdf->mirror, vec3_all(bsdf->glass * fresnel)),
-                      masking * cosine / (lobe->view.z * halfway.z));
+    return vec3_scale(
+        lobes_evaluate(&incidence, LOBE_REFLECTION, direction).value,
+        4 * vec3_dot(halfway, view) /
+            (ggx_distribution(lobe->roughness, normal, halfway) * vec3_dot(halfway, normal)));
 }
 
-static vec3 mean_visible_reflectance(const struct lobe *lobe, const struct source *source,
+static vec3 mean_visible_reflectance(const struct glossy_point *lobe, const struct source *source,
                                      uint32_t ray_count) {
     vec3 sum = vec3_all(0);
     float weight_sum = 0;
@@ -204,9 +204,9 @@ vec3 highlight_radiance(struct lighting_reader *reader, const struct surface *su
     const struct lighting *lighting = reader->lighting;
     vec3 normal = vec3_dot(surface->shading_normal, direction) < 0 ? surface->shading_normal
                                                                    : surface->normal;
-    struct lobe lobe = {reader, surface,
-                        affine_about(surface_ray_origin(surface, surface->normal), normal),
-                        .roughness = surface->bsdf->roughness, .seed = seed};
+    struct glossy_point lobe = {reader, surface,
+                                affine_about(surface_ray_origin(surface, surface->normal), normal),
+                                .roughness = surface->bsdf->roughness, .seed = seed};
     lobe.view = affine_transposed(&lobe.frame, vec3_negate(direction));
     lobe.view.z = float_max(lobe.view.z, 1e-4f);
     struct lamp_cut cut;

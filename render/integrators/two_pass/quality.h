@@ -2,7 +2,7 @@
 #ifndef RENDER_INTEGRATORS_TWO_PASS_QUALITY_H
 #define RENDER_INTEGRATORS_TWO_PASS_QUALITY_H
 #include "radiosity/base/settings.h"
-#include "render/renderer.h"
+#include "render/integrators/options.h"
 
 struct pixel_settings {
     uint32_t most_sample_count, most_blur_sample_count;

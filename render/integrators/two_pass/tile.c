@@ -121,8 +121,8 @@ static void put_pixel(const struct tile *tile, uint32_t x, uint32_t y, vec3 radi
                       const struct gloss *gloss) {
     if (x >= tile->width || y >= tile->height)
         return;
-    size_t index = (size_t)(tile->top + y) * tile->canvas->image->width + tile->left + x;
-    tile->canvas->image->pixels[index] = radiance;
+    size_t index = (size_t)(tile->top + y) * tile->canvas->film->width + tile->left + x;
+    film_color(tile->canvas->film)[index] = radiance;
     if (gloss && tile->canvas->glosses)
         tile->canvas->glosses[index] = *gloss;
 }
@@ -291,14 +291,14 @@ static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
 
 void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top) {
     struct tile tile; /* large, and filled as it is used */
-    tile.sampler = (struct supersampler){
-        shader, eye_view(&canvas->camera, canvas->image, left, top), supersample_pattern(0)};
+    tile.sampler = (struct supersampler){shader, eye_view(&canvas->camera, canvas->film, left, top),
+                                         supersample_pattern(0)};
     tile.scene = shader->reader.lighting->scene;
     tile.canvas = canvas;
     tile.left = left;
     tile.top = top;
-    tile.width = canvas->image->width - left;
-    tile.height = canvas->image->height - top;
+    tile.width = canvas->film->width - left;
+    tile.height = canvas->film->height - top;
     memset(tile.shaded_corners, 0, sizeof tile.shaded_corners);
     cast_corners(&tile);
     for (uint32_t y = 0; y < TILE_SIZE && y < tile.height; y += BLOCK_SIZE)
@@ -306,19 +306,19 @@ void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left
             draw_block(&tile, x, y);
 }
 
-void tile_redraw(struct shader *shader, const struct canvas *canvas, const uint16_t *wanted_counts,
+void tile_redraw(struct shader *shader, const struct canvas *canvas, const uint32_t *wanted_counts,
                  uint32_t left, uint32_t top) {
-    struct image *image = canvas->image;
-    struct supersampler sampler = {shader, eye_view(&canvas->camera, image, left, top),
+    struct film *film = canvas->film;
+    struct supersampler sampler = {shader, eye_view(&canvas->camera, film, left, top),
                                    supersample_pattern(0)};
-    for (uint32_t y = 0; y < TILE_SIZE && top + y < image->height; y++)
-        for (uint32_t x = 0; x < TILE_SIZE && left + x < image->width; x++) {
-            size_t index = (size_t)(top + y) * image->width + left + x;
+    for (uint32_t y = 0; y < TILE_SIZE && top + y < film->height; y++)
+        for (uint32_t x = 0; x < TILE_SIZE && left + x < film->width; x++) {
+            size_t index = (size_t)(top + y) * film->width + left + x;
             if (!wanted_counts[index])
                 continue;
             frustum_begin_pixel(shader, hash_combine(top + y, ~(left + x)),
                                 eye_pixel_angle(&sampler.view, x, y));
-            image->pixels[index] = supersample_pixel(&sampler, x, y, 0, wanted_counts[index]);
+            film_color(film)[index] = supersample_pixel(&sampler, x, y, 0, wanted_counts[index]);
             canvas->glosses[index] = shader->gloss;
         }
 }

@@ -9,7 +9,7 @@
 
 struct canvas {
     struct affine camera; /* as scene_camera gives it */
-    struct image *image;
+    struct film *film;
     struct gloss
         *glosses; /* takes each pixel's glossy part instead of the image; NULL if none is rough */
 };
@@ -17,6 +17,6 @@ struct canvas {
 /* The tile's corner is in pixels. */
 void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top);
 /* Draws afresh each pixel for which a count of samples is wanted. The canvas must have glosses. */
-void tile_redraw(struct shader *shader, const struct canvas *canvas, const uint16_t *wanted_counts,
+void tile_redraw(struct shader *shader, const struct canvas *canvas, const uint32_t *wanted_counts,
                  uint32_t left, uint32_t top);
 #endif

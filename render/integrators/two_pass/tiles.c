@@ -6,7 +6,6 @@
 #include <sys/param.h>
 
 #include "geometry/base/array.h"
-#include "render/app/farm/scheduler.h"
 
 /* Ranks are dealt square plots of tiles, so that they need not ask for each. */
 enum {
@@ -16,13 +15,13 @@ enum {
 };
 
 struct tiles {
-    struct ranks *ranks;
+    const struct team *team;
     uint32_t width, height;
     uint32_t columns, count; /* of tiles on one rank, and of plots on several */
     uint32_t stride;
     _Atomic uint32_t turn;
     /* The rest is for several ranks. A plot's number is its index plus one. */
-    struct scheduler *scheduler;
+    struct job_queue queue;
     uint32_t *plot_order;
     bool *is_own;
     pthread_mutex_t lock; /* over what follows */
@@ -64,29 +63,27 @@ static bool start_dealing(struct tiles *tiles, struct error *err) {
     if (!tiles->plot_order || !tiles->is_own)
         return error_out_of_memory(err);
     order_plots(tiles, tiles->plot_order, 0, tiles->columns, tiles->count / tiles->columns);
-    tiles->scheduler = scheduler_create(
-        tiles->ranks,
-        (struct scheduler_options){.jobs = tiles->plot_order, .job_count = tiles->count}, err);
-    return tiles->scheduler;
+    return tiles->team->open_queue(tiles->team->context, tiles->plot_order, tiles->count,
+                                   &tiles->queue, err);
 }
 
-struct tiles *tiles_create(struct ranks *ranks, const struct image *image, struct error *err) {
+struct tiles *tiles_create(const struct team *team, const struct film *film, struct error *err) {
     struct tiles *tiles = malloc(sizeof *tiles);
     if (!tiles) {
         error_out_of_memory(err);
         return NULL;
     }
-    uint32_t side = ranks_count(ranks) > 1 ? PLOT_PIXELS : TILE_SIZE,
-             columns = howmany(image->width, side), count = columns * howmany(image->height, side);
-    *tiles = (struct tiles){.ranks = ranks,
-                            .width = image->width,
-                            .height = image->height,
+    uint32_t side = team->count > 1 ? PLOT_PIXELS : TILE_SIZE, columns = howmany(film->width, side),
+             count = columns * howmany(film->height, side);
+    *tiles = (struct tiles){.team = team,
+                            .width = film->width,
+                            .height = film->height,
                             .columns = columns,
                             .count = count,
                             .stride = coprime_stride(count),
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .taken_count = PLOT_TILE_COUNT};
-    if (ranks_count(ranks) == 1 || start_dealing(tiles, err))
+    if (team->count <= 1 || start_dealing(tiles, err))
         return tiles;
     tiles_destroy(tiles);
     return NULL;
@@ -95,7 +92,7 @@ struct tiles *tiles_create(struct ranks *ranks, const struct image *image, struc
 /* The tile may lie beyond the picture. */
 static bool take_from_plot(struct tiles *tiles, uint32_t *left, uint32_t *top) {
     if (tiles->taken_count == PLOT_TILE_COUNT) {
-        uint32_t number = tiles->is_exhausted ? 0 : scheduler_next(tiles->scheduler);
+        uint32_t number = tiles->is_exhausted ? 0 : tiles->queue.next(tiles->queue.context);
         tiles->is_exhausted = number == 0;
         if (tiles->is_exhausted)
             return false;
@@ -110,7 +107,7 @@ static bool take_from_plot(struct tiles *tiles, uint32_t *left, uint32_t *top) {
 }
 
 bool tiles_take(struct tiles *tiles, uint32_t *left, uint32_t *top) {
-    if (!tiles->scheduler) {
+    if (!tiles->queue.context) {
         uint64_t turn = tiles->turn++;
         uint32_t tile = (uint32_t)(turn * tiles->stride % tiles->count);
         *left = tile % tiles->columns * TILE_SIZE;
@@ -125,22 +122,28 @@ bool tiles_take(struct tiles *tiles, uint32_t *left, uint32_t *top) {
     return has_one;
 }
 
-void tiles_share(const struct tiles *tiles, void *items, size_t item_size) {
-    if (!tiles->scheduler || !items)
-        return;
+static void share_channel(const struct tiles *tiles, const struct film_channel *channel) {
+    size_t pixel_size = channel->component_count * sizeof(float);
 #pragma omp parallel for
     for (uint32_t y = 0; y < tiles->height; y++)
         for (uint32_t x = 0; x < tiles->width; x += PLOT_PIXELS)
             if (!tiles->is_own[y / PLOT_PIXELS * tiles->columns + x / PLOT_PIXELS])
-                memset((char *)items + ((size_t)y * tiles->width + x) * item_size, 0,
-                       MIN(tiles->width - x, PLOT_PIXELS) * item_size);
-    ranks_merge(tiles->ranks, items, (size_t)tiles->width * tiles->height * item_size);
+                memset((char *)channel->values + ((size_t)y * tiles->width + x) * pixel_size, 0,
+                       MIN(tiles->width - x, PLOT_PIXELS) * pixel_size);
+    tiles->team->merge(tiles->team->context, channel->values,
+                       (size_t)tiles->width * tiles->height * pixel_size);
+}
+
+void tiles_share(const struct tiles *tiles, const struct film *film) {
+    for (uint32_t index = 0; tiles->queue.context && index < film->channel_count; index++)
+        share_channel(tiles, &film->channels[index]);
 }
 
 void tiles_destroy(struct tiles *tiles) {
     if (!tiles)
         return;
-    scheduler_destroy(tiles->scheduler);
+    if (tiles->queue.context)
+        tiles->queue.close(tiles->queue.context);
     free(tiles->plot_order);
     free(tiles->is_own);
     free(tiles);

@@ -73,8 +73,8 @@ static vec3 view_sample(struct shader *shader, enum show show, const struct pack
 
 static void draw_square(struct shader *shader, const struct canvas *canvas, enum show show,
                         uint32_t left, uint32_t top) {
-    struct image *image = canvas->image;
-    struct affine view = eye_view(&canvas->camera, image, left, top);
+    struct film *film = canvas->film;
+    struct affine view = eye_view(&canvas->camera, film, left, top);
     struct packet packet;
     eye_aim(&view, 0, 0, &turned_grid, &packet);
     rays_intersect(shader->reader.lighting->scene, &packet);
@@ -82,19 +82,19 @@ static void draw_square(struct shader *shader, const struct canvas *canvas, enum
     frustum_begin_pixel(shader, hash_combine(left, top), eye_pixel_angle(&view, 1, 1));
     for (int pixel = 0; pixel < PACKET_SIZE / SAMPLES_PER_PIXEL; pixel++) {
         uint32_t x = left + (uint32_t)pixel % 2, y = top + (uint32_t)pixel / 2;
-        if (x >= image->width || y >= image->height)
+        if (x >= film->width || y >= film->height)
             continue;
         vec3 mean = vec3_all(0);
         for (int lane = pixel * SAMPLES_PER_PIXEL; lane < (pixel + 1) * SAMPLES_PER_PIXEL; lane++)
             mean = vec3_add_scaled(mean, view_sample(shader, show, &packet, lane),
                                    1.0f / SAMPLES_PER_PIXEL);
-        image->pixels[(size_t)y * image->width + x] = mean;
+        film_color(film)[(size_t)y * film->width + x] = mean;
     }
 }
 
 void views_draw_tile(struct shader *shader, const struct canvas *canvas, enum show show,
                      uint32_t left, uint32_t top) {
-    for (uint32_t y = top; y < top + TILE_SIZE && y < canvas->image->height; y += 2)
-        for (uint32_t x = left; x < left + TILE_SIZE && x < canvas->image->width; x += 2)
+    for (uint32_t y = top; y < top + TILE_SIZE && y < canvas->film->height; y += 2)
+        for (uint32_t x = left; x < left + TILE_SIZE && x < canvas->film->width; x += 2)
             draw_square(shader, canvas, show, x, y);
 }

@@ -1,6 +1,6 @@
 /* A closed range of numbers. */
-#ifndef GEOMETRY_MOTION_INTERVAL_H
-#define GEOMETRY_MOTION_INTERVAL_H
+#ifndef GEOMETRY_BASE_INTERVAL_H
+#define GEOMETRY_BASE_INTERVAL_H
 #include <stdbool.h>
 
 /* Both ends are included. Empty if low > high. */

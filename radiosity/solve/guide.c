@@ -1,4 +1,4 @@
-#include "radiosity/elements/guide.h"
+#include "radiosity/solve/guide.h"
 
 #include <string.h>
 

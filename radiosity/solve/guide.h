@@ -1,7 +1,7 @@
 /* Tells an element where to expect bright things, from what its patch saw. A hemicube that divides
  * only the blocks whose cells differ would never find a window that all its first cells miss. */
-#ifndef RADIOSITY_ELEMENTS_GUIDE_H
-#define RADIOSITY_ELEMENTS_GUIDE_H
+#ifndef RADIOSITY_SOLVE_GUIDE_H
+#define RADIOSITY_SOLVE_GUIDE_H
 #include "radiosity/solve/solver.h"
 
 enum { MOST_GUIDE_LOBES = 24 };

@@ -1,4 +1,4 @@
-#include "geometry/motion/interval.h"
+#include "geometry/base/interval.h"
 
 #include <math.h>
 

@@ -1,0 +1,23 @@
+/* An object's own word on the materials of its mesh. */
+#ifndef GEOMETRY_MATERIAL_LOOK_H
+#define GEOMETRY_MATERIAL_LOOK_H
+
+#include "geometry/material/material.h"
+
+enum { ALPHA_INDEX = 3 };
+
+/* What an object lays over its mesh's materials. A negative number leaves the mesh's own. */
+struct look {
+    float color[4]; /* R G B alpha */
+    vec3 light;     /* with its intensity applied */
+    vec3 mirror, filter;
+    bool is_unlit;
+    float rough, glass_index, translucent;
+    /* How much of the mesh's own colour shows through `color` on the way to or from a -1. Always 0
+     * for a mesh of one colour, where `color` is the finished blend. */
+    float own_color_share[4];
+};
+
+struct material look_apply(const struct look *look, struct material material);
+
+#endif

@@ -1,0 +1,16 @@
+/* The one rule for which estimator counts a path that ends on a lamp.
+ *
+ * Shadow rays follow light through see-through surfaces and off one flat mirror. A ray that starts
+ * where they do must not count a lamp again until it has gone some other way. */
+#ifndef RADIOSITY_TRANSPORT_PATHS_H
+#define RADIOSITY_TRANSPORT_PATHS_H
+
+#include "geometry/scene/rays.h"
+
+enum lamp_path { PATH_STRAIGHT, PATH_MIRRORED, PATH_SEES_LAMPS };
+
+/* For a path that goes on from the surface by a specular lobe. */
+enum lamp_path lamp_path_extend(const struct scene *scene, enum lamp_path path,
+                                const struct surface *surface, enum lobe lobe);
+
+#endif

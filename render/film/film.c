@@ -1,0 +1,30 @@
+#include "render/film/film.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/base/array.h"
+
+struct film film_over(struct image *image) {
+    return (struct film){image->width, image->height, 1, {{"color", 3, image->pixels->axis}}};
+}
+
+void *film_channel(struct film *film, const char *name, uint32_t component_count) {
+    for (uint32_t index = 0; index < film->channel_count; index++)
+        if (strcmp(film->channels[index].name, name) == 0) {
+            assert(film->channels[index].component_count == component_count);
+            return film->channels[index].values;
+        }
+    assert(film->channel_count < FILM_MOST_CHANNELS);
+    float *values = array_create(film_pixel_count(film), component_count * sizeof *values);
+    if (values)
+        film->channels[film->channel_count++] =
+            (struct film_channel){name, component_count, values};
+    return values;
+}
+
+void film_drop_channels(struct film *film, uint32_t first_index) {
+    while (film->channel_count > first_index)
+        free(film->channels[--film->channel_count].values);
+}
