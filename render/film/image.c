@@ -23,12 +23,21 @@ struct image *image_create(uint32_t width, uint32_t height, struct error *err) {
         error_out_of_memory(err);
         return NULL;
     }
-    *image = (struct image){width, height, pixels};
+    *image = (struct image){width, height, pixels, NULL};
     return image;
 }
 
+bool image_has_transparency(const struct image *image) {
+    for (size_t index = 0; image->alpha && index < (size_t)image->width * image->height; index++)
+        if (image->alpha[index] != 1)
+            return true;
+    return false;
+}
+
 void image_destroy(struct image *image) {
-    if (image)
-        free(image->pixels);
+    if (!image)
+        return;
+    free(image->pixels);
+    free(image->alpha);
     free(image);
 }

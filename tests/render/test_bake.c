@@ -212,7 +212,7 @@ static void test_the_command_writes_a_mesh_and_spares_its_scene(void **state) {
                 0, "triangles in");
     assert_contains(scratch_read(scratch, "new/box.ply", NULL), "property float irradiance_red");
     assert_ends(PROGRAM_RUN(scratch, "bake", "new/box.ply", "-o", "new/../new/box.ply"), 2,
-                "would replace the scene");
+                "would write over the input 'new/box.ply'");
     assert_ends(PROGRAM_RUN(scratch, "bake", "box.movie", "-o", "box.obj"), 2, "FILE.ply");
     assert_ends(PROGRAM_RUN(scratch, "bake", "box.movie", "--frame=2", "-o", "box.vtk"), 2,
                 "frame");

@@ -17,7 +17,7 @@ static void write_picture(struct scratch *scratch, const char *name, double firs
     enum image_format format;
     struct error err;
     assert_true(pairs_format_of(name, &format) && output_file_prepare(path, &err));
-    assert_true(image_file_write(&(struct image){5, 2, pixels}, path, format, &err));
+    assert_true(image_file_write(&(struct image){5, 2, pixels, NULL}, path, format, &err));
 }
 
 static void write_frames(struct scratch *scratch, const char *folder, const double *levels,
@@ -43,7 +43,7 @@ static void each_limit_passes_and_fails(void **state) {
                  {"--max-error=20", "--max-error=19.9", "largest error 20.0 is beyond"},
                  {"--max-over=10", "--max-over=9", "over threshold 10.000% is beyond 9"},
                  {"--max-bias=2", "--max-bias=1.9", "bias -2.00% is beyond 1.9"},
-                 {"--threshold=0", "--max-flicker=9", "no three evenly numbered frames"}};
+                 {"--max-block-error=0.01", "--max-flicker=9", "no three evenly numbered frames"}};
     write_picture(*state, "a.pfm", 80);
     write_picture(*state, "b.png", 100);
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
@@ -64,7 +64,8 @@ static void each_limit_passes_and_fails(void **state) {
 static void the_heat_map_is_black_where_the_pictures_agree(void **state) {
     write_picture(*state, "a.exr", 255);
     write_picture(*state, "b.pfm", 100);
-    assert_ends(PROGRAM_RUN(*state, "compare", "a.exr", "b.pfm", "--diff", "new/heat.png"), 0, "");
+    assert_ends(PROGRAM_RUN(*state, "compare", "a.exr", "b.pfm", "--diff", "new/heat.png"), 1,
+                "over threshold");
     struct error err;
     struct image *map = image_file_read(scratch_path(*state, "new/heat.png"), &err);
     assert_non_null(map);
@@ -155,14 +156,16 @@ static void references_change_only_when_asked(void **state) {
     write_frames(*state, "new", (const double[]){101, 140, 100}, 3);
     assert_ends(PROGRAM_RUN(*state, "compare", "new", "old"), 2, "old: error: cannot read");
     write_picture(*state, "old/f8.png", 100);
-    write_picture(*state, "old/f9.pfm", 100);
+    write_picture(*state, "old/f9.exr", 100);
+    write_picture(*state, "new/f9.pfm", 140);
+    assert_int_equal(remove(scratch_path(*state, "new/f9.png")), 0);
     assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--min-psnr=40"), 1, "2 of 3");
-    assert_string_equal(scratch_list(*state, "old"), "f8.png f9.pfm");
+    assert_string_equal(scratch_list(*state, "old"), "f8.png f9.exr");
     struct program_result result =
         PROGRAM_RUN(*state, "compare", "new", "old", "--min-psnr=40", "--update");
     assert_ends(result, 0, "");
     assert_contains(result.output, "2 of 3 references updated");
-    assert_memory_equal(scratch_read(*state, "old/f9.pfm", NULL), "PF", 2);
+    assert_memory_equal(scratch_read(*state, "old/f9.exr", NULL), "v/", 2);
     assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--max-error=0.5"), 1, "1 of 3");
     assert_contains(PROGRAM_RUN(*state, "compare", "new", "old", "--update").output, "1 of 3 ref");
     assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--max-error=0"), 0, "");
@@ -170,9 +173,137 @@ static void references_change_only_when_asked(void **state) {
     write_picture(*state, "new/nan.pfm", NAN);
     write_picture(*state, "old/gone.png", 100);
     assert_ends(PROGRAM_RUN(*state, "compare", "new", "old", "--update"), 1, "2 of 5");
-    assert_string_equal(scratch_list(*state, "old"), "f10.png f8.png f9.pfm gone.png");
+    assert_string_equal(scratch_list(*state, "old"), "f10.png f8.png f9.exr gone.png");
     assert_ends(PROGRAM_RUN(*state, "compare", "new/f8.png", "first/a.png", "--update"), 0, "");
     assert_string_equal(scratch_list(*state, "first"), "a.png");
+}
+
+enum { SIDE = 40, OPAQUE = -1 };
+
+/* Even light and alpha; OPAQUE leaves the channel out. A name with 16 in it has as many bits. */
+static void write_even(struct scratch *scratch, const char *name, float light, float alpha) {
+    vec3 pixels[6];
+    float alphas[6];
+    for (size_t index = 0; index < ARRAY_COUNT(pixels); index++) {
+        pixels[index] = vec3_all(light);
+        alphas[index] = alpha;
+    }
+    enum image_format format;
+    struct error err;
+    assert_true(pairs_format_of(name, &format));
+    assert_true(image_file_write(&(struct image){3, 2, pixels, alpha < 0 ? NULL : alphas},
+                                 scratch_path(scratch, name),
+                                 strstr(name, "16") ? IMAGE_FORMAT_PNG16 : format, &err));
+}
+
+static void with_no_limit_stray_pixels_pass_and_a_small_object_fails(void **state) {
+    static const struct {
+        int count, places[4], status;
+    } cases[] = {{0, {0}, 0}, {4, {0, 41, 42, 900}, 0}, {4, {1558, 1559, 1598, 1599}, 1}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        vec3 pixels[SIDE * SIDE];
+        for (size_t pixel = 0; pixel < ARRAY_COUNT(pixels); pixel++)
+            pixels[pixel] = vec3_all(0.5f);
+        for (int place = 0; place < cases[index].count; place++)
+            pixels[cases[index].places[place]] = vec3_all(0.1f);
+        struct error err;
+        assert_true(image_file_write(&(struct image){SIDE, SIDE, pixels, NULL},
+                                     scratch_path(*state, index ? "a.pfm" : "b.pfm"),
+                                     IMAGE_FORMAT_PFM, &err));
+        assert_ends(PROGRAM_RUN(*state, "compare", index ? "a.pfm" : "b.pfm", "b.pfm", "--json=j"),
+                    cases[index].status, cases[index].status ? "block error" : "");
+    }
+    assert_contains(scratch_read(*state, "j", NULL), "\"default_limits\": true");
+}
+
+static void the_default_limits_miss_no_small_ball_in_a_render(void **state) {
+#define STAGE                                                                                      \
+    "A\n1\nimage 96 64\nsky 0.5 0.5 0.5\nobject floor quad\nsize 9\nobject view camera\nat 0 -4 "  \
+    "3\nlookat 0 0 0\n"
+    scratch_write(*state, "a.movie", STAGE);
+    scratch_write(*state, "b.movie",
+                  STAGE "object ball sphere\nsize 0.2\nat 0 0 0.1\ncolor 0.3 0.3 0.3\n");
+    assert_ends(PROGRAM_RUN(*state, "render", "a.movie", "--quality=draft", "-o", "a.exr"), 0, "");
+    assert_ends(PROGRAM_RUN(*state, "render", "b.movie", "--quality=draft", "-o", "b.exr"), 0, "");
+    assert_ends(PROGRAM_RUN(*state, "render", "b.movie", "--quality=draft", "-o", "b.png"), 0, "");
+    assert_ends(PROGRAM_RUN(*state, "compare", "b.exr", "b.png"), 0, "");
+    assert_ends(PROGRAM_RUN(*state, "compare", "a.exr", "b.png"), 1, "block error");
+}
+
+struct even_pair {
+    const char *image;
+    float light, alpha;
+    const char *reference;
+    float reference_light, reference_alpha;
+    const char *cause; /* NULL if it passes */
+};
+
+static void write_pair(struct scratch *scratch, const struct even_pair *pair) {
+    write_even(scratch, pair->image, pair->light, pair->alpha);
+    write_even(scratch, pair->reference, pair->reference_light, pair->reference_alpha);
+}
+
+static void all_that_both_files_can_hold_counts(void **state) {
+    static const struct even_pair cases[] = {
+        {"a.png", 0, OPAQUE, "b.png", 1, OPAQUE, "block error 255.0"},
+        {"a.pfm", 2, OPAQUE, "b.exr", 200, OPAQUE, "block error 516.2"}, /* 112.09 ln 100 */
+        {"a.pfm", -1, OPAQUE, "b.pfm", 0, OPAQUE, "block error 255.0"},
+        {"a.pfm", 200.001f, OPAQUE, "b.pfm", 200, OPAQUE, NULL},
+        {"a.pfm", 200, OPAQUE, "b.png", 200, OPAQUE, NULL},
+        {"a16.png", 200, OPAQUE, "b.exr", 200, OPAQUE, NULL},
+        {"a.pfm", 0.001f, OPAQUE, "b.png", 0.001f, OPAQUE, NULL}, /* level 3.3 against 3 */
+        {"a.png", 1, 0.2f, "b16.png", 1, 0.8f, "block error 153.0"},
+        {"a.png", 1, OPAQUE, "b.exr", 1, 0.2f, "block error 204.0"},
+        {"a.exr", 1, NAN, "b.exr", 1, 1, "a NaN"},
+        {"a.png", 1, OPAQUE, "b.exr", 1, 1, NULL}};
+    for (const struct even_pair *pair = cases; pair < cases + ARRAY_COUNT(cases); pair++) {
+        write_pair(*state, pair);
+        assert_ends(PROGRAM_RUN(*state, "compare", pair->image, pair->reference),
+                    pair->cause != NULL, pair->cause ? pair->cause : "");
+    }
+    write_pair(*state, &cases[4]);
+    assert_contains(PROGRAM_RUN(*state, "compare", "a.pfm", "b.png").output, "clipped");
+}
+
+static void the_heat_map_shows_alpha_and_highlights(void **state) {
+    static const struct even_pair cases[] = {{"a.exr", 2, 1, "b.exr", 200, 1, "block"},
+                                             {"a.exr", 1, 0, "b.exr", 1, 1, "block"}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        write_pair(*state, &cases[index]);
+        assert_ends(PROGRAM_RUN(*state, "compare", "a.exr", "b.exr", "--diff=h.png"), 1,
+                    cases[index].cause);
+        struct error err;
+        struct image *map = image_file_read(scratch_path(*state, "h.png"), &err);
+        assert_non_null(map);
+        assert_near(map->pixels[0].x, 1, 1e-6);
+        image_destroy(map);
+    }
+}
+
+static void an_update_loses_no_depth_and_no_alpha(void **state) {
+    static const struct even_pair cases[] = {
+        {"a.png", 0.5f, OPAQUE, "b.exr", 9, OPAQUE, "lose depth"},
+        {"a16.png", 0.5f, OPAQUE, "b.pfm", 9, OPAQUE, "lose depth"},
+        {"a.png", 0.5f, OPAQUE, "b16.png", 1, OPAQUE, "lose depth"},
+        {"a.exr", 1, OPAQUE, "b.exr", 1, 0.5f, "lose its alpha"},
+        {"a.exr", 1, 0.5f, "b.pfm", 1, OPAQUE, "cannot hold"},
+        {"a.pfm", 2, OPAQUE, "b.exr", 200, OPAQUE, NULL},
+        {"a.exr", 0.3f, 0.7f, "b16.png", 1, 0.5f, NULL},
+        {"a.exr", 1, 0.2f, "b.png", 1, OPAQUE, NULL},
+        {"a.png", 1, 1, "b.png", 1, 0.5f, NULL}};
+    for (const struct even_pair *pair = cases; pair < cases + ARRAY_COUNT(cases); pair++) {
+        write_pair(*state, pair);
+        size_t size = 0;
+        const char *before = scratch_read(*state, pair->reference, &size);
+        assert_ends(PROGRAM_RUN(*state, "compare", pair->image, pair->reference, "--update"),
+                    pair->cause != NULL, pair->cause ? pair->cause : "");
+        if (pair->cause)
+            assert_memory_equal(scratch_read(*state, pair->reference, NULL), before, size);
+        else /* 16 bits round to 0.002 of a level, and 8 bits would to 0.5 */
+            assert_ends(
+                PROGRAM_RUN(*state, "compare", pair->image, pair->reference, "--max-error=0.01"), 0,
+                "");
+    }
 }
 
 static void bad_usage_is_no_failed_comparison(void **state) {
@@ -205,6 +336,11 @@ int main(void) {
         SCRATCH_TEST(a_sequence_has_flicker_and_a_worst_frame),
         SCRATCH_TEST(reports_put_failures_first_and_keep_names_as_text),
         SCRATCH_TEST(references_change_only_when_asked),
+        SCRATCH_TEST(with_no_limit_stray_pixels_pass_and_a_small_object_fails),
+        SCRATCH_TEST(the_default_limits_miss_no_small_ball_in_a_render),
+        SCRATCH_TEST(all_that_both_files_can_hold_counts),
+        SCRATCH_TEST(the_heat_map_shows_alpha_and_highlights),
+        SCRATCH_TEST(an_update_loses_no_depth_and_no_alpha),
         SCRATCH_TEST(bad_usage_is_no_failed_comparison),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

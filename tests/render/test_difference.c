@@ -56,11 +56,19 @@ static struct measures measure(struct encoded image, struct encoded reference) {
     return measures;
 }
 
-static void encoding_follows_the_srgb_curve_and_clips(void **state) {
+static void encoding_follows_the_srgb_curve_and_goes_on_above_1(void **state) {
     (void)state;
     struct encoded encoded = paint(4200, 1, ramp, 0);
     for (uint32_t x = 0; x < encoded.width; x++)
+        if (ramp(x, 0) <= 255)
+            assert_near(encoded.pixels[x].y, ramp(x, 0), LEVEL_TOLERANCE);
+        else /* the logarithm leaves the power curve by the square of the distance */
+            assert_near(encoded.pixels[x].y,
+                        ramp(x, 0) - pow(ramp(x, 0) - 255, 2) / (2 * 255 * 1.055), 0.003);
+    assert_true(encoded_clip(&encoded));
+    for (uint32_t x = 0; x < encoded.width; x++)
         assert_near(encoded.pixels[x].y, fmin(ramp(x, 0), 255), LEVEL_TOLERANCE);
+    assert_false(encoded_clip(&encoded));
     encoded_release(&encoded);
 }
 
@@ -73,6 +81,46 @@ static void two_lines_give_the_worked_values(void **state) {
     assert_near(found.values[MEASURE_LARGEST], 30, LEVEL_TOLERANCE);
     assert_near(found.values[MEASURE_OVER], 5, 1e-9); /* an error of 8 is not over 8 */
     assert_near(found.values[MEASURE_BIAS], 22 / 20.0, 1e-3);
+}
+
+static double grey_with_a_corner(uint32_t x, uint32_t y) {
+    return grey_with_a_line(x, y) + (x >= 5 && y >= 18 ? 20.0 + x + y : 0);
+}
+
+static void block_error_sees_a_square_but_no_line(void **state) {
+    (void)state;
+    struct measures line = measure(paint(7, 20, grey_with_a_line, 0), paint(7, 20, grey, 0)),
+                    square = measure(paint(7, 20, grey_with_a_corner, 0), paint(7, 20, grey, 0));
+    assert_near(line.values[MEASURE_BLOCK], 0, 0);
+    assert_near(square.values[MEASURE_BLOCK], 20 + 5 + 18, LEVEL_TOLERANCE);
+}
+
+static struct encoded paint_with_alpha(float level) {
+    struct encoded encoded = paint(4, 4, grey, 0);
+    encoded.alpha = malloc(16 * sizeof *encoded.alpha);
+    assert_non_null(encoded.alpha);
+    for (int index = 0; index < 16; index++)
+        encoded.alpha[index] = level;
+    return encoded;
+}
+
+static void alpha_counts_in_every_measure(void **state) {
+    (void)state;
+    struct measures found = measure(paint_with_alpha(204), paint(4, 4, grey, 0));
+    assert_near(found.values[MEASURE_RMSE], 51 / sqrt(3), 1e-9);
+    assert_near(found.values[MEASURE_LARGEST], 51, 0);
+    assert_near(found.values[MEASURE_BLOCK], 51, 0);
+    assert_near(found.values[MEASURE_OVER], 100, 0);
+    assert_near(found.values[MEASURE_BIAS], -20, 1e-9);
+    /* The variances are differences of floats near 1e5, each good to 0.01, beside a C2 of 58. */
+    assert_near(found.values[MEASURE_SSIM], 2 * 0.8 / (1 + 0.8 * 0.8), 1e-3);
+    struct encoded steady = paint(4, 4, grey, 0), dip = paint_with_alpha(204);
+    struct flicker flicker = {0};
+    flicker_add_frames(&flicker, (struct encoded[]){steady, dip, steady},
+                       (struct encoded[]){steady, steady, steady});
+    assert_near(flicker_deviation(&flicker, FLICKER_OF_ERROR), 102 / sqrt(3), 1e-9);
+    encoded_release(&steady);
+    encoded_release(&dip);
 }
 
 static void equal_pictures_are_perfect_at_any_size(void **state) {
@@ -144,8 +192,10 @@ static void flicker_ignores_a_steady_change(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(encoding_follows_the_srgb_curve_and_clips),
+        cmocka_unit_test(encoding_follows_the_srgb_curve_and_goes_on_above_1),
         cmocka_unit_test(two_lines_give_the_worked_values),
+        cmocka_unit_test(block_error_sees_a_square_but_no_line),
+        cmocka_unit_test(alpha_counts_in_every_measure),
         cmocka_unit_test(equal_pictures_are_perfect_at_any_size),
         cmocka_unit_test(ssim_is_the_mean_over_every_window_at_any_thread_count),
         cmocka_unit_test(flicker_ignores_a_steady_change),

@@ -49,6 +49,17 @@ static void three_ranks_make_the_bytes_of_one_process(void **state) {
     assert_contains(scratch_read(*state, "s.json", NULL), "\"ranks\": 3");
 }
 
+static void no_rank_writes_if_a_frame_would_replace_an_input(void **state) {
+    write_farm_movie(*state, ".");
+    scratch_write(*state, "sail.mtl", FARM_MATERIAL "map_Kd x/12.png\n");
+    scratch_write(*state, "x/12.png", "damaged");
+    struct program_result result =
+        PROCESS_RUN(*state, "mpirun", "-n", "2", RANK("a.movie", "-o", "x/#.png"));
+    assert_ends(result, 2, "would write over");
+    assert_int_equal(count_in(result.errors, "would write over"), 1);
+    assert_string_equal(scratch_list(*state, "x"), "12.png");
+}
+
 static long form_factor_count(struct scratch *scratch) {
     const char *label = "\"patches\": ",
                *stats = strstr(scratch_read(scratch, "s.json", NULL), label);
@@ -162,6 +173,7 @@ static void kills_of_a_rank_at_seeded_moments_lose_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(no_rank_writes_if_a_frame_would_replace_an_input),
         SCRATCH_TEST(three_ranks_make_the_bytes_of_one_process),
         SCRATCH_TEST(ranks_divide_the_patches_of_a_movie_with_still_light),
         SCRATCH_TEST(teams_of_ranks_draw_the_bytes_of_one_process),

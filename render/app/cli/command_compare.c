@@ -1,6 +1,5 @@
 /* patchlight compare: two pictures, or two folders of frames. */
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "render/app/cli/commands.h"
 #include "render/app/cli/json_output.h"
@@ -9,11 +8,17 @@
 #include "render/app/files/output_file.h"
 #include "render/app/report/document.h"
 
+#define JSON_NAME "compare.json"
+#define JUNIT_NAME "junit.xml"
+#define PAGE_NAME "index.html"
+
 enum { JSON_VERSION = 1 };
 
 static json_t *describe_verdict(const struct verdict *verdict, json_t *more) {
-    json_t *outcome = json_pack("{s:s, s:o}", "result", outcome_name(verdict->outcome), "cause",
-                                *verdict->cause ? json_from_text(verdict->cause) : json_null());
+    json_t *outcome =
+        json_pack("{s:s, s:o, s:b}", "result", outcome_name(verdict->outcome), "cause",
+                  *verdict->cause ? json_from_text(verdict->cause) : json_null(), "clipped",
+                  verdict->is_clipped);
     return json_merged(json_merged(more, outcome), json_from_measures(&verdict->measures));
 }
 
@@ -40,39 +45,27 @@ static json_t *describe_comparison(const struct comparison *comparison) {
             "passed", (json_int_t)comparison->counts[OUTCOME_PASSED],
             "failed", (json_int_t)comparison->counts[OUTCOME_FAILED],
             "updated", (json_int_t)comparison->counts[OUTCOME_UPDATED]);
-    json_t *tail = json_pack("{s:o, s:o, s:o, s:f, s:o, s:o}",
+    json_t *tail = json_pack("{s:o, s:o, s:o, s:f, s:o, s:b, s:o}",
         "image_flicker", json_from_number(flicker_deviation(flicker, FLICKER_OF_IMAGES)),
         "reference_flicker", json_from_number(flicker_deviation(flicker, FLICKER_OF_REFERENCES)),
         "worst_frame", worst < comparison->pairs.count
             ? json_from_text(comparison->pairs.items[worst].name) : json_null(),
         "threshold", comparison->options.threshold,
         "limits", json_from_measures(&comparison->options.limits),
+        "default_limits", comparison->has_default_limits,
         "frames", describe_frames(comparison));
     // clang-format on
     return json_merged(json_merged(head, json_from_measures(&comparison->sequence.measures)), tail);
 }
 
-static bool are_one_file(const char *first, const char *second) {
-    struct stat one, other;
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
-static bool check_output(const struct options *options, const char *name, const char *path,
-                         struct error *err) {
-    return !path ||
-           !(are_one_file(path, options->scene_path) ||
-             are_one_file(path, options->reference_path)) ||
-           usage_error(err, "%s would write over '%s', which is being compared", name, path);
-}
-
-static bool check_usage(const struct options *options, struct error *err) {
-    if (!options->reference_path || !*options->reference_path || !*options->scene_path)
-        return usage_error(err, "name two images or two folders, the reference last");
-    return check_output(options, "--diff", options->diff_path, err) &&
-           check_output(options, "--report", options->report_folder, err) &&
-           check_output(options, "--json", options->json_path, err) &&
-           check_output(options, "--junit", options->junit_path, err);
+static bool guard_documents(const struct options *options, struct guard *guard, struct error *err) {
+    const char *folder = options->report_folder;
+    return guard_check_standard_output(guard, err) &&
+           guard_add_output(guard, "--json", options->json_path, err) &&
+           guard_add_output(guard, "--junit", options->junit_path, err) &&
+           (!folder || (guard_add_output_in(guard, "--report", folder, JSON_NAME, err) &&
+                        guard_add_output_in(guard, "--report", folder, JUNIT_NAME, err) &&
+                        guard_add_output_in(guard, "--report", folder, PAGE_NAME, err)));
 }
 
 static void print_failure(const char *path, const struct verdict *verdict) {
@@ -90,7 +83,8 @@ static void print_frames(const struct comparison *comparison, bool is_quiet) {
         if (!is_quiet && verdict_is_measured(verdict)) {
             if (comparison->pairs.are_from_folders)
                 (void)printf("%s: ", pair->name);
-            (void)puts(measures_format(&verdict->measures).text);
+            (void)printf("%s%s\n", measures_format(&verdict->measures).text,
+                         verdict->is_clipped ? " (clipped to the PNG's range)" : "");
         }
         if (!is_quiet && verdict->outcome == OUTCOME_UPDATED)
             (void)printf("%s: reference updated\n", pair->name);
@@ -123,11 +117,11 @@ static bool save_documents(const struct comparison *comparison, const struct opt
     if (junit && !(output_file_prepare(junit, err) &&
                    document_save(junit, comparison_write_junit, comparison, err)))
         return false;
-    return !folder || (document_prepare_path(path, err, "%s/compare.json", folder) &&
+    return !folder || (document_prepare_path(path, err, "%s/" JSON_NAME, folder) &&
                        save_json(comparison, path, err) &&
-                       document_prepare_path(path, err, "%s/junit.xml", folder) &&
+                       document_prepare_path(path, err, "%s/" JUNIT_NAME, folder) &&
                        document_save(path, comparison_write_junit, comparison, err) &&
-                       document_prepare_path(path, err, "%s/index.html", folder) &&
+                       document_prepare_path(path, err, "%s/" PAGE_NAME, folder) &&
                        document_save(path, comparison_write_page, comparison, err));
 }
 
@@ -151,10 +145,12 @@ bool command_compare(struct job *job, struct error *err) {
                                        .heat_path = options->diff_path,
                                        .report_folder = options->report_folder,
                                        .updates = options->given & OPTION_UPDATE};
-    if (!check_usage(options, err))
-        return false;
+    if (!options->reference_path || !*options->reference_path || !*options->scene_path)
+        return usage_error(err, "name two images or two folders, the reference last");
     struct comparison comparison;
-    bool passed = comparison_run(&comparison, asked, err) && conclude(&comparison, options, err);
+    bool passed = comparison_plan(&comparison, asked, job->guard, err) &&
+                  guard_documents(options, job->guard, err) && comparison_run(&comparison, err) &&
+                  conclude(&comparison, options, err);
     comparison_release(&comparison);
     return passed;
 }

@@ -11,7 +11,42 @@
 #include "render/app/report/document.h"
 #include "render/film/tone.h"
 
+#define STATS_SUFFIX ".json"
+
 enum { JSON_VERSION = 1, ARGUMENT_CAPACITY = 32, NUMBER_CAPACITY = 32 };
+
+/* The ground truth of an earlier run in the same folder is used where it lies. */
+static bool is_truth_in_place(const struct survey *survey, const char *given) {
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s", survey->folder,
+                   survey->trials[survey->count - 1].picture);
+    return given && guard_is_same_file(given, path);
+}
+
+static bool guard_trial(const struct survey *survey, const struct trial *trial, struct guard *guard,
+                        struct error *err) {
+    char stats[TRIAL_TEXT_CAPACITY + sizeof STATS_SUFFIX];
+    (void)snprintf(stats, sizeof stats, "%s" STATS_SUFFIX, trial->picture);
+    bool is_truth = trial == &survey->trials[survey->count - 1];
+    return guard_add_output_in(guard, "the picture", survey->folder, trial->picture, err) &&
+           (!trial->level ||
+            guard_add_output_in(guard, "the statistics", survey->folder, stats, err)) &&
+           (is_truth ||
+            guard_add_output_in(guard, "the heat map", survey->folder, trial->heat, err));
+}
+
+static bool guard_survey(const struct survey *survey, const char *given, struct guard *guard,
+                         struct error *err) {
+    bool is_safe =
+        !given || (guard_add_input(guard, given, err) && guard_check_standard_output(guard, err));
+    size_t written_count = survey->count - is_truth_in_place(survey, given);
+    for (size_t index = 0; is_safe && index < written_count; index++)
+        is_safe = guard_trial(survey, &survey->trials[index], guard, err);
+    return is_safe && guard_check_shared(guard, "-o", survey->folder, err) &&
+           guard_add_output_in(guard, "the sheet", survey->folder, SURVEY_SHEET_NAME, err) &&
+           guard_add_output_in(guard, "the JSON", survey->folder, SURVEY_JSON_NAME, err) &&
+           guard_add_output_in(guard, "the page", survey->folder, SURVEY_PAGE_NAME, err);
+}
 
 /* A picture of radiance is shown as the scene's own frames are. */
 static bool copy_truth(const struct survey *survey, const char *given, struct tone tone,
@@ -26,9 +61,10 @@ static bool copy_truth(const struct survey *survey, const char *given, struct to
                  error_set(err, ERROR_INPUT, (struct place){given, 0},
                            "the reference is %ux%u, but the frame is %ux%u; give --size",
                            image->width, image->height, survey->width, survey->height)) &&
-                document_prepare_path(path, err, "%s/%s", survey->folder,
-                                      survey->trials[survey->count - 1].picture) &&
-                image_file_write(image, path, IMAGE_FORMAT_PNG, err);
+                (is_truth_in_place(survey, given) ||
+                 (document_prepare_path(path, err, "%s/%s", survey->folder,
+                                        survey->trials[survey->count - 1].picture) &&
+                  image_file_write(image, path, IMAGE_FORMAT_PNG, err)));
     image_destroy(image);
     return done;
 }
@@ -52,7 +88,8 @@ static bool open_survey(struct survey *survey, struct job *job, struct error *er
     /* Each render reads the scene for itself. */
     movie_destroy(job->movie);
     job->movie = NULL;
-    return !options->reference_path || copy_truth(survey, options->reference_path, tone, err);
+    return guard_survey(survey, options->reference_path, job->guard, err) &&
+           (!options->reference_path || copy_truth(survey, options->reference_path, tone, err));
 }
 
 static bool read_cost(struct trial *trial, const char *path, struct error *err) {
@@ -77,7 +114,7 @@ static bool render_trial(const struct survey *survey, struct trial *trial, struc
     /* A folder's name may start with dashes, which would look like an option. */
     const char *here = survey->folder[0] == '-' ? "./" : "";
     if (!document_prepare_path(picture, err, "%s%s/%s", here, survey->folder, trial->picture) ||
-        !document_prepare_path(stats, err, "%s.json", picture))
+        !document_prepare_path(stats, err, "%s" STATS_SUFFIX, picture))
         return false;
     (void)snprintf(frame, sizeof frame, "--frames=%u", survey->frame);
     (void)snprintf(size, sizeof size, "--size=%ux%u", survey->width, survey->height);
@@ -194,7 +231,7 @@ bool command_lod(struct job *job, struct error *err) {
     char json[PATH_MAX], page[PATH_MAX];
     if (!open_survey(&survey, job, err) ||
         !document_prepare_path(json, err, "%s/" SURVEY_JSON_NAME, survey.folder) ||
-        !document_prepare_path(page, err, "%s/index.html", survey.folder) ||
+        !document_prepare_path(page, err, "%s/" SURVEY_PAGE_NAME, survey.folder) ||
         !render_trials(&survey, job, err) || !survey_measure(&survey, err) ||
         !json_save(describe_survey(&survey), json, err) ||
         !document_save(page, survey_write_page, &survey, err))

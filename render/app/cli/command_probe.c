@@ -90,7 +90,8 @@ bool command_probe(struct job *job, struct error *err) {
     double time = 0;
     struct text text = {.place = {input_name, 0}};
     struct probe_list list = {0};
-    bool done = job_load(job, err) && job_moment(job, &time, err) && read_input(&text, err) &&
+    bool done = guard_add_input(job->guard, "/dev/stdin", err) && job_load(job, err) &&
+                job_moment(job, &time, err) && read_input(&text, err) &&
                 parse_probes(&text, &list, err) && measure(job, time, &list, err);
     for (size_t index = 0; done && index < list.count; index++) {
         vec3 irradiance = list.items[index].irradiance;

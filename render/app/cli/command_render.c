@@ -35,9 +35,14 @@ static void announce_stop(void) {
 }
 
 static bool load(struct rendering *rendering, struct error *err) {
-    rendering->job->wants_inputs = true;
     return job_load(rendering->job, err) &&
            sequence_plan(&rendering->sequence, rendering->job, err);
+}
+
+/* Ranks that are alike leave it to the first, which spares the file server. */
+static bool guard_outputs(const struct rendering *rendering, struct error *err) {
+    return (!rendering->is_first && rendering->are_alike) ||
+           sequence_guard(&rendering->sequence, err);
 }
 
 static bool write_frame(void *context, uint32_t frame, struct image *image, struct error *err) {
@@ -96,6 +101,7 @@ static bool start(struct rendering *rendering, struct error *err) {
         (!rendering->ranks ||
          roll_call_take(rendering->ranks, rendering->sequence.fingerprint, has_chosen_threads,
                         &rendering->are_alike, &job->report.messages, err)) &&
+        agree_to_go_on(rendering, guard_outputs(rendering, err)) &&
         agree_to_go_on(rendering, prepare(rendering, err));
     job->report.is_held_back = false;
     return has_started;

@@ -31,15 +31,34 @@ static bool plan_cache(struct job *job, struct error *err) {
     return job->cache;
 }
 
+static bool guard_each(struct job *job, const struct input *inputs, size_t count,
+                       struct error *err) {
+    const char *cache = job->options.cache_path;
+    for (size_t index = 0; index < count; index++)
+        if (!guard_add_input(job->guard, inputs[index].path, err) ||
+            (cache && !cache_spare_input(cache, inputs[index].path, job->guard, err)))
+            return false;
+    return true;
+}
+
+static bool guard_inputs(struct job *job, struct error *err) {
+    const struct inputs *inputs = &job->inputs;
+    if (inputs->lacks_some)
+        return error_out_of_memory(err);
+    return guard_each(job, inputs->items, inputs->count, err) &&
+           guard_each(job, inputs->named, inputs->named_count, err) &&
+           guard_check_shared(job->guard, "--cache", job->options.cache_path, err) &&
+           guard_check_standard_output(job->guard, err);
+}
+
 bool job_load(struct job *job, struct error *err) {
     if (!job->options.scene_path || !*job->options.scene_path)
         return usage_error(err, "name a movie script or a mesh file; try patchlight --help");
     double start = statistics_clock();
-    bool wants_inputs = job->wants_inputs || job->options.cache_path;
-    job->movie = script_load_view(job->options.scene_path, job->options.view,
-                                  wants_inputs ? &job->inputs : NULL, &job->report.messages, err);
+    job->movie = script_load_view(job->options.scene_path, job->options.view, &job->inputs,
+                                  &job->report.messages, err);
     bool is_loaded =
-        job->movie && report_check(&job->report, err) &&
+        job->movie && report_check(&job->report, err) && guard_inputs(job, err) &&
         detail_apply(job->movie, (float)job->options.detail_pixels, picture_height(job), err) &&
         plan_cache(job, err);
     job->load_seconds = statistics_clock() - start;
@@ -57,6 +76,7 @@ bool job_moment(const struct job *job, double *time, struct error *err) {
 }
 
 void job_release(struct job *job) {
+    guard_destroy(job->guard);
     inputs_release(&job->inputs);
     cache_close(job->cache);
     movie_destroy(job->movie);

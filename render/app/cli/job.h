@@ -6,18 +6,20 @@
 #include "render/app/cli/options.h"
 #include "render/app/cli/report.h"
 #include "render/app/farm/cache.h"
+#include "render/app/files/guard.h"
 
 struct job {
     struct options options;
     struct report report;
-    struct movie *movie;
-    struct cache *cache; /* or NULL */ /* NULL until loaded */
-    bool wants_inputs;                 /* even without --cache */
+    struct movie *movie; /* NULL until loaded */
+    struct cache *cache; /* NULL without --cache */
     struct inputs inputs;
+    struct guard *guard; /* knows the inputs once the movie is loaded */
     double start_seconds, load_seconds;
 };
 
-/* Reads the scene and prints its warnings. */
+/* Reads the scene and prints its warnings. Guards its files against standard output and --cache;
+ * the command adds its other outputs. */
 bool job_load(struct job *job, struct error *err);
 /* The time that --frame or --time asks for, or else that of the first frame. */
 bool job_moment(const struct job *job, double *time, struct error *err);

@@ -80,7 +80,8 @@ static bool run_command(const struct command *command, char *const *arguments, s
     if (options->given & OPTION_THREADS)
         omp_set_num_threads((int)options->thread_count);
     job->report.is_strict = options->given & OPTION_STRICT;
-    return command->run(job, err);
+    job->guard = guard_create(err);
+    return job->guard && command->run(job, err);
 }
 
 static bool run(char *const *arguments, struct job *job, struct error *err) {

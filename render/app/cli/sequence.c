@@ -1,5 +1,7 @@
 #include "render/app/cli/sequence.h"
 
+#include <stdlib.h>
+
 #include "render/app/cli/json_output.h"
 #include "render/app/farm/record.h"
 #include "render/app/farm/video.h"
@@ -35,6 +37,44 @@ bool sequence_plan(struct sequence *sequence, const struct job *job, struct erro
     sequence->fingerprint =
         fingerprint_create(describe_settings(sequence), &job->inputs, options->scene_path);
     return sequence->fingerprint || error_out_of_memory(err);
+}
+
+/* A lone picture, which may land in any folder, leaves nothing beside it unasked. */
+static bool wants_records(const struct sequence *sequence) {
+    return sequence->names.digit_count > 0 || (sequence->job->options.given & OPTION_RESUME);
+}
+
+static bool guard_frame(struct guard *guard, const char *path, struct error *err) {
+    return guard_add_output(guard, "the frame", path, err);
+}
+
+static bool guard_record(struct guard *guard, const char *frame_path, struct error *err) {
+    char *path = record_path(frame_path);
+    bool is_safe =
+        path ? guard_add_output(guard, "the record", path, err) : error_out_of_memory(err);
+    free(path);
+    return is_safe;
+}
+
+/* One kind of file at a time, since the guard is quickest within one folder. */
+static bool guard_each(const struct sequence *sequence,
+                       bool (*add)(struct guard *guard, const char *frame_path, struct error *err),
+                       struct error *err) {
+    char path[FRAME_PATH_CAPACITY];
+    for (uint32_t index = 0; index < sequence->list.count; index++) {
+        frame_names_path(&sequence->names, sequence->list.frames[index], path);
+        if (!add(sequence->job->guard, path, err))
+            return false;
+    }
+    return true;
+}
+
+bool sequence_guard(const struct sequence *sequence, struct error *err) {
+    const struct job *job = sequence->job;
+    return guard_each(sequence, guard_frame, err) &&
+           (!wants_records(sequence) || guard_each(sequence, guard_record, err)) &&
+           guard_add_output(job->guard, "--video", job->options.video_path, err) &&
+           guard_add_output(job->guard, "--stats", job->options.stats_path, err);
 }
 
 static struct video_options describe_video(const struct sequence *sequence) {
@@ -82,11 +122,8 @@ bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struc
         output_file_discard(&file);
         return false;
     }
-    /* A lone picture, which may land in any folder, leaves nothing beside it unasked. */
-    bool wants_record =
-        sequence->names.digit_count > 0 || (sequence->job->options.given & OPTION_RESUME);
     struct digest digest;
-    bool has_digest = wants_record && output_file_digest(&file, &digest);
+    bool has_digest = wants_records(sequence) && output_file_digest(&file, &digest);
     return output_file_commit(&file, err) &&
            (!has_digest || record_write(path, frame, digest, sequence->fingerprint, err));
 }

@@ -17,6 +17,8 @@ struct sequence {
 
 /* The job must have recorded its inputs. Touches no file. */
 bool sequence_plan(struct sequence *sequence, const struct job *job, struct error *err);
+/* Adds every file to the job's guard. Touches none. */
+bool sequence_guard(const struct sequence *sequence, struct error *err);
 /* Makes the folders, and finds what cannot be written now rather than after hours of rendering.
  * The first rank looks at every file, and each of the others at one. */
 bool sequence_prepare(const struct sequence *sequence, uint32_t rank_index, struct error *err);

@@ -19,6 +19,7 @@ struct batch {
     struct comparison *comparison;
     size_t first_index, count; /* the first of these pairs is in slot KEPT_COUNT */
     struct encoded pictures[SIDE_COUNT][SLOT_COUNT];
+    enum image_format formats[SIDE_COUNT][BATCH_LIMIT];
     struct error errors[SIDE_COUNT][BATCH_LIMIT];
 };
 
@@ -52,7 +53,8 @@ static void read_picture(struct batch *batch, size_t offset, enum side side) {
         error_set(err, ERROR_MISMATCH, (struct place){0}, "the file is missing");
         return;
     }
-    struct image *image = image_file_read(pair->paths[side], err);
+    struct image *image =
+        image_file_read_with_format(pair->paths[side], &batch->formats[side][offset], err);
     if (!image)
         return;
     batch->comparison->verdicts[index].is_read[side] = true;
@@ -62,6 +64,18 @@ static void read_picture(struct batch *batch, size_t offset, enum side side) {
         image_destroy(image);
     else
         encoded_take(&batch->pictures[side][KEPT_COUNT + offset], image, pair->paths[side], err);
+}
+
+struct heat_name {
+    char text[NAME_MAX + sizeof ".png"];
+};
+
+/* Of a pair from folders. */
+static struct heat_name heat_name(const struct pair *pair) {
+    struct heat_name name;
+    (void)snprintf(name.text, sizeof name.text, "%s%s", pair->name,
+                   strcasecmp(strrchr(pair->name, '.'), ".png") == 0 ? "" : ".png");
+    return name;
 }
 
 static bool write_heat_maps(const struct comparison *comparison, size_t index,
@@ -82,15 +96,21 @@ static bool write_heat_maps(const struct comparison *comparison, size_t index,
                           "a heat map's name must end in .png, .exr or .pfm")) &&
                output_file_prepare(options->heat_path, err) &&
                difference_write_heat_map(image, reference, options->heat_path, format, err);
-    const char *name = comparison->pairs.items[index].name;
-    return document_prepare_path(path, err, "%s/%s%s", options->heat_path, name,
-                                 strcasecmp(strrchr(name, '.'), ".png") == 0 ? "" : ".png") &&
+    return document_prepare_path(path, err, "%s/%s", options->heat_path,
+                                 heat_name(&comparison->pairs.items[index]).text) &&
            difference_write_heat_map(image, reference, path, format, err);
 }
 
 static bool have_one_size(const struct encoded three[3], const struct encoded *model) {
     return encoded_sizes_match(&three[0], model) && encoded_sizes_match(&three[1], model) &&
            encoded_sizes_match(&three[2], model);
+}
+
+/* In a dark, even picture, rounding to 8 bits alone would break the default limit on bias. */
+static bool is_only_rounded(const struct comparison *comparison, const struct verdict *verdict) {
+    const double rounding_levels = fmin(1, comparison->options.threshold);
+    return comparison->has_default_limits &&
+           !measure_exceeds(verdict->measures.values[MEASURE_LARGEST], rounding_levels);
 }
 
 static bool judge_pair(const struct batch *batch, size_t offset, struct error *err) {
@@ -110,7 +130,8 @@ static bool judge_pair(const struct batch *batch, size_t offset, struct error *e
     if (!difference_measure(image, reference, comparison->options.threshold, &verdict->measures,
                             err))
         return false;
-    if (!measures_explain_failure(&verdict->measures, &comparison->options.limits, verdict->cause,
+    if (is_only_rounded(comparison, verdict) ||
+        !measures_explain_failure(&verdict->measures, &comparison->options.limits, verdict->cause,
                                   sizeof verdict->cause))
         verdict->outcome = OUTCOME_PASSED;
     if (have_one_size(images, image) && have_one_size(references, image) &&
@@ -141,14 +162,25 @@ static bool settle_reading(struct batch *batch, size_t offset, struct error *err
     return true;
 }
 
+/* A PNG says nothing of light outside 0..1, so floats that meet one are clipped as it was. */
+static void match_ranges(struct batch *batch, size_t offset) {
+    struct verdict *verdict = &batch->comparison->verdicts[batch->first_index + offset];
+    for (enum side side = 0; !*verdict->cause && side < SIDE_COUNT; side++)
+        if (image_format_holds_radiance(batch->formats[side][offset]) &&
+            !image_format_holds_radiance(batch->formats[!side][offset]))
+            verdict->is_clipped = encoded_clip(&batch->pictures[side][KEPT_COUNT + offset]);
+}
+
 static bool run_batch(struct batch *batch, struct error *err) {
     const struct verdict *verdicts = &batch->comparison->verdicts[batch->first_index];
 #pragma omp parallel for schedule(dynamic)
     for (size_t task = 0; task < SIDE_COUNT * batch->count; task++)
         read_picture(batch, task / SIDE_COUNT, (enum side)(task % SIDE_COUNT));
-    for (size_t offset = 0; offset < batch->count; offset++)
+    for (size_t offset = 0; offset < batch->count; offset++) {
         if (!settle_reading(batch, offset, err))
             return false;
+        match_ranges(batch, offset);
+    }
     bool has_failed[BATCH_LIMIT] = {0};
     /* A lone pair leaves the threads to its rows. */
 #pragma omp parallel for schedule(dynamic) if (batch->count > 1)
@@ -211,6 +243,7 @@ static void sum_up(struct comparison *comparison) {
         sums.values[MEASURE_OVER] += values[MEASURE_OVER];
         sums.values[MEASURE_BIAS] += values[MEASURE_BIAS];
         sums.values[MEASURE_LARGEST] = fmax(sums.values[MEASURE_LARGEST], values[MEASURE_LARGEST]);
+        sums.values[MEASURE_BLOCK] = fmax(sums.values[MEASURE_BLOCK], values[MEASURE_BLOCK]);
         flicker_add(&comparison->sequence.flicker, &verdict->flicker);
         if (values[MEASURE_RMSE] > worst_rmse) {
             worst_rmse = values[MEASURE_RMSE];
@@ -221,7 +254,8 @@ static void sum_up(struct comparison *comparison) {
     if (count == 0)
         return;
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
-        totals[measure] = sums.values[measure] / (measure == MEASURE_LARGEST ? 1 : count);
+        totals[measure] = sums.values[measure] /
+                          (measure == MEASURE_LARGEST || measure == MEASURE_BLOCK ? 1 : count);
     totals[MEASURE_RMSE] = sqrt(totals[MEASURE_RMSE]);
     totals[MEASURE_PSNR] = measure_psnr_of(totals[MEASURE_RMSE]);
     totals[MEASURE_FLICKER] = flicker_deviation(&comparison->sequence.flicker, FLICKER_OF_ERROR);
@@ -239,31 +273,95 @@ static void judge_flicker(struct comparison *comparison) {
         sequence->outcome = OUTCOME_PASSED;
 }
 
-/* With no limit to tell right from wrong, or if the whole flickers, any difference is taken. */
+/* A frame that is not fit to replace its reference keeps its outcome. */
+static bool update_pair(const struct pair *pair, struct verdict *verdict, struct error *err) {
+    const char *obstacle = NULL;
+    if (!update_reference(pair->paths[SIDE_IMAGE], pair->paths[SIDE_REFERENCE], &obstacle, err))
+        return false;
+    size_t length = strlen(verdict->cause);
+    if (!obstacle)
+        verdict->outcome = OUTCOME_UPDATED;
+    else if (verdict->outcome == OUTCOME_FAILED)
+        (void)snprintf(verdict->cause + length, sizeof verdict->cause - length,
+                       "; not updated, since %s: remove the reference to accept the frame",
+                       obstacle);
+    return true;
+}
+
+/* With no limit given, or if the whole flickers, any difference is taken. */
 static bool update_references(struct comparison *comparison, struct error *err) {
-    bool takes_all = measures_are_none(&comparison->options.limits) ||
-                     comparison->sequence.outcome == OUTCOME_FAILED;
+    bool flickers = comparison->sequence.outcome == OUTCOME_FAILED, has_taken_all = true;
+    bool takes_all = comparison->has_default_limits || flickers;
     for (size_t index = 0; index < comparison->pairs.count; index++) {
         struct verdict *verdict = &comparison->verdicts[index];
-        char *const *paths = comparison->pairs.items[index].paths;
         bool is_due = verdict->outcome == OUTCOME_FAILED ||
                       (takes_all && verdict->measures.values[MEASURE_LARGEST] > 0);
         if (!is_due || !verdict->is_image_sound)
             continue;
-        if (!update_reference(paths[SIDE_IMAGE], paths[SIDE_REFERENCE], err))
+        if (!update_pair(&comparison->pairs.items[index], verdict, err))
             return false;
-        verdict->outcome = OUTCOME_UPDATED;
+        has_taken_all &= verdict->outcome == OUTCOME_UPDATED;
     }
-    if (comparison->sequence.outcome == OUTCOME_FAILED)
+    if (flickers && has_taken_all)
         comparison->sequence.outcome = OUTCOME_UPDATED;
     return true;
 }
 
-bool comparison_run(struct comparison *comparison, struct comparison_options options,
-                    struct error *err) {
-    *comparison = (struct comparison){.options = options};
-    if (!pairs_find(&comparison->pairs, options.paths, options.updates, err))
-        return false;
+static bool guard_side(const struct comparison *comparison, enum side side, struct guard *guard,
+                       struct error *err) {
+    bool is_safe = guard_add_input(guard, comparison->options.paths[side], err);
+    for (size_t index = 0; is_safe && index < comparison->pairs.count; index++)
+        is_safe = guard_add_input(guard, comparison->pairs.items[index].paths[side], err);
+    return is_safe;
+}
+
+static bool guard_updates(const struct comparison *comparison, struct guard *guard,
+                          struct error *err) {
+    bool is_safe = true;
+    for (size_t index = 0; is_safe && index < comparison->pairs.count; index++)
+        is_safe = guard_add_output(guard, "the updated reference",
+                                   comparison->pairs.items[index].paths[SIDE_REFERENCE], err);
+    return is_safe;
+}
+
+static bool guard_heat_maps(const struct comparison *comparison, struct guard *guard,
+                            struct error *err) {
+    const char *path = comparison->options.heat_path;
+    if (!path || !comparison->pairs.are_from_folders)
+        return guard_add_output(guard, "--diff", path, err);
+    bool is_safe = guard_check_shared(guard, "--diff", path, err);
+    for (size_t index = 0; is_safe && index < comparison->pairs.count; index++)
+        is_safe = guard_add_output_in(guard, "--diff", path,
+                                      heat_name(&comparison->pairs.items[index]).text, err);
+    return is_safe;
+}
+
+static bool guard_report(const struct comparison *comparison, struct guard *guard,
+                         struct error *err) {
+    const char *folder = comparison->options.report_folder;
+    bool is_safe = guard_check_shared(guard, "--report", folder, err);
+    for (size_t index = 0; folder && is_safe && index < comparison->pairs.count; index++)
+        for (enum side side = 0; is_safe && side <= SIDE_COUNT; side++)
+            is_safe = guard_add_output_in(guard, "--report", folder,
+                                          comparison_link(index, side).text, err);
+    return is_safe;
+}
+
+/* References become inputs only after --update has named them, so it alone may replace them. */
+bool comparison_plan(struct comparison *comparison, struct comparison_options options,
+                     struct guard *guard, struct error *err) {
+    *comparison = (struct comparison){.options = options,
+                                      .has_default_limits = measures_are_none(&options.limits)};
+    if (comparison->has_default_limits)
+        comparison->options.limits = measures_default_limits();
+    return pairs_find(&comparison->pairs, options.paths, options.updates, err) &&
+           guard_side(comparison, SIDE_IMAGE, guard, err) &&
+           (!options.updates || guard_updates(comparison, guard, err)) &&
+           guard_side(comparison, SIDE_REFERENCE, guard, err) &&
+           guard_heat_maps(comparison, guard, err) && guard_report(comparison, guard, err);
+}
+
+bool comparison_run(struct comparison *comparison, struct error *err) {
     comparison->verdicts = array_create(comparison->pairs.count, sizeof *comparison->verdicts);
     if (!comparison->verdicts)
         return error_out_of_memory(err);
@@ -271,7 +369,7 @@ bool comparison_run(struct comparison *comparison, struct comparison_options opt
         return false;
     sum_up(comparison);
     judge_flicker(comparison);
-    if (options.updates && !update_references(comparison, err))
+    if (comparison->options.updates && !update_references(comparison, err))
         return false;
     for (size_t index = 0; index < comparison->pairs.count; index++)
         comparison->counts[comparison->verdicts[index].outcome]++;
@@ -293,12 +391,11 @@ struct measure_text comparison_summary(const struct comparison *comparison) {
     enum outcome worst = 0;
     while (worst != OUTCOME_PASSED && comparison->counts[worst] == 0)
         worst++;
-    bool is_judged = worst != OUTCOME_PASSED || !measures_are_none(&comparison->options.limits);
     size_t count = comparison->pairs.count;
     if (worst == OUTCOME_FAILED || comparison_passes(comparison))
         (void)snprintf(summary.text, sizeof summary.text, "%zu of %zu %s%s %s",
                        comparison->counts[worst], count,
                        worst == OUTCOME_UPDATED ? "reference" : "frame", count == 1 ? "" : "s",
-                       is_judged ? outcome_name(worst) : "measured");
+                       outcome_name(worst));
     return summary;
 }

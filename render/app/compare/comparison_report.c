@@ -34,11 +34,10 @@ void comparison_write_junit(FILE *stream, const void *subject) {
 
 static void write_summary(FILE *stream, const struct comparison *comparison) {
     const struct verdict *sequence = &comparison->sequence;
-    bool has_limits = !measures_are_none(&comparison->options.limits);
     page_verdict(stream, comparison_passes(comparison), comparison_summary(comparison).text,
                  sequence->outcome == OUTCOME_FAILED ? sequence->cause
-                 : has_limits                        ? ""
-                                                     : "No limit was set on any measure.");
+                 : comparison->has_default_limits    ? "The limits are the defaults."
+                                                     : "");
     document_print(stream, "<div class=figures>\n");
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
         if (!isnan(sequence->measures.values[measure]))
@@ -91,17 +90,17 @@ static void write_table(FILE *stream, const struct comparison *comparison) {
         stream, "<section><h2>Frames</h2><div class=scroll><table>\n<thead><tr><th>name<th>result");
     for (enum measure measure = 0; measure < MEASURE_FLICKER; measure++)
         document_fill(stream, "<th>{}", TEXTS(measure_kind(measure)->title));
-    if (!measures_are_none(&comparison->options.limits))
-        write_limits(stream, comparison);
+    write_limits(stream, comparison);
     document_print(stream, "<tbody>\n");
     for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
         for (size_t index = 0; index < comparison->pairs.count; index++)
             if (comparison->verdicts[index].outcome == outcome)
                 write_row(stream, comparison, index);
-    document_print(stream,
-                   "</table></div><p class=note>Errors are in sRGB levels from 0 to 255. The "
-                   "threshold is %g. Choose a row to see it below.</section>\n",
-                   comparison->options.threshold);
+    document_print(
+        stream,
+        "</table></div><p class=note>Errors are in sRGB levels, of which white has 255. The "
+        "threshold is %g. Choose a row to see it below.</section>\n",
+        comparison->options.threshold);
 }
 
 static struct plot_point frame_point(const void *subject, size_t index) {

@@ -10,6 +10,18 @@ static void add_pixel(struct flicker *flicker, enum flicker_source source, vec3 
     flicker->squares[source] += vec3_dot(change, change);
 }
 
+static float alpha_second_difference(const struct encoded frames[3], size_t index) {
+    return encoded_alpha(&frames[0], index) + encoded_alpha(&frames[2], index) -
+           2 * encoded_alpha(&frames[1], index);
+}
+
+/* As in the RMSE, alpha adds to the squares alone. */
+static void add_alpha(struct flicker *flicker, float image, float reference) {
+    flicker->squares[FLICKER_OF_IMAGES] += image * image;
+    flicker->squares[FLICKER_OF_REFERENCES] += reference * reference;
+    flicker->squares[FLICKER_OF_ERROR] += (image - reference) * (image - reference);
+}
+
 void flicker_add_frames(struct flicker *flicker, const struct encoded images[3],
                         const struct encoded references[3]) {
     size_t pixel_count = (size_t)images->width * images->height;
@@ -19,6 +31,8 @@ void flicker_add_frames(struct flicker *flicker, const struct encoded images[3],
         add_pixel(flicker, FLICKER_OF_IMAGES, image);
         add_pixel(flicker, FLICKER_OF_REFERENCES, reference);
         add_pixel(flicker, FLICKER_OF_ERROR, vec3_subtract(image, reference));
+        add_alpha(flicker, alpha_second_difference(images, index),
+                  alpha_second_difference(references, index));
     }
     flicker->count += 3 * (double)pixel_count;
 }

@@ -6,6 +6,13 @@
 
 enum { HIGHEST_PSNR = 120 };
 
+/* Of the examples rendered with SSE2 and with AVX2, the worst differ by a block error of 11 and
+ * have 0.27% over the threshold, with no bias. A missing ball of three pixels has a block error
+ * of 26. */
+#define DEFAULT_BLOCK_LEVELS 16.0
+#define DEFAULT_OVER_PERCENT 0.5
+#define DEFAULT_BIAS_PERCENT 0.5
+
 static const struct measure_kind kinds[MEASURE_COUNT] = {
     [MEASURE_PSNR] = {"psnr", "PSNR", " dB", 2, true},
     [MEASURE_RMSE] = {"rmse", "RMSE", "", 3, false},
@@ -13,6 +20,7 @@ static const struct measure_kind kinds[MEASURE_COUNT] = {
     [MEASURE_LARGEST] = {"largest_error", "largest error", "", 1, false},
     [MEASURE_OVER] = {"percent_over", "over threshold", "%", 3, false},
     [MEASURE_BIAS] = {"percent_bias", "bias", "%", 2, false},
+    [MEASURE_BLOCK] = {"block_error", "block error", "", 1, false},
     [MEASURE_FLICKER] = {"flicker", "flicker", "", 3, false},
 };
 
@@ -21,6 +29,17 @@ struct measures measures_none(void) {
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
         none.values[measure] = NAN;
     return none;
+}
+
+/* Another CPU moves single pixels by any amount, which would break a limit on PSNR or on the
+ * largest error. What is missing from a picture covers a block, or if it is thin or faint,
+ * many pixels; or it takes light from them all. */
+struct measures measures_default_limits(void) {
+    struct measures limits = measures_none();
+    limits.values[MEASURE_BLOCK] = DEFAULT_BLOCK_LEVELS;
+    limits.values[MEASURE_OVER] = DEFAULT_OVER_PERCENT;
+    limits.values[MEASURE_BIAS] = DEFAULT_BIAS_PERCENT;
+    return limits;
 }
 
 bool measures_are_none(const struct measures *measures) {

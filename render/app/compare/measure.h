@@ -1,5 +1,5 @@
 /* The measures of how far a picture is from its reference, and the limits that they must keep.
- * Errors are in sRGB levels, from 0 to 255, of light clipped to 0..1. */
+ * Errors are in the levels of encoded.h. */
 #ifndef RENDER_APP_COMPARE_MEASURE_H
 #define RENDER_APP_COMPARE_MEASURE_H
 #include <stdbool.h>
@@ -12,6 +12,7 @@ enum measure {
     MEASURE_LARGEST, /* of any one channel */
     MEASURE_OVER,    /* the percentage of pixels with a channel off by more than the threshold */
     MEASURE_BIAS,    /* the percentage by which the mean level is higher than the reference's */
+    MEASURE_BLOCK,   /* the largest error that all the pixels of a small square reach */
     MEASURE_FLICKER, /* of a sequence only */
     MEASURE_COUNT
 };
@@ -34,6 +35,8 @@ struct measure_text {
 };
 
 struct measures measures_none(void);
+/* For a comparison that is given no limit. */
+struct measures measures_default_limits(void);
 bool measures_are_none(const struct measures *measures);
 const struct measure_kind *measure_kind(enum measure measure);
 /* With its unit, such as "41.27 dB"; empty for NaN. */

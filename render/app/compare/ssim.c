@@ -33,12 +33,24 @@ static uint32_t smaller(uint32_t first, uint32_t second) {
     return first < second ? first : second;
 }
 
-static void blur_row(const vec3 *first, const vec3 *second, uint32_t count,
-                     const struct window *across, float blurred[TERM_COUNT][BLOCK_WIDTH]) {
+/* The two pictures, and which of their signals is measured. */
+struct signals {
+    const struct encoded *first, *second;
+    bool are_alpha;
+};
+
+static float signal_at(const struct encoded *picture, bool is_alpha, size_t index) {
     const vec3 luma_weights = vec3_make(0.2126f, 0.7152f, 0.0722f);
+    return is_alpha ? encoded_alpha(picture, index)
+                    : vec3_dot(picture->pixels[index], luma_weights);
+}
+
+static void blur_row(struct signals signals, size_t start, uint32_t count,
+                     const struct window *across, float blurred[TERM_COUNT][BLOCK_WIDTH]) {
     float terms[TERM_COUNT][PADDED_WIDTH] = {0};
     for (uint32_t x = 0; x < count; x++) {
-        float a = vec3_dot(first[x], luma_weights), b = vec3_dot(second[x], luma_weights);
+        float a = signal_at(signals.first, signals.are_alpha, start + x),
+              b = signal_at(signals.second, signals.are_alpha, start + x);
         terms[TERM_A][x] = a;
         terms[TERM_B][x] = b;
         terms[TERM_SQUARES][x] = a * a + b * b;
@@ -74,25 +86,24 @@ static double sum_row(float rows[WINDOW_SIDE][TERM_COUNT][BLOCK_WIDTH], uint32_t
     return sum;
 }
 
-static double sum_block(const struct encoded *first, const struct encoded *second, uint32_t left,
-                        uint32_t top, const struct window *across, const struct window *down) {
+static double sum_block(struct signals signals, uint32_t left, uint32_t top,
+                        const struct window *across, const struct window *down) {
     float rows[WINDOW_SIDE][TERM_COUNT][BLOCK_WIDTH];
     uint32_t width = smaller(BLOCK_WIDTH, across->place_count - left),
              height = smaller(BLOCK_HEIGHT, down->place_count - top);
     double sum = 0;
     for (uint32_t y = 0; y < height + down->side - 1; y++) {
-        size_t start = (size_t)(top + y) * first->width + left;
-        blur_row(first->pixels + start, second->pixels + start, width + across->side - 1, across,
-                 rows[y % WINDOW_SIDE]);
+        size_t start = (size_t)(top + y) * signals.first->width + left;
+        blur_row(signals, start, width + across->side - 1, across, rows[y % WINDOW_SIDE]);
         if (y + 1 >= down->side)
             sum += sum_row(rows, y + 1 - down->side, width, down);
     }
     return sum;
 }
 
-bool ssim_measure(const struct encoded *first, const struct encoded *second, double *ssim,
-                  struct error *err) {
-    struct window across = window_for(first->width), down = window_for(first->height);
+static bool measure_signals(struct signals signals, double *ssim, struct error *err) {
+    struct window across = window_for(signals.first->width),
+                  down = window_for(signals.first->height);
     uint32_t columns = (across.place_count + BLOCK_WIDTH - 1) / BLOCK_WIDTH,
              block_count = columns * ((down.place_count + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT);
     double *sums = array_create(block_count, sizeof *sums), total = 0;
@@ -100,11 +111,21 @@ bool ssim_measure(const struct encoded *first, const struct encoded *second, dou
         return error_out_of_memory(err);
 #pragma omp parallel for
     for (uint32_t block = 0; block < block_count; block++)
-        sums[block] = sum_block(first, second, block % columns * BLOCK_WIDTH,
+        sums[block] = sum_block(signals, block % columns * BLOCK_WIDTH,
                                 block / columns * BLOCK_HEIGHT, &across, &down);
     for (uint32_t block = 0; block < block_count; block++)
         total += sums[block];
     free(sums);
     *ssim = total / across.place_count / down.place_count;
     return true;
+}
+
+bool ssim_measure(const struct encoded *first, const struct encoded *second, double *ssim,
+                  struct error *err) {
+    double of_luma = 1, of_alpha = 1;
+    bool done = measure_signals((struct signals){first, second, false}, &of_luma, err) &&
+                ((!first->alpha && !second->alpha) ||
+                 measure_signals((struct signals){first, second, true}, &of_alpha, err));
+    *ssim = fmin(of_luma, of_alpha);
+    return done;
 }

@@ -1,5 +1,6 @@
 /* The mean structural similarity (Wang, Bovik, Sheikh and Simoncelli 2004) of two pictures' luma,
- * in a Gaussian window of 11 pixels, over every place where the window fits. */
+ * in a Gaussian window of 11 pixels, over every place where the window fits. That of their alpha
+ * is taken instead if it is lower. */
 #ifndef RENDER_APP_COMPARE_SSIM_H
 #define RENDER_APP_COMPARE_SSIM_H
 #include "render/app/compare/encoded.h"

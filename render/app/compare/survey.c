@@ -1,5 +1,6 @@
 #include "render/app/compare/survey.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "geometry/base/array.h"
@@ -89,6 +90,8 @@ static bool read_trial(const struct survey *survey, size_t index, struct contact
     struct image *image = image_file_read(path, err);
     if (!image)
         return false;
+    free(image->alpha); /* a given truth may have one, but no setting renders any */
+    image->alpha = NULL;
     bool is_placed = (image->width == survey->width && image->height == survey->height) ||
                      error_set(err, ERROR_INPUT, (struct place){path, 0},
                                "not %ux%u like the others: did the scene change during the run?",

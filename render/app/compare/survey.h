@@ -11,6 +11,7 @@
 enum { SURVEY_TRIAL_LIMIT = 16, TRIAL_TEXT_CAPACITY = 64 };
 
 #define SURVEY_SHEET_NAME "contact-sheet.png"
+#define SURVEY_PAGE_NAME "index.html"
 #define SURVEY_JSON_NAME "lod.json"
 
 struct trial {

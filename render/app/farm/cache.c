@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "geometry/base/array.h"
 #include "radiosity/archive.h"
@@ -44,6 +45,20 @@ struct cache *cache_open(const char *folder, struct digest fingerprint, struct m
 
 void cache_close(struct cache *cache) {
     free(cache);
+}
+
+/* A cache may hold millions of files, so the search starts from the input's name. */
+bool cache_spare_input(const char *folder, const char *input_path, struct guard *guard,
+                       struct error *err) {
+    char input[PATH_MAX], path[2 * PATH_MAX];
+    if (!realpath(input_path, input))
+        return true;
+    const char *name = basename(input), *key = memrchr(input, '/', (size_t)(name - 1 - input));
+    if (!key || (strcmp(name, SOLUTION_NAME) != 0 &&
+                 strncmp(name, ELEMENTS_PREFIX, strlen(ELEMENTS_PREFIX)) != 0))
+        return true;
+    (void)snprintf(path, sizeof path, "%s%s", folder, key);
+    return guard_check_shared(guard, "the cache's file", path, err);
 }
 
 static void choose_key(struct cache *cache, double time) {

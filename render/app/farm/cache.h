@@ -8,6 +8,7 @@
 #define RENDER_APP_FARM_CACHE_H
 #include "geometry/base/digest.h"
 #include "geometry/base/messages.h"
+#include "render/app/files/guard.h"
 #include "render/integrators/options.h"
 
 struct cache;
@@ -21,4 +22,7 @@ void cache_close(struct cache *cache); /* accepts NULL */
 /* For one renderer, which the cache must outlive. */
 struct lighting_store cache_store(struct cache *cache);
 
+/* Fails if a cache in `folder` could replace the input, which the guard already knows. */
+bool cache_spare_input(const char *folder, const char *input_path, struct guard *guard,
+                       struct error *err);
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "render/app/farm/stop.h"
 #include "render/app/files/output_file.h"
@@ -59,10 +60,18 @@ static bool write_joined(const struct cache_file *file, struct archive added, bo
     return is_written;
 }
 
+/* A link would be written through, and may lead to any file, even an input. */
+static bool remove_link(const char *path, struct error *err) {
+    struct stat status;
+    return lstat(path, &status) != 0 || !S_ISLNK(status.st_mode) || unlink(path) == 0 ||
+           output_file_fail(path, err);
+}
+
 static bool replace(const struct cache_file *file, struct archive archive, bool appends,
                     struct error *err) {
     struct output_file output;
-    if (!output_file_make_folders(file->path, err) || !output_file_open(&output, file->path, err))
+    if (!output_file_make_folders(file->path, err) || !remove_link(file->path, err) ||
+        !output_file_open(&output, file->path, err))
         return false;
     if (write_joined(file, archive, appends, output.stream))
         return output_file_commit(&output, err);

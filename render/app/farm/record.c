@@ -7,8 +7,7 @@
 
 enum { RECORD_VERSION = 1 };
 
-/* NULL if memory runs out. */
-static char *make_record_path(const char *frame_path) {
+char *record_path(const char *frame_path) {
     const char *slash = strrchr(frame_path, '/'), *name = slash ? slash + 1 : frame_path;
     char *path = NULL;
     return asprintf(&path, "%.*s.patchlight/%s.json", (int)(name - frame_path), frame_path, name) <
@@ -30,7 +29,7 @@ static bool write_json(const json_t *record, const char *path, struct error *err
 
 bool record_write(const char *frame_path, uint32_t frame, struct digest digest,
                   const json_t *fingerprint, struct error *err) {
-    char *path = make_record_path(frame_path);
+    char *path = record_path(frame_path);
     json_t *record = json_pack("{s:i, s:I, s:s, s:O}", "version", RECORD_VERSION, "frame",
                                (json_int_t)frame, "digest", digest.text, "recipe", fingerprint);
     bool written = path && record ? write_json(record, path, err) : error_out_of_memory(err);
@@ -60,7 +59,7 @@ bool record_check(const char *frame_path, uint32_t frame, const json_t *fingerpr
                   struct reason *reason) {
     *reason = (struct reason){0};
     struct digest digest;
-    char *path = digest_of_file(frame_path, &digest) ? make_record_path(frame_path) : NULL;
+    char *path = digest_of_file(frame_path, &digest) ? record_path(frame_path) : NULL;
     if (!path)
         return false;
     output_file_tidy(frame_path);

@@ -11,7 +11,7 @@
 /* A write that takes longer is stuck, on a pipe or a lost server. */
 enum { PATIENCE_SECONDS = 5 };
 
-/* Signals belong to the whole process, and so does this. */
+/* Global by force: a signal is sent to the whole process, and its handler takes no context. */
 static struct {
     _Atomic int signal_number; /* 0 until one comes */
     sem_t signalled;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "geometry/base/array.h"
 #include "geometry/base/srgb.h"
 #include "geometry/texture/picture.h"
 #include "render/app/files/exr_file.h"
@@ -27,6 +28,34 @@ static bool convert_levels(const struct picture *picture, vec3 *pixels, struct e
     return true;
 }
 
+static float alpha_at(const struct picture *picture, size_t index) {
+    size_t at = 4 * index + 3;
+    if (picture->depth == DEPTH_FLOAT)
+        return ((const float *)picture->channels)[at];
+    if (picture->depth == DEPTH_WORD)
+        return (float)((const uint16_t *)picture->channels)[at] / UINT16_MAX;
+    return (float)((const uint8_t *)picture->channels)[at] / UINT8_MAX;
+}
+
+static bool copy_alpha(const struct picture *picture, struct image *image, struct error *err) {
+    size_t count = (size_t)image->width * image->height;
+    image->alpha = array_create(count, sizeof *image->alpha);
+    if (!image->alpha)
+        return error_out_of_memory(err);
+    for (size_t index = 0; index < count; index++)
+        image->alpha[index] = alpha_at(picture, index);
+    return true;
+}
+
+static bool copy_colors(const struct picture *picture, struct image *image, struct error *err) {
+    if (picture->depth != DEPTH_FLOAT)
+        return convert_levels(picture, image->pixels, err);
+    const float *rgba = picture->channels;
+    for (size_t index = 0; index < (size_t)image->width * image->height; index++, rgba += 4)
+        image->pixels[index] = vec3_make(rgba[0], rgba[1], rgba[2]);
+    return true;
+}
+
 static struct image *decode_picture(struct span bytes, const char *path, struct error *err) {
     struct picture picture;
     if (!picture_decode(bytes, path, &picture, err))
@@ -34,11 +63,10 @@ static struct image *decode_picture(struct span bytes, const char *path, struct 
     struct image *image = image_check_size(picture.width, picture.height, path, err)
                               ? image_create(picture.width, picture.height, err)
                               : NULL;
-    if (image && picture.depth == DEPTH_FLOAT) {
-        const float *rgba = picture.channels;
-        for (size_t index = 0; index < (size_t)image->width * image->height; index++, rgba += 4)
-            image->pixels[index] = vec3_make(rgba[0], rgba[1], rgba[2]);
-    } else if (image && !convert_levels(&picture, image->pixels, err)) {
+    bool has_alpha =
+        picture.depth == DEPTH_FLOAT ? exr_file_has_alpha(bytes) : png_file_has_alpha(bytes);
+    if (image &&
+        !(copy_colors(&picture, image, err) && (!has_alpha || copy_alpha(&picture, image, err)))) {
         image_destroy(image);
         image = NULL;
     }
@@ -80,20 +108,31 @@ bool image_format_holds_radiance(enum image_format format) {
     return formats[format].holds_radiance;
 }
 
-static struct image *decode(struct span bytes, const char *path, struct error *err) {
-    for (enum image_format format = 0; format < IMAGE_FORMAT_COUNT; format++)
-        if (span_starts_with(bytes, formats[format].signature))
-            return formats[format].decode(bytes, path, err);
+static struct image *decode(struct span bytes, const char *path, enum image_format *format,
+                            struct error *err) {
+    for (enum image_format candidate = 0; candidate < IMAGE_FORMAT_COUNT; candidate++) {
+        if (!span_starts_with(bytes, formats[candidate].signature))
+            continue;
+        *format = candidate == IMAGE_FORMAT_PNG && png_file_has_16_bits(bytes) ? IMAGE_FORMAT_PNG16
+                                                                               : candidate;
+        return formats[candidate].decode(bytes, path, err);
+    }
     error_set(err, ERROR_INPUT, (struct place){path, 0},
               span_length(bytes) ? "not a PNG, EXR or PFM picture" : "the file is empty");
     return NULL;
 }
 
 struct image *image_file_read(const char *path, struct error *err) {
+    enum image_format format;
+    return image_file_read_with_format(path, &format, err);
+}
+
+struct image *image_file_read_with_format(const char *path, enum image_format *format,
+                                          struct error *err) {
     struct text text;
     if (!text_open_binary(&text, path, err))
         return NULL;
-    struct image *image = decode(text.rest, path, err);
+    struct image *image = decode(text.rest, path, format, err);
     text_close(&text);
     return image;
 }

@@ -22,10 +22,14 @@ bool image_format_find(const char *name, enum image_format *format);
 bool image_format_holds_radiance(enum image_format format);
 
 /* PNG, EXR or PFM, told by its first bytes, as linear values. A PNG gives the same levels when it
- * is written again; its alpha is dropped. NaN and infinity are kept.
+ * is written again; alpha is kept as it is stored, if the file has any. NaN and infinity are kept.
  * On failure fills err and returns NULL. */
 struct image *image_file_read(const char *path, struct error *err);
-/* The file appears whole or not at all. Both are safe to call from several threads at once. */
+/* The same, and tells which format the bytes had. */
+struct image *image_file_read_with_format(const char *path, enum image_format *format,
+                                          struct error *err);
+/* The file appears whole or not at all. PFM drops alpha. Both are safe to call from several threads
+ * at once. */
 bool image_file_write(const struct image *image, const char *path, enum image_format format,
                       struct error *err);
 /* Into a file that the caller has opened, and will commit or discard. */

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define TEMPORARY_PREFIX ".patchlight-"
+
 /* Each failed attempt means that another writer of the same file got its turn. */
 enum { ATTEMPT_LIMIT = 100000 };
 
@@ -26,11 +28,15 @@ static bool is_written_in_place(const char *path) {
     return lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* NULL if memory runs out. The file's own name will not do as a part: it may be too long. */
-static char *make_temporary_path(const char *path) {
+bool output_file_is_temporary(const char *path) {
+    return strncmp(basename(path), TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
+}
+
+/* The file's own name will not do as a part: it may be too long. */
+char *output_file_temporary_path(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     char *result = NULL;
-    if (asprintf(&result, "%.*s.patchlight-%s.tmp", (int)(name - path), path,
+    if (asprintf(&result, "%.*s" TEMPORARY_PREFIX "%s.tmp", (int)(name - path), path,
                  digest_of_bytes(name, strlen(name)).text) < 0)
         return NULL;
     return result;
@@ -72,7 +78,7 @@ static int create_temporary(const char *path) {
 
 /* The stream has a descriptor of its own, so that the lock outlasts its closing. */
 static FILE *open_temporary(struct output_file *file) {
-    file->temporary_path = make_temporary_path(file->path);
+    file->temporary_path = output_file_temporary_path(file->path);
     file->lock = file->temporary_path ? create_temporary(file->temporary_path) : -1;
     int descriptor = file->lock < 0 ? -1 : fcntl(file->lock, F_DUPFD_CLOEXEC, 0);
     FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
@@ -126,7 +132,7 @@ bool output_file_digest(struct output_file *file, struct digest *digest) {
 }
 
 void output_file_tidy(const char *path) {
-    char *temporary_path = make_temporary_path(path);
+    char *temporary_path = output_file_temporary_path(path);
     if (temporary_path)
         (void)clear_temporary(temporary_path);
     free(temporary_path);

@@ -25,6 +25,10 @@ void output_file_discard(struct output_file *file);
 bool output_file_digest(struct output_file *file, struct digest *digest);
 /* Removes what a killed writer of `path` left, without writing it anew. */
 void output_file_tidy(const char *path);
+/* The name under which `path` is written. The caller frees it. NULL if memory runs out. */
+char *output_file_temporary_path(const char *path);
+/* Whether the name could be such a one. */
+bool output_file_is_temporary(const char *path);
 /* Fills err for a write to `path` that has just failed and set errno. Returns false. */
 bool output_file_fail(const char *path, struct error *err);
 

@@ -3,11 +3,15 @@
 #include <libdeflate.h>
 #include <png.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "render/film/srgb.h"
 
 /* A frame can render in less time than the usual level 6 takes. */
 enum { COMPRESSION_LEVEL = 1 };
+
+/* In bytes. The header is always the first chunk; a chunk's frame is its length, type and CRC. */
+enum { SIGNATURE_SIZE = 8, CHUNK_FRAME_SIZE = 12, DEPTH_OFFSET = 24, COLOR_TYPE_OFFSET = 25 };
 
 struct sink {
     struct output_file *file;
@@ -39,6 +43,17 @@ static void on_flush(png_structp png) {
     (void)png;
 }
 
+/* Spreads a row of RGB out to RGBA, from its end. */
+static void insert_alpha(const float *alpha, size_t width, int depth, uint8_t *row) {
+    size_t size = (size_t)depth / 8;
+    for (size_t x = width; x-- > 0;) {
+        uint8_t *pixel = memmove(row + 4 * size * x, row + 3 * size * x, 3 * size);
+        long level = lrintf(float_clamp(alpha[x], 0, 1) * (float)((1 << depth) - 1));
+        pixel[3 * size] = (uint8_t)(level >> (depth - 8));
+        pixel[4 * size - 1] = (uint8_t)level;
+    }
+}
+
 /* Each row is a filter byte, then its difference from the row above. */
 static void fill_rows(const struct image *image, int depth, size_t stride, uint8_t *rows) {
     struct srgb_encoder encoder;
@@ -51,6 +66,8 @@ static void fill_rows(const struct image *image, int depth, size_t stride, uint8
             srgb_encode_pixels(&encoder, pixels, image->width, row + 1);
         else
             srgb_encode_pixels16(pixels, image->width, row + 1);
+        if (image->alpha)
+            insert_alpha(image->alpha + y * image->width, image->width, depth, row + 1);
     }
     for (size_t y = image->height - 1; y > 0; y--) {
         uint8_t *restrict row = rows + y * stride;
@@ -64,7 +81,7 @@ static void fill_rows(const struct image *image, int depth, size_t stride, uint8
 /* By libdeflate, which is faster than the zlib inside libpng.
  * NULL if memory runs out. */
 static uint8_t *compress_image(const struct image *image, int depth, size_t *size) {
-    size_t stride = 1 + (size_t)image->width * 3 * (size_t)depth / 8;
+    size_t stride = 1 + (size_t)image->width * (image->alpha ? 4 : 3) * (size_t)depth / 8;
     size_t capacity = libdeflate_zlib_compress_bound(NULL, stride * image->height);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
     uint8_t *rows = malloc(stride * image->height);
@@ -83,8 +100,9 @@ static bool write_chunks(png_structp png, png_infop info, const struct image *im
                          const uint8_t *packed, size_t size) {
     if (setjmp(png_jmpbuf(png)))
         return false;
-    png_set_IHDR(png, info, image->width, image->height, depth, PNG_COLOR_TYPE_RGB,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(png, info, image->width, image->height, depth,
+                 image->alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB_gAMA_and_cHRM(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
     png_write_info(png, info);
     png_write_chunk(png, (png_const_bytep) "IDAT", packed, size);
@@ -105,6 +123,20 @@ static bool write_at_depth(const struct image *image, int depth, struct output_f
     free(packed);
     png_destroy_write_struct(&png, &info);
     return written;
+}
+
+bool png_file_has_16_bits(struct span bytes) {
+    return span_length(bytes) > DEPTH_OFFSET && bytes.begin[DEPTH_OFFSET] == 16;
+}
+
+bool png_file_has_alpha(struct span bytes) {
+    const png_byte *file = (const png_byte *)bytes.begin;
+    size_t size = span_length(bytes);
+    for (size_t at = SIGNATURE_SIZE; at + CHUNK_FRAME_SIZE <= size;
+         at += CHUNK_FRAME_SIZE + (size_t)png_get_uint_32(file + at))
+        if (memcmp(file + at + 4, "tRNS", 4) == 0)
+            return true;
+    return size > COLOR_TYPE_OFFSET && (file[COLOR_TYPE_OFFSET] & PNG_COLOR_MASK_ALPHA);
 }
 
 bool png_file_write(const struct image *image, struct output_file *file, struct error *err) {
