@@ -22,6 +22,7 @@ use_installation() (
     done
     patchlight render "${examples[0]}" --frames 1 --size 32x24 --quality draft --quiet
     test -s out/*/frame_0001.png
+    test -s "$1/share/doc/patchlight/CHANGELOG.md"
 
     manual=$(zcat -f "$1"/share/man/man1/patchlight.1* | groff -man -ww -Tascii -P-cbou 2>warnings)
     test ! -s warnings

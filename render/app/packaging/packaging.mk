@@ -19,13 +19,13 @@ install: $(PROGRAM) $(MANUAL) ## Install the program, its manual, completion and
 	install -D -m 644 $(MANUAL) '$(ROOT)/share/man/man1/patchlight.1'
 	install -D -m 644 $(PACKAGING)/completion.bash '$(ROOT)/share/bash-completion/completions/patchlight'
 	find scenes -type f -exec install -D -m 644 {} '$(EXAMPLES)/{}' \;
-	find $(wildcard README.md) docs -type f -exec install -D -m 644 {} '$(DOCUMENTS)/{}' \;
+	find README.md CHANGELOG.md docs -type f -exec install -D -m 644 {} '$(DOCUMENTS)/{}' \;
 
 uninstall: ## Remove what install put there, and nothing else
 	rm -f '$(ROOT)/bin/patchlight' '$(ROOT)/share/man/man1/patchlight.1' \
 		'$(ROOT)/share/bash-completion/completions/patchlight'
 	find scenes -type f -exec rm -f '$(EXAMPLES)/{}' \;
-	find $(wildcard README.md) docs -type f -exec rm -f '$(DOCUMENTS)/{}' \;
+	find README.md CHANGELOG.md docs -type f -exec rm -f '$(DOCUMENTS)/{}' \;
 	for folder in '$(EXAMPLES)' '$(DOCUMENTS)'; do \
 		[ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; done
 
