@@ -27,12 +27,13 @@ find = $(sort $(shell find $(1) -name '$(2)'))
 LAYERS := geometry radiosity render
 C_FILES := $(call find,$(LAYERS) tests,*.[ch])
 MAIN_SOURCE := render/app/cli/main.c
-LIBRARY_SOURCES := $(filter-out $(MAIN_SOURCE),$(call find,$(LAYERS),*.c))
+TABULATE_SOURCE := geometry/material/tabulate.c
+LIBRARY_SOURCES := $(filter-out $(MAIN_SOURCE) $(TABULATE_SOURCE),$(call find,$(LAYERS),*.c))
 
 PROGRAM := $(BUILD)/patchlight
 LIBRARY := $(BUILD)/libpatchlight.a
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(C_FILES)))
-LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/albedo_tables.o
 SUPPORT_OBJECTS := $(filter $(BUILD)/tests/support/%,$(OBJECTS))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
 FUZZ_READERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
@@ -90,6 +91,14 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources.txt
 $(OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/flags.txt | embree-headers
 	@mkdir -p $(@D)
 	$(if $(VERBOSE),,@echo 'compile $<';) $(COMPILE) -MMD -MP -c -o $@ $<
+
+# The tables are data, so the program that prints them needs none of this build's sanitizers.
+$(BUILD)/albedo_tables.c: $(TABULATE_SOURCE) $(TABULATE_SOURCE:%.c=$(BUILD)/%.o)
+	@$(CC) -std=c11 -I. -O2 $(ARITHMETIC) -o $(BUILD)/tabulate $< -lm
+	@$(BUILD)/tabulate >$@
+
+$(BUILD)/albedo_tables.o: $(BUILD)/albedo_tables.c
+	@$(COMPILE) -c -o $@ $<
 
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIBRARY)
 	$(if $(VERBOSE),,@echo 'link $@';) $(LINK) -o $@ $^ -lcmocka $(LIBRARIES)

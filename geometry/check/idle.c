@@ -19,7 +19,7 @@ static struct gifts find_gifts(const struct mesh *mesh) {
         gifts.has_light |= vec3_largest(material->emission) > 0;
         /* A map of metal makes a mirror of what has none. */
         gifts.has_mirror |= vec3_largest(material->mirror) > 0 || material->maps;
-        gifts.has_glass |= material->glass_index > 0;
+        gifts.has_glass |= material->transmission > 0;
     }
     return gifts;
 }

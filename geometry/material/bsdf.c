@@ -2,78 +2,123 @@
 
 /* A lobe narrower than this, a twentieth of a degree, is lost in single precision. */
 #define SMALLEST_ROUGHNESS 1e-3f
+/* Over these alphas, the light that a metal throws on gets as wide as diffuse light. */
+#define FOLDED_ROUGHNESS_RAMP 0.6f, 0.35f
+/* The mean of a metal map. So little metal throws no light that could be told from diffuse. */
+#define FOLDED_METAL_RAMP 0.03f, 0.15f
+
+static float roughness_of(float rough) {
+    return rough * rough < SMALLEST_ROUGHNESS ? 0 : rough * rough;
+}
+
+static void add_layers(struct bsdf *bsdf, const struct material *material, float paint) {
+    if (material->is_metal_rough && material->specular > 0 && material->ior > 1) {
+        float root = (material->ior - 1) / (material->ior + 1);
+        bsdf->coat = paint;
+        bsdf->coat_grazing = material->specular;
+        bsdf->coat_head_on =
+            vec3_scale(vec3_min(vec3_scale(material->specular_color, root * root), vec3_all(1)),
+                       material->specular);
+    }
+    bsdf->clearcoat = material->clearcoat;
+    bsdf->clearcoat_roughness = roughness_of(material->clearcoat_rough);
+    bsdf->sheen = material->sheen;
+    bsdf->sheen_roughness = material->sheen_rough * material->sheen_rough;
+}
+
+static void add_glass(struct bsdf *bsdf, const struct material *material, float share) {
+    vec3 color = material->color;
+    bsdf->glass = share;
+    bsdf->is_thin = material->is_thin;
+    bsdf->glass_tint = material->is_metal_rough && !material->is_thin
+                           ? vec3_make(sqrtf(color.x), sqrtf(color.y), sqrtf(color.z))
+                           : color;
+    bsdf->absorption = material->is_thin ? vec3_all(0) : material->absorption;
+}
 
 static struct bsdf split_light(const struct material *material) {
-    bool has_filter = vec3_largest(material->filter) > 0, is_glass = material->glass_index > 0;
+    bool has_filter = vec3_largest(material->filter) > 0;
     vec3 filter = has_filter ? material->filter : vec3_all(1 - material->alpha);
     float opacity =
         has_filter ? float_min(material->alpha, 1 - vec3_largest(filter)) : material->alpha;
     struct bsdf bsdf = {.filter = filter,
                         .through = vec3_mean(filter),
-                        .glass_tint = vec3_all(1),
+                        .opacity = opacity,
                         .is_unlit = material->is_unlit,
                         .only_shows = material->is_unlit};
     if (material->is_unlit) {
         bsdf.emission = vec3_scale(material->color, opacity);
         return bsdf;
     }
-    float instance_share = opacity * (1 - vec3_largest(material->mirror)),
-          roughness = material->rough * material->rough;
-    bsdf.diffuse = vec3_scale(material->color, is_glass ? 0 : instance_share);
+    float body = opacity * (1 - vec3_largest(material->mirror)),
+          dielectric = body * (1 - material->metal),
+          paint = dielectric * (1 - material->transmission);
+    bsdf.diffuse = vec3_scale(material->color, paint);
     bsdf.vertex_color_share = material->vertex_color_share;
     bsdf.emission = vec3_scale(material->emission, material->alpha);
     bsdf.mirror = vec3_scale(material->mirror, opacity);
-    bsdf.glass_tint = is_glass ? material->color : vec3_all(1);
+    bsdf.metal = body * material->metal;
+    bsdf.metal_color = bsdf.metal > 0 ? material->color : vec3_all(0);
     bsdf.translucent = material->translucent;
-    bsdf.glass = is_glass ? instance_share : 0;
-    bsdf.glass_index = material->glass_index;
-    bsdf.roughness = roughness < SMALLEST_ROUGHNESS ? 0 : roughness;
+    bsdf.ior = material->ior;
+    bsdf.roughness = roughness_of(material->rough);
+    if (dielectric * material->transmission > 0)
+        add_glass(&bsdf, material, dielectric * material->transmission);
+    add_layers(&bsdf, material, paint);
     return bsdf;
+}
+
+static void set_flags(struct bsdf *bsdf, bool may_be_pane, bool may_be_sharp) {
+    bool has_body = bsdf_has_metal(bsdf) || bsdf->glass > 0;
+    bsdf->is_pane = may_be_pane && bsdf->glass > 0 && bsdf->roughness == 0;
+    bsdf->is_sharp = may_be_sharp && has_body && bsdf->roughness == 0;
+    bsdf->lets_through = bsdf->through > 0 || bsdf->is_pane || bsdf->variations & VARIES_ALPHA;
+    bsdf->is_specular = bsdf->lets_through || bsdf->glass > 0 || (has_body && bsdf->followed > 0);
+    bsdf->is_matte = !(has_body || bsdf->lets_through || bsdf->coat > 0 || bsdf->clearcoat > 0 ||
+                       vec3_largest(bsdf->sheen) > 0 || bsdf->variations & VARIES_MIRROR);
 }
 
 struct bsdf bsdf_from_material(const struct material *material, unsigned variations,
                                bool is_thin_slab) {
     struct bsdf bsdf = split_light(material);
     bsdf.variations = variations;
-    bsdf.is_pane = is_thin_slab && bsdf.glass > 0 && bsdf.roughness == 0;
-    bsdf.lets_through = bsdf.through > 0 || bsdf.is_pane || variations & VARIES_ALPHA;
-    bsdf.is_specular = bsdf.lets_through || vec3_largest(bsdf.mirror) > 0 || bsdf.glass > 0 ||
-                       variations & VARIES_MIRROR;
+    if (bsdf_has_metal(&bsdf))
+        bsdf.followed = float_ramp(bsdf.roughness, FOLDED_ROUGHNESS_RAMP);
+    if (variations & VARIES_MIRROR && vec3_largest(bsdf.mirror) <= 0)
+        bsdf.followed *= float_ramp(bsdf.metal, FOLDED_METAL_RAMP);
+    set_flags(&bsdf, is_thin_slab || bsdf.is_thin, true);
     return bsdf;
 }
 
 struct bsdf bsdf_textured(const struct bsdf *plain, const struct material *material) {
-    struct bsdf bsdf = bsdf_from_material(material, 0, plain->is_pane);
+    struct bsdf bsdf = split_light(material);
     bsdf.plain = plain;
     bsdf.beam = plain->beam;
     bsdf.only_shows = plain->only_shows;
+    bsdf.followed = plain->followed;
+    set_flags(&bsdf, plain->is_pane, plain->is_sharp);
     return bsdf;
 }
 
-float bsdf_fresnel(const struct bsdf *bsdf, float cosine, bool is_back) {
-    float index_ratio = bsdf_index_ratio(bsdf, is_back),
-          beyond = refracted_cosine(cosine, index_ratio);
-    if (beyond < 0)
-        return 1;
-    float across = (cosine - index_ratio * beyond) / (cosine + index_ratio * beyond);
-    float along = (index_ratio * cosine - beyond) / (index_ratio * cosine + beyond);
-    return (across * across + along * along) / 2;
+static bool same_layers(const struct bsdf *first, const struct bsdf *second) {
+    return first->coat == second->coat && first->coat_grazing == second->coat_grazing &&
+           vec3_equal(first->coat_head_on, second->coat_head_on) &&
+           first->clearcoat == second->clearcoat &&
+           first->clearcoat_roughness == second->clearcoat_roughness &&
+           vec3_equal(first->sheen, second->sheen) &&
+           first->sheen_roughness == second->sheen_roughness;
 }
 
-vec3 bsdf_passed(const struct bsdf *bsdf, float cosine, bool is_unbent) {
-    if (!(bsdf->is_pane || (is_unbent && bsdf->glass > 0)))
-        return bsdf->filter;
-    return vec3_add_scaled(bsdf->filter, bsdf->glass_tint,
-                           bsdf->glass * (1 - bsdf_fresnel(bsdf, cosine, false)));
-}
-
+/* Layers dim what lies beneath them. */
 bool bsdf_same_optics(const struct bsdf *first, const struct bsdf *second) {
     return vec3_equal(first->mirror, second->mirror) &&
+           vec3_equal(first->metal_color, second->metal_color) &&
            vec3_equal(first->glass_tint, second->glass_tint) &&
+           vec3_equal(first->absorption, second->absorption) && first->metal == second->metal &&
            first->translucent == second->translucent && first->glass == second->glass &&
-           first->glass_index == second->glass_index && vec3_equal(first->filter, second->filter) &&
+           first->ior == second->ior && vec3_equal(first->filter, second->filter) &&
            first->variations == second->variations && first->roughness == second->roughness &&
-           first->is_pane == second->is_pane;
+           first->is_pane == second->is_pane && same_layers(first, second);
 }
 
 bool bsdf_same_colors(const struct bsdf *first, const struct bsdf *second) {

@@ -1,13 +1,14 @@
-/* A material, split into the shares of light that take each way. */
+/* A material, split into the shares of light that take each way. lobes.h turns it toward a ray. */
 #ifndef GEOMETRY_MATERIAL_BSDF_H
 #define GEOMETRY_MATERIAL_BSDF_H
+
 #include "geometry/material/material.h"
 
 /* What differs from spot to spot. */
 enum variation {
     VARIES_COLOR = 1, /* by a map; vertex colours do not count */
     VARIES_ALPHA = 2,
-    VARIES_MIRROR = 4, /* or roughness */
+    VARIES_MIRROR = 4, /* anything about a specular lobe or a layer */
     VARIES_EMISSION = 8,
     VARIES_NORMAL = 16
 };
@@ -15,53 +16,67 @@ enum variation {
 struct posed_beam;
 
 struct bsdf {
-    const struct bsdf *plain; /* the instance's own BSDF, of which this may be a textured copy */
-    unsigned variations;      /* of enum variation: what maps change from spot to spot */
+    const struct bsdf *plain;      /* the instance's own, of which this may be a textured copy */
+    unsigned variations;           /* of enum variation: what maps change from spot to spot */
     const struct posed_beam *beam; /* NULL unless its light is shaped */
     bool only_shows;               /* its emission lights nothing */
     bool is_unlit;                 /* and is the same on both sides */
-    vec3 diffuse;                  /* reflected plus transmitted */
+    bool lets_through;             /* any shadow ray, somewhere */
+    bool is_pane; /* smooth glass so thin that rays, shadow rays too, pass it unbent */
+    bool is_thin;
+    bool is_matte;    /* it has no lobe but diffuse ones, and none that goes straight through */
+    bool is_specular; /* pass one follows some of its light on, as bsdf_fold leaves it */
+    bool is_sharp;    /* a smooth mirror, metal or glass, which shows an image */
+    vec3 diffuse;     /* reflected plus transmitted, before the layers take their share */
     vec3 vertex_color_share;
     vec3 emission;
-    /* The fields from here on decide where rays go. */
-    vec3 mirror, glass_tint;
+    float opacity;
+    /* The layers. `coat` is the share of paint; its reflectances are for a whole one. */
+    float coat, coat_grazing;
+    vec3 coat_head_on;
+    float clearcoat, clearcoat_roughness;
+    vec3 clearcoat_bump; /* what its own normal map adds to the smooth normal */
+    vec3 sheen;
+    float sheen_roughness;
+    /* The fields from here on decide where the rays of pass one go. */
+    vec3 mirror, metal_color, glass_tint, absorption;
+    float metal, glass, ior;
     float translucent; /* share of `diffuse` that is transmitted */
-    float glass, glass_index;
     vec3 filter;       /* passes straight on */
     float through;     /* the mean of that */
-    float roughness;   /* GGX alpha; 0 is a sharp mirror */
-    bool lets_through; /* any shadow ray, somewhere */
-    bool is_pane;     /* smooth glass so thin and flat that rays, shadow rays too, pass it unbent */
-    bool is_specular; /* some light goes on by mirror, glass or through */
+    float roughness;   /* GGX alpha, like the other two; 0 is smooth */
+    float followed;    /* the share of mirror and metal that pass one follows */
 };
 
-/* Leaves `plain` and `beam` to the caller. */
+/* Where there are maps, from their means. Leaves `plain` and `beam` to the caller. */
 struct bsdf bsdf_from_material(const struct material *material, unsigned variations,
                                bool is_thin_slab);
 /* The BSDF at one spot, from the material there. */
 struct bsdf bsdf_textured(const struct bsdf *plain, const struct material *material);
-/* The share that smooth glass reflects, by the cosine of the ray to the normal. */
-float bsdf_fresnel(const struct bsdf *bsdf, float cosine, bool is_back);
-/* The share of a shadow ray that passes. If it `is_unbent`, any glass is taken for a pane. */
-vec3 bsdf_passed(const struct bsdf *bsdf, float cosine, bool is_unbent);
+
 bool bsdf_same_optics(const struct bsdf *first, const struct bsdf *second);
 bool bsdf_same_colors(const struct bsdf *first, const struct bsdf *second);
 
 /* Of the far side to the near. */
 static inline float bsdf_index_ratio(const struct bsdf *bsdf, bool is_back) {
-    return is_back && !bsdf->is_pane ? 1 / bsdf->glass_index : bsdf->glass_index;
+    return is_back && !bsdf->is_pane && !bsdf->is_thin ? 1 / bsdf->ior : bsdf->ior;
 }
 
-/* Negative under total internal reflection. */
-static inline float refracted_cosine(float cosine, float index_ratio) {
-    float square = 1 - (1 - cosine * cosine) / (index_ratio * index_ratio);
-    return square > 0 ? sqrtf(square) : -1;
+/* Whether it bounds a body of glass. */
+static inline bool bsdf_is_solid(const struct bsdf *bsdf) {
+    return bsdf->glass > 0 && !bsdf->is_thin;
 }
 
-/* Snell's law, for a ray that meets the facet with this cosine and is not totally reflected. */
-static inline vec3 refract(vec3 direction, vec3 facet, float cosine, float index_ratio) {
-    return vec3_add_scaled(vec3_scale(direction, 1 / index_ratio), facet,
-                           cosine / index_ratio - refracted_cosine(cosine, index_ratio));
+static inline bool bsdf_has_metal(const struct bsdf *bsdf) {
+    return bsdf->metal > 0 || vec3_largest(bsdf->mirror) > 0;
+}
+
+/* Whether bsdf_fold may leave it any diffuse light, anywhere. */
+static inline bool bsdf_scatters_diffusely(const struct bsdf *bsdf) {
+    return !bsdf->is_unlit &&
+           (vec3_largest(bsdf->diffuse) > 0 || bsdf->variations || bsdf->coat > 0 ||
+            bsdf->clearcoat > 0 || vec3_largest(bsdf->sheen) > 0 ||
+            (bsdf_has_metal(bsdf) && bsdf->followed < 1));
 }
 
 static inline vec3 bsdf_emission(const struct bsdf *bsdf, bool is_back) {
@@ -72,4 +87,5 @@ static inline vec3 bsdf_diffuse(const struct bsdf *bsdf, vec3 vertex_color) {
     vec3 change = vec3_multiply(vec3_subtract(vertex_color, vec3_all(1)), bsdf->vertex_color_share);
     return vec3_multiply(bsdf->diffuse, vec3_add(vec3_all(1), change));
 }
+
 #endif

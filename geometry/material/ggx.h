@@ -15,10 +15,23 @@ static inline float ggx_distribution(float alpha, vec3 normal, vec3 facet) {
     return root * root / PI_F;
 }
 
-/* Smith's G1: the share of facets seen from a direction with this cosine. */
-static inline float ggx_masking(float alpha, float cosine) {
-    float square = alpha * alpha;
-    return cosine <= 0 ? 0 : 2 * cosine / (cosine + sqrtf(square + (1 - square) * cosine * cosine));
+/* 1 + 2 Lambda, times the cosine. */
+static inline float ggx_slant(float alpha, float cosine) {
+    return sqrtf(alpha * alpha + (1 - alpha * alpha) * cosine * cosine);
+}
+
+/* Smith's G1 over the cosine of the view, which stays finite at a graze. */
+static inline float ggx_masking_per_cosine(float alpha, float view) {
+    return 2 / (view + ggx_slant(alpha, view));
+}
+
+/* G2 / G1: of the facets in view, the share that the light sees too. Masking and shadowing are
+ * correlated by height (Heitz 2014). */
+static inline float ggx_shadowing(float alpha, float view, float light) {
+    float view_slant = ggx_slant(alpha, view);
+    return light <= 0 ? 0
+                      : light * (view + view_slant) /
+                            (light * view_slant + view * ggx_slant(alpha, light));
 }
 
 /* A facet in proportion to its area as a ray along `direction` sees it, from a spherical cap (Dupuy

@@ -1,134 +1,132 @@
 #include "geometry/material/lobes.h"
 
-#include "geometry/material/ggx.h"
+#include "geometry/base/affine.h"
+#include "geometry/material/layers.h"
+#include "geometry/material/sheen.h"
 
-/* A smooth normal's lobe reaches below the flat face. That part is folded back up, so that no light
+/* A smooth normal may face away from the ray. */
+static vec3 facing(vec3 normal, const struct incidence *incidence) {
+    return vec3_dot(normal, incidence->direction) < 0 ? normal : incidence->normal;
+}
+
+static float cosine_to(vec3 normal, vec3 direction) {
+    return float_clamp(-vec3_dot(direction, normal), 0, 1);
+}
+
+void lobes_prepare(struct lobes *lobes, const struct bsdf *bsdf,
+                   const struct incidence *incidence) {
+    lobes->direction = incidence->direction;
+    lobes->normal = incidence->normal;
+    lobes->shading_normal = incidence->shading_normal;
+    vec3 normal = facing(incidence->shading_normal, incidence), top = normal;
+    if (bsdf->clearcoat > 0)
+        top = facing(vec3_normalize(vec3_add(incidence->smooth_normal, bsdf->clearcoat_bump)),
+                     incidence);
+    float cosine = cosine_to(normal, incidence->direction);
+    float left = layers_add_top(lobes, bsdf, cosine, cosine_to(top, incidence->direction));
+    layers_add_base(lobes, bsdf, incidence, cosine, left);
+    lobes->base.normal = normal;
+    lobes->clearcoat.normal = top;
+}
+
+static vec3 about(vec3 normal, float height, float turns) {
+    struct affine frame = affine_about(vec3_all(0), normal);
+    struct square_point circle = circle_point(turns);
+    float radius = sqrtf(1 - height * height);
+    return affine_direction(&frame, vec3_make(radius * circle.u, radius * circle.v, height));
+}
+
+/* Its directions are uniform over the hemisphere. */
+static struct lobe_value sheen_toward(const struct lobes *lobes, vec3 out) {
+    vec3 normal = lobes->base.normal;
+    float light = vec3_dot(out, normal);
+    if (light <= 0)
+        return (struct lobe_value){0};
+    float brdf = sheen_brdf(lobes->sheen_roughness, cosine_to(normal, lobes->direction), light,
+                            vec3_dot(vec3_normalize(vec3_subtract(out, lobes->direction)), normal));
+    return (struct lobe_value){vec3_scale(lobes->sheen, brdf * light), 1 / (2 * PI_F)};
+}
+
+static struct lobe_sample sample_unfolded(const struct lobes *lobes, enum lobe lobe,
+                                          struct square_point point) {
+    if (lobe == LOBE_REFRACTION)
+        return microfacet_refract(&lobes->base, lobes->direction, point);
+    if (lobe == LOBE_REFLECTION || lobe == LOBE_CLEARCOAT)
+        return microfacet_reflect(lobe == LOBE_CLEARCOAT ? &lobes->clearcoat : &lobes->base,
+                                  lobes->direction, point);
+    if (lobe == LOBE_SHEEN) {
+        vec3 out = about(lobes->base.normal, point.u, point.v);
+        return (struct lobe_sample){out, vec3_scale(sheen_toward(lobes, out).value, 2 * PI_F)};
+    }
+    vec3 out = about(lobes->shading_normal, sqrtf(1 - point.u), point.v);
+    return (struct lobe_sample){lobe == LOBE_DIFFUSE ? out : vec3_negate(out),
+                                lobes->albedos[lobe]};
+}
+
+static vec3 side_of(const struct lobes *lobes, enum lobe lobe) {
+    return lobe == LOBE_REFRACTION || lobe == LOBE_TRANSLUCENCY ? vec3_negate(lobes->normal)
+                                                                : lobes->normal;
+}
+
+struct lobe_sample lobes_sample(const struct lobes *lobes, enum lobe lobe,
+                                struct square_point point) {
+    if (lobe == LOBE_THROUGH)
+        return (struct lobe_sample){lobes->direction, lobes->albedos[lobe]};
+    struct lobe_sample sample = sample_unfolded(lobes, lobe, point);
+    sample.direction = keep_on_side(sample.direction, side_of(lobes, lobe));
+    return sample;
+}
+
+static struct lobe_value evaluate_unfolded(const struct lobes *lobes, enum lobe lobe, vec3 out) {
+    if (lobe == LOBE_REFRACTION)
+        return microfacet_refraction(&lobes->base, lobes->direction, out);
+    if (lobe == LOBE_REFLECTION || lobe == LOBE_CLEARCOAT)
+        return microfacet_reflection(lobe == LOBE_CLEARCOAT ? &lobes->clearcoat : &lobes->base,
+                                     lobes->direction, out);
+    if (lobe == LOBE_SHEEN)
+        return sheen_toward(lobes, out);
+    float cosine = vec3_dot(out, lobes->shading_normal),
+          density = float_max(lobe == LOBE_DIFFUSE ? cosine : -cosine, 0) / PI_F;
+    return (struct lobe_value){vec3_scale(lobes->albedos[lobe], density), density};
+}
+
+/* A smooth normal's lobe reaches beyond the flat face. That part is folded back, so that no light
  * is lost; so two directions of a lobe lead to each real one. */
-enum { FOLD_COUNT = 2 };
-
-static vec3 keep_on_side(vec3 direction, vec3 side) {
-    return vec3_normalize(vec3_dot(direction, side) < 0 ? vec3_reflect(direction, side)
-                                                        : direction);
+struct lobe_value lobes_evaluate(const struct lobes *lobes, enum lobe lobe, vec3 direction) {
+    if (lobe == LOBE_THROUGH || !lobes_have(lobes, lobe) ||
+        vec3_dot(direction, side_of(lobes, lobe)) < 0)
+        return (struct lobe_value){0};
+    struct lobe_value own = evaluate_unfolded(lobes, lobe, direction),
+                      folded =
+                          evaluate_unfolded(lobes, lobe, vec3_reflect(direction, lobes->normal));
+    return (struct lobe_value){vec3_add(own.value, folded.value), own.density + folded.density};
 }
 
-static float glass_fresnel(const struct incidence *incidence, float cosine) {
-    return incidence->bsdf->glass > 0 ? bsdf_fresnel(incidence->bsdf, cosine, incidence->is_back)
-                                      : 1;
-}
-
-static vec3 reflectance(const struct bsdf *bsdf, float fresnel) {
-    return vec3_add(bsdf->mirror, vec3_all(bsdf->glass * fresnel));
-}
-
-/* What is left of the reflectance after the choice of a visible facet is G1 of the way out. */
-void lobes_sample_specular(const struct incidence *incidence, struct square_point point,
-                           struct lobe_sample samples[SPECULAR_LOBE_COUNT]) {
-    const struct bsdf *bsdf = incidence->bsdf;
-    vec3 direction = incidence->direction, normal = lobes_normal(incidence);
-    float alpha = bsdf->roughness;
-    vec3 facet = alpha > 0 ? ggx_visible_facet(alpha, normal, direction, point) : normal;
-    float cosine = float_clamp(-vec3_dot(direction, facet), 0, 1),
-          fresnel = glass_fresnel(incidence, cosine);
-    samples[LOBE_THROUGH] = (struct lobe_sample){direction, bsdf_passed(bsdf, cosine, false)};
-    vec3 reflected = vec3_reflect(direction, facet);
-    float seen = alpha > 0 ? ggx_masking(alpha, vec3_dot(reflected, normal)) : 1;
-    samples[LOBE_REFLECTION] = (struct lobe_sample){keep_on_side(reflected, incidence->normal),
-                                                    vec3_scale(reflectance(bsdf, fresnel), seen)};
-    samples[LOBE_REFRACTION] = (struct lobe_sample){direction, vec3_all(0)};
-    if (fresnel >= 1 || bsdf->is_pane)
-        return;
-    /* Radiance is carried as L / n^2, which a boundary does not change. */
-    vec3 refracted = refract(direction, facet, cosine, bsdf_index_ratio(bsdf, incidence->is_back));
-    seen = alpha > 0 ? ggx_masking(alpha, -vec3_dot(refracted, normal)) : 1;
-    samples[LOBE_REFRACTION] =
-        (struct lobe_sample){keep_on_side(refracted, vec3_negate(incidence->normal)),
-                             vec3_scale(bsdf->glass_tint, bsdf->glass * (1 - fresnel) * seen)};
-}
-
-struct lobe_sample lobes_sample_diffuse(const struct incidence *incidence,
-                                        struct square_point point, float side) {
-    struct affine frame = affine_about(vec3_all(0), incidence->shading_normal);
-    struct square_point circle = circle_point(point.v);
-    float radius = sqrtf(point.u);
-    vec3 direction = vec3_normalize(affine_direction(
-        &frame, vec3_make(radius * circle.u, radius * circle.v, sqrtf(1 - point.u))));
-    if (vec3_dot(direction, incidence->normal) < 0)
-        direction = vec3_reflect(direction, incidence->normal);
-    return (struct lobe_sample){side < incidence->bsdf->translucent ? vec3_negate(direction)
-                                                                    : direction,
-                                lobes_albedo(incidence, LOBE_DIFFUSE)};
-}
-
-enum lobe lobes_choose(struct lobe_sample *samples, int count, float choice) {
-    float total = 0;
-    for (int lobe = 0; lobe < count; lobe++)
-        total += vec3_mean(samples[lobe].weight);
+enum lobe lobes_pick(const struct lobes *lobes, unsigned set, struct square_point point,
+                     float choice, struct lobe_sample *sample) {
+    struct lobe_sample samples[LOBE_COUNT];
+    float weights[LOBE_COUNT] = {0}, total = 0;
+    for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++)
+        if (set >> lobe & 1 && lobes_have(lobes, lobe)) {
+            samples[lobe] = lobes_sample(lobes, lobe, point);
+            total += weights[lobe] = vec3_mean(samples[lobe].weight);
+        }
     enum lobe chosen = LOBE_COUNT;
     float remaining = choice * total;
-    for (int lobe = 0; lobe < count && remaining >= 0; lobe++)
-        if (vec3_mean(samples[lobe].weight) > 0) {
-            chosen = (enum lobe)lobe;
-            remaining -= vec3_mean(samples[lobe].weight);
+    for (enum lobe lobe = 0; lobe < LOBE_COUNT && remaining >= 0; lobe++)
+        if (weights[lobe] > 0) {
+            chosen = lobe;
+            remaining -= weights[lobe];
         }
     if (chosen != LOBE_COUNT)
-        samples[chosen].weight =
-            vec3_scale(samples[chosen].weight, total / vec3_mean(samples[chosen].weight));
+        *sample = (struct lobe_sample){samples[chosen].direction,
+                                       vec3_scale(samples[chosen].weight, total / weights[chosen])};
     return chosen;
 }
 
-/* The density is that within the side that `direction` points to. */
-static struct lobe_value evaluate_diffuse(const struct incidence *incidence, vec3 direction) {
-    float side = copysignf(1, vec3_dot(direction, incidence->normal)),
-          translucent = incidence->bsdf->translucent;
-    vec3 folded = vec3_reflect(direction, incidence->normal);
-    float density = (float_max(side * vec3_dot(direction, incidence->shading_normal), 0) +
-                     float_max(side * vec3_dot(folded, incidence->shading_normal), 0)) /
-                    PI_F;
-    return (struct lobe_value){vec3_scale(lobes_albedo(incidence, LOBE_DIFFUSE),
-                                          (side < 0 ? translucent : 1 - translucent) * density),
-                               density};
-}
-
-/* Visible facets give the density D G1(view) / (4 cos(view)), and the value is that times the
- * reflectance and G1 of the way out. */
-static struct lobe_value evaluate_reflection(const struct incidence *incidence, vec3 direction) {
-    vec3 normal = lobes_normal(incidence);
-    float view = float_max(-vec3_dot(incidence->direction, normal), 1e-6f),
-          alpha = incidence->bsdf->roughness;
-    struct lobe_value sum = {0};
-    for (int fold = 0; fold < FOLD_COUNT; fold++) {
-        vec3 out = fold ? vec3_reflect(direction, incidence->normal) : direction;
-        float seen = ggx_masking(alpha, vec3_dot(out, normal));
-        if (seen <= 0)
-            continue;
-        vec3 facet = vec3_normalize(vec3_subtract(out, incidence->direction));
-        float density =
-            ggx_distribution(alpha, normal, facet) * ggx_masking(alpha, view) / (4 * view);
-        sum.value = vec3_add_scaled(
-            sum.value, reflectance(incidence->bsdf, glass_fresnel(incidence, vec3_dot(facet, out))),
-            density * seen);
-        sum.density += density;
-    }
-    return sum;
-}
-
-struct lobe_value lobes_evaluate(const struct incidence *incidence, enum lobe lobe,
-                                 vec3 direction) {
-    if (lobe == LOBE_DIFFUSE)
-        return evaluate_diffuse(incidence, direction);
-    return lobe == LOBE_REFLECTION && incidence->bsdf->roughness > 0 &&
-                   vec3_dot(direction, incidence->normal) >= 0
-               ? evaluate_reflection(incidence, direction)
-               : (struct lobe_value){0};
-}
-
-vec3 lobes_albedo(const struct incidence *incidence, enum lobe lobe) {
-    const struct bsdf *bsdf = incidence->bsdf;
-    if (lobe == LOBE_DIFFUSE)
-        return bsdf_diffuse(bsdf, incidence->vertex_color);
-    float cosine = float_clamp(-vec3_dot(incidence->direction, lobes_normal(incidence)), 0, 1),
-          fresnel = glass_fresnel(incidence, cosine);
-    if (lobe == LOBE_REFRACTION)
-        return vec3_scale(bsdf->glass_tint, bsdf->is_pane ? 0 : bsdf->glass * (1 - fresnel));
-    return lobe == LOBE_THROUGH ? bsdf_passed(bsdf, cosine, false) : reflectance(bsdf, fresnel);
+float lobes_roughness(const struct lobes *lobes, enum lobe lobe) {
+    return lobe == LOBE_THROUGH     ? 0
+           : lobe == LOBE_CLEARCOAT ? lobes->clearcoat.alpha
+           : lobe < LOBE_CLEARCOAT  ? lobes->base.alpha
+                                    : 1;
 }

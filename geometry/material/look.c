@@ -22,7 +22,7 @@ static void apply_color(const struct look *look, int index, struct material *mat
 
 static bool is_uncolored(const struct material *material) {
     return vec3_equal(material->color, material_default().color) &&
-           vec3_largest(material->vertex_color_share) == 0 && material->glass_index == 0;
+           vec3_largest(material->vertex_color_share) == 0 && material->transmission == 0;
 }
 
 struct material look_apply(const struct look *look, struct material material) {
@@ -39,7 +39,15 @@ struct material look_apply(const struct look *look, struct material material) {
     }
     material.alpha = blend_color(look, ALPHA_INDEX, material.alpha);
     material.rough = override(look->rough, material.rough);
-    material.glass_index = override(look->glass_index, material.glass_index);
+    if (look->glass_index > 0) {
+        material.ior = look->glass_index;
+        material.transmission = 1;
+        material.metal = 0;
+    }
+    if (vec3_largest(look->mirror) >= 0) {
+        material.is_metal_rough = false;
+        material.metal = 0;
+    }
     material.translucent = override(look->translucent, material.translucent);
     material.is_unlit |= look->is_unlit;
     return material;

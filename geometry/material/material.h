@@ -1,26 +1,47 @@
-/* How a surface reflects, transmits and emits. All colours are linear. */
+/* How a surface reflects, transmits and emits. All colours are linear, and all shares are 0..1.
+ *
+ * From the top: sheen, clear coat, and then a mix of mirror, metal, glass and paint. Paint is
+ * diffuse, under a Fresnel coat if the material is glTF's metal-roughness model. */
 #ifndef GEOMETRY_MATERIAL_MATERIAL_H
 #define GEOMETRY_MATERIAL_MATERIAL_H
+
 #include "geometry/base/vector.h"
 
 struct material_maps;
 
 struct material {
-    vec3 color;              /* diffuse reflectance, or the tint of glass; 0..1 */
+    vec3 color; /* diffuse reflectance, that of metal seen head on, and the tint of glass */
     vec3 vertex_color_share; /* per channel, 1 where the mesh's vertex colours and a colour map
                                 multiply `color` */
-    float alpha;             /* opacity, 0..1 */
+    float alpha;             /* opacity */
     vec3 emission;           /* radiance from the front side */
-    vec3 mirror;             /* specular reflectance, 0..1 */
-    float rough;             /* 0..1; GGX alpha is its square */
-    float glass_index;       /* index of refraction, or 0 for no glass */
+    vec3 mirror;             /* a specular reflectance that is the same at every angle */
+    float rough;             /* GGX alpha is its square */
+    float ior;               /* of the coat, and of glass */
+    float transmission;      /* the share of what is not metal that is glass */
+    vec3 absorption;         /* inside glass, for each unit of distance */
     float translucent;       /* share of the diffuse light that leaves by the other side */
     vec3 filter;             /* tinted light that passes straight through; black for none */
-    bool is_unlit;           /* shows `color` as it is, and takes no part in radiosity */
+    float metal;
+    float
+        specular; /* the strength of the coat, and its tint seen head on (KHR_materials_specular) */
+    vec3 specular_color;
+    float clearcoat, clearcoat_rough;
+    vec3 sheen;
+    float sheen_rough;
+    bool
+        is_metal_rough; /* paint has a coat, and `color` tints solid glass once, not at each face */
+    bool is_thin;       /* its glass is a wall of no thickness */
+    bool is_unlit;      /* shows `color` as it is, and takes no part in radiosity */
     const struct material_maps *maps; /* borrowed from the mesh; NULL if it has none */
 };
 
 static inline struct material material_default(void) {
-    return (struct material){.color = vec3_all(0.8f), .alpha = 1};
+    return (struct material){.color = vec3_all(0.8f),
+                             .alpha = 1,
+                             .ior = 1.5f,
+                             .specular = 1,
+                             .specular_color = vec3_all(1)};
 }
+
 #endif

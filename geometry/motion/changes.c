@@ -51,13 +51,14 @@ static bool aim_varies(struct survey *survey, const struct object_motion *motion
            motion_varies(motion, ATTRIBUTE_LOOKAT, own);
 }
 
-/* Glass is tinted by the colour, and a picture laid over a cut-out may fill its holes. */
+/* Glass and metal are tinted by the colour, and a picture laid over a cut-out may fill its holes.
+ */
 static bool color_turns_rays(const struct movie *movie, const struct movie_object *object) {
     if (object->kind != OBJECT_SURFACE)
         return false;
     const struct mesh *mesh = movie->meshes[object->mesh_index];
     for (uint32_t index = 0; index < mesh->material_count; index++)
-        if (mesh->materials[index].glass_index > 0 ||
+        if (mesh->materials[index].transmission > 0 || mesh->materials[index].metal > 0 ||
             (mesh->materials[index].maps && object->motion->layering.count > 0))
             return true;
     return motion_has(object->motion, ATTRIBUTE_GLASS);

@@ -100,9 +100,11 @@ static unsigned set_look(struct instance *instance, uint32_t index, const struct
     *material = look_apply(look, instance->mesh->materials[index]);
     struct texturing texturing = instance_texturing(instance, bsdf);
     bool shows_vertex_colors =
-        instance->mesh->colors && (material->is_unlit || material->glass_index > 0);
+        instance->mesh->colors &&
+        (material->is_unlit || material->transmission > 0 || material->metal > 0);
+    struct material mean = texturing_mean(&texturing);
     *bsdf = bsdf_from_material(
-        material, texturing_variations(&texturing) | (shows_vertex_colors ? VARIES_COLOR : 0u),
+        &mean, texturing_variations(&texturing) | (shows_vertex_colors ? VARIES_COLOR : 0u),
         is_thin_slab(instance));
     bsdf->plain = bsdf;
     bsdf->beam = instance->beam.is_shaped ? &instance->beam : NULL;

@@ -1,5 +1,7 @@
 #include "geometry/scene/mirrors.h"
 
+#include "geometry/material/lobes.h"
+
 #define PARALLEL_COSINE 0.99999f
 /* The facets of a curved mirror are each a tiny part of it, and are left to the hemicubes. */
 #define LEAST_AREA_SHARE 0.01f
@@ -18,9 +20,20 @@ bool mirror_holds(const struct mirror *mirror, const struct bsdf *bsdf, vec3 pos
            fabsf(mirror_height(mirror, position)) <= mirror->thickness;
 }
 
+/* Pass one takes a layer's reflection for diffuse, so a lamp's image must have none of that. */
 static bool is_sharp_mirror(const struct bsdf *bsdf) {
-    return vec3_largest(bsdf->mirror) > 0 && bsdf->roughness == 0 && bsdf->glass == 0 &&
-           !(bsdf->variations & (VARIES_ALPHA | VARIES_MIRROR | VARIES_NORMAL));
+    unsigned unsteady =
+        VARIES_ALPHA | VARIES_MIRROR | VARIES_NORMAL | (bsdf->metal > 0 ? VARIES_COLOR : 0);
+    return bsdf->is_sharp && bsdf->glass == 0 && bsdf->coat == 0 && bsdf->clearcoat == 0 &&
+           vec3_largest(bsdf->sheen) == 0 && !(bsdf->variations & unsteady);
+}
+
+vec3 mirror_reflectance(const struct mirror *mirror, vec3 direction) {
+    vec3 normal = vec3_scale(mirror->normal, -copysignf(1, vec3_dot(direction, mirror->normal)));
+    struct lobes lobes;
+    lobes_prepare(&lobes, mirror->bsdf,
+                  &(struct incidence){direction, normal, normal, normal, vec3_all(1), false});
+    return lobes.albedos[LOBE_REFLECTION];
 }
 
 static bool is_flat_shaded(const struct instance *instance, uint32_t triangle, vec3 normal) {

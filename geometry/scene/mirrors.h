@@ -23,6 +23,9 @@ struct mirrors mirrors_find(const struct instance *instances, uint32_t instance_
 /* Whether a point of a surface with this BSDF and unit normal is on the mirror. */
 bool mirror_holds(const struct mirror *mirror, const struct bsdf *bsdf, vec3 position, vec3 normal);
 
+/* For a ray along the unit direction. */
+vec3 mirror_reflectance(const struct mirror *mirror, vec3 direction);
+
 static inline float mirror_height(const struct mirror *mirror, vec3 point) {
     return vec3_dot(vec3_subtract(point, mirror->center), mirror->normal);
 }

@@ -1,6 +1,7 @@
 #include "geometry/scene/rays.h"
 
 #include "geometry/base/wide.h"
+#include "geometry/material/fresnel.h"
 
 /* With more moving instances than this, their tree culls faster than their spheres do. */
 enum { MOST_SPHERE_TESTS = 12, MOST_LAYERS = 64 };
@@ -81,7 +82,8 @@ static bool bend(const struct surface *surface, struct passage *passage) {
           ratio = bsdf_index_ratio(surface->bsdf, surface->is_back),
           beyond = refracted_cosine(cosine, ratio),
           descent = vec3_dot(passage->heading, surface->normal);
-    if (surface->bsdf->roughness > 0 || cosine <= 0 || beyond < 0 || descent > -1e-4f)
+    if (surface->bsdf->roughness > 0 || surface->bsdf->is_thin || cosine <= 0 || beyond < 0 ||
+        descent > -1e-4f)
         return false;
     float step =
         vec3_dot(vec3_subtract(surface->position, passage->point), surface->normal) / descent;
@@ -108,6 +110,8 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
         surface.position =
             vec3_add_scaled(packet_hit_point(packet, lane), direction, 1e-4f * instance->radius);
     float cosine = fabsf(vec3_dot(surface.shading_normal, direction));
+    vec3 kept =
+        medium_transmittance(surface_medium_before(&surface, vec3_all(0)), packet->distance[lane]);
     struct bsdf textured;
     passage->reach -= packet->distance[lane] + 2 * surface.offset;
     surface_texture(scene, &surface, direction, passage->taper * float_max(passage->reach, 0),
@@ -118,7 +122,7 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
         is_unbent = bend(&surface, passage);
         passage->bend_limit = rays_bend_limit(scene, &surface, packet->bend_limit);
     }
-    return bsdf_passed(surface.bsdf, cosine, is_unbent);
+    return vec3_multiply(kept, bsdf_passed(surface.bsdf, cosine, is_unbent));
 }
 
 /* Angles are n times as wide outside glass as in it, and a photon measures them from the other end.

@@ -40,10 +40,39 @@ static inline void surface_texture(const struct scene *scene, struct surface *su
         surface_apply_maps(scene, surface, direction, width, textured);
 }
 
-static inline struct incidence surface_incidence(const struct surface *surface, vec3 direction) {
-    return (struct incidence){surface->bsdf,         direction,
-                              surface->normal,       surface->shading_normal,
-                              surface->vertex_color, surface->is_back};
+static inline vec3 surface_smooth_normal(const struct surface *surface) {
+    return vec3_subtract(surface->shading_normal, surface->bump);
+}
+
+/* Turns a BSDF, which is the surface's own or made from it, toward a ray along `direction`. */
+static inline void surface_lobes(const struct surface *surface, const struct bsdf *bsdf,
+                                 vec3 direction, struct lobes *lobes) {
+    lobes_prepare(lobes, bsdf,
+                  &(struct incidence){direction, surface->normal, surface->shading_normal,
+                                      surface_smooth_normal(surface), surface->vertex_color,
+                                      surface->is_back});
+}
+
+/* The absorption along a ray that ends here. `known` is that of the glass which it entered last, or
+ * black; but one that leaves glass was in it, wherever it began. */
+static inline vec3 surface_medium_before(const struct surface *surface, vec3 known) {
+    return surface->is_back && bsdf_is_solid(surface->bsdf) ? surface->bsdf->absorption : known;
+}
+
+/* Beer's law. */
+static inline vec3 medium_transmittance(vec3 absorption, float distance) {
+    return vec3_largest(absorption) > 0
+               ? vec3_make(expf(-absorption.x * distance), expf(-absorption.y * distance),
+                           expf(-absorption.z * distance))
+               : vec3_all(1);
+}
+
+/* The absorption along a ray that goes on in `direction`. */
+static inline vec3 surface_medium_after(const struct surface *surface, vec3 known, vec3 direction) {
+    if (!bsdf_is_solid(surface->bsdf))
+        return known;
+    bool crosses = vec3_dot(direction, surface->normal) < 0;
+    return crosses != surface->is_back ? surface->bsdf->absorption : crosses ? vec3_all(0) : known;
 }
 
 /* Where a ray that leaves in `direction` starts. */

@@ -5,9 +5,6 @@
 
 /* What a checker's dark squares leave of the colour beneath. */
 #define DARK_SQUARE_SHARE 0.1f
-/* Compression leaves micropolygons of faint metal in a map, which would each cost a mirror lobe. */
-#define FAINTEST_METAL 0.04f
-
 /* One spot while it is textured. */
 struct lookup {
     const struct mesh_point *spot;
@@ -27,11 +24,6 @@ static const struct map *map_of(const struct material *material, enum map_kind k
 
 static const struct map *color_map(const struct material *material) {
     return vec3_largest(material->vertex_color_share) > 0 ? map_of(material, MAP_COLOR) : NULL;
-}
-
-static bool follows_metal(const struct material *material) {
-    return material->maps && material->maps->follows_metal &&
-           vec3_equal(material->mirror, material->maps->own_mirror);
 }
 
 static bool has_own_picture(const struct material *material) {
@@ -57,16 +49,17 @@ unsigned texturing_variations(const struct texturing *texturing) {
         kinds |= 1u << texturing->layers->items[index].kind;
     if (!kinds && !material->maps)
         return 0;
-    bool has_image = kinds & 1u << LAYER_IMAGE, is_metal = follows_metal(material);
-    bool has_lobe = vec3_largest(material->mirror) > 0 || material->glass_index > 0;
-    bool has_lobe_map =
-        kinds & 1u << LAYER_REFLECT || map_of(material, MAP_MIRROR) || map_of(material, MAP_ROUGH);
+    bool has_image = kinds & 1u << LAYER_IMAGE;
+    bool has_lobe = vec3_largest(material->mirror) > 0 || material->transmission > 0 ||
+                    material->is_metal_rough;
+    bool has_lobe_map = kinds & 1u << LAYER_REFLECT || map_of(material, MAP_MIRROR) ||
+                        map_of(material, MAP_ROUGH) || map_of(material, MAP_METAL);
     bool has_emission_map = has_image || map_of(material, MAP_EMISSION);
     bool has_bump =
         kinds & 1u << LAYER_BUMP || map_of(material, MAP_BUMP) || map_of(material, MAP_NORMAL);
-    return (has_image || is_metal || color_map(material) ? VARIES_COLOR : 0u) |
+    return (has_image || color_map(material) ? VARIES_COLOR : 0u) |
            (is_cut_out(texturing) ? VARIES_ALPHA : 0u) |
-           (is_metal || (has_lobe && has_lobe_map) ? VARIES_MIRROR : 0u) |
+           (has_lobe && has_lobe_map ? VARIES_MIRROR : 0u) |
            (has_emission_map && vec3_largest(material->emission) > 0 ? VARIES_EMISSION : 0u) |
            (has_bump ? VARIES_NORMAL : 0u);
 }
@@ -171,15 +164,11 @@ static struct stack lay_images(const struct texturing *texturing, struct lookup 
 
 static void texture_lobe(const struct texturing *texturing, struct lookup *lookup,
                          struct material *material) {
-    bool is_metal = follows_metal(material);
-    if (!is_metal && vec3_largest(material->mirror) == 0 && material->glass_index == 0)
+    if (!material->is_metal_rough && vec3_largest(material->mirror) == 0 &&
+        material->transmission == 0)
         return;
     material->rough *= sample_channel(lookup, map_of(material, MAP_ROUGH));
-    if (is_metal) {
-        float metal = sample_channel(lookup, map_of(material, MAP_METAL));
-        metal *= float_ramp(metal, FAINTEST_METAL, 2 * FAINTEST_METAL);
-        material_set_metal(material, material->maps->metal * metal);
-    }
+    material->metal *= sample_channel(lookup, map_of(material, MAP_METAL));
     vec3 scale = at_most_one(sample_map(lookup, map_of(material, MAP_MIRROR)).color);
     for (uint32_t index = 0; index < layer_count(texturing); index++) {
         const struct layer *layer = &texturing->layers->items[index];
@@ -220,4 +209,18 @@ float texturing_alpha(const struct texturing *texturing, const struct mesh_point
         return texturing->material->alpha;
     struct lookup lookup = lookup_at(texturing->mesh, spot);
     return texturing->material->alpha * lay_images(texturing, &lookup, vec3_all(1)).coverage;
+}
+
+static float mean_channel(const struct map *map) {
+    const struct footprint all = {.sides = {{8, 0}, {0, 8}}};
+    return map ? float_min(texture_filter(map->texture, map->wrap, &all).color.axis[map->channel],
+                           1)
+               : 1;
+}
+
+struct material texturing_mean(const struct texturing *texturing) {
+    struct material material = *texturing->material;
+    material.rough *= mean_channel(map_of(&material, MAP_ROUGH));
+    material.metal *= mean_channel(map_of(&material, MAP_METAL));
+    return material;
 }

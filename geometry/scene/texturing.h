@@ -21,6 +21,8 @@ unsigned texturing_variations(const struct texturing *texturing);
 /* Vertex colours are folded in too, so the result's vertex_color_share is zero. */
 struct material texturing_material(const struct texturing *texturing,
                                    const struct mesh_point *spot);
+/* With the lobes and layers that the maps give it on average. Its colours are left as they are. */
+struct material texturing_mean(const struct texturing *texturing);
 /* The same as texturing_material's alpha, at less cost. */
 float texturing_alpha(const struct texturing *texturing, const struct mesh_point *spot);
 /* Bends a unit normal on the front side by the bump and normal maps. Both are in local space. */

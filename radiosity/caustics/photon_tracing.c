@@ -12,7 +12,8 @@ enum { MOST_BOUNCES = 32 };
 
 struct photon_path {
     vec3 flux;
-    float gain; /* for rays_glass_gain */
+    vec3 medium; /* its absorption */
+    float gain;  /* for rays_glass_gain */
     const struct lamp *lamp;
     vec3 emitted; /* the direction in which it left the lamp */
     float length; /* since then; from a sun, since its caster */
@@ -102,7 +103,7 @@ static void aim_at_lamp(struct wavefront *wavefront, int lane, uint32_t index) {
 
 /* Only a photon that has come through glass can leave it the right way. */
 static bool is_inside_glass(const struct surface *surface) {
-    return surface->is_back && surface->bsdf->glass > 0 && !surface->bsdf->is_pane;
+    return surface->is_back && bsdf_is_solid(surface->bsdf) && !surface->bsdf->is_pane;
 }
 
 static void note_refraction(struct photon_path *path, const struct surface *surface) {
@@ -118,28 +119,26 @@ static void note_refraction(struct photon_path *path, const struct surface *surf
 static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool is_first) {
     struct photon_path *path = &wavefront->paths[lane];
     const struct surface *surface = &wavefront->surfaces[lane];
-    struct lobe_sample samples[SPECULAR_LOBE_COUNT];
     wavefront->packet.distance[lane] = -1;
-    struct incidence incidence = surface_incidence(surface, direction);
-    lobes_sample_specular(&incidence, path->facet, samples);
-    if (is_first)
-        samples[LOBE_THROUGH].weight = vec3_all(0);
-    enum lobe lobe = lobes_choose(samples, SPECULAR_LOBE_COUNT, path->choice);
+    struct lobe_sample sample;
+    enum lobe lobe =
+        path_pick_specular(surface, direction, is_first ? ~(1u << LOBE_THROUGH) : ALL_LOBES,
+                           path->facet, path->choice, &sample);
     if (lobe == LOBE_COUNT)
         return;
     path->seed = hash_combine(path->seed, 1);
-    float chance =
-        is_first ? 1 : float_min(vec3_largest(samples[lobe].weight) / ROULETTE_WEIGHT, 1);
+    float chance = is_first ? 1 : float_min(vec3_largest(sample.weight) / ROULETTE_WEIGHT, 1);
     if (bits_to_unit(path->seed) >= chance)
         return;
-    path->flux = vec3_scale(vec3_multiply(path->flux, samples[lobe].weight), 1 / chance);
+    path->flux = vec3_scale(vec3_multiply(path->flux, sample.weight), 1 / chance);
     path->choice += path->choice < 1 - GOLDEN_STEP ? GOLDEN_STEP : GOLDEN_STEP - 1;
     path->facet = sample_sobol(0, hash_combine(path->seed, 2));
-    if (lobe == LOBE_REFRACTION)
+    path->medium = surface_medium_after(surface, path->medium, sample.direction);
+    if (lobe == LOBE_REFRACTION && !surface->bsdf->is_thin)
         note_refraction(path, surface);
     if (is_first) {
         path->line_start = surface->position;
-        path->line_direction = lobe == LOBE_REFLECTION ? samples[lobe].direction : direction;
+        path->line_direction = lobe == LOBE_REFLECTION ? sample.direction : direction;
         path->bend_limit = rays_bend_limit(wavefront->scene, surface, wavefront->plan->bend_limit);
     }
     if (lobe != LOBE_THROUGH && surface->bsdf->roughness > 0) {
@@ -148,8 +147,8 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
     } else if (lobe == LOBE_REFLECTION)
         path->path = is_first ? lamp_path_extend(wavefront->scene, PATH_STRAIGHT, surface, lobe)
                               : PATH_SEES_LAMPS;
-    packet_set_ray(&wavefront->packet, lane, surface_ray_origin(surface, samples[lobe].direction),
-                   samples[lobe].direction, RAY_FOREVER);
+    packet_set_ray(&wavefront->packet, lane, surface_ray_origin(surface, sample.direction),
+                   sample.direction, RAY_FOREVER);
 }
 
 static void launch(struct wavefront *wavefront, uint32_t first) {
@@ -239,12 +238,14 @@ static void land(struct wavefront *wavefront, int lane) {
     struct surface *surface = &wavefront->surfaces[lane];
     vec3 direction = packet_direction(packet, lane);
     *surface = rays_surface(wavefront->scene, packet, lane);
+    path->medium = surface_medium_before(surface, path->medium);
+    path->flux =
+        vec3_multiply(path->flux, medium_transmittance(path->medium, packet->distance[lane]));
     path->length += packet->distance[lane];
     path->blur += path->spread_radians * packet->distance[lane];
     packet->distance[lane] = -1;
     float share = own_share(path, surface->position);
-    if (!wavefront->plan->keeps_legs && share > 0 &&
-        (vec3_largest(surface->bsdf->diffuse) > 0 || surface->bsdf->variations))
+    if (!wavefront->plan->keeps_legs && share > 0 && bsdf_scatters_diffusely(surface->bsdf))
         keep_landing(wavefront, lane, share);
     if (!surface->bsdf->is_specular)
         return;

@@ -269,8 +269,11 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     for (uint32_t index = 0; index < shadows.cut.count; index++) {
         const struct cut_entry *entry = &shadows.cut.entries[index];
 
-        vec3 color = entry->mirror ? vec3_multiply(entry->lamp->color, entry->mirror->bsdf->mirror)
-                                   : entry->lamp->color;
+        vec3 color =
+            entry->mirror
+                ? vec3_multiply(entry->lamp->color,
+                                mirror_reflectance(entry->mirror, vec3_normalize(entry->vector)))
+                : entry->lamp->color;
         color = vec3_multiply(color, entry_irradiance(entry, &shadows.tallies[index]));
         result.value = vec3_add(result.value, color);
         if (!is_rough(entry))

@@ -13,7 +13,7 @@ struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror) {
     image.corner = mirror_point(mirror, lamp->corner);
     image.edges[0] = mirror_direction(mirror, lamp->edges[1]);
     image.edges[1] = mirror_direction(mirror, lamp->edges[0]);
-    image.color = vec3_multiply(lamp->color, mirror->bsdf->mirror);
+
     return image;
 }
 

@@ -21,7 +21,7 @@ struct lamp {
     uint32_t first_child; /* of a cluster; the second follows it */
     vec3 center;          /* of a sun, the unit direction to it */
     float radius;         /* of a bounding sphere; of a sun, the sine of its half angle */
-    vec3 color;           /* with a mean of 1, unless a mirror has tinted it */
+    vec3 color;           /* with a mean of 1 */
     float color_spread;   /* of a cluster: the mean distance of its lamps' colours from that */
     vec3 covariance[3];   /* of a cluster's emitting points about its centre, by power */
     float bow;   /* of a cluster: the mean of normal . offset from the centre; below 0 if hollow */
@@ -52,7 +52,7 @@ struct lamp_sample {
 struct lamp_sample lamp_sample(const struct lamp *lamp, const struct mirror *mirror, vec3 position,
                                struct square_point point);
 
-/* Its image in the mirror, or itself if that is NULL. */
+/* Its image in the mirror, or itself if that is NULL. The mirror's reflectance is left out. */
 struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror);
 /* The corners of a flat lamp, in turn. Returns how many. */
 int lamp_corners(const struct lamp *lamp, vec3 corners[4]);

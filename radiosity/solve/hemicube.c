@@ -133,7 +133,7 @@ struct chains {
     struct block *block;
     uint32_t seed;
     int depth; /* for which the seed is */
-    vec3 weights[PACKET_SIZE];
+    vec3 weights[PACKET_SIZE], media[PACKET_SIZE];
     enum lamp_path paths[PACKET_SIZE];
 };
 
@@ -144,22 +144,24 @@ static bool follow_lane(struct chains *chains, struct packet *packet, int lane) 
     struct surface surface = rays_surface(scene, packet, lane);
     struct bsdf textured;
     surface_texture(scene, &surface, packet_direction(packet, lane), 0, &textured);
-    struct lobe_sample samples[SPECULAR_LOBE_COUNT];
-    struct incidence incidence = surface_incidence(&surface, packet_direction(packet, lane));
-    lobes_sample_specular(&incidence, sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, seed),
-                          samples);
-    enum lobe lobe = lobes_choose(samples, SPECULAR_LOBE_COUNT,
-                                  bits_to_unit(((uint32_t)lane + seed) * 0x9e3779b9u));
+    struct lobe_sample sample;
+    enum lobe lobe =
+        path_pick_specular(&surface, packet_direction(packet, lane), ALL_LOBES,
+                           sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, seed),
+                           bits_to_unit(((uint32_t)lane + seed) * 0x9e3779b9u), &sample);
     if (lobe == LOBE_COUNT)
         return false;
-    vec3 weight = vec3_multiply(chains->weights[lane], samples[lobe].weight);
+    vec3 medium = surface_medium_before(&surface, chains->media[lane]),
+         weight = vec3_multiply(vec3_multiply(chains->weights[lane], sample.weight),
+                                medium_transmittance(medium, packet->distance[lane]));
+    chains->media[lane] = surface_medium_after(&surface, medium, sample.direction);
     float chance = vec3_largest(weight) / ROULETTE_WEIGHT;
     if (chance < 1 && bits_to_unit(hash_combine(seed, (uint32_t)lane)) >= chance)
         return false;
     chains->weights[lane] = vec3_scale(weight, 1 / float_min(chance, 1));
     chains->paths[lane] = lamp_path_extend(scene, chains->paths[lane], &surface, lobe);
-    packet_set_ray(packet, lane, surface_ray_origin(&surface, samples[lobe].direction),
-                   samples[lobe].direction, RAY_FOREVER);
+    packet_set_ray(packet, lane, surface_ray_origin(&surface, sample.direction), sample.direction,
+                   RAY_FOREVER);
     return true;
 }
 
@@ -182,7 +184,9 @@ static bool visit_chain(void *context, struct packet *packet, int lane, int dept
     }
     if (depth > 0)
         block->extensions[block->extension_count++] = (struct extension){
-            (uint32_t)lane, extension_target(chains, packet, lane), chains->weights[lane]};
+            (uint32_t)lane, extension_target(chains, packet, lane),
+            vec3_multiply(chains->weights[lane],
+                          medium_transmittance(chains->media[lane], packet->distance[lane]))};
     /* There must be room for the rest of this round's hits, and for all of the next round's. */
     return is_specular_hit(chains->hemicube->scene, packet, lane) &&
            block->extension_count + 2 * PACKET_SIZE <= HEMICUBE_MOST_EXTENSIONS &&

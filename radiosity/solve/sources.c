@@ -50,7 +50,7 @@ static struct patch_terms own_terms(const struct scene *scene, const struct patc
                             &textured);
         }
         terms.reflectance +=
-            color4_from(bsdf_diffuse(surface.bsdf, patch->vertex_color)) / (float)count;
+            color4_from(bsdf_fold(surface.bsdf, patch->vertex_color).diffuse) / (float)count;
         if (!patch->is_back && !bsdf->only_shows)
             terms.emission += color4_from(surface.bsdf->emission) / (float)count;
     }

@@ -8,3 +8,11 @@ enum lamp_path lamp_path_extend(const struct scene *scene, enum lamp_path path,
                ? PATH_MIRRORED
                : PATH_SEES_LAMPS;
 }
+
+enum lobe path_pick_specular(const struct surface *surface, vec3 direction, unsigned set,
+                             struct square_point point, float choice, struct lobe_sample *sample) {
+    struct bsdf folded = bsdf_fold(surface->bsdf, surface->vertex_color);
+    struct lobes lobes;
+    surface_lobes(surface, &folded, direction, &lobes);
+    return lobes_pick(&lobes, set & SPECULAR_LOBES, point, choice, sample);
+}

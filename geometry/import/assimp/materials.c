@@ -198,7 +198,8 @@ static void read_gltf_lobe(struct translation *translation) {
     }
     spec->is_base_color = false;
     spec->material.color = vec3_multiply(spec->material.color, volume_tint(translation));
-    spec->material.glass_index = float_max(
+    spec->material.transmission = 1;
+    spec->material.ior = float_max(
         get_number(translation, USUAL_GLASS_INDEX, MAX_GLASS_INDEX, AI_MATKEY_REFRACTI), 1);
 }
 

@@ -62,7 +62,7 @@ static bool matters(const struct material_spec *spec, int kind) {
     case MAP_METAL:
         return spec->is_base_color && spec->metal > 0;
     case MAP_ROUGH:
-        return has_mirror || spec->is_base_color || material->glass_index > 0;
+        return has_mirror || spec->is_base_color || material->transmission > 0;
     case MAP_EMISSION:
         return spec->map_replaces_emission || vec3_largest(material->emission) > 0;
     default:
@@ -119,26 +119,6 @@ static void settle_maps(struct map maps[MAP_KIND_COUNT]) {
     sort_out_bumps(maps);
 }
 
-/* Where the lobe differs from spot to spot, the material keeps its base colour for
- * texturing_material, and its `mirror` is that of the mean spot. */
-static void share_out_metal(const struct material_spec *spec, struct material *material,
-                            struct material_maps *maps) {
-    const struct map *metal = &maps->maps[MAP_METAL], *rough = &maps->maps[MAP_ROUGH];
-    bool is_tinted = spec->metal > 0 && vec3_largest(material->vertex_color_share) > 0;
-    maps->follows_metal = is_tinted || metal->texture || rough->texture;
-    if (!maps->follows_metal) {
-        material_set_metal(material, spec->metal);
-        return;
-    }
-    struct material mean = *material;
-    if (rough->texture)
-        mean.rough *= float_min(mean_color(rough).axis[rough->channel], 1);
-    float share = metal->texture ? float_min(mean_color(metal).axis[metal->channel], 1) : 1;
-    material_set_metal(&mean, spec->metal * share);
-    maps->metal = spec->metal;
-    maps->own_mirror = material->mirror = mean.mirror;
-}
-
 static struct material make_material(const struct material_spec *spec, bool has_vertex_colors,
                                      struct material_maps *maps) {
     struct material material = spec->material;
@@ -150,9 +130,9 @@ static struct material make_material(const struct material_spec *spec, bool has_
     material.vertex_color_share = vec3_all(has_vertex_colors || has_color_map ? 1 : 0);
     if (spec->map_replaces_emission && maps->maps[MAP_EMISSION].texture)
         material.emission = vec3_all(1);
-    if (spec->is_base_color)
-        share_out_metal(spec, &material, maps);
-    material.maps = maps->follows_metal || has_textures(maps) ? maps : NULL;
+    material.is_metal_rough = spec->is_base_color;
+    material.metal = spec->is_base_color ? spec->metal : 0;
+    material.maps = has_textures(maps) ? maps : NULL;
     return material;
 }
 

@@ -238,7 +238,8 @@ static void interpret_lobe(struct mtl_description *description) {
     bool is_physical = description->metal >= 0 || description->roughness >= 0 || has_metal_map ||
                        spec->maps[MAP_ROUGH].name;
     if (is_glass(description) && description->metal <= 0) {
-        material->glass_index = description->index > 1 ? description->index : USUAL_GLASS_INDEX;
+        material->transmission = 1;
+        material->ior = description->index > 1 ? description->index : USUAL_GLASS_INDEX;
         material->color = vec3_largest(description->filter) > 0 ? description->filter : vec3_all(1);
         material->alpha = 1; /* `d` is how other programs stand in for the same transparency */
         material->rough = roughness_of(description, 0);

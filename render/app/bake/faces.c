@@ -195,16 +195,16 @@ void face_shade(struct lighting_reader *reader, const struct face *face, struct 
     struct bsdf textured;
     surface_texture(reader->lighting->scene, &mapped, vec3_negate(surface.normal), footprint,
                     &textured);
-    const struct bsdf *bsdf = mapped.bsdf;
+    const struct bsdf folded = bsdf_fold(mapped.bsdf, surface.vertex_color), *bsdf = &folded;
     vec3 irradiance = irradiance_on(reader, surface, footprint), scattered = irradiance;
     if (bsdf->translucent > 0)
         scattered =
             vec3_blend(irradiance, irradiance_on(reader, surface_other_side(surface), footprint),
                        bsdf->translucent);
-    vec3 specular = vec3_add_scaled(bsdf->mirror, bsdf->glass_tint, GLASS_OPACITY * bsdf->glass);
+    vec3 specular = vec3_add_scaled(vec3_add_scaled(bsdf->mirror, bsdf->metal_color, bsdf->metal),
+                                    bsdf->glass_tint, GLASS_OPACITY * bsdf->glass);
     vec3 radiance = radiance_from_irradiance(
-        vec3_add(vec3_multiply(bsdf_diffuse(bsdf, surface.vertex_color), scattered),
-                 vec3_multiply(specular, irradiance)));
+        vec3_add(vec3_multiply(bsdf->diffuse, scattered), vec3_multiply(specular, irradiance)));
     radiance = vec3_add(radiance, bsdf_emission(bsdf, surface.is_back));
     vertex->opacity = 1 - bsdf->through - (1 - GLASS_OPACITY) * bsdf->glass;
     vertex->normal = surface.shading_normal;

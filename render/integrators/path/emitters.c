@@ -78,7 +78,7 @@ static struct emitter_sample sample_sky(const struct emitters *emitters,
     return (struct emitter_sample){
         .direction = mirror ? mirror_direction(mirror, direction) : direction,
         .distance = RAY_FOREVER,
-        .light = mirror ? vec3_multiply(light, mirror->bsdf->mirror) : light,
+        .light = mirror ? vec3_multiply(light, mirror_reflectance(mirror, direction)) : light,
         .density = density};
 }
 
@@ -102,6 +102,8 @@ struct emitter_sample emitters_sample(const struct emitters *emitters, enum emit
     struct emitter_sample result = {.direction = sample.direction, .distance = sample.distance};
     sample.distance = distance_to_lamp(&lamp, position, sample);
     result.light = vec3_scale(lamp.color, strength * lamp_beam_factor(&lamp, mirror, sample));
+    if (mirror)
+        result.light = vec3_multiply(result.light, mirror_reflectance(mirror, sample.direction));
     result.density = lamp.shape == LAMP_POINT ? INFINITY
                      : lamp.shape == LAMP_SUN
                          ? sun_density(emitters, &lamp)

@@ -101,7 +101,7 @@ bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
 /* A probe is a scrap of white paper. It often lies on a surface, which its rays must clear.
  */
 static uint64_t measure(const struct emitters *emitters, uint32_t count, struct probe *probe) {
-    static const struct bsdf white = {.diffuse = {{1, 1, 1}}};
+    static const struct bsdf white = {.is_matte = true, .diffuse = {{1, 1, 1}}};
     const double *normal = probe->normal;
     double length = hypot(hypot(normal[0], normal[1]), normal[2]);
     struct surface paper = {.position = scene_from_world(emitters->scene, probe->position),

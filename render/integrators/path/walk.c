@@ -12,6 +12,7 @@ struct path {
     uint32_t sample, depth;
     uint32_t seed; /* moves on with each pair of numbers drawn */
     vec3 weight;
+    vec3 medium; /* its absorption */
     struct trail trail;
 };
 
@@ -24,6 +25,7 @@ struct block {
     struct path paths[PACKET_SIZE];
     struct surface surfaces[PACKET_SIZE];
     struct bsdf textured[PACKET_SIZE];
+    struct lobes lobes[PACKET_SIZE];
     uint64_t ray_count;
 };
 
@@ -58,6 +60,7 @@ static void start_path(struct block *block, int lane, uint32_t sample) {
     path->depth = 0;
     path->seed = hash_combine(path->target->x, path->target->y);
     path->weight = vec3_all(1);
+    path->medium = vec3_all(0);
     path->trail = (struct trail){.path = PATH_SEES_LAMPS, .is_sharp = true, .clarity = 1};
     if (plan->probe) {
         packet_set_ray(&block->packet, lane, plan->probe->position,
@@ -91,6 +94,8 @@ static unsigned land(struct block *block, unsigned lanes) {
         if (plan->probe && path->depth == 0) {
             hits |= 1u << lane;
             block->surfaces[lane] = *plan->probe;
+            surface_lobes(plan->probe, plan->probe->bsdf, vec3_negate(plan->probe->normal),
+                          &block->lobes[lane]);
             continue;
         }
         vec3 direction = packet_direction(&block->packet, lane);
@@ -103,6 +108,10 @@ static unsigned land(struct block *block, unsigned lanes) {
         struct surface *surface = &block->surfaces[lane];
         *surface = rays_surface(block->scene, &block->packet, lane);
         surface_texture(block->scene, surface, direction, 0, &block->textured[lane]);
+        surface_lobes(surface, surface->bsdf, direction, &block->lobes[lane]);
+        path->medium = surface_medium_before(surface, path->medium);
+        path->weight = vec3_multiply(
+            path->weight, medium_transmittance(path->medium, block->packet.distance[lane]));
         add_light(path, emitters_on_surface(plan->emitters, surface, direction, &path->trail));
     }
     return hits;
@@ -116,19 +125,26 @@ static bool shows_facets(const struct surface *surface, vec3 incoming, float lam
            vec3_dot(surface->shading_normal, incoming) < 0;
 }
 
-static bool is_spread(const struct bsdf *bsdf) {
-    return vec3_largest(bsdf->diffuse) > 0 ||
-           (bsdf->roughness > 0 && (bsdf->glass > 0 || vec3_largest(bsdf->mirror) > 0));
+/* Shadow rays go toward lamps from every rough lobe but refraction. */
+static bool is_spread(const struct lobes *lobes, enum lobe lobe) {
+    return lobe != LOBE_REFRACTION && lobes_have(lobes, lobe) && lobes_roughness(lobes, lobe) > 0;
+}
+
+static bool has_spread_lobe(const struct lobes *lobes) {
+    for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++)
+        if (is_spread(lobes, lobe))
+            return true;
+    return false;
 }
 
 /* The BSDF times the cosine, with each lobe weighted for a direction that was drawn with
  * `lamp_density`. That is INFINITY if no path could find the lamp. */
-static vec3 scatter_toward(const struct surface *surface, vec3 incoming, vec3 direction,
-                           float lamp_density) {
-    struct incidence incidence = surface_incidence(surface, incoming);
+static vec3 scatter_toward(const struct lobes *lobes, vec3 direction, float lamp_density) {
     vec3 sum = vec3_all(0);
     for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++) {
-        struct lobe_value part = lobes_evaluate(&incidence, lobe, direction);
+        if (!is_spread(lobes, lobe))
+            continue;
+        struct lobe_value part = lobes_evaluate(lobes, lobe, direction);
         sum = vec3_add_scaled(sum, part.value, sample_share(lamp_density, part.density));
     }
     return sum;
@@ -144,7 +160,7 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         const struct surface *surface = &block->surfaces[lane];
-        if (!is_spread(surface->bsdf))
+        if (!has_spread_lobe(&block->lobes[lane]))
             continue;
         struct square_point point = draw_pair(block, &block->paths[lane]);
         float choice = draw_pair(block, &block->paths[lane]).u;
@@ -158,11 +174,11 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
         if (!(vec3_largest(sample.light) > 0))
             continue;
         vec3 incoming = packet_direction(&block->packet, lane);
-        struct surface lit = *surface;
+        struct lobes lit = block->lobes[lane];
         bool is_round = shows_facets(surface, incoming, sample.density);
         lit.normal = is_round ? lit.shading_normal : lit.normal;
-        sample.light = vec3_multiply(
-            sample.light, scatter_toward(&lit, incoming, sample.direction, sample.density));
+        sample.light =
+            vec3_multiply(sample.light, scatter_toward(&lit, sample.direction, sample.density));
         if (!(vec3_largest(sample.light) > 0))
             continue;
         samples[lane] = sample;
@@ -206,29 +222,14 @@ struct scattering {
 };
 
 /* `choice`, in [0, 1), picks the lobe. */
-static struct scattering scatter(const struct surface *surface, vec3 incoming,
-                                 struct square_point point, float choice) {
-    struct incidence incidence = surface_incidence(surface, incoming);
-    struct lobe_sample samples[LOBE_COUNT] = {0};
-    if (surface->bsdf->is_specular)
-        lobes_sample_specular(&incidence, point, samples);
-    float diffuse = vec3_mean(lobes_albedo(&incidence, LOBE_DIFFUSE)), specular = 0;
-    for (int lobe = 0; lobe < SPECULAR_LOBE_COUNT; lobe++)
-        specular += vec3_mean(samples[lobe].weight);
-    float total = diffuse + specular, place = choice * total;
-    enum lobe lobe = place < diffuse ? LOBE_DIFFUSE
-                     : specular > 0
-                         ? lobes_choose(samples, SPECULAR_LOBE_COUNT, (place - diffuse) / specular)
-                         : LOBE_COUNT;
-    if (lobe == LOBE_COUNT)
-        return (struct scattering){.lobe = lobe};
-    if (lobe == LOBE_DIFFUSE)
-        samples[lobe] = lobes_sample_diffuse(&incidence, point, place / diffuse);
-    float density = lobes_evaluate(&incidence, lobe, samples[lobe].direction).density;
-    return (struct scattering){
-        samples[lobe].direction,
-        vec3_scale(samples[lobe].weight, total / (lobe == LOBE_DIFFUSE ? diffuse : specular)), lobe,
-        lobe == LOBE_DIFFUSE ? float_max(density, 1e-12f) : density};
+static struct scattering scatter(const struct lobes *lobes, struct square_point point,
+                                 float choice) {
+    struct lobe_sample sample = {0};
+    enum lobe lobe = lobes_pick(lobes, ALL_LOBES, point, choice, &sample);
+    struct scattering way = {sample.direction, sample.weight, lobe, 0};
+    if (lobe != LOBE_COUNT && is_spread(lobes, lobe))
+        way.density = float_max(lobes_evaluate(lobes, lobe, sample.direction).density, 1e-12f);
+    return way;
 }
 
 static struct trail extend_trail(const struct scene *scene, struct trail trail,
@@ -236,10 +237,11 @@ static struct trail extend_trail(const struct scene *scene, struct trail trail,
     if (way->density > 0)
         return (struct trail){PATH_STRAIGHT, .density = way->density, .start = surface->position,
                               .clarity = 1,
-                              .is_diffused = trail.is_diffused || way->lobe == LOBE_DIFFUSE};
+                              .is_diffused = trail.is_diffused || way->lobe >= LOBE_SHEEN};
     if (way->lobe == LOBE_THROUGH)
         return trail;
-    trail.is_sharp = trail.is_sharp && surface->bsdf->roughness == 0;
+    trail.is_sharp =
+        trail.is_sharp && (way->lobe != LOBE_REFRACTION || surface->bsdf->roughness == 0);
     trail.path = lamp_path_extend(scene, trail.path, surface, way->lobe);
     if (trail.path == PATH_MIRRORED)
         trail.start = mirror_point(rays_mirror_at(scene, surface), trail.start);
@@ -253,8 +255,7 @@ static bool go_on(struct block *block, int lane) {
     const struct surface *surface = &block->surfaces[lane];
     struct path *path = &block->paths[lane];
     struct square_point point = draw_pair(block, path), choices = draw_pair(block, path);
-    struct scattering way =
-        scatter(surface, packet_direction(&block->packet, lane), point, choices.u);
+    struct scattering way = scatter(&block->lobes[lane], point, choices.u);
     path->weight = vec3_multiply(path->weight, way.weight);
     if (way.density > 0)
         path->weight = vec3_scale(path->weight, path->trail.clarity);
@@ -266,6 +267,7 @@ static bool go_on(struct block *block, int lane) {
     if (!(strength > 0 && choices.v < survival))
         return false;
     path->weight = vec3_scale(path->weight, 1 / survival);
+    path->medium = surface_medium_after(surface, path->medium, way.direction);
     path->trail = extend_trail(block->scene, path->trail, surface, &way);
     packet_set_ray(&block->packet, lane, surface_ray_origin(surface, way.direction), way.direction,
                    RAY_FOREVER);

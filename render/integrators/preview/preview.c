@@ -78,7 +78,8 @@ static vec3 shade_flat(const struct surface *surface, vec3 direction) {
     if (!surface->is_back && vec3_largest(bsdf->plain->emission) > 0)
         return vec3_scale(bsdf->emission,
                           (1 - bsdf->plain->through) / vec3_largest(bsdf->plain->emission));
-    vec3 color = vec3_add(bsdf_diffuse(bsdf, surface->vertex_color), bsdf->mirror);
+    vec3 color = vec3_add(bsdf_diffuse(bsdf, surface->vertex_color),
+                          vec3_add_scaled(bsdf->mirror, bsdf->metal_color, bsdf->metal));
     color = vec3_add_scaled(color, bsdf->glass_tint, bsdf->glass * (1 - GLASS_CLARITY));
     return vec3_scale(color,
                       EDGE_ON_SHARE - (1 - EDGE_ON_SHARE) * vec3_dot(surface->normal, direction));

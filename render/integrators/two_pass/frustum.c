@@ -314,27 +314,19 @@ static void trace(struct shader *shader, struct frustum *frustum,
 
 static void choose_branches(const struct shader *shader, const struct frustum *frustum, int lane,
                             const struct surface *surface,
-                            struct lobe_sample branches[SPECULAR_LOBE_COUNT]) {
+                            struct lobe_sample branches[LOBE_CLEARCOAT]) {
     uint32_t seed = hash_combine(shader->seed, frustum->depth);
     /* Each bounce takes the pattern in another order, or its choices would follow the last one's.
      */
     uint32_t sample = frustum->first_sample +
                       ((uint32_t)lane * (2 * frustum->depth + 5) + (seed >> 28)) % PACKET_SIZE;
-    struct incidence incidence =
-        surface_incidence(surface, packet_direction(&frustum->packet, lane));
-    lobes_sample_specular(&incidence,
-                          surface->bsdf->roughness > 0 ? sample_sobol(sample, seed)
-                                                       : (struct square_point){0},
-                          branches);
-    if (frustum->depth < DEEPEST_SPLIT && frustum->importance[lane] > SPLITTING_IMPORTANCE)
-        return;
-    enum lobe chosen =
-        lobes_choose(branches, SPECULAR_LOBE_COUNT, bits_to_unit((sample + seed) * 0x9e3779b9u));
-    for (enum lobe kind = 0; (int)kind < SPECULAR_LOBE_COUNT; kind++)
-        if (kind != chosen)
-            branches[kind].weight = vec3_all(0);
+    struct lobes lobes;
+    surface_lobes(surface, surface->bsdf, packet_direction(&frustum->packet, lane), &lobes);
+    for (enum lobe lobe = 0; lobe < LOBE_CLEARCOAT; lobe++)
+        branches[lobe] = lobes_have(&lobes, lobe)
+                             ? lobes_sample(&lobes, lobe, sample_sobol(sample, seed))
+                             : (struct lobe_sample){0};
 }
-
 /* Roughness and curvature both widen a frustum, and both show in how its rays part. */
 static float measure_spread(const struct packet *packet, unsigned lanes) {
     vec3 mean = vec3_all(0);
@@ -350,7 +342,7 @@ struct fan {
     const struct frustum *parent;
     const struct landing *landing;
     unsigned lanes;
-    struct lobe_sample branches[PACKET_SIZE][SPECULAR_LOBE_COUNT];
+    struct lobe_sample branches[PACKET_SIZE][LOBE_CLEARCOAT];
 };
 
 static void add_radiance(struct split_radiance *sum, struct split_radiance radiance, vec3 weight,
@@ -467,7 +459,7 @@ static void add_specular(struct shader *shader, const struct frustum *frustum,
                 frustum->importance[lane] * (vec3_largest(bsdf->mirror) + bsdf->glass);
         choose_branches(shader, frustum, lane, &landing->surfaces[lane], fan.branches[lane]);
     }
-    for (enum lobe kind = 0; (int)kind < SPECULAR_LOBE_COUNT && fan.lanes; kind++)
+    for (enum lobe kind = 0; (int)kind < LOBE_CLEARCOAT && fan.lanes; kind++)
         follow_branch(shader, &fan, kind, radiances);
 }
 

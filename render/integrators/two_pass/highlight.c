@@ -152,12 +152,12 @@ static struct lamp_sample draw_direction(const struct glossy_point *lobe,
 static vec3 reflectance_toward(const struct glossy_point *lobe, vec3 direction) {
     vec3 normal = lobe->frame.column[2], view = affine_direction(&lobe->frame, lobe->view),
          halfway = vec3_normalize(vec3_add(direction, view));
-    struct incidence incidence = surface_incidence(lobe->surface, vec3_negate(view));
-    incidence.normal = incidence.shading_normal = normal;
+    struct lobes lobes;
+    surface_lobes(lobe->surface, lobe->surface->bsdf, vec3_negate(view), &lobes);
     if (vec3_dot(direction, normal) <= 0)
         return vec3_all(0);
     return vec3_scale(
-        lobes_evaluate(&incidence, LOBE_REFLECTION, direction).value,
+        lobes_evaluate(&lobes, LOBE_REFLECTION, direction).value,
         4 * vec3_dot(halfway, view) /
             (ggx_distribution(lobe->roughness, normal, halfway) * vec3_dot(halfway, normal)));
 }
