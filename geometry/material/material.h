@@ -23,16 +23,15 @@ struct material {
     float translucent;       /* share of the diffuse light that leaves by the other side */
     vec3 filter;             /* tinted light that passes straight through; black for none */
     float metal;
-    float
-        specular; /* the strength of the coat, and its tint seen head on (KHR_materials_specular) */
-    vec3 specular_color;
+    float specular;      /* the strength of the coat (KHR_materials_specular) */
+    vec3 specular_color; /* its tint seen head on, which may exceed 1 */
     float clearcoat, clearcoat_rough;
     vec3 sheen;
     float sheen_rough;
-    bool
-        is_metal_rough; /* paint has a coat, and `color` tints solid glass once, not at each face */
-    bool is_thin;       /* its glass is a wall of no thickness */
-    bool is_unlit;      /* shows `color` as it is, and takes no part in radiosity */
+    bool is_metal_rough; /* paint has a coat; `color` tints solid glass once, not at each face */
+    bool is_thin;        /* its glass is a wall of no thickness */
+    bool is_unlit;       /* shows `color` as it is, and takes no part in radiosity */
+    unsigned map_kinds;  /* a bit for each enum map_kind that acts */
     const struct material_maps *maps; /* borrowed from the mesh; NULL if it has none */
 };
 

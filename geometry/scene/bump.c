@@ -54,13 +54,21 @@ static vec3 normal_map_slope(const struct map *map, const struct uv *uv, const v
                       -map->strength / float_max(lean.z, LEAST_UPRIGHTNESS));
 }
 
+static vec3 leaned(vec3 normal, vec3 slope) {
+    slope = along_surface(slope, normal);
+    float steepness = vec3_length(slope) * LEAST_UPRIGHTNESS;
+    if (!isnormal(steepness))
+        return normal;
+    return vec3_normalize(vec3_add_scaled(normal, slope, -1 / float_max(steepness, 1)));
+}
+
 vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point *spot,
                       vec3 normal) {
     struct uv uv = uv_at(texturing->mesh, spot, true);
     vec3 slope = vec3_all(0);
-    for (int kind = MAP_BUMP; texturing->material->maps && kind <= MAP_NORMAL; kind++) {
-        const struct map *map = &texturing->material->maps->maps[kind];
-        if (!map->texture)
+    for (enum map_kind kind = MAP_BUMP; kind <= MAP_NORMAL; kind++) {
+        const struct map *map = material_map(texturing->material, kind);
+        if (!map)
             continue;
         struct uv own = uv_transformed(&uv, map->transform);
         slope = vec3_add(slope, kind == MAP_BUMP ? bump_slope(map, &own, spot->axes)
@@ -68,15 +76,25 @@ vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point
     }
     for (uint32_t index = 0; texturing->layers && index < texturing->layers->count; index++) {
         const struct layer *layer = &texturing->layers->items[index];
-        if (layer->kind != LAYER_BUMP)
+        if (!layer_is_relief(layer->kind))
             continue;
         struct uv own = uv_of_layer(&uv, layer);
         struct map map = {.texture = layer->texture, .strength = layer->mix};
-        slope = vec3_add(slope, bump_slope(&map, &own, spot->axes));
+        slope = vec3_add(slope, layer->kind == LAYER_BUMP
+                                    ? bump_slope(&map, &own, spot->axes)
+                                    : normal_map_slope(&map, &own, spot->axes, normal));
     }
-    slope = along_surface(slope, normal);
-    float steepness = vec3_length(slope) * LEAST_UPRIGHTNESS;
-    if (!isnormal(steepness))
-        return normal;
-    return vec3_normalize(vec3_add_scaled(normal, slope, -1 / float_max(steepness, 1)));
+    return leaned(normal, slope);
+}
+
+bool texturing_has_clearcoat_normal(const struct texturing *texturing) {
+    return texturing->material->clearcoat > 0 &&
+           material_map(texturing->material, MAP_CLEARCOAT_NORMAL);
+}
+
+vec3 texturing_clearcoat_normal(const struct texturing *texturing, const struct mesh_point *spot,
+                                vec3 normal) {
+    const struct map *map = &texturing->material->maps->maps[MAP_CLEARCOAT_NORMAL];
+    struct uv uv = uv_at(texturing->mesh, spot, true), own = uv_transformed(&uv, map->transform);
+    return leaned(normal, normal_map_slope(map, &own, spot->axes, normal));
 }

@@ -5,6 +5,19 @@
 
 /* What a checker's dark squares leave of the colour beneath. */
 #define DARK_SQUARE_SHARE 0.1f
+/* A footprint this many pictures wide is filtered from the top of the pyramid. */
+enum { WHOLE_PICTURE_SIDE = 8 };
+
+enum {
+    /* These need a mirror, metal, coat or glass to act on. */
+    BASE_MAPS = 1 << MAP_MIRROR | 1 << MAP_METAL | 1 << MAP_ROUGH,
+    BASE_LAYERS = 1 << LAYER_REFLECT | 1 << LAYER_METAL | 1 << LAYER_ROUGH,
+    COAT_MAPS = 1 << MAP_SPECULAR | 1 << MAP_SPECULAR_COLOR,
+    CLEARCOAT_MAPS = 1 << MAP_CLEARCOAT | 1 << MAP_CLEARCOAT_ROUGH,
+    SHEEN_MAPS = 1 << MAP_SHEEN | 1 << MAP_SHEEN_ROUGH,
+    LOBE_MAPS = BASE_MAPS | COAT_MAPS | CLEARCOAT_MAPS | SHEEN_MAPS | 1 << MAP_TRANSMISSION
+};
+
 /* One spot while it is textured. */
 struct lookup {
     const struct mesh_point *spot;
@@ -17,23 +30,27 @@ static uint32_t layer_count(const struct texturing *texturing) {
     return texturing->layers ? texturing->layers->count : 0;
 }
 
-static const struct map *map_of(const struct material *material, enum map_kind kind) {
-    return material->maps && material->maps->maps[kind].texture ? &material->maps->maps[kind]
-                                                                : NULL;
+/* A bit for each enum layer_kind. */
+static unsigned layer_kinds(const struct texturing *texturing) {
+    unsigned kinds = 0;
+    for (uint32_t index = 0; index < layer_count(texturing); index++)
+        kinds |= 1u << texturing->layers->items[index].kind;
+    return kinds;
 }
 
 static const struct map *color_map(const struct material *material) {
-    return vec3_largest(material->vertex_color_share) > 0 ? map_of(material, MAP_COLOR) : NULL;
+    return vec3_largest(material->vertex_color_share) > 0 ? material_map(material, MAP_COLOR)
+                                                          : NULL;
 }
 
 static bool has_own_picture(const struct material *material) {
-    return color_map(material) || map_of(material, MAP_ALPHA);
+    return color_map(material) || material_map(material, MAP_ALPHA);
 }
 
 /* The alpha of the lowest picture cuts the surface out. Those above it are transfers. */
 static bool is_cut_out(const struct texturing *texturing) {
     if (has_own_picture(texturing->material))
-        return map_of(texturing->material, MAP_ALPHA) != NULL;
+        return material_map(texturing->material, MAP_ALPHA) != NULL;
     for (uint32_t index = 0; index < layer_count(texturing); index++) {
         const struct layer *layer = &texturing->layers->items[index];
         if (layer->kind == LAYER_IMAGE)
@@ -42,26 +59,36 @@ static bool is_cut_out(const struct texturing *texturing) {
     return false;
 }
 
+static bool has_base_lobe(const struct material *material) {
+    return material->is_metal_rough || vec3_largest(material->mirror) > 0 ||
+           material->transmission > 0;
+}
+
+/* Those of its maps of lobes that have something to act on. */
+static unsigned lobe_maps(const struct material *material) {
+    if (!(material->map_kinds & LOBE_MAPS))
+        return 0;
+    return material->map_kinds & ((has_base_lobe(material) ? BASE_MAPS : 0u) |
+                                  (material->is_metal_rough ? COAT_MAPS : 0u) |
+                                  (material->clearcoat > 0 ? CLEARCOAT_MAPS : 0u) |
+                                  (vec3_largest(material->sheen) > 0 ? SHEEN_MAPS : 0u) |
+                                  (material->transmission > 0 ? 1u << MAP_TRANSMISSION : 0u));
+}
+
 unsigned texturing_variations(const struct texturing *texturing) {
     const struct material *material = texturing->material;
-    unsigned kinds = 0;
-    for (uint32_t index = 0; index < layer_count(texturing); index++)
-        kinds |= 1u << texturing->layers->items[index].kind;
-    if (!kinds && !material->maps)
-        return 0;
-    bool has_image = kinds & 1u << LAYER_IMAGE;
-    bool has_lobe = vec3_largest(material->mirror) > 0 || material->transmission > 0 ||
-                    material->is_metal_rough;
-    bool has_lobe_map = kinds & 1u << LAYER_REFLECT || map_of(material, MAP_MIRROR) ||
-                        map_of(material, MAP_ROUGH) || map_of(material, MAP_METAL);
-    bool has_emission_map = has_image || map_of(material, MAP_EMISSION);
-    bool has_bump =
-        kinds & 1u << LAYER_BUMP || map_of(material, MAP_BUMP) || map_of(material, MAP_NORMAL);
+    unsigned layers = layer_kinds(texturing), maps = material->map_kinds;
+    bool has_image = layers & 1u << LAYER_IMAGE;
+    bool has_holes = is_cut_out(texturing) || layers & 1u << LAYER_ALPHA;
+    bool has_lobe_map = lobe_maps(material) || (layers & BASE_LAYERS && has_base_lobe(material));
+    bool has_emission_map = has_image || layers & 1u << LAYER_LIGHT || maps & 1u << MAP_EMISSION;
+    bool has_relief = layers & (1u << LAYER_BUMP | 1u << LAYER_NORMAL) ||
+                      maps & (1u << MAP_BUMP | 1u << MAP_NORMAL) ||
+                      texturing_has_clearcoat_normal(texturing);
     return (has_image || color_map(material) ? VARIES_COLOR : 0u) |
-           (is_cut_out(texturing) ? VARIES_ALPHA : 0u) |
-           (has_lobe && has_lobe_map ? VARIES_MIRROR : 0u) |
+           (has_holes ? VARIES_ALPHA : 0u) | (has_lobe_map ? VARIES_MIRROR : 0u) |
            (has_emission_map && vec3_largest(material->emission) > 0 ? VARIES_EMISSION : 0u) |
-           (has_bump ? VARIES_NORMAL : 0u);
+           (has_relief ? VARIES_NORMAL : 0u);
 }
 
 static struct lookup lookup_at(const struct mesh *mesh, const struct mesh_point *spot) {
@@ -90,10 +117,6 @@ static inline struct texel sample_map(struct lookup *lookup, const struct map *m
         lookup->latest_map = map;
     }
     return lookup->latest_texel;
-}
-
-static float sample_channel(struct lookup *lookup, const struct map *map) {
-    return map ? float_min(sample_map(lookup, map).color.axis[map->channel], 1) : 1;
 }
 
 static struct texel sample_layer(const struct lookup *lookup, const struct layer *layer) {
@@ -149,11 +172,11 @@ static void lay_image(struct stack *stack, const struct layer *layer, struct tex
 
 static struct stack lay_images(const struct texturing *texturing, struct lookup *lookup,
                                vec3 color) {
-    struct stack stack = {.is_empty = !has_own_picture(texturing->material),
-                          .coverage =
-                              sample_map(lookup, map_of(texturing->material, MAP_ALPHA)).alpha,
-                          .color = color,
-                          .emission = vec3_all(1)};
+    struct stack stack = {
+        .is_empty = !has_own_picture(texturing->material),
+        .coverage = sample_map(lookup, material_map(texturing->material, MAP_ALPHA)).alpha,
+        .color = color,
+        .emission = vec3_all(1)};
     for (uint32_t index = 0; index < layer_count(texturing); index++) {
         const struct layer *layer = &texturing->layers->items[index];
         if (layer->kind == LAYER_IMAGE)
@@ -162,30 +185,109 @@ static struct stack lay_images(const struct texturing *texturing, struct lookup 
     return stack;
 }
 
-static void texture_lobe(const struct texturing *texturing, struct lookup *lookup,
-                         struct material *material) {
-    if (!material->is_metal_rough && vec3_largest(material->mirror) == 0 &&
-        material->transmission == 0)
-        return;
-    material->rough *= sample_channel(lookup, map_of(material, MAP_ROUGH));
-    material->metal *= sample_channel(lookup, map_of(material, MAP_METAL));
-    vec3 scale = at_most_one(sample_map(lookup, map_of(material, MAP_MIRROR)).color);
+static float channel_of(struct texel texel, int channel) {
+    return channel == MAP_CHANNEL_ALPHA ? texel.alpha : float_min(texel.color.axis[channel], 1);
+}
+
+static void apply_lobe_map(struct material *material, enum map_kind kind, struct texel texel) {
+    float value = channel_of(texel, material->maps->maps[kind].channel);
+    vec3 color = at_most_one(texel.color);
+    switch (kind) {
+    case MAP_MIRROR:
+        material->mirror = vec3_multiply(material->mirror, color);
+        break;
+    case MAP_METAL:
+        material->metal *= value;
+        break;
+    case MAP_ROUGH:
+        material->rough *= value;
+        break;
+    case MAP_SPECULAR:
+        material->specular *= value;
+        break;
+    case MAP_SPECULAR_COLOR:
+        material->specular_color = vec3_multiply(material->specular_color, color);
+        break;
+    case MAP_CLEARCOAT:
+        material->clearcoat *= value;
+        break;
+    case MAP_CLEARCOAT_ROUGH:
+        material->clearcoat_rough *= value;
+        break;
+    case MAP_SHEEN:
+        material->sheen = vec3_multiply(material->sheen, color);
+        break;
+    case MAP_SHEEN_ROUGH:
+        material->sheen_rough *= value;
+        break;
+    default:
+        material->transmission *= value;
+    }
+}
+
+/* Metal and roughness are read from glTF's channels, which suits grey and packed pictures alike. */
+static void apply_lobe_layer(struct material *material, const struct layer *layer,
+                             struct texel texel) {
+    float share = float_clamp(layer->mix, 0, 1) * texel.alpha;
+    if (layer->kind == LAYER_METAL)
+        material->metal += (channel_of(texel, MAP_CHANNEL_BLUE) - material->metal) * share;
+    else if (layer->kind == LAYER_ROUGH)
+        material->rough += (channel_of(texel, MAP_CHANNEL_GREEN) - material->rough) * share;
+    else
+        material->mirror = vec3_multiply(material->mirror,
+                                         vec3_blend(vec3_all(1), at_most_one(texel.color), share));
+}
+
+static enum map_kind lowest_kind(unsigned kinds) {
+    return (enum map_kind)__builtin_ctz(kinds);
+}
+
+static void texture_lobes(const struct texturing *texturing, struct lookup *lookup,
+                          struct material *material) {
+    for (unsigned kinds = lobe_maps(material); kinds; kinds &= kinds - 1)
+        apply_lobe_map(material, lowest_kind(kinds),
+                       sample_map(lookup, &material->maps->maps[lowest_kind(kinds)]));
     for (uint32_t index = 0; index < layer_count(texturing); index++) {
         const struct layer *layer = &texturing->layers->items[index];
-        if (layer->kind != LAYER_REFLECT)
+        if (1u << layer->kind & BASE_LAYERS && has_base_lobe(texturing->material))
+            apply_lobe_layer(material, layer, sample_layer(lookup, layer));
+    }
+}
+
+/* The lowest picture of light takes the place of `tint`, so it is dark where it is clear. */
+static vec3 lay_lights(const struct texturing *texturing, const struct lookup *lookup, vec3 tint) {
+    bool is_lowest = true;
+    for (uint32_t index = 0; index < layer_count(texturing); index++) {
+        const struct layer *layer = &texturing->layers->items[index];
+        if (layer->kind != LAYER_LIGHT)
             continue;
         struct texel texel = sample_layer(lookup, layer);
-        scale = vec3_blend(scale, vec3_multiply(scale, at_most_one(texel.color)),
-                           float_clamp(layer->mix, 0, 1) * texel.alpha);
+        vec3 laid = vec3_blend(is_lowest ? vec3_all(0) : tint, texel.color, texel.alpha);
+        tint = vec3_blend(tint, laid, float_clamp(layer->mix, 0, 1));
+        is_lowest = false;
     }
-    material->mirror = vec3_multiply(material->mirror, scale);
+    return tint;
+}
+
+/* The share of the surface that the pictures of alpha leave. */
+static float lay_masks(const struct texturing *texturing, const struct lookup *lookup) {
+    float left = 1;
+    for (uint32_t index = 0; index < layer_count(texturing); index++) {
+        const struct layer *layer = &texturing->layers->items[index];
+        if (layer->kind != LAYER_ALPHA)
+            continue;
+        struct texel texel = sample_layer(lookup, layer);
+        left *= 1 - float_clamp(layer->mix, 0, 1) *
+                        (1 - (layer->texture ? texel.alpha : texel.color.x));
+    }
+    return left;
 }
 
 struct material texturing_material(const struct texturing *texturing,
                                    const struct mesh_point *spot) {
     struct material material = *texturing->material;
     vec3 tint = vertex_color(texturing->mesh, spot);
-    if (!material.maps && layer_count(texturing) == 0) {
+    if (!material.map_kinds && layer_count(texturing) == 0) {
         fold_in(&material, tint);
         return material;
     }
@@ -195,32 +297,43 @@ struct material texturing_material(const struct texturing *texturing,
     material.color = stack.color;
     if (stack.coverage < 1 && is_cut_out(texturing))
         material.alpha *= stack.coverage;
-    texture_lobe(texturing, &lookup, &material);
+    material.alpha *= lay_masks(texturing, &lookup);
+    texture_lobes(texturing, &lookup, &material);
     if (vec3_largest(material.emission) > 0) {
-        vec3 own = sample_map(&lookup, map_of(&material, MAP_EMISSION)).color;
-        material.emission = vec3_multiply(material.emission, vec3_multiply(own, stack.emission));
+        vec3 own = sample_map(&lookup, material_map(&material, MAP_EMISSION)).color;
+        material.emission = vec3_multiply(
+            material.emission, lay_lights(texturing, &lookup, vec3_multiply(own, stack.emission)));
     }
+    material.map_kinds = 0;
     material.maps = NULL;
     return material;
 }
 
 float texturing_alpha(const struct texturing *texturing, const struct mesh_point *spot) {
-    if (!is_cut_out(texturing))
-        return texturing->material->alpha;
+    float alpha = texturing->material->alpha;
+    bool is_cut = is_cut_out(texturing);
+    if (!is_cut && !(layer_kinds(texturing) & 1u << LAYER_ALPHA))
+        return alpha;
     struct lookup lookup = lookup_at(texturing->mesh, spot);
-    return texturing->material->alpha * lay_images(texturing, &lookup, vec3_all(1)).coverage;
+    if (is_cut)
+        alpha *= lay_images(texturing, &lookup, vec3_all(1)).coverage;
+    return alpha * lay_masks(texturing, &lookup);
 }
 
-static float mean_channel(const struct map *map) {
-    const struct footprint all = {.sides = {{8, 0}, {0, 8}}};
-    return map ? float_min(texture_filter(map->texture, map->wrap, &all).color.axis[map->channel],
-                           1)
-               : 1;
-}
-
+/* A mirror's maps are colours, like the colour map: they turn no lobe on or off. */
 struct material texturing_mean(const struct texturing *texturing) {
+    const struct footprint all = {.sides = {{WHOLE_PICTURE_SIDE, 0}, {0, WHOLE_PICTURE_SIDE}}};
     struct material material = *texturing->material;
-    material.rough *= mean_channel(map_of(&material, MAP_ROUGH));
-    material.metal *= mean_channel(map_of(&material, MAP_METAL));
+    for (unsigned kinds = lobe_maps(&material) & ~(1u << MAP_MIRROR); kinds; kinds &= kinds - 1) {
+        const struct map *map = &material.maps->maps[lowest_kind(kinds)];
+        apply_lobe_map(&material, lowest_kind(kinds),
+                       texture_filter(map->texture, map->wrap, &all));
+    }
+    for (uint32_t index = 0; index < layer_count(texturing); index++) {
+        const struct layer *layer = &texturing->layers->items[index];
+        if ((layer->kind == LAYER_METAL || layer->kind == LAYER_ROUGH) &&
+            has_base_lobe(texturing->material))
+            apply_lobe_layer(&material, layer, layer_filter(layer, &all));
+    }
     return material;
 }

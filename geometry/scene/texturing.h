@@ -28,4 +28,9 @@ float texturing_alpha(const struct texturing *texturing, const struct mesh_point
 /* Bends a unit normal on the front side by the bump and normal maps. Both are in local space. */
 vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point *spot,
                       vec3 normal);
+/* A clear coat lies smooth over the relief beneath it, unless it has a normal map of its own. */
+bool texturing_has_clearcoat_normal(const struct texturing *texturing);
+/* Bends the smooth normal by that map, which it must have, as texturing_normal does. */
+vec3 texturing_clearcoat_normal(const struct texturing *texturing, const struct mesh_point *spot,
+                                vec3 normal);
 #endif

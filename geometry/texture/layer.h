@@ -4,7 +4,17 @@
 #include "geometry/texture/texture.h"
 
 enum { MOST_LAYERS_OF_MAPS = 8 };
-enum layer_kind { LAYER_IMAGE, LAYER_BUMP, LAYER_REFLECT };
+enum layer_kind {
+    LAYER_IMAGE,
+    LAYER_BUMP,
+    LAYER_REFLECT,
+    LAYER_METAL,
+    LAYER_ROUGH,
+    LAYER_NORMAL,
+    LAYER_LIGHT,
+    LAYER_ALPHA,
+    LAYER_KIND_COUNT
+};
 
 struct layer {
     enum layer_kind kind;
@@ -17,4 +27,9 @@ struct layers {
     uint32_t count;
     struct layer items[MOST_LAYERS_OF_MAPS];
 };
+
+/* Its `mix` is then a strength, and not a share. */
+static inline bool layer_is_relief(enum layer_kind kind) {
+    return kind == LAYER_BUMP || kind == LAYER_NORMAL;
+}
 #endif

@@ -1,3 +1,4 @@
+#include "geometry/base/array.h"
 #include "geometry/material/maps.h"
 #include "geometry/mesh/prototype.h"
 #include "geometry/mesh/smooth.h"
@@ -37,6 +38,7 @@ static struct layer *add_layer(struct easel *easel, enum layer_kind kind) {
 
 static struct map *add_map(struct easel *easel, enum map_kind kind) {
     easel->material.maps = &easel->maps;
+    easel->material.map_kinds |= 1u << kind;
     easel->maps.maps[kind] = map_default();
     easel->maps.maps[kind].texture = easel->texture;
     return &easel->maps.maps[kind];
@@ -112,20 +114,136 @@ static void own_maps_multiply_until_a_script_overrides_them(void **state) {
     easel_close(&easel);
 }
 
-static void metal_mirrors_in_its_colour(void **state) {
+static struct material with_every_lobe(void) {
+    struct material material = material_default();
+    material.is_metal_rough = true;
+    material.metal = material.rough = material.specular = material.transmission = 0.5f;
+    material.clearcoat = material.clearcoat_rough = material.sheen_rough = 0.5f;
+    material.sheen = material.specular_color = vec3_all(0.5f);
+    return material;
+}
+
+static float number_for(struct material material, enum map_kind kind) {
+    const float numbers[MAP_KIND_COUNT] = {[MAP_METAL] = material.metal,
+                                           [MAP_ROUGH] = material.rough,
+                                           [MAP_SPECULAR] = material.specular,
+                                           [MAP_CLEARCOAT] = material.clearcoat,
+                                           [MAP_CLEARCOAT_ROUGH] = material.clearcoat_rough,
+                                           [MAP_SHEEN_ROUGH] = material.sheen_rough,
+                                           [MAP_TRANSMISSION] = material.transmission};
+    return numbers[kind];
+}
+
+/* A mean is stored in an sRGB byte: half a step about 0.5 is 0.003, and its table adds 0.0002. */
+#define MEAN_TOLERANCE 0.0032
+
+static void each_number_has_its_map_and_channel(void **state) {
+    static const enum map_kind kinds[] = {MAP_METAL,       MAP_ROUGH,           MAP_SPECULAR,
+                                          MAP_CLEARCOAT,   MAP_CLEARCOAT_ROUGH, MAP_SHEEN_ROUGH,
+                                          MAP_TRANSMISSION};
+    struct easel easel;
+    easel_open(&easel, *state, 2, "\xff\0\0\x33\0\0\xff\x33");
+    for (size_t index = 0; index < ARRAY_COUNT(kinds); index++) {
+        easel.material = with_every_lobe();
+        struct map *map = add_map(&easel, kinds[index]);
+        map->channel = MAP_CHANNEL_BLUE;
+        assert_int_equal(texturing_variations(&easel.texturing), VARIES_MIRROR);
+        for (size_t other = 0; other < ARRAY_COUNT(kinds); other++)
+            assert_near(number_for(textured(&easel, 0.25f, 0), kinds[other]),
+                        other == index ? 0 : 0.5, 1e-6);
+        assert_near(number_for(textured(&easel, 0.75f, 0), kinds[index]), 0.5, 1e-6);
+        assert_near(number_for(texturing_mean(&easel.texturing), kinds[index]), 0.25,
+                    MEAN_TOLERANCE);
+        map->channel = MAP_CHANNEL_ALPHA;
+        assert_near(number_for(textured(&easel, 0.25f, 0), kinds[index]), 0.1, 1e-6);
+    }
+    easel_close(&easel);
+}
+
+static void colors_of_layers_have_their_maps(void **state) {
     struct easel easel;
     easel_open(&easel, *state, 2, RED_THEN_BLUE);
-    add_map(&easel, MAP_METAL)->channel = 2;
-    easel.maps.follows_metal = true;
-    easel.maps.metal = 1;
-    assert_vec3(textured(&easel, 0.75f, 0).mirror, 0.8, 0.8, 0.8);
-    assert_vec3(textured(&easel, 0.75f, 0).color, 0, 0, 0);
-    assert_vec3(textured(&easel, 0.25f, 0).mirror, 0.04, 0.04, 0.04);
-    easel.material.rough = 0.5f;
-    assert_vec3(textured(&easel, 0.25f, 0).mirror, 0, 0, 0);
-    assert_vec3(textured(&easel, 0.25f, 0).color, 0.8, 0.8, 0.8);
-    easel.material.mirror = vec3_all(0.3f);
-    assert_vec3(textured(&easel, 0.75f, 0).mirror, 0.3, 0.3, 0.3);
+    easel.material = with_every_lobe();
+    add_map(&easel, MAP_SHEEN);
+    add_map(&easel, MAP_SPECULAR_COLOR)->transform[0][2] = 0.5f;
+    assert_vec3(textured(&easel, 0.25f, 0).sheen, 0.5, 0, 0);
+    assert_vec3(textured(&easel, 0.25f, 0).specular_color, 0, 0, 0.5);
+    assert_near(texturing_mean(&easel.texturing).sheen.z, 0.25, MEAN_TOLERANCE);
+    assert_near(texturing_mean(&easel.texturing).specular_color.y, 0, 0);
+    easel_close(&easel);
+}
+
+static void a_map_with_nothing_to_act_on_varies_nothing(void **state) {
+    struct easel easel;
+    easel_open(&easel, *state, 2, RED_THEN_BLUE);
+    for (enum map_kind kind = MAP_MIRROR; kind <= MAP_EMISSION; kind++)
+        add_map(&easel, kind);
+    add_map(&easel, MAP_CLEARCOAT_NORMAL);
+    add_layer(&easel, LAYER_ROUGH);
+    add_layer(&easel, LAYER_LIGHT);
+    assert_int_equal(texturing_variations(&easel.texturing), 0);
+    easel_close(&easel);
+}
+
+static void pictures_of_metal_and_roughness_lie_over_their_values(void **state) {
+    struct easel easel;
+    easel_open(&easel, *state, 2, "\0\xff\0\xff\0\0\xff\xff");
+    easel.material.is_metal_rough = true;
+    easel.material.rough = 0.2f;
+    add_layer(&easel, LAYER_METAL);
+    add_layer(&easel, LAYER_ROUGH)->mix = 0.5f;
+    assert_int_equal(texturing_variations(&easel.texturing), VARIES_MIRROR);
+    assert_near(textured(&easel, 0.25f, 0).metal, 0, 1e-6);
+    assert_near(textured(&easel, 0.75f, 0).metal, 1, 1e-6);
+    assert_near(textured(&easel, 0.25f, 0).rough, 0.6, 1e-6);
+    assert_near(textured(&easel, 0.75f, 0).rough, 0.1, 1e-6);
+    assert_near(texturing_mean(&easel.texturing).metal, 0.5, MEAN_TOLERANCE);
+    assert_near(texturing_mean(&easel.texturing).rough, 0.35, MEAN_TOLERANCE);
+    easel_close(&easel);
+}
+
+static void a_picture_of_light_takes_the_place_of_other_tints(void **state) {
+    struct easel easel;
+    easel_open(&easel, *state, 2, RED_THEN_CLEAR);
+    easel.material.emission = vec3_all(4);
+    add_layer(&easel, LAYER_LIGHT);
+    assert_int_equal(texturing_variations(&easel.texturing), VARIES_EMISSION);
+    add_layer(&easel, LAYER_IMAGE)->texture = NULL;
+    assert_vec3(textured(&easel, 0.25f, 0.25f).emission, 4, 0, 0);
+    assert_vec3(textured(&easel, 0.75f, 0.25f).emission, 0, 0, 0);
+    struct layer *upper = add_layer(&easel, LAYER_LIGHT);
+    upper->at[0] = upper->mix = 0.5f;
+    assert_vec3(textured(&easel, 0.25f, 0.25f).emission, 4, 0, 0);
+    assert_vec3(textured(&easel, 0.75f, 0.25f).emission, 2, 0, 0);
+    easel_close(&easel);
+}
+
+static void pictures_of_alpha_multiply(void **state) {
+    struct easel easel;
+    easel_open(&easel, *state, 2, RED_THEN_CLEAR);
+    easel.material.alpha = 0.8f;
+    add_layer(&easel, LAYER_ALPHA)->mix = 0.75f;
+    assert_int_equal(texturing_variations(&easel.texturing), VARIES_ALPHA);
+    assert_near(textured(&easel, 0.25f, 0.25f).alpha, 0.8, 1e-6);
+    add_layer(&easel, LAYER_ALPHA)->texture = NULL;
+    assert_near(textured(&easel, 0.25f, 0.25f).alpha, 0, 1e-6);
+    assert_near(textured(&easel, 0.75f, 0.25f).alpha, 0.2, 1e-6);
+    easel_close(&easel);
+}
+
+static void a_clear_coat_has_its_own_relief(void **state) {
+    struct easel easel;
+    easel_open(&easel, *state, 1, "\0\xff\xff\xff");
+    struct mesh_point spot = spot_at(&easel, 0.5f, 0.5f);
+    vec3 up = vec3_make(0, 0, 1);
+    easel.material.clearcoat = 1;
+    add_map(&easel, MAP_CLEARCOAT_NORMAL);
+    assert_int_equal(texturing_variations(&easel.texturing), VARIES_NORMAL);
+    assert_vec3(texturing_normal(&easel.texturing, &spot, up), 0, 0, 1);
+    add_layer(&easel, LAYER_NORMAL)->mix = -2;
+    assert_vec3(texturing_normal(&easel.texturing, &spot, up), 2 / 3.0, -2 / 3.0, 1 / 3.0);
+    assert_vec3(texturing_clearcoat_normal(&easel.texturing, &spot, up), -1 / sqrt(3), 1 / sqrt(3),
+                1 / sqrt(3));
     easel_close(&easel);
 }
 
@@ -186,7 +304,13 @@ int main(void) {
         SCRATCH_TEST(a_layer_is_tiled_moved_turned_and_mixed),
         SCRATCH_TEST(the_lowest_picture_cuts_and_higher_ones_are_transfers),
         SCRATCH_TEST(own_maps_multiply_until_a_script_overrides_them),
-        SCRATCH_TEST(metal_mirrors_in_its_colour),
+        SCRATCH_TEST(each_number_has_its_map_and_channel),
+        SCRATCH_TEST(colors_of_layers_have_their_maps),
+        SCRATCH_TEST(a_map_with_nothing_to_act_on_varies_nothing),
+        SCRATCH_TEST(pictures_of_metal_and_roughness_lie_over_their_values),
+        SCRATCH_TEST(a_picture_of_light_takes_the_place_of_other_tints),
+        SCRATCH_TEST(pictures_of_alpha_multiply),
+        SCRATCH_TEST(a_clear_coat_has_its_own_relief),
         SCRATCH_TEST(relief_leans_the_normal),
         cmocka_unit_test(no_prototype_mirrors_or_overruns_its_picture),
         cmocka_unit_test(smoothing_stops_at_the_crease_angle),

@@ -104,11 +104,11 @@ static void sort_out_bumps(struct map maps[MAP_KIND_COUNT]) {
     maps[is_blue ? MAP_NORMAL : is_grey ? MAP_BUMP : given] = map;
 }
 
-static bool has_textures(const struct material_maps *maps) {
+static unsigned kinds_with_textures(const struct material_maps *maps) {
+    unsigned kinds = 0;
     for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
-        if (maps->maps[kind].texture)
-            return true;
-    return false;
+        kinds |= maps->maps[kind].texture ? 1u << kind : 0;
+    return kinds;
 }
 
 static void settle_maps(struct map maps[MAP_KIND_COUNT]) {
@@ -132,7 +132,8 @@ static struct material make_material(const struct material_spec *spec, bool has_
         material.emission = vec3_all(1);
     material.is_metal_rough = spec->is_base_color;
     material.metal = spec->is_base_color ? spec->metal : 0;
-    material.maps = has_textures(maps) ? maps : NULL;
+    material.map_kinds = kinds_with_textures(maps);
+    material.maps = material.map_kinds ? maps : NULL;
     return material;
 }
 
