@@ -7,7 +7,7 @@
 
 /* The axes are the roots of alpha, of the cosine, and of (n - 1) / (n + 1), each from 0 to 1. After
  * the cosines comes their mean, twice, so that it too has a next entry. */
-enum { ALBEDO_STEPS = 32, ALBEDO_ROW = ALBEDO_STEPS + 2, ALBEDO_INDEX_STEPS = 16 };
+enum { ALBEDO_STEPS = 32, ALBEDO_ROW = ALBEDO_STEPS + 2, ALBEDO_INDEX_STEPS = 32 };
 
 /* In place of a cosine, asks for the mean under even light. */
 #define MEAN_COSINE (-1.0f)

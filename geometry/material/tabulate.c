@@ -9,7 +9,7 @@
 /* A Fibonacci number, which suits the lattice. The entries are then good to about 0.1%. */
 enum { SAMPLE_COUNT = 987 };
 
-/* The axes end at a graze and at indices of 1 and infinity, where the lobes degenerate. */
+/* The axes end at a graze, a smooth boundary and an infinite index, where the lobes degenerate. */
 #define LEAST_STEP 0.01f
 #define GREATEST_INDEX_STEP 0.99f
 
@@ -104,7 +104,9 @@ int main(void) {
     print_table(sample_plain, 1);
     printf(";\nconst albedos albedo_index_table[ALBEDO_INDEX_STEPS][ALBEDO_STEPS][ALBEDO_ROW] = {");
     for (int index = 0; index < ALBEDO_INDEX_STEPS; index++) {
-        float root = float_min(squared_step(index, ALBEDO_INDEX_STEPS), GREATEST_INDEX_STEP);
+        /* The first index is exactly 1: even 1.0002 reflects totally at a graze. */
+        float step = (float)index / (ALBEDO_INDEX_STEPS - 1),
+              root = float_min(step * step, GREATEST_INDEX_STEP);
         print_table(sample_with_index, (1 + root) / (1 - root));
         printf(",\n");
     }
