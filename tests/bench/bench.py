@@ -1,8 +1,9 @@
 """Measures Patchlight's error, time and memory, beside Cycles where Blender is installed.
 
 A scene is a folder with NAME.movie and any number of reference_NNNN.png. A targets.tsv beside those
-folders has the columns scene, good_db, cycles_spp and times_faster. Prints Markdown tables, and
-writes them with results.json and a plot into the output folder. A missed target is not a failure.
+folders has the columns scene, good_db, cycles_spp and times_faster, and may have blender, the peer's
+version. Prints Markdown tables, and writes them with results.json and a plot into the output folder.
+Neither a missed target nor a scene that cannot be loaded is a failure.
 """
 
 import argparse
@@ -20,7 +21,16 @@ from catalog import find_scenes
 from comparing import measure_comparing
 from detail import measure_detail
 from loading import measure_loading
-from parts import Bench, measure_flicker, measure_quality, measure_scenes, measure_threads
+from parts import (
+    Bench,
+    measure_draft,
+    measure_flicker,
+    measure_quality,
+    measure_scenes,
+    measure_single,
+    measure_threads,
+)
+from peer import Peer
 from ranks import measure_ranks
 from rays import measure_rays
 from runner import Runner
@@ -30,6 +40,8 @@ from table import Table
 
 PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "scenes": measure_scenes,
+    "single": measure_single,
+    "draft": measure_draft,
     "rays": measure_rays,
     "flicker": measure_flicker,
     "quality": measure_quality,
@@ -50,6 +62,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def version_and_command(text: str) -> tuple[str, str]:
+    found = re.fullmatch(r"(\d+\.\d+)=(.*\S.*)", text)
+    if found is None:
+        raise argparse.ArgumentTypeError(f"'{text}' is not like 4.3=/opt/blender/blender")
+    return found[1], found[2]
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -60,6 +79,15 @@ def parse_arguments() -> argparse.Namespace:
     add("--only", nargs="+", default=[], metavar="NAME", help="these scenes alone")
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)), help="for both renderers")
     add("--repeat", type=positive, default=1, metavar="N", help="keep the fastest of N runs (1)")
+    add("--frames", type=positive, metavar="N", help="only N frames of each movie, for a quick look")
+    add(
+        "--blender",
+        type=version_and_command,
+        action="append",
+        default=[],
+        metavar="VERSION=COMMAND",
+        help="how to run that version of the peer; once for each (blender)",
+    )
     add("--no-cycles", action="store_true", help="leave the peer out")
     return parser.parse_args()
 
@@ -67,6 +95,14 @@ def parse_arguments() -> argparse.Namespace:
 def describe_machine(thread_count: int) -> str:
     model = re.search(r"^model name\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     return f"{model[1] if model else platform.machine()}; threads: {thread_count}"
+
+
+def save(folder: Path, machine: str, tables: list[Table]) -> None:
+    tables = [table for table in tables if table.rows]
+    results = {"machine": machine, "tables": {table.title: table.rows for table in tables}}
+    (folder / "results.json").write_text(json.dumps(results, indent=2) + "\n")
+    sections = [machine + "\n", *(table.markdown() for table in tables)]
+    (folder / "results.md").write_text("\n".join(sections))
 
 
 def run_parts(bench: Bench, names: list[str]) -> None:
@@ -79,10 +115,9 @@ def run_parts(bench: Bench, names: list[str]) -> None:
             if table.rows:
                 tables.append(table)
                 print(table.markdown(), flush=True)
-        results = {"machine": machine, "tables": {table.title: table.rows for table in tables}}
-        (bench.output / "results.json").write_text(json.dumps(results, indent=2) + "\n")
-        sections = [machine + "\n", *(table.markdown() for table in tables)]
-        (bench.output / "results.md").write_text("\n".join(sections))
+        save(bench.output, machine, [*tables, bench.skipped()])
+    if bench.skipped().rows:
+        print(bench.skipped().markdown())
 
 
 def main() -> None:
@@ -93,7 +128,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory(prefix="patchlight-bench-") as scratch:
             program = arguments.program.resolve()
             runner = Runner(program, Path(scratch), arguments.threads, arguments.repeat)
-            bench = Bench(runner, scenes, not arguments.no_cycles, arguments.output)
+            peer = Peer(dict(arguments.blender), Path(scratch), arguments.threads, arguments.repeat)
+            chosen_peer = None if arguments.no_cycles else peer
+            bench = Bench(runner, chosen_peer, scenes, arguments.frames, arguments.output)
             run_parts(bench, arguments.parts)
     except (OSError, RuntimeError, ValueError) as error:
         sys.exit(f"bench: error: {error}")

@@ -1,10 +1,11 @@
 """Times one frame of a movie script in Blender's Cycles, the benchmark's peer.
 
-    blender --background --python cycles_peer.py -- SCENE.movie FOLDER FRAME SAMPLES
+    blender --background --python cycles_peer.py -- SCENE.movie FOLDER FRAME SAMPLES REPEATS
 
-Prints "render seconds S", which leaves out start-up, loading and denoising, and writes the picture
-and the denoiser's guides into FOLDER as EXR. It shares no code with Patchlight. It reads only the
-statements named below, in movies whose keys run from time 0 to 1, and OBJ files with Kd and Ke.
+Prints "render seconds S", the least of the repeats, which leaves out start-up, loading, building
+trees and denoising. Writes the picture and the denoiser's guides into FOLDER as EXR. It shares no
+code with Patchlight. It reads only the statements named below, in movies whose keys run from time 0
+to 1, OBJ files with Kd and Ke, and glTF files without animation, which need Blender 4.
 """
 
 import math
@@ -19,6 +20,8 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 SETTINGS = ("image", "sky")
+SKY_MAP_SUFFIXES = (".hdr", ".exr")
+GLTF_SUFFIXES = (".glb", ".gltf")
 ATTRIBUTES = ("at", "angle", "size", "color", "lookat", "light", "mirror", "rough", "glass", "lens")
 BOUNCE_LIMIT = 64
 ROUND_SEGMENT_COUNT = 160
@@ -50,22 +53,42 @@ class Item:
         return values
 
 
-def read_movie(path: Path) -> tuple[int, Values, list[Item]]:
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
-    settings: Values = {"image": [640, 480], "sky": [0, 0, 0]}
-    items: list[Item] = []
-    for number, line in enumerate(lines[2:], start=3):
-        keyword, *words = line.split("#")[0].split() or [""]
+@dataclass
+class Movie:
+    folder: Path
+    frame_count: int
+    settings: Values = field(default_factory=lambda: {"image": [640, 480], "sky": [0, 0, 0]})
+    sky_map: Path | None = None
+    sky_intensity: float = 1
+    items: list[Item] = field(default_factory=list)
+
+    def add_statement(self, keyword: str, words: list[str]) -> None:
         if keyword == "object":
-            items.append(Item(words[0], words[1]))
+            self.items.append(Item(words[0], words[1]))
         elif keyword == "key":
-            items[-1].add_key(float(words[0]), words[1:])
+            self.items[-1].add_key(float(words[0]), words[1:])
+        elif keyword == "sky" and words[0].endswith(SKY_MAP_SUFFIXES):
+            if words[1:-1] not in ([], ["intensity"]):
+                raise ValueError("the peer reads only the intensity of a sky map")
+            self.sky_map = self.folder / words[0]
+            self.sky_intensity = float(words[2]) if words[1:] else 1
         elif keyword in SETTINGS + ATTRIBUTES:
-            owner = settings if keyword in SETTINGS else items[-1].plain
+            owner = self.settings if keyword in SETTINGS else self.items[-1].plain
             owner[keyword] = [float(word) for word in words]
         elif keyword:
-            raise ValueError(f"{path}:{number}: the peer does not read '{keyword}'")
-    return int(lines[1]), settings, items
+            raise ValueError(f"the peer does not read '{keyword}'")
+
+
+def read_movie(path: Path) -> Movie:
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    movie = Movie(path.resolve().parent, int(lines[1]))
+    for number, line in enumerate(lines[2:], start=3):
+        keyword, *words = line.split("#")[0].split() or [""]
+        try:
+            movie.add_statement(keyword, words)
+        except ValueError as error:
+            raise ValueError(f"{path}:{number}: {error}") from error
+    return movie
 
 
 def make_material(values: Values) -> Any:
@@ -177,31 +200,71 @@ def add_camera(name: str, values: Values) -> None:
     bpy.context.scene.camera = add_object(name, camera, to_world)
 
 
-def add_surface(item: Item, values: Values, folder: Path) -> None:
-    if "." in item.prototype:
-        mesh = read_obj(folder / item.prototype)
-    else:
-        mesh = make_prototype(item.prototype)
-        mesh.materials.append(make_material(values))
+def darken_back(material: Any) -> None:
+    """Cycles' surfaces emit from both sides; those of glTF do so only if they are double-sided."""
+    tree = material.node_tree
+    for shader in [node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"]:
+        strength = shader.inputs["Emission Strength"]
+        if strength.default_value > 0:
+            by_side = tree.nodes.new("ShaderNodeMapRange")
+            by_side.inputs["To Min"].default_value = strength.default_value
+            by_side.inputs["To Max"].default_value = 0
+            geometry = tree.nodes.new("ShaderNodeNewGeometry")
+            tree.links.new(geometry.outputs["Backfacing"], by_side.inputs["Value"])
+            tree.links.new(by_side.outputs["Result"], strength)
+
+
+def import_gltf(path: Path, parent: Any) -> None:
+    known = {*bpy.data.objects, *bpy.data.materials}
+    bpy.ops.import_scene.gltf(filepath=str(path))
+    for made in bpy.data.objects:
+        if made not in known and made.parent is None:
+            made.parent = parent
+    for material in bpy.data.materials:
+        if material not in known and material.use_backface_culling:
+            darken_back(material)
+
+
+def placement(values: Values) -> Any:
     angles = dict(zip("XYZ", values.get("angle", [0, 0, 0])))
     to_world = Matrix.Translation(values.get("at", [0, 0, 0]))
     for axis in "ZXY":
         to_world = to_world @ Matrix.Rotation(math.radians(angles[axis]), 4, axis)
     size = (values.get("size", [1]) * 3)[:3]
-    add_object(item.name, mesh, to_world @ Matrix.Diagonal([*size, 1]))
+    return to_world @ Matrix.Diagonal([*size, 1])
 
 
-def configure(settings: Values, sample_count: int) -> None:
+def add_surface(item: Item, values: Values, folder: Path) -> None:
+    if item.prototype.endswith(GLTF_SUFFIXES):
+        import_gltf(folder / item.prototype, add_object(item.name, None, placement(values)))
+    elif "." in item.prototype:
+        add_object(item.name, read_obj(folder / item.prototype), placement(values))
+    else:
+        mesh = make_prototype(item.prototype)
+        mesh.materials.append(make_material(values))
+        add_object(item.name, mesh, placement(values))
+
+
+def add_sky(movie: Movie) -> None:
+    world = bpy.context.scene.world = bpy.data.worlds.new("sky")
+    world.use_nodes = True
+    background = world.node_tree.nodes["Background"]
+    background.inputs["Color"].default_value = (*movie.settings["sky"], 1)
+    background.inputs["Strength"].default_value = movie.sky_intensity
+    if movie.sky_map:
+        texture = world.node_tree.nodes.new("ShaderNodeTexEnvironment")
+        texture.image = bpy.data.images.load(str(movie.sky_map))
+        world.node_tree.links.new(texture.outputs["Color"], background.inputs["Color"])
+
+
+def configure(settings: Values) -> None:
     """Unbiased, with a one-pixel box filter."""
     scene = bpy.context.scene
-    scene.world = bpy.data.worlds.new("sky")
-    scene.world.use_nodes = True
-    scene.world.node_tree.nodes["Background"].inputs[0].default_value = (*settings["sky"], 1)
     scene.render.engine = "CYCLES"
     scene.render.resolution_x, scene.render.resolution_y = (int(n) for n in settings["image"])
     scene.render.use_persistent_data = True
     cycles = scene.cycles
-    cycles.samples, cycles.seed = sample_count, 0
+    cycles.seed = 0
     cycles.use_denoising = cycles.use_adaptive_sampling = False
     cycles.pixel_filter_type, cycles.filter_width = "BOX", 1
     cycles.sample_clamp_direct = cycles.sample_clamp_indirect = cycles.blur_glossy = 0
@@ -224,21 +287,31 @@ def route_outputs(folder: Path) -> None:
         scene.node_tree.links.new(layers.outputs[source], output.file_slots.new(name))
 
 
+def time_render(sample_count: int) -> float:
+    scene = bpy.context.scene
+    scene.cycles.samples = sample_count
+    scene.update_tag()  # persistent data would otherwise keep the last count
+    start = time.perf_counter()
+    bpy.ops.render.render()
+    return time.perf_counter() - start
+
+
 def main() -> None:
-    movie, folder, frame, samples = sys.argv[sys.argv.index("--") + 1 :]
-    frame_count, settings, items = read_movie(Path(movie))
+    script, folder, frame, samples, repeats = sys.argv[sys.argv.index("--") + 1 :]
+    movie = read_movie(Path(script))
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    for item in items:
-        values = item.values_at((int(frame) - 1) / max(frame_count - 1, 1))
+    for item in movie.items:
+        values = item.values_at((int(frame) - 1) / max(movie.frame_count - 1, 1))
         if item.prototype == "camera":
             add_camera(item.name, values)
         else:
-            add_surface(item, values, Path(movie).parent)
-    configure(settings, int(samples))
+            add_surface(item, values, movie.folder)
+    add_sky(movie)
+    configure(movie.settings)
     route_outputs(Path(folder))
-    start = time.perf_counter()
-    bpy.ops.render.render()
-    print(f"\nrender seconds {time.perf_counter() - start:.3f}", flush=True)
+    time_render(1)  # builds the trees and reads the textures, which later renders keep
+    seconds = min(time_render(int(samples)) for _ in range(int(repeats)))
+    print(f"\nrender seconds {seconds:.3f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -68,8 +68,8 @@ def model_row(alone: Run, launch_seconds: float, rank_count: int) -> dict[str, C
 
 def chosen_movie(bench: Bench, name: str) -> Path:
     """That scene if it is in the folder, and else a generated movie."""
-    named = [scene.movie for scene in bench.scenes if scene.name == name]
-    return named[0] if named else generated.plain(bench.runner.scratch, frame_count=48)
+    named = bench.loadable(scene for scene in bench.scenes if scene.name == name)
+    return named[0].movie if named else generated.plain(bench.runner.scratch, frame_count=48)
 
 
 def team_model_row(alone: Run, launch_seconds: float, overlap: float, count: int) -> dict[str, Cell]:

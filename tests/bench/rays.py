@@ -15,7 +15,7 @@ def measure_rays(bench: Bench) -> list[Table]:
     program = bench.runner.program.parent / "tests/bench/embree_clock"
     folder = bench.runner.scratch / "rays"
     for scene in bench.timed_scenes():
-        frame_count = min(int(scene.movie.read_text().splitlines()[1].split()[0]), FRAME_COUNT)
+        frame_count = min(scene.frame_count, FRAME_COUNT)
         command = [str(program), "render", str(scene.movie), "--frames", f"1-{frame_count}"]
         command += ["--threads", "1", "--quiet", "-o", f"{folder}/", "--stats", f"{folder}.json"]
         result = subprocess.run(command, capture_output=True, errors="replace", check=False)

@@ -1,9 +1,8 @@
-"""Runs and times Patchlight and its peer, each in a process of its own."""
+"""Runs and times Patchlight, in a process of its own."""
 
 import json
 import re
 import resource
-import shutil
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 MEBIBYTE = 1 << 20
+BAD_INPUT_STATUS = 2
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Runner:
     repeat_count: int
     environment: dict[str, str] | None = None
     runs: dict[tuple[str, ...], Run] = field(default_factory=dict)
-    peer_seconds: dict[Path, float] = field(default_factory=dict)
+    refusals: dict[Path, str | None] = field(default_factory=dict)
 
     def render(self, movie: Path, *flags: str, quality: str = "good", threads: int = 0) -> Run:
         """The fastest of the repeats."""
@@ -82,29 +82,18 @@ class Runner:
         processor_seconds = children_processor_seconds() - processor_start
         return Run(folder, wall_seconds, processor_seconds, frame_ends, json.loads(stats.read_text()))
 
-    def cycles(self, movie: Path, frame: int, sample_count: int) -> float | None:
-        """The seconds that Cycles takes to render one frame; None if Blender is not installed."""
-        blender = shutil.which("blender")
-        if blender is None:
-            return None
-        if movie not in self.peer_seconds:
-            print(f"cycles {movie}, {sample_count} samples", file=sys.stderr, flush=True)
-            command = [blender, "--background", "--threads", str(self.thread_count)]
-            command += ["--python-exit-code", "1", "--python"]
-            command += [str(Path(__file__).with_name("cycles_peer.py")), "--", str(movie)]
-            command += [str(self.scratch / "cycles"), str(frame), str(sample_count)]
-            self.peer_seconds[movie] = min(time_cycles(command) for _ in range(self.repeat_count))
-        return self.peer_seconds[movie]
+    def refusal(self, movie: Path) -> str | None:
+        """The first error of a movie that cannot be loaded. A crash is not a refusal."""
+        if movie not in self.refusals:
+            command = [str(self.program), "inspect", str(movie)]
+            result = subprocess.run(command, capture_output=True, errors="replace", check=False)
+            if result.returncode not in (0, BAD_INPUT_STATUS):
+                raise RuntimeError(f"patchlight ended with {result.returncode}:\n{result.stderr}")
+            errors = [line for line in result.stderr.splitlines() if "error" in line]
+            self.refusals[movie] = (errors or ["refused"])[0] if result.returncode else None
+        return self.refusals[movie]
 
 
 def children_processor_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
-
-
-def time_cycles(command: list[str]) -> float:
-    result = subprocess.run(command, capture_output=True, errors="replace", check=False)
-    found = re.search(r"^render seconds (\S+)$", result.stdout, re.MULTILINE)
-    if found is None:
-        raise RuntimeError(f"Blender failed:\n{result.stderr[-2000:]}")
-    return float(found[1])
