@@ -37,11 +37,13 @@ from runner import Runner
 from scale import measure_scale
 from scripts import measure_scripts
 from table import Table
+from truth import measure_truth
 
 PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "scenes": measure_scenes,
     "single": measure_single,
     "draft": measure_draft,
+    "truth": measure_truth,
     "rays": measure_rays,
     "flicker": measure_flicker,
     "quality": measure_quality,

@@ -31,6 +31,7 @@ TIME_CALL(rtcOccluded16)
 WRAP(sources_update);
 WRAP(form_factors_update);
 WRAP(element_work_out);
+WRAP(element_survey);
 WRAP(direct_light);
 
 bool staged_sources_update(struct sources *sources) {
@@ -53,6 +54,15 @@ void staged_element_work_out(struct lighting_reader *reader, struct element *ele
     current = part == PART_DIRECT ? STAGE_SHADOWS : STAGE_ELEMENTS;
     real_element_work_out(reader, element, part);
     current = outer;
+}
+
+/* The linker wraps no call within one file, such as that by which direct light asks for walls. */
+uint32_t staged_element_survey(struct element *element, const struct scene *scene) {
+    enum stage outer = current;
+    current = STAGE_ELEMENTS;
+    uint32_t ray_count = real_element_survey(element, scene);
+    current = outer;
+    return ray_count;
 }
 
 struct irradiance staged_direct_light(const struct scene *scene, const struct lamps *lamps,

@@ -46,7 +46,8 @@ class Bench:
         if not (self.frame_limit and self.is_cut_short(scene)):
             return []
         last = max([self.frame_limit, *scene.references])
-        return ["--frames", f"{last - self.frame_limit + 1}-{last}"]
+        first = last - self.frame_limit + 1
+        return ["--frames", f"{first}-{last}" if first < last else str(last)]
 
     def render(self, scene: Scene, quality: str = "good") -> Run:
         return self.runner.render(scene.movie, *self.frame_flags(scene), quality=quality)

@@ -1,4 +1,4 @@
-"""Reading frames, and the measures of their error. All pixels here are sRGB, from 0 to 1."""
+"""Reading frames, and the measures of their error. Pixels are sRGB from 0 to 1, unless said."""
 
 import math
 from pathlib import Path
@@ -10,20 +10,29 @@ from PIL import Image
 Pixels = NDArray[np.float64]
 
 
-def read_pfm(path: Path) -> Pixels:
-    """Clips and encodes the radiance as a PNG would, but does not round it."""
+def read_radiance(path: Path) -> Pixels:
+    """Linear, from a PFM file."""
     with path.open("rb") as file:
         file.readline()
         width, height = (int(word) for word in file.readline().split())
         order = "<" if float(file.readline()) < 0 else ">"
         rows = np.frombuffer(file.read(), order + "f4").reshape(height, width, 3)
-    linear = rows[::-1].astype(np.float64).clip(0, 1)
+    return rows[::-1].astype(np.float64)
+
+
+def read_pfm(path: Path) -> Pixels:
+    """Clips and encodes the radiance as a PNG would, but does not round it."""
+    linear = read_radiance(path).clip(0, 1)
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
 
 
 def read_png(path: Path) -> Pixels:
     with Image.open(path) as image:
         return np.asarray(image.convert("RGB"), np.float64) / 255
+
+
+def to_linear(picture: Pixels) -> Pixels:
+    return np.where(picture <= 0.04045, picture / 12.92, ((picture + 0.055) / 1.055) ** 2.4)
 
 
 def psnr(picture: Pixels, reference: Pixels) -> float:
