@@ -31,6 +31,7 @@ struct map {
     enum texture_wrap wrap[2];
     float transform[2][3]; /* by rows, from the mesh's texture coordinates to the picture's */
     int channel;           /* of a map that gives one number */
+    bool is_gloss;         /* a map of roughness that multiplies 1 - roughness */
     float strength;        /* of a bump or normal map */
 };
 

@@ -7,6 +7,10 @@
 
 #include "geometry/base/vector.h"
 
+#define USUAL_IOR 1.5f         /* window glass and most plastics, and the default in glTF */
+#define MAX_IOR 10.0f          /* four times diamond's */
+#define USUAL_SHEEN_ROUGH 0.5f /* Blender's default */
+
 struct material_maps;
 
 struct material {
@@ -38,9 +42,19 @@ struct material {
 static inline struct material material_default(void) {
     return (struct material){.color = vec3_all(0.8f),
                              .alpha = 1,
-                             .ior = 1.5f,
+                             .ior = USUAL_IOR,
                              .specular = 1,
                              .specular_color = vec3_all(1)};
+}
+
+/* Beer's law, from the colour that is left after a distance. The bounds keep the result finite: a
+ * millionth is as good as black. */
+static inline vec3 material_absorption(vec3 left, float distance) {
+    vec3 absorption;
+    for (int channel = 0; channel < 3; channel++)
+        absorption.axis[channel] =
+            logf(1 / float_max(left.axis[channel], 1e-6f)) / float_max(distance, 1e-12f);
+    return absorption;
 }
 
 #endif

@@ -200,12 +200,9 @@ void builder_give_textures(struct builder *builder, struct texture_store *textur
 bool builder_vertex_color_material(struct builder *builder, float alpha, uint32_t *index) {
     long step = lrintf(alpha * ALPHA_STEP_COUNT);
     assert(step >= 0 && step <= ALPHA_STEP_COUNT);
-    struct material colored = {.ior = material_default().ior,
-                               .specular = 1,
-                               .specular_color = vec3_all(1),
-                               .color = vec3_all(1),
-                               .vertex_color_share = vec3_all(1),
-                               .alpha = (float)step / ALPHA_STEP_COUNT};
+    struct material colored = material_default();
+    colored.color = colored.vertex_color_share = vec3_all(1);
+    colored.alpha = (float)step / ALPHA_STEP_COUNT;
     if (builder->vertex_color_materials[step] == NO_INDEX &&
         !builder_add_material(builder, colored, &builder->vertex_color_materials[step]))
         return false;

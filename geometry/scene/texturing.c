@@ -200,7 +200,8 @@ static void apply_lobe_map(struct material *material, enum map_kind kind, struct
         material->metal *= value;
         break;
     case MAP_ROUGH:
-        material->rough *= value;
+        material->rough = material->maps->maps[kind].is_gloss ? 1 - (1 - material->rough) * value
+                                                              : material->rough * value;
         break;
     case MAP_SPECULAR:
         material->specular *= value;

@@ -7,49 +7,8 @@
 
 #include "geometry/check/idle.h"
 #include "geometry/import/assimp/isolation.h"
-#include "geometry/material/maps.h"
-#include "geometry/scene/texturing.h"
 #include "geometry/script/script.h"
-#include "tests/geometry/pictures.h"
-
-#define COLOR_MAP "'pbrMetallicRoughness':{'metallicFactor':0,'baseColorTexture':{'index':0"
-#define USING(extension) "'extensionsUsed':['" extension "'],"
-
-/* One triangle, whose texture coordinates are its x and y. Its picture is clear green at the top
- * left, red at the top right, and blue below. The JSON is given with single quotes. */
-static const char *write_gltf(struct reading *reading, const char *top, const char *material) {
-    static const float numbers[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1};
-    static const uint8_t pixels[] = {0, 255, 0, 64, 255, 0, 0, 255, 0, 0, 255, 255, 0, 0, 255, 255};
-    scratch_write_bytes(&reading->scratch, "a b.bin", numbers, sizeof numbers);
-    write_png(&reading->scratch, "é.png", 2, 2, PNG_FORMAT_RGBA, pixels);
-    char text[2048];
-    int length = snprintf(
-        text, sizeof text,
-        "{'asset':{'version':'2.0'},%s'scene':0,'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"
-        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1},'material':0}]}],"
-        "'materials':[{%s}],'textures':[{'source':0}],'images':[{'uri':'%%C3%%A9.png'}],"
-        "'buffers':[{'byteLength':60,'uri':'a%%20b.bin'}],"
-        "'bufferViews':[{'buffer':0,'byteLength':60}],'accessors':["
-        "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
-        "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC2'}]}",
-        top, material);
-    assert_true(length < (int)sizeof text);
-    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
-        *quote = '"';
-    return scratch_write(&reading->scratch, "a.gltf", text);
-}
-
-static struct material textured_at(const struct mesh *mesh, float u, float v) {
-    return texturing_material(&(struct texturing){mesh, material_of(mesh, 0), NULL},
-                              &(struct mesh_point){.u = u, .v = v});
-}
-
-static struct material gltf_at(struct reading *reading, const char *top, const char *material,
-                               float u, float v) {
-    const struct mesh *mesh = read_file(reading, write_gltf(reading, top, material));
-    assert_int_equal(reading->messages.count, 0);
-    return textured_at(mesh, u, v);
-}
+#include "tests/geometry/gltf_checks.h"
 
 static void nodes_nest_and_mirror_and_y_becomes_z(void **state) {
     const struct mesh *mesh = read_file(*state, CASES "gltf/s.gltf");
@@ -61,7 +20,7 @@ static void nodes_nest_and_mirror_and_y_becomes_z(void **state) {
     assert_vec3(area_vector(mesh, 1), 0, -2, 0);
     const struct material *own = material_of(mesh, 1);
     assert_vec3(own->emission, 40, 20, 10);
-    assert_near(own->glass_index, 1.33, 1e-6);
+    assert_near(own->ior, 1.33, 1e-6);
     assert_vec3(texture_texel(own->maps->maps[MAP_COLOR].texture, 0, 0).color, 1, 0, 0);
 }
 
@@ -84,26 +43,6 @@ static void a_texture_is_scaled_turned_and_moved(void **state) {
                                      "'rotation':1.5707963,'offset':[0.5,0.5]}}}}";
     vec3 color = gltf_at(*state, USING("KHR_texture_transform"), material, 0.125f, 0.5f).color;
     assert_near(color.x, 1, 1e-5);
-}
-
-static void metal_and_glass_become_mirror_and_tint(void **state) {
-    struct material gold = gltf_at(
-        *state, "", "'pbrMetallicRoughness':{'baseColorFactor':[1,0.5,0,1],'roughnessFactor':0.25}",
-        0, 0);
-    assert_vec3(gold.mirror, 1, 0.5, 0);
-    assert_near(gold.rough, 0.25, 0);
-    const char *mapped = "'pbrMetallicRoughness':{'metallicRoughnessTexture':{'index':0}}";
-    struct material blue = gltf_at(*state, "", mapped, 0.25f, 0.75f);
-    struct material green = gltf_at(*state, "", mapped, 0.25f, 0.25f);
-    assert_true(blue.mirror.x == 1 && blue.rough == 0 && green.mirror.x == 0 && green.rough == 1);
-    struct material glass = gltf_at(
-        *state, USING("KHR_materials_transmission','KHR_materials_volume"),
-        "'pbrMetallicRoughness':{'metallicFactor':0},'extensions':{'KHR_materials_transmission':"
-        "{'transmissionFactor':1},'KHR_materials_volume':{'thicknessFactor':2,"
-        "'attenuationDistance':2,'attenuationColor':[1,0.25,0]}}",
-        0, 0);
-    assert_near(glass.glass_index, 1.5, 0);
-    assert_vec3(glass.color, 1, 0.5, 0);
 }
 
 static bool lists(const struct input *inputs, size_t count, const char *name) {
@@ -321,7 +260,6 @@ int main(void) {
         READING_TEST(nodes_nest_and_mirror_and_y_becomes_z),
         READING_TEST(pictures_start_at_the_top_and_alpha_follows_its_mode),
         READING_TEST(a_texture_is_scaled_turned_and_moved),
-        READING_TEST(metal_and_glass_become_mirror_and_tint),
         READING_TEST(buffers_and_pictures_count_as_inputs),
         READING_TEST(a_script_lists_all_that_it_reads_or_names),
         READING_TEST(nodes_share_a_mesh),

@@ -1,6 +1,9 @@
 #include <stdio.h>
 
+#include "geometry/base/srgb.h"
+#include "geometry/material/bsdf.h"
 #include "geometry/material/maps.h"
+#include "geometry/scene/texturing.h"
 #include "tests/geometry/pictures.h"
 
 #define FACE "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
@@ -25,11 +28,17 @@ static void colour_emission_and_opacity_are_read(void **state) {
         assert_contains(reading->messages.items[index].text, missing[index]);
 }
 
-static const struct material *describe(struct reading *reading, const char *statements) {
+static const struct material *describe_under(struct reading *reading, const char *header,
+                                             const char *statements) {
     char text[256];
-    assert_true(snprintf(text, sizeof text, "newmtl a\n%s", statements) < (int)sizeof text);
+    assert_true(snprintf(text, sizeof text, "%snewmtl a\n%s", header, statements) <
+                (int)sizeof text);
     scratch_write(&reading->scratch, "a.mtl", text);
     return material_of(read_text(reading, "a.obj", "mtllib a.mtl\nusemtl a\n" FACE), 0);
+}
+
+static const struct material *describe(struct reading *reading, const char *statements) {
+    return describe_under(reading, "", statements);
 }
 
 static void mirrors_metals_and_glass_are_told_from_paint(void **state) {
@@ -37,15 +46,62 @@ static void mirrors_metals_and_glass_are_told_from_paint(void **state) {
     assert_vec3(mirror->mirror, 0.9, 0.8, 0.7);
     assert_near(mirror->rough, 0.5, 0);
     const struct material *metal = describe(*state, "Kd 1 .5 0\nPm 1\nPr .25");
-    assert_vec3(metal->mirror, 1, 0.5, 0);
-    assert_near(metal->rough, 0.25, 0);
+    assert_vec3(metal->color, 1, 0.5, 0);
+    assert_true(metal->is_metal_rough && metal->metal == 1 && metal->rough == 0.25f);
     const struct material *glass = describe(*state, "Tf .9 .8 .7\nNi 1.25\nd .1\nillum 7");
     assert_vec3(glass->color, 0.9, 0.8, 0.7);
-    assert_true(glass->glass_index == 1.25f && glass->alpha == 1);
-    /* As Blender writes plaster and lacquer, and Maya anything. */
-    assert_vec3(describe(*state, "Kd .5\nKs .5\nNs 250\nNi 1.45\nillum 2")->mirror, 0, 0, 0);
-    assert_vec3(describe(*state, "Kd .5\nKs .5\nNs 900\nillum 2")->mirror, 0.04, 0.04, 0.04);
-    assert_near(describe(*state, "Kd .5\nTf 1\nNi 1\nillum 4")->glass_index, 0, 0);
+    assert_true(glass->transmission == 1 && glass->ior == 1.25f && glass->alpha == 1);
+    /* As Maya writes anything. */
+    assert_near(describe(*state, "Kd .5\nTf 1\nNi 1\nillum 4")->transmission, 0, 0);
+}
+
+static void a_highlight_is_a_coat_at_any_roughness(void **state) {
+    const struct material *paint = describe(*state, "Kd .5\nKs .5\nNs 250\nNi 1.25\nillum 2");
+    assert_true(paint->is_metal_rough && paint->metal == 0 && paint->specular == 1);
+    assert_true(paint->rough == 0.5f && paint->ior == 1.25f);
+    assert_vec3(paint->mirror, 0, 0, 0);
+    paint = describe(*state, "Kd .5\nKs .5\nNs 0\nNi 1");
+    assert_true(paint->is_metal_rough && paint->rough == 1 && paint->ior == 1.5f);
+}
+
+static void what_has_no_highlight_is_matte(void **state) {
+    static const char *const statements[] = {"Kd .5", "Kd .5\nKs 0\nNs 900\nNi 1.5\nillum 2",
+                                             "Kd .5\nKs 1\nillum 1", "Kd .5\nPc 0\nPs 0"};
+    for (size_t index = 0; index < ARRAY_COUNT(statements); index++)
+        assert_true(bsdf_from_material(describe(*state, statements[index]), 0, false).is_matte);
+}
+
+static void layers_are_read_with_their_maps(void **state) {
+    struct reading *reading = *state;
+    const struct material *material = describe(reading, "Pr .5\nPs .25\nPc .75\nPcr .125");
+    assert_vec3(material->sheen, 0.25, 0.25, 0.25);
+    assert_true(material->sheen_rough > 0 && material->clearcoat == 0.75f &&
+                material->clearcoat_rough == 0.125f);
+    write_png(&reading->scratch, "g.png", 1, 1, PNG_FORMAT_GRAY, (uint8_t[]){51});
+    material = describe(reading, "Ks 1\nPm 0\nPc .5\nmap_Pm g.png\nmap_Pr g.png\nmap_Pc "
+                                 "g.png\nmap_Pcr g.png\nmap_Ps g.png\nmap_Ks g.png");
+    struct material mean = texturing_mean(&(struct texturing){reading->mesh, material, NULL});
+    assert_vec3(vec3_make(mean.metal, mean.rough, mean.specular), 0.2, 0.2, 0.2);
+    assert_vec3(vec3_make(mean.clearcoat, mean.clearcoat_rough, mean.sheen.x), 0.1, 0.2,
+                srgb_to_linear(0.2));
+}
+
+static const struct material *describe_as_blender(struct reading *reading, const char *statements) {
+    return describe_under(reading, "# Blender 4.3.2 MTL File: 'None'\n", statements);
+}
+
+static void blenders_own_meanings_are_followed(void **state) {
+    const struct material *gold = describe_as_blender(
+        *state, "Ns 250\nKa .75 .75 .75\nKd 1 .5 0\nKs .5 .5 .5\nNi 1.5\nillum 3");
+    assert_true(gold->is_metal_rough && gold->metal == 0.75f && gold->rough == 0.5f);
+    assert_vec3(gold->mirror, 0, 0, 0);
+    const struct material *paint =
+        describe_as_blender(*state, "Ka 1 1 1\nKd 0 0 0\nKs 1 1 1\nillum 2");
+    assert_true(paint->is_metal_rough && paint->metal == 0);
+    assert_vec3(paint->specular_color, 2, 2, 2);
+    assert_near(
+        describe_as_blender(*state, "Ks .5\nillum 2\nPr 0\nPm 0\nTf .5 .5 .5")->transmission, 0.5,
+        0);
 }
 
 static void textures_are_found_however_they_are_named(void **state) {
@@ -141,6 +197,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         READING_TEST(colour_emission_and_opacity_are_read),
         READING_TEST(mirrors_metals_and_glass_are_told_from_paint),
+        READING_TEST(a_highlight_is_a_coat_at_any_roughness),
+        READING_TEST(what_has_no_highlight_is_matte),
+        READING_TEST(layers_are_read_with_their_maps),
+        READING_TEST(blenders_own_meanings_are_followed),
         READING_TEST(textures_are_found_however_they_are_named),
         READING_TEST(each_map_goes_where_it_belongs),
         READING_TEST(libraries_are_found_however_they_are_named),

@@ -1,4 +1,3 @@
-#include <jansson.h>
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
@@ -46,28 +45,46 @@ static bool check_extensions(struct session *session, const json_t *root) {
     return true;
 }
 
-/* Assimp 5.2 drops the strength, and numbers the materials in its own way, so the strength is
- * multiplied into the colour before Assimp sees it. Returns whether anything changed. */
-static bool fold_in_emissive_strengths(const json_t *materials) {
-    static const char name[] = "KHR_materials_emissive_strength";
-    bool has_changed = false;
+static bool have_extensions(const json_t *materials) {
+    for (size_t index = 0; index < json_array_size(materials); index++)
+        if (json_object_get(json_array_get(materials, index), "extensions"))
+            return true;
+    return false;
+}
+
+/* Removes the member if there is no value. */
+static void set_member(json_t *object, const char *key, json_t *value) {
+    (void)(value ? json_object_set(object, key, value) : json_object_del(object, key));
+}
+
+/* Assimp 5.2 does not know KHR_materials_specular, and loads only the pictures that it sees used.
+ * So the two specular maps take the places of two that we have no use for. */
+static void move_specular_maps(json_t *material) {
+    json_t *extensions = json_object_get(material, "extensions"), *volume = json_object();
+    const json_t *specular = json_object_get(extensions, "KHR_materials_specular");
+    if (extensions)
+        set_member(material, "occlusionTexture", json_object_get(specular, "specularTexture"));
+    set_member(volume, "thicknessTexture", json_object_get(specular, "specularColorTexture"));
+    (void)json_object_set_new(extensions, "KHR_materials_volume", volume);
+    (void)json_object_del(extensions, "KHR_materials_specular");
+}
+
+/* Assimp numbers the materials in its own way, so each is named by its place in the file. It skips
+ * the maps of an extension that the file forgets to list. */
+static bool rewrite_materials(struct session *session, json_t *root) {
+    json_t *materials = json_object_get(root, "materials");
+    json_t *used = json_pack("[ssss]", "KHR_materials_clearcoat", "KHR_materials_sheen",
+                             "KHR_materials_transmission", "KHR_materials_volume");
+    session->gltf_materials = json_deep_copy(materials);
+    (void)json_array_extend(used, json_object_get(root, "extensionsUsed"));
+    if (!session->gltf_materials || json_object_set_new(root, "extensionsUsed", used) != 0)
+        return error_out_of_memory(session->reader->err);
     for (size_t index = 0; index < json_array_size(materials); index++) {
-        const json_t *material = json_array_get(materials, index);
-        json_t *extensions = json_object_get(material, "extensions");
-        json_t *color = json_object_get(material, "emissiveFactor");
-        const json_t *given =
-            json_object_get(json_object_get(extensions, name), "emissiveStrength");
-        if (!json_is_number(given))
-            continue;
-        double strength = json_number_value(given);
-        for (size_t channel = 0; channel < json_array_size(color); channel++) {
-            double value = strength * json_number_value(json_array_get(color, channel));
-            (void)json_array_set_new(color, channel, json_real(fmax(0, fmin(value, MAX_EMISSION))));
-        }
-        (void)json_object_del(extensions, name);
-        has_changed = true;
+        json_t *material = json_array_get(materials, index);
+        (void)json_object_set_new(material, "name", json_sprintf("%zu", index));
+        move_specular_maps(material);
     }
-    return has_changed;
+    return true;
 }
 
 static void put_size(char *bytes, size_t size) {
@@ -115,6 +132,6 @@ bool session_prepare_gltf(struct session *session) {
         session_name_file(session,
                           json_string_value(json_object_get(json_array_get(images, index), "uri")));
     return check_extensions(session, root) &&
-           (!fold_in_emissive_strengths(json_object_get(root, "materials")) ||
-            replace_json(reader, json, root));
+           (!have_extensions(json_object_get(root, "materials")) ||
+            (rewrite_materials(session, root) && replace_json(reader, json, root)));
 }

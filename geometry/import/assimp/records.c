@@ -105,7 +105,7 @@ static bool take_picture(struct intake *intake, struct record record) {
 
 static bool take_map(struct intake *intake, const struct material_record *record, int kind,
                      struct map_spec *map) {
-    if (!check_index(intake, (uint64_t)map->map.channel, 3) ||
+    if (!check_index(intake, (uint64_t)map->map.channel, MAP_CHANNEL_COUNT) ||
         !check_index(intake, map->map.wrap[0], WRAP_MIRROR + 1) ||
         !check_index(intake, map->map.wrap[1], WRAP_MIRROR + 1) ||
         !check_string(intake, record->names[kind], RECORD_NAME_CAPACITY))

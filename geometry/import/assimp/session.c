@@ -25,6 +25,15 @@ void session_name_file(struct session *session, const char *name) {
         records_write(session->records, RECORD_NAMED_FILE, name, strlen(name) + 1);
 }
 
+const struct aiMetadataEntry *session_fact(const struct session *session, const char *name,
+                                           enum aiMetadataType type) {
+    const struct aiMetadata *facts = session->scene->mMetaData;
+    for (unsigned index = 0; facts && index < facts->mNumProperties; index++)
+        if (strcmp(facts->mKeys[index].data, name) == 0 && facts->mValues[index].mType == type)
+            return &facts->mValues[index];
+    return NULL;
+}
+
 struct file {
     struct aiFile callbacks;
     FILE *stream;
@@ -154,13 +163,8 @@ static bool says_y_is_up(const struct session *session) {
         const char *tag = memmem(text.begin, span_length(text), "<up_axis>", strlen("<up_axis>"));
         return !tag || span_starts_with((struct span){tag, text.end}, "<up_axis>Y");
     }
-    const struct aiMetadata *facts = session->scene->mMetaData;
-    for (unsigned index = 0;
-         session->format == IMPORT_FBX && facts && index < facts->mNumProperties; index++)
-        if (strcmp(facts->mKeys[index].data, "UpAxis") == 0 &&
-            facts->mValues[index].mType == AI_INT32)
-            return *(const int32_t *)facts->mValues[index].mData == 1;
-    return false;
+    const struct aiMetadataEntry *axis = session_fact(session, "UpAxis", AI_INT32);
+    return session->format == IMPORT_FBX && axis && *(const int32_t *)axis->mData == 1;
 }
 
 bool session_run(struct session *session) {

@@ -3,6 +3,7 @@
 #ifndef GEOMETRY_IMPORT_ASSIMP_SESSION_H
 #define GEOMETRY_IMPORT_ASSIMP_SESSION_H
 #include <assimp/scene.h>
+#include <jansson.h>
 
 #include "geometry/import/assimp/records.h"
 
@@ -11,7 +12,8 @@ struct session {
     enum import_format format;
     FILE *records;
     const struct aiScene *scene;
-    unsigned *coordinate_sets; /* of each material: the one that its maps use */
+    const json_t *gltf_materials; /* as the file gives them; NULL if none has extensions */
+    unsigned *coordinate_sets;    /* of each material: the one that its maps use */
 };
 
 /* Does all of it, and writes the records. */
@@ -20,6 +22,9 @@ __attribute__((format(printf, 2, 3))) void session_warn(struct session *session,
                                                         ...);
 /* Tells of a picture that the model names, whether or not it will be read. */
 void session_name_file(struct session *session, const char *name);
+/* An entry of the scene's metadata. NULL if it has none of that name and type. */
+const struct aiMetadataEntry *session_fact(const struct session *session, const char *name,
+                                           enum aiMetadataType type);
 
 /* Refuses what Assimp would misread, and rewrites what it would drop. */
 bool session_prepare_gltf(struct session *session);

@@ -26,6 +26,11 @@ void material_spec_clear(struct material_spec *spec) {
     }
 }
 
+void material_spec_set_specular_level(struct material_spec *spec, float level) {
+    spec->material.specular = level > 0 ? 1 : 0;
+    spec->material.specular_color = vec3_all(2 * level);
+}
+
 bool material_spec_use(struct material_spec *spec, struct material_spec_list *list,
                        struct builder *builder, bool has_vertex_colors, uint32_t *index) {
     if (!spec->forms[0].is_used && !spec->forms[1].is_used) {
@@ -48,7 +53,10 @@ static struct texture_options options_for(const struct material_spec *spec, int 
         return (struct texture_options){TEXTURE_OPACITY, spec->cutoff};
     if (kind == MAP_COLOR && !spec->ignores_color_alpha)
         return (struct texture_options){TEXTURE_COLOR, spec->cutoff};
-    bool is_color = kind == MAP_COLOR || kind == MAP_MIRROR || kind == MAP_EMISSION;
+    if (spec->maps[kind].map.channel == MAP_CHANNEL_ALPHA)
+        return (struct texture_options){TEXTURE_COLOR, 0};
+    bool is_color = kind == MAP_COLOR || kind == MAP_MIRROR || kind == MAP_EMISSION ||
+                    kind == MAP_SPECULAR_COLOR || kind == MAP_SHEEN;
     return (struct texture_options){is_color ? TEXTURE_OPAQUE_COLOR : TEXTURE_DATA, 0};
 }
 
@@ -60,9 +68,22 @@ static bool matters(const struct material_spec *spec, int kind) {
     case MAP_MIRROR:
         return has_mirror;
     case MAP_METAL:
-        return spec->is_base_color && spec->metal > 0;
+        return material->metal > 0;
     case MAP_ROUGH:
-        return has_mirror || spec->is_base_color || material->transmission > 0;
+        return (material->rough > 0 || spec->maps[kind].map.is_gloss) &&
+               (has_mirror || material->is_metal_rough || material->transmission > 0);
+    case MAP_SPECULAR:
+    case MAP_SPECULAR_COLOR:
+        return material->is_metal_rough && material->specular > 0;
+    case MAP_CLEARCOAT:
+    case MAP_CLEARCOAT_ROUGH:
+    case MAP_CLEARCOAT_NORMAL:
+        return material->clearcoat > 0;
+    case MAP_SHEEN:
+    case MAP_SHEEN_ROUGH:
+        return vec3_largest(material->sheen) > 0;
+    case MAP_TRANSMISSION:
+        return material->transmission > 0;
     case MAP_EMISSION:
         return spec->map_replaces_emission || vec3_largest(material->emission) > 0;
     default:
@@ -130,8 +151,6 @@ static struct material make_material(const struct material_spec *spec, bool has_
     material.vertex_color_share = vec3_all(has_vertex_colors || has_color_map ? 1 : 0);
     if (spec->map_replaces_emission && maps->maps[MAP_EMISSION].texture)
         material.emission = vec3_all(1);
-    material.is_metal_rough = spec->is_base_color;
-    material.metal = spec->is_base_color ? spec->metal : 0;
     material.map_kinds = kinds_with_textures(maps);
     material.maps = material.map_kinds ? maps : NULL;
     return material;

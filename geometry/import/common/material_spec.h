@@ -5,8 +5,7 @@
 #include "geometry/import/common/reader.h"
 #include "geometry/material/maps.h"
 
-#define MAX_EMISSION 1e12      /* far above any lamp, and its square still fits a float */
-#define USUAL_GLASS_INDEX 1.5f /* window glass, and the default in glTF */
+#define MAX_EMISSION 1e12 /* far above any lamp, and its square still fits a float */
 
 struct map_spec {
     char *name;        /* owned; NULL if there is no such map */
@@ -18,9 +17,6 @@ struct map_spec {
 struct material_spec {
     struct material material;
     struct map_spec maps[MAP_KIND_COUNT];
-    /* `color` is a base colour, to be shared out by material_set_metal. */
-    bool is_base_color;
-    float metal;
     /* Instead of multiplying it. */
     bool map_replaces_color, vertices_replace_color, map_replaces_emission;
     bool ignores_color_alpha;
@@ -41,6 +37,8 @@ struct material_spec_list {
 
 struct material_spec material_spec_default(void);
 void material_spec_clear(struct material_spec *spec);
+/* Blender's "specular": 0.5 is the coat that the index gives, and 0 is none. */
+void material_spec_set_specular_level(struct material_spec *spec, float level);
 /* The builder's index for the material, which has its true values only once the list is finished.
  * With vertex colours it is another material. `spec` must stay where it is. */
 bool material_spec_use(struct material_spec *spec, struct material_spec_list *list,

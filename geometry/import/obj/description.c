@@ -16,17 +16,15 @@ enum { MAX_INDEX = 1000, MAX_MODEL = 1000 };
 #define LEAST_METAL_SPECULAR 0.5f
 
 struct mtl_description mtl_description_default(void) {
-    return (struct mtl_description){material_spec_default(),
-                                    vec3_all(NOT_GIVEN),
-                                    vec3_all(0),
-                                    vec3_all(0),
-                                    NOT_GIVEN,
-                                    NOT_GIVEN,
-                                    NOT_GIVEN,
-                                    NOT_GIVEN,
-                                    NOT_GIVEN,
-                                    NOT_GIVEN,
-                                    NOT_GIVEN};
+    return (struct mtl_description){.spec = material_spec_default(),
+                                    .diffuse = vec3_all(NOT_GIVEN),
+                                    .opacity = NOT_GIVEN,
+                                    .transparency = NOT_GIVEN,
+                                    .exponent = NOT_GIVEN,
+                                    .index = NOT_GIVEN,
+                                    .model = NOT_GIVEN,
+                                    .roughness = NOT_GIVEN,
+                                    .metal = NOT_GIVEN};
 }
 
 static float clamp_and_warn(struct reader *library, struct span keyword, double value, double limit,
@@ -160,13 +158,28 @@ static void skip_map(const struct reader *library, struct span arguments) {
     free(map.name);
 }
 
+/* MAP_KIND_COUNT if the keyword names no map that we use. */
+static enum map_kind find_map(const struct mtl_description *description, struct span keyword) {
+    static const char *const keywords[MAP_KIND_COUNT][3] = {
+        [MAP_COLOR] = {"map_Kd"},         [MAP_ALPHA] = {"map_d"},
+        [MAP_MIRROR] = {"map_Ks"},        [MAP_METAL] = {"map_Pm"},
+        [MAP_ROUGH] = {"map_Pr"},         [MAP_EMISSION] = {"map_Ke"},
+        [MAP_CLEARCOAT] = {"map_Pc"},     [MAP_CLEARCOAT_ROUGH] = {"map_Pcr"},
+        [MAP_SHEEN] = {"map_Ps"},         [MAP_BUMP] = {"bump", "map_bump"},
+        [MAP_NORMAL] = {"norm", "map_Kn"}};
+    if (description->is_from_blender && span_is(keyword, "map_refl"))
+        return MAP_METAL;
+    if (description->is_from_blender && span_is(keyword, "map_Ns"))
+        return MAP_ROUGH;
+    enum map_kind kind = 0;
+    while (kind < MAP_KIND_COUNT && !is_among(keyword, keywords[kind]))
+        kind++;
+    return kind;
+}
+
 bool mtl_describe(struct mtl_description *description, struct reader *library, struct span keyword,
                   struct span arguments) {
-    static const char *const map_keywords[MAP_KIND_COUNT][3] = {
-        [MAP_COLOR] = {"map_Kd"},          [MAP_ALPHA] = {"map_d"},
-        [MAP_MIRROR] = {"map_Ks"},         [MAP_METAL] = {"map_Pm"},
-        [MAP_ROUGH] = {"map_Pr"},          [MAP_EMISSION] = {"map_Ke"},
-        [MAP_BUMP] = {"bump", "map_bump"}, [MAP_NORMAL] = {"norm", "map_Kn"}};
+    struct material *material = &description->spec.material;
     static const char *const other_maps[] = {"disp", "decal", "refl", NULL};
     const struct {
         const char *keyword;
@@ -175,7 +188,7 @@ bool mtl_describe(struct mtl_description *description, struct reader *library, s
         float *number;
     } values[] = {
         {"Kd", 1, &description->diffuse, NULL},
-        {"Ke", MAX_EMISSION, &description->spec.material.emission, NULL},
+        {"Ke", MAX_EMISSION, &material->emission, NULL},
         {"Ks", MAX_EMISSION, &description->specular, NULL},
         {"Tf", 1, &description->filter, NULL},
         {"d", 1, NULL, &description->opacity},
@@ -185,6 +198,9 @@ bool mtl_describe(struct mtl_description *description, struct reader *library, s
         {"illum", MAX_MODEL, NULL, &description->model},
         {"Pr", 1, NULL, &description->roughness},
         {"Pm", 1, NULL, &description->metal},
+        {"Ps", 1, &material->sheen, NULL},
+        {"Pc", 1, NULL, &material->clearcoat},
+        {"Pcr", 1, NULL, &material->clearcoat_rough},
     };
     for (size_t index = 0; index < ARRAY_COUNT(values); index++)
         if (span_is(keyword, values[index].keyword))
@@ -192,20 +208,25 @@ bool mtl_describe(struct mtl_description *description, struct reader *library, s
                                                       values[index].limit, values[index].number)
                                         : read_color(library, keyword, arguments,
                                                      values[index].limit, values[index].color);
-    for (int kind = 0; kind < MAP_KIND_COUNT; kind++)
-        if (is_among(keyword, map_keywords[kind]))
-            return read_map(library, arguments, &description->spec.maps[kind]);
+    if (description->is_from_blender && span_is(keyword, "Ka"))
+        return read_number(library, keyword, arguments, 1, &description->ambient);
+    enum map_kind kind = find_map(description, keyword);
+    if (kind < MAP_KIND_COUNT)
+        return read_map(library, arguments, &description->spec.maps[kind]);
     if (span_starts_with(keyword, "map_") || is_among(keyword, other_maps))
         skip_map(library, arguments);
     return obj_check_keyword(library, keyword);
 }
 
+/* Exporters write 0, or nothing, for a value that a map supplies. */
+static float under_map(const struct mtl_description *description, enum map_kind kind, float value) {
+    return value > 0 ? value : description->spec.maps[kind].name ? 1 : 0;
+}
+
 /* Ns by Blender's rule, which most files follow and which reaches a sharp mirror. */
 static float roughness_of(const struct mtl_description *description, float usual) {
-    if (description->spec.maps[MAP_ROUGH].name)
-        return description->roughness > 0 ? description->roughness : 1;
-    if (description->roughness >= 0)
-        return description->roughness;
+    if (description->roughness >= 0 || description->spec.maps[MAP_ROUGH].name)
+        return under_map(description, MAP_ROUGH, description->roughness);
     return description->exponent < 0
                ? usual
                : 1 - sqrtf(float_min(description->exponent / SHARPEST_EXPONENT, 1));
@@ -231,27 +252,66 @@ static bool is_mirror(const struct mtl_description *description) {
             vec3_largest(description->specular) > LEAST_METAL_SPECULAR);
 }
 
-static void interpret_lobe(struct mtl_description *description) {
+static bool is_physical(const struct mtl_description *description) {
+    return description->metal >= 0 || description->roughness >= 0 ||
+           description->spec.maps[MAP_METAL].name || description->spec.maps[MAP_ROUGH].name;
+}
+
+/* Its material is always the physical one. Ks is the specular level. With Pm and Pr, Tf is the
+ * share of glass. Without them, metal is illum 3, or 6 if it has alpha, and its share is Ka. */
+static void interpret_blender(struct mtl_description *description) {
+    float model = description->model, level = float_min(vec3_mean(description->specular), 1);
+    if (description->metal >= 0 || description->roughness >= 0)
+        description->spec.material.transmission = vec3_mean(description->filter);
+    else if (model == 3 || model == 6)
+        description->metal = description->ambient;
+    if (model == 6)
+        description->model = 3;
+    if (!description->spec.maps[MAP_MIRROR].name)
+        material_spec_set_specular_level(&description->spec, level);
+}
+
+/* Many exporters write an index of 1 to say nothing. A map of the highlight is one of the coat. */
+static void interpret_paint(struct mtl_description *description) {
     struct material_spec *spec = &description->spec;
     struct material *material = &spec->material;
-    bool has_metal_map = spec->maps[MAP_METAL].name != NULL;
-    bool is_physical = description->metal >= 0 || description->roughness >= 0 || has_metal_map ||
-                       spec->maps[MAP_ROUGH].name;
+    material->is_metal_rough = true;
+    material->metal = under_map(description, MAP_METAL, description->metal);
+    material->rough = roughness_of(description, description->metal > 0 ? 0.0f : 1.0f);
+    if (description->index > 1)
+        material->ior = float_min(description->index, MAX_IOR);
+    spec->maps[MAP_SPECULAR] = spec->maps[MAP_MIRROR];
+    spec->maps[MAP_MIRROR].name = NULL;
+}
+
+static void interpret_lobe(struct mtl_description *description) {
+    struct material *material = &description->spec.material;
+    bool has_highlight = description->model != 0 && description->model != 1 &&
+                         vec3_largest(description->specular) > 0;
     if (is_glass(description) && description->metal <= 0) {
         material->transmission = 1;
-        material->ior = description->index > 1 ? description->index : USUAL_GLASS_INDEX;
+        material->ior = description->index > 1 ? description->index : USUAL_IOR;
         material->color = vec3_largest(description->filter) > 0 ? description->filter : vec3_all(1);
         material->alpha = 1; /* `d` is how other programs stand in for the same transparency */
         material->rough = roughness_of(description, 0);
-    } else if (!is_physical && is_mirror(description)) {
+    } else if (!is_physical(description) && !description->is_from_blender &&
+               is_mirror(description)) {
         material->mirror = vec3_min(description->specular, vec3_all(1));
         material->rough = roughness_of(description, 0);
-    } else if (is_physical || (description->model != 0 && description->model != 1 &&
-                               vec3_largest(description->specular) > 0)) {
-        spec->is_base_color = true;
-        spec->metal = description->metal > 0 ? description->metal : has_metal_map ? 1 : 0;
-        material->rough = roughness_of(description, description->metal > 0 ? 0.0f : 1.0f);
+    } else if (is_physical(description) || has_highlight) {
+        interpret_paint(description);
     }
+}
+
+static void interpret_layers(struct mtl_description *description) {
+    struct material *material = &description->spec.material;
+    material->clearcoat = under_map(description, MAP_CLEARCOAT, material->clearcoat);
+    material->clearcoat_rough =
+        under_map(description, MAP_CLEARCOAT_ROUGH, material->clearcoat_rough);
+    if (vec3_largest(material->sheen) <= 0)
+        material->sheen = vec3_all(under_map(description, MAP_SHEEN, 0));
+    if (vec3_largest(material->sheen) > 0)
+        material->sheen_rough = USUAL_SHEEN_ROUGH;
 }
 
 void mtl_interpret(struct mtl_description *description) {
@@ -270,5 +330,8 @@ void mtl_interpret(struct mtl_description *description) {
         spec->maps[MAP_ALPHA].name &&
         (!spec->maps[MAP_COLOR].name ||
          strcmp(spec->maps[MAP_ALPHA].name, spec->maps[MAP_COLOR].name) != 0);
+    if (description->is_from_blender)
+        interpret_blender(description);
     interpret_lobe(description);
+    interpret_layers(description);
 }

@@ -6,8 +6,10 @@
 /* A number that is not given is negative. */
 struct mtl_description {
     struct material_spec spec;
-    vec3 diffuse, specular, filter;                 /* Kd, Ks, Tf */
-    float opacity, transparency;                    /* d, Tr */
+    bool is_from_blender;           /* which gives some of the old statements meanings of its own */
+    vec3 diffuse, specular, filter; /* Kd, Ks, Tf */
+    float ambient;                  /* Ka */
+    float opacity, transparency;    /* d, Tr */
     float exponent, index, model, roughness, metal; /* Ns, Ni, illum, Pr, Pm */
 };
 

@@ -1,5 +1,6 @@
 #include "geometry/import/obj/mtl.h"
 
+#include <ctype.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,17 +46,26 @@ static struct mtl_entry *find_or_add(struct mtl_table *table, struct span name) 
     return slot ? *slot : NULL;
 }
 
+/* Its exporter has named its version since 3.2. Older files have often been edited since. */
+static bool is_from_blender(struct span file) {
+    static const char prefix[] = "# Blender ";
+    return span_starts_with(file, prefix) && span_length(file) > strlen(prefix) &&
+           isdigit((unsigned char)file.begin[strlen(prefix)]);
+}
+
 /* The first definition of a name holds; later ones are checked and then dropped. */
 static bool read_definitions(struct mtl_table *table, struct reader *library,
                              struct mtl_description *dropped) {
     struct mtl_description *description = NULL;
     struct span keyword, arguments;
+    bool has_blender_header = is_from_blender(library->text.rest);
     while (obj_next_statement(&library->text, &keyword, &arguments)) {
         if (span_is(keyword, "newmtl")) {
             struct mtl_entry *entry = find_or_add(table, obj_name(arguments));
             if (!entry)
                 return false;
             description = entry->is_defined ? dropped : &entry->description;
+            description->is_from_blender = has_blender_header;
             entry->is_defined = true;
         } else if (!description) {
             return reader_unexpected(library, keyword, "newmtl");
