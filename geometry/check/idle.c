@@ -3,13 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "geometry/base/array.h"
 #include "geometry/import/common/asset.h"
 #include "geometry/motion/motion.h"
 #include "geometry/motion/timeline.h"
 
 /* What the object's own mesh gives it, whatever the script says. */
 struct gifts {
-    bool has_light, has_mirror, has_glass;
+    bool has_light, has_mirror, has_coat, has_glass, has_solid_glass;
 };
 
 static struct gifts find_gifts(const struct mesh *mesh) {
@@ -17,9 +18,10 @@ static struct gifts find_gifts(const struct mesh *mesh) {
     for (uint32_t index = 0; index < mesh->material_count; index++) {
         const struct material *material = &mesh->materials[index];
         gifts.has_light |= vec3_largest(material->emission) > 0;
-        /* A map of metal makes a mirror of what has none. */
-        gifts.has_mirror |= vec3_largest(material->mirror) > 0 || material->maps;
+        gifts.has_mirror |= vec3_largest(material->mirror) > 0;
+        gifts.has_coat |= material->is_metal_rough;
         gifts.has_glass |= material->transmission > 0;
+        gifts.has_solid_glass |= material->transmission > 0 && !material->is_thin;
     }
     return gifts;
 }
@@ -34,14 +36,10 @@ static bool says_itself(const struct object_motion *motion, enum attribute attri
     return false;
 }
 
-static bool has_own_reflect_map(const struct object_motion *motion) {
+static bool has_own_map(const struct object_motion *motion, enum layer_kind kind) {
     const struct layering *own = &motion->layering;
-    if (motion->lender && motion->lender->layering.plans[0] == own->plans[0])
-        return false;
-    for (uint32_t index = 0; index < own->count; index++)
-        if (own->plans[index]->kind == LAYER_REFLECT)
-            return true;
-    return false;
+    return !(motion->lender && motion->lender->layering.plans[0] == own->plans[0]) &&
+           layering_has(own, kind);
 }
 
 static void note(const struct movie_object *object, const char *keyword, const char *reason,
@@ -57,15 +55,44 @@ static void note_each(const struct movie_object *object, enum attribute first, e
             note(object, attribute_traits(attribute)->name, reason, messages);
 }
 
-static void judge_look(const struct movie_object *object, struct gifts gifts,
-                       struct messages *messages) {
-    if (gifts.has_mirror || motion_has(object->motion, ATTRIBUTE_MIRROR))
+static void judge_reflection(const struct movie_object *object, struct gifts gifts,
+                             struct messages *messages) {
+    static const char is_matte[] = "which has no 'metal', 'mirror' or 'glass'";
+    const struct object_motion *motion = object->motion;
+    bool is_metal_rough = motion_is_metal_rough(motion);
+    if (motion_has(motion, ATTRIBUTE_MIRROR) || (gifts.has_mirror && !is_metal_rough))
         return;
-    if (has_own_reflect_map(object->motion))
+    if (has_own_map(motion, LAYER_REFLECT))
         note(object, "map reflect", "which has no 'mirror' to scale", messages);
-    if (!gifts.has_glass && !motion_has(object->motion, ATTRIBUTE_GLASS))
-        note_each(object, ATTRIBUTE_ROUGH, ATTRIBUTE_ROUGH, "which has no 'mirror' or 'glass'",
-                  messages);
+    if (is_metal_rough || gifts.has_coat || gifts.has_glass || motion_has(motion, ATTRIBUTE_GLASS))
+        return;
+    note_each(object, ATTRIBUTE_ROUGH, ATTRIBUTE_ROUGH, is_matte, messages);
+    if (has_own_map(motion, LAYER_ROUGH))
+        note(object, "map rough", is_matte, messages);
+}
+
+static void judge_glass(const struct movie_object *object, struct gifts gifts,
+                        struct messages *messages) {
+    static const char is_opaque[] = "which has no 'glass'";
+    const struct object_motion *motion = object->motion;
+    bool says_glass = motion_has(motion, ATTRIBUTE_GLASS);
+    if (says_glass)
+        note_each(object, ATTRIBUTE_IOR, ATTRIBUTE_IOR, "whose 'glass' gives the index", messages);
+    if (!says_glass && !gifts.has_glass) {
+        if (motion->is_thin && !(motion->lender && motion->lender->is_thin))
+            note(object, "thin", is_opaque, messages);
+        note_each(object, ATTRIBUTE_ABSORB, ATTRIBUTE_ABSORB, is_opaque, messages);
+    } else if (motion->is_thin || !(says_glass || gifts.has_solid_glass)) {
+        note_each(object, ATTRIBUTE_ABSORB, ATTRIBUTE_ABSORB,
+                  "whose glass is thin, and has no inside", messages);
+    }
+}
+
+static void judge_unlit(const struct movie_object *object, struct messages *messages) {
+    static const enum attribute lobes[] = {ATTRIBUTE_METAL, ATTRIBUTE_IOR, ATTRIBUTE_CLEARCOAT,
+                                           ATTRIBUTE_SHEEN};
+    for (size_t index = 0; object->motion->is_unlit && index < ARRAY_COUNT(lobes); index++)
+        note_each(object, lobes[index], lobes[index], "which is 'unlit'", messages);
 }
 
 static void judge_light(const struct movie_object *object, struct gifts gifts,
@@ -150,7 +177,9 @@ void idle_find(const struct movie *movie, struct messages *messages) {
         judge_presence(movie, object, messages);
         if (object->kind == OBJECT_SURFACE) {
             struct gifts gifts = find_gifts(movie->meshes[object->mesh_index]);
-            judge_look(object, gifts, messages);
+            judge_reflection(object, gifts, messages);
+            judge_glass(object, gifts, messages);
+            judge_unlit(object, messages);
             judge_light(object, gifts, messages);
         } else if (object->kind == OBJECT_POINT) {
             judge_light(object, (struct gifts){0}, messages);

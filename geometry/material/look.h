@@ -11,8 +11,11 @@ struct look {
     float color[4]; /* R G B alpha */
     vec3 light;     /* with its intensity applied */
     vec3 mirror, filter;
-    bool is_unlit;
+    bool is_unlit, is_thin;
+    bool is_metal_rough; /* never with a mirror */
     float rough, glass_index, translucent;
+    float metal, ior, clearcoat, clearcoat_rough, sheen_rough;
+    vec3 sheen, absorption;
     /* How much of the mesh's own colour shows through `color` on the way to or from a -1. Always 0
      * for a mesh of one colour, where `color` is the finished blend. */
     float own_color_share[4];

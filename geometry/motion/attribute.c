@@ -33,6 +33,22 @@ static const struct attribute_traits table[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_LIGHT] = {"light", 3, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, NOT_NEGATIVE},
     [ATTRIBUTE_LENS] = {"lens", 1, 0, LEND_PLAIN_VALUE, CAMERAS, 30, {0.001, 179.9}},
     [ATTRIBUTE_FILTER] = {"filter", 3, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_METAL] = {"metal", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_IOR] = {"ior", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {1, MAX_IOR}},
+    [ATTRIBUTE_CLEARCOAT] = {"clearcoat", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_CLEARCOAT_ROUGH] =
+        {"the roughness of clearcoat", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_SHEEN] = {"sheen", 3, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_SHEEN_ROUGH] =
+        {"the roughness of sheen", 1, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_ABSORB] = {"absorb", 3, CHANGE_OPTICS, LEND_WITH_KEYS, SURFACES, -1, {0, 1}},
+    [ATTRIBUTE_ABSORB_DISTANCE] = {"the distance of absorb",
+                                   1,
+                                   CHANGE_OPTICS,
+                                   LEND_WITH_KEYS,
+                                   SURFACES,
+                                   1,
+                                   {1 / MOTION_MAX_VALUE, MOTION_MAX_VALUE}},
     [ATTRIBUTE_INTENSITY] = {"intensity", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 1,
                              NOT_NEGATIVE},
     [ATTRIBUTE_LIMIT] = {"limit", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, NOT_NEGATIVE},
@@ -52,8 +68,7 @@ const struct attribute_traits *attribute_traits(enum attribute attribute) {
 struct attribute_part attribute_part(enum attribute attribute, int part) {
     if (part < table[attribute].width)
         return (struct attribute_part){attribute, part};
-    return (struct attribute_part){attribute == ATTRIBUTE_COLOR ? ATTRIBUTE_ALPHA : ATTRIBUTE_AXIS,
-                                   part - ATTRIBUTE_MAIN_PARTS};
+    return (struct attribute_part){attribute + 1, part - table[attribute].width};
 }
 
 int attribute_part_count(enum attribute attribute) {

@@ -19,6 +19,14 @@ enum attribute {
     ATTRIBUTE_GLASS,
     ATTRIBUTE_TRANSLUCENT,
     ATTRIBUTE_FILTER,
+    ATTRIBUTE_METAL,
+    ATTRIBUTE_IOR,
+    ATTRIBUTE_CLEARCOAT,
+    ATTRIBUTE_CLEARCOAT_ROUGH,
+    ATTRIBUTE_SHEEN,
+    ATTRIBUTE_SHEEN_ROUGH,
+    ATTRIBUTE_ABSORB,
+    ATTRIBUTE_ABSORB_DISTANCE,
     ATTRIBUTE_LIGHT,
     ATTRIBUTE_INTENSITY, /* a key puts its own into the light, so that the product blends */
     ATTRIBUTE_LIMIT,
@@ -60,8 +68,9 @@ struct attribute_value {
 };
 
 const struct attribute_traits *attribute_traits(enum attribute attribute);
-/* Actions and interpolations treat a colour with its alpha, and angles with their axis form, as one
- * value. Its parts are the attribute's three components and then the companion's. */
+/* The parts of a value are the attribute's components and then those of its companion, the next
+ * attribute: a colour's alpha, the axis form of angles, a layer's roughness, or a distance. */
 struct attribute_part attribute_part(enum attribute attribute, int part);
+/* How many of them an action or an interpolation drives. */
 int attribute_part_count(enum attribute attribute);
 #endif

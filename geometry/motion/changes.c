@@ -61,7 +61,9 @@ static bool color_turns_rays(const struct movie *movie, const struct movie_objec
         if (mesh->materials[index].transmission > 0 || mesh->materials[index].metal > 0 ||
             (mesh->materials[index].maps && object->motion->layering.count > 0))
             return true;
-    return motion_has(object->motion, ATTRIBUTE_GLASS);
+    return motion_has(object->motion, ATTRIBUTE_GLASS) ||
+           motion_has(object->motion, ATTRIBUTE_METAL) ||
+           layering_has(&object->motion->layering, LAYER_METAL);
 }
 
 static unsigned find_changes(struct survey *survey, const struct movie_object *object) {

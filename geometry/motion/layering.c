@@ -12,6 +12,13 @@ bool layering_add(struct layering *layering, const struct layer_plan *plan) {
     return true;
 }
 
+bool layering_has(const struct layering *layering, enum layer_kind kind) {
+    for (uint32_t index = 0; index < layering->count; index++)
+        if (layering->plans[index]->kind == kind)
+            return true;
+    return false;
+}
+
 void layering_pose(const struct layering *layering, double time, struct layers *layers) {
     layers->count = layering->count;
     for (uint32_t index = 0; index < layering->count; index++) {
@@ -27,7 +34,7 @@ void layering_pose(const struct layering *layering, double time, struct layers *
                            .tile = {values[LAYER_TILE], values[LAYER_TILE + 1]},
                            .at = {values[LAYER_AT], values[LAYER_AT + 1]},
                            .angle_degrees = values[LAYER_ANGLE],
-                           .mix = plan->kind == LAYER_BUMP ? mix : float_clamp(mix, 0, 1)};
+                           .mix = layer_is_relief(plan->kind) ? mix : float_clamp(mix, 0, 1)};
     }
 }
 
@@ -47,9 +54,12 @@ unsigned layering_changes(const struct layering *layering, struct period period)
     for (uint32_t index = 0; index < layering->count; index++) {
         const struct layer_plan *plan = layering->plans[index];
         has_holes |= plan->kind == LAYER_IMAGE && plan->texture && texture_has_alpha(plan->texture);
-        if (varies(plan, period))
-            changes |= plan->kind != LAYER_IMAGE ? CHANGE_OPTICS
-                                                 : CHANGE_COLOR | (has_holes ? CHANGE_OPTICS : 0U);
+        if (!varies(plan, period))
+            continue;
+        if (plan->kind == LAYER_IMAGE)
+            changes |= CHANGE_COLOR | (has_holes ? CHANGE_OPTICS : 0U);
+        else
+            changes |= plan->kind == LAYER_LIGHT ? CHANGE_LIGHT : CHANGE_OPTICS;
     }
     return changes;
 }

@@ -22,6 +22,7 @@ struct layering {
 
 /* Borrows the plan. False if there is no room for it. */
 bool layering_add(struct layering *layering, const struct layer_plan *plan);
+bool layering_has(const struct layering *layering, enum layer_kind kind);
 void layering_pose(const struct layering *layering, double time, struct layers *layers);
 /* The flags of enum object_change that it causes. */
 unsigned layering_changes(const struct layering *layering, struct period period);

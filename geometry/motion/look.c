@@ -25,6 +25,12 @@ static vec3 light_at(const struct object_motion *motion, struct moment moment) {
     return product;
 }
 
+static vec3 absorption_at(const struct object_motion *motion, struct moment moment) {
+    vec3 left = evaluate_triple(motion, ATTRIBUTE_ABSORB, moment);
+    float distance = evaluate_triple(motion, ATTRIBUTE_ABSORB_DISTANCE, moment).x;
+    return left.x < 0 ? left : material_absorption(left, distance);
+}
+
 struct beam look_beam(const struct object_motion *motion, struct moment moment) {
     float limit = evaluate_triple(motion, ATTRIBUTE_LIMIT, moment).x;
     vec3 spot = evaluate_triple(motion, ATTRIBUTE_SPOT, moment);
@@ -50,6 +56,15 @@ struct look look_at_moment(const struct object_motion *motion, const struct mesh
         .mirror = evaluate_triple(motion, ATTRIBUTE_MIRROR, moment),
         .filter = evaluate_triple(motion, ATTRIBUTE_FILTER, moment),
         .is_unlit = motion->is_unlit,
+        .is_thin = motion->is_thin,
+        .is_metal_rough = motion_is_metal_rough(motion),
+        .metal = evaluate_triple(motion, ATTRIBUTE_METAL, moment).x,
+        .ior = evaluate_triple(motion, ATTRIBUTE_IOR, moment).x,
+        .clearcoat = evaluate_triple(motion, ATTRIBUTE_CLEARCOAT, moment).x,
+        .clearcoat_rough = evaluate_triple(motion, ATTRIBUTE_CLEARCOAT_ROUGH, moment).x,
+        .sheen = evaluate_triple(motion, ATTRIBUTE_SHEEN, moment),
+        .sheen_rough = evaluate_triple(motion, ATTRIBUTE_SHEEN_ROUGH, moment).x,
+        .absorption = absorption_at(motion, moment),
         .rough = evaluate_triple(motion, ATTRIBUTE_ROUGH, moment).x,
         .glass_index = evaluate_triple(motion, ATTRIBUTE_GLASS, moment).x,
         .translucent = evaluate_triple(motion, ATTRIBUTE_TRANSLUCENT, moment).x,

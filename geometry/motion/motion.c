@@ -75,15 +75,24 @@ static bool borrow_channels(struct object_motion *motion, enum attribute attribu
     return true;
 }
 
+/* An object's own word on `mirror` or `metal` takes the place of the other in its prototype. */
+static bool has_rival(const struct object_motion *motion, enum attribute attribute) {
+    if (attribute == ATTRIBUTE_MIRROR)
+        return motion_metal_keyword(motion);
+    return (attribute == ATTRIBUTE_METAL || attribute == ATTRIBUTE_IOR) &&
+           motion_has(motion, ATTRIBUTE_MIRROR);
+}
+
 bool motion_finish(struct object_motion *motion) {
     for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         for (int component = 0; component < channel_count(motion, attribute); component++)
             track_finish(&motion->channels[attribute][component].track, motion->curve);
-        if (motion->lender && !borrow_channels(motion, attribute))
+        if (motion->lender && !has_rival(motion, attribute) && !borrow_channels(motion, attribute))
             return false;
     }
     if (motion->lender) {
         motion->is_unlit |= motion->lender->is_unlit;
+        motion->is_thin |= motion->lender->is_thin;
         motion->up = motion->up == UP_UNSAID ? motion->lender->up : motion->up;
         if (motion->layering.count == 0)
             motion->layering = motion->lender->layering;
@@ -113,6 +122,21 @@ bool motion_has(const struct object_motion *motion, enum attribute attribute) {
         if (channel_is_set(&motion->channels[attribute][component]))
             return true;
     return false;
+}
+
+const char *motion_metal_keyword(const struct object_motion *motion) {
+    if (motion_has(motion, ATTRIBUTE_METAL))
+        return "metal";
+    if (layering_has(&motion->layering, LAYER_METAL))
+        return "map metal";
+    return motion_has(motion, ATTRIBUTE_IOR) ? "ior" : NULL;
+}
+
+/* Its own mirror wins over a map of metal that is lent, and `glass` leaves nothing to `ior`. */
+bool motion_is_metal_rough(const struct object_motion *motion) {
+    return !motion_has(motion, ATTRIBUTE_MIRROR) &&
+           (motion_has(motion, ATTRIBUTE_METAL) || layering_has(&motion->layering, LAYER_METAL) ||
+            (motion_has(motion, ATTRIBUTE_IOR) && !motion_has(motion, ATTRIBUTE_GLASS)));
 }
 
 void motion_evaluate(const struct object_motion *motion, enum attribute attribute,

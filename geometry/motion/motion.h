@@ -20,7 +20,7 @@ struct object_motion {
     enum curve curve;
     double crease_degrees; /* of `smooth`, or -1 */
     enum { UP_UNSAID, UP_Y, UP_Z } up;
-    bool faces_viewer, has_velocity, is_enabled, is_unlit;
+    bool faces_viewer, has_velocity, is_enabled, is_unlit, is_thin;
     bool is_lender; /* a later object has it as its prototype */
     /* Whether, during the movie, its pivot moves in the world, and whether it turns or is scaled.
      */
@@ -47,6 +47,10 @@ const struct channel *motion_channel(const struct object_motion *motion, enum at
 bool motion_is_present(const struct object_motion *motion, struct moment moment);
 bool motion_appears_in(const struct object_motion *motion, struct period period);
 bool motion_has(const struct object_motion *motion, enum attribute attribute);
+/* Which of `metal`, `ior` and `map metal` it has, or NULL. */
+const char *motion_metal_keyword(const struct object_motion *motion);
+/* Whether its statements make it glTF's metal-roughness material. */
+bool motion_is_metal_rough(const struct object_motion *motion);
 /* Writes as many numbers as the attribute is wide, each within its allowed range or else the
  * fallback. Colour and alpha can be partly open: read those from their channels. */
 void motion_evaluate(const struct object_motion *motion, enum attribute attribute,

@@ -105,7 +105,7 @@ static unsigned set_look(struct instance *instance, uint32_t index, const struct
     struct material mean = texturing_mean(&texturing);
     *bsdf = bsdf_from_material(
         &mean, texturing_variations(&texturing) | (shows_vertex_colors ? VARIES_COLOR : 0u),
-        is_thin_slab(instance));
+        is_thin_slab(instance) && vec3_largest(material->absorption) <= 0);
     bsdf->plain = bsdf;
     bsdf->beam = instance->beam.is_shaped ? &instance->beam : NULL;
     bsdf->only_shows |= instance->beam.limit <= 0;

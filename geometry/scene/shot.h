@@ -13,7 +13,7 @@ enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
  * values are the same to the bit from its first frame to its last. */
 enum object_change {
     CHANGE_PLACEMENT = 1, /* transform or presence */
-    CHANGE_OPTICS = 2,    /* alpha, mirror, rough, glass and its tint, translucent, filter */
+    CHANGE_OPTICS = 2,    /* all of a material but its diffuse colour and its light */
     CHANGE_COLOR = 4,
     CHANGE_LIGHT = 8 /* strength or beam, and the turning of a spot */
 };

@@ -48,6 +48,31 @@ static bool mesh_emits(const struct mesh *mesh) {
     return false;
 }
 
+static bool has_emitting_material(const struct mesh *mesh) {
+    for (uint32_t index = 0; index < mesh->material_count; index++)
+        if (vec3_largest(mesh->materials[index].emission) > 0)
+            return true;
+    return false;
+}
+
+/* A map of light on a dark surface shines by itself. This follows the lending, since a copy may
+ * have other maps. */
+static bool switch_on_light_maps(struct reader *reader) {
+    const struct movie *movie = reader->movie;
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        const struct movie_object *object = &movie->objects[index];
+        if (object->kind != OBJECT_SURFACE ||
+            !layering_has(&object->motion->layering, LAYER_LIGHT) ||
+            motion_has(object->motion, ATTRIBUTE_LIGHT) ||
+            has_emitting_material(movie->meshes[object->mesh_index]))
+            continue;
+        for (int channel = 0; channel < 3; channel++)
+            if (!motion_set_plain(object->motion, ATTRIBUTE_LIGHT, channel, number_of(1)))
+                return error_out_of_memory(reader->err);
+    }
+    return true;
+}
+
 /* All times count, not only the span, so that rendering part of a movie keeps its lighting. */
 static bool find_emitter(const struct movie *movie, bool *is_mesh_dark) {
     for (uint32_t index = 0; index < movie->object_count; index++) {
@@ -135,7 +160,7 @@ bool finish_movie(struct reader *reader) {
         movie->start_time = span.low;
         movie->end_time = span.high;
     }
-    if (!finish_motions(reader))
+    if (!finish_motions(reader) || !switch_on_light_maps(reader))
         return false;
     movie->camera_plan = camera_plan_create(movie, movie->view.name ? &movie->view : NULL);
     uint32_t *order = movie->camera_plan ? ordering_find(movie, reader->messages) : NULL;

@@ -40,6 +40,8 @@ static const enum space *fitting_spaces(enum attribute attribute) {
     case ATTRIBUTE_COLOR:
     case ATTRIBUTE_FILTER:
     case ATTRIBUTE_LIGHT:
+    case ATTRIBUTE_SHEEN:
+    case ATTRIBUTE_ABSORB:
         return colors;
     case ATTRIBUTE_MIRROR:
         return mirrors;
@@ -187,6 +189,8 @@ static bool resolve(struct reader *reader, struct interpolate *interpolate) {
     reader->object = objects_require(reader, nearest_start(span_of(interpolate->object_name)));
     if (!reader->object || !interpolate->is_enabled)
         return reader->object;
+    if (!settings_check_rival(reader, interpolate->attribute, traits->name))
+        return false;
     settings_expect_kinds(reader, traits->name, traits->kinds);
     interpolate->motion = reader->object->motion;
     return segments_announce(interpolate->motion, interpolate->attribute) ||

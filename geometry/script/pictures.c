@@ -84,27 +84,43 @@ static bool read_layer_numbers(struct reader *reader, struct layer_plan *plan) {
     plan->numbers[LAYER_ANGLE] = numbers_item(&clauses[ANGLE].numbers, 0);
     plan->numbers[LAYER_MIX] = numbers_item(&clauses[MIX].numbers, 0);
     plan->order = clauses[ORDER].numbers.values[0];
-    return plan->kind == LAYER_BUMP ||
+    return layer_is_relief(plan->kind) ||
            numbers_check_range(reader, "mix", plan->numbers[LAYER_MIX].value,
                                (struct interval){0, 1});
 }
 
+static enum texture_meaning meaning_of(enum layer_kind kind) {
+    if (kind == LAYER_ALPHA)
+        return TEXTURE_OPACITY;
+    return layer_is_relief(kind) || kind == LAYER_METAL || kind == LAYER_ROUGH ? TEXTURE_DATA
+                                                                               : TEXTURE_COLOR;
+}
+
+/* `map checker` is short for `map image checker`. */
+static bool read_kind(struct reader *reader, enum layer_kind *kind) {
+    for (*kind = 0; *kind < LAYER_KIND_COUNT; ++*kind)
+        if (reader_accept(reader, layer_keyword(*kind)))
+            return *kind != LAYER_METAL ||
+                   settings_check_rival(reader, ATTRIBUTE_METAL, "map metal");
+    *kind = LAYER_IMAGE;
+    return span_is(reader_peek_word(reader), "checker") ||
+           reader_fail_to_accept(
+               reader,
+               "'map image', 'bump', 'reflect', 'metal', 'rough', 'normal', 'light' or 'alpha'");
+}
+
 bool pictures_read_map(struct reader *reader) {
     static const char *const keywords[] = {"tile", "at", "angle", "mix", "order", NULL};
-    struct layer_plan plan = {.kind = LAYER_IMAGE};
-    if (reader_accept(reader, "bump"))
-        plan.kind = LAYER_BUMP;
-    else if (reader_accept(reader, "reflect"))
-        plan.kind = LAYER_REFLECT;
-    else if (!reader_accept(reader, "image") && !span_is(reader_peek_word(reader), "checker"))
-        return reader_fail_to_accept(reader, "'map image', 'map bump' or 'map reflect'");
+    struct layer_plan plan = {0};
+    if (!read_kind(reader, &plan.kind))
+        return false;
     bool is_checker = reader_accept(reader, "checker");
+    if (is_checker && plan.kind == LAYER_NORMAL)
+        return READER_FAIL(reader, "a checker has no normals; write 'map bump checker'");
     struct span name = {0};
     if ((!is_checker && !take_file_name(reader, keywords, &name)) ||
         !read_layer_numbers(reader, &plan) ||
-        (!is_checker &&
-         !find_picture(reader, name, plan.kind == LAYER_BUMP ? TEXTURE_DATA : TEXTURE_COLOR, true,
-                       &plan.texture)))
+        (!is_checker && !find_picture(reader, name, meaning_of(plan.kind), true, &plan.texture)))
         return false;
     if (!is_checker && !plan.texture)
         return true;

@@ -31,6 +31,11 @@ static const struct form {
     [ATTRIBUTE_GLASS] = {ONE, "'glass IOR'"},
     [ATTRIBUTE_TRANSLUCENT] = {ONE, "'translucent K'"},
     [ATTRIBUTE_FILTER] = {THREE, "'filter R G B'"},
+    [ATTRIBUTE_METAL] = {ONE, "'metal M'"},
+    [ATTRIBUTE_IOR] = {ONE, "'ior N'"},
+    [ATTRIBUTE_CLEARCOAT] = {ONE | TWO, "'clearcoat K [ROUGH]'"},
+    [ATTRIBUTE_SHEEN] = {THREE | FOUR, "'sheen R G B [ROUGH]'"},
+    [ATTRIBUTE_ABSORB] = {FOUR, "'absorb R G B DISTANCE'"},
     [ATTRIBUTE_LIGHT] = {THREE, "'light R G B [intensity N]'"},
     [ATTRIBUTE_INTENSITY] = {ONE, "'intensity N'"},
     [ATTRIBUTE_LIMIT] = {ONE, "'limit D'"},
@@ -49,12 +54,14 @@ bool settings_find(struct span keyword, enum attribute *attribute) {
 
 struct span settings_translate(struct span word) {
     static const char *const synonyms[][2] = {
-        {"position", "at"},   {"location", "at"},     {"translate", "at"},
-        {"rotate", "angle"},  {"rotation", "angle"},  {"scale", "size"},
-        {"pivot", "center"},  {"target", "lookat"},   {"diffuse", "color"},
-        {"opacity", "alpha"}, {"specular", "mirror"}, {"roughness", "rough"},
-        {"ior", "glass"},     {"emission", "light"},  {"fov", "lens"},
-        {"texture", "map"},   {"background", "sky"},  {"resolution", "image"}};
+        {"position", "at"},        {"location", "at"},       {"translate", "at"},
+        {"rotate", "angle"},       {"rotation", "angle"},    {"scale", "size"},
+        {"pivot", "center"},       {"target", "lookat"},     {"diffuse", "color"},
+        {"opacity", "alpha"},      {"specular", "mirror"},   {"roughness", "rough"},
+        {"metallic", "metal"},     {"metalness", "metal"},   {"coat", "clearcoat"},
+        {"transmission", "glass"}, {"absorption", "absorb"}, {"emission", "light"},
+        {"fov", "lens"},           {"texture", "map"},       {"background", "sky"},
+        {"resolution", "image"}};
     for (size_t index = 0; index < ARRAY_COUNT(synonyms); index++)
         if (span_is(word, synonyms[index][0]))
             return span_of(synonyms[index][1]);
@@ -183,7 +190,8 @@ bool settings_read_value(struct reader *reader, enum attribute attribute,
     struct numbers numbers;
     if (!numbers_read_changing(reader, forms[attribute].counts, forms[attribute].usage, &numbers))
         return false;
-    *value = numbers_as_value(&numbers, width);
+    bool has_companion = attribute != ATTRIBUTE_AT && numbers.count > (size_t)width;
+    *value = numbers_as_value(&numbers, width + has_companion);
     if (attribute == ATTRIBUTE_ANGLE)
         value->given |= 1U << PART_EXTRA;
     return attribute != ATTRIBUTE_AT || divide_by_w(reader, &numbers, value);
@@ -285,9 +293,22 @@ void settings_expect_kinds(struct reader *reader, const char *keyword, unsigned 
                       kind_names[reader->object->kind], reader->object->name);
 }
 
+bool settings_check_rival(struct reader *reader, enum attribute attribute, const char *keyword) {
+    const struct object_motion *motion = reader->object->motion;
+    const char *rival = attribute == ATTRIBUTE_MIRROR ? motion_metal_keyword(motion) : NULL;
+    if ((attribute == ATTRIBUTE_METAL || attribute == ATTRIBUTE_IOR) &&
+        motion_has(motion, ATTRIBUTE_MIRROR))
+        rival = "mirror";
+    return !rival || READER_FAIL(reader,
+                                 "'%s' cannot go with the '%s' of '%s': a metal-roughness surface "
+                                 "takes its reflection from 'metal', 'ior' and 'color'",
+                                 keyword, rival, reader->object->name);
+}
+
 bool settings_read(struct reader *reader, enum attribute attribute, const double *key_time) {
     const struct attribute_traits *traits = attribute_traits(attribute);
-    if (!read_and_store(reader, attribute, key_time))
+    if (!settings_check_rival(reader, attribute, traits->name) ||
+        !read_and_store(reader, attribute, key_time))
         return false;
     settings_expect_kinds(reader, traits->name, traits->kinds);
     if (!key_time && is_hidden_by_vertices(reader, attribute))

@@ -8,6 +8,9 @@ bool settings_find(struct span keyword, enum attribute *attribute);
 /* Our keyword for what other renderers call by this word, or else the word itself. For hints. */
 struct span settings_translate(struct span word);
 void settings_offer_keywords(struct nearest *nearest);
+/* Fails if the statement `keyword`, by setting the attribute, would make the current object both a
+ * mirror and a metal-roughness surface. */
+bool settings_check_rival(struct reader *reader, enum attribute attribute, const char *keyword);
 /* Reads the values after its keyword into the current object: as a key at `*key_time`, or as its
  * plain value if that is NULL. */
 bool settings_read(struct reader *reader, enum attribute attribute, const double *key_time);

@@ -175,6 +175,11 @@ static bool read_unlit(struct reader *reader) {
     return true;
 }
 
+static bool read_thin(struct reader *reader) {
+    reader->object->motion->is_thin = true;
+    return true;
+}
+
 static bool read_up(struct reader *reader) {
     bool is_y = reader_accept(reader, "y");
     reader->object->motion->up = is_y ? UP_Y : UP_Z;
@@ -284,6 +289,7 @@ static const struct statement statements[] = {
     {"parent", FOR_OBJECTS, links_read_parent},
     {"visible", FOR_OBJECTS, read_visible},
     {"unlit", FOR_SURFACES, read_unlit},
+    {"thin", FOR_SURFACES, read_thin},
     {"map", FOR_SURFACES, pictures_read_map},
     {"points", FOR_OBJECTS, objects_read_points},
     {"colors", FOR_OBJECTS, objects_read_colors},

@@ -28,6 +28,15 @@ struct layers {
     struct layer items[MOST_LAYERS_OF_MAPS];
 };
 
+/* The word after `map`. */
+static inline const char *layer_keyword(enum layer_kind kind) {
+    static const char *const keywords[LAYER_KIND_COUNT] = {
+        [LAYER_IMAGE] = "image", [LAYER_BUMP] = "bump",   [LAYER_REFLECT] = "reflect",
+        [LAYER_METAL] = "metal", [LAYER_ROUGH] = "rough", [LAYER_NORMAL] = "normal",
+        [LAYER_LIGHT] = "light", [LAYER_ALPHA] = "alpha"};
+    return keywords[kind];
+}
+
 /* Its `mix` is then a strength, and not a share. */
 static inline bool layer_is_relief(enum layer_kind kind) {
     return kind == LAYER_BUMP || kind == LAYER_NORMAL;

@@ -17,7 +17,16 @@ static void no_look_leaves_the_material_alone(void **state) {
                            .emission = vec3_all(5),
                            .mirror = vec3_all(.6f),
                            .rough = .7f,
-                           .glass_index = 1.8f,
+                           .ior = 1.8f,
+                           .transmission = .5f,
+                           .absorption = vec3_all(2),
+                           .metal = .3f,
+                           .clearcoat = .2f,
+                           .clearcoat_rough = .1f,
+                           .sheen = vec3_all(.4f),
+                           .sheen_rough = .8f,
+                           .is_metal_rough = true,
+                           .is_thin = true,
                            .translucent = .9f};
     struct material result = material_at(movie, 0, 0, own);
     assert_memory_equal(&result, &own, offsetof(struct material, is_unlit) + sizeof own.is_unlit);

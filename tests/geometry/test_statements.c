@@ -60,7 +60,7 @@ static void every_look_can_be_keyed(void **state) {
     assert_triple(material.mirror.axis, 0.5, 0.25, 0, 0);
     assert_triple(material.emission.axis, 1, 2, 3, 0);
     assert_near(material.rough, 0.25, 0);
-    assert_near(material.glass_index, 1.5, 0);
+    assert_near(material.ior, 1.5, 0);
     assert_near(material.translucent, 0.5, 0);
 }
 
