@@ -130,12 +130,13 @@ static void decode_as_tasks(struct texture_store *store, struct inputs *inputs) 
 #pragma omp taskwait
 }
 
-/* When several meshes load at once, the other threads are already in a team. */
+/* When several meshes load at once, the other threads are already in a team. A lone picture
+ * gets no region, for the reason in isolation.h. */
 static void decode_all(struct texture_store *store, struct inputs *inputs) {
-    if (omp_in_parallel()) {
+    if (omp_in_parallel() || store->count <= 1) {
         decode_as_tasks(store, inputs);
     } else {
-#pragma omp parallel if (store->count > 1)
+#pragma omp parallel
 #pragma omp single
         decode_as_tasks(store, inputs);
     }

@@ -94,8 +94,16 @@ static bool serve(const struct mesh_list *list, size_t index, struct movie *movi
 }
 
 static bool load_all(struct mesh_list *list, struct movie *movie, struct error *err) {
+    /* A lone mesh gets no region, for the reason in isolation.h. */
+    if (list->count <= 1) {
+        struct error own = {0};
+        bool is_served = list->count == 0 || serve(list, 0, movie, &own);
+        if (!is_served)
+            *err = own;
+        return is_served;
+    }
     size_t first_failure = list->count;
-#pragma omp parallel for schedule(dynamic) if (list->count > 1)
+#pragma omp parallel for schedule(dynamic)
     for (size_t index = 0; index < list->count; index++) {
         struct error own = {0};
         if (serve(list, index, movie, &own))

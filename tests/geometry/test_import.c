@@ -244,6 +244,26 @@ static void the_models_of_a_script_load_side_by_side(void **state) {
     movie_destroy(movie);
 }
 
+/* A thread that is ending may hold a lock when the next child is made. Here no stack can be had for
+ * a new one, so OpenMP would end the test if the big picture needed more than its lasting team. */
+static void loading_one_model_starts_no_passing_threads(void **state) {
+    struct reading *reading = *state;
+    int thread_count = 0;
+    omp_set_num_threads(4);
+#pragma omp parallel reduction(+ : thread_count)
+    thread_count++;
+    assert_true(thread_count > 0);
+    pthread_attr_t usual, vast;
+    assert_int_equal(pthread_getattr_default_np(&usual), 0);
+    assert_int_equal(pthread_attr_init(&vast), 0);
+    assert_int_equal(pthread_attr_setstacksize(&vast, SIZE_MAX / 4), 0);
+    assert_int_equal(pthread_setattr_default_np(&vast), 0);
+    struct movie *movie = script_load(MODELS "Collada/duck.dae", &reading->messages, &reading->err);
+    assert_int_equal(pthread_setattr_default_np(&usual), 0);
+    assert_non_null(movie);
+    movie_destroy(movie);
+}
+
 static void collada_numbers_may_follow_blanks(void **state) {
     assert_true(total_area(read_file(*state, MODELS "Collada/library_animation_clips.dae")) > 0);
 }
@@ -269,6 +289,7 @@ int main(void) {
         READING_TEST(other_peoples_files_bring_their_textures),
         READING_TEST(no_child_is_made_while_another_thread_works),
         READING_TEST(the_models_of_a_script_load_side_by_side),
+        READING_TEST(loading_one_model_starts_no_passing_threads),
         READING_TEST(collada_numbers_may_follow_blanks),
         READING_TEST(a_lambert_material_is_no_mirror),
     };

@@ -9,7 +9,10 @@ bool isolation_import(struct reader *reader, enum import_format format, struct a
 
 /* A child inherits locks, such as the allocator's, without the threads that would release them. So
  * threads that may run beside isolation_import do their work between these two calls, and no child
- * is made while another thread is there. */
+ * is made while another thread is there.
+ *
+ * A thread that is ending takes such locks too, and nothing waits for it. So loading never nests a
+ * parallel region in one of a single thread, where OpenMP would start new threads and end them. */
 void isolation_begin_work(void);
 void isolation_end_work(void);
 #endif
