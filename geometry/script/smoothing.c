@@ -37,24 +37,37 @@ static uint32_t merge_wishes(struct movie *movie, struct wish *wishes) {
     return distinct_count;
 }
 
-static bool grant_wishes(struct movie *movie, const struct wish *wishes, uint32_t count,
-                         struct mesh **meshes, struct error *err) {
+static struct mesh *grant(const struct movie *movie, struct wish wish, struct error *err) {
+    struct mesh *mesh = movie->meshes[wish.mesh_index];
+    const struct movie_object *object = &movie->objects[wish.object_index];
+    struct error own = {0};
+    if (wish.crease_degrees >= 0 && !(mesh = mesh_smoothed(mesh, wish.crease_degrees, &own)))
+        (void)error_set(err, own.kind, (struct place){object->file, object->line}, "%s", own.cause);
+    return mesh;
+}
+
+/* A lone wish gets no region, for the reason in import/assimp/isolation.h. */
+static bool grant_all(const struct movie *movie, const struct wish *wishes, uint32_t count,
+                      struct mesh **meshes, struct error *err) {
+    if (count == 1)
+        return (*meshes = grant(movie, *wishes, err)) != NULL;
     uint32_t first_failure = count;
-#pragma omp parallel for schedule(dynamic) if (count > 1)
+#pragma omp parallel for schedule(dynamic) if (count > 0)
     for (uint32_t index = 0; index < count; index++) {
-        struct mesh *original = movie->meshes[wishes[index].mesh_index];
         struct error own = {0};
-        meshes[index] = wishes[index].crease_degrees < 0
-                            ? original
-                            : mesh_smoothed(original, wishes[index].crease_degrees, &own);
+        meshes[index] = grant(movie, wishes[index], &own);
 #pragma omp critical(smoothing_failure)
         if (!meshes[index] && index < first_failure) {
-            const struct movie_object *object = &movie->objects[wishes[index].object_index];
             first_failure = index;
-            (void)error_set(err, own.kind, (struct place){object->file, object->line}, "%s",
-                            own.cause);
+            *err = own;
         }
     }
+    return first_failure == count;
+}
+
+static bool grant_wishes(struct movie *movie, const struct wish *wishes, uint32_t count,
+                         struct mesh **meshes, struct error *err) {
+    bool is_granted = grant_all(movie, wishes, count, meshes, err);
     for (uint32_t index = 0; index < count; index++)
         if (wishes[index].crease_degrees < 0)
             movie->meshes[wishes[index].mesh_index] = NULL;
@@ -63,7 +76,7 @@ static bool grant_wishes(struct movie *movie, const struct wish *wishes, uint32_
     free((void *)movie->meshes);
     movie->meshes = meshes;
     movie->mesh_count = count;
-    return first_failure == count;
+    return is_granted;
 }
 
 bool smoothing_apply(struct movie *movie, struct error *err) {
