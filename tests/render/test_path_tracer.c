@@ -53,7 +53,8 @@ static void test_lossless_things_vanish(void **state) {
 /* A lamp as bright as the sky changes nothing, though shadow rays then find part of the light. */
 static void test_both_ways_to_a_rough_reflection_agree(void **state) {
     static const char *const looks[] = {"mirror 1\nrough 0.6", "mirror 0.5\nrough 0.3",
-                                        "glass 1.5\nrough 0.4\ncolor 0 0 0"};
+                                        "glass 1.5\nrough 0.4\ncolor 0 0 0",
+                                        "metal 0\nrough 0.3\nclearcoat 1 0.2"};
     for (size_t index = 0; index < ARRAY_COUNT(looks); index++) {
         float means[2];
         for (int has_lamp = 0; has_lamp < 2; has_lamp++) {
@@ -66,6 +67,16 @@ static void test_both_ways_to_a_rough_reflection_agree(void **state) {
         }
         assert_within(means[1], means[0], TOLERANCE);
     }
+}
+
+/* One path in twelve takes the coat. Left to those, pixels would be off by up to half. */
+static void test_a_faint_coat_has_a_clean_highlight(void **state) {
+    struct set *set = begin(state, 64);
+    set_add(set, "object floor quad\nsize 20\ncolor 0.5 0.5 0.5\nmetal 0\nrough 0.2");
+    set_add(set, "object lamp quad\nsize 0.7\nat 0 3 3\nangle 180 0 0\nlight 40 40 40");
+    set_add_camera(set, vec3_make(0, -3, 3), origin, 0.1);
+    struct range range = image_whole_range(set_draw(set, 1, 8, 8));
+    assert_all_within(range, range.mean.x, 0.1);
 }
 
 static void test_a_sealed_room_is_black(void **state) {
@@ -105,6 +116,7 @@ int main(void) {
         SET_TEST(test_furnaces),
         SET_TEST(test_lossless_things_vanish),
         SET_TEST(test_both_ways_to_a_rough_reflection_agree),
+        SET_TEST(test_a_faint_coat_has_a_clean_highlight),
         SET_TEST(test_a_sealed_room_is_black),
         SET_TEST(test_a_room_that_absorbs_nothing_ends),
         SET_TEST(test_bytes_depend_on_neither_threads_nor_earlier_frames)};

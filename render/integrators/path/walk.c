@@ -1,5 +1,7 @@
 #include "render/integrators/path/walk.h"
 
+#include <float.h>
+
 #include "geometry/scene/terminator.h"
 
 /* Roulette starts at the first depth. From the second on some paths always end, so that even a
@@ -137,6 +139,15 @@ static bool has_spread_lobe(const struct lobes *lobes) {
     return false;
 }
 
+/* About how often a path goes on by the lobe. Left out of its density, a faint coat would leave its
+ * highlights to the few paths that take it. Any estimate is unbiased, if both strategies use it. */
+static float lobe_chance(const struct lobes *lobes, enum lobe lobe) {
+    float total = 0;
+    for (enum lobe other = 0; other < LOBE_COUNT; other++)
+        total += vec3_mean(lobes->albedos[other]);
+    return vec3_mean(lobes->albedos[lobe]) / float_max(total, FLT_MIN);
+}
+
 /* The BSDF times the cosine, with each lobe weighted for a direction that was drawn with
  * `lamp_density`. That is INFINITY if no path could find the lamp. */
 static vec3 scatter_toward(const struct lobes *lobes, vec3 direction, float lamp_density) {
@@ -145,7 +156,8 @@ static vec3 scatter_toward(const struct lobes *lobes, vec3 direction, float lamp
         if (!is_spread(lobes, lobe))
             continue;
         struct lobe_value part = lobes_evaluate(lobes, lobe, direction);
-        sum = vec3_add_scaled(sum, part.value, sample_share(lamp_density, part.density));
+        float density = part.density * lobe_chance(lobes, lobe);
+        sum = vec3_add_scaled(sum, part.value, sample_share(lamp_density, density));
     }
     return sum;
 }
@@ -218,7 +230,7 @@ static void light_surfaces(struct block *block, unsigned lanes) {
 struct scattering {
     vec3 direction, weight; /* black if the path ends */
     enum lobe lobe;
-    float density; /* within its lobe; 0 if shadow rays leave that out */
+    float density; /* with its lobe's chance; 0 if shadow rays leave that out */
 };
 
 /* `choice`, in [0, 1), picks the lobe. */
@@ -228,7 +240,9 @@ static struct scattering scatter(const struct lobes *lobes, struct square_point 
     enum lobe lobe = lobes_pick(lobes, ALL_LOBES, point, choice, &sample);
     struct scattering way = {sample.direction, sample.weight, lobe, 0};
     if (lobe != LOBE_COUNT && is_spread(lobes, lobe))
-        way.density = float_max(lobes_evaluate(lobes, lobe, sample.direction).density, 1e-12f);
+        way.density = float_max(lobes_evaluate(lobes, lobe, sample.direction).density *
+                                    lobe_chance(lobes, lobe),
+                                1e-12f);
     return way;
 }
 
