@@ -56,6 +56,8 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "ranks": measure_ranks,
     "cache": measure_cache,
 }
+# The path tracer takes minutes for each scene.
+USUAL_PARTS = [name for name in PARTS if name != "truth"]
 
 
 def positive(text: str) -> int:
@@ -77,11 +79,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--program", type=Path, default=Path("build/patchlight"))
     add("--scenes", type=Path, default=Path("scenes"), help="a folder of scenes (scenes)")
     add("--output", type=Path, default=Path("out/bench"), help="a folder (out/bench)")
-    add("--parts", nargs="+", choices=PARTS, default=list(PARTS), help="what to measure (all)")
+    add("--parts", nargs="+", choices=PARTS, default=USUAL_PARTS, help="to measure (all but truth)")
     add("--only", nargs="+", default=[], metavar="NAME", help="these scenes alone")
     add("--threads", type=positive, default=len(os.sched_getaffinity(0)), help="for both renderers")
     add("--repeat", type=positive, default=1, metavar="N", help="keep the fastest of N runs (1)")
     add("--frames", type=positive, metavar="N", help="only N frames of each movie, for a quick look")
+    add("--spp", type=positive, default=4096, metavar="N", help="samples for the part truth (4096)")
     add(
         "--blender",
         type=version_and_command,
@@ -132,7 +135,9 @@ def main() -> None:
             runner = Runner(program, Path(scratch), arguments.threads, arguments.repeat)
             peer = Peer(dict(arguments.blender), Path(scratch), arguments.threads, arguments.repeat)
             chosen_peer = None if arguments.no_cycles else peer
-            bench = Bench(runner, chosen_peer, scenes, arguments.frames, arguments.output)
+            bench = Bench(
+                runner, chosen_peer, scenes, arguments.frames, arguments.spp, arguments.output
+            )
             run_parts(bench, arguments.parts)
     except (OSError, RuntimeError, ValueError) as error:
         sys.exit(f"bench: error: {error}")

@@ -27,6 +27,7 @@ class Bench:
     peer: Peer | None
     scenes: list[Scene]
     frame_limit: int | None
+    path_sample_count: int
     output: Path
 
     def loadable(self, scenes: Iterable[Scene]) -> list[Scene]:

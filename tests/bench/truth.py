@@ -12,8 +12,6 @@ from table import Cell, Table, verdict
 
 GRID_SIDE = 4
 LIMIT_PERCENT = 2
-# A block's noise depends only on its count of paths. These leave about 0.5% in a dim room.
-PATHS_PER_BLOCK = 600_000
 # A pixel spans at most this many of the reference's each way, so that few touch a clipped one.
 MOST_SHRINKING = 5
 
@@ -33,7 +31,7 @@ def truth_row(bench: Bench, scene: Scene) -> dict[str, Cell]:
     height, width = (side // factor for side in reference.shape[:2])
     groups = reference.reshape(height, factor, width, factor, 3)
     is_kept = groups.max(axis=(1, 3, 4))[..., np.newaxis] < 1
-    sample_count = math.ceil(PATHS_PER_BLOCK * GRID_SIDE**2 / (width * height))
+    sample_count = bench.path_sample_count
     flags = ["--level", "path", "--spp", str(sample_count), "--size", f"{width}x{height}"]
     run = bench.runner.render(scene.movie, *flags, "--frames", str(frame), "--format", "pfm")
     actual = block_sums(pictures.read_radiance(run.frame_path(frame, "pfm")) * is_kept)
@@ -43,6 +41,7 @@ def truth_row(bench: Bench, scene: Scene) -> dict[str, Cell]:
     return {
         "Scene": scene.name,
         "Frame": frame,
+        "Samples": sample_count,
         "Left out, %": 100 * float(1 - is_kept.mean()),
         "Mean block, %": float(errors.mean()) if errors.size else None,
         "Worst block, %": worst,
