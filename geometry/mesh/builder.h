@@ -11,7 +11,7 @@ struct corner {
     uint32_t point;       /* the number of a point already added */
     vec3 normal;          /* from builder_unit_normal; one zero makes the whole polygon flat */
     vec3 color;           /* linear; counts only under a material with a vertex_color_share */
-    float coordinates[2]; /* in texture space, from builder_coordinate */
+    float coordinates[2]; /* in texture space, from builder_corner_coordinate */
 };
 
 struct builder;
@@ -44,6 +44,12 @@ float builder_reflectance(struct builder *builder, double value);
 /* A texture coordinate, or zero for one that is not finite or too large to mean anything. */
 static inline float builder_coordinate(double value) {
     return fabs(value) < BUILDER_MAX_TEXTURE_COORDINATE ? (float)value : 0;
+}
+
+/* The same, for a corner. Never quite zero, as a face with only zeros is taken to have none. */
+static inline float builder_corner_coordinate(double value) {
+    float coordinate = builder_coordinate(value);
+    return value == 0 ? 0x1p-60f : coordinate;
 }
 
 /* A polygon is its corners, counter-clockwise, and then a call to close it. */

@@ -6,6 +6,10 @@
 /* The facets of a curved mirror are each a tiny part of it, and are left to the hemicubes. */
 #define LEAST_AREA_SHARE 0.01f
 
+/* Of the square of its instance's radius. Every point pays for each mirror, so a bit of trim in a
+ * whole room's model is left to photons and hemicubes. */
+#define LEAST_PART_AREA 3e-4f
+
 enum { MOST_CANDIDATES = 32 };
 
 struct candidates {
@@ -87,13 +91,18 @@ static void add_instance(struct candidates *candidates, const struct instance *i
             4 * instance_ray_offset(instance, corners,
                                     vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)),
                                     normal);
-        struct mirror *mirror =
-            candidate_for(candidates, &(struct mirror){instance_bsdf(instance, triangle), normal,
-                                                       corners[0], .thickness = thickness});
+        struct mirror *mirror = candidate_for(
+            candidates, &(struct mirror){instance_bsdf(instance, triangle), normal, corners[0],
+                                         .thickness = thickness, .instance = instance});
         mirror->area += area;
         for (int corner = 0; corner < 3; corner++)
             enclose(mirror, corners[corner]);
     }
+    for (struct mirror *item = candidates->items; item < candidates->items + candidates->count;
+         item++)
+        if (item->instance == instance &&
+            item->area < LEAST_PART_AREA * instance->radius * instance->radius)
+            item->area = 0;
 }
 
 struct mirrors mirrors_find(const struct instance *instances, uint32_t instance_count) {

@@ -12,6 +12,7 @@ struct mirror {
     vec3 normal, center; /* the centre is that of a bounding sphere, and lies in the plane */
     float radius, area;
     float thickness; /* of the plane, by rounding */
+    const struct instance *instance;
 };
 
 struct mirrors {

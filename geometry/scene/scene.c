@@ -99,7 +99,7 @@ static unsigned pose_instances(struct scene *scene, double time, bool is_first) 
 }
 
 static bool survey_instances(struct scene *scene, struct error *err) {
-    scene->has_specular = scene->has_through = scene->has_rough = scene->has_glass = false;
+    scene->has_specular = scene->has_through = scene->has_glass = scene->has_absorption = false;
     for (uint32_t index = 0; index < scene->instance_count; index++) {
         const struct instance *instance = &scene->instances[index];
         if (!instance->is_visible)
@@ -112,9 +112,10 @@ static bool survey_instances(struct scene *scene, struct error *err) {
         for (uint32_t material = 0; material < instance->mesh->material_count; material++) {
             const struct bsdf *bsdf = &instance->bsdfs[material];
             scene->has_specular |= bsdf->is_specular;
-            scene->has_rough |= bsdf->is_specular && bsdf->roughness > 0;
+
             scene->has_through |= bsdf->lets_through;
             scene->has_glass |= bsdf->glass > 0;
+            scene->has_absorption |= vec3_largest(bsdf->absorption) > 0;
         }
     }
     scene->mirrors = mirrors_find(scene->instances, scene->instance_count);

@@ -28,7 +28,7 @@ struct scene {
     uint32_t *moving_instances; /* indices into `instances` */
     struct point_light *point_lights;
     uint32_t instance_count, moving_count, point_light_count;
-    bool has_specular, has_through, has_rough, has_glass;
+    bool has_specular, has_through, has_glass, has_absorption;
     bool is_swept; /* an instance moves while the shutter is open */
     struct mirrors mirrors;
     /* These count the times that scene_set_time changed where rays go, and anything at all. */

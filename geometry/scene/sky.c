@@ -107,6 +107,18 @@ vec3 sky_radiance_below_ceiling(const struct sky *sky, vec3 direction) {
                     : sky->factor;
 }
 
+float sky_nearest_sun_radians(const struct sky *sky, vec3 direction) {
+    vec3 stored = sky_turn(direction, sky->cosine, -sky->sine);
+    float nearest = -2, radians = 0;
+    for (const struct sky_sun *sun = sky->suns.items; sun < sky->suns.items + sky->suns.count;
+         sun++)
+        if (vec3_dot(sun->direction, stored) > nearest) {
+            nearest = vec3_dot(sun->direction, stored);
+            radians = sun->half_angle_radians;
+        }
+    return radians;
+}
+
 struct sky_sun sky_posed_sun(const struct sky *sky, uint32_t index) {
     const struct sky_sun *sun = &sky->suns.items[index];
     return (struct sky_sun){sky_turn(sun->direction, sky->cosine, sky->sine),

@@ -30,6 +30,8 @@ bool sky_set_pose(struct sky *sky, const struct atmosphere *atmosphere);
 vec3 sky_radiance(const struct sky *sky, vec3 direction, float width_radians);
 /* Without what the suns carry. */
 vec3 sky_radiance_below_ceiling(const struct sky *sky, vec3 direction);
+/* The half angle of the sun nearest to the direction; 0 if there is none. */
+float sky_nearest_sun_radians(const struct sky *sky, vec3 direction);
 /* One of the map's suns, turned and scaled. */
 struct sky_sun sky_posed_sun(const struct sky *sky, uint32_t index);
 

@@ -2,9 +2,6 @@
 
 #include "geometry/scene/rays.h"
 
-/* The lift fades out toward this cosine, so that most shadows fall just where they should. */
-#define GRAZING_COSINE 0.15f
-
 /* The mean height of the corners' tangent planes (Hanika 2021, "Hacking the Shadow Terminator"). */
 struct terminator terminator_of(const struct scene *scene, const struct surface *surface) {
     const struct instance *instance = &scene->instances[surface->instance_index];

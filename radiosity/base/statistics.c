@@ -3,8 +3,9 @@
 #include <omp.h>
 
 const char *stage_name(enum stage stage) {
-    static const char *const names[STAGE_COUNT] = {"scene", "patches",  "form_factors", "lamps",
-                                                   "solve", "elements", "shadows",      "pixels"};
+    static const char *const names[STAGE_COUNT] = {"scene",   "patches", "form_factors",
+                                                   "lamps",   "solve",   "elements",
+                                                   "shadows", "pixels",  "gloss"};
     return names[stage];
 }
 

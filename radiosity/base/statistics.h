@@ -12,6 +12,7 @@ enum stage {
     STAGE_ELEMENTS, /* the elements' hemicubes */
     STAGE_SHADOWS,  /* direct light for the picture */
     STAGE_PIXELS,   /* eye rays, reflection frusta and shading */
+    STAGE_GLOSS,    /* rough and faint reflections: their rays, highlights and filter */
     STAGE_COUNT
 };
 

@@ -5,6 +5,18 @@
 #ifndef RADIOSITY_BASE_TOLERANCES_H
 #define RADIOSITY_BASE_TOLERANCES_H
 
+#include <stdlib.h>
+#ifndef T
+#define T(n, d)                                                                                    \
+    __extension__({                                                                                \
+        static float v_ = -1e9f;                                                                   \
+        if (v_ == -1e9f) {                                                                         \
+            char *e_ = getenv(#n);                                                                 \
+            v_ = e_ ? (float)atof(e_) : (float)(d);                                                \
+        }                                                                                          \
+        v_;                                                                                        \
+    })
+#endif
 /* ---- Patches */
 
 /* In patches. A chart this small would waste a hemicube, so it joins others in such a cell. */
@@ -100,6 +112,10 @@
 #define MOST_LAMP_SHARE 3
 /* Of a lamp's light. Probes that agree this closely found no penumbra, and no more rays follow. */
 #define SETTLED_SPREAD 0.02f
+/* A point that lacks this share of its light, against its neighbours, looks again at the lamps that
+ * seemed hidden and whose half angle has at least this sine. */
+#define LACKING_SHARE T(LACK, 0.05f)
+#define LARGE_LAMP_SINE 0.03f
 /* Of the width of the area in view: about a pixel. Shadow rays ignore a lesser shift by glass. */
 #define BEND_SHARE 0.001
 
@@ -198,6 +214,8 @@
 #define GUIDE_MARGIN 2
 /* A tilt divides by the cosine, which is held above this so that grazing light cannot rule it. */
 #define TILT_LEAST_COSINE 0.1f
+/* Likewise for the angle of the one beam that stands for uneven light. */
+#define STEEPEST_BEAM_TANGENT 6
 /* Variance over its limit, as a block hands over to its children: by degrees, so nothing jumps. */
 #define REFINEMENT_RAMP 1, 2
 /* Errors of interpolation: for edges that cells saw, and for close things that they may miss. */

@@ -65,6 +65,7 @@ void cell_load(struct lighting_reader *reader, struct cell *cell, enum element_p
         struct cell_light *copy = &cell->lights[part - PART_DIRECT];
         set_corner(copy->value, corner, light->value);
         set_corner(copy->tilt, corner, light->tilt);
+        copy->slant[corner] = light->slant;
         copy->error[corner] = light->error;
         copy->noise[corner] = light->noise;
     }

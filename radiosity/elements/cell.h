@@ -12,7 +12,7 @@ typedef float quad __attribute__((vector_size(16)));
 typedef int32_t quad_mask __attribute__((vector_size(16)));
 
 struct cell_light {
-    quad value[3], tilt[3], error, noise;
+    quad value[3], tilt[3], slant, error, noise;
 };
 
 struct cell {

@@ -59,7 +59,7 @@ static void weigh_corners(struct blend *blend, struct corners *corners, quad wei
         step += offset[axis] * (surface->normal.axis[axis] + cell->normal[axis]);
     }
     step = quad_abs(step) * (inverse_size / 2);
-    quad bend = 1 - quad_dot(cell->shading_normal, blend->smooth_normal);
+    quad bend = 1 - quad_dot(cell->shading_normal, blend->surface->shading_normal);
     weights *= cell->exists * quad_fall(step, STEP_RAMP) * quad_fall(bend, BEND_RAMP);
     corners->used = quad_bits(weights >= LEAST_CORNER_WEIGHT);
     drop_hidden(blend, corners, offset, step + bend);

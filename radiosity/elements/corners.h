@@ -23,9 +23,10 @@ struct blend {
     struct element_name name;
     vec3 position, normal;             /* in the space of the lattice */
     float along[2], height, slopes[2]; /* the same across and along the facing axis */
-    vec3 smooth_normal;                /* in scene space, without bumps */
+    bool wants_beam;
     float reflectance;
     float smooth_pixels;
+    float nearby_direct; /* at the finest level so far */
     /* What the point's own patch receives, to judge by where the elements are on other surfaces.
      * Negative until it is needed. */
     float patch_direct, patch_gathered;

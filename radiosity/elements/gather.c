@@ -9,6 +9,7 @@ enum { MOST_FIRST_BLOCKS = HEMICUBE_ROOT_COUNT << 2 * GATHER_DEEPEST_FIRST_LEVEL
 struct block_sums {
     color4 light;   /* w L */
     vec3 vector;    /* w L direction / cosine */
+    float fluence;  /* w L / cosine */
     float weight;   /* w */
     float variance; /* of the mean channel of `light` */
     float edges;    /* how fast edges between light and dark shift, as the point moves a cell */
@@ -41,7 +42,7 @@ WIDE static void measure_cells(const struct block *block, const float radiance[P
         {1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0, 1, 1, 1, 0},
         {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0}};
     const struct packet *packet = &block->packet;
-    float near[PACKET_SIZE + 4] = {0}, terms[6][PACKET_SIZE];
+    float near[PACKET_SIZE + 4] = {0}, terms[7][PACKET_SIZE];
 #pragma omp simd
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         float ratio = cell_size / float_max(packet->distance[cell], cell_size + 1e-30f);
@@ -63,11 +64,13 @@ WIDE static void measure_cells(const struct block *block, const float radiance[P
         terms[4][cell] = sqrtf(weight) * (along * float_max(near[cell], near[cell + 1]) +
                                           down * float_max(near[cell], near[cell + 4]));
         terms[5][cell] = weight * near[cell];
+        terms[6][cell] = flux;
     }
     sums->vector = vec3_make(sum_lanes(terms[0]), sum_lanes(terms[1]), sum_lanes(terms[2]));
     sums->variance = sum_lanes(terms[3]) / 6;
     sums->edges = sum_lanes(terms[4]);
     sums->nearness = sum_lanes(terms[5]);
+    sums->fluence = sum_lanes(terms[6]);
     sums->weight = sum_lanes(block->weights);
 }
 
@@ -99,6 +102,7 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
 static void add_sums(struct block_sums *total, const struct block_sums *part, float share) {
     total->light += part->light * share;
     total->vector = vec3_add_scaled(total->vector, part->vector, share);
+    total->fluence += part->fluence * share;
     total->weight += part->weight * share;
     total->variance += part->variance * share;
     total->edges += part->edges * share;
@@ -181,8 +185,11 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
         .noise = irradiance_from_radiance(vec3_all(gain * sqrtf(total.variance))).x};
     float mean = vec3_mean(color4_to_vec3(total.light));
     vec3 normal = hemicube->frame.column[2];
-    if (mean > 1e-20f)
+    if (mean > 1e-20f) {
         result.tilt = vec3_scale(
             vec3_add_scaled(total.vector, normal, -vec3_dot(total.vector, normal)), 1 / mean);
+        /* The floor on the cosine takes that much from even light too. */
+        result.slant = total.fluence / mean - (2 - TILT_LEAST_COSINE);
+    }
     return result;
 }

@@ -6,6 +6,8 @@
 /* Light so far, and the share that no level has yet supplied. */
 struct supply {
     vec3 irradiance;
+    vec3 tilt; /* this and the slant are times the irradiance */
+    float slant;
     float remaining;
 };
 
@@ -33,6 +35,13 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
         mean.noise = quad_sum(quad_where(corners->weights > 0, corners->weights * light->noise));
     if (part == PART_CAUSTIC)
         return mean;
+    if (blend->wants_beam) {
+        quad shares =
+            quad_where(counts, corners->weights * levels) / (vec3_mean(mean.value) + 1e-30f);
+        for (int axis = 0; axis < 3; axis++)
+            mean.tilt.axis[axis] = quad_sum(quad_where(counts, shares * light->tilt[axis]));
+        mean.slant = quad_sum(quad_where(counts, shares * light->slant));
+    }
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
     if (part == PART_QUICK && square > 0)
         mean.error +=
@@ -41,6 +50,12 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
     mean.error += (part == PART_DIRECT ? DIRECT_DRIFT_ERROR : DRIFT_ERROR) * corners->drift *
                   sqrtf(float_max(mean.error, 0));
     return mean;
+}
+
+static inline void blend_in(const struct blend *blend, const struct corners *corners,
+                            enum element_part part, float share, struct irradiance *light) {
+    struct irradiance other = mean_light(blend, corners, part);
+    irradiance_blend(light, &other, share);
 }
 
 /* Smaller cells may err more, as the error covers fewer pixels and lies where contrast hides it. */
@@ -74,9 +89,18 @@ static const struct corners *use_level(struct blend *blend, int depth, float pix
     return corners;
 }
 
-static void take(struct supply *supply, vec3 irradiance, float share) {
-    supply->irradiance = vec3_add_scaled(supply->irradiance, irradiance, share * supply->remaining);
+static inline void take(struct supply *supply, struct irradiance light, float share) {
+    float weight = share * supply->remaining, level = weight * vec3_mean(light.value);
+    supply->irradiance = vec3_add_scaled(supply->irradiance, light.value, weight);
+    supply->tilt = vec3_add_scaled(supply->tilt, light.tilt, level);
+    supply->slant += light.slant * level;
     supply->remaining *= 1 - share;
+}
+
+static void add_supply(struct supply *sum, const struct supply *part, float share) {
+    sum->irradiance = vec3_add_scaled(sum->irradiance, part->irradiance, share);
+    sum->tilt = vec3_add_scaled(sum->tilt, part->tilt, share);
+    sum->slant += part->slant * share;
 }
 
 /* Corners that differ this widely have an edge between them, even if their probes all missed it. */
@@ -105,6 +129,7 @@ static struct supply blend_direct(struct blend *blend) {
         float direct = vec3_mean(light.value),
               ambient = quad_sum(
                   quad_where(corners->weights > 0, corners->weights * corners->cell->ambient));
+        blend->nearby_direct = direct;
         /* A step or a bend may hold a shadow that the elements' probes could not find. */
         float possible = float_max(direct, blend->patch_direct),
               total = possible + float_max(ambient, blend->patch_gathered) + 1e-30f;
@@ -112,7 +137,7 @@ static struct supply blend_direct(struct blend *blend) {
             light.error +
             MISMATCH_ERROR * corners->mismatch * (UNSEEN_DIRECT_SHARE + possible / total) +
             unforeseen_contrast(corners, total);
-        take(&supply, light.value,
+        take(&supply, light,
              share * trusted_share(detail, pixels, corners,
                                    error * error_visibility(blend->reflectance, total)));
     }
@@ -171,12 +196,10 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
         float smoothing =
             float_ramp(pixels, FADE_BELOW * settings->smoothed_pixels, settings->smoothed_pixels);
         if (share > 0 && care < 1 && smoothing > 0)
-            light.value =
-                vec3_blend(light.value, mean_light(blend, corners, PART_SMOOTH).value, smoothing);
+            blend_in(blend, corners, PART_SMOOTH, smoothing, &light);
         if (share > 0 && care > 0)
-            light.value =
-                vec3_blend(light.value, mean_light(blend, corners, PART_CAREFUL).value, care);
-        take(&supply, light.value, share * fade_in(detail, pixels));
+            blend_in(blend, corners, PART_CAREFUL, care, &light);
+        take(&supply, light, share * fade_in(detail, pixels));
     }
     return supply;
 }
@@ -227,14 +250,15 @@ static vec3 blend_caustic(struct blend *blend, float other) {
         best.noise = float_min(best.noise, light.noise / float_max(gain, 1e-6f));
         float error = float_max(light.error, fabsf(best.error)) +
                       MISMATCH_ERROR * corners->mismatch * vec3_mean(light.value);
-        take(&supply, best.value, share * trusted_share(detail, pixels, corners, error / scale));
+        take(&supply, best, share * trusted_share(detail, pixels, corners, error / scale));
     }
-    take(&supply, best.value, 1);
+    take(&supply, best, 1);
     return supply.irradiance;
 }
 
-static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *receiver,
-                         float importance) {
+static struct irradiance trace_direct(struct lighting_reader *reader,
+                                      const struct receiver *receiver, float importance,
+                                      float expected) {
     const struct lighting *lighting = reader->lighting;
     const struct surface *surface = receiver->surface;
     double start = statistics_clock();
@@ -250,6 +274,7 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
         .pixel_width = receiver->footprint,
         .other_irradiance =
             vec3_mean(irradiance_from_radiance(lighting_ambient(lighting, surface))),
+        .expected_irradiance = expected,
         .seed = receiver->seed,
         .is_timed = !lighting->scene->instances[surface->instance_index].is_moving,
         .settings = lighting->settings.pixel_shadows};
@@ -258,21 +283,22 @@ static vec3 trace_direct(struct lighting_reader *reader, const struct receiver *
     query.settings.probe_ray_count /= importance < QUARTER_PROBE_IMPORTANCE ? 4
                                       : importance < HALF_PROBE_IMPORTANCE  ? 2
                                                                             : 1;
-    vec3 irradiance = direct_light(lighting->scene, &lighting->sources.lamps, &query,
-                                   &reader->statistics.ray_count[STAGE_SHADOWS])
-                          .value;
+    struct irradiance irradiance = direct_light(lighting->scene, &lighting->sources.lamps, &query,
+                                                &reader->statistics.ray_count[STAGE_SHADOWS]);
     reader->statistics.seconds[STAGE_SHADOWS] += statistics_clock() - start;
     return irradiance;
 }
 
-static vec3 blend_facing(struct blend *blend, float importance) {
+static struct supply blend_facing(struct blend *blend, float importance) {
     const struct lighting *lighting = blend->reader->lighting;
     struct supply direct =
         lighting->sources.lamps.node_count && lighting->settings.light != LIGHT_BOUNCED
             ? blend_direct(blend)
             : (struct supply){0};
     if (direct.remaining > 0) {
-        take(&direct, trace_direct(blend->reader, blend->receiver, importance * direct.remaining),
+        take(&direct,
+             trace_direct(blend->reader, blend->receiver, importance * direct.remaining,
+                          blend->nearby_direct),
              1);
         blend->smooth_pixels = 0;
     }
@@ -283,21 +309,37 @@ static vec3 blend_facing(struct blend *blend, float importance) {
                      blend_caustic(blend, vec3_mean(direct.irradiance) + blend->patch_gathered));
     }
     if (lighting->gathers_nothing)
-        return direct.irradiance;
+        return direct;
     struct supply gathered = blend_gathered(blend, vec3_mean(direct.irradiance));
     if (gathered.remaining > 0)
-        take(&gathered, irradiance_from_radiance(lighting_ambient(lighting, blend->surface)), 1);
-    return vec3_add(direct.irradiance, gathered.irradiance);
+        take(&gathered,
+             (struct irradiance){
+                 .value = irradiance_from_radiance(lighting_ambient(lighting, blend->surface))},
+             1);
+    add_supply(&direct, &gathered, 1);
+    return direct;
 }
 
 /* How much each axis's lattice has to say about the point. */
 static vec3 facing_shares(const struct blend *blend, const struct affine *frame) {
-    bool is_smooth = vec3_dot(blend->surface->normal, blend->smooth_normal) > SMOOTH_FACING_COSINE;
-    vec3 shares = vec3_abs(
-        affine_transposed(frame, is_smooth ? blend->smooth_normal : blend->surface->normal));
+    bool is_smooth =
+        vec3_dot(blend->surface->normal, blend->surface->shading_normal) > SMOOTH_FACING_COSINE;
+    vec3 shares = vec3_abs(affine_transposed(frame, is_smooth ? blend->surface->shading_normal
+                                                              : blend->surface->normal));
     shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
                       vec3_all(0));
     return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
+}
+
+/* A beam with the share t, at the angle a from the normal, has the tilt T = t tan a and the slant
+ * u = t (1 / cos a - 2). So 3 t^2 + 4 u t + u^2 = T^2. Light from all around the horizon has a
+ * small root or none, and only as much of a beam as its tilt needs. */
+static vec3 beam_of(const struct supply *supply, vec3 normal) {
+    float scale = 1 / (vec3_mean(supply->irradiance) + 1e-30f), slant = supply->slant * scale;
+    vec3 tilt = vec3_scale(supply->tilt, scale);
+    float square = vec3_dot(tilt, tilt), root = (sqrtf(slant * slant + 3 * square) - 2 * slant) / 3,
+          share = float_min(float_max(root, sqrtf(square) / STEEPEST_BEAM_TANGENT), 1);
+    return vec3_scale(vec3_normalize(vec3_add_scaled(tilt, normal, share)), share);
 }
 
 struct shading interpolate_irradiance(struct lighting_reader *reader,
@@ -308,7 +350,8 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
     blend.reader = reader;
     blend.receiver = receiver;
     blend.surface = surface;
-    blend.smooth_normal = vec3_subtract(surface->shading_normal, surface->bump);
+    blend.wants_beam =
+        !surface->bsdf->plain->is_matte || surface->bsdf->plain->variations & VARIES_NORMAL;
     blend.smooth_pixels = INFINITY;
     blend.patch_direct = blend.patch_gathered = -1;
     blend.name.space = element_space(lighting->scene, surface->instance_index);
@@ -323,20 +366,23 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
     blend.top_level = element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
     blend.top_pixels = element_cell_size(blend.top_level) / footprint;
 
-    vec3 shares = facing_shares(&blend, frame), irradiance = vec3_all(0);
+    vec3 shares = facing_shares(&blend, frame);
+    struct supply sum = {0};
     for (int axis = 0; axis < 3; axis++)
         if (shares.axis[axis] > 0) {
             blend.name.facing = (uint16_t)(2 * axis + (blend.normal.axis[axis] < 0));
             blend.found_depths = 0;
+            blend.nearby_direct = 0;
             blend.height = blend.position.axis[axis];
             for (int side = 0; side < 2; side++) {
                 blend.along[side] = blend.position.axis[(axis + 1 + side) % 3];
                 blend.slopes[side] =
                     -blend.normal.axis[(axis + 1 + side) % 3] / blend.normal.axis[axis];
             }
-            irradiance = vec3_add_scaled(
-                irradiance, blend_facing(&blend, receiver->importance * shares.axis[axis]),
-                shares.axis[axis]);
+            struct supply part = blend_facing(&blend, receiver->importance * shares.axis[axis]);
+            add_supply(&sum, &part, shares.axis[axis]);
         }
-    return (struct shading){irradiance, blend.smooth_pixels};
+    return (struct shading){sum.irradiance,
+                            blend.wants_beam ? beam_of(&sum, surface->shading_normal) : vec3_all(0),
+                            blend.smooth_pixels};
 }

@@ -21,10 +21,14 @@ struct receiver {
 
 struct shading {
     vec3 light;
+    /* The light is taken for an even part and a beam. This points to the beam, and its length is
+     * the beam's share. It is zero on a matte surface without bumps, which has no use for it. */
+    vec3 beam;
     float
         smooth_pixels; /* the smallest cell that had a part in it; 0 if it traced its own shadows */
 };
 
+/* The surface must have no bumps. */
 struct shading interpolate_irradiance(struct lighting_reader *reader,
                                       const struct receiver *receiver);
 #endif

@@ -107,18 +107,49 @@ static bool is_crossed(const struct scene *scene, const struct outline *outline,
     return tracer_occlude(scene->tracer, TRACER_STILL, &packet, packet_active_lanes(&packet));
 }
 
-/* Negative if no one light can stand for the micropolygon. */
-static vec3 light_micropolygon(struct lighting_reader *reader, const struct micropolygon_name *name,
-                               uint32_t seed) {
+/* For a micropolygon that no one light can stand for. */
+#define PACKED_NO_LIGHT ((struct packed_light){UINT64_MAX, 0})
+
+/* Each channel keeps a float's exponent and 13 of its digits. */
+enum { CHANNEL_BITS = 21, DROPPED_BITS = 10, BEAM_BITS = 10, BEAM_ZERO = 511 };
+
+static struct packed_light pack(const struct shading *shading) {
+    struct packed_light packed = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t bits;
+        memcpy(&bits, &shading->light.axis[axis], sizeof bits);
+        packed.color |= (uint64_t)(((bits & INT32_MAX) + (1u << DROPPED_BITS) / 2) >> DROPPED_BITS)
+                        << CHANNEL_BITS * axis;
+        packed.beam |= (uint32_t)(BEAM_ZERO * (1 + shading->beam.axis[axis]) + 0.5f)
+                       << BEAM_BITS * axis;
+    }
+    return packed;
+}
+
+static struct shading unpack(struct packed_light packed) {
+    struct shading shading = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t bits = (uint32_t)(packed.color >> CHANNEL_BITS * axis) % (1u << CHANNEL_BITS)
+                        << DROPPED_BITS;
+        memcpy(&shading.light.axis[axis], &bits, sizeof bits);
+        shading.beam.axis[axis] =
+            (float)((int)((packed.beam >> BEAM_BITS * axis) % (1u << BEAM_BITS)) - BEAM_ZERO) /
+            BEAM_ZERO;
+    }
+    return shading;
+}
+
+static struct packed_light light_micropolygon(struct lighting_reader *reader,
+                                              const struct micropolygon_name *name, uint32_t seed) {
     const struct lighting *lighting = reader->lighting;
     float size = element_cell_size(name->level);
     struct outline outline;
     struct surface middle;
     if (!find_micropolygon(lighting->scene, name, &outline, &middle))
-        return vec3_all(-1);
+        return PACKED_NO_LIGHT;
     reader->statistics.ray_count[STAGE_PIXELS] += 2 * (uint64_t)outline.count;
     if (is_crossed(lighting->scene, &outline, &middle, MICROPOLYGON_HEADROOM * size))
-        return vec3_all(-1);
+        return PACKED_NO_LIGHT;
     for (uint32_t index = 0; index < outline.count; index++)
         outline.points[index] =
             vec3_blend(middle.position, outline.points[index], MICROPOLYGON_SPREAD);
@@ -129,7 +160,8 @@ static vec3 light_micropolygon(struct lighting_reader *reader, const struct micr
                                 .point_count = outline.count,
                                 .importance = MICROPOLYGON_IMPORTANCE,
                                 .seed = seed};
-    return interpolate_irradiance(reader, &receiver).light;
+    struct shading shading = interpolate_irradiance(reader, &receiver);
+    return pack(&shading);
 }
 
 struct shading micropolygon_irradiance(struct lighting_reader *reader,
@@ -138,15 +170,16 @@ struct shading micropolygon_irradiance(struct lighting_reader *reader,
     const struct surface *surface = receiver->surface;
     float size = lighting->settings.micropolygon_pixels * receiver->footprint;
     if (!receiver->may_shift || !lighting->uses_micropolygons ||
-        surface->bsdf->plain->variations & VARIES_NORMAL ||
+
         !(size > 2 * MICROPOLYGON_LEAST_SIZE * surface->offset))
         return interpolate_irradiance(reader, receiver);
     struct micropolygon_name name = name_at(surface, element_level(size));
     uint64_t key = XXH3_64bits(&name, sizeof name) | 1;
-    vec3 light;
+    struct packed_light light;
     if (!micropolygon_table_find(&lighting->micropolygons, key, &light)) {
         light = light_micropolygon(reader, &name, (uint32_t)(key >> 1));
         micropolygon_table_keep(&lighting->micropolygons, key, light);
     }
-    return light.x < 0 ? interpolate_irradiance(reader, receiver) : (struct shading){light, 0};
+    return light.color == PACKED_NO_LIGHT.color ? interpolate_irradiance(reader, receiver)
+                                                : unpack(light);
 }

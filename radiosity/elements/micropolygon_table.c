@@ -11,17 +11,12 @@ enum { ROW_LENGTH = 3 };
 /* The check is the key with both words mixed in, so an entry that two threads wrote at once, or
  * that is read while being written, matches no key (Hyatt and Mann 2002). */
 struct micropolygon_row {
-    _Atomic uint64_t checks[ROW_LENGTH], red_greens[ROW_LENGTH];
-    _Atomic uint32_t blues[ROW_LENGTH], next;
+    _Atomic uint64_t checks[ROW_LENGTH], colors[ROW_LENGTH];
+    _Atomic uint32_t beams[ROW_LENGTH], next;
 };
 
-struct words {
-    uint64_t red_green;
-    uint32_t blue;
-};
-
-static uint64_t check_of(uint64_t key, struct words words) {
-    return key ^ words.red_green ^ words.blue * 0x9e3779b97f4a7c15u;
+static uint64_t check_of(uint64_t key, struct packed_light words) {
+    return key ^ words.color ^ words.beam * 0x9e3779b97f4a7c15u;
 }
 
 static struct micropolygon_row *row_of(const struct micropolygon_table *table, uint64_t key) {
@@ -50,26 +45,27 @@ void micropolygon_table_clear(struct micropolygon_table *table) {
     *table = (struct micropolygon_table){0};
 }
 
-bool micropolygon_table_find(const struct micropolygon_table *table, uint64_t key, vec3 *light) {
+bool micropolygon_table_find(const struct micropolygon_table *table, uint64_t key,
+                             struct packed_light *light) {
     for (int place = 0; table->rows && place < ROW_LENGTH; place++) {
         struct micropolygon_row *row = row_of(table, key);
-        struct words words = {row->red_greens[place], row->blues[place]};
+        struct packed_light words = {row->colors[place], row->beams[place]};
         if (row->checks[place] == check_of(key, words)) {
-            memcpy(light, &words, sizeof *light);
+            *light = words;
             return true;
         }
     }
     return false;
 }
 
-void micropolygon_table_keep(struct micropolygon_table *table, uint64_t key, vec3 light) {
+void micropolygon_table_keep(struct micropolygon_table *table, uint64_t key,
+                             struct packed_light light) {
     if (!table->rows)
         return;
     struct micropolygon_row *row = row_of(table, key);
-    struct words words = {0};
-    memcpy(&words, &light, sizeof light);
+
     uint32_t place = row->next++ % ROW_LENGTH;
-    atomic_store_explicit(&row->red_greens[place], words.red_green, memory_order_relaxed);
-    atomic_store_explicit(&row->blues[place], words.blue, memory_order_relaxed);
-    atomic_store_explicit(&row->checks[place], check_of(key, words), memory_order_relaxed);
+    atomic_store_explicit(&row->colors[place], light.color, memory_order_relaxed);
+    atomic_store_explicit(&row->beams[place], light.beam, memory_order_relaxed);
+    atomic_store_explicit(&row->checks[place], check_of(key, light), memory_order_relaxed);
 }

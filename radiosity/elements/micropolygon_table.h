@@ -2,10 +2,14 @@
  * was there. Threads share it without a lock. */
 #ifndef RADIOSITY_ELEMENTS_MICROPOLYGON_TABLE_H
 #define RADIOSITY_ELEMENTS_MICROPOLYGON_TABLE_H
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include "geometry/base/vector.h"
+struct packed_light {
+    uint64_t color;
+    uint32_t beam;
+};
 
 /* Starts zeroed, and then remembers nothing. */
 struct micropolygon_table {
@@ -18,6 +22,8 @@ bool micropolygon_table_reserve(struct micropolygon_table *table, size_t count, 
 size_t micropolygon_table_bytes(const struct micropolygon_table *table);
 void micropolygon_table_clear(struct micropolygon_table *table);
 /* A key is a well-mixed digest, and not 0. */
-bool micropolygon_table_find(const struct micropolygon_table *table, uint64_t key, vec3 *light);
-void micropolygon_table_keep(struct micropolygon_table *table, uint64_t key, vec3 light);
+bool micropolygon_table_find(const struct micropolygon_table *table, uint64_t key,
+                             struct packed_light *light);
+void micropolygon_table_keep(struct micropolygon_table *table, uint64_t key,
+                             struct packed_light light);
 #endif

@@ -48,6 +48,8 @@ static struct irradiance receive_direct(struct lighting_reader *reader, struct e
     const struct lighting *lighting = reader->lighting;
     element->ambient = mean_irradiance(lighting->solution.gathered[element->patch]);
     struct direct_query query = {.other_irradiance = element->ambient,
+                                 .expected_irradiance = mean_irradiance(
+                                     lighting->sources.terms[element->patch].lamp_radiance),
                                  .settings = lighting->settings.element_shadows};
     return receive_lamps(lighting, element, &lighting->sources.lamps, query,
                          &reader->statistics.ray_count[STAGE_SHADOWS]);
@@ -59,6 +61,7 @@ static struct irradiance add_virtual_lights(struct irradiance gathered,
     vec3 sum = vec3_add(gathered.value, virtual_lights.value);
     float share = vec3_mean(sum) > 0 ? vec3_mean(virtual_lights.value) / vec3_mean(sum) : 0;
     return (struct irradiance){sum, vec3_blend(gathered.tilt, virtual_lights.tilt, share),
+                               gathered.slant + (virtual_lights.slant - gathered.slant) * share,
                                gathered.error * (1 - share) + virtual_lights.error,
                                gathered.noise +
                                    VIRTUAL_LIGHT_NOISE * vec3_mean(virtual_lights.value)};

@@ -78,7 +78,8 @@ static bool pair_light(struct lighting_reader *reader, const struct element *ele
     element_need(reader, second, PART_QUICK);
     const struct irradiance *one = element_light(first, PART_QUICK),
                             *other = element_light(second, PART_QUICK);
-    mean->value = vec3_blend(one->value, other->value, 0.5f);
+    *mean = *one;
+    irradiance_blend(mean, other, 0.5f);
     mean->noise = sqrtf((variance_of(one) + variance_of(other)) / 2);
     return true;
 }
@@ -97,15 +98,14 @@ struct irradiance smooth_light(struct lighting_reader *reader, struct element *e
     }
     /* A pair that differs by more than noise explains sees a real bend in the light. */
     float explained = EXPLAINED_VARIANCES * variance / weight_sum + 1e-30f;
-    vec3 sum = own.value;
+    struct irradiance smooth = own;
     weight_sum = 1;
     for (int index = 0; index < PAIR_COUNT; index++) {
         float difference = vec3_mean(vec3_subtract(means[index].value, own.value)),
               excess = difference * difference / explained,
               weight = weights[index] / (1 + excess * excess);
-        sum = vec3_add_scaled(sum, means[index].value, weight);
         weight_sum += weight;
+        irradiance_blend(&smooth, &means[index], weight / weight_sum);
     }
-    own.value = vec3_scale(sum, 1 / weight_sum);
-    return own;
+    return smooth;
 }

@@ -171,17 +171,49 @@ static float beam_change(const struct tally *tally) {
     return tally->most_beam > tally->least_beam ? 1 - tally->least_beam / tally->most_beam : 0;
 }
 
+/* A weak lamp may be the only one in view, so its probes fall only with the root of its share. */
+static uint32_t probe_count(const struct shadows *shadows, float share) {
+    return round_ray_count((float)shadows->query->settings.probe_ray_count *
+                           sqrtf(float_min(share, 1)));
+}
+
 static void probe_lamps(struct shadows *shadows) {
     float total = 0;
     for (uint32_t index = 0; index < shadows->cut.count; index++)
         total += entry_scale(&shadows->cut.entries[index]);
-    /* A weak lamp may be the only one in view, so its probes fall only with the root of its share.
-     */
+    for (uint32_t index = 0; index < shadows->cut.count; index++)
+        queue_entry(shadows, index,
+                    probe_count(shadows, entry_scale(&shadows->cut.entries[index]) / total));
+    trace_lanes(shadows);
+}
+
+/* The light against which each lamp's share is judged. */
+static float found_total(const struct shadows *shadows) {
+    const struct lamp_cut *cut = &shadows->cut;
+    float total = shadows->query->other_irradiance + SHADOW_FLOOR_SHARE * cut->irradiance + 1e-30f;
+    for (uint32_t index = 0; index < cut->count; index++)
+        total += vec3_mean(entry_irradiance(&cut->entries[index], &shadows->tallies[index]));
+    return total;
+}
+
+static bool is_settled(const struct cut_entry *entry, const struct tally *tally) {
+    return is_rough(entry)
+               ? tally->most_passed == 0 && tally->weight > 0
+               : tally->weight > 0 && tally->most_passed - tally->least_passed < SETTLED_SPREAD &&
+                     beam_change(tally) * tally->most_passed < SETTLED_SPREAD;
+}
+
+/* Where strong lamps turn out to be hidden, a weak one matters far more than its few probes
+ * supposed. If those happened to agree, the point would be a speck. */
+static void probe_again(struct shadows *shadows) {
+    float total = found_total(shadows);
     for (uint32_t index = 0; index < shadows->cut.count; index++) {
-        float share = float_min(entry_scale(&shadows->cut.entries[index]) / total, 1);
-        queue_entry(
-            shadows, index,
-            round_ray_count((float)shadows->query->settings.probe_ray_count * sqrtf(share)));
+        const struct cut_entry *entry = &shadows->cut.entries[index];
+        uint32_t count = probe_count(shadows, entry_scale(entry) / total);
+        if (count >= 2 * shadows->tallies[index].ray_count &&
+            shadows->tallies[index].ray_count < RIM_LEAST_PROBES &&
+            is_settled(entry, &shadows->tallies[index]))
+            queue_entry(shadows, index, count);
     }
     trace_lanes(shadows);
 }
@@ -189,14 +221,15 @@ static void probe_lamps(struct shadows *shadows) {
 /* Linear interpolation errs with the square of the cell's size: over a penumbra's width, and over
  * the distance to the lamp. */
 static float interpolation_error(const struct shadows *shadows, uint32_t index) {
-    const struct lamp image = lamp_image(shadows->cut.entries[index].lamp,
-                                         shadows->cut.entries[index].mirror),
-                      *lamp = &image;
+    const struct lamp *lamp = shadows->cut.entries[index].lamp;
+    const struct mirror *mirror = shadows->cut.entries[index].mirror;
     const struct tally *tally = &shadows->tallies[index];
     float ratio = lamp->shape == LAMP_SUN
                       ? 0
                       : float_min(shadows->query->cell_size /
-                                      vec3_distance(lamp->center, shadows->query->position),
+                                      vec3_distance(mirror ? mirror_point(mirror, lamp->center)
+                                                           : lamp->center,
+                                                    shadows->query->position),
                                   1);
     float error =
         (FALLOFF_ERROR * ratio * ratio + BEAM_ERROR * beam_change(tally) * beam_change(tally)) *
@@ -210,13 +243,25 @@ static float interpolation_error(const struct shadows *shadows, uint32_t index) 
     return error;
 }
 
+/* A large lamp may show through a gap that all its probes missed, as one behind a window does. The
+ * sign is that points nearby get light which this one lacks. */
+static bool may_be_missed(const struct shadows *shadows, uint32_t index, float total) {
+    const struct direct_query *query = shadows->query;
+    const struct cut_entry *entry = &shadows->cut.entries[index];
+    float found = total - query->other_irradiance, lacking = query->expected_irradiance - found;
+    return shadows->tallies[index].most_passed <= 0 && lacking > LACKING_SHARE * total &&
+           entry_scale(entry) > lacking &&
+           entry->lamp->radius >
+               LARGE_LAMP_SINE * (entry->lamp->shape == LAMP_SUN
+                                      ? 1
+                                      : vec3_distance(entry->lamp->center, query->position));
+}
+
 /* Returns the error of interpolation. */
 static float measure_penumbrae(struct shadows *shadows) {
     const struct lamp_cut *cut = &shadows->cut;
-    float total = shadows->query->other_irradiance + SHADOW_FLOOR_SHARE * cut->irradiance + 1e-30f,
-          error = 0;
-    for (uint32_t index = 0; index < cut->count; index++)
-        total += vec3_mean(entry_irradiance(&cut->entries[index], &shadows->tallies[index]));
+    probe_again(shadows);
+    float total = found_total(shadows), error = 0;
     shadows->is_probing = false;
     for (uint32_t index = 0; index < cut->count; index++) {
         const struct tally *tally = &shadows->tallies[index];
@@ -224,19 +269,23 @@ static float measure_penumbrae(struct shadows *shadows) {
                                     (tally->most_beam > 0 ? tally->most_beam : 1) / total,
                                 MOST_LAMP_SHARE);
         error += share * interpolation_error(shadows, index);
-        bool is_settled = is_rough(&cut->entries[index])
-                              ? tally->most_passed == 0 && tally->weight > 0
-                              : tally->weight > 0 &&
-                                    tally->most_passed - tally->least_passed < SETTLED_SPREAD &&
-                                    beam_change(tally) * tally->most_passed < SETTLED_SPREAD;
         /* The noise of n stratified rays falls as n^-3/4, so equal noise needs about n ~ share. */
         uint32_t count =
             round_ray_count((float)shadows->query->settings.most_ray_count * float_min(share, 1));
-        if (!is_settled && (count > tally->ray_count || tally->ray_count >= 8))
+        if (is_settled(&cut->entries[index], tally)
+                ? may_be_missed(shadows, index, total)
+                : count > tally->ray_count || tally->ray_count >= 8)
             queue_entry(shadows, index, count > 8 ? count : 8);
     }
     trace_lanes(shadows);
     return error;
+}
+
+/* Radiance times solid angle. A cone of the half angle a has the light vector pi L sin^2 a, and the
+ * solid angle 2 pi (1 - cos a). */
+static float fluence_of(const struct cut_entry *entry) {
+    float length = vec3_length(entry->vector), radiance = entry->lamp->peak_radiance;
+    return length * 2 / (1 + sqrtf(float_max(1 - length / (PI_F * radiance), 0)));
 }
 
 struct irradiance direct_light(const struct scene *scene, const struct lamps *lamps,
@@ -266,6 +315,7 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     *ray_count += shadows.ray_count;
 
     vec3 vector = vec3_all(0);
+    float slant = 0;
     for (uint32_t index = 0; index < shadows.cut.count; index++) {
         const struct cut_entry *entry = &shadows.cut.entries[index];
 
@@ -276,12 +326,16 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
                 : entry->lamp->color;
         color = vec3_multiply(color, entry_irradiance(entry, &shadows.tallies[index]));
         result.value = vec3_add(result.value, color);
-        if (!is_rough(entry))
-            vector = vec3_add_scaled(vector, entry->vector, vec3_mean(color) / entry->irradiance);
+        if (is_rough(entry))
+            continue;
+        vector = vec3_add_scaled(vector, entry->vector, vec3_mean(color) / entry->irradiance);
+        slant += vec3_mean(color) * (fluence_of(entry) / entry->irradiance - 2);
     }
     float mean = vec3_mean(result.value);
-    if (mean > 1e-20f)
+    if (mean > 1e-20f) {
         result.tilt = vec3_scale(
             vec3_add_scaled(vector, query->normal, -vec3_dot(vector, query->normal)), 1 / mean);
+        result.slant = slant / mean;
+    }
     return result;
 }

@@ -11,9 +11,19 @@
 struct irradiance {
     vec3 value;
     vec3 tilt;   /* its relative change as the normal leans */
+    float slant; /* the mean of 1 / cosine over its light, less the 2 that even light has */
     float error; /* the relative error to expect from interpolating it over one cell */
     float noise; /* of gathered light: the standard deviation of the mean channel */
 };
+
+/* Moves toward another by a share. The tilt and the slant go by the light that each gives. */
+static inline void irradiance_blend(struct irradiance *light, const struct irradiance *other,
+                                    float share) {
+    light->value = vec3_blend(light->value, other->value, share);
+    float part = share * vec3_mean(other->value) / (vec3_mean(light->value) + 1e-30f);
+    light->tilt = vec3_blend(light->tilt, other->tilt, part);
+    light->slant += (other->slant - light->slant) * part;
+}
 
 /* What a white diffuse surface sends back, and the inverse: the one place where pi converts. */
 static inline vec3 radiance_from_irradiance(vec3 irradiance) {
@@ -38,8 +48,9 @@ struct direct_query {
     const vec3 *origins;
     uint32_t origin_count;
     float cell_size;
-    float pixel_width;      /* on the surface; the shadows of cut-outs are no sharper */
-    float other_irradiance; /* against which the noise and error of this light are judged */
+    float pixel_width;         /* on the surface; the shadows of cut-outs are no sharper */
+    float other_irradiance;    /* against which the noise and error of this light are judged */
+    float expected_irradiance; /* from these lamps, as points nearby have it; 0 if unknown */
     uint32_t seed;
     bool is_timed; /* its rays spread over the shutter, which suits only a point that is still */
     struct shadow_settings settings;

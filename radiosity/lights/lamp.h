@@ -30,9 +30,13 @@ struct lamp {
     float axis_cosine;     /* of the widest angle from the axis to a normal */
     vec3 corner, edges[2]; /* of a flat lamp, lifted clear of its own surface */
     float area, radiance;  /* of a flat lamp or a sphere */
+    /* The greatest of its lamps' radiances; infinite if a ray that hits one cannot tell that. */
+    float peak_radiance;
+    float face_area; /* of a flat lamp: twice that of the mesh's triangle that it comes from */
     const struct posed_beam
         *beam;          /* NULL for plain light, and for a cluster unless all its lamps share one */
     bool casts_photons; /* a leaf that hemicubes do not look for by way of mirrors and glass */
+    bool is_in_sky;     /* a sun that stands for a bright part of the sky's map */
     bool mixes_beams;   /* a cluster whose lamps do not */
 };
 
@@ -78,5 +82,12 @@ static inline float lamp_beam_factor(const struct lamp *lamp, const struct mirro
 
 static inline bool lamp_is_flat(const struct lamp *lamp) {
     return lamp->shape == LAMP_TRIANGLE || lamp->shape == LAMP_PARALLELOGRAM;
+}
+
+/* How large the face or the sphere that a sample lies on looks from where it was taken. */
+static inline float lamp_face_solid_angle(const struct lamp *lamp, struct lamp_sample sample) {
+    return lamp_is_unseen(lamp) ? 0
+                                : sample.weight / lamp->radiance *
+                                      (lamp_is_flat(lamp) ? lamp->face_area / lamp->area : 1);
 }
 #endif

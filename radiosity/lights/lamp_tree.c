@@ -46,6 +46,7 @@ static struct lamp summarize(const struct lamp *leaves, size_t count) {
         cluster.radius =
             float_max(cluster.radius, vec3_distance(leaf->center, cluster.center) + leaf->radius);
         add_spread(&cluster, leaf);
+        cluster.peak_radiance = float_max(cluster.peak_radiance, leaf->peak_radiance);
         cluster.color_spread +=
             leaf->power / cluster.power * vec3_distance(leaf->color, cluster.color);
         cluster.axis_cosine = float_min(
@@ -223,14 +224,21 @@ static bool takes_second(float share, float *choice, float *chance) {
     return is_second;
 }
 
+/* The choice stays as it is and its interval shrinks, which takes no division and no branch. */
 const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp, float *choice) {
-    float chance = 1;
-    while (lamp->shape == LAMP_CLUSTER) {
-        const struct lamp *children = &lamps->nodes[lamp->first_child];
-        float share = children[0].power / (children[0].power + children[1].power);
-        lamp = &children[takes_second(share, choice, &chance)];
+    if (lamp->shape != LAMP_CLUSTER)
+        return lamp;
+    size_t index = (size_t)(lamp - lamps->nodes);
+    float rest = *choice, width = 1;
+    for (struct lamp_fork fork = lamps->forks[index]; fork.first_child;
+         fork = lamps->forks[index]) {
+        float first = width * fork.first_share, is_second = (float)(rest >= first);
+        index = fork.first_child + (rest >= first);
+        rest -= is_second * first;
+        width = first + is_second * (width - 2 * first);
     }
-    return lamp;
+    *choice = float_min(rest / width, 1 - 0x1p-24f);
+    return &lamps->nodes[index];
 }
 
 static float rough_strength(const struct lamp *lamp, vec3 position) {

@@ -36,6 +36,8 @@ bool lamps_cast_photons(const struct lamps *lamps, const struct bsdf *bsdf) {
 bool lamp_leaves_add(struct lamp_leaves *leaves, struct lamp lamp, vec3 strength,
                      float power_per_strength) {
     lamp.radiance = vec3_mean(strength);
+    lamp.peak_radiance =
+        lamp.beam || lamp_is_unseen(&lamp) || lamp.peak_radiance > 0 ? INFINITY : lamp.radiance;
     lamp.power = lamp.radiance * power_per_strength;
     lamp.casts_photons = lamp.beam || lamp_is_unseen(&lamp);
     if (!isnormal(lamp.power))
@@ -78,7 +80,8 @@ static struct lamp flat_lamp(const struct instance *instance, const vec3 corners
     lamp.edges[!instance->is_mirrored] = vec3_subtract(corners[2], corners[0]);
     vec3 normal = vec3_cross(lamp.edges[0], lamp.edges[1]);
     lamp.axis = vec3_normalize(normal);
-    lamp.area = vec3_length(normal) / (shape == LAMP_TRIANGLE ? 2.0f : 1.0f);
+    lamp.face_area = vec3_length(normal);
+    lamp.area = lamp.face_area / (shape == LAMP_TRIANGLE ? 2.0f : 1.0f);
     lamp.corner = vec3_add_scaled(
         corners[0], lamp.axis, 2 * instance_ray_offset(instance, corners, corners[0], lamp.axis));
     lamp.center = vec3_add_scaled(lamp.corner, vec3_add(lamp.edges[0], lamp.edges[1]),
@@ -88,7 +91,7 @@ static struct lamp flat_lamp(const struct instance *instance, const vec3 corners
     return lamp;
 }
 
-/* 0 unless the instance is the sphere prototype, still round. */
+/* 0 unless the instance is the sphere prototype, still round, and evenly bright. */
 static float sphere_radius(const struct instance *instance) {
     const vec3 *column = instance->to_scene.column;
     float square = vec3_dot(column[0], column[0]);
@@ -97,7 +100,24 @@ static float sphere_radius(const struct instance *instance) {
                 fabsf(vec3_dot(column[axis], column[(axis + 1) % 3])) >
             SPHERE_SLACK * square)
             return 0;
-    return instance->mesh->is_sphere ? sqrtf(square) / 2 : 0;
+    return instance->mesh->is_sphere &&
+                   !(instance->bsdfs->variations & (VARIES_EMISSION | VARIES_ALPHA))
+               ? sqrtf(square) / 2
+               : 0;
+}
+
+float lamps_face_solid_angle(const struct scene *scene, const struct surface *surface,
+                             vec3 direction, float distance) {
+    const struct instance *instance = &scene->instances[surface->instance_index];
+    float radius = sphere_radius(instance);
+    vec3 corners[3], toward = vec3_add_scaled(vec3_subtract(instance->center, surface->position),
+                                              direction, distance);
+    if (radius > 0)
+        return PI_F * radius * radius / vec3_dot(toward, toward);
+    instance_triangle_corners(instance, surface->triangle, corners);
+    vec3 area =
+        vec3_cross(vec3_subtract(corners[1], corners[0]), vec3_subtract(corners[2], corners[0]));
+    return fabsf(vec3_dot(area, direction)) / (distance * distance + 1e-30f);
 }
 
 /* The mean over a small triangle, from the centres of its quarters. `corner` is its first corner
@@ -140,6 +160,8 @@ static bool add_textured(struct lamp_leaves *leaves, const struct instance *inst
         small[1] = vec3_add_scaled(small[0], first, step);
         small[2] = vec3_add_scaled(small[0], second, step);
         struct lamp lamp = flat_lamp(instance, small, LAMP_TRIANGLE);
+        lamp.face_area /= step * step;
+        lamp.peak_radiance = INFINITY;
         if (!lamp_leaves_add(leaves, lamp, mean_emission(instance, spot, step), lamp.area))
             return false;
     }
@@ -156,7 +178,7 @@ static bool add_instance(struct lamp_leaves *leaves, const struct instance *inst
     if (!instance->is_visible || !any_emits)
         return true;
     float radius = sphere_radius(instance), area = 4 * PI_F * radius * radius;
-    if (radius > 0 && !(instance->bsdfs->variations & (VARIES_EMISSION | VARIES_ALPHA)))
+    if (radius > 0)
         return lamp_leaves_add(leaves,
                                (struct lamp){.shape = LAMP_SPHERE,
                                              .center = instance->center,
@@ -232,6 +254,7 @@ static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *sce
                             .center = light->position,
                             .radius = sinf(float_clamp(light->half_angle_radians, 0, PI_F / 2)),
                             .axis_cosine = -1,
+                            .is_in_sky = index + scene->dome.suns.count >= scene->point_light_count,
                             .beam = light->beam.is_shaped && !light->is_sun ? &light->beam : NULL};
         if (light->is_sun == wants_suns && !(light->beam.is_shaped && light->beam.limit <= 0) &&
             !lamp_leaves_add(leaves, lamp, light->strength, light->is_sun ? 1 : 4))
@@ -243,17 +266,26 @@ static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *sce
 bool lamps_build_from_leaves(struct lamps *lamps, const struct scene *scene,
                              struct lamp_leaves *leaves, size_t sun_count) {
     free(lamps->nodes);
+    free(lamps->forks);
     lamps->mirrors = &scene->mirrors;
     lamps->sun_count = sun_count;
     lamps->leaf_count = leaves->count - sun_count;
     lamps->node_count = sun_count + (lamps->leaf_count ? 2 * lamps->leaf_count - 1 : 0);
     lamps->nodes = array_create(lamps->node_count, sizeof *lamps->nodes);
-    if (!lamps->nodes)
+    lamps->forks = array_create(lamps->node_count, sizeof *lamps->forks);
+    if (!lamps->nodes || !lamps->forks)
         return false;
     for (size_t index = lamps->leaf_count; index < leaves->count; index++)
         lamps->nodes[index - lamps->leaf_count] = leaves->items[index];
     if (lamps->leaf_count)
         lamp_tree_build(lamps->nodes, sun_count, leaves->items, lamps->leaf_count);
+    for (size_t index = 0; index < lamps->node_count; index++)
+        if (lamps->nodes[index].shape == LAMP_CLUSTER) {
+            const struct lamp *children = &lamps->nodes[lamps->nodes[index].first_child];
+            lamps->forks[index] =
+                (struct lamp_fork){lamps->nodes[index].first_child,
+                                   children[0].power / (children[0].power + children[1].power)};
+        }
     return true;
 }
 
@@ -293,5 +325,6 @@ bool lamps_select_photon_sources(const struct lamps *lamps, const struct scene *
 
 void lamps_clear(struct lamps *lamps) {
     free(lamps->nodes);
+    free(lamps->forks);
     *lamps = (struct lamps){0};
 }

@@ -4,7 +4,7 @@
  * well, as they do the sky. */
 #ifndef RADIOSITY_LIGHTS_LAMPS_H
 #define RADIOSITY_LIGHTS_LAMPS_H
-#include "geometry/scene/scene.h"
+#include "geometry/scene/surface.h"
 #include "radiosity/lights/lamp.h"
 
 enum {
@@ -19,6 +19,11 @@ enum {
 /* Starts zeroed. */
 struct lamps {
     struct lamp *nodes; /* the suns, then the tree from its root */
+    /* For each node, all that a way down the tree needs, so that it stays in the cache. */
+    struct lamp_fork {
+        uint32_t first_child; /* 0 for a leaf */
+        float first_share;    /* of the power */
+    } * forks;
     size_t sun_count, node_count, leaf_count;
     const struct mirrors *mirrors;
     bool is_broad[LAMPS_OCTAVE_COUNT], is_small[LAMPS_OCTAVE_COUNT]; /* by octave of radiance */
@@ -65,6 +70,9 @@ void lamps_clear(struct lamps *lamps);
 bool lamps_include(const struct lamps *lamps, const struct bsdf *bsdf);
 /* Whether photons carry this BSDF's light by way of mirrors and glass. */
 bool lamps_cast_photons(const struct lamps *lamps, const struct bsdf *bsdf);
+/* The same as lamp_face_solid_angle, for a ray that has come this far and hit the lamp. */
+float lamps_face_solid_angle(const struct scene *scene, const struct surface *surface,
+                             vec3 direction, float distance);
 /* Builds `sources` from the lamps that cast photons. False if memory runs out. */
 bool lamps_select_photon_sources(const struct lamps *lamps, const struct scene *scene,
                                  struct lamps *sources);

@@ -102,6 +102,18 @@ static inline uint32_t patch_set_find_hit(const struct patch_set *set, const str
                           packet_hit_point(packet, lane), packet_hits_back(packet, lane));
 }
 
+/* Hits lie all over the scene, so their look-ups wait for memory unless they start together. */
+static inline void patch_set_prefetch(const struct patch_set *set, const struct packet *packet) {
+    uint32_t charts[PACKET_SIZE];
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (packet->instance[lane] != NO_INSTANCE)
+            charts[lane] =
+                set->instance_grids[packet->instance[lane]].triangle_charts[packet->triangle[lane]];
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (packet->instance[lane] != NO_INSTANCE)
+            __builtin_prefetch(&set->instance_grids[packet->instance[lane]].grids[charts[lane]]);
+}
+
 static inline uint32_t patch_set_find_surface(const struct patch_set *set,
                                               const struct scene *scene,
                                               const struct surface *surface) {

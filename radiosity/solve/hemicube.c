@@ -273,6 +273,7 @@ static void cast_at_still(const struct hemicube *hemicube, uint32_t key, struct 
     const struct scene *scene = hemicube->scene;
     rays_intersect_still(scene, &block->packet);
     *hemicube->ray_count += PACKET_SIZE;
+    patch_set_prefetch(hemicube->patches, &block->packet);
     for (int cell = 0; cell < PACKET_SIZE; cell++)
         block->targets[cell] = first_target(hemicube, &block->packet, cell);
     bool goes_on = has_specular_hit(scene, &block->packet);

@@ -320,9 +320,8 @@ void sources_remove_direct(const struct sources *sources, struct solution *solut
     }
 }
 
-vec3 sources_reflected(const struct sources *sources, const struct solution *solution,
-                       uint32_t patch_index, uint32_t point) {
-    return color4_to_vec3(
-        sources->terms[patch_index].reflectance *
-        (patch_points(sources, patch_index)[point] + solution->gathered[patch_index]));
+vec3 sources_white_radiance(const struct sources *sources, const struct solution *solution,
+                            uint32_t patch_index, uint32_t point) {
+    return color4_to_vec3(patch_points(sources, patch_index)[point] +
+                          solution->gathered[patch_index]);
 }

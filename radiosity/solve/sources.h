@@ -38,7 +38,7 @@ void sources_clear(struct sources *sources);
 void sources_finish(const struct sources *sources, struct solution *solution);
 /* Leaves the hemicubes of elements only light that has bounced. */
 void sources_remove_direct(const struct sources *sources, struct solution *solution);
-/* The radiance that one point of a patch reflects, once all is finished. */
-vec3 sources_reflected(const struct sources *sources, const struct solution *solution,
-                       uint32_t patch_index, uint32_t point);
+/* The radiance that one point of a patch would reflect if it were white, once all is finished. */
+vec3 sources_white_radiance(const struct sources *sources, const struct solution *solution,
+                            uint32_t patch_index, uint32_t point);
 #endif

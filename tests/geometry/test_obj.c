@@ -1,3 +1,4 @@
+#include "geometry/scene/uv.h"
 #include "tests/geometry/mesh_checks.h"
 
 #define POINTS "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
@@ -33,6 +34,14 @@ static void typing_habits_make_no_difference(void **state) {
         assert_int_equal(mesh->triangle_count, 1);
         assert_vec3(area_vector(mesh, 0), 0, 0, 0.5);
         assert_int_equal(reading->messages.count, 0);
+    }
+}
+
+static void only_a_face_without_coordinates_is_projected(void **state) {
+    const struct mesh *mesh = read_text(*state, "a.obj", POINTS "vt 0 0\nf 1/1 2/1 3/1\nf 1 2 3\n");
+    for (uint32_t triangle = 0; triangle < 2; triangle++) {
+        struct mesh_point spot = {.triangle = triangle, .u = 0.5f, .v = 0.25f};
+        assert_near(uv_at(mesh, &spot, false).place[0], triangle ? 0.5 : 0, 1e-6);
     }
 }
 
@@ -114,6 +123,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         READING_TEST(sample_files_have_their_areas),
         READING_TEST(typing_habits_make_no_difference),
+        READING_TEST(only_a_face_without_coordinates_is_projected),
         READING_TEST(normals_are_unit_and_a_face_that_lacks_one_is_flat),
         READING_TEST(vertex_colours_take_the_place_of_kd),
         READING_TEST(whole_colours_over_one_are_srgb_bytes),

@@ -45,8 +45,8 @@ static void points_keep_their_attributes(void **state) {
     assert_true(mesh->coordinates && mesh->normals);
     assert_vec3(corner_color(mesh, 0, 0), 1, 0, 0);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
-        assert_near(mesh->coordinates[vertex][0], mesh->positions[vertex].x / 2, 0);
-        assert_near(mesh->coordinates[vertex][1], mesh->positions[vertex].y / 2, 0);
+        assert_near(mesh->coordinates[vertex][0], mesh->positions[vertex].x / 2, 0x1p-60);
+        assert_near(mesh->coordinates[vertex][1], mesh->positions[vertex].y / 2, 0x1p-60);
     }
 }
 

@@ -14,8 +14,8 @@ static uint64_t key_of(int index) {
     return (uint64_t)(index + 1) * 0xd6e8feb86659fd93u | 1;
 }
 
-static vec3 light_of(int index) {
-    return vec3_scale(vec3_make(1, 2, 3), (float)(index + 1));
+static struct packed_light light_of(int index) {
+    return (struct packed_light){(uint64_t)(index + 1) * 0x100000003u, 7 * (uint32_t)index};
 }
 
 static void keep_and_find(void *context, int thread) {
@@ -23,10 +23,11 @@ static void keep_and_find(void *context, int thread) {
     for (int round = 0; round < ROUND_COUNT; round++) {
         int kept = (round + thread) % KEY_COUNT, sought = round / KEY_COUNT % KEY_COUNT;
         micropolygon_table_keep(&contest->table, key_of(kept), light_of(kept));
-        vec3 light;
+        struct packed_light light;
         if (micropolygon_table_find(&contest->table, key_of(sought), &light)) {
             contest->found_counts[thread]++;
-            contest->wrong_counts[thread] += !vec3_equal(light, light_of(sought));
+            contest->wrong_counts[thread] +=
+                light.color != light_of(sought).color || light.beam != light_of(sought).beam;
         }
     }
 }

@@ -125,8 +125,7 @@ static void glass_balls_vanish_in_two_passes(void **state) {
     check_looks(*state, LEVEL_TWO_PASS, glass_looks);
 }
 
-/* A ball is convex, so all its light comes straight from the sky. The other levels have no light,
- * or leave reflections out on purpose. */
+/* A ball is convex, so all its light comes straight from the sky. */
 static void opaque_balls_vanish_in_direct_light(void **state) {
     check_looks(*state, LEVEL_DIRECT, opaque_looks);
 }
@@ -135,11 +134,22 @@ static void glass_balls_vanish_in_direct_light(void **state) {
     check_looks(*state, LEVEL_DIRECT, glass_looks);
 }
 
+/* The levels that remain, `wire` and `flat`, have no light. */
+static void opaque_balls_vanish_in_radiosity(void **state) {
+    check_looks(*state, LEVEL_RADIOSITY, opaque_looks);
+}
+
+static void glass_balls_vanish_in_radiosity(void **state) {
+    check_looks(*state, LEVEL_RADIOSITY, glass_looks);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(opaque_balls_vanish_to_the_path_tracer),
                                        SET_TEST(glass_balls_vanish_to_the_path_tracer),
                                        SET_TEST(opaque_balls_vanish_in_two_passes),
                                        SET_TEST(glass_balls_vanish_in_two_passes),
+                                       SET_TEST(opaque_balls_vanish_in_radiosity),
+                                       SET_TEST(glass_balls_vanish_in_radiosity),
                                        SET_TEST(opaque_balls_vanish_in_direct_light),
                                        SET_TEST(glass_balls_vanish_in_direct_light)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,30 @@
 /* Lamps in a rough mirror, against a plain sum of the GGX reflectance over the lamp. */
 #include "tests/support/set.h"
 
-static double masking(double alpha, double cosine) {
-    return 2 / (1 + sqrt(1 + alpha * alpha * (1 / (cosine * cosine) - 1)));
+static double slant(double alpha, double cosine) {
+    return sqrt(alpha * alpha + (1 - alpha * alpha) * cosine * cosine);
+}
+
+/* One bounce, times the cosine, at the plane z = 0. */
+static double reflectance(double alpha, vec3 view, vec3 light) {
+    double height = vec3_normalize(vec3_add(light, view)).z,
+           denominator = height * height * (alpha * alpha - 1) + 1;
+    return alpha * alpha / (PI * denominator * denominator) * light.z /
+           (2 * (light.z * slant(alpha, view.z) + view.z * slant(alpha, light.z)));
+}
+
+/* A mirror's lobe is divided by this, so that it loses no light. */
+static double albedo(double alpha, vec3 view) {
+    enum { STEP_COUNT = 600 };
+    double sum = 0;
+    for (int row = 0; row < STEP_COUNT; row++)
+        for (int column = 0; column < STEP_COUNT; column++) {
+            float height = ((float)row + 0.5f) / STEP_COUNT, radius = sqrtf(1 - height * height),
+                  angle = 2 * PI_F * (float)column / STEP_COUNT;
+            sum += reflectance(alpha, view,
+                               vec3_make(radius * cosf(angle), radius * sinf(angle), height));
+        }
+    return sum * 2 * PI / (STEP_COUNT * STEP_COUNT);
 }
 
 /* The radiance at the origin of the plane z = 0, from a unit lamp that faces down. */
@@ -14,13 +36,9 @@ static double reflected_radiance(double alpha, vec3 view, vec3 center, float wid
             vec3 offset = vec3_make(((float)column + 0.5f) / STEP_COUNT - 0.5f,
                                     ((float)row + 0.5f) / STEP_COUNT - 0.5f, 0);
             vec3 point = vec3_add_scaled(center, offset, width), light = vec3_normalize(point);
-            double height = vec3_normalize(vec3_add(light, view)).z,
-                   denominator = height * height * (alpha * alpha - 1) + 1;
-            double distribution = alpha * alpha / (PI * denominator * denominator);
-            sum += distribution * masking(alpha, view.z) * masking(alpha, light.z) / (4 * view.z) *
-                   light.z / vec3_dot(point, point);
+            sum += reflectance(alpha, view, light) * light.z / vec3_dot(point, point);
         }
-    return sum * width * width / (STEP_COUNT * STEP_COUNT);
+    return sum * width * width / (STEP_COUNT * STEP_COUNT) / albedo(alpha, view);
 }
 
 static void test_highlights_of_a_square_lamp(void **state) {
@@ -36,8 +54,7 @@ static void test_highlights_of_a_square_lamp(void **state) {
         set_add_quad(*state, FACING_MINUS_Z, center, vec3_all(row[1]), "color 0 0 0\nlight 1 1 1");
         set_add_camera(*state, eye, vec3_all(0), 0.1);
         double expected = reflected_radiance(row[0] * row[0], vec3_normalize(eye), center, row[1]);
-        /* The outline is taken in sixteen straight steps. */
-        assert_within(image_whole_range(set_draw(*state, 1, 8, 8)).mean.x, expected, 0.02);
+        assert_within(image_whole_range(set_draw(*state, 1, 48, 48)).mean.x, expected, 0.02);
     }
 }
 

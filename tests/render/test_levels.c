@@ -43,11 +43,17 @@ static void test_a_lamp_in_a_globe_still_lights_the_direct_level(void **state) {
                   1 / PI, 0.04);
 }
 
-static void test_only_radiosity_leaves_out_reflections(void **state) {
+static void test_radiosity_shows_a_mirror_as_paint(void **state) {
     set_add(*state, "sky 1 1 1\nobject floor quad\nsize 9\ncolor 0.5 0.5 0.5\nmirror 0.6");
     set_add_camera(*state, vec3_make(0, -1, 3), vec3_all(0), 30);
-    assert_within(mean_seen(*state, LEVEL_RADIOSITY, SHOW_PICTURE), 0.2, 0.01);
-    assert_within(mean_seen(*state, LEVEL_DIRECT, SHOW_PICTURE), 0.8, 0.01);
+    assert_within(mean_seen(*state, LEVEL_RADIOSITY, SHOW_PICTURE), 0.8, 0.01);
+    /* A small black thing fills the mirror's view, and hardly dims its light. */
+    set_begin(*state, 1);
+    set_add(*state, "sky 1 1 1\nobject floor quad\nsize 9\ncolor 0.5 0.5 0.5\nmirror 0.6\n"
+                    "object blot sphere\nat 0 2 6\nsize 0.5\ncolor 0 0 0");
+    set_add_camera(*state, vec3_make(0, -1, 3), vec3_all(0), 0.5);
+    assert_within(mean_seen(*state, LEVEL_RADIOSITY, SHOW_PICTURE), 0.8, 0.01);
+    assert_within(mean_seen(*state, LEVEL_DIRECT, SHOW_PICTURE), 0.2, 0.01);
 }
 
 static void test_patches_and_elements_pattern_an_even_floor(void **state) {
@@ -71,7 +77,7 @@ int main(void) {
         SET_TEST(test_the_parts_of_a_furnace),
         SET_TEST(test_direct_and_indirect_add_up_to_the_picture),
         SET_TEST(test_a_lamp_in_a_globe_still_lights_the_direct_level),
-        SET_TEST(test_only_radiosity_leaves_out_reflections),
+        SET_TEST(test_radiosity_shows_a_mirror_as_paint),
         SET_TEST(test_patches_and_elements_pattern_an_even_floor)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

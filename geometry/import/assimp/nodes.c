@@ -66,8 +66,8 @@ static struct asset_vertex make_vertex(const struct session *session, const stru
         mesh->mTextureCoords[session->coordinate_sets[mesh->mMaterialIndex]];
     coordinates = coordinates ? coordinates : mesh->mTextureCoords[0];
     if (coordinates) {
-        vertex.coordinates[0] = builder_coordinate(coordinates[index].x);
-        vertex.coordinates[1] = builder_coordinate(coordinates[index].y);
+        vertex.coordinates[0] = builder_corner_coordinate(coordinates[index].x);
+        vertex.coordinates[1] = builder_corner_coordinate(coordinates[index].y);
     }
     return vertex;
 }

@@ -95,7 +95,7 @@ static bool read_coordinates(struct obj *obj, struct span arguments) {
     if (!ARRAY_RESERVE(obj->coordinates, obj->coordinate_capacity, obj->coordinate_count + 1))
         return error_out_of_memory(obj->reader->err);
     for (int axis = 0; axis < 2; axis++)
-        obj->coordinates[obj->coordinate_count][axis] = builder_coordinate(numbers[axis]);
+        obj->coordinates[obj->coordinate_count][axis] = builder_corner_coordinate(numbers[axis]);
     obj->coordinate_count++;
     return true;
 }

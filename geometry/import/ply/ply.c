@@ -65,7 +65,7 @@ static bool add_vertex(struct ply *ply, const struct ply_element *element, size_
         ply->has_vertex_alpha |= ply->alphas[index] > 0;
     }
     for (int axis = 0; ply->coordinates && axis < 2; axis++)
-        ply->coordinates[index][axis] = builder_coordinate(values[PLY_U + axis]);
+        ply->coordinates[index][axis] = builder_corner_coordinate(values[PLY_U + axis]);
     return builder_add_point(builder, &values[PLY_X]);
 }
 
@@ -103,7 +103,7 @@ static inline bool add_corner(struct ply *ply, const struct face *face, size_t p
     for (size_t axis = 0; axis < 2; axis++)
         if (face->has_coordinates)
             corner->coordinates[axis] =
-                builder_coordinate(ply->record.coordinates.values[2 * place + axis]);
+                builder_corner_coordinate(ply->record.coordinates.values[2 * place + axis]);
         else if (ply->coordinates)
             corner->coordinates[axis] = ply->coordinates[point][axis];
     return true;

@@ -35,7 +35,7 @@ static bool read_coordinates(struct vtk_scanner *scanner, struct vtk_array *arra
         if (!vtk_array_read(scanner, array, values, array->component_count))
             return false;
         for (int axis = 0; axis < 2; axis++)
-            attributes->coordinates[index][axis] = builder_coordinate(values[axis]);
+            attributes->coordinates[index][axis] = builder_corner_coordinate(values[axis]);
     }
     return true;
 }

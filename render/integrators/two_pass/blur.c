@@ -6,6 +6,9 @@ enum { NEIGHBOUR_REACH = 2 };
 
 /* A filter of this deviation, in radii of the blur, widens it by a tenth. */
 #define POOLED_SHARE 0.25f
+#define WIDEST_DEVIATION 2.0f
+/* Pixels pooled, for each square pixel of the deviation. */
+#define POOLED_PER_SQUARE 8
 /* Noise over a wide blur shows more than the same noise along an edge. */
 #define NOISE_SHARE 0.5f
 
@@ -42,7 +45,7 @@ static float add_packet(struct shader *shader, const struct lens *lens, uint32_t
 /* Returns the error to expect, in levels. */
 static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t x, uint32_t y,
                         uint32_t count) {
-    frustum_begin_pixel(shader, hash_combine(x, y), eye_pixel_angle(blur->lens->views, x, y));
+    shader_begin_pixel(shader, x, y, eye_pixel_angle(blur->lens->views, x, y));
     struct moments moments = {0};
     float least_blur = INFINITY;
     while (moments.count < count) {
@@ -51,16 +54,13 @@ static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t
             shader->spot_count = 0;
         least_blur = float_min(least_blur, add_packet(shader, blur->lens, x, y, &moments));
     }
-    float error = supersample_error(shader, &moments, 0);
     size_t index = (size_t)y * blur->canvas->film->width + x;
-    blur->pools[index] =
-        (struct gloss){.radiance = supersample_finish(shader, &moments),
-                       .coverage = 1,
-                       .roughness = 1,
-                       .blur_pixels = float_min(POOLED_SHARE * least_blur, WIDEST_BLUR_PIXELS)};
-    if (blur->canvas->glosses)
-        blur->canvas->glosses[index] = shader->gloss;
-    return error / sqrtf(gloss_pooled_pixels(POOLED_SHARE * least_blur));
+    const struct gloss_pixel *layers = shader_gloss(shader, 0);
+    float deviation = float_min(POOLED_SHARE * least_blur, WIDEST_DEVIATION);
+    film_color(blur->canvas->film)[index] = supersample_finish(shader, &moments);
+    blur->pixels[index].deviation = deviation;
+    blur->pixels[index].has_gloss = layers[0].point_count || layers[1].point_count;
+    return supersample_error(&moments, 0) / sqrtf(1 + POOLED_PER_SQUARE * deviation * deviation);
 }
 
 void blur_pilot_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top) {
@@ -70,22 +70,20 @@ void blur_pilot_tile(struct shader *shader, const struct blur *blur, uint32_t le
             float excess = draw_pixel(shader, blur, x, y, PACKET_SIZE) /
                            (NOISE_SHARE * shader->settings.noise_levels);
             /* The error falls as the count to the power of 3/4. */
-            blur->wanted_counts[(size_t)y * film->width + x] =
-                (uint16_t)float_min(PACKET_SIZE * excess * cbrtf(excess),
-                                    (float)shader->settings.most_blur_sample_count);
+            blur->pixels[(size_t)y * film->width + x].wanted_count =
+                float_min(PACKET_SIZE * excess * cbrtf(excess),
+                          (float)shader->settings.most_blur_sample_count);
         }
 }
 
-static uint32_t most_wanted(const struct blur *blur, uint32_t x, uint32_t y) {
+static float most_wanted(const struct blur *blur, uint32_t x, uint32_t y) {
     const struct film *film = blur->canvas->film;
-    uint32_t most = 0;
+    float most = 0;
     for (uint32_t row = y > NEIGHBOUR_REACH ? y - NEIGHBOUR_REACH : 0;
          row <= y + NEIGHBOUR_REACH && row < film->height; row++)
         for (uint32_t column = x > NEIGHBOUR_REACH ? x - NEIGHBOUR_REACH : 0;
-             column <= x + NEIGHBOUR_REACH && column < film->width; column++) {
-            size_t index = (size_t)row * film->width + column;
-            most = blur->wanted_counts[index] > most ? blur->wanted_counts[index] : most;
-        }
+             column <= x + NEIGHBOUR_REACH && column < film->width; column++)
+            most = float_max(most, blur->pixels[(size_t)row * film->width + column].wanted_count);
     return most;
 }
 
@@ -93,10 +91,50 @@ void blur_refine_tile(struct shader *shader, const struct blur *blur, uint32_t l
     const struct film *film = blur->canvas->film;
     for (uint32_t y = top; y < top + TILE_SIZE && y < film->height; y++)
         for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++) {
-            uint32_t wanted = most_wanted(blur, x, y), count = PACKET_SIZE;
+            uint32_t wanted = (uint32_t)most_wanted(blur, x, y), count = PACKET_SIZE;
             while (3 * count < 2 * wanted)
                 count *= 2;
-            if (count > PACKET_SIZE)
+            if (count > PACKET_SIZE || blur->pixels[(size_t)y * film->width + x].has_gloss > 0)
                 draw_pixel(shader, blur, x, y, count);
         }
+}
+
+/* Close to a Gaussian of the smaller of the two deviations, and zero past 2.5 of them. */
+static float neighbour_weight(float deviation, int square_distance) {
+    float falloff = deviation > 0
+                        ? float_max(1 - (float)square_distance / (6.25f * deviation * deviation), 0)
+                        : 0;
+    return falloff * falloff * falloff;
+}
+
+static vec3 pool_pixel(const struct blur *blur, const vec3 *colors, int x, int y) {
+    const struct film *film = blur->canvas->film;
+    size_t own = (size_t)y * film->width + (size_t)x;
+    float deviation = blur->pixels[own].deviation, total = 0;
+    int reach = (int)(2.3f * deviation);
+    vec3 sum = vec3_all(0);
+    for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)film->height; row++)
+        for (int column = x > reach ? x - reach : 0;
+             column <= x + reach && column < (int)film->width; column++) {
+            size_t index = (size_t)row * film->width + (size_t)column;
+            float weight = neighbour_weight(float_min(deviation, blur->pixels[index].deviation),
+                                            (row - y) * (row - y) + (column - x) * (column - x));
+            sum = vec3_add_scaled(sum, colors[index], weight);
+            total += weight;
+        }
+    return total > 0 ? vec3_scale(sum, 1 / total) : colors[own];
+}
+
+bool blur_pool(const struct blur *blur) {
+    struct film *film = blur->canvas->film;
+    vec3 *colors = FILM_CHANNEL(film, "unpooled", vec3);
+    if (!colors)
+        return false;
+    memcpy(colors, film_color(film), film_pixel_count(film) * sizeof *colors);
+#pragma omp parallel for schedule(dynamic)
+    for (uint32_t y = 0; y < film->height; y++)
+        for (uint32_t x = 0; x < film->width; x++)
+            film_color(film)[(size_t)y * film->width + x] =
+                pool_pixel(blur, colors, (int)x, (int)y);
+    return true;
 }

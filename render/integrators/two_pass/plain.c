@@ -1,5 +1,8 @@
 #include "render/integrators/two_pass/plain.h"
 
+#include "radiosity/base/tolerances.h"
+#include "render/integrators/two_pass/response.h"
+
 static float pixel_width(const struct shader *shader, struct pilot pilot) {
     return shader->pixel_angle_radians * pilot.packet->distance[pilot.lane];
 }
@@ -9,7 +12,7 @@ static struct surface textured_surface(const struct shader *shader, struct pilot
     const struct scene *scene = shader->reader.lighting->scene;
     struct surface surface = rays_surface(scene, pilot.packet, pilot.lane);
     surface_texture(scene, &surface, packet_direction(pilot.packet, pilot.lane),
-                    pixel_width(shader, pilot), textured);
+                    T(TWP, 1) * pixel_width(shader, pilot), textured);
     return surface;
 }
 
@@ -44,12 +47,11 @@ static struct shading light_surface(struct shader *shader, const struct surface 
         spread_points(surface, pilots + 1, points);
     else
         points[0] = packet_point_before_hit(pilots->packet, pilots->lane);
-    float width = frustum_footprint(pixel_width(shader, *pilots),
-                                    vec3_subtract(surface->shading_normal, surface->bump),
+    float width = shading_footprint(pixel_width(shader, *pilots), surface,
                                     packet_direction(pilots->packet, pilots->lane));
-    return frustum_diffuse_radiance(shader, (struct receiver){surface, width, points,
-                                                              count > 1 ? PACKET_SIZE : 1, 1,
-                                                              shader->seed, false});
+    return shading_of_white(&shader->reader,
+                            &(struct receiver){surface, width, points, count > 1 ? PACKET_SIZE : 1,
+                                               1, shader->seed, false});
 }
 
 static vec3 through_fog(const struct scene *scene, struct pilot pilot, vec3 radiance) {
@@ -60,43 +62,74 @@ static vec3 through_fog(const struct scene *scene, struct pilot pilot, vec3 radi
 }
 
 static vec3 surface_radiance(const struct shader *shader, const struct surface *surface,
-                             struct pilot pilot, vec3 white_radiance) {
-    vec3 radiance =
-        vec3_multiply(bsdf_diffuse(surface->bsdf, surface->vertex_color), white_radiance);
-    if (frustum_shows_sources(shader))
+                             const struct response *response, struct pilot pilot,
+                             const struct shading *white) {
+    const struct scene *scene = shader->reader.lighting->scene;
+    vec3 radiance = response_radiance(response, surface, white);
+    if (shader_shows_sources(shader))
         radiance = vec3_add(radiance, bsdf_emission(surface->bsdf, surface->is_back));
-    return through_fog(shader->reader.lighting->scene, pilot, radiance);
+    if (response->has_gloss) {
+        float distance = pilot.packet->distance[pilot.lane];
+        struct sight sight = {.direction = packet_direction(pilot.packet, pilot.lane),
+                              .weight = vec3_all(scene_clarity(scene, distance)),
+                              .path_length = distance,
+                              .width = pixel_width(shader, pilot),
+                              .fills_pixel = true};
+        response_add_gloss(response, scene, surface, &sight, shader_gloss(shader, 0));
+    }
+    return through_fog(scene, pilot, radiance);
+}
+
+/* False if the surface needs a frustum. */
+static bool respond(const struct shader *shader, const struct surface *surface, struct pilot pilot,
+                    struct response *response) {
+    response_prepare(response, &shader->settings, surface,
+                     packet_direction(pilot.packet, pilot.lane));
+    return !response->followed_lobes &&
+           vec3_largest(surface_medium_before(surface, vec3_all(0))) <= 0;
 }
 
 static struct shading shade_sky(const struct shader *shader, struct pilot pilot) {
     const struct scene *scene = shader->reader.lighting->scene;
-    vec3 radiance = frustum_shows_sources(shader)
+    vec3 radiance = shader_shows_sources(shader)
                         ? sky_radiance(&scene->dome, packet_direction(pilot.packet, pilot.lane),
                                        shader->pixel_angle_radians)
                         : vec3_all(0);
-    return (struct shading){through_fog(scene, pilot, radiance), INFINITY};
+    return (struct shading){.light = through_fog(scene, pilot, radiance),
+                            .smooth_pixels = INFINITY};
 }
 
-struct shading plain_shade(struct shader *shader, const struct pilot *pilots, uint32_t count) {
-    if (pilots->packet->instance[pilots->lane] == NO_INSTANCE)
-        return shade_sky(shader, *pilots);
+bool plain_shade(struct shader *shader, const struct pilot *pilots, uint32_t count,
+                 struct shading *pixel) {
+    if (pilots->packet->instance[pilots->lane] == NO_INSTANCE) {
+        *pixel = shade_sky(shader, *pilots);
+        return true;
+    }
     struct bsdf textured;
     struct surface surface = textured_surface(shader, *pilots, &textured);
-    struct shading shading = {.smooth_pixels = INFINITY};
-    if (vec3_largest(surface.bsdf->diffuse) > 0)
-        shading = light_surface(shader, &surface, pilots, count);
-    shading.light = surface_radiance(shader, &surface, *pilots, shading.light);
-    return shading;
+    struct response response;
+    if (!respond(shader, &surface, *pilots, &response))
+        return false;
+    *pixel = response.needs_light ? light_surface(shader, &surface, pilots, count)
+                                  : (struct shading){.smooth_pixels = INFINITY};
+    pixel->light = surface_radiance(shader, &surface, &response, *pilots, pixel);
+    return true;
 }
 
 struct shading plain_light(struct shader *shader, struct pilot pilot) {
     struct surface surface = rays_surface(shader->reader.lighting->scene, pilot.packet, pilot.lane);
-    return surface.bsdf->is_unlit ? (struct shading){.smooth_pixels = INFINITY}
-                                  : light_surface(shader, &surface, &pilot, 1);
+    return !bsdf_scatters_diffusely(surface.bsdf) && !shader->settings.is_matte
+               ? (struct shading){.smooth_pixels = INFINITY}
+               : light_surface(shader, &surface, &pilot, 1);
 }
 
-vec3 plain_texture(const struct shader *shader, struct pilot pilot, vec3 white_radiance) {
+bool plain_finish(struct shader *shader, struct pilot pilot, const struct shading *white,
+                  vec3 *radiance) {
     struct bsdf textured;
     struct surface surface = textured_surface(shader, pilot, &textured);
-    return surface_radiance(shader, &surface, pilot, white_radiance);
+    struct response response;
+    if (!respond(shader, &surface, pilot, &response))
+        return false;
+    *radiance = surface_radiance(shader, &surface, &response, pilot, white);
+    return true;
 }

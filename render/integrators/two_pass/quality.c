@@ -22,7 +22,7 @@ static const struct quality_settings draft = {
                .most_blur_sample_count = 32,
                .noise_levels = 8,
                .deepest_bounce = 8,
-               .highlight_ray_count = 8,
+               .gloss = {0.2f, 4, 4, 4, 8},
                .shares_edges = true}};
 
 static const struct quality_settings good = {
@@ -46,8 +46,8 @@ static const struct quality_settings good = {
     .pixels = {.most_sample_count = 256,
                .most_blur_sample_count = 256,
                .noise_levels = 2.5f,
-               .deepest_bounce = 16,
-               .highlight_ray_count = 16}};
+               .deepest_bounce = 64,
+               .gloss = {0.42f, 2, 64, 16, 24}}};
 
 static const struct quality_settings final = {
     .lighting = {.patch_count = 6000,
@@ -70,8 +70,8 @@ static const struct quality_settings final = {
     .pixels = {.most_sample_count = 1024,
                .most_blur_sample_count = 2048,
                .noise_levels = 0.7f,
-               .deepest_bounce = 32,
-               .highlight_ray_count = 64}};
+               .deepest_bounce = 64,
+               .gloss = {0.9f, 0.4f, 512, 64, 48}}};
 
 struct quality_settings quality_settings(enum quality quality) {
     return quality == QUALITY_DRAFT ? draft : quality == QUALITY_FINAL ? final : good;

@@ -3,14 +3,15 @@
 #define RENDER_INTEGRATORS_TWO_PASS_QUALITY_H
 #include "radiosity/base/settings.h"
 #include "render/integrators/options.h"
+#include "render/integrators/two_pass/gloss/settings.h"
 
 struct pixel_settings {
     uint32_t most_sample_count, most_blur_sample_count;
     float noise_levels;      /* a pixel takes more samples while its error is above this, of 255 */
     uint32_t deepest_bounce; /* of a reflection frustum */
-    uint32_t highlight_ray_count;
+    struct gloss_settings gloss;
     bool shares_edges; /* squares of four pixels share a packet even across an edge */
-    bool is_matte;     /* no ray goes on from a specular surface */
+    bool is_matte;     /* every lobe is taken for a broad one */
 };
 
 struct quality_settings {

@@ -1,26 +1,20 @@
 #include "render/integrators/two_pass/supersample.h"
+#include "radiosity/base/tolerances.h"
 
 /* Flipping these binary digits, 0.00000110 1010, puts the first 16, 64 or 256 points well inside
  * their strata instead of at the corners. */
 enum { CENTERING_DIGITS = 0x06a };
 
 #define SQUARE_SMOOTH_PIXELS 5.0f
-#define SQUARE_BLUR_PIXELS 1.0f
 
-/* Of the pixel's mean, in squared levels of 255, with each part counted by a share. Stratified
- * samples of an edge err by about 0.8 deviation * n^-3/4, and sRGB is nearly a square root, with
- * the slope 0.5 / sqrt(mean). Past white only the ratio matters. */
-static float variance_in_levels(const struct moments *moments, float sharp_share,
-                                float glossy_share, float emission) {
+/* Of the pixel's mean, in squared levels of 255. Stratified samples of an edge err by about 0.8
+ * deviation * n^-3/4, and sRGB is nearly a square root, with the slope 0.5 / sqrt(mean). Past white
+ * only the ratio matters. */
+static float variance_in_levels(const struct moments *moments, float emission) {
     float count = (float)moments->count, variance = 0;
     for (int channel = 0; channel < 3; channel++) {
-        float sharp = moments->sum.sharp.axis[channel] / count,
-              glossy = moments->sum.glossy.axis[channel] / count, mean = sharp + glossy;
-        float spread =
-            float_max(moments->square_sum.sharp.axis[channel] / count - sharp * sharp, 0) *
-                sharp_share +
-            float_max(moments->square_sum.glossy.axis[channel] / count - glossy * glossy, 0) *
-                glossy_share;
+        float mean = moments->sum.axis[channel] / count,
+              spread = float_max(moments->square_sum.axis[channel] / count - mean * mean, 0);
         spread = float_max(
             spread, emission > mean ? (emission - mean) * (emission - mean) / (2 * count) : 0);
         variance += spread / (mean < 1.2f ? mean + 0.005f : 8 * mean * mean) / 3;
@@ -28,10 +22,8 @@ static float variance_in_levels(const struct moments *moments, float sharp_share
     return 255 * 0.4f * 255 * 0.4f * variance / (count * sqrtf(count));
 }
 
-float supersample_error(const struct shader *shader, const struct moments *moments,
-                        float emission) {
-    return sqrtf(variance_in_levels(moments, 1, 1 / gloss_pooled_pixels(frustum_gloss_blur(shader)),
-                                    emission));
+float supersample_error(const struct moments *moments, float emission) {
+    return sqrtf(variance_in_levels(moments, emission));
 }
 
 struct pattern supersample_pattern(uint32_t first) {
@@ -46,15 +38,12 @@ struct pattern supersample_pattern(uint32_t first) {
 
 static void add_radiances(const struct split_radiance radiances[PACKET_SIZE],
                           struct moments *moments) {
-    struct split_radiance *sum = &moments->sum, *square_sum = &moments->square_sum;
     for (const struct split_radiance *radiance = radiances; radiance < radiances + PACKET_SIZE;
          radiance++) {
-        sum->sharp = vec3_add(sum->sharp, radiance->sharp);
-        sum->glossy = vec3_add(sum->glossy, radiance->glossy);
-        square_sum->sharp =
-            vec3_add(square_sum->sharp, vec3_multiply(radiance->sharp, radiance->sharp));
-        square_sum->glossy =
-            vec3_add(square_sum->glossy, vec3_multiply(radiance->glossy, radiance->glossy));
+        vec3 whole = vec3_add(radiance->sharp, radiance->glossy);
+        moments->sharp_sum = vec3_add(moments->sharp_sum, radiance->sharp);
+        moments->sum = vec3_add(moments->sum, whole);
+        moments->square_sum = vec3_add(moments->square_sum, vec3_multiply(whole, whole));
     }
     moments->count += PACKET_SIZE;
 }
@@ -67,28 +56,16 @@ void supersample_add(struct shader *shader, struct packet *packet, struct moment
 
 vec3 supersample_finish(struct shader *shader, const struct moments *moments) {
     float share = 1 / (float)moments->count;
-    struct gloss *gloss = &shader->gloss;
-    gloss->blur_pixels = frustum_gloss_blur(shader);
-    gloss->radiance = vec3_scale(moments->sum.glossy, share);
-    gloss->variance = gloss->coverage > 0 ? variance_in_levels(moments, 0, 1, 0) : 0;
-    gloss->sample_count = (float)moments->count;
-    gloss->coverage *= share;
-    gloss->depth /= float_max(shader->gloss_weight, 1e-30f);
-    gloss->normal = vec3_normalize(gloss->normal);
-    return vec3_scale(moments->sum.sharp, share);
+    gloss_scale(shader_gloss(shader, 0), share);
+    return vec3_scale(moments->sharp_sum, share);
 }
 
-/* A quarter of the samples leaves 4^(3/2) times the variance, or 4 times if they are pooled. The
- * four pixels share their spots and their gloss, so both must be smooth over more than that. */
+/* A quarter of the samples leaves 4^(3/2) times the variance. The four pixels share their spots,
+ * so the light must be smooth over more than that. */
 static bool serves_square(const struct shader *shader, const struct moments *moments) {
-    float blur = frustum_gloss_blur(shader), noise = shader->settings.noise_levels;
-    /* Shared gloss would still spill over even a faint edge of its own surface. */
-    if (shader->settings.shares_edges)
-        return shader->gloss.coverage <= 0 ||
-               variance_in_levels(moments, 8, 0, 0) <= 0.1f * noise * noise;
-    return variance_in_levels(moments, 8, 4 / gloss_pooled_pixels(blur), 0) <= noise * noise &&
-           shader->smooth_pixels >= SQUARE_SMOOTH_PIXELS &&
-           (shader->gloss.coverage <= 0 || blur >= SQUARE_BLUR_PIXELS);
+    float noise = shader->settings.noise_levels;
+    return shader->settings.shares_edges || (8 * variance_in_levels(moments, 0) <= noise * noise &&
+                                             shader->smooth_pixels >= SQUARE_SMOOTH_PIXELS);
 }
 
 /* The same turned grid in each of the four pixels, or an edge would be serrated. */
@@ -110,13 +87,18 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
     struct split_radiance radiances[PACKET_SIZE];
     struct moments moments = {0};
     eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
+    sampler->shader->is_square = true;
     frustum_trace_eye(sampler->shader, &packet, 0, radiances);
     add_radiances(radiances, &moments);
-    if (!serves_square(sampler->shader, &moments))
+    bool serves = serves_square(sampler->shader, &moments);
+    for (int pixel = 0; pixel < SQUARE_PIXEL_COUNT; pixel++)
+        if (serves)
+            gloss_scale(shader_gloss(sampler->shader, pixel),
+                        (float)SQUARE_PIXEL_COUNT / PACKET_SIZE);
+        else
+            gloss_clear(shader_gloss(sampler->shader, pixel));
+    if (!serves)
         return false;
-    supersample_finish(sampler->shader, &moments);
-    sampler->shader->gloss.variance *= SQUARE_PIXEL_COUNT;
-    sampler->shader->gloss.sample_count /= SQUARE_PIXEL_COUNT;
     memset(sharps, 0, SQUARE_PIXEL_COUNT * sizeof *sharps);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         vec3 *sharp = &sharps[lane % SQUARE_PIXEL_COUNT];
@@ -126,19 +108,20 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
     return true;
 }
 
-vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float emission,
-                       uint32_t least_count) {
+vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float emission) {
     const struct pixel_settings *settings = &sampler->shader->settings;
     struct moments moments = {0};
-    for (uint32_t count = least_count; count <= settings->most_sample_count; count *= 2) {
+    for (uint32_t count = (uint32_t)T(LEAST, 16); count <= settings->most_sample_count;
+         count *= 2) {
         while (moments.count < count) {
             struct pattern pattern =
                 moments.count ? supersample_pattern(moments.count) : sampler->first_pattern;
             struct packet packet;
             eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
+
             supersample_add(sampler->shader, &packet, &moments);
         }
-        if (supersample_error(sampler->shader, &moments, emission) <= settings->noise_levels)
+        if (supersample_error(&moments, emission) <= settings->noise_levels)
             break;
     }
     return supersample_finish(sampler->shader, &moments);

@@ -10,14 +10,15 @@ struct pattern supersample_pattern(uint32_t first);
 
 /* Of a pixel's samples so far. Starts zeroed. */
 struct moments {
-    struct split_radiance sum, square_sum;
+    vec3 sharp_sum;
+    vec3 sum, square_sum; /* with the guess at the gloss */
     uint32_t count;
 };
 
 /* Traces a packet of eye rays, and leaves in it the distances to their first hits. */
 void supersample_add(struct shader *shader, struct packet *packet, struct moments *moments);
-float supersample_error(const struct shader *shader, const struct moments *moments, float emission);
-/* Returns the sharp part of the mean, and leaves the glossy part in the shader. */
+float supersample_error(const struct moments *moments, float emission);
+/* Returns the mean without the gloss, which it scales to match. */
 vec3 supersample_finish(struct shader *shader, const struct moments *moments);
 
 struct supersampler {
@@ -26,16 +27,14 @@ struct supersampler {
     struct pattern first_pattern;
 };
 
-/* Returns the sharp part of the pixel, and leaves the glossy part in the shader. `emission` is the
- * radiance of anything bright that is known to touch the pixel. The least count is a power of two.
- */
-vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float emission,
-                       uint32_t least_count);
+/* Returns the pixel without its gloss. `emission` is the radiance of anything bright that is known
+ * to touch the pixel. */
+vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float emission);
 
 enum { SQUARE_PIXEL_COUNT = 4 };
 
-/* Tries one packet for 2 by 2 pixels; false if they need more. Gives their sharp parts row by row,
- * and leaves in the shader the glossy part that they share. */
+/* Tries one packet for 2 by 2 pixels; false if they need more. Gives them row by row, without their
+ * gloss. */
 bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t y,
                         vec3 sharps[SQUARE_PIXEL_COUNT]);
 #endif

@@ -1,7 +1,11 @@
 #include "render/integrators/two_pass/tile.h"
 
+#include "radiosity/base/tolerances.h"
 #include "render/integrators/two_pass/plain.h"
+#include "render/integrators/two_pass/response.h"
 #include "render/integrators/two_pass/supersample.h"
+
+_Static_assert((int)TILE_SIZE == (int)GLOSS_TILE_SIZE, "a tile's gloss is resolved as one");
 
 /* A packet covers a block of 4 by 4 pixels. */
 enum { BLOCK_SIZE = 4, BLOCKS_ALONG = TILE_SIZE / BLOCK_SIZE, INNER_COUNT = MOST_PILOTS - 4 };
@@ -113,18 +117,18 @@ static inline bool on_same_surface(const struct tile *tile, struct pilot first, 
 }
 
 static void begin_pixel(const struct tile *tile, uint32_t x, uint32_t y) {
-    frustum_begin_pixel(tile->sampler.shader, hash_combine(tile->left + x, tile->top + y),
-                        eye_pixel_angle(&tile->sampler.view, x, y));
+    shader_begin_pixel(tile->sampler.shader, tile->left + x, tile->top + y,
+                       eye_pixel_angle(&tile->sampler.view, x, y));
 }
 
-static void put_pixel(const struct tile *tile, uint32_t x, uint32_t y, vec3 radiance,
-                      const struct gloss *gloss) {
-    if (x >= tile->width || y >= tile->height)
-        return;
-    size_t index = (size_t)(tile->top + y) * tile->canvas->film->width + tile->left + x;
-    film_color(tile->canvas->film)[index] = radiance;
-    if (gloss && tile->canvas->glosses)
-        tile->canvas->glosses[index] = *gloss;
+static void put_pixel(const struct tile *tile, uint32_t x, uint32_t y, vec3 radiance) {
+    if (x < tile->width && y < tile->height)
+        film_color(tile->canvas->film)[(size_t)(tile->top + y) * tile->canvas->film->width +
+                                       tile->left + x] = radiance;
+}
+
+static bool is_followed(const struct tile *tile, const struct bsdf *bsdf) {
+    return bsdf && response_is_followed(&tile->sampler.shader->settings, bsdf);
 }
 
 /* The centre, the corners, and then the rest. Returns how many. */
@@ -162,68 +166,79 @@ static void draw_pixel(struct tile *tile, uint32_t x, uint32_t y, bool is_filled
     struct pilot pilots[MOST_PILOTS];
     uint32_t count = list_pilots(tile, x, y, is_filled, pilots);
     const struct bsdf *bsdf = pilot_bsdf(tile, pilots[0]);
-    bool is_plain = !bsdf || !bsdf->is_specular;
+    bool is_plain = !is_followed(tile, bsdf) && T(PLAIN, 1) > 0;
     for (uint32_t index = 1; index < count && is_plain; index++)
         is_plain = on_same_surface(tile, pilots[0], pilots[index], PIXEL_COSINE);
-    vec3 radiance = is_plain
-                        ? plain_shade(tile->sampler.shader, pilots, count).light
-                        : supersample_pixel(&tile->sampler, x, y,
-                                            brightest_emission(tile, pilots, count), PACKET_SIZE);
-    put_pixel(tile, x, y, radiance, &tile->sampler.shader->gloss);
+    struct shading pixel;
+    if (!is_plain || !plain_shade(tile->sampler.shader, pilots, count, &pixel))
+        pixel.light =
+            supersample_pixel(&tile->sampler, x, y, brightest_emission(tile, pilots, count));
+    put_pixel(tile, x, y, pixel.light);
 }
 
-static bool is_textured(const struct bsdf *bsdf) {
-    return bsdf && bsdf->variations;
+/* Whether only its light is smooth, so that each pixel must be finished on its own. */
+static bool has_detail(const struct tile *tile, const struct bsdf *bsdf) {
+    return bsdf &&
+           (bsdf->variations || response_layer_count(&tile->sampler.shader->settings, bsdf));
 }
 
-/* On a textured surface, this is the light alone. */
+/* On a surface with detail, this is the light alone. */
 static const struct shading *shade_corner(struct tile *tile, uint32_t x, uint32_t y) {
-    if (!(tile->shaded_corners[y] >> x & 1)) {
-        tile->shaded_corners[y] |= 1u << x;
-        struct pilot pilot = corner_pilot(tile, x, y);
-        begin_pixel(tile, x, y);
-        tile->corner_shadings[y][x] = is_textured(pilot_bsdf(tile, pilot))
-                                          ? plain_light(tile->sampler.shader, pilot)
-                                          : plain_shade(tile->sampler.shader, &pilot, 1);
-    }
-    return &tile->corner_shadings[y][x];
+    struct shading *shading = &tile->corner_shadings[y][x];
+    if (tile->shaded_corners[y] >> x & 1)
+        return shading;
+    tile->shaded_corners[y] |= 1u << x;
+    struct pilot pilot = corner_pilot(tile, x, y);
+    begin_pixel(tile, x, y);
+    if (has_detail(tile, pilot_bsdf(tile, pilot)))
+        *shading = plain_light(tile->sampler.shader, pilot);
+    else if (!plain_shade(tile->sampler.shader, &pilot, 1, shading))
+        shading->smooth_pixels = 0;
+    return shading;
 }
 
 /* The centre may fall through a hole that the other pilots missed. */
-static void texture_pixel(struct tile *tile, uint32_t x, uint32_t y, vec3 white_radiance) {
+static void finish_pixel(struct tile *tile, uint32_t x, uint32_t y, const struct bsdf *bsdf,
+                         const struct shading *white) {
     need_centers(tile, x, y);
     struct pilot center = {&tile->inner[0], block_lane(x, y)};
-    if (!is_textured(pilot_bsdf(tile, center))) {
-        draw_pixel(tile, x, y, true);
-        return;
-    }
+    vec3 radiance;
     begin_pixel(tile, x, y);
-    put_pixel(tile, x, y, plain_texture(tile->sampler.shader, center, white_radiance), NULL);
+    if (pilot_bsdf(tile, center) == bsdf &&
+        plain_finish(tile->sampler.shader, center, white, &radiance))
+        put_pixel(tile, x, y, radiance);
+    else
+        draw_pixel(tile, x, y, true);
+}
+
+static struct shading blend_shadings(const struct shading *first, const struct shading *second,
+                                     float share) {
+    return (struct shading){.light = vec3_blend(first->light, second->light, share),
+                            .beam = vec3_blend(first->beam, second->beam, share)};
 }
 
 /* False if the light is not smooth enough. */
 static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, uint32_t size) {
     const struct bsdf *bsdf = pilot_bsdf(tile, corner_pilot(tile, left, top));
-    if (bsdf ? bsdf->variations & VARIES_NORMAL : tile->scene->dome.map != NULL)
+    if (!bsdf && tile->scene->dome.map)
         return false;
-    vec3 corners[4];
+    const struct shading *corners[4];
     for (uint32_t corner = 0; corner < 4; corner++) {
-        const struct shading *shading =
-            shade_corner(tile, left + corner % 2 * size, top + corner / 2 * size);
-        if (shading->smooth_pixels < SMOOTH_RATIO * (float)size)
+        corners[corner] = shade_corner(tile, left + corner % 2 * size, top + corner / 2 * size);
+        if (corners[corner]->smooth_pixels < SMOOTH_RATIO * (float)size)
             return false;
-        corners[corner] = shading->light;
     }
+    bool is_detailed = has_detail(tile, bsdf);
     for (uint32_t y = 0; y < size; y++) {
         float down = ((float)y + 0.5f) / (float)size;
-        vec3 first = vec3_blend(corners[0], corners[2], down),
-             last = vec3_blend(corners[1], corners[3], down);
+        struct shading first = blend_shadings(corners[0], corners[2], down),
+                       last = blend_shadings(corners[1], corners[3], down);
         for (uint32_t x = 0; x < size; x++) {
-            vec3 light = vec3_blend(first, last, ((float)x + 0.5f) / (float)size);
-            if (is_textured(bsdf))
-                texture_pixel(tile, left + x, top + y, light);
+            struct shading shading = blend_shadings(&first, &last, ((float)x + 0.5f) / (float)size);
+            if (is_detailed)
+                finish_pixel(tile, left + x, top + y, bsdf, &shading);
             else
-                put_pixel(tile, left + x, top + y, light, NULL);
+                put_pixel(tile, left + x, top + y, shading.light);
         }
     }
     return true;
@@ -236,8 +251,7 @@ static bool share_square(struct tile *tile, uint32_t left, uint32_t top) {
     if (!supersample_square(&tile->sampler, left, top, sharps))
         return false;
     for (uint32_t pixel = 0; pixel < SQUARE_PIXEL_COUNT; pixel++)
-        put_pixel(tile, left + pixel % 2, top + pixel / 2, sharps[pixel],
-                  &tile->sampler.shader->gloss);
+        put_pixel(tile, left + pixel % 2, top + pixel / 2, sharps[pixel]);
     return true;
 }
 
@@ -270,7 +284,7 @@ static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     bool filled = pilot_block(tile, left, top);
     tile->has_centers = false;
     const struct bsdf *bsdf = pilot_bsdf(tile, corner_pilot(tile, left, top));
-    bool is_specular = bsdf && bsdf->is_specular;
+    bool is_specular = is_followed(tile, bsdf);
     if (filled && !is_specular && interpolate_square(tile, left, top, BLOCK_SIZE))
         return;
     unsigned quarters = !filled && tile->sampler.shader->settings.shares_edges
@@ -304,21 +318,4 @@ void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left
     for (uint32_t y = 0; y < TILE_SIZE && y < tile.height; y += BLOCK_SIZE)
         for (uint32_t x = 0; x < TILE_SIZE && x < tile.width; x += BLOCK_SIZE)
             draw_block(&tile, x, y);
-}
-
-void tile_redraw(struct shader *shader, const struct canvas *canvas, const uint32_t *wanted_counts,
-                 uint32_t left, uint32_t top) {
-    struct film *film = canvas->film;
-    struct supersampler sampler = {shader, eye_view(&canvas->camera, film, left, top),
-                                   supersample_pattern(0)};
-    for (uint32_t y = 0; y < TILE_SIZE && top + y < film->height; y++)
-        for (uint32_t x = 0; x < TILE_SIZE && left + x < film->width; x++) {
-            size_t index = (size_t)(top + y) * film->width + left + x;
-            if (!wanted_counts[index])
-                continue;
-            frustum_begin_pixel(shader, hash_combine(top + y, ~(left + x)),
-                                eye_pixel_angle(&sampler.view, x, y));
-            film_color(film)[index] = supersample_pixel(&sampler, x, y, 0, wanted_counts[index]);
-            canvas->glosses[index] = shader->gloss;
-        }
 }

@@ -4,19 +4,14 @@
  * other is supersampled. */
 #ifndef RENDER_INTEGRATORS_TWO_PASS_TILE_H
 #define RENDER_INTEGRATORS_TWO_PASS_TILE_H
-#include "render/integrators/two_pass/frustum.h"
+#include "render/integrators/two_pass/shader.h"
 #include "render/integrators/two_pass/tiles.h"
 
 struct canvas {
     struct affine camera; /* as scene_camera gives it */
     struct film *film;
-    struct gloss
-        *glosses; /* takes each pixel's glossy part instead of the image; NULL if none is rough */
 };
 
-/* The tile's corner is in pixels. */
+/* The tile's corner is in pixels. Its gloss is left in the shader. */
 void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top);
-/* Draws afresh each pixel for which a count of samples is wanted. The canvas must have glosses. */
-void tile_redraw(struct shader *shader, const struct canvas *canvas, const uint32_t *wanted_counts,
-                 uint32_t left, uint32_t top);
 #endif

@@ -4,6 +4,9 @@
 
 #include "geometry/base/array.h"
 #include "render/integrators/two_pass/blur.h"
+#include "render/integrators/two_pass/gloss/resolve.h"
+#include "render/integrators/two_pass/gloss/tolerances.h"
+#include "render/integrators/two_pass/response.h"
 #include "render/integrators/two_pass/views.h"
 #include <omp.h>
 
@@ -16,6 +19,7 @@ struct two_pass {
     struct statistics *statistics;
     struct lighting_store store;
     struct shader *shaders; /* one for each thread; they are too large for a stack */
+    struct gloss_tile *gloss_tiles;
     int thread_count;
     bool has_warned_unsteady;
 };
@@ -29,6 +33,21 @@ struct expense {
 
 static struct quality_settings settings_for(struct renderer_options options) {
     struct quality_settings settings = quality_settings(options.quality);
+    settings.pixels.gloss.broad_alpha = T(BROAD, settings.pixels.gloss.broad_alpha);
+    settings.pixels.gloss.noise_levels = T(GNOISE, settings.pixels.gloss.noise_levels);
+    settings.pixels.noise_levels = T(PNOISE, settings.pixels.noise_levels);
+    settings.pixels.gloss.most_ray_count = (uint32_t)T(GMOST, settings.pixels.gloss.most_ray_count);
+    settings.lighting.quick_gather.noise_fraction *= T(QN, 1);
+    settings.lighting.careful_gather.noise_fraction *= T(CN, 1);
+    settings.lighting.gathered_detail.finest_pixels *= T(GF, 1);
+    settings.lighting.gathered_detail.error_fraction *= T(GE, 1);
+    settings.lighting.direct_detail.finest_pixels *= T(DF, 1);
+    settings.lighting.direct_detail.error_fraction *= T(DE, 1);
+    settings.lighting.micropolygon_pixels *= T(MP, 1);
+    settings.lighting.patch_count = (uint32_t)T(PC, settings.lighting.patch_count);
+    settings.pixels.most_sample_count = (uint32_t)T(PMOST, settings.pixels.most_sample_count);
+    settings.pixels.gloss.most_lamp_ray_count =
+        (uint32_t)T(LMOST, settings.pixels.gloss.most_lamp_ray_count);
     settings.pixels.is_matte = options.level == LEVEL_RADIOSITY;
     if (options.level == LEVEL_DIRECT || options.show == SHOW_DIRECT)
         settings.lighting.light = LIGHT_DIRECT;
@@ -57,7 +76,8 @@ struct two_pass *two_pass_create(struct scene *scene, struct renderer_options op
     passes->thread_count = omp_get_max_threads();
     passes->shaders = aligned_alloc(_Alignof(struct shader),
                                     (size_t)passes->thread_count * sizeof *passes->shaders);
-    if (passes->shaders || error_out_of_memory(err))
+    passes->gloss_tiles = array_create((size_t)passes->thread_count, sizeof *passes->gloss_tiles);
+    if ((passes->shaders && passes->gloss_tiles) || error_out_of_memory(err))
         passes->lighting =
             lighting_create(scene, passes->settings.lighting, options.memory_bytes, err);
     if (!passes->lighting) {
@@ -75,6 +95,7 @@ void two_pass_destroy(struct two_pass *passes) {
 
     lighting_destroy(passes->lighting);
     free(passes->shaders);
+    free(passes->gloss_tiles);
     free(passes);
 }
 
@@ -119,8 +140,8 @@ static bool close_expense(struct two_pass *passes, struct expense *expense, stru
                             ? (statistics_clock() - expense->start) / expense->thread_seconds
                             : 0;
     double *seconds = expense->statistics.seconds;
-    seconds[STAGE_PIXELS] =
-        expense->thread_seconds - seconds[STAGE_ELEMENTS] - seconds[STAGE_SHADOWS];
+    seconds[STAGE_PIXELS] = expense->thread_seconds - seconds[STAGE_ELEMENTS] -
+                            seconds[STAGE_SHADOWS] - seconds[STAGE_GLOSS];
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         passes->statistics->seconds[stage] += seconds[stage] * wall_share;
         passes->statistics->ray_count[stage] += expense->statistics.ray_count[stage];
@@ -129,11 +150,50 @@ static bool close_expense(struct two_pass *passes, struct expense *expense, stru
     return !expense->is_out_of_memory || error_out_of_memory(err);
 }
 
-enum round { ROUND_SHARP, ROUND_GLOSS, ROUND_BLUR_PILOT, ROUND_BLUR_REFINE, ROUND_VIEW };
+enum round { ROUND_SHARP, ROUND_BLUR_PILOT, ROUND_BLUR_REFINE, ROUND_VIEW };
 
-static bool draw_tiles(struct two_pass *passes, const struct blur *blur, enum round round,
+struct frame {
+    struct canvas canvas;
+    struct lens lens;
+    struct blur blur;
+    struct gloss_layer layers[GLOSS_LAYER_COUNT];
+    int layer_count;
+};
+
+/* The time that its rays spend on elements counts for those. */
+static void resolve_gloss(struct shader *shader, const struct frame *frame, uint32_t left,
+                          uint32_t top) {
+    double *seconds = shader->reader.statistics.seconds,
+           start = statistics_clock() - seconds[STAGE_ELEMENTS] - seconds[STAGE_SHADOWS];
+    struct gloss_job job = {&shader->reader,
+                            &shader->settings.gloss,
+                            shader->gloss,
+                            &frame->canvas.camera,
+                            frame->canvas.film,
+                            left,
+                            top};
+    for (int index = 0; index < frame->layer_count; index++)
+        gloss_resolve(&job, index, &frame->layers[index]);
+    seconds[STAGE_GLOSS] +=
+        statistics_clock() - seconds[STAGE_ELEMENTS] - seconds[STAGE_SHADOWS] - start;
+}
+
+static void draw_tile(struct shader *shader, const struct frame *frame, enum round round,
+                      uint32_t left, uint32_t top) {
+    for (uint32_t place = 0; place < GLOSS_TILE_AREA && frame->layer_count; place++)
+        gloss_clear(shader->gloss->pixels[place]);
+    if (round == ROUND_SHARP)
+        tile_draw(shader, &frame->canvas, left, top);
+    else
+        (round == ROUND_BLUR_PILOT ? blur_pilot_tile : blur_refine_tile)(shader, &frame->blur, left,
+                                                                         top);
+    if (round != ROUND_BLUR_PILOT && frame->layer_count)
+        resolve_gloss(shader, frame, left, top);
+}
+
+static bool draw_tiles(struct two_pass *passes, const struct frame *frame, enum round round,
                        struct error *err) {
-    struct tiles *tiles = tiles_create(&passes->lighting->team, blur->canvas->film, err);
+    struct tiles *tiles = tiles_create(&passes->lighting->team, frame->canvas.film, err);
     if (!tiles)
         return false;
     struct expense expense = {.start = statistics_clock()};
@@ -143,74 +203,71 @@ static bool draw_tiles(struct two_pass *passes, const struct blur *blur, enum ro
         memset(shader, 0, sizeof *shader);
         shader->reader.lighting = passes->lighting;
         shader->settings = passes->settings.pixels;
-        shader->is_blurred = blur->pools;
-        for (uint32_t left = 0, top = 0; tiles_take(tiles, &left, &top);) {
-            if (round == ROUND_SHARP)
-                tile_draw(shader, blur->canvas, left, top);
-            else if (round == ROUND_GLOSS)
-                tile_redraw(shader, blur->canvas, blur->wanted_counts, left, top);
-            else if (round == ROUND_VIEW)
-                views_draw_tile(shader, blur->canvas, passes->show, left, top);
+        shader->is_blurred = frame->lens.blurs;
+        shader->gloss = &passes->gloss_tiles[omp_get_thread_num()];
+        for (uint32_t left = 0, top = 0; tiles_take(tiles, &left, &top);)
+            if (round == ROUND_VIEW)
+                views_draw_tile(shader, &frame->canvas, passes->show, left, top);
             else
-                (round == ROUND_BLUR_PILOT ? blur_pilot_tile : blur_refine_tile)(shader, blur, left,
-                                                                                 top);
-        }
+                draw_tile(shader, frame, round, left, top);
         report(&expense, &shader->reader);
     }
-    tiles_share(tiles, blur->canvas->film);
+    tiles_share(tiles, frame->canvas.film);
     tiles_destroy(tiles);
     return close_expense(passes, &expense, err);
 }
 
-static bool draw_blurred(struct two_pass *passes, struct blur *blur, struct error *err) {
-    struct film *film = blur->canvas->film;
-    size_t pixel_count = film_pixel_count(film);
-    blur->pools = FILM_CHANNEL(film, "defocus", struct gloss);
-    blur->wanted_counts = FILM_CHANNEL(film, "samples", uint32_t);
-    bool is_drawn = ((blur->pools && blur->wanted_counts) || error_out_of_memory(err)) &&
-                    draw_tiles(passes, blur, ROUND_BLUR_PILOT, err) &&
-                    draw_tiles(passes, blur, ROUND_BLUR_REFINE, err);
-    if (is_drawn) {
-        memset(film_color(film), 0, pixel_count * sizeof *film_color(film));
-        gloss_add_to_image(blur->pools, film);
-    }
-
-    return is_drawn;
+static int count_layers(const struct two_pass *passes) {
+    int most = 0;
+    for (const struct instance *instance = passes->scene->instances;
+         instance < passes->scene->instances + passes->scene->instance_count; instance++)
+        for (uint32_t index = 0; index < instance->mesh->material_count; index++) {
+            int count = response_layer_count(&passes->settings.pixels, &instance->bsdfs[index]);
+            most = count > most ? count : most;
+        }
+    return most;
 }
 
-static bool draw_sharp(struct two_pass *passes, struct blur *blur, struct error *err) {
-    const struct canvas *canvas = blur->canvas;
-    if (!draw_tiles(passes, blur, ROUND_SHARP, err))
-        return false;
-    if (!canvas->glosses)
-        return true;
-    blur->wanted_counts = FILM_CHANNEL(canvas->film, "samples", uint32_t);
-    if (!blur->wanted_counts)
-        return error_out_of_memory(err);
-    gloss_plan_samples(canvas->glosses, canvas->film, &passes->settings.pixels,
-                       blur->wanted_counts);
-    return draw_tiles(passes, blur, ROUND_GLOSS, err);
+static bool add_channels(struct frame *frame) {
+    static const char *const names[GLOSS_LAYER_COUNT][2] = {{"gloss guide", "gloss light"},
+                                                            {"coat guide", "coat light"}};
+    struct film *film = frame->canvas.film;
+    for (int index = 0; index < frame->layer_count; index++) {
+        struct gloss_layer *layer = &frame->layers[index];
+        layer->guides = FILM_CHANNEL(film, names[index][0], struct gloss_guide);
+        layer->lights = FILM_CHANNEL(film, names[index][1], struct gloss_light);
+        if (!layer->guides || !layer->lights)
+            return false;
+    }
+    if (frame->lens.blurs)
+        frame->blur = (struct blur){&frame->canvas, &frame->lens,
+                                    FILM_CHANNEL(film, "blur", struct blur_pixel)};
+    return !frame->lens.blurs || frame->blur.pixels;
+}
+
+static bool filter_frame(struct two_pass *passes, const struct frame *frame) {
+    double start = statistics_clock();
+    for (int index = 0; index < frame->layer_count; index++)
+        if (!gloss_filter(&frame->layers[index], frame->canvas.film))
+            return false;
+    passes->statistics->seconds[STAGE_GLOSS] += statistics_clock() - start;
+    return !frame->lens.blurs || blur_pool(&frame->blur);
 }
 
 static bool run_pass_two(struct two_pass *passes, double time, struct film *film,
                          struct error *err) {
-    struct canvas canvas = {scene_camera(passes->scene, time), film, NULL};
-    struct lens lens = lens_at(passes->scene, time, film);
-    struct blur blur = {.canvas = &canvas, .lens = &lens};
+    struct frame frame = {.canvas = {scene_camera(passes->scene, time), film},
+                          .lens = lens_at(passes->scene, time, film)};
     if (passes->show == SHOW_PATCHES || passes->show == SHOW_ELEMENTS ||
         passes->show == SHOW_IRRADIANCE)
-        return draw_tiles(passes, &blur, ROUND_VIEW, err);
+        return draw_tiles(passes, &frame, ROUND_VIEW, err);
     uint32_t own_channel = film->channel_count;
-    if (passes->scene->has_rough) {
-        canvas.glosses = FILM_CHANNEL(film, "gloss", struct gloss);
-        if (!canvas.glosses)
-            return error_out_of_memory(err);
-    }
-    bool is_drawn = lens.blurs ? draw_blurred(passes, &blur, err) : draw_sharp(passes, &blur, err);
-    if (is_drawn && canvas.glosses) {
-        gloss_widen(canvas.glosses, film);
-        gloss_add_to_image(canvas.glosses, film);
-    }
+    frame.layer_count = count_layers(passes);
+    bool is_drawn =
+        (add_channels(&frame) || error_out_of_memory(err)) &&
+        (!frame.lens.blurs || draw_tiles(passes, &frame, ROUND_BLUR_PILOT, err)) &&
+        draw_tiles(passes, &frame, frame.lens.blurs ? ROUND_BLUR_REFINE : ROUND_SHARP, err) &&
+        (filter_frame(passes, &frame) || error_out_of_memory(err));
     film_drop_channels(film, own_channel);
     return is_drawn;
 }

@@ -1,0 +1,288 @@
+#include "render/integrators/two_pass/gloss/highlight.h"
+
+#include "geometry/material/fresnel.h"
+#include "geometry/material/ggx.h"
+#include "geometry/scene/rays.h"
+#include "render/integrators/two_pass/gloss/tolerances.h"
+
+enum { MOST_LAMP_SAMPLES = 64, LEAST_RATIO_SAMPLES = 4 };
+
+/* One point's way through the tree of lamps. */
+struct search {
+    struct highlights *highlights;
+    const struct lamps *lamps;
+    const struct glossy_point *point;
+    struct highlight_sums *sums;
+    vec3 side, view; /* the latter is the direction of the eye's ray */
+    vec3 scale;      /* from the boundary's light to that of the sums */
+    float faint;     /* the boundary's light that the pixel can hardly show */
+    float peak;      /* of the lobe's density over D, in faint highlights */
+    float rise;      /* of the reflectance, toward a graze */
+    struct tolerance tolerance;
+    struct terminator terminator;
+    bool has_terminator;
+    uint32_t seed;
+};
+
+/* A lamp or cluster, as the lobe sees it. */
+struct outlook {
+    float strength; /* about the most that it can give, in faint highlights */
+    float sine;     /* of its half angle */
+};
+
+float highlight_ray_share(struct tolerance tolerance, float peak_radiance, float caught) {
+    return 1 - float_ramp(peak_radiance / tolerance.dim_radiance, 1, 2) /
+                   (1 + caught * caught / (EVEN_CATCH * EVEN_CATCH));
+}
+
+float highlight_sun_share(float spread, float half_angle_radians) {
+    return float_ramp(spread / (half_angle_radians + 1e-30f), SKY_SUN_RAMP);
+}
+
+void highlights_begin(struct highlights *highlights, struct lighting_reader *reader,
+                      const struct gloss_settings *settings) {
+    packet_clear(&highlights->packet);
+    memset(highlights->times, 0, sizeof highlights->times);
+    highlights->count = 0;
+
+    highlights->reader = reader;
+    highlights->settings = settings;
+}
+
+void highlights_flush(struct highlights *highlights) {
+    struct packet *packet = &highlights->packet;
+    if (!highlights->count)
+        return;
+    for (int lane = highlights->count; lane < PACKET_SIZE; lane++)
+        packet->distance[lane] = -1;
+    vec3 passed[PACKET_SIZE];
+    rays_transmit_colors(highlights->reader->lighting->scene, NULL, packet, false, passed);
+    for (int lane = 0; lane < highlights->count; lane++) {
+        const struct highlight_ray *ray = &highlights->rays[lane];
+        vec3 radiance = vec3_multiply(ray->radiance, passed[lane]);
+        ray->sums->sharp = vec3_add_scaled(ray->sums->sharp, radiance, ray->sharp_share);
+        ray->sums->pooled = vec3_add_scaled(ray->sums->pooled, radiance, 1 - ray->sharp_share);
+        float deviation = ray->deviation * (1 - ray->sharp_share) * vec3_mean(radiance);
+        ray->sums->variance += deviation * deviation;
+    }
+    highlights->reader->statistics.ray_count[STAGE_GLOSS] += (uint64_t)highlights->count;
+    highlights->count = 0;
+    packet->unbent_lanes = 0;
+}
+
+/* The cosine at which it faces the point, at most. */
+static float projection(const struct lamp *lamp, vec3 toward, float sine) {
+    float facing = -vec3_dot(lamp->axis, toward);
+    if (lamp->shape == LAMP_CLUSTER)
+        return float_clamp(facing + sine, 0, 1) + (1 - vec3_length(lamp->axis)) / 3;
+    return !lamp_is_flat(lamp) ? 0.25f : facing > 0 ? float_min(facing + sine, 1) : 0;
+}
+
+/* GGX's D at the direction nearest to the peak that is within `slack` of `toward`, times Schlick's
+ * reflectance. Its mean over a lamp of this sine is bounded too, by all that lies that far out. */
+static float greatest_scattering(const struct search *search, vec3 toward, float slack,
+                                 float sine) {
+    const struct microfacet *boundary = &search->point->boundary;
+    vec3 halfway = vec3_subtract(
+        search->point->refracts ? vec3_reflect(toward, boundary->normal) : toward, search->view);
+    float length = vec3_length(halfway) + 1e-12f,
+          gap = float_max((vec3_length(vec3_cross(halfway, boundary->normal)) - slack) / length, 0),
+          inverse = 1 / (boundary->alpha * boundary->alpha + gap * gap),
+          beyond = boundary->alpha * boundary->alpha * inverse;
+    return beyond * float_min(inverse, 4 * length / (sine * sine + 1e-30f)) / PI_F *
+           (search->point->albedo + search->rise * fresnel_metal_rise(length / 2));
+}
+
+/* Toward the point of a flat lamp that is about nearest to the middle of the lobe. */
+static vec3 nearest_direction(const struct search *search, const struct lamp *lamp) {
+    vec3 middle = search->point->refracts
+                      ? search->view
+                      : vec3_reflect(search->view, search->point->boundary.normal),
+         corner = vec3_subtract(lamp->corner, search->point->surface.position);
+    float far = vec3_length(corner) + 2 * lamp->radius,
+          distance = float_min(
+              -vec3_dot(corner, lamp->axis) / float_max(-vec3_dot(middle, lamp->axis), 1e-6f), far);
+    vec3 offset = vec3_subtract(vec3_scale(middle, distance), corner), point = corner;
+    float whole = vec3_dot(vec3_cross(lamp->edges[0], lamp->edges[1]), lamp->axis);
+    for (int side = 0; side < 2; side++) {
+        float along =
+            vec3_dot(vec3_cross(offset, lamp->edges[!side]), lamp->axis) / (side ? -whole : whole);
+        point = vec3_add_scaled(point, lamp->edges[side], float_clamp(along, 0, 1));
+    }
+    return vec3_normalize(point);
+}
+
+static struct outlook look_at(const struct search *search, const struct lamp *lamp) {
+
+    vec3 position = search->point->surface.position, toward = lamp->center;
+    float sine = lamp->radius, irradiance = lamp->power;
+    if (lamp->shape != LAMP_SUN) {
+        toward = vec3_subtract(lamp->center, position);
+        if (lamp->beam && !beam_may_reach(lamp->beam, vec3_negate(toward), lamp->radius))
+            return (struct outlook){0};
+        float inverse = 1 / (vec3_length(toward) + 1e-12f);
+        toward = vec3_scale(toward, inverse);
+        sine *= inverse;
+        irradiance *= projection(lamp, toward, sine) * inverse * inverse;
+    }
+
+    if (irradiance <= 0 || vec3_dot(toward, search->side) < -sine)
+        return (struct outlook){0};
+    float scattering = lamp_is_flat(lamp) && sine > search->point->boundary.alpha
+                           ? greatest_scattering(search, nearest_direction(search, lamp), 0, sine)
+                           : greatest_scattering(search, toward, sine, sine);
+    return (struct outlook){irradiance * search->peak * scattering, sine};
+}
+
+struct aim {
+    const struct lamp *leaf;
+    vec3 origin, view;
+    struct lamp_sample sample;
+    float weight; /* the sample's, over the chance of its leaf */
+};
+
+static struct aim take_aim(const struct search *search, const struct lamp *lamp, uint32_t index,
+                           uint32_t count, uint32_t seed) {
+    struct aim aim;
+    struct square_point point = sample_lattice(index, count, seed);
+    aim.origin = glossy_point_origin(search->point, plastic_point(index, seed), &aim.view);
+    aim.leaf = lamps_pick(search->lamps, lamp, &point.u);
+    aim.sample = lamp_sample(aim.leaf, NULL, aim.origin, point);
+    aim.weight = aim.sample.weight * lamp->power / aim.leaf->power;
+    return aim;
+}
+
+/* The share of this sample's light that rays leave to it. */
+static float lamp_share(const struct search *search, const struct aim *aim, float density) {
+    const struct lamp *leaf = aim->leaf;
+    if (leaf->is_in_sky)
+        return highlight_sun_share(search->point->boundary.alpha, leaf->radius);
+    if (lamp_is_unseen(leaf))
+        return !search->point->is_smooth;
+    return leaf->beam ? aim->sample.beam
+                      : 1 - highlight_ray_share(search->tolerance, leaf->peak_radiance,
+                                                density * lamp_face_solid_angle(leaf, aim->sample));
+}
+
+static vec3 unshadowed(const struct search *search, const struct aim *aim) {
+    vec3 direction = aim->sample.direction;
+    if (!(aim->weight > 0) || vec3_dot(direction, search->side) <= 0)
+        return vec3_all(0);
+    struct lobe_value lobe = glossy_point_evaluate(search->point, aim->view, direction);
+
+    float beam = lamp_is_unseen(aim->leaf) ? aim->sample.beam : 1;
+    return vec3_scale(aim->leaf->color, vec3_mean(lobe.value) * aim->weight * beam *
+                                            lamp_share(search, aim, lobe.density));
+}
+
+static void queue_ray(struct search *search, const struct aim *aim, struct highlight_ray ray,
+                      float time) {
+    struct highlights *highlights = search->highlights;
+    const struct scene *scene = highlights->reader->lighting->scene;
+    struct packet *packet = &highlights->packet;
+    const float *times = search->point->sight.is_timed ? highlights->times : NULL;
+    if (packet->times != times)
+        highlights_flush(highlights);
+
+    packet->times = times;
+    int lane = highlights->count++;
+    packet_set_ray(packet, lane, aim->origin, aim->sample.direction, aim->sample.distance);
+    if (terminator_may_lift(search->side, aim->sample.direction) && !search->point->refracts) {
+        if (!search->has_terminator)
+            search->terminator = terminator_of(scene, &search->point->surface);
+        search->has_terminator = true;
+        terminator_lift_ray(scene, &search->terminator, packet, lane);
+    }
+    packet->unbent_lanes |= (unsigned)aim->leaf->casts_photons << lane;
+    highlights->times[lane] = time;
+    highlights->rays[lane] = ray;
+    if (highlights->count == PACKET_SIZE)
+        highlights_flush(highlights);
+}
+
+/* The faces of a cluster give very uneven light, but their sum is known. */
+static float cluster_factor(const struct lamp *lamp, const struct aim *aims, uint32_t count) {
+
+    vec3 toward = vec3_normalize(vec3_subtract(lamp->center, aims->origin));
+    float sum = 1e-30f;
+    for (uint32_t index = 0; index < count; index++)
+        sum += aims[index].weight;
+    return vec3_length(lamp_light_vector(lamp, aims->origin, toward)) / sum;
+}
+
+/* Samples that turn out faint play Russian roulette for their shadow rays. */
+static void sample_lamp(struct search *search, const struct lamp *lamp, struct outlook outlook,
+                        uint32_t seed) {
+    bool is_cluster = lamp->shape == LAMP_CLUSTER;
+    float sharp_share = is_cluster ? 0
+                                   : float_ramp(outlook.sine / search->point->boundary.alpha,
+                                                SHARP_LAMP_RAMP) *
+                                         float_ramp(outlook.strength, SHARP_STRENGTH_RAMP),
+          wanted = float_min(outlook.strength *
+                                 (POOLED_SAMPLE_SHARE + (1 - POOLED_SAMPLE_SHARE) * sharp_share),
+                             (float)search->highlights->settings->most_lamp_ray_count);
+    uint32_t count = (uint32_t)float_clamp(wanted, 1, MOST_LAMP_SAMPLES);
+    struct aim aims[MOST_LAMP_SAMPLES];
+    for (uint32_t index = 0; index < count; index++)
+        aims[index] = take_aim(search, lamp, index, count, seed);
+    float factor = is_cluster && count >= LEAST_RATIO_SAMPLES
+                       ? cluster_factor(lamp, aims, count)
+                       : 1 / ((float)count * float_min(outlook.strength, 1));
+    float deviation = 1 / sqrtf(sqrtf((float)count)); /* the samples are stratified */
+
+    for (uint32_t index = 0; index < count; index++) {
+        vec3 radiance = vec3_scale(unshadowed(search, &aims[index]), factor);
+        float chance = float_min(T(ROUL, 2) * vec3_mean(radiance) / search->faint, 1);
+        chance = chance > 0 ? chance + (1 - chance) * float_min(2 * sharp_share, 1) : 0;
+        uint32_t lot = hash_combine(seed, index);
+        if (bits_to_unit(lot) < chance)
+            queue_ray(search, &aims[index],
+                      (struct highlight_ray){
+                          search->sums,
+                          vec3_scale(vec3_multiply(radiance, search->scale), 1 / chance),
+                          sharp_share, deviation},
+                      bits_to_unit(lot << 16));
+    }
+}
+
+static void visit(struct search *search, const struct lamp *lamp) {
+    if (lamp->peak_radiance <= search->tolerance.dim_radiance)
+        return;
+    struct outlook outlook = look_at(search, lamp);
+    if (lamp->is_in_sky)
+        outlook.strength *= highlight_sun_share(search->point->boundary.alpha, lamp->radius);
+    if (lamp->shape == LAMP_CLUSTER && outlook.strength > 1 &&
+        outlook.sine > WHOLE_CLUSTER_ALPHAS * search->point->boundary.alpha) {
+        visit(search, &search->lamps->nodes[lamp->first_child]);
+        visit(search, &search->lamps->nodes[lamp->first_child + 1]);
+        return;
+    }
+    uint32_t seed = hash_combine(search->seed, (uint32_t)(lamp - search->lamps->nodes));
+    if (bits_to_unit(seed * 0x9e3779b9u) < outlook.strength)
+        sample_lamp(search, lamp, outlook, seed);
+}
+
+void highlights_add(struct highlights *highlights, const struct glossy_point *point, vec3 weight,
+                    struct tolerance tolerance, uint32_t seed, struct highlight_sums *sums) {
+    const struct lamps *lamps = &highlights->reader->lighting->sources.lamps;
+    const struct microfacet *boundary = &point->boundary;
+    float faint = FAINT_HIGHLIGHT_SHARE * tolerance.noise * point->albedo / vec3_mean(weight),
+          cosine = float_max(-vec3_dot(point->sight.direction, boundary->normal), 0);
+    struct search search = {
+        .highlights = highlights,
+        .lamps = lamps,
+        .point = point,
+        .sums = sums,
+        .side = glossy_point_side(point),
+        .view = point->sight.direction,
+        .scale = vec3_scale(weight, 1 / point->albedo),
+        .faint = faint,
+        .peak = ggx_masking_per_cosine(boundary->alpha, cosine) / (4 * faint),
+        .rise = point->refracts
+                    ? 0
+                    : vec3_mean(vec3_add(boundary->metal, boundary->dielectric)) + boundary->glass,
+        .tolerance = tolerance,
+        .seed = seed};
+    for (size_t index = 0; index < lamps->sun_count + (lamps->leaf_count > 0); index++)
+        visit(&search, &lamps->nodes[index]);
+}

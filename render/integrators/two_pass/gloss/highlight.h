@@ -1,0 +1,55 @@
+/* Lamps as a glossy point reflects them. Its rays would find a small bright lamp only now and then,
+ * as sparkles, so samples of the lamp take over wherever it is small against the lobe: multiple
+ * importance sampling (Veach 1997). Each lamp gets samples by how much it can show in the pixel. */
+#ifndef RENDER_INTEGRATORS_TWO_PASS_GLOSS_HIGHLIGHT_H
+#define RENDER_INTEGRATORS_TWO_PASS_GLOSS_HIGHLIGHT_H
+#include "radiosity/elements/state.h"
+#include "render/integrators/two_pass/gloss/points.h"
+#include "render/integrators/two_pass/gloss/settings.h"
+
+/* As radiance. */
+struct highlight_sums {
+    vec3 pooled, sharp; /* the first is for the filter */
+    float variance;     /* of that */
+};
+
+/* What a pixel can bear, as radiance that a lobe sees. */
+struct tolerance {
+    float noise;
+    float dim_radiance; /* a lamp this dim is no worse for its rays than anything else they hit */
+};
+
+/* Shadow rays of many pixels, which wait to fill a packet. */
+struct highlights {
+    struct packet packet;
+    float times[PACKET_SIZE];
+    struct highlight_ray {
+        struct highlight_sums *sums;
+        vec3 radiance; /* if nothing is in the way */
+        float sharp_share;
+        float deviation; /* against its radiance */
+    } rays[PACKET_SIZE];
+    int count;
+
+    struct lighting_reader *reader;
+    const struct gloss_settings *settings;
+};
+
+void highlights_begin(struct highlights *highlights, struct lighting_reader *reader,
+                      const struct gloss_settings *settings);
+/* Adds the light that the point reflects, over its albedo and times `weight`. The sums are complete
+ * only after a flush. */
+void highlights_add(struct highlights *highlights, const struct glossy_point *point, vec3 weight,
+                    struct tolerance tolerance, uint32_t seed, struct highlight_sums *sums);
+void highlights_flush(struct highlights *highlights);
+
+static inline bool highlights_exist(const struct lighting *lighting) {
+    return lighting->sources.lamps.node_count && lighting->settings.light != LIGHT_BOUNCED;
+}
+
+/* The share of a lamp's light that is left to rays, of which its face would catch this share: their
+ * density times its solid angle. */
+float highlight_ray_share(struct tolerance tolerance, float peak_radiance, float caught);
+/* The share of the sky's brightest parts that one of its suns carries in their place. */
+float highlight_sun_share(float spread, float half_angle_radians);
+#endif

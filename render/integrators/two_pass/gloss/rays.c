@@ -1,0 +1,372 @@
+#include "render/integrators/two_pass/gloss/rays.h"
+
+#include "geometry/scene/sweep.h"
+#include "radiosity/elements/shading.h"
+
+#include "render/integrators/two_pass/gloss/tolerances.h"
+
+enum { CURVE_LEVELS = 4, MOST_TRIES = 8 };
+
+static void add_light(struct gloss_path *path, vec3 radiance) {
+    path->radiance = vec3_add(path->radiance, vec3_multiply(path->throughput, radiance));
+}
+
+static float importance_of(const struct gloss_path *path) {
+    return path->importance * vec3_largest(path->throughput);
+}
+
+static vec3 sky_seen(const struct sky *sky, const struct gloss_path *path, vec3 direction) {
+    if (!sky->map)
+        return sky->factor;
+    float suns = sky->suns.count
+                     ? highlight_sun_share(path->spread, sky_nearest_sun_radians(sky, direction))
+                     : 0;
+    vec3 radiance =
+        suns < 1
+            ? sky_radiance(sky, direction, MAP_WIDTH_SHARE * (2 * path->spread + path->pixel_angle))
+            : vec3_all(0);
+    return suns > 0 ? vec3_blend(radiance, sky_radiance_below_ceiling(sky, direction), suns)
+                    : radiance;
+}
+
+/* A small lamp is sampled straight through any glass, and a large one only through panes. */
+static float lamp_share(const struct lighting *lighting, const struct gloss_path *path,
+                        const struct surface *surface, vec3 direction) {
+    const struct lamps *lamps = &lighting->sources.lamps;
+    if (isinf(path->density) || !lamps_include(lamps, surface->bsdf) ||
+        (path->is_bent && !lamps_cast_photons(lamps, surface->bsdf)))
+        return 1;
+    const struct bsdf *plain = surface->bsdf->plain;
+    float peak = plain->variations & (VARIES_EMISSION | VARIES_ALPHA) ? INFINITY
+                                                                      : vec3_mean(plain->emission);
+    return plain->beam ? 0
+                       : highlight_ray_share(
+                             path->tolerance, peak,
+                             path->density * lamps_face_solid_angle(lighting->scene, surface,
+                                                                    direction, path->lamp_length));
+}
+
+static vec3 patch_light(const struct lighting *lighting, uint32_t patch, vec3 position) {
+    return sources_white_radiance(
+        &lighting->sources, &lighting->solution, patch,
+        patch_nearest_point(&lighting->patches->patches[patch], lighting->scene, position));
+}
+
+static vec3 element_light_at(struct lighting_reader *reader, const struct gloss_path *path,
+                             const struct surface *surface, vec3 direction) {
+    float width = float_max(FOOTPRINT_SHARE * path->width,
+                            path->pixel_angle * (path->eye_length + path->length)) /
+                  sqrtf(float_clamp(importance_of(path), FAINTEST_IMPORTANCE, 1));
+    struct receiver receiver = {.surface = surface,
+                                .footprint = 1.5f * shading_footprint(width, surface, direction),
+                                .points = &surface->position,
+                                .point_count = 1,
+                                .importance = importance_of(path) / PACKET_SIZE,
+                                .seed = path->seed,
+                                .may_shift = true};
+    struct shading shading = shading_of_white(reader, &receiver);
+    return shading_on_bump(&shading, surface);
+}
+
+/* The cone blurs what it sees, so a lobe may be as rough as that. A lamp in a mirror then has a
+ * highlight, where it would be a sparkle. */
+static void add_highlight(struct highlights *highlights, struct gloss_path *path,
+                          const struct surface *surface, struct lobes *lobes, enum lobe lobe) {
+    if (!lobes_have(lobes, lobe))
+        return;
+    struct microfacet *boundary = lobe == LOBE_CLEARCOAT ? &lobes->clearcoat : &lobes->base;
+    bool is_smooth = !path->is_rough && boundary->alpha <= 0;
+    boundary->alpha = float_min(hypotf(boundary->alpha, HIT_SPREAD_SHARE * path->spread), 1);
+    struct glossy_point point = {.surface = *surface,
+                                 .sight.direction = lobes->direction,
+                                 .boundary = *boundary,
+                                 .albedo = vec3_mean(lobes->albedos[lobe]),
+                                 .is_smooth = is_smooth};
+    highlights_add(highlights, &point, vec3_multiply(path->throughput, lobes->albedos[lobe]),
+                   path->tolerance, path->seed + lobe, &path->highlight);
+}
+
+static void turn(struct gloss_path *path, const struct lobes *lobes, enum lobe lobe, vec3 direction,
+                 bool has_lamps) {
+    path->has_turned = true;
+    path->is_bent = lobe == LOBE_REFRACTION;
+    path->spread = hypotf(path->spread,
+                          lobes_roughness(lobes, lobe) * (path->is_bent ? REFRACTION_SPREAD : 1));
+    if (has_lamps && !path->is_bent) {
+        path->density = lobes_evaluate(lobes, lobe, direction).density;
+        path->lamp_length = 0;
+    }
+}
+
+/* Takes out the lobes that are too faint or too broad to follow, and returns their albedo. Those of
+ * glass or a veil are followed further, as the light on one side says little of them. */
+static vec3 fold_lobes(const struct gloss_path *path, struct lobes *lobes) {
+    vec3 albedo = vec3_all(0);
+    bool is_glass = lobes_have(lobes, LOBE_REFRACTION);
+    float importance = importance_of(path) / (1 + bits_to_unit(path->seed * 0x2545f491u));
+    for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++) {
+        float own = vec3_largest(lobes->albedos[lobe]);
+        bool is_clear = lobe == LOBE_THROUGH || is_glass,
+             is_strong = is_clear || own > STRONG_ALBEDO;
+        if (lobe <= LOBE_CLEARCOAT &&
+            own * importance > (is_strong ? LEAST_PATH_IMPORTANCE : LEAST_COAT_IMPORTANCE) &&
+            (is_clear ||
+             lobes_roughness(lobes, lobe) < (is_strong ? BROAD_METAL_ALPHA : BROAD_COAT_ALPHA)))
+            continue;
+        albedo = vec3_add(albedo, lobes->albedos[lobe]);
+        lobes->albedos[lobe] = vec3_all(0);
+    }
+    return albedo;
+}
+
+/* The weights of a rough lobe's samples vary widely. Here a sample is kept by its weight, and then
+ * has the albedo of all the lobes: as much light, with no noise of its own. */
+static enum lobe pick_evenly(const struct lobes *lobes, uint32_t seed, struct lobe_sample *sample) {
+    float albedo = 0;
+    for (enum lobe lobe = 0; lobe <= LOBE_CLEARCOAT; lobe++)
+        albedo += vec3_mean(lobes->albedos[lobe]);
+    enum lobe picked = LOBE_COUNT;
+    for (uint32_t index = 0; index < MOST_TRIES && albedo > 0; index++) {
+        uint32_t lot = hash_combine(seed, index);
+        enum lobe lobe =
+            lobes_pick(lobes, ALL_LOBES, plastic_point(index, seed), bits_to_unit(lot), sample);
+        if (lobe == LOBE_COUNT)
+            continue;
+        float ratio = vec3_mean(sample->weight) / albedo;
+        sample->weight = vec3_scale(sample->weight, 1 / ratio);
+        picked = lobe;
+        if (bits_to_unit(lot << 16) < ratio)
+            break;
+    }
+    return picked;
+}
+
+/* Aims the lane on by one of the lobes. False if its light ends here. */
+static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surface,
+                  struct lobes *lobes, int depth) {
+    const struct lighting *lighting = rays->reader->lighting;
+    struct gloss_path *path = &rays->paths[lane];
+    uint32_t lot = path->seed = hash_combine(path->seed, 1);
+    bool has_lamps = highlights_exist(lighting), is_rough = surface->bsdf->roughness > 0;
+    if (has_lamps) {
+        add_highlight(&rays->highlights, path, surface, lobes, LOBE_REFLECTION);
+        add_highlight(&rays->highlights, path, surface, lobes, LOBE_CLEARCOAT);
+    }
+    struct lobe_sample sample;
+    enum lobe lobe = pick_evenly(lobes, lot, &sample);
+    if (lobe == LOBE_COUNT)
+        return false;
+    path->throughput = vec3_multiply(path->throughput, sample.weight);
+    if (depth >= (int)rays->settings->deepest_bounce) {
+        add_light(path, lighting_ambient(lighting, surface));
+        return false;
+    }
+    if (lobe != LOBE_THROUGH) {
+        path->is_rough |= is_rough;
+        turn(path, lobes, lobe, sample.direction, has_lamps);
+    }
+    path->absorption = surface_medium_after(surface, path->absorption, sample.direction);
+    packet_set_ray(&rays->packet, lane, surface_ray_origin(surface, sample.direction),
+                   sample.direction, RAY_FOREVER);
+    return true;
+}
+
+static void travel(const struct scene *scene, struct gloss_path *path, float distance) {
+    path->length += distance;
+    path->lamp_length += distance;
+    path->straight_length = path->has_turned ? path->straight_length : path->length;
+    path->width += (2 * path->spread + path->pixel_angle) * distance;
+    if (scene->fog_density <= 0)
+        return;
+    float clarity = scene_clarity(scene, distance);
+    add_light(path, vec3_scale(scene->fog_color, 1 - clarity));
+    path->throughput = vec3_scale(path->throughput, clarity);
+}
+
+enum detail { DETAIL_PATCH, DETAIL_MAPS, DETAIL_ELEMENTS };
+
+/* Rays change over one by one, so that the mean changes smoothly. */
+static enum detail detail_for(const struct lighting *lighting, const struct gloss_path *path,
+                              uint32_t patch) {
+    float gap = sqrtf(lighting->patches->patches[patch].area / PATCH_POINT_COUNT),
+          clarity = importance_of(path) * gap / path->width, lot = bits_to_unit(path->seed);
+    if (lighting->settings.light != LIGHT_ALL || lot < float_ramp(clarity, ELEMENT_CLARITY_RAMP))
+        return DETAIL_ELEMENTS;
+    return lot < float_ramp(clarity, TEXTURE_CLARITY_RAMP) ? DETAIL_MAPS : DETAIL_PATCH;
+}
+
+static bool shade_surface(struct gloss_rays *rays, int lane, int depth, uint32_t patch,
+                          enum detail detail) {
+    const struct lighting *lighting = rays->reader->lighting;
+    struct gloss_path *path = &rays->paths[lane];
+    vec3 direction = packet_direction(&rays->packet, lane);
+    struct surface surface = rays_surface(lighting->scene, &rays->packet, lane);
+    struct bsdf textured;
+    path->absorption = surface_medium_before(&surface, path->absorption);
+    path->throughput = vec3_multiply(
+        path->throughput, medium_transmittance(path->absorption, rays->packet.distance[lane]));
+    surface_texture(lighting->scene, &surface, direction, MAP_WIDTH_SHARE * path->width, &textured);
+    struct lobes lobes;
+    surface_lobes(&surface, surface.bsdf, direction, &lobes);
+    vec3 emission = bsdf_emission(surface.bsdf, surface.is_back),
+         diffuse = fold_lobes(path, &lobes);
+    if (vec3_largest(emission) > 0 && lighting->settings.light != LIGHT_BOUNCED)
+        add_light(path, vec3_scale(emission, lamp_share(lighting, path, &surface, direction)));
+    if (vec3_largest(diffuse) > 0)
+        add_light(path, vec3_multiply(
+                            diffuse, detail == DETAIL_ELEMENTS
+                                         ? element_light_at(rays->reader, path, &surface, direction)
+                                         : patch_light(lighting, patch, surface.position)));
+    return !surface.bsdf->is_matte && go_on(rays, lane, &surface, &lobes, depth);
+}
+
+static bool may_show_coat(const struct gloss_path *path, const struct bsdf *bsdf) {
+    return importance_of(path) * STRONG_ALBEDO > LEAST_COAT_IMPORTANCE &&
+           ((bsdf->coat > 0 && bsdf->roughness < BROAD_COAT_ALPHA) || bsdf->clearcoat > 0);
+}
+
+static bool visit(void *context, struct packet *packet, int lane, int depth) {
+    struct gloss_rays *rays = context;
+    const struct lighting *lighting = rays->reader->lighting;
+    const struct scene *scene = lighting->scene;
+    struct gloss_path *path = &rays->paths[lane];
+    travel(scene, path, packet->distance[lane]);
+    if (packet->instance[lane] == NO_INSTANCE) {
+        if (lighting->settings.light != LIGHT_BOUNCED)
+            add_light(path,
+                      vec3_multiply(medium_transmittance(path->absorption, RAY_FOREVER),
+                                    sky_seen(&scene->dome, path, packet_direction(packet, lane))));
+        return false;
+    }
+    const struct instance *instance = &scene->instances[packet->instance[lane]];
+    const struct bsdf *bsdf = instance_bsdf(instance, packet->triangle[lane]);
+    uint32_t patch = patch_set_find_hit(lighting->patches, scene, packet, lane);
+    enum detail detail = detail_for(lighting, path, patch);
+    if (detail == DETAIL_ELEMENTS ||
+        (detail == DETAIL_MAPS && (bsdf->variations || instance->mesh->colors)) ||
+        bsdf->is_specular || may_show_coat(path, bsdf) ||
+        vec3_largest(vec3_add(bsdf->emission, path->absorption)) > 0)
+        return shade_surface(rays, lane, depth, patch, detail);
+    add_light(path, vec3_multiply(color4_to_vec3(lighting->sources.terms[patch].reflectance),
+                                  patch_light(lighting, patch, packet_hit_point(packet, lane))));
+    return false;
+}
+
+void gloss_rays_begin(struct gloss_rays *rays, struct lighting_reader *reader,
+                      const struct gloss_settings *settings) {
+    packet_clear(&rays->packet);
+    memset(rays->times, 0, sizeof rays->times);
+    rays->count = 0;
+    rays->reader = reader;
+    rays->settings = settings;
+    highlights_begin(&rays->highlights, reader, settings);
+}
+
+static void add_path(const struct gloss_path *path) {
+    struct gloss_sums *sums = path->sums;
+    vec3 radiance =
+        vec3_add(path->radiance, vec3_add(path->highlight.pooled, path->highlight.sharp));
+    float level = vec3_mean(radiance),
+          beyond = path->straight_length / (path->straight_length + path->eye_length + 1e-30f);
+    sums->light = vec3_add_scaled(sums->light, radiance, path->weight);
+    sums->weight += path->weight;
+    sums->square += path->weight * level * level;
+    sums->sharpness += path->weight * (1 + NEAREST_HIT_SHARE) / (beyond + NEAREST_HIT_SHARE);
+}
+
+/* Only the first hit sees the sweep: the light is known for the frame's own time. */
+void gloss_rays_flush(struct gloss_rays *rays) {
+    const struct scene *scene = rays->reader->lighting->scene;
+    if (!rays->count)
+        return;
+    rays_intersect(scene, &rays->packet);
+    patch_set_prefetch(rays->reader->lighting->patches, &rays->packet);
+    sweep_settle_hits(scene, &rays->packet);
+    rays->packet.times = NULL;
+    rays->reader->statistics.ray_count[STAGE_GLOSS] +=
+        (uint64_t)rays->count + rays_follow(scene, &rays->packet, visit, rays);
+    highlights_flush(&rays->highlights);
+    for (int lane = 0; lane < rays->count; lane++)
+        add_path(&rays->paths[lane]);
+    rays->count = 0;
+}
+
+static const struct glossy_point *pick_point(const struct gloss_pixel *pixel, float choice) {
+    const struct glossy_point *point = pixel->points, *last = point + pixel->point_count - 1;
+    for (float rest = point < last ? choice * gloss_total_share(pixel) : 0;
+         point < last && rest >= point->share; point++)
+        rest -= point->share;
+    return point;
+}
+
+static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
+                      struct square_point facet, struct square_point place,
+                      struct gloss_path *path) {
+    const struct sight *sight = &point->sight;
+    vec3 view, origin = glossy_point_origin(point, place, &view);
+    struct lobe_sample sample =
+        (point->refracts ? microfacet_refract : microfacet_reflect)(&point->boundary, view, facet);
+    path->weight = vec3_mean(sample.weight) / point->albedo;
+    if (!(path->weight > 0))
+        return;
+    vec3 direction = keep_on_side(sample.direction, glossy_point_side(point));
+    bool has_lamps =
+        rays->reader->lighting->sources.lamps.leaf_count && glossy_point_samples_lamps(point);
+    path->density = has_lamps ? glossy_point_evaluate(point, view, direction).density : INFINITY;
+    path->absorption = surface_medium_after(&point->surface, sight->absorption, direction);
+    path->spread = glossy_point_spread(point);
+    path->pixel_angle = sight->width / (sight->path_length + sight->width + 1e-30f);
+    path->width = sight->width + 1e-30f;
+    path->eye_length = sight->path_length;
+    path->is_rough = !point->is_smooth;
+    const float *times = sight->is_timed ? rays->times : NULL;
+    if (rays->packet.times != times)
+        gloss_rays_flush(rays);
+    rays->packet.times = times;
+    int lane = rays->count++;
+    packet_set_ray(&rays->packet, lane, origin, direction, RAY_FOREVER);
+    rays->times[lane] = bits_to_unit(path->seed * 0x2545f491u);
+    rays->paths[lane] = *path;
+    if (rays->count == PACKET_SIZE)
+        gloss_rays_flush(rays);
+}
+
+/* The pixel's place along a curve that fills one square after another, and takes the quarters of
+ * each in an order of its own (Ahmed and Wonka 2020). */
+static uint32_t curve_index(uint32_t x, uint32_t y) {
+    uint32_t index = 0;
+    for (int level = 0; level < CURVE_LEVELS; level++) {
+        uint32_t order = hash_combine((x >> level >> 1) + ((uint32_t)level << 24), y >> level >> 1),
+                 quarter = (x >> level & 1) | (y >> level & 1) << 1, turn = (order >> 2) % 3;
+        quarter ^= order & 3;
+        index |= (quarter ? (quarter + turn) % 3 + 1 : 0) << 2 * level;
+    }
+    return index;
+}
+
+static float wrap(float number) {
+    return number < 1 ? number : number - 1;
+}
+
+/* Any square of pixels starts from an even set of Sobol's points, so that the filter's sum is
+ * stratified. Each then steps by the plastic number, so that its own rays are too. */
+void gloss_rays_add(struct gloss_rays *rays, const struct gloss_pixel *pixel, uint32_t x,
+                    uint32_t y, uint32_t count, struct tolerance tolerance,
+                    struct gloss_sums *sums) {
+    struct square_point start =
+        sample_sobol(curve_index(x, y), hash_combine(x >> CURVE_LEVELS, y >> CURVE_LEVELS));
+    uint32_t seed = hash_combine(x, y);
+    for (; sums->ray_count < count; sums->ray_count++) {
+        uint32_t index = sums->ray_count;
+        struct square_point facet = {wrap(start.u + bits_to_unit(index * 0xc13fa9a9u)),
+                                     wrap(start.v + bits_to_unit(index * 0x91e10da5u))};
+        struct gloss_path path = {
+            .sums = sums,
+            .throughput = vec3_all(1),
+            .tolerance = {HIT_NOISE_RATIO * tolerance.noise, tolerance.dim_radiance},
+            .importance = vec3_mean(pixel->albedo),
+            .seed = hash_combine(seed, index)};
+        queue_ray(rays, pick_point(pixel, bits_to_unit(seed + index * 0x9e3779b9u)), facet,
+                  sample_sobol(index, seed), &path);
+    }
+}

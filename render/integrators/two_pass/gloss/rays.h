@@ -1,0 +1,47 @@
+/* The rays of glossy points. Each stands for a cone, whose width decides how coarse a light its hit
+ * may read: that of a patch's points, the same under its maps, or that of the elements. */
+#ifndef RENDER_INTEGRATORS_TWO_PASS_GLOSS_RAYS_H
+#define RENDER_INTEGRATORS_TWO_PASS_GLOSS_RAYS_H
+#include "radiosity/elements/state.h"
+
+#include "render/integrators/two_pass/gloss/highlight.h"
+
+struct gloss_path {
+    struct gloss_sums *sums;
+    vec3 radiance, throughput, absorption;
+    struct highlight_sums highlight; /* at its hits */
+    struct tolerance tolerance;
+    float lamp_length;        /* since lamps were last sampled */
+    float weight;             /* of the sample, in its pixel's mean */
+    float importance;         /* the layer's albedo */
+    float spread;             /* as an alpha, from all the lobes so far */
+    float density;            /* of its direction, where lamps were last sampled; else infinite */
+    float pixel_angle, width; /* the latter of its cone */
+    float eye_length, length; /* before the point, and from there on */
+    float straight_length;    /* to where it ended or first turned */
+    bool is_bent;             /* since lamps were last sampled */
+    bool is_rough;            /* so a lamp without size can show by way of it */
+    bool has_turned;
+    uint32_t seed;
+};
+
+/* Rays of many pixels, which wait to fill a packet. */
+struct gloss_rays {
+    struct packet packet;
+    float times[PACKET_SIZE];
+    struct gloss_path paths[PACKET_SIZE];
+    int count;
+    struct highlights highlights;
+    struct lighting_reader *reader;
+    const struct gloss_settings *settings;
+};
+
+void gloss_rays_begin(struct gloss_rays *rays, struct lighting_reader *reader,
+                      const struct gloss_settings *settings);
+/* Brings the rays of the pixel at `x` and `y` up to `count`. The sums are complete only after a
+ * flush. */
+void gloss_rays_add(struct gloss_rays *rays, const struct gloss_pixel *pixel, uint32_t x,
+                    uint32_t y, uint32_t count, struct tolerance tolerance,
+                    struct gloss_sums *sums);
+void gloss_rays_flush(struct gloss_rays *rays);
+#endif

@@ -1,0 +1,106 @@
+#include "render/integrators/two_pass/response.h"
+#include "render/integrators/two_pass/gloss/tolerances.h"
+
+/* Of the alpha from which a lobe casts no rays, that at which it starts to hand over. */
+#define HANDOVER_SHARE 0.67f
+/* Against a coat, how much rougher a metal must be: it shows twenty times the error. */
+#define METAL_ALPHA_RATIO T(METAL_ALPHA_RATIO, 1.7f)
+
+static float broad_share(const struct pixel_settings *settings, float alpha, float metal) {
+    float limit =
+        settings->gloss.broad_alpha * (1 + (METAL_ALPHA_RATIO - 1) * sqrtf(float_min(metal, 1)));
+    return settings->is_matte ? 1 : float_ramp(alpha, HANDOVER_SHARE * limit, limit);
+}
+
+static float base_broad_share(const struct pixel_settings *settings, const struct bsdf *bsdf) {
+    return broad_share(settings, bsdf->roughness, bsdf->metal + vec3_largest(bsdf->mirror));
+}
+
+static void divide_lobes(struct response *response, const struct pixel_settings *settings,
+                         const struct bsdf *bsdf) {
+    float *broad = response->broad_shares;
+    broad[LOBE_THROUGH] = 0;
+    broad[LOBE_REFLECTION] = base_broad_share(settings, bsdf);
+    broad[LOBE_REFRACTION] = settings->is_matte;
+    broad[LOBE_CLEARCOAT] =
+        bsdf->clearcoat > 0 ? broad_share(settings, bsdf->clearcoat_roughness, 0) : 0;
+    broad[LOBE_SHEEN] = 1;
+    for (enum lobe lobe = 0; lobe < LOBE_DIFFUSE; lobe++) {
+        bool has_it = lobes_have(&response->lobes, lobe),
+             is_followed = lobe == LOBE_THROUGH ||
+                           (lobe < LOBE_CLEARCOAT && bsdf->is_sharp && !settings->is_matte);
+        broad[lobe] = has_it ? broad[lobe] : 0;
+        response->gloss_shares[lobe] = has_it && !is_followed ? 1 - broad[lobe] : 0;
+        response->followed_lobes |= (unsigned)(has_it && is_followed) << lobe;
+        response->needs_light |= broad[lobe] > 0;
+        response->has_gloss |= response->gloss_shares[lobe] > 0;
+    }
+}
+
+void response_prepare(struct response *response, const struct pixel_settings *settings,
+                      const struct surface *surface, vec3 direction) {
+    response->is_matte = surface->bsdf->is_matte;
+    response->has_gloss = false;
+    response->followed_lobes = 0;
+    if (response->is_matte) {
+        response->diffuse = bsdf_diffuse(surface->bsdf, surface->vertex_color);
+        response->needs_light = vec3_largest(response->diffuse) > 0;
+        return;
+    }
+    surface_lobes(surface, surface->bsdf, direction, &response->lobes);
+    response->diffuse =
+        vec3_add(response->lobes.albedos[LOBE_DIFFUSE], response->lobes.albedos[LOBE_TRANSLUCENCY]);
+    response->needs_light = vec3_largest(response->diffuse) > 0;
+    divide_lobes(response, settings, surface->bsdf);
+}
+
+/* Even light is reflected by the albedo. A beam with a small share is really a wide one, which a
+ * lobe takes much as it does even light: so the share counts twice over. A lobe that is narrow, and
+ * yet may cast no rays, has only its albedo to go by. */
+static vec3 broad_reflectance(const struct lobes *lobes, enum lobe lobe,
+                              const struct surface *surface, const struct shading *white) {
+    const float narrow_alpha = 0.1f;
+    float share = vec3_length(white->beam);
+    if (share <= 0 || lobe == LOBE_REFRACTION || lobes_roughness(lobes, lobe) < narrow_alpha)
+        return lobes->albedos[lobe];
+    return vec3_add_scaled(vec3_scale(lobes->albedos[lobe], 1 - share * share),
+                           lobes_evaluate(lobes, lobe, vec3_scale(white->beam, 1 / share)).value,
+                           PI_F * share * shading_beam_strength(white, surface));
+}
+
+vec3 response_radiance(const struct response *response, const struct surface *surface,
+                       const struct shading *white) {
+    vec3 radiance = vec3_multiply(response->diffuse, shading_on_bump(white, surface));
+    for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_DIFFUSE && !response->is_matte; lobe++)
+        if (response->broad_shares[lobe] > 0)
+            radiance = vec3_add_scaled(
+                radiance,
+                vec3_multiply(broad_reflectance(&response->lobes, lobe, surface, white),
+                              white->light),
+                response->broad_shares[lobe]);
+    return radiance;
+}
+
+vec3 response_add_gloss(const struct response *response, const struct scene *scene,
+                        const struct surface *surface, const struct sight *sight,
+                        struct gloss_pixel layers[GLOSS_LAYER_COUNT]) {
+    vec3 albedo = vec3_all(0);
+    for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_SHEEN && response->has_gloss; lobe++)
+        if (response->gloss_shares[lobe] > 0) {
+            gloss_add(layers, scene, surface, sight, &response->lobes, lobe,
+                      response->gloss_shares[lobe]);
+            albedo = vec3_add_scaled(albedo, response->lobes.albedos[lobe],
+                                     response->gloss_shares[lobe]);
+        }
+    return albedo;
+}
+
+int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf) {
+    if (bsdf->is_matte || settings->is_matte)
+        return 0;
+    bool varies = bsdf->variations & VARIES_MIRROR,
+         has_base = bsdf->coat > 0 || bsdf_has_metal(bsdf);
+    if (bsdf->clearcoat > 0 || (bsdf->glass > 0 && (varies || !bsdf->is_sharp)))
+        return 2;
+    return varies || (has_base && !bsdf->is_sharp && base_broad_share(settings, bsdf) < 1);
+}

@@ -1,0 +1,52 @@
+/* One thread's state in pass two. */
+#ifndef RENDER_INTEGRATORS_TWO_PASS_SHADER_H
+#define RENDER_INTEGRATORS_TWO_PASS_SHADER_H
+#include "radiosity/elements/shading.h"
+#include "render/integrators/two_pass/gloss/points.h"
+#include "render/integrators/two_pass/quality.h"
+
+enum { SHADER_SPOT_CAPACITY = 48 };
+
+/* A piece of surface whose light has been worked out for this pixel. */
+struct spot {
+    const struct bsdf *bsdf;
+    vec3 position, normal;
+    struct shading shading; /* if it were white */
+};
+
+struct shader {
+    struct lighting_reader reader;
+    struct pixel_settings settings;
+    bool is_blurred; /* a pixel's rays spread over a lens or a shutter */
+    struct gloss_tile *gloss;
+    /* The rest is of the pixel at hand. */
+    uint32_t place; /* in the tile, row by row */
+    bool is_square; /* its rays go to four pixels in turn, of which it is the first */
+    float pixel_angle_radians;
+    uint32_t seed, spot_count;
+    float smooth_pixels; /* the least among the spots that count for much */
+    struct spot spots[SHADER_SPOT_CAPACITY];
+};
+
+/* The position is in the picture. It may lie on the tile's far edge, if no gloss is to be noted. */
+static inline void shader_begin_pixel(struct shader *shader, uint32_t x, uint32_t y,
+                                      float pixel_angle_radians) {
+    shader->place = y % GLOSS_TILE_SIZE * GLOSS_TILE_SIZE + x % GLOSS_TILE_SIZE;
+    shader->is_square = false;
+    shader->seed = hash_combine(x, y);
+    shader->pixel_angle_radians = pixel_angle_radians;
+    shader->spot_count = 0;
+    shader->smooth_pixels = INFINITY;
+}
+
+/* That of the pixel to which this lane of a packet belongs. */
+static inline struct gloss_pixel *shader_gloss(const struct shader *shader, int lane) {
+    uint32_t quarter = shader->is_square ? (uint32_t)lane % 4 : 0;
+    return shader->gloss->pixels[shader->place + quarter % 2 + quarter / 2 * GLOSS_TILE_SIZE];
+}
+
+/* Whether the camera sees emitters and the sky. */
+static inline bool shader_shows_sources(const struct shader *shader) {
+    return shader->reader.lighting->settings.light != LIGHT_BOUNCED;
+}
+#endif
