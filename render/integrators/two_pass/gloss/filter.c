@@ -14,6 +14,7 @@ struct pass {
         float share;
     } * flows; /* into each pixel from the one a stride further on */
     uint32_t axis, stride;
+    bool is_last;
     float done; /* the variance of the passes before */
 };
 
@@ -46,12 +47,12 @@ static struct flow flow_between(const struct pass *pass, size_t index, size_t ot
                              *second = &pass->layer->guides[other];
     const struct gloss_light *to = &pass->layer->lights[index], *from = &pass->layer->lights[other];
     float stride = (float)pass->stride,
-          wanted =
-              float_min(first->variances[pass->axis], second->variances[pass->axis]) - pass->done;
+          wanted = sqrtf(first->variances[pass->axis] * second->variances[pass->axis]) - pass->done;
     if (wanted <= 0)
         return (struct flow){0};
-    float alike = likeness(to, from), share = float_min(wanted / (2 * stride * stride), 0.25f) *
-                                              kinship(first, second, stride) * alike * alike;
+    float alike = pass->is_last ? 1 : likeness(to, from),
+          share = float_min(wanted / (2 * stride * stride), 0.25f) *
+                  kinship(first, second, stride) * alike * alike;
     return (struct flow){{vec3_scale(vec3_subtract(from->sum, to->sum), share),
                           (from->weight - to->weight) * share,
                           (from->variance - to->variance) * share},
@@ -110,6 +111,11 @@ bool gloss_filter(const struct gloss_layer *layer, struct film *film) {
                 run_pass(&pass, film);
             pass.done += (float)(pass.stride * pass.stride) / 2;
         }
+        /* Where a pass was held back, the wider ones have copied the grain that it left. */
+        pass =
+            (struct pass){layer, flows, .stride = 1, .is_last = true, .done = LAST_PASS_VARIANCE};
+        for (; pass.axis < 2; pass.axis++)
+            run_pass(&pass, film);
         add_to_picture(layer, film);
     }
     return true;

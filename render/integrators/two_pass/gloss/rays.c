@@ -46,10 +46,16 @@ static float lamp_share(const struct lighting *lighting, const struct gloss_path
                                                                     direction, path->lamp_length));
 }
 
-static vec3 patch_light(const struct lighting *lighting, uint32_t patch, vec3 position) {
-    return sources_white_radiance(
-        &lighting->sources, &lighting->solution, patch,
-        patch_nearest_point(&lighting->patches->patches[patch], lighting->scene, position));
+/* A cone that covers much of a patch needs only its mean. */
+static vec3 patch_light(const struct lighting *lighting, const struct gloss_path *path,
+                        uint32_t index, vec3 position) {
+    const struct patch *patch = &lighting->patches->patches[index];
+    const struct patch_terms *terms = &lighting->sources.terms[index];
+    vec3 direct = color4_to_vec3(terms->lamp_radiance + terms->caustic_radiance);
+    if (vec3_largest(direct) <= 0 || path->width * path->width > patch->area)
+        return vec3_add(direct, color4_to_vec3(lighting->solution.gathered[index]));
+    return sources_white_radiance(&lighting->sources, &lighting->solution, index,
+                                  patch_nearest_point(patch, lighting->scene, position));
 }
 
 static vec3 element_light_at(struct lighting_reader *reader, const struct gloss_path *path,
@@ -216,7 +222,7 @@ static bool shade_surface(struct gloss_rays *rays, int lane, int depth, uint32_t
         add_light(path, vec3_multiply(
                             diffuse, detail == DETAIL_ELEMENTS
                                          ? element_light_at(rays->reader, path, &surface, direction)
-                                         : patch_light(lighting, patch, surface.position)));
+                                         : patch_light(lighting, path, patch, surface.position)));
     return !surface.bsdf->is_matte && go_on(rays, lane, &surface, &lobes, depth);
 }
 
@@ -247,8 +253,9 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
         bsdf->is_specular || may_show_coat(path, bsdf) ||
         vec3_largest(vec3_add(bsdf->emission, path->absorption)) > 0)
         return shade_surface(rays, lane, depth, patch, detail);
-    add_light(path, vec3_multiply(color4_to_vec3(lighting->sources.terms[patch].reflectance),
-                                  patch_light(lighting, patch, packet_hit_point(packet, lane))));
+    add_light(path,
+              vec3_multiply(color4_to_vec3(lighting->sources.terms[patch].reflectance),
+                            patch_light(lighting, path, patch, packet_hit_point(packet, lane))));
     return false;
 }
 

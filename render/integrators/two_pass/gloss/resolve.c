@@ -285,7 +285,7 @@ static void finish_pixel(const struct resolver *resolver, uint32_t place,
     size_t index = film_index(resolver->job, place);
     float blurs[2],
         count = (float)sums->ray_count, excess = plan_filter(resolver, place, blurs),
-        widening = float_clamp(sqrtf(T(WID, 4) * excess), T(LEASTW, 0.3f), MOST_WIDENING);
+        widening = float_clamp(sqrtf(T(WID, 12) * excess), T(LEASTW, 0.3f), MOST_WIDENING);
     survey means = resolver->surveys[place] / resolver->surveys[place][SURVEY_WEIGHT];
     struct gloss_guide *guide = &layer->guides[index];
     *guide = estimate->guide;

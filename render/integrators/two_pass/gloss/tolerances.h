@@ -37,7 +37,7 @@
 #define LEAST_PATH_IMPORTANCE T(LEAST_PATH_IMPORTANCE, 0.003f)
 /* Where a path meets a mirror or a metal: the share of its spread that widens that lobe, and how
  * much noisier its highlight may be than a pixel's own, since it is one of many. */
-#define HIT_SPREAD_SHARE 0.5f
+#define HIT_SPREAD_SHARE T(HSS, 0.1f)
 #define HIT_NOISE_RATIO T(HIT_NOISE_RATIO, 16)
 /* A hit's clarity is its importance times the gap between its patch's points, over the width of the
  * cone. Over the first range its maps start to show, and over the second, its elements. */
@@ -82,7 +82,7 @@
 #define LEAST_BLUR_PIXELS T(LEAST_BLUR_PIXELS, 0.3f)
 #define MOST_BLUR_PIXELS T(MOST_BLUR_PIXELS, 3)
 /* Where grain would still be left, the blur may grow by this ratio. */
-#define MOST_WIDENING T(MOST_WIDENING, 2.5f)
+#define MOST_WIDENING T(MOST_WIDENING, 2)
 /* Noise that is pooled over more pixels is mottle, which shows more: by this power of their count.
  */
 #define MOTTLE_POWER T(MOTTLE_POWER, 0.25f)
@@ -93,6 +93,8 @@
 #define PLANE_GAP_PER_STEP 0.5f
 /* Neighbours share a quarter as much where their squared difference is this many variances. */
 #define EXPLAINED_VARIANCES T(EXPL, 20)
+/* In square pixels. A filter with more ends on a narrow pass that no edge in the light stops. */
+#define LAST_PASS_VARIANCE T(LPV, 1.5f)
 /* The ratio of alphas over which neighbours stop sharing. */
 #define ALPHA_RATIO_RAMP 3, 1.5f
 /* The weight of the patch's light in each estimate, which holds if every ray is lost. */
