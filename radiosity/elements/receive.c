@@ -78,7 +78,8 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         .frame = hemicube_frame(&surface, element_space_frame(lighting->scene, element->name.space),
                                 seed),
         .seed = seed,
-        .sees_points = lighting->changes_over_time || lighting->sources.lamps.node_count,
+        .sees_points =
+            T(SP, 0) > 0 || lighting->changes_over_time || lighting->sources.lamps.node_count,
         .memo = lighting->changes_over_time && !element->name.space ? &element->memo : NULL,
         .budget = &lighting->budget,
         .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
@@ -108,6 +109,17 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
                                             virtual_light_query, hemicube.ray_count));
 }
 
+/* Cells far smaller than the patches lie along edges, where contrast hides their noise. One that
+ * is large in the picture gathers again, with care. */
+static struct gather_settings quick_settings(const struct lighting *lighting,
+                                             const struct element *element) {
+    struct gather_settings settings = lighting->settings.quick_gather;
+    float smallness = SMALL_CELL_SHARE * lighting->patches->near_distance /
+                      element_cell_size(element->name.level);
+    settings.noise_fraction *= float_clamp(smallness, 1, SMALL_CELL_MOST_NOISE);
+    return settings;
+}
+
 void element_work_out(struct lighting_reader *reader, struct element *element,
                       enum element_part part) {
     const struct lighting *lighting = reader->lighting;
@@ -132,7 +144,7 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
         reader->statistics.ray_count[stage] += element_survey(element, lighting->scene);
     else if (part == PART_QUICK)
         *element_light(element, part) =
-            receive_gathered(reader, element, lighting->settings.quick_gather);
+            receive_gathered(reader, element, quick_settings(lighting, element));
     else if (part == PART_CAREFUL)
         *element_light(element, part) =
             receive_gathered(reader, element, lighting->settings.careful_gather);

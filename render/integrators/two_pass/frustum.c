@@ -105,9 +105,8 @@ static void add_gloss(const struct bounce *bounce, unsigned lanes, int central,
         .is_timed = frustum->packet.times && !(bounce->swept_lanes >> central & 1)};
     for (unsigned rest = lanes; rest; rest &= rest - 1)
         sight.weight = vec3_add(sight.weight, frustum->weights[__builtin_ctz(rest)]);
-    vec3 guess = vec3_multiply(response_add_gloss(response, scene_of(bounce), surface, &sight,
-                                                  shader_gloss(bounce->shader, central)),
-                               lighting_ambient(bounce->shader->reader.lighting, surface));
+    vec3 guess = response_add_gloss(response, bounce->shader->reader.lighting, surface, &sight,
+                                    shader_gloss(bounce->shader, central));
     for (; lanes; lanes &= lanes - 1) {
         vec3 *sum = &bounce->radiances[__builtin_ctz(lanes)].glossy;
         *sum = vec3_add(*sum, vec3_multiply(frustum->weights[__builtin_ctz(lanes)], guess));
@@ -169,6 +168,7 @@ static unsigned part_of(const struct bounce *bounce, unsigned lanes) {
                   scene_of(bounce)->instances[bounce->frustum->packet.instance[first]].mesh->colors;
     if (bsdf->is_sharp || (varies && shader->is_blurred))
         return 1u << first;
+
     return shader->is_square && (varies || !bsdf->is_matte)
                ? lanes & (unsigned)SQUARE_LANES << first % 4
                : lanes;

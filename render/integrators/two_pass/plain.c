@@ -75,7 +75,8 @@ static vec3 surface_radiance(const struct shader *shader, const struct surface *
                               .path_length = distance,
                               .width = pixel_width(shader, pilot),
                               .fills_pixel = true};
-        response_add_gloss(response, scene, surface, &sight, shader_gloss(shader, 0));
+        response_add_gloss(response, shader->reader.lighting, surface, &sight,
+                           shader_gloss(shader, 0));
     }
     return through_fog(scene, pilot, radiance);
 }

@@ -47,7 +47,7 @@ static const struct quality_settings good = {
                .most_blur_sample_count = 256,
                .noise_levels = 2.5f,
                .deepest_bounce = 64,
-               .gloss = {0.42f, 2, 64, 16, 24}}};
+               .gloss = {0.42f, 2, 64, 32, 24}}};
 
 static const struct quality_settings final = {
     .lighting = {.patch_count = 6000,

@@ -1,4 +1,6 @@
 #include "render/integrators/two_pass/response.h"
+
+#include "render/integrators/two_pass/gloss/highlight.h"
 #include "render/integrators/two_pass/gloss/tolerances.h"
 
 /* Of the alpha from which a lobe casts no rays, that at which it starts to hand over. */
@@ -81,18 +83,25 @@ vec3 response_radiance(const struct response *response, const struct surface *su
     return radiance;
 }
 
-vec3 response_add_gloss(const struct response *response, const struct scene *scene,
+vec3 response_add_gloss(const struct response *response, const struct lighting *lighting,
                         const struct surface *surface, const struct sight *sight,
                         struct gloss_pixel layers[GLOSS_LAYER_COUNT]) {
-    vec3 albedo = vec3_all(0);
-    for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_SHEEN && response->has_gloss; lobe++)
-        if (response->gloss_shares[lobe] > 0) {
-            gloss_add(layers, scene, surface, sight, &response->lobes, lobe,
-                      response->gloss_shares[lobe]);
-            albedo = vec3_add_scaled(albedo, response->lobes.albedos[lobe],
-                                     response->gloss_shares[lobe]);
-        }
-    return albedo;
+    vec3 guess = vec3_all(0),
+         ambient = sight->fills_pixel ? guess : lighting_ambient(lighting, surface);
+    for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_SHEEN; lobe++) {
+        float share = response->gloss_shares[lobe];
+        if (share <= 0)
+            continue;
+        const struct glossy_point *point =
+            gloss_add(layers, lighting->scene, surface, sight, &response->lobes, lobe, share);
+        float lamps = point && !sight->fills_pixel
+                          ? highlight_guess(&lighting->sources.lamps, point, vec3_mean(ambient))
+                          : 0;
+        guess = vec3_add_scaled(
+            guess, vec3_multiply(response->lobes.albedos[lobe], vec3_add(ambient, vec3_all(lamps))),
+            share);
+    }
+    return guess;
 }
 
 int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf) {

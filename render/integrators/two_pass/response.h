@@ -22,8 +22,9 @@ void response_prepare(struct response *response, const struct pixel_settings *se
 /* From the elements' light on a white surface. Emission is left out. */
 vec3 response_radiance(const struct response *response, const struct surface *surface,
                        const struct shading *white);
-/* Returns the albedo that it adds, before the sight's weight. */
-vec3 response_add_gloss(const struct response *response, const struct scene *scene,
+/* For a response that has gloss. Unless the point fills its pixel, this returns a guess at the
+ * radiance that it will add, before the sight's weight. */
+vec3 response_add_gloss(const struct response *response, const struct lighting *lighting,
                         const struct surface *surface, const struct sight *sight,
                         struct gloss_pixel layers[GLOSS_LAYER_COUNT]);
 

@@ -14,8 +14,8 @@ struct pass {
         float share;
     } * flows; /* into each pixel from the one a stride further on */
     uint32_t axis, stride;
-    bool is_last;
-    float done; /* the variance of the passes before */
+    float grain; /* against the light, a difference that counts as noise in any case */
+    float done;  /* the variance of the passes before */
 };
 
 static float kinship(const struct gloss_guide *first, const struct gloss_guide *second,
@@ -33,12 +33,13 @@ static float kinship(const struct gloss_guide *first, const struct gloss_guide *
 }
 
 /* Pixels that differ by more than their noise explains see a real edge. */
-static float likeness(const struct gloss_light *first, const struct gloss_light *second) {
-    float step = vec3_mean(first->sum) * second->weight - vec3_mean(second->sum) * first->weight,
-          both = first->weight * second->weight,
-          explained =
-              EXPLAINED_VARIANCES * (first->variance + second->variance) * both * both + 1e-30f;
-    return explained / (explained + step * step);
+static float likeness(const struct gloss_light *first, const struct gloss_light *second,
+                      float grain) {
+    float one = vec3_mean(first->sum) * second->weight,
+          other = vec3_mean(second->sum) * first->weight, both = first->weight * second->weight,
+          explained = EXPLAINED_VARIANCES * (first->variance + second->variance) * both * both +
+                      grain * grain * one * other + 1e-30f;
+    return explained / (explained + (one - other) * (one - other));
 }
 
 /* A flow of the share k each way adds the variance 2 k stride^2. */
@@ -50,7 +51,7 @@ static struct flow flow_between(const struct pass *pass, size_t index, size_t ot
           wanted = sqrtf(first->variances[pass->axis] * second->variances[pass->axis]) - pass->done;
     if (wanted <= 0)
         return (struct flow){0};
-    float alike = pass->is_last ? 1 : likeness(to, from),
+    float alike = likeness(to, from, pass->grain),
           share = float_min(wanted / (2 * stride * stride), 0.25f) *
                   kinship(first, second, stride) * alike * alike;
     return (struct flow){{vec3_scale(vec3_subtract(from->sum, to->sum), share),
@@ -112,8 +113,8 @@ bool gloss_filter(const struct gloss_layer *layer, struct film *film) {
             pass.done += (float)(pass.stride * pass.stride) / 2;
         }
         /* Where a pass was held back, the wider ones have copied the grain that it left. */
-        pass =
-            (struct pass){layer, flows, .stride = 1, .is_last = true, .done = LAST_PASS_VARIANCE};
+        pass = (struct pass){layer, flows, .stride = 1, .grain = LAST_PASS_GRAIN,
+                             .done = LAST_PASS_VARIANCE};
         for (; pass.axis < 2; pass.axis++)
             run_pass(&pass, film);
         add_to_picture(layer, film);

@@ -5,7 +5,7 @@
 #include "geometry/scene/rays.h"
 #include "render/integrators/two_pass/gloss/tolerances.h"
 
-enum { MOST_LAMP_SAMPLES = 64, LEAST_RATIO_SAMPLES = 4 };
+enum { MOST_LAMP_SAMPLES = 64, LEAST_RATIO_SAMPLES = 4, DEEPEST_GUESS = 2 };
 
 /* One point's way through the tree of lamps. */
 struct search {
@@ -262,27 +262,57 @@ static void visit(struct search *search, const struct lamp *lamp) {
         sample_lamp(search, lamp, outlook, seed);
 }
 
-void highlights_add(struct highlights *highlights, const struct glossy_point *point, vec3 weight,
-                    struct tolerance tolerance, uint32_t seed, struct highlight_sums *sums) {
-    const struct lamps *lamps = &highlights->reader->lighting->sources.lamps;
+static struct search begin_search(const struct lamps *lamps, const struct glossy_point *point,
+                                  float faint, struct tolerance tolerance) {
     const struct microfacet *boundary = &point->boundary;
-    float faint = FAINT_HIGHLIGHT_SHARE * tolerance.noise * point->albedo / vec3_mean(weight),
-          cosine = float_max(-vec3_dot(point->sight.direction, boundary->normal), 0);
-    struct search search = {
-        .highlights = highlights,
+    float cosine = float_max(-vec3_dot(point->sight.direction, boundary->normal), 0);
+    return (struct search){
         .lamps = lamps,
         .point = point,
-        .sums = sums,
         .side = glossy_point_side(point),
         .view = point->sight.direction,
-        .scale = vec3_scale(weight, 1 / point->albedo),
         .faint = faint,
         .peak = ggx_masking_per_cosine(boundary->alpha, cosine) / (4 * faint),
         .rise = point->refracts
                     ? 0
                     : vec3_mean(vec3_add(boundary->metal, boundary->dielectric)) + boundary->glass,
-        .tolerance = tolerance,
-        .seed = seed};
-    for (size_t index = 0; index < lamps->sun_count + (lamps->leaf_count > 0); index++)
+        .tolerance = tolerance};
+}
+
+/* The suns, and then the root of the tree. */
+static size_t root_count(const struct lamps *lamps) {
+    return lamps->sun_count + (lamps->leaf_count > 0);
+}
+
+void highlights_add(struct highlights *highlights, const struct glossy_point *point, vec3 weight,
+                    struct tolerance tolerance, uint32_t seed, struct highlight_sums *sums) {
+    const struct lamps *lamps = &highlights->reader->lighting->sources.lamps;
+    struct search search = begin_search(
+        lamps, point, FAINT_HIGHLIGHT_SHARE * tolerance.noise * point->albedo / vec3_mean(weight),
+        tolerance);
+    search.highlights = highlights;
+    search.sums = sums;
+    search.scale = vec3_scale(weight, 1 / point->albedo);
+    search.seed = seed;
+    for (size_t index = 0; index < root_count(lamps); index++)
         visit(&search, &lamps->nodes[index]);
+}
+
+static float guess_at(const struct search *search, const struct lamp *lamp, int depth) {
+    if (lamp->peak_radiance <= search->tolerance.dim_radiance)
+        return 0;
+    if (lamp->shape != LAMP_CLUSTER || depth == DEEPEST_GUESS)
+        return float_min(look_at(search, lamp).strength, lamp->peak_radiance);
+    const struct lamp *children = &search->lamps->nodes[lamp->first_child];
+    return guess_at(search, &children[0], depth + 1) + guess_at(search, &children[1], depth + 1);
+}
+
+float highlight_guess(const struct lamps *lamps, const struct glossy_point *point, float ambient) {
+    struct search search =
+        begin_search(lamps, point, point->albedo,
+                     (struct tolerance){.dim_radiance = DIM_AMBIENT_RATIO * ambient});
+    float sum = 0;
+    for (size_t index = 0; index < root_count(lamps) && glossy_point_samples_lamps(point); index++)
+        sum += guess_at(&search, &lamps->nodes[index], 0);
+    return GUESS_SHARE * sum;
 }

@@ -43,6 +43,9 @@ void highlights_add(struct highlights *highlights, const struct glossy_point *po
                     struct tolerance tolerance, uint32_t seed, struct highlight_sums *sums);
 void highlights_flush(struct highlights *highlights);
 
+/* Roughly the radiance that the point sees of the lamps, with no rays and no shadows. */
+float highlight_guess(const struct lamps *lamps, const struct glossy_point *point, float ambient);
+
 static inline bool highlights_exist(const struct lighting *lighting) {
     return lighting->sources.lamps.node_count && lighting->settings.light != LIGHT_BOUNCED;
 }

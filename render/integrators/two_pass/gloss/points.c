@@ -60,9 +60,10 @@ static struct glossy_point *make_room(struct gloss_pixel *pixel, const struct su
     return least;
 }
 
-void gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT], const struct scene *scene,
-               const struct surface *surface, const struct sight *sight, const struct lobes *lobes,
-               enum lobe lobe, float share) {
+const struct glossy_point *gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT],
+                                     const struct scene *scene, const struct surface *surface,
+                                     const struct sight *sight, const struct lobes *lobes,
+                                     enum lobe lobe, float share) {
     struct gloss_pixel *pixel =
         &layers[lobe == LOBE_CLEARCOAT ||
                 (lobe == LOBE_REFLECTION && lobes_have(lobes, LOBE_REFRACTION))];
@@ -70,17 +71,17 @@ void gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT], const struct scene 
     vec3 albedo = vec3_scale(vec3_multiply(sight->weight, lobes->albedos[lobe]), share);
     share = vec3_mean(albedo);
     if (!(share > 1e-12f))
-        return;
+        return NULL;
     pixel->albedo = vec3_add(pixel->albedo, albedo);
     for (struct glossy_point *point = pixel->points; point < pixel->points + pixel->point_count;
          point++)
         if (reflects_alike(point, surface, sight, boundary, lobe == LOBE_REFRACTION)) {
             point->share += share;
-            return;
+            return point;
         }
     struct glossy_point *point = make_room(pixel, surface, &share);
     if (!point)
-        return;
+        return NULL;
     point->surface = *surface;
     point->surface.bsdf = surface->bsdf->plain;
     point->sight = *sight;
@@ -90,6 +91,7 @@ void gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT], const struct scene 
     point->share = share;
     point->refracts = lobe == LOBE_REFRACTION;
     point->is_smooth = boundary->alpha <= 0;
+    return point;
 }
 
 float gloss_total_share(const struct gloss_pixel *pixel) {

@@ -8,7 +8,7 @@
 /* The second layer is for a clear coat, or for the reflection from glass. */
 enum {
     GLOSS_LAYER_COUNT = 2,
-    GLOSS_MOST_POINTS = 12,
+    GLOSS_MOST_POINTS = 16,
     GLOSS_TILE_SIZE = 16,
     GLOSS_TILE_AREA = GLOSS_TILE_SIZE * GLOSS_TILE_SIZE
 };
@@ -72,10 +72,12 @@ static inline struct square_point plastic_point(uint32_t index, uint32_t seed) {
                                  bits_to_unit(seed * 0xc2b2ae35u + index * 0x91e10da5u)};
 }
 
-/* Adds a share of a reflection, a refraction or a clear coat. */
-void gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT], const struct scene *scene,
-               const struct surface *surface, const struct sight *sight, const struct lobes *lobes,
-               enum lobe lobe, float share);
+/* Adds a share of a reflection, a refraction or a clear coat. Returns the point that stands for
+ * it, or NULL. */
+const struct glossy_point *gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT],
+                                     const struct scene *scene, const struct surface *surface,
+                                     const struct sight *sight, const struct lobes *lobes,
+                                     enum lobe lobe, float share);
 /* The sum of the shares of its points. */
 float gloss_total_share(const struct gloss_pixel *pixel);
 /* Where the rays of a point start, and the direction in which the eye's arrives there. `place` says

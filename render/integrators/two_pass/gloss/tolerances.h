@@ -64,6 +64,8 @@
 #define SHARP_LAMP_RAMP 0.5f, 0.2f
 /* Samples for each faint highlight's worth of one that the filter will pool. */
 #define POOLED_SAMPLE_SHARE T(PSS, 0.3f)
+/* Of the most that lamps can give, the share that is guessed. */
+#define GUESS_SHARE T(GUESS, 0.6f)
 /* A lamp is dim up to these multiples of the light around, and of the noise allowed. */
 #define DIM_AMBIENT_RATIO T(DIMA, 4)
 #define DIM_NOISE_RATIO T(DIMN, 8)
@@ -92,8 +94,10 @@
 #define PLANE_GAP_PIXELS 1.5f
 #define PLANE_GAP_PER_STEP 0.5f
 /* Neighbours share a quarter as much where their squared difference is this many variances. */
-#define EXPLAINED_VARIANCES T(EXPL, 20)
-/* In square pixels. A filter with more ends on a narrow pass that no edge in the light stops. */
+#define EXPLAINED_VARIANCES T(EXPL, 14)
+/* In square pixels. A filter with more ends on a narrow pass that only a step of about this
+ * share of the light stops. */
+#define LAST_PASS_GRAIN T(LPG, 0.25f)
 #define LAST_PASS_VARIANCE T(LPV, 1.5f)
 /* The ratio of alphas over which neighbours stop sharing. */
 #define ALPHA_RATIO_RAMP 3, 1.5f
