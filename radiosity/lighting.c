@@ -75,6 +75,9 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     lighting->elements.budget = &lighting->budget;
     lighting->changes_over_time = plan_changes_light(scene);
     lighting->uses_micropolygons = !lighting->changes_over_time && scene->shot.frame_count > 1;
+    /* A movie that pays for its patches once can afford more. */
+    if (lighting->uses_micropolygons)
+        lighting->settings.patch_count *= 2;
     if (check_suns(scene, err) && cut_patches(lighting, err))
         return lighting;
     lighting_destroy(lighting);

@@ -268,7 +268,7 @@
 #define SMOOTH_VARIANCE 0.02f
 /* Error per cell off centre. That is beside a wall, where light is steep, and a lamp's steeper. */
 #define DIRECT_DRIFT_ERROR 1.8f
-#define DRIFT_ERROR T(DRIFT_ERROR, 1.5f)
+#define DRIFT_ERROR T(DRIFT_ERROR, 2.5f)
 /* Error per step or bend, which may hold a shadow. Gathered light is softer, so it errs less. */
 #define MISMATCH_ERROR 0.7f
 #define GATHERED_MISMATCH_ERROR T(GATHERED_MISMATCH_ERROR, 0.25f)

@@ -2,6 +2,7 @@
 
 #include "geometry/scene/rays.h"
 #include "radiosity/base/tolerances.h"
+#include "radiosity/lights/crowding.h"
 
 /* The fraction of the root of 2, which keeps out of step with the golden ratio of the lattice. */
 #define ROOT_TWO_STEP 0x6a09e667u
@@ -28,6 +29,7 @@ struct shadows {
     const struct mirror *mirror; /* of all the waiting lanes */
     uint32_t lane_entries[PACKET_SIZE];
     float lane_weights[PACKET_SIZE], lane_reaches[PACKET_SIZE], lane_times[PACKET_SIZE];
+    struct crowding crowding; /* for the entry at hand */
     struct lamp_cut cut;
     struct tally tallies[LAMP_CUT_CAPACITY];
 };
@@ -83,8 +85,11 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
     const struct lamp *leaf = entry->lamp->shape == LAMP_CLUSTER
                                   ? lamps_pick(shadows->lamps, entry->lamp, &point.u)
                                   : entry->lamp;
+    float stretch = shadows->crowding.is_needed ? crowding_move(&shadows->crowding, 0, &point.u) *
+                                                      crowding_move(&shadows->crowding, 1, &point.v)
+                                                : 1;
     struct lamp_sample sample = lamp_sample(leaf, entry->mirror, origin, point);
-    float weight = sample.weight * vec3_dot(sample.direction, query->normal);
+    float weight = stretch * sample.weight * vec3_dot(sample.direction, query->normal);
     if (!(weight > 0))
         return;
     weight *= leaf == entry->lamp ? 1 : entry->lamp->power / leaf->power;
@@ -134,6 +139,8 @@ static void queue_entry(struct shadows *shadows, uint32_t entry_index, uint32_t 
     if (shadows->mirror != shadows->cut.entries[entry_index].mirror)
         trace_lanes(shadows);
     shadows->mirror = shadows->cut.entries[entry_index].mirror;
+    shadows->crowding = shadows->mirror ? (struct crowding){.is_needed = false}
+                                        : crowding_for(lamp, query->position);
     shadows->tallies[entry_index] =
         (struct tally){.least_passed = 1, .least_beam = INFINITY, .ray_count = count};
     for (uint32_t index = 0, origin = 0; index < count; index++) {

@@ -8,7 +8,7 @@
 /* A ray that counts for less than this ends on the mean light of its patch. */
 #define LEAST_IMPORTANCE T(LEAST_IMPORTANCE, 0.002f)
 /* Above this a ray takes every way on, and below it one of them by chance. */
-#define SPLITTING_IMPORTANCE T(SPLITTING_IMPORTANCE, 0.1f)
+#define SPLITTING_IMPORTANCE T(SPLITTING_IMPORTANCE, 0.03f)
 /* The share of a frustum's width over which each of its rays averages a picture. */
 #define SAMPLE_WIDTH 0.35f
 /* In radians. Rays that part more widely would ask for light too coarse for what they hit. */

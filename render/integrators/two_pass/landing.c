@@ -5,10 +5,12 @@
 #define WEIGHTY_IMPORTANCE 0.2f
 /* Rays share a spot if their faces are this parallel, and if they lie within these numbers of the
  * frustum's widths: from its plane, across the view, and in all. */
-#define SPOT_COSINE T(SPOT_COSINE, 0.95f)
+#define SPOT_COSINE 0.95f
 #define SPOT_HEIGHT 0.4f
 #define SPOT_BREADTH 1.5f
 #define SPOT_LENGTH 10
+/* Gloss changes faster with the normal than diffuse light does. */
+#define GLOSSY_SPOT_COSINE 0.99f
 /* Of the mean distance of a blur's rays from their middle, the share that their spots may span. */
 #define BLUR_SPAN_SHARE 0.7f
 /* Of a frustum's span, the share that sets how fine its light is. */
@@ -66,7 +68,9 @@ unsigned landing_find(struct landing *landing, const struct shader *shader,
 
 static inline bool lands_on(const struct landing *landing, int lane, const struct bsdf *bsdf,
                             vec3 position, vec3 normal) {
-    if (landing->bsdfs[lane] != bsdf || vec3_dot(landing->normals[lane], normal) < SPOT_COSINE)
+    if (landing->bsdfs[lane] != bsdf ||
+        vec3_dot(landing->normals[lane], normal) <
+            (bsdf->is_matte || bsdf->is_sharp ? SPOT_COSINE : GLOSSY_SPOT_COSINE))
         return false;
     vec3 offset = vec3_scale(vec3_subtract(landing->positions[lane], position),
                              1 / landing->spans[lane]),
@@ -79,9 +83,10 @@ static inline bool lands_on(const struct landing *landing, int lane, const struc
 unsigned landing_group(const struct landing *landing, unsigned lanes) {
     int first = __builtin_ctz(lanes);
     unsigned group = 1u << first;
+    const struct bsdf *bsdf = landing->bsdfs[first];
     for (lanes &= lanes - 1; lanes; lanes &= lanes - 1)
-        group |= (unsigned)lands_on(landing, __builtin_ctz(lanes), landing->bsdfs[first],
-                                    landing->positions[first], landing->normals[first])
+        group |= (unsigned)lands_on(landing, __builtin_ctz(lanes), bsdf, landing->positions[first],
+                                    landing->normals[first])
                  << __builtin_ctz(lanes);
     return group;
 }
@@ -125,9 +130,9 @@ static struct shading light_spot(const struct landing *landing, struct shader *s
         sqrtf(float_clamp(vec3_largest(frustum->weights[central]), DIMMEST_WEIGHT, 1));
     /* A spot that fills its pixel, or decides for a square of them, would show the edges of the
      * micropolygons. */
-    receiver.may_shift = T(SHIFT, 1) > 0 && receiver.point_count < PACKET_SIZE &&
-                         (receiver.importance <= WEIGHTY_IMPORTANCE ||
-                          (frustum->depth == 0 && !surface->bsdf->is_sharp));
+    receiver.may_shift =
+        receiver.point_count < PACKET_SIZE && (receiver.importance <= WEIGHTY_IMPORTANCE ||
+                                               (frustum->depth == 0 && !surface->bsdf->is_sharp));
     struct shading shading = shading_of_white(&shader->reader, &receiver);
     if (receiver.importance > WEIGHTY_IMPORTANCE)
         shader->smooth_pixels = float_min(shader->smooth_pixels, shading.smooth_pixels);

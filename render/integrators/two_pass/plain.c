@@ -12,7 +12,7 @@ static struct surface textured_surface(const struct shader *shader, struct pilot
     const struct scene *scene = shader->reader.lighting->scene;
     struct surface surface = rays_surface(scene, pilot.packet, pilot.lane);
     surface_texture(scene, &surface, packet_direction(pilot.packet, pilot.lane),
-                    T(TWP, 1) * pixel_width(shader, pilot), textured);
+                    pixel_width(shader, pilot), textured);
     return surface;
 }
 

@@ -45,9 +45,9 @@ static const struct quality_settings good = {
                  .micropolygon_pixels = 0.7f},
     .pixels = {.most_sample_count = 256,
                .most_blur_sample_count = 256,
-               .noise_levels = 2.5f,
+               .noise_levels = 3,
                .deepest_bounce = 64,
-               .gloss = {0.42f, 2, 64, 32, 24}}};
+               .gloss = {0.42f, 1.8f, 64, 32, 24}}};
 
 static const struct quality_settings final = {
     .lighting = {.patch_count = 6000,

@@ -48,6 +48,7 @@ static struct quality_settings settings_for(struct renderer_options options) {
     settings.pixels.most_sample_count = (uint32_t)T(PMOST, settings.pixels.most_sample_count);
     settings.pixels.gloss.most_lamp_ray_count =
         (uint32_t)T(LMOST, settings.pixels.gloss.most_lamp_ray_count);
+    settings.lighting.patch_level = (uint32_t)T(PL, settings.lighting.patch_level);
     settings.pixels.is_matte = options.level == LEVEL_RADIOSITY;
     if (options.level == LEVEL_DIRECT || options.show == SHOW_DIRECT)
         settings.lighting.light = LIGHT_DIRECT;

@@ -42,7 +42,7 @@
 /* A hit's clarity is its importance times the gap between its patch's points, over the width of the
  * cone. Over the first range its maps start to show, and over the second, its elements. */
 #define TEXTURE_CLARITY_RAMP T(TEXC, 0.03f), 2 * T(TEXC, 0.03f)
-#define ELEMENT_CLARITY_RAMP T(ELC, 0.3f), 2 * T(ELC, 0.3f)
+#define ELEMENT_CLARITY_RAMP T(ELC, 0.2f), 2 * T(ELC, 0.2f)
 /* Of the cone's width: the share over which one ray averages a map, and the footprint of its light.
  */
 #define MAP_WIDTH_SHARE T(MAP_WIDTH_SHARE, 0.25f)
