@@ -43,8 +43,8 @@ void highlights_begin(struct highlights *highlights, struct lighting_reader *rea
                       const struct gloss_settings *settings) {
     packet_clear(&highlights->packet);
     memset(highlights->times, 0, sizeof highlights->times);
+    highlights->packet.bend_limit = reader->lighting->sources.lamps.bend_limit;
     highlights->count = 0;
-
     highlights->reader = reader;
     highlights->settings = settings;
 }
@@ -67,7 +67,7 @@ void highlights_flush(struct highlights *highlights) {
     }
     highlights->reader->statistics.ray_count[STAGE_GLOSS] += (uint64_t)highlights->count;
     highlights->count = 0;
-    packet->unbent_lanes = 0;
+    packet->unbent_lanes = packet->point_lanes = 0;
 }
 
 /* The cosine at which it faces the point, at most. */
@@ -83,14 +83,20 @@ static float projection(const struct lamp *lamp, vec3 toward, float sine) {
 static float greatest_scattering(const struct search *search, vec3 toward, float slack,
                                  float sine) {
     const struct microfacet *boundary = &search->point->boundary;
-    vec3 halfway = vec3_subtract(
-        search->point->refracts ? vec3_reflect(toward, boundary->normal) : toward, search->view);
+    bool bends = glossy_point_bends(search->point);
+    vec3 out = bends                     ? vec3_scale(toward, boundary->ratio)
+               : search->point->refracts ? vec3_reflect(toward, boundary->normal)
+                                         : toward,
+         halfway = vec3_subtract(out, search->view);
     float length = vec3_length(halfway) + 1e-12f,
           gap = float_max((vec3_length(vec3_cross(halfway, boundary->normal)) - slack) / length, 0),
           inverse = 1 / (boundary->alpha * boundary->alpha + gap * gap),
-          beyond = boundary->alpha * boundary->alpha * inverse;
-    return beyond * float_min(inverse, 4 * length / (sine * sine + 1e-30f)) / PI_F *
-           (search->point->albedo + search->rise * fresnel_metal_rise(length / 2));
+          beyond = boundary->alpha * boundary->alpha * inverse,
+          narrowing = bends ? 4 * vec3_dot(out, out) / (length * length)
+                            : 1; /* against a reflection's lobe */
+    return beyond *
+           float_min(narrowing * inverse, (bends ? 8 : 4 * length) / (sine * sine + 1e-30f)) /
+           PI_F * (search->point->albedo + search->rise * fresnel_metal_rise(length / 2));
 }
 
 /* Toward the point of a flat lamp that is about nearest to the middle of the lobe. */
@@ -128,7 +134,8 @@ static struct outlook look_at(const struct search *search, const struct lamp *la
 
     if (irradiance <= 0 || vec3_dot(toward, search->side) < -sine)
         return (struct outlook){0};
-    float scattering = lamp_is_flat(lamp) && sine > search->point->boundary.alpha
+    float scattering = lamp_is_flat(lamp) && !glossy_point_bends(search->point) &&
+                               sine > search->point->boundary.alpha
                            ? greatest_scattering(search, nearest_direction(search, lamp), 0, sine)
                            : greatest_scattering(search, toward, sine, sine);
     return (struct outlook){irradiance * search->peak * scattering, sine};
@@ -156,7 +163,7 @@ static struct aim take_aim(const struct search *search, const struct lamp *lamp,
 static float lamp_share(const struct search *search, const struct aim *aim, float density) {
     const struct lamp *leaf = aim->leaf;
     if (leaf->is_in_sky)
-        return highlight_sun_share(search->point->boundary.alpha, leaf->radius);
+        return highlight_sun_share(glossy_point_spread(search->point), leaf->radius);
     if (lamp_is_unseen(leaf))
         return !search->point->is_smooth;
     return leaf->beam ? aim->sample.beam
@@ -194,6 +201,7 @@ static void queue_ray(struct search *search, const struct aim *aim, struct highl
         terminator_lift_ray(scene, &search->terminator, packet, lane);
     }
     packet->unbent_lanes |= (unsigned)aim->leaf->casts_photons << lane;
+    packet->point_lanes |= (unsigned)lamp_is_unseen(aim->leaf) << lane;
     highlights->times[lane] = time;
     highlights->rays[lane] = ray;
     if (highlights->count == PACKET_SIZE)
@@ -250,7 +258,7 @@ static void visit(struct search *search, const struct lamp *lamp) {
         return;
     struct outlook outlook = look_at(search, lamp);
     if (lamp->is_in_sky)
-        outlook.strength *= highlight_sun_share(search->point->boundary.alpha, lamp->radius);
+        outlook.strength *= highlight_sun_share(glossy_point_spread(search->point), lamp->radius);
     if (lamp->shape == LAMP_CLUSTER && outlook.strength > 1 &&
         outlook.sine > WHOLE_CLUSTER_ALPHAS * search->point->boundary.alpha) {
         visit(search, &search->lamps->nodes[lamp->first_child]);

@@ -122,7 +122,7 @@ vec3 glossy_point_origin(const struct glossy_point *point, struct square_point p
 }
 
 float glossy_point_spread(const struct glossy_point *point) {
-    return point->boundary.alpha * (glossy_point_samples_lamps(point) ? 1 : REFRACTION_SPREAD);
+    return point->boundary.alpha * (glossy_point_bends(point) ? REFRACTION_SPREAD : 1);
 }
 
 static struct lobe_value evaluate_unfolded(const struct glossy_point *point, vec3 direction,

@@ -95,8 +95,14 @@ static inline vec3 glossy_point_side(const struct glossy_point *point) {
 /* As lobes_evaluate, for an `out` on that side. */
 struct lobe_value glossy_point_evaluate(const struct glossy_point *point, vec3 direction, vec3 out);
 
-/* Lamps behind solid glass are hidden from shadow rays by its far side. */
+static inline bool glossy_point_bends(const struct glossy_point *point) {
+    return point->refracts && !point->boundary.is_thin;
+}
+
+/* Inside solid glass, its far side hides the lamps from shadow rays. */
 static inline bool glossy_point_samples_lamps(const struct glossy_point *point) {
-    return !point->refracts || point->boundary.is_thin;
+    const struct surface *surface = &point->surface;
+    return !bsdf_is_solid(surface->bsdf) || surface->bsdf->is_pane ||
+           point->refracts == surface->is_back;
 }
 #endif

@@ -15,12 +15,20 @@ static float importance_of(const struct gloss_path *path) {
     return path->importance * vec3_largest(path->throughput);
 }
 
+/* Whether shadow rays have gone this way. They pass smooth glass that leaves them nearly straight.
+ */
+static bool is_shared(const struct gloss_path *path, vec3 direction) {
+    return path->vertex.exists &&
+           (!path->vertex.has_glass || vec3_dot(direction, path->vertex.direction) > UNBENT_COSINE);
+}
+
 static vec3 sky_seen(const struct sky *sky, const struct gloss_path *path, vec3 direction) {
     if (!sky->map)
         return sky->factor;
-    float suns = sky->suns.count
-                     ? highlight_sun_share(path->spread, sky_nearest_sun_radians(sky, direction))
-                     : 0;
+    float suns =
+        is_shared(path, direction)
+            ? highlight_sun_share(path->vertex.spread, sky_nearest_sun_radians(sky, direction))
+            : 0;
     vec3 radiance =
         suns < 1
             ? sky_radiance(sky, direction, MAP_WIDTH_SHARE * (2 * path->spread + path->pixel_angle))
@@ -29,21 +37,22 @@ static vec3 sky_seen(const struct sky *sky, const struct gloss_path *path, vec3 
                     : radiance;
 }
 
-/* A small lamp is sampled straight through any glass, and a large one only through panes. */
+/* The share of its emission that the path counts. A large lamp is sampled only through panes. */
 static float lamp_share(const struct lighting *lighting, const struct gloss_path *path,
                         const struct surface *surface, vec3 direction) {
     const struct lamps *lamps = &lighting->sources.lamps;
-    if (isinf(path->density) || !lamps_include(lamps, surface->bsdf) ||
-        (path->is_bent && !lamps_cast_photons(lamps, surface->bsdf)))
+    if (!is_shared(path, direction) || !lamps_include(lamps, surface->bsdf) ||
+        (path->vertex.has_glass && !lamps_cast_photons(lamps, surface->bsdf)))
         return 1;
     const struct bsdf *plain = surface->bsdf->plain;
     float peak = plain->variations & (VARIES_EMISSION | VARIES_ALPHA) ? INFINITY
                                                                       : vec3_mean(plain->emission);
-    return plain->beam ? 0
-                       : highlight_ray_share(
-                             path->tolerance, peak,
-                             path->density * lamps_face_solid_angle(lighting->scene, surface,
-                                                                    direction, path->lamp_length));
+    return plain->beam
+               ? 0
+               : highlight_ray_share(path->tolerance, peak,
+                                     path->vertex.density *
+                                         lamps_face_solid_angle(lighting->scene, surface, direction,
+                                                                path->vertex.length));
 }
 
 /* A cone that covers much of a patch needs only its mean. */
@@ -74,34 +83,57 @@ static vec3 element_light_at(struct lighting_reader *reader, const struct gloss_
     return shading_on_bump(&shading, surface);
 }
 
-/* The cone blurs what it sees, so a lobe may be as rough as that. A lamp in a mirror then has a
- * highlight, where it would be a sparkle. */
-static void add_highlight(struct highlights *highlights, struct gloss_path *path,
-                          const struct surface *surface, struct lobes *lobes, enum lobe lobe) {
-    if (!lobes_have(lobes, lobe))
-        return;
-    struct microfacet *boundary = lobe == LOBE_CLEARCOAT ? &lobes->clearcoat : &lobes->base;
-    bool is_smooth = !path->is_rough && boundary->alpha <= 0;
-    boundary->alpha = float_min(hypotf(boundary->alpha, HIT_SPREAD_SHARE * path->spread), 1);
+/* Returns the spread of the lobe, or 0 if it samples no lamps. */
+static float add_highlight(struct highlights *highlights, struct gloss_path *path,
+                           const struct surface *surface, const struct lobes *lobes,
+                           enum lobe lobe) {
     struct glossy_point point = {.surface = *surface,
                                  .sight.direction = lobes->direction,
-                                 .boundary = *boundary,
+                                 .boundary =
+                                     lobe == LOBE_CLEARCOAT ? lobes->clearcoat : lobes->base,
                                  .albedo = vec3_mean(lobes->albedos[lobe]),
-                                 .is_smooth = is_smooth};
+                                 .refracts = lobe == LOBE_REFRACTION,
+                                 .is_smooth = !path->is_rough};
+    /* Shadow rays from before have passed smooth glass already. */
+    if (!glossy_point_samples_lamps(&point) ||
+        (point.refracts && path->vertex.exists && surface->bsdf->roughness <= 0))
+        return 0;
     highlights_add(highlights, &point, vec3_multiply(path->throughput, lobes->albedos[lobe]),
                    path->tolerance, path->seed + lobe, &path->highlight);
+    return glossy_point_spread(&point);
 }
 
-static void turn(struct gloss_path *path, const struct lobes *lobes, enum lobe lobe, vec3 direction,
-                 bool has_lamps) {
+/* The cone blurs what it sees, so a lobe may be a part as rough. A lamp in a mirror then has a
+ * highlight, where it would be a sparkle. */
+static void add_highlights(struct highlights *highlights, struct gloss_path *path,
+                           const struct surface *surface, struct lobes *lobes,
+                           float spreads[LOBE_COUNT]) {
+    float least_alpha = HIT_SPREAD_SHARE * path->spread;
+    if (lobes_have(lobes, LOBE_REFLECTION) || lobes_have(lobes, LOBE_REFRACTION))
+        lobes->base.alpha = float_max(lobes->base.alpha, least_alpha);
+    if (lobes_have(lobes, LOBE_CLEARCOAT))
+        lobes->clearcoat.alpha = float_max(lobes->clearcoat.alpha, least_alpha);
+    for (enum lobe lobe = LOBE_REFLECTION; lobe <= LOBE_CLEARCOAT; lobe++)
+        if (lobes_have(lobes, lobe))
+            spreads[lobe] = add_highlight(highlights, path, surface, lobes, lobe);
+}
+
+/* `lamp_spread` is as add_highlight gave it for the lobe. */
+static void turn(struct gloss_path *path, const struct surface *surface, const struct lobes *lobes,
+                 enum lobe lobe, vec3 direction, float lamp_spread) {
     path->has_turned = true;
-    path->is_bent = lobe == LOBE_REFRACTION;
-    path->spread = hypotf(path->spread,
-                          lobes_roughness(lobes, lobe) * (path->is_bent ? REFRACTION_SPREAD : 1));
-    if (has_lamps && !path->is_bent) {
-        path->density = lobes_evaluate(lobes, lobe, direction).density;
-        path->lamp_length = 0;
+    path->spread = hypotf(path->spread, lobes_roughness(lobes, lobe) *
+                                            (lobe == LOBE_REFRACTION ? REFRACTION_SPREAD : 1));
+    if (lamp_spread > 0) {
+        path->vertex =
+            (struct lamp_vertex){.exists = true,
+                                 .direction = direction,
+                                 .density = lobes_evaluate(lobes, lobe, direction).density,
+                                 .spread = lamp_spread};
+        return;
     }
+    path->vertex.exists &= lobe == LOBE_REFRACTION && surface->bsdf->roughness <= 0;
+    path->vertex.has_glass = true;
 }
 
 /* Takes out the lobes that are too faint or too broad to follow, and returns their albedo. Those of
@@ -153,11 +185,10 @@ static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surfa
     const struct lighting *lighting = rays->reader->lighting;
     struct gloss_path *path = &rays->paths[lane];
     uint32_t lot = path->seed = hash_combine(path->seed, 1);
-    bool has_lamps = highlights_exist(lighting), is_rough = surface->bsdf->roughness > 0;
-    if (has_lamps) {
-        add_highlight(&rays->highlights, path, surface, lobes, LOBE_REFLECTION);
-        add_highlight(&rays->highlights, path, surface, lobes, LOBE_CLEARCOAT);
-    }
+    float spreads[LOBE_COUNT] = {0};
+    path->is_rough |= surface->bsdf->roughness > 0 && !lobes_have(lobes, LOBE_THROUGH);
+    if (highlights_exist(lighting))
+        add_highlights(&rays->highlights, path, surface, lobes, spreads);
     struct lobe_sample sample;
     enum lobe lobe = pick_evenly(lobes, lot, &sample);
     if (lobe == LOBE_COUNT)
@@ -167,10 +198,8 @@ static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surfa
         add_light(path, lighting_ambient(lighting, surface));
         return false;
     }
-    if (lobe != LOBE_THROUGH) {
-        path->is_rough |= is_rough;
-        turn(path, lobes, lobe, sample.direction, has_lamps);
-    }
+    if (lobe != LOBE_THROUGH)
+        turn(path, surface, lobes, lobe, sample.direction, spreads[lobe]);
     path->absorption = surface_medium_after(surface, path->absorption, sample.direction);
     packet_set_ray(&rays->packet, lane, surface_ray_origin(surface, sample.direction),
                    sample.direction, RAY_FOREVER);
@@ -179,7 +208,7 @@ static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surfa
 
 static void travel(const struct scene *scene, struct gloss_path *path, float distance) {
     path->length += distance;
-    path->lamp_length += distance;
+    path->vertex.length += distance;
     path->straight_length = path->has_turned ? path->straight_length : path->length;
     path->width += (2 * path->spread + path->pixel_angle) * distance;
     if (scene->fog_density <= 0)
@@ -317,9 +346,12 @@ static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
     if (!(path->weight > 0))
         return;
     vec3 direction = keep_on_side(sample.direction, glossy_point_side(point));
-    bool has_lamps =
-        rays->reader->lighting->sources.lamps.leaf_count && glossy_point_samples_lamps(point);
-    path->density = has_lamps ? glossy_point_evaluate(point, view, direction).density : INFINITY;
+    const struct lamps *lamps = &rays->reader->lighting->sources.lamps;
+    path->vertex = (struct lamp_vertex){
+        .exists = lamps->node_count && glossy_point_samples_lamps(point),
+        .direction = direction,
+        .density = lamps->leaf_count ? glossy_point_evaluate(point, view, direction).density : 0,
+        .spread = glossy_point_spread(point)};
     path->absorption = surface_medium_after(&point->surface, sight->absorption, direction);
     path->spread = glossy_point_spread(point);
     path->pixel_angle = sight->width / (sight->path_length + sight->width + 1e-30f);

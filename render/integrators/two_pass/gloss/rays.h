@@ -11,16 +11,23 @@ struct gloss_path {
     vec3 radiance, throughput, absorption;
     struct highlight_sums highlight; /* at its hits */
     struct tolerance tolerance;
-    float lamp_length;        /* since lamps were last sampled */
-    float weight;             /* of the sample, in its pixel's mean */
-    float importance;         /* the layer's albedo */
-    float spread;             /* as an alpha, from all the lobes so far */
-    float density;            /* of its direction, where lamps were last sampled; else infinite */
+    /* Of the lobe at which lamps were last sampled, if there was one. */
+    struct lamp_vertex {
+        bool exists;
+        bool has_glass; /* lies on the way from there, and is no pane */
+        vec3 direction;
+        float density, spread;
+        float length; /* from there */
+    } vertex;
+    float weight;     /* of the sample, in its pixel's mean */
+    float importance; /* the layer's albedo */
+    float spread;     /* as an alpha, from all the lobes so far */
+
     float pixel_angle, width; /* the latter of its cone */
     float eye_length, length; /* before the point, and from there on */
     float straight_length;    /* to where it ended or first turned */
-    bool is_bent;             /* since lamps were last sampled */
-    bool is_rough;            /* so a lamp without size can show by way of it */
+
+    bool is_rough; /* so a lamp without size can show by way of it */
     bool has_turned;
     uint32_t seed;
 };

@@ -39,6 +39,8 @@
  * much noisier its highlight may be than a pixel's own, since it is one of many. */
 #define HIT_SPREAD_SHARE T(HSS, 0.1f)
 #define HIT_NOISE_RATIO T(HIT_NOISE_RATIO, 16)
+/* Glass that has turned a path less than this is taken to pass shadow rays too. */
+#define UNBENT_COSINE 0.999f
 /* A hit's clarity is its importance times the gap between its patch's points, over the width of the
  * cone. Over the first range its maps start to show, and over the second, its elements. */
 #define TEXTURE_CLARITY_RAMP T(TEXC, 0.03f), 2 * T(TEXC, 0.03f)
