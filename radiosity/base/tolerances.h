@@ -5,18 +5,6 @@
 #ifndef RADIOSITY_BASE_TOLERANCES_H
 #define RADIOSITY_BASE_TOLERANCES_H
 
-#include <stdlib.h>
-#ifndef T
-#define T(n, d)                                                                                    \
-    __extension__({                                                                                \
-        static float v_ = -1e9f;                                                                   \
-        if (v_ == -1e9f) {                                                                         \
-            char *e_ = getenv(#n);                                                                 \
-            v_ = e_ ? (float)atof(e_) : (float)(d);                                                \
-        }                                                                                          \
-        v_;                                                                                        \
-    })
-#endif
 /* ---- Patches */
 
 /* In patches. A chart this small would waste a hemicube, so it joins others in such a cell. */
@@ -114,7 +102,7 @@
 #define SETTLED_SPREAD 0.02f
 /* A point that lacks this share of its light, against its neighbours, looks again at the lamps that
  * seemed hidden and whose half angle has at least this sine. */
-#define LACKING_SHARE T(LACK, 0.05f)
+#define LACKING_SHARE 0.05f
 #define LARGE_LAMP_SINE 0.03f
 /* Of the width of the area in view: about a pixel. Shadow rays ignore a lesser shift by glass. */
 #define BEND_SHARE 0.001
@@ -209,8 +197,8 @@
 /* What the few shadow rays to virtual lights leave, as a share of their light. */
 #define VIRTUAL_LIGHT_NOISE 0.03f
 /* Below this share of the near distance, a cell's quick gather may be noisier, up to this ratio. */
-#define SMALL_CELL_SHARE T(SCS, 0.15f)
-#define SMALL_CELL_MOST_NOISE T(SCN, 3)
+#define SMALL_CELL_SHARE 0.15f
+#define SMALL_CELL_MOST_NOISE 3
 /* Against the mean radiance that a patch sees. Missing anything dimmer adds little noise. */
 #define GUIDE_BRIGHT_RATIO 4
 /* The guide is coarse, so only energy beyond this multiple of that seen is taken as missed. */
@@ -222,10 +210,10 @@
 /* Variance over its limit, as a block hands over to its children: by degrees, so nothing jumps. */
 #define REFINEMENT_RAMP 1, 2
 /* Errors of interpolation: for edges that cells saw, and for close things that they may miss. */
-#define GATHER_EDGE_ERROR T(GATHER_EDGE_ERROR, 0.1f)
-#define GATHER_NEARNESS_ERROR T(GATHER_NEARNESS_ERROR, 0.05f)
+#define GATHER_EDGE_ERROR 0.1f
+#define GATHER_NEARNESS_ERROR 0.05f
 /* Per near distance. Contact darkening fades out at the inverse of this, where patches suffice. */
-#define CONTACT_NEARNESS T(CONTACT_NEARNESS, 1.5f)
+#define CONTACT_NEARNESS 1.5f
 /* Of the gathered light. It bounds the rays that a deep crevice asks for. */
 #define CONTACT_MOST_SHARE 0.6f
 /* A difference whose square is this many variances is as likely real as not. */
@@ -268,10 +256,10 @@
 #define SMOOTH_VARIANCE 0.02f
 /* Error per cell off centre. That is beside a wall, where light is steep, and a lamp's steeper. */
 #define DIRECT_DRIFT_ERROR 1.8f
-#define DRIFT_ERROR T(DRIFT_ERROR, 2.5f)
+#define DRIFT_ERROR 2.5f
 /* Error per step or bend, which may hold a shadow. Gathered light is softer, so it errs less. */
 #define MISMATCH_ERROR 0.7f
-#define GATHERED_MISMATCH_ERROR T(GATHERED_MISMATCH_ERROR, 0.25f)
+#define GATHERED_MISMATCH_ERROR 0.25f
 /* Of all the light. A step in shade may yet be lit where no element stands. */
 #define UNSEEN_DIRECT_SHARE 0.1f
 /* Of its patch's light: the least assumed, as the corners may be darker than the point. */
@@ -308,7 +296,7 @@
 /* Of the way to its corners. Its shadow rays start there, each amid its own part of the area. */
 #define MICROPOLYGON_SPREAD 0.6f
 /* The footprints that ask for one level span a factor of two; this is the middle one. */
-#define MICROPOLYGON_FOOTPRINT T(MICROPOLYGON_FOOTPRINT, 1.4f)
+#define MICROPOLYGON_FOOTPRINT 1.4f
 /* Of a pixel. One is used only where several surfaces share the pixel. */
 #define MICROPOLYGON_IMPORTANCE 0.5f
 #endif

@@ -141,7 +141,7 @@ static float contact_factor(const struct block_sums *total, float patch_radiance
         return 1;
     float far = float_max(mean - close, 0),
           ratio = far / float_max(patch_radiance - close, far + 1e-30f);
-    return 1 - T(CF, 1) * (1 - ratio) * float_min(close / mean, 1);
+    return 1 - (1 - ratio) * float_min(close / mean, 1);
 }
 
 /* By that rule the close light follows the far light, and so does its noise. More rays take out

@@ -78,8 +78,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         .frame = hemicube_frame(&surface, element_space_frame(lighting->scene, element->name.space),
                                 seed),
         .seed = seed,
-        .sees_points =
-            T(SP, 0) > 0 || lighting->changes_over_time || lighting->sources.lamps.node_count,
+        .sees_points = lighting->changes_over_time || lighting->sources.lamps.node_count,
         .memo = lighting->changes_over_time && !element->name.space ? &element->memo : NULL,
         .budget = &lighting->budget,
         .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};

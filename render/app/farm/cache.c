@@ -35,8 +35,7 @@ struct cache *cache_open(const char *folder, struct digest fingerprint, struct m
     }
     *cache = (struct cache){.root = folder, .messages = messages};
     cache->sources.fingerprint = fingerprint;
-    if (digest_of_file(getenv("DEVKEY") ? getenv("DEVKEY") : "/proc/self/exe",
-                       &cache->sources.program))
+    if (digest_of_file("/proc/self/exe", &cache->sources.program))
         return cache;
     error_set(err, ERROR_SYSTEM, (struct place){"/proc/self/exe", 0},
               "--cache cannot read the program, to tell its files from those of other builds");

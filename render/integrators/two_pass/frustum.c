@@ -1,18 +1,22 @@
 #include "render/integrators/two_pass/frustum.h"
 
 #include "geometry/scene/sweep.h"
-#include "render/integrators/two_pass/gloss/tolerances.h"
 #include "render/integrators/two_pass/landing.h"
 #include "render/integrators/two_pass/response.h"
 
 /* A ray that counts for less than this ends on the mean light of its patch. */
-#define LEAST_IMPORTANCE T(LEAST_IMPORTANCE, 0.002f)
+#define LEAST_IMPORTANCE 0.002f
 /* Above this a ray takes every way on, and below it one of them by chance. */
-#define SPLITTING_IMPORTANCE T(SPLITTING_IMPORTANCE, 0.03f)
+#define SPLITTING_IMPORTANCE 0.03f
 /* The share of a frustum's width over which each of its rays averages a picture. */
 #define SAMPLE_WIDTH 0.35f
+/* The same for rays that fill a pixel and are shaded as one. */
+#define PART_WIDTH 0.7f
 /* In radians. Rays that part more widely would ask for light too coarse for what they hit. */
 #define WIDEST_SPREAD 0.3f
+
+/* Rays that part by fewer pixels than this trace faster as a coherent packet. */
+#define NARROW_PIXELS 4
 
 enum { DEEPEST_SPLIT = 3, FOLLOWED_LOBE_COUNT = LOBE_CLEARCOAT, SQUARE_LANES = 0x1111 };
 
@@ -127,19 +131,32 @@ static const struct shading *group_light(struct bounce *bounce, int lane,
     return bounce->light;
 }
 
-/* These lanes of the group take the maps and the lobes of the most central of them. */
+/* A pixel's first packet reads the maps in the middle of each part, and over all of it. Later ones
+ * read them here and there, so that a bump or a glint converges with the rest. */
+static int reading_lane(const struct bounce *bounce, unsigned lanes, float *width_share) {
+    const struct frustum *frustum = bounce->frustum;
+    int count = __builtin_popcount(lanes);
+    *width_share = SAMPLE_WIDTH;
+    if (frustum->first_sample) {
+        for (uint32_t skipped = hash_combine(frustum->first_sample, lanes) % (uint32_t)count;
+             skipped; skipped--)
+            lanes &= lanes - 1;
+        return __builtin_ctz(lanes);
+    }
+    float area = (float)count * (bounce->shader->is_square ? 4.0f : 1.0f) / PACKET_SIZE;
+    *width_share = float_max(PART_WIDTH * sqrtf(area), SAMPLE_WIDTH);
+    return lanes == bounce->group ? bounce->central : landing_central_lane(&bounce->landing, lanes);
+}
+
+/* These lanes of the group take the maps and the lobes of one of them. */
 static void shade_part(struct bounce *bounce, unsigned lanes) {
     const struct packet *packet = &bounce->frustum->packet;
-    int central =
-        lanes == bounce->group ? bounce->central : landing_central_lane(&bounce->landing, lanes);
-    float share =
-        (float)__builtin_popcount(lanes) * (bounce->shader->is_square ? 4.0f : 1.0f) / PACKET_SIZE;
+    float width_share;
+    int central = reading_lane(bounce, lanes, &width_share);
     struct surface surface = rays_surface(scene_of(bounce), packet, central);
     struct bsdf textured;
     surface_texture(scene_of(bounce), &surface, packet_direction(packet, central),
-                    T(TW, .7f) * float_max(sqrtf(share), SAMPLE_WIDTH) *
-                        bounce->landing.widths[central],
-                    &textured);
+                    width_share * bounce->landing.widths[central], &textured);
     struct response response;
     response_prepare(&response, &bounce->shader->settings, &surface,
                      packet_direction(packet, central));
@@ -245,7 +262,7 @@ static void follow_lobe(const struct bounce *bounce, enum lobe lobe) {
         float_max(parent->spread_radians,
                   measure_spread(&child.packet, lanes) - bounce->shader->pixel_angle_radians / 2);
     child.packet.is_narrow =
-        child.spread_radians < T(NARROW, 4) * bounce->shader->pixel_angle_radians;
+        child.spread_radians < NARROW_PIXELS * bounce->shader->pixel_angle_radians;
     trace(bounce->shader, &child, bounce->radiances);
 }
 

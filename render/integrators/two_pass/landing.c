@@ -1,5 +1,4 @@
 #include "render/integrators/two_pass/landing.h"
-#include "radiosity/base/tolerances.h"
 
 /* A spot that counts for less cannot make a pixel's light look blocky. */
 #define WEIGHTY_IMPORTANCE 0.2f

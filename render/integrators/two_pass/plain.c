@@ -1,6 +1,5 @@
 #include "render/integrators/two_pass/plain.h"
 
-#include "radiosity/base/tolerances.h"
 #include "render/integrators/two_pass/response.h"
 
 static float pixel_width(const struct shader *shader, struct pilot pilot) {

@@ -1,12 +1,11 @@
 #include "render/integrators/two_pass/response.h"
 
 #include "render/integrators/two_pass/gloss/highlight.h"
-#include "render/integrators/two_pass/gloss/tolerances.h"
 
 /* Of the alpha from which a lobe casts no rays, that at which it starts to hand over. */
 #define HANDOVER_SHARE 0.67f
 /* Against a coat, how much rougher a metal must be: it shows twenty times the error. */
-#define METAL_ALPHA_RATIO T(METAL_ALPHA_RATIO, 1.7f)
+#define METAL_ALPHA_RATIO 1.7f
 
 static float broad_share(const struct pixel_settings *settings, float alpha, float metal) {
     float limit =

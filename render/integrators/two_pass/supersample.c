@@ -1,5 +1,4 @@
 #include "render/integrators/two_pass/supersample.h"
-#include "radiosity/base/tolerances.h"
 
 /* Flipping these binary digits, 0.00000110 1010, puts the first 16, 64 or 256 points well inside
  * their strata instead of at the corners. */
@@ -111,8 +110,7 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
 vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float emission) {
     const struct pixel_settings *settings = &sampler->shader->settings;
     struct moments moments = {0};
-    for (uint32_t count = (uint32_t)T(LEAST, 16); count <= settings->most_sample_count;
-         count *= 2) {
+    for (uint32_t count = PACKET_SIZE; count <= settings->most_sample_count; count *= 2) {
         while (moments.count < count) {
             struct pattern pattern =
                 moments.count ? supersample_pattern(moments.count) : sampler->first_pattern;

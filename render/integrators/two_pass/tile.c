@@ -1,6 +1,5 @@
 #include "render/integrators/two_pass/tile.h"
 
-#include "radiosity/base/tolerances.h"
 #include "render/integrators/two_pass/plain.h"
 #include "render/integrators/two_pass/response.h"
 #include "render/integrators/two_pass/supersample.h"
@@ -166,7 +165,7 @@ static void draw_pixel(struct tile *tile, uint32_t x, uint32_t y, bool is_filled
     struct pilot pilots[MOST_PILOTS];
     uint32_t count = list_pilots(tile, x, y, is_filled, pilots);
     const struct bsdf *bsdf = pilot_bsdf(tile, pilots[0]);
-    bool is_plain = !is_followed(tile, bsdf) && T(PLAIN, 1) > 0;
+    bool is_plain = !is_followed(tile, bsdf);
     for (uint32_t index = 1; index < count && is_plain; index++)
         is_plain = on_same_surface(tile, pilots[0], pilots[index], PIXEL_COSINE);
     struct shading pixel;

@@ -5,7 +5,6 @@
 #include "geometry/base/array.h"
 #include "render/integrators/two_pass/blur.h"
 #include "render/integrators/two_pass/gloss/resolve.h"
-#include "render/integrators/two_pass/gloss/tolerances.h"
 #include "render/integrators/two_pass/response.h"
 #include "render/integrators/two_pass/views.h"
 #include <omp.h>
@@ -33,22 +32,6 @@ struct expense {
 
 static struct quality_settings settings_for(struct renderer_options options) {
     struct quality_settings settings = quality_settings(options.quality);
-    settings.pixels.gloss.broad_alpha = T(BROAD, settings.pixels.gloss.broad_alpha);
-    settings.pixels.gloss.noise_levels = T(GNOISE, settings.pixels.gloss.noise_levels);
-    settings.pixels.noise_levels = T(PNOISE, settings.pixels.noise_levels);
-    settings.pixels.gloss.most_ray_count = (uint32_t)T(GMOST, settings.pixels.gloss.most_ray_count);
-    settings.lighting.quick_gather.noise_fraction *= T(QN, 1);
-    settings.lighting.careful_gather.noise_fraction *= T(CN, 1);
-    settings.lighting.gathered_detail.finest_pixels *= T(GF, 1);
-    settings.lighting.gathered_detail.error_fraction *= T(GE, 1);
-    settings.lighting.direct_detail.finest_pixels *= T(DF, 1);
-    settings.lighting.direct_detail.error_fraction *= T(DE, 1);
-    settings.lighting.micropolygon_pixels *= T(MP, 1);
-    settings.lighting.patch_count = (uint32_t)T(PC, settings.lighting.patch_count);
-    settings.pixels.most_sample_count = (uint32_t)T(PMOST, settings.pixels.most_sample_count);
-    settings.pixels.gloss.most_lamp_ray_count =
-        (uint32_t)T(LMOST, settings.pixels.gloss.most_lamp_ray_count);
-    settings.lighting.patch_level = (uint32_t)T(PL, settings.lighting.patch_level);
     settings.pixels.is_matte = options.level == LEVEL_RADIOSITY;
     if (options.level == LEVEL_DIRECT || options.show == SHOW_DIRECT)
         settings.lighting.light = LIGHT_DIRECT;
@@ -192,6 +175,19 @@ static void draw_tile(struct shader *shader, const struct frame *frame, enum rou
         resolve_gloss(shader, frame, left, top);
 }
 
+/* Where every frame pays for its light, cleaner gloss adds little to the time. And gloss that moves
+ * shows its noise most. */
+static struct pixel_settings frame_settings(const struct two_pass *passes,
+                                            const struct frame *frame) {
+    const float changing_noise_share = 0.4f;
+    struct pixel_settings settings = passes->settings.pixels;
+    if (passes->lighting->changes_over_time && frame->layer_count) {
+        settings.noise_levels *= changing_noise_share;
+        settings.gloss.noise_levels *= changing_noise_share;
+    }
+    return settings;
+}
+
 static bool draw_tiles(struct two_pass *passes, const struct frame *frame, enum round round,
                        struct error *err) {
     struct tiles *tiles = tiles_create(&passes->lighting->team, frame->canvas.film, err);
@@ -203,7 +199,7 @@ static bool draw_tiles(struct two_pass *passes, const struct frame *frame, enum 
         struct shader *shader = &passes->shaders[omp_get_thread_num()];
         memset(shader, 0, sizeof *shader);
         shader->reader.lighting = passes->lighting;
-        shader->settings = passes->settings.pixels;
+        shader->settings = frame_settings(passes, frame);
         shader->is_blurred = frame->lens.blurs;
         shader->gloss = &passes->gloss_tiles[omp_get_thread_num()];
         for (uint32_t left = 0, top = 0; tiles_take(tiles, &left, &top);)

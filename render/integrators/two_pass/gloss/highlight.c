@@ -240,7 +240,7 @@ static void sample_lamp(struct search *search, const struct lamp *lamp, struct o
 
     for (uint32_t index = 0; index < count; index++) {
         vec3 radiance = vec3_scale(unshadowed(search, &aims[index]), factor);
-        float chance = float_min(T(ROUL, 2) * vec3_mean(radiance) / search->faint, 1);
+        float chance = float_min(SURE_SAMPLES_PER_FAINT * vec3_mean(radiance) / search->faint, 1);
         chance = chance > 0 ? chance + (1 - chance) * float_min(2 * sharp_share, 1) : 0;
         uint32_t lot = hash_combine(seed, index);
         if (bits_to_unit(lot) < chance)

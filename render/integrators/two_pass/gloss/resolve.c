@@ -197,8 +197,7 @@ static void take_surveys(struct resolver *resolver, bool is_final) {
         float sharpness =
             (estimate->sums.sharpness + PRIOR_WEIGHT) / (estimate->sums.weight + PRIOR_WEIGHT);
         resolver->surveys[place] =
-            (survey){1,
-                     float_min(level_of(estimate), T(LCAP, 1) / vec3_mean(estimate->guide.albedo)),
+            (survey){1, float_min(level_of(estimate), 1 / vec3_mean(estimate->guide.albedo)),
                      is_final ? final_variance_of(resolver, place) : variance_of(resolver, place),
                      sharpness} *
             vec3_mean(estimate->guide.albedo);
@@ -234,7 +233,7 @@ static float wanted_rays(const struct resolver *resolver, uint32_t place) {
 
 /* A pixel of several points is unlike its neighbours, and must judge its noise alone. */
 static float first_rays(const struct gloss_pixel *pixel) {
-    return pixel->point_count > 1 ? T(MIXED, LEAST_OWN_VARIANCE_RAYS)
+    return pixel->point_count > 1 ? LEAST_OWN_VARIANCE_RAYS
                                   : FIRST_RAYS_PER_ALBEDO * vec3_mean(pixel->albedo);
 }
 
@@ -285,7 +284,7 @@ static void finish_pixel(const struct resolver *resolver, uint32_t place,
     size_t index = film_index(resolver->job, place);
     float blurs[2],
         count = (float)sums->ray_count, excess = plan_filter(resolver, place, blurs),
-        widening = float_clamp(sqrtf(T(WID, 12) * excess), T(LEASTW, 0.3f), MOST_WIDENING);
+        widening = float_clamp(sqrtf(excess) / LEFT_NOISE_SHARE, LEAST_WIDENING, MOST_WIDENING);
     survey means = resolver->surveys[place] / resolver->surveys[place][SURVEY_WEIGHT];
     struct gloss_guide *guide = &layer->guides[index];
     *guide = estimate->guide;

@@ -3,24 +3,14 @@
  * A name that ends in RAMP stands for two arguments: where a gradual change starts and ends. */
 #ifndef RENDER_INTEGRATORS_TWO_PASS_GLOSS_TOLERANCES_H
 #define RENDER_INTEGRATORS_TWO_PASS_GLOSS_TOLERANCES_H
-#include <stdlib.h>
-#define T(n, d)                                                                                    \
-    __extension__({                                                                                \
-        static float v_ = -1e9f;                                                                   \
-        if (v_ == -1e9f) {                                                                         \
-            char *e_ = getenv(#n);                                                                 \
-            v_ = e_ ? (float)atof(e_) : (float)(d);                                                \
-        }                                                                                          \
-        v_;                                                                                        \
-    })
 
 /* ---- Points */
 
 /* The least alpha, in angles of a pixel. It gives a lamp in a smooth coat a soft, steady edge. */
-#define LEAST_ALPHA_PER_PIXEL T(LEAST_ALPHA_PER_PIXEL, 0.1f)
+#define LEAST_ALPHA_PER_PIXEL 0.1f
 /* Normals that turn by an angle within a pixel spread about as an alpha of this share of it does.
  */
-#define ALPHA_PER_TURN T(ALPHA_PER_TURN, 0.2f)
+#define ALPHA_PER_TURN 0.16f
 /* In alphas. Points whose normals are closer than this reflect the same thing. */
 #define SAME_NORMAL_ALPHAS 0.5f
 /* Against reflection, how far solid glass of the same roughness spreads the rays that enter it. */
@@ -30,77 +20,81 @@
 
 /* At a hit, a lobe is taken for diffuse if it counts for less of the pixel than these, or is
  * rougher than these: first for a coat, and then for a lobe with more than the last albedo. */
-#define LEAST_COAT_IMPORTANCE T(LCI, 0.03f)
+#define LEAST_COAT_IMPORTANCE 0.03f
 #define BROAD_COAT_ALPHA 0.3f
 #define BROAD_METAL_ALPHA 0.6f
 #define STRONG_ALBEDO 0.3f
-#define LEAST_PATH_IMPORTANCE T(LEAST_PATH_IMPORTANCE, 0.003f)
+#define LEAST_PATH_IMPORTANCE 0.003f
 /* Where a path meets a mirror or a metal: the share of its spread that widens that lobe, and how
  * much noisier its highlight may be than a pixel's own, since it is one of many. */
-#define HIT_SPREAD_SHARE T(HSS, 0.1f)
-#define HIT_NOISE_RATIO T(HIT_NOISE_RATIO, 16)
+#define HIT_SPREAD_SHARE 0.1f
+#define HIT_NOISE_RATIO 16
 /* Glass that has turned a path less than this is taken to pass shadow rays too. */
 #define UNBENT_COSINE 0.999f
 /* A hit's clarity is its importance times the gap between its patch's points, over the width of the
  * cone. Over the first range its maps start to show, and over the second, its elements. */
-#define TEXTURE_CLARITY_RAMP T(TEXC, 0.03f), 2 * T(TEXC, 0.03f)
-#define ELEMENT_CLARITY_RAMP T(ELC, 0.2f), 2 * T(ELC, 0.2f)
+#define TEXTURE_CLARITY_RAMP 0.03f, 0.06f
+#define ELEMENT_CLARITY_RAMP 0.2f, 0.4f
 /* Of the cone's width: the share over which one ray averages a map, and the footprint of its light.
  */
-#define MAP_WIDTH_SHARE T(MAP_WIDTH_SHARE, 0.25f)
-#define FOOTPRINT_SHARE T(FOOTPRINT_SHARE, 0.5f)
+#define MAP_WIDTH_SHARE 0.25f
+#define FOOTPRINT_SHARE 0.5f
 /* A faint reflection reads coarser light, down to this importance. */
-#define FAINTEST_IMPORTANCE T(FAINTEST_IMPORTANCE, 0.1f)
+#define FAINTEST_IMPORTANCE 0.1f
 
 /* ---- Highlights */
 
 /* Where a lamp's face would catch this share of a lobe's rays, rays and lamp samples count alike.
  */
-#define EVEN_CATCH T(EVEN_CATCH, 1)
+#define EVEN_CATCH 1
 /* In half angles of a sun of the sky's map. Over these alphas, the sun takes over from the map. */
-#define SKY_SUN_RAMP T(SUNR, 0.3f), 2 * T(SUNR, 0.3f)
+#define SKY_SUN_RAMP 0.3f, 0.6f
 /* Of the noise allowed in a pixel: a highlight that is weaker is sampled only now and then. */
-#define FAINT_HIGHLIGHT_SHARE T(FAINT_HIGHLIGHT_SHARE, 2)
+#define FAINT_HIGHLIGHT_SHARE 2
+/* A sample that gives a faint highlight over this is sure of its shadow ray. */
+#define SURE_SAMPLES_PER_FAINT 2
 /* In alphas, the sine of a cluster that is taken whole, and of a lamp that casts sharp shadows. */
-#define WHOLE_CLUSTER_ALPHAS T(WHOLE_CLUSTER_ALPHAS, 0.7f)
+#define WHOLE_CLUSTER_ALPHAS 0.7f
 #define SHARP_LAMP_RAMP 0.5f, 0.2f
 /* Samples for each faint highlight's worth of one that the filter will pool. */
-#define POOLED_SAMPLE_SHARE T(PSS, 0.3f)
+#define POOLED_SAMPLE_SHARE 0.3f
 /* Of the most that lamps can give, the share that is guessed. */
-#define GUESS_SHARE T(GUESS, 0.6f)
+#define GUESS_SHARE 0.6f
 /* A lamp is dim up to these multiples of the light around, and of the noise allowed. */
-#define DIM_AMBIENT_RATIO T(DIMA, 4)
-#define DIM_NOISE_RATIO T(DIMN, 8)
+#define DIM_AMBIENT_RATIO 4
+#define DIM_NOISE_RATIO 8
 /* In faint highlights. One this strong has enough samples to do without the filter. */
 #define SHARP_STRENGTH_RAMP 1.5f, 4
 
 /* ---- Pooling */
 
 /* The filter's deviation, as an angle, in alphas. A lobe's own is well over 1. */
-#define BLUR_ALPHAS T(BLUR_ALPHAS, 0.7f)
+#define BLUR_ALPHAS 0.7f
 /* Pixels whose reflections part by this many times that deviation share nothing. */
-#define REACH_DEVIATIONS T(REACH_DEVIATIONS, 3)
+#define REACH_DEVIATIONS 3
 /* Added to a hit's share of the whole path, so that a few close hits do not rule the mean. */
-#define NEAREST_HIT_SHARE T(NEAREST_HIT_SHARE, 0.05f)
+#define NEAREST_HIT_SHARE 0.05f
 /* In pixels. Less would show the grain of the samples' places, and more would cost another pass. */
-#define LEAST_BLUR_PIXELS T(LEAST_BLUR_PIXELS, 0.3f)
-#define MOST_BLUR_PIXELS T(MOST_BLUR_PIXELS, 3)
-/* Where grain would still be left, the blur may grow by this ratio. */
-#define MOST_WIDENING T(MOST_WIDENING, 2)
+#define LEAST_BLUR_PIXELS 0.3f
+#define MOST_BLUR_PIXELS 3
+/* The blur grows or shrinks within these ratios, so as to leave this share of the allowed noise. */
+#define LEFT_NOISE_SHARE 0.29f
+#define LEAST_WIDENING 0.3f
+#define MOST_WIDENING 2
 /* Noise that is pooled over more pixels is mottle, which shows more: by this power of their count.
  */
-#define MOTTLE_POWER T(MOTTLE_POWER, 0.25f)
+#define MOTTLE_POWER 0.25f
 /* First rays for a white lobe, where no pixels pool. */
-#define FIRST_RAYS_PER_ALBEDO T(FIRST_RAYS_PER_ALBEDO, 4)
+#define FIRST_RAYS_PER_ALBEDO 4
 /* In widths of a pixel, how far from its plane a neighbour may lie: at first, and for each step. */
 #define PLANE_GAP_PIXELS 1.5f
 #define PLANE_GAP_PER_STEP 0.5f
 /* Neighbours share a quarter as much where their squared difference is this many variances. */
-#define EXPLAINED_VARIANCES T(EXPL, 14)
+#define EXPLAINED_VARIANCES 10
 /* In square pixels. A filter with more ends on a narrow pass that only a step of about this
  * share of the light stops. */
-#define LAST_PASS_GRAIN T(LPG, 0.25f)
-#define LAST_PASS_VARIANCE T(LPV, 1.5f)
+#define LAST_PASS_GRAIN 0.25f
+#define LAST_PASS_VARIANCE 1.5f
 /* The ratio of alphas over which neighbours stop sharing. */
 #define ALPHA_RATIO_RAMP 3, 1.5f
 /* The weight of the patch's light in each estimate, which holds if every ray is lost. */
