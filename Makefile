@@ -199,7 +199,7 @@ $(FUZZ_READERS:%=fuzzer-%): fuzzer-%: $(BUILD)/tests/fuzz/fuzz_%
 
 EMBREE_CLOCK := $(BUILD)/tests/bench/embree_clock
 CLOCKED := $(foreach width,4 8 16,rtcIntersect$(width) rtcOccluded$(width)) sources_update \
-	form_factors_update element_work_out element_survey direct_light
+	form_factors_update element_work_out element_survey direct_light gloss_resolve
 $(EMBREE_CLOCK): %: %.o $(MAIN_SOURCE:%.c=$(BUILD)/%.o) $(LIBRARY)
 	$(LINK) $(CLOCKED:%=-Wl,--wrap=%) -o $@ $^ $(LIBRARIES)
 

@@ -26,7 +26,7 @@ static inline struct crowding crowding_for(const struct lamp *lamp, vec3 positio
         offset = vec3_add_scaled(offset, lamp->edges[side], -crowding.centers[side]);
     }
     /* It fades out with distance, so that a moving point's samples never jump. */
-    float reach = 2 * vec3_length(offset) / float_min(4 - 2 * distance / lamp->radius + 1e-3f, 1);
+    float reach = vec3_length(offset) / float_min(4 - 2 * distance / lamp->radius + 1e-3f, 1);
     for (int side = 0; side < 2; side++) {
         float center = crowding.centers[side],
               scale = float_max(reach / vec3_length(lamp->edges[side]), 0.01f);

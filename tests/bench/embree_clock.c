@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "radiosity/elements/receive.h"
+#include "render/integrators/two_pass/gloss/resolve.h"
 
 static enum stage current = STAGE_PATCHES;
 static double seconds[STAGE_COUNT];
@@ -33,6 +34,7 @@ WRAP(form_factors_update);
 WRAP(element_work_out);
 WRAP(element_survey);
 WRAP(direct_light);
+WRAP(gloss_resolve);
 
 bool staged_sources_update(struct sources *sources) {
     current = STAGE_LAMPS;
@@ -68,10 +70,17 @@ uint32_t staged_element_survey(struct element *element, const struct scene *scen
 struct irradiance staged_direct_light(const struct scene *scene, const struct lamps *lamps,
                                       const struct direct_query *query, uint64_t *ray_count) {
     enum stage outer = current;
-    current = outer == STAGE_PIXELS ? STAGE_SHADOWS : outer;
+    current = outer == STAGE_PIXELS || outer == STAGE_GLOSS ? STAGE_SHADOWS : outer;
     struct irradiance result = real_direct_light(scene, lamps, query, ray_count);
     current = outer;
     return result;
+}
+
+void staged_gloss_resolve(const struct gloss_job *job, int layer_index,
+                          const struct gloss_layer *layer) {
+    current = STAGE_GLOSS;
+    real_gloss_resolve(job, layer_index, layer);
+    current = STAGE_PIXELS;
 }
 
 __attribute__((destructor)) static void print_seconds(void) {

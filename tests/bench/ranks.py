@@ -80,7 +80,7 @@ def team_model_row(alone: Run, launch_seconds: float, overlap: float, count: int
     height, width = pictures.read_png(alone.frame_path(1)).shape[:2]
     drawer_count = min(count, math.ceil(width * height / PLOT_PIXELS))
     lighting = sum(stages[name]["seconds"] for name in ("form_factors", "lamps", "solve"))
-    drawing = sum(stages[name]["seconds"] for name in ("elements", "shadows", "pixels"))
+    drawing = sum(stages[name]["seconds"] for name in ("elements", "shadows", "pixels", "gloss"))
     repeated = alone.wall_seconds - lighting - drawing
     drawing *= 1 + overlap * (math.sqrt(drawer_count) - 1) / (math.sqrt(2) - 1)
     merged = stats["patches"] * (PATCH_BYTES + SWEEP_BYTES * stats["sweeps"])

@@ -24,7 +24,7 @@ def measure_rays(bench: Bench) -> list[Table]:
         inside = json.loads(result.stdout)
         row: dict[str, Cell] = {"Scene": scene.name}
         stages = json.loads(folder.with_suffix(".json").read_text())["stages"]
-        for name in ("form_factors", "lamps", "elements", "shadows", "pixels"):
+        for name in ("form_factors", "lamps", "elements", "shadows", "pixels", "gloss"):
             millions = stages[name]["rays"] / 1e6
             rates = (millions / (time or 1) for time in (stages[name]["seconds"], inside[name]))
             row[name] = " / ".join(f"{rate:.1f}" for rate in rates) if millions else None

@@ -49,6 +49,7 @@ static const struct reference_case {
     {"beams", "beams", "", 37, 1, "beams", "beams", BY_LONG_PATH},
     {"classic", "classic", "", 44, 1, "classic", "classic", BY_PATH},
     {"clocks", "clocks", "", 43, 1, "clocks", "clocks", BY_PATH},
+    {"coats", "coats", "", 33, 1, "coats", "coats", BY_LONG_PATH},
     {"daylight", "daylight", "", 40, 1, "daylight", "daylight", BY_PATH},
     {"glass", "glass", "", 37, 1, "glass", "glass", BY_LONG_PATH},
     {"gloss", "gloss", "", 35, 1, "gloss", "gloss", BY_PATH},

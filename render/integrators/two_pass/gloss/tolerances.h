@@ -18,13 +18,14 @@
 
 /* ---- Rays */
 
-/* At a hit, a lobe is taken for diffuse if it counts for less of the pixel than these, or is
- * rougher than these: first for a coat, and then for a lobe with more than the last albedo. */
+/* A lobe at a hit is a coat's up to this albedo, and strong beyond it. */
+#define STRONG_ALBEDO 0.3f
+/* Each kind is taken for diffuse if it counts for less of the pixel than this, */
 #define LEAST_COAT_IMPORTANCE 0.03f
+#define LEAST_PATH_IMPORTANCE 0.003f
+/* or if it is rougher than this. */
 #define BROAD_COAT_ALPHA 0.3f
 #define BROAD_METAL_ALPHA 0.6f
-#define STRONG_ALBEDO 0.3f
-#define LEAST_PATH_IMPORTANCE 0.003f
 /* Where a path meets a mirror or a metal: the share of its spread that widens that lobe, and how
  * much noisier its highlight may be than a pixel's own, since it is one of many. */
 #define HIT_SPREAD_SHARE 0.1f
@@ -39,6 +40,8 @@
  */
 #define MAP_WIDTH_SHARE 0.25f
 #define FOOTPRINT_SHARE 0.5f
+/* One ray is a small part of its pixel, which can do with light this much coarser. */
+#define HIT_FOOTPRINT_RATIO 1.5f
 /* A faint reflection reads coarser light, down to this importance. */
 #define FAINTEST_IMPORTANCE 0.1f
 
@@ -91,10 +94,10 @@
 #define PLANE_GAP_PER_STEP 0.5f
 /* Neighbours share a quarter as much where their squared difference is this many variances. */
 #define EXPLAINED_VARIANCES 10
-/* In square pixels. A filter with more ends on a narrow pass that only a step of about this
- * share of the light stops. */
-#define LAST_PASS_GRAIN 0.25f
+/* In square pixels. A wider filter ends on one more narrow pass. */
 #define LAST_PASS_VARIANCE 1.5f
+/* Against the light, a step that this pass takes for grain. */
+#define LAST_PASS_GRAIN 0.25f
 /* The ratio of alphas over which neighbours stop sharing. */
 #define ALPHA_RATIO_RAMP 3, 1.5f
 /* The weight of the patch's light in each estimate, which holds if every ray is lost. */

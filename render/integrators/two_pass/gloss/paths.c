@@ -1,0 +1,301 @@
+#include "render/integrators/two_pass/gloss/paths.h"
+
+#include "geometry/scene/sweep.h"
+#include "radiosity/elements/shading.h"
+#include "render/integrators/two_pass/gloss/tolerances.h"
+
+enum { MOST_TRIES = 8 };
+
+static void add_light(struct gloss_path *path, vec3 radiance) {
+    path->radiance = vec3_add(path->radiance, vec3_multiply(path->throughput, radiance));
+}
+
+static float importance_of(const struct gloss_path *path) {
+    return path->importance * vec3_largest(path->throughput);
+}
+
+/* Whether shadow rays have gone this way. They pass smooth glass that leaves them nearly straight.
+ */
+static bool is_shared(const struct gloss_path *path, vec3 direction) {
+    return path->vertex.exists &&
+           (!path->vertex.has_glass || vec3_dot(direction, path->vertex.direction) > UNBENT_COSINE);
+}
+
+static vec3 sky_seen(const struct sky *sky, const struct gloss_path *path, vec3 direction) {
+    if (!sky->map)
+        return sky->factor;
+    float suns =
+        is_shared(path, direction)
+            ? highlight_sun_share(path->vertex.spread, sky_nearest_sun_radians(sky, direction))
+            : 0;
+    vec3 radiance =
+        suns < 1
+            ? sky_radiance(sky, direction, MAP_WIDTH_SHARE * (2 * path->spread + path->pixel_angle))
+            : vec3_all(0);
+    return suns > 0 ? vec3_blend(radiance, sky_radiance_below_ceiling(sky, direction), suns)
+                    : radiance;
+}
+
+/* The share of its emission that the path counts. A large lamp is sampled only through panes. */
+static float lamp_share(const struct lighting *lighting, const struct gloss_path *path,
+                        const struct surface *surface, vec3 direction) {
+    const struct lamps *lamps = &lighting->sources.lamps;
+    if (!is_shared(path, direction) || !lamps_include(lamps, surface->bsdf) ||
+        (path->vertex.has_glass && !lamps_cast_photons(lamps, surface->bsdf)))
+        return 1;
+    const struct bsdf *plain = surface->bsdf->plain;
+    float peak = plain->variations & (VARIES_EMISSION | VARIES_ALPHA) ? INFINITY
+                                                                      : vec3_mean(plain->emission);
+    return plain->beam
+               ? 0
+               : highlight_ray_share(path->tolerance, peak,
+                                     path->vertex.density *
+                                         lamps_face_solid_angle(lighting->scene, surface, direction,
+                                                                path->vertex.length));
+}
+
+/* A cone that covers much of a patch needs only its mean. */
+static vec3 patch_light(const struct lighting *lighting, const struct gloss_path *path,
+                        uint32_t index, vec3 position) {
+    const struct patch *patch = &lighting->patches->patches[index];
+    const struct patch_terms *terms = &lighting->sources.terms[index];
+    vec3 direct = color4_to_vec3(terms->lamp_radiance + terms->caustic_radiance);
+    if (vec3_largest(direct) <= 0 || path->width * path->width > patch->area)
+        return vec3_add(direct, color4_to_vec3(lighting->solution.gathered[index]));
+    return sources_white_radiance(&lighting->sources, &lighting->solution, index,
+                                  patch_nearest_point(patch, lighting->scene, position));
+}
+
+static vec3 element_light_at(struct lighting_reader *reader, const struct gloss_path *path,
+                             const struct surface *surface, vec3 direction) {
+    float width = float_max(FOOTPRINT_SHARE * path->width,
+                            path->pixel_angle * (path->eye_length + path->length)) /
+                  sqrtf(float_clamp(importance_of(path), FAINTEST_IMPORTANCE, 1));
+    struct receiver receiver = {
+        .surface = surface,
+        .footprint = shading_footprint(HIT_FOOTPRINT_RATIO * width, surface, direction),
+        .points = &surface->position,
+        .point_count = 1,
+        .importance = importance_of(path) / PACKET_SIZE,
+        .seed = path->seed,
+        .may_shift = true};
+    struct shading shading = shading_of_white(reader, &receiver);
+    return shading_on_bump(&shading, surface);
+}
+
+/* Returns the spread of the lobe, or 0 if it samples no lamps. */
+static float add_highlight(struct highlights *highlights, struct gloss_path *path,
+                           const struct surface *surface, const struct lobes *lobes,
+                           enum lobe lobe) {
+    struct glossy_point point = {.surface = *surface,
+                                 .sight.direction = lobes->direction,
+                                 .boundary =
+                                     lobe == LOBE_CLEARCOAT ? lobes->clearcoat : lobes->base,
+                                 .albedo = vec3_mean(lobes->albedos[lobe]),
+                                 .refracts = lobe == LOBE_REFRACTION,
+                                 .is_smooth = !path->is_rough};
+    /* Shadow rays from before have passed smooth glass already. */
+    if (!glossy_point_samples_lamps(&point) ||
+        (point.refracts && path->vertex.exists && surface->bsdf->roughness <= 0))
+        return 0;
+    highlights_add(highlights, &point, vec3_multiply(path->throughput, lobes->albedos[lobe]),
+                   path->tolerance, path->seed + lobe, &path->highlight);
+    return glossy_point_spread(&point);
+}
+
+/* The cone blurs what it sees, so a lobe may be a part as rough. A lamp in a mirror then has a
+ * highlight, where it would be a sparkle. */
+static void add_highlights(struct highlights *highlights, struct gloss_path *path,
+                           const struct surface *surface, struct lobes *lobes,
+                           float spreads[LOBE_COUNT]) {
+    float least_alpha = HIT_SPREAD_SHARE * path->spread;
+    if (lobes_have(lobes, LOBE_REFLECTION) || lobes_have(lobes, LOBE_REFRACTION))
+        lobes->base.alpha = float_max(lobes->base.alpha, least_alpha);
+    if (lobes_have(lobes, LOBE_CLEARCOAT))
+        lobes->clearcoat.alpha = float_max(lobes->clearcoat.alpha, least_alpha);
+    for (enum lobe lobe = LOBE_REFLECTION; lobe <= LOBE_CLEARCOAT; lobe++)
+        if (lobes_have(lobes, lobe))
+            spreads[lobe] = add_highlight(highlights, path, surface, lobes, lobe);
+}
+
+/* `lamp_spread` is as add_highlight gave it for the lobe. */
+static void turn(struct gloss_path *path, const struct surface *surface, const struct lobes *lobes,
+                 enum lobe lobe, vec3 direction, float lamp_spread) {
+    path->has_turned = true;
+    path->spread = hypotf(path->spread, lobes_roughness(lobes, lobe) *
+                                            (lobe == LOBE_REFRACTION ? REFRACTION_SPREAD : 1));
+    if (lamp_spread > 0) {
+        path->vertex =
+            (struct lamp_vertex){.exists = true,
+                                 .direction = direction,
+                                 .density = lobes_evaluate(lobes, lobe, direction).density,
+                                 .spread = lamp_spread};
+        return;
+    }
+    path->vertex.exists &= lobe == LOBE_REFRACTION && surface->bsdf->roughness <= 0;
+    path->vertex.has_glass = true;
+}
+
+/* Takes out the lobes that are too faint or too broad to follow, and returns their albedo. Those of
+ * glass or a veil are followed further, as the light on one side says little of them. */
+static vec3 fold_lobes(const struct gloss_path *path, struct lobes *lobes) {
+    vec3 albedo = vec3_all(0);
+    bool is_glass = lobes_have(lobes, LOBE_REFRACTION);
+    float importance = importance_of(path) / (1 + bits_to_unit(path->seed * 0x2545f491u));
+    for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++) {
+        float own = vec3_largest(lobes->albedos[lobe]);
+        bool is_clear = lobe == LOBE_THROUGH || is_glass,
+             is_strong = is_clear || own > STRONG_ALBEDO;
+        if (lobe <= LOBE_CLEARCOAT &&
+            own * importance > (is_strong ? LEAST_PATH_IMPORTANCE : LEAST_COAT_IMPORTANCE) &&
+            (is_clear ||
+             lobes_roughness(lobes, lobe) < (is_strong ? BROAD_METAL_ALPHA : BROAD_COAT_ALPHA)))
+            continue;
+        albedo = vec3_add(albedo, lobes->albedos[lobe]);
+        lobes->albedos[lobe] = vec3_all(0);
+    }
+    return albedo;
+}
+
+/* The weights of a rough lobe's samples vary widely. Here a sample is kept by its weight, and then
+ * has the albedo of all the lobes: as much light, with no noise of its own. */
+static enum lobe pick_evenly(const struct lobes *lobes, uint32_t seed, struct lobe_sample *sample) {
+    float albedo = 0;
+    for (enum lobe lobe = 0; lobe <= LOBE_CLEARCOAT; lobe++)
+        albedo += vec3_mean(lobes->albedos[lobe]);
+    enum lobe picked = LOBE_COUNT;
+    for (uint32_t index = 0; index < MOST_TRIES && albedo > 0; index++) {
+        uint32_t lot = hash_combine(seed, index);
+        enum lobe lobe =
+            lobes_pick(lobes, ALL_LOBES, plastic_point(index, seed), bits_to_unit(lot), sample);
+        if (lobe == LOBE_COUNT)
+            continue;
+        float ratio = vec3_mean(sample->weight) / albedo;
+        sample->weight = vec3_scale(sample->weight, 1 / ratio);
+        picked = lobe;
+        if (bits_to_unit(lot << 16) < ratio)
+            break;
+    }
+    return picked;
+}
+
+/* Aims the lane on by one of the lobes. False if its light ends here. */
+static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surface,
+                  struct lobes *lobes, int depth) {
+    const struct lighting *lighting = rays->reader->lighting;
+    struct gloss_path *path = &rays->paths[lane];
+    uint32_t lot = path->seed = hash_combine(path->seed, 1);
+    float spreads[LOBE_COUNT] = {0};
+    path->is_rough |= surface->bsdf->roughness > 0 && !lobes_have(lobes, LOBE_THROUGH);
+    if (highlights_exist(lighting))
+        add_highlights(&rays->highlights, path, surface, lobes, spreads);
+    struct lobe_sample sample;
+    enum lobe lobe = pick_evenly(lobes, lot, &sample);
+    if (lobe == LOBE_COUNT)
+        return false;
+    path->throughput = vec3_multiply(path->throughput, sample.weight);
+    if (depth >= (int)rays->settings->deepest_bounce) {
+        add_light(path, lighting_ambient(lighting, surface));
+        return false;
+    }
+    if (lobe != LOBE_THROUGH)
+        turn(path, surface, lobes, lobe, sample.direction, spreads[lobe]);
+    path->absorption = surface_medium_after(surface, path->absorption, sample.direction);
+    packet_set_ray(&rays->packet, lane, surface_ray_origin(surface, sample.direction),
+                   sample.direction, RAY_FOREVER);
+    return true;
+}
+
+static void travel(const struct scene *scene, struct gloss_path *path, float distance) {
+    path->length += distance;
+    path->vertex.length += distance;
+    path->straight_length = path->has_turned ? path->straight_length : path->length;
+    path->width += (2 * path->spread + path->pixel_angle) * distance;
+    if (scene->fog_density <= 0)
+        return;
+    float clarity = scene_clarity(scene, distance);
+    add_light(path, vec3_scale(scene->fog_color, 1 - clarity));
+    path->throughput = vec3_scale(path->throughput, clarity);
+}
+
+enum detail { DETAIL_PATCH, DETAIL_MAPS, DETAIL_ELEMENTS };
+
+/* Rays change over one by one, so that the mean changes smoothly. */
+static enum detail detail_for(const struct lighting *lighting, const struct gloss_path *path,
+                              uint32_t patch) {
+    float gap = sqrtf(lighting->patches->patches[patch].area / PATCH_POINT_COUNT),
+          clarity = importance_of(path) * gap / path->width, lot = bits_to_unit(path->seed);
+    if (lighting->settings.light != LIGHT_ALL || lot < float_ramp(clarity, ELEMENT_CLARITY_RAMP))
+        return DETAIL_ELEMENTS;
+    return lot < float_ramp(clarity, TEXTURE_CLARITY_RAMP) ? DETAIL_MAPS : DETAIL_PATCH;
+}
+
+static bool shade_surface(struct gloss_rays *rays, int lane, int depth, uint32_t patch,
+                          enum detail detail) {
+    const struct lighting *lighting = rays->reader->lighting;
+    struct gloss_path *path = &rays->paths[lane];
+    vec3 direction = packet_direction(&rays->packet, lane);
+    struct surface surface = rays_surface(lighting->scene, &rays->packet, lane);
+    struct bsdf textured;
+    path->absorption = surface_medium_before(&surface, path->absorption);
+    path->throughput = vec3_multiply(
+        path->throughput, medium_transmittance(path->absorption, rays->packet.distance[lane]));
+    surface_texture(lighting->scene, &surface, direction, MAP_WIDTH_SHARE * path->width, &textured);
+    struct lobes lobes;
+    surface_lobes(&surface, surface.bsdf, direction, &lobes);
+    vec3 emission = bsdf_emission(surface.bsdf, surface.is_back),
+         diffuse = fold_lobes(path, &lobes);
+    if (vec3_largest(emission) > 0 && lighting->settings.light != LIGHT_BOUNCED)
+        add_light(path, vec3_scale(emission, lamp_share(lighting, path, &surface, direction)));
+    if (vec3_largest(diffuse) > 0)
+        add_light(path, vec3_multiply(
+                            diffuse, detail == DETAIL_ELEMENTS
+                                         ? element_light_at(rays->reader, path, &surface, direction)
+                                         : patch_light(lighting, path, patch, surface.position)));
+    return !surface.bsdf->is_matte && go_on(rays, lane, &surface, &lobes, depth);
+}
+
+static bool may_show_coat(const struct gloss_path *path, const struct bsdf *bsdf) {
+    return importance_of(path) * STRONG_ALBEDO > LEAST_COAT_IMPORTANCE &&
+           ((bsdf->coat > 0 && bsdf->roughness < BROAD_COAT_ALPHA) || bsdf->clearcoat > 0);
+}
+
+static bool visit(void *context, struct packet *packet, int lane, int depth) {
+    struct gloss_rays *rays = context;
+    const struct lighting *lighting = rays->reader->lighting;
+    const struct scene *scene = lighting->scene;
+    struct gloss_path *path = &rays->paths[lane];
+    travel(scene, path, packet->distance[lane]);
+    if (packet->instance[lane] == NO_INSTANCE) {
+        if (lighting->settings.light != LIGHT_BOUNCED)
+            add_light(path,
+                      vec3_multiply(medium_transmittance(path->absorption, RAY_FOREVER),
+                                    sky_seen(&scene->dome, path, packet_direction(packet, lane))));
+        return false;
+    }
+    const struct instance *instance = &scene->instances[packet->instance[lane]];
+    const struct bsdf *bsdf = instance_bsdf(instance, packet->triangle[lane]);
+    uint32_t patch = patch_set_find_hit(lighting->patches, scene, packet, lane);
+    enum detail detail = detail_for(lighting, path, patch);
+    if (detail == DETAIL_ELEMENTS ||
+        (detail == DETAIL_MAPS && (bsdf->variations || instance->mesh->colors)) ||
+        bsdf->is_specular || may_show_coat(path, bsdf) ||
+        vec3_largest(vec3_add(bsdf->emission, path->absorption)) > 0)
+        return shade_surface(rays, lane, depth, patch, detail);
+    add_light(path,
+              vec3_multiply(color4_to_vec3(lighting->sources.terms[patch].reflectance),
+                            patch_light(lighting, path, patch, packet_hit_point(packet, lane))));
+    return false;
+}
+
+/* Only the first hit sees the sweep: the light is known for the frame's own time. */
+void gloss_paths_follow(struct gloss_rays *rays) {
+    const struct lighting *lighting = rays->reader->lighting;
+    rays_intersect(lighting->scene, &rays->packet);
+    patch_set_prefetch(lighting->patches, &rays->packet);
+    sweep_settle_hits(lighting->scene, &rays->packet);
+    rays->packet.times = NULL;
+    rays->reader->statistics.ray_count[STAGE_GLOSS] +=
+        (uint64_t)rays->count + rays_follow(lighting->scene, &rays->packet, visit, rays);
+    highlights_flush(&rays->highlights);
+}
