@@ -101,24 +101,26 @@ float gloss_total_share(const struct gloss_pixel *pixel) {
     return total;
 }
 
-/* The disc that the pixel holds, cast along the view onto the face. */
+/* The disc that the pixel holds, cast along the view onto the face's plane. The faces around may
+ * rise above that, so it is lifted clear. Inside glass there may be no room for that. */
 vec3 glossy_point_origin(const struct glossy_point *point, struct square_point place,
                          vec3 *direction) {
     const struct surface *surface = &point->surface;
     const struct sight *sight = &point->sight;
     vec3 origin = surface_ray_origin(surface, glossy_point_side(point));
     *direction = sight->direction;
-    if (!sight->fills_pixel)
+    if (!sight->fills_pixel || point->refracts)
         return origin;
     struct affine frame = affine_about(vec3_all(0), sight->direction);
     struct square_point circle = circle_point(place.v);
-    float radius = 0.45f * sight->width * sqrtf(place.u);
+    float radius = DISC_RADIUS_PIXELS * sight->width * sqrtf(place.u);
     vec3 offset = affine_direction(&frame, vec3_make(radius * circle.u, radius * circle.v, 0));
     *direction =
         vec3_normalize(vec3_add_scaled(offset, sight->direction, sight->path_length + 1e-30f));
     float depth = vec3_dot(offset, surface->normal) /
                   float_max(-vec3_dot(sight->direction, surface->normal), 1e-6f);
-    return vec3_add_scaled(vec3_add(origin, offset), sight->direction, depth);
+    return vec3_add_scaled(vec3_add_scaled(vec3_add(origin, offset), sight->direction, depth),
+                           surface->normal, DISC_SLOPE * radius);
 }
 
 float glossy_point_spread(const struct glossy_point *point) {

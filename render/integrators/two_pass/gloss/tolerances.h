@@ -11,6 +11,10 @@
 /* Normals that turn by an angle within a pixel spread about as an alpha of this share of it does.
  */
 #define ALPHA_PER_TURN 0.16f
+/* Rays start from a disc just inside the pixel, lifted by as much as faces that pass for one plane
+ * can rise. */
+#define DISC_RADIUS_PIXELS 0.45f
+#define DISC_SLOPE 0.2f
 /* In alphas. Points whose normals are closer than this reflect the same thing. */
 #define SAME_NORMAL_ALPHAS 0.5f
 /* Against reflection, how far solid glass of the same roughness spreads the rays that enter it. */
