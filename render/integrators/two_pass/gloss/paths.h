@@ -31,12 +31,12 @@ struct gloss_path {
 /* Rays of many pixels, which wait to fill a packet. */
 struct gloss_rays {
     struct packet packet;
-    float times[PACKET_SIZE];
-    struct gloss_path paths[PACKET_SIZE];
-    int count;
     struct highlights highlights;
     struct lighting_reader *reader;
     const struct gloss_settings *settings;
+    struct gloss_path paths[PACKET_SIZE];
+    float times[PACKET_SIZE];
+    int count;
 };
 
 /* Fills in each path's radiance, highlight and lengths, and leaves the packet idle. */
