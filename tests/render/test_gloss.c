@@ -50,6 +50,19 @@ static void test_a_smooth_coat_reflects_by_fresnel(void **state) {
     }
 }
 
+/* Each quality hands a lobe to the elements at a roughness of its own. */
+static void test_a_flat_white_metal_vanishes_at_every_quality(void **state) {
+    struct set *set = *state;
+    for (int step = 0; step < 3 * 4; step++) {
+        set_begin(set, 1);
+        set->options.quality = (enum quality)(step % 3);
+        set_add(set, "sky 1 1 1\nobject plate quad\nsize 9\ncolor 1 1 1\nmetal 1\nrough %g",
+                0.4 + 0.05 * (step - step % 3));
+        set_add_camera(set, vec3_make(0, -2, 2), vec3_all(0), 2);
+        assert_all_within(image_whole_range(set_draw(set, 1, SIDE, SIDE)), 1, 0.02);
+    }
+}
+
 /* Two faces pass 0.96 each, and a slab of one unit leaves the colour. What is reflected twice
  * inside adds under a thousandth; the front reflects the black sky. */
 static void test_glass_absorbs_along_the_way(void **state) {
@@ -157,6 +170,7 @@ static void test_a_rough_coat_casts_no_rays(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_a_smooth_coat_reflects_by_fresnel),
+                                       SET_TEST(test_a_flat_white_metal_vanishes_at_every_quality),
                                        SET_TEST(test_glass_absorbs_along_the_way),
                                        SET_TEST(test_black_paint_shows_a_sun_at_every_roughness),
                                        SET_TEST(test_a_floor_shows_a_lamp_by_way_of_a_mirror),

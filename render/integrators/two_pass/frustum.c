@@ -185,7 +185,6 @@ static unsigned part_of(const struct bounce *bounce, unsigned lanes) {
                   scene_of(bounce)->instances[bounce->frustum->packet.instance[first]].mesh->colors;
     if (bsdf->is_sharp || (varies && shader->is_blurred))
         return 1u << first;
-
     return shader->is_square && (varies || !bsdf->is_matte)
                ? lanes & (unsigned)SQUARE_LANES << first % 4
                : lanes;

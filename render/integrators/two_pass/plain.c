@@ -118,7 +118,7 @@ bool plain_shade(struct shader *shader, const struct pilot *pilots, uint32_t cou
 
 struct shading plain_light(struct shader *shader, struct pilot pilot) {
     struct surface surface = rays_surface(shader->reader.lighting->scene, pilot.packet, pilot.lane);
-    return !bsdf_scatters_diffusely(surface.bsdf) && !shader->settings.is_matte
+    return !response_may_need_light(&shader->settings, surface.bsdf)
                ? (struct shading){.smooth_pixels = INFINITY}
                : light_surface(shader, &surface, &pilot, 1);
 }

@@ -103,6 +103,11 @@ vec3 response_add_gloss(const struct response *response, const struct lighting *
     return guess;
 }
 
+bool response_may_need_light(const struct pixel_settings *settings, const struct bsdf *bsdf) {
+    return bsdf_scatters_diffusely(bsdf) ||
+           (!bsdf->is_matte && base_broad_share(settings, bsdf) > 0);
+}
+
 int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf) {
     if (bsdf->is_matte || settings->is_matte)
         return 0;

@@ -28,6 +28,8 @@ vec3 response_add_gloss(const struct response *response, const struct lighting *
                         const struct surface *surface, const struct sight *sight,
                         struct gloss_pixel layers[GLOSS_LAYER_COUNT]);
 
+/* Whether the BSDF may read the elements, anywhere. */
+bool response_may_need_light(const struct pixel_settings *settings, const struct bsdf *bsdf);
 /* How many layers of gloss the BSDF may need, anywhere. */
 int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf);
 

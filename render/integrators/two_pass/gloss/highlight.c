@@ -131,7 +131,6 @@ static struct outlook look_at(const struct search *search, const struct lamp *la
         sine *= inverse;
         irradiance *= projection(lamp, toward, sine) * inverse * inverse;
     }
-
     if (irradiance <= 0 || vec3_dot(toward, search->side) < -sine)
         return (struct outlook){0};
     float scattering = lamp_is_flat(lamp) && !glossy_point_bends(search->point) &&
@@ -176,7 +175,6 @@ static vec3 unshadowed(const struct search *search, const struct aim *aim) {
     if (!(aim->weight > 0) || vec3_dot(direction, search->side) <= 0)
         return vec3_all(0);
     struct lobe_value lobe = glossy_point_evaluate(search->point, aim->view, direction);
-
     float beam = lamp_is_unseen(aim->leaf) ? aim->sample.beam : 1;
     return vec3_scale(aim->leaf->color, vec3_mean(lobe.value) * aim->weight * beam *
                                             lamp_share(search, aim, lobe.density));
@@ -237,7 +235,6 @@ static void sample_lamp(struct search *search, const struct lamp *lamp, struct o
                        ? cluster_factor(lamp, aims, count)
                        : 1 / ((float)count * float_min(outlook.strength, 1));
     float deviation = 1 / sqrtf(sqrtf((float)count)); /* the samples are stratified */
-
     for (uint32_t index = 0; index < count; index++) {
         vec3 radiance = vec3_scale(unshadowed(search, &aims[index]), factor);
         float chance = float_min(SURE_SAMPLES_PER_FAINT * vec3_mean(radiance) / search->faint, 1);

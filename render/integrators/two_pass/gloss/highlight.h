@@ -30,7 +30,6 @@ struct highlights {
         float deviation; /* against its radiance */
     } rays[PACKET_SIZE];
     int count;
-
     struct lighting_reader *reader;
     const struct gloss_settings *settings;
 };
