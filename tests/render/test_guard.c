@@ -14,10 +14,12 @@ static void make_link(struct scratch *scratch, const char *target, const char *n
     assert_int_equal(symlink(target, scratch_path(scratch, name)), 0);
 }
 
-/* Every name, with the inode, size and time of each file. Running a program changes the .txt. */
+/* Every name, with the inode, size and time of each file. Running a program changes the .txt, and
+ * this listing may see the two files that catch its own output. */
 static const char *list_all(struct scratch *scratch) {
     return PROCESS_RUN(scratch, "sh", "-c",
-                       "find . -type d -print -o ! -name '*.txt' -printf '%p %i %s %T@\\n' | sort")
+                       "find . -type d -print -o ! -name '*.txt' ! -path ./output ! -path ./errors "
+                       "-printf '%p %i %s %T@\\n' | sort")
         .output;
 }
 

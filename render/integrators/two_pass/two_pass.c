@@ -229,7 +229,7 @@ static bool add_channels(struct frame *frame) {
     static const char *const names[GLOSS_LAYER_COUNT][2] = {{"gloss guide", "gloss light"},
                                                             {"coat guide", "coat light"}};
     struct film *film = frame->canvas.film;
-    for (int index = 0; index < frame->layer_count; index++) {
+    for (int index = 0; index < GLOSS_LAYER_COUNT && index < frame->layer_count; index++) {
         struct gloss_layer *layer = &frame->layers[index];
         layer->guides = FILM_CHANNEL(film, names[index][0], struct gloss_guide);
         layer->lights = FILM_CHANNEL(film, names[index][1], struct gloss_light);
