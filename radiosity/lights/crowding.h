@@ -25,8 +25,9 @@ static inline struct crowding crowding_for(const struct lamp *lamp, vec3 positio
         crowding.centers[side] = float_clamp(along, 0, 1);
         offset = vec3_add_scaled(offset, lamp->edges[side], -crowding.centers[side]);
     }
-    /* It fades out with distance, so that a moving point's samples never jump. */
-    float reach = vec3_length(offset) / float_min(4 - 2 * distance / lamp->radius + 1e-3f, 1);
+    /* It eases as the gap grows, and fades out, so that a moving point's samples never jump. */
+    float gap = vec3_length(offset), reach = gap * float_min(1 + 5 * gap / lamp->radius, 3) /
+                                             float_min(4 - 2 * distance / lamp->radius + 1e-3f, 1);
     for (int side = 0; side < 2; side++) {
         float center = crowding.centers[side],
               scale = float_max(reach / vec3_length(lamp->edges[side]), 0.01f);
