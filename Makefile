@@ -26,14 +26,19 @@ else
 find = $(sort $(shell find $(1) -name '$(2)'))
 LAYERS := geometry radiosity render
 C_FILES := $(call find,$(LAYERS) tests,*.[ch])
+# Thin shims over the libraries that have no C interface.
+SHIM_SOURCES := $(call find,$(LAYERS) tests,*.cpp)
 MAIN_SOURCE := render/app/cli/main.c
 TABULATE_SOURCE := geometry/material/tabulate.c
-LIBRARY_SOURCES := $(filter-out $(MAIN_SOURCE) $(TABULATE_SOURCE),$(call find,$(LAYERS),*.c))
+LIBRARY_SOURCES := $(filter-out $(MAIN_SOURCE) $(TABULATE_SOURCE),$(call find,$(LAYERS),*.c)) \
+	$(filter-out tests/%,$(SHIM_SOURCES))
 
 PROGRAM := $(BUILD)/patchlight
 LIBRARY := $(BUILD)/libpatchlight.a
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(C_FILES)))
-LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/albedo_tables.o
+C_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(C_FILES)))
+SHIM_OBJECTS := $(SHIM_SOURCES:%.cpp=$(BUILD)/%.o)
+OBJECTS := $(C_OBJECTS) $(SHIM_OBJECTS)
+LIBRARY_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(LIBRARY_SOURCES))) $(BUILD)/albedo_tables.o
 SUPPORT_OBJECTS := $(filter $(BUILD)/tests/support/%,$(OBJECTS))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
 FUZZ_READERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
@@ -61,14 +66,20 @@ MPI_FLAGS := -DHAS_MPI=$(if $(MPI_LIBRARY),1 \
 VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' $(MAIN_SOURCE))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -fopenmp -DPATCHLIGHT_VERSION='"$(VERSION)"' \
 	-DEMBREE_MAJOR=$(EMBREE_MAJOR) $(EMBREE_INCLUDE) $(MPI_FLAGS)
+SHIM_LANGUAGE := -std=c++17 -I. \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I OpenEXR 2>/dev/null))
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 # Loops may vectorise, but no result may change: a frame's bytes must not depend on the code path.
 ARITHMETIC := -fno-math-errno -fno-trapping-math -ffp-contract=off
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
+# The C compiler's driver takes C++ too, so the two never differ in their sanitizers. Its link step
+# lacks the run-time library that checks C++ types.
+COMPILE_SHIM := $(CC) $(SHIM_LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS) \
+	-fno-sanitize=vptr
 LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
 LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ltinyexr -ljansson \
-	-lxxhash $(MPI_LIBRARY) -lm $(LDLIBS)
+	-lxxhash $(MPI_LIBRARY) -lstdc++ -lm $(LDLIBS)
 
 # ---- Building
 
@@ -88,9 +99,13 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/sources.txt
 	@rm -f $@
 	@$(AR) qcs $@ $(LIBRARY_OBJECTS)
 
-$(OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/flags.txt | embree-headers
+$(C_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/flags.txt | embree-headers
 	@mkdir -p $(@D)
 	$(if $(VERBOSE),,@echo 'compile $<';) $(COMPILE) -MMD -MP -c -o $@ $<
+
+$(SHIM_OBJECTS): $(BUILD)/%.o: %.cpp $(BUILD)/flags.txt
+	@mkdir -p $(@D)
+	$(if $(VERBOSE),,@echo 'compile $<';) $(COMPILE_SHIM) -MMD -MP -c -o $@ $<
 
 # The tables are data, so the program that prints them needs none of this build's sanitizers.
 $(BUILD)/albedo_tables.c: $(TABULATE_SOURCE) $(TABULATE_SOURCE:%.c=$(BUILD)/%.o)
@@ -212,7 +227,7 @@ bench: $(PROGRAM) $(EMBREE_CLOCK) ## Measure error, time and memory on SCENES, i
 # any allowance, and at clang's own, given here, they take most of clang-tidy's time.
 ANALYZER_STEPS := 225000
 TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
-TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)) $(SHIM_SOURCES))
 .PHONY: $(TIDY_TARGETS)
 
 lint: lint-source lint-warnings ## Check format, includes, warnings, clang-tidy and the Python
@@ -223,29 +238,30 @@ lint-without-mpi: embree-headers
 	@$(COMPILE) -UHAS_MPI -DHAS_MPI=0 -Werror -fsyntax-only $(shell grep -l HAS_MPI $(C_FILES))
 
 lint-format:
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES) $(SHIM_SOURCES)
 
 lint-includes:
-	@$(PYTHON) tests/lint/includes.py $(filter-out tests/%,$(C_FILES))
+	@$(PYTHON) tests/lint/includes.py $(filter-out tests/%,$(C_FILES) $(SHIM_SOURCES))
 
 lint-warnings:
 	@$(MAKE) objects BUILD=$(BUILD)/lint CFLAGS='-O3 -Werror'
 
 $(TIDY_TARGETS): tidy/%: embree-headers
-	@echo 'clang-tidy $*'; clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(TIDY_FLAGS)
+	@echo 'clang-tidy $*'; clang-tidy --quiet $* -- \
+		$(if $(filter %.cpp,$*),$(SHIM_LANGUAGE),$(LANGUAGE)) $(WARNINGS) $(CPPFLAGS) $(TIDY_FLAGS)
 
 lint-python:
 	$(PYTHON) -m pyflakes $(call find,tests,*.py)
 	$(PYTHON) -m mypy --config-file tests/bench/mypy.ini --cache-dir $(BUILD)/mypy $(call find,tests,*.py)
 
-format: ## Format the C source in place
-	@clang-format -i $(C_FILES)
+format: ## Format the source in place
+	@clang-format -i $(C_FILES) $(SHIM_SOURCES)
 
 # ---- Packages and installing
 
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
 
-BUILD_PACKAGES := gcc libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
+BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
 	libpng-dev libdeflate-dev libstb-dev libtinyexr-dev libjansson-dev libxxhash-dev libopenmpi-dev
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
 LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy
