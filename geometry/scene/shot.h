@@ -3,6 +3,7 @@
 #ifndef GEOMETRY_SCENE_SHOT_H
 #define GEOMETRY_SCENE_SHOT_H
 
+#include "geometry/base/error.h"
 #include "geometry/base/interval.h"
 #include "geometry/mesh/mesh.h"
 #include "geometry/scene/pose.h"
@@ -15,8 +16,15 @@ enum object_change {
     CHANGE_PLACEMENT = 1, /* transform or presence */
     CHANGE_OPTICS = 2,    /* all of a material but its diffuse colour and its light */
     CHANGE_COLOR = 4,
-    CHANGE_LIGHT = 8 /* strength or beam, and the turning of a spot */
+    CHANGE_LIGHT = 8,        /* strength or beam, and the turning of a spot */
+    CHANGE_SHAPE = 16,       /* the positions and normals of its vertices */
+    CHANGE_VERTEX_DATA = 32, /* their colours and texture coordinates */
+    CHANGE_MESH = 64         /* another mesh, or none, takes the place of its own */
 };
+
+/* Numbers of rest meshes. Any other is the source's own name for a mesh that it can make. */
+#define REST_MESH_OWN 0u          /* meshes[mesh_index] */
+#define REST_MESH_NONE UINT32_MAX /* it has no triangles at this time */
 
 struct shot_object {
     const char *name;
@@ -44,6 +52,25 @@ struct shot {
     struct camera_pose (*pose_camera)(const void *source, double time);
     struct atmosphere (*atmosphere)(const void *source, double time);
     struct interval (*shutter)(const void *source, double time); /* when it is open */
+
+    /* An object's shape is a rest mesh, and new values for that mesh's vertices. Light is laid out
+     * on the rest mesh, so it is steadiest if one serves for long. What these give must depend on
+     * their arguments alone, never on what was asked before. They may read files, and on failure
+     * fill err. Call them through shape.h. */
+
+    /* Only for objects with CHANGE_MESH: the number of the rest mesh at that time, and the mesh of
+     * such a number. The caller owns it; it has its own origin and materials. */
+    bool (*find_rest_mesh)(const void *source, uint32_t index, double time, uint32_t *number,
+                           struct error *err);
+    struct mesh *(*make_rest_mesh)(const void *source, uint32_t index, uint32_t number,
+                                   struct error *err);
+    /* Only for objects with CHANGE_SHAPE or CHANGE_VERTEX_DATA. `posed` is like `rest`, the rest
+     * mesh of that time, but has its own copy of each array that those flags name and `rest` has.
+     * This overwrites them: they hold the rest values or those of another time. Positions count
+     * from the rest mesh's origin, before `to_world`. The caller finds the bounds, and refuses
+     * positions that are not finite. It is called outside any parallel loop, so it may have one. */
+    bool (*pose_vertices)(const void *source, uint32_t index, double time, const struct mesh *rest,
+                          struct mesh *posed, struct error *err);
 };
 
 static inline struct shot_object shot_object(const struct shot *shot, uint32_t index) {
