@@ -87,8 +87,13 @@ static bool read_as_one_node(const struct format *format, struct reader *reader,
     if (!asset->nodes || !asset->meshes)
         return error_out_of_memory(reader->err);
     asset->node_count = asset->mesh_count = 1;
-    *asset->nodes = (struct asset_node){strdup(""), transform_identity(), ASSET_NONE, ASSET_NONE,
-                                        ASSET_NONE, &only_mesh,           1};
+    *asset->nodes = (struct asset_node){.name = strdup(""),
+                                        .to_parent = transform_identity(),
+                                        .parent_index = ASSET_NONE,
+                                        .camera_index = ASSET_NONE,
+                                        .lamp_index = ASSET_NONE,
+                                        .mesh_indices = &only_mesh,
+                                        .mesh_count = 1};
     if (!asset->nodes->name)
         return error_out_of_memory(reader->err);
     reader->builder = builder_create(&reader->text.place, reader->messages, reader->err);

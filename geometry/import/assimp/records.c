@@ -189,14 +189,14 @@ static bool take_camera(struct intake *intake, struct record record) {
     uint32_t projection = *(const uint32_t *)record.head;
     return check_index(intake, projection, PROJECTION_COUNT) &&
            APPEND(intake, RECORD_CAMERA, intake->asset->cameras, intake->asset->camera_count,
-                  (struct asset_camera){projection});
+                  (struct asset_camera){.projection = projection});
 }
 
 static bool take_lamp(struct intake *intake, struct record record) {
     uint32_t kind = *(const uint32_t *)record.head;
     return check_index(intake, kind, ASSET_LAMP_KIND_COUNT) &&
            APPEND(intake, RECORD_LAMP, intake->asset->lamps, intake->asset->lamp_count,
-                  (struct asset_lamp){kind});
+                  (struct asset_lamp){.kind = kind});
 }
 
 static bool take_node(struct intake *intake, struct record record) {

@@ -250,6 +250,8 @@ void asset_destroy(struct asset *asset) {
     free(asset->cameras);
     free(asset->lamps);
     free(asset->clips);
+    free(asset->channels);
+    free(asset->morphs);
     texture_store_destroy(asset->textures);
     free(asset->path);
     free(asset);
