@@ -63,11 +63,13 @@ MPI_LIBRARY := $(if $(MPI),$(shell pkg-config --libs $(MPI) 2>/dev/null))
 MPI_FLAGS := -DHAS_MPI=$(if $(MPI_LIBRARY),1 \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MPI))),0)
 
+EXR_LIBRARY := $(shell pkg-config --libs OpenEXR 2>/dev/null)
+EXR_INCLUDE := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I OpenEXR 2>/dev/null))
+
 VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' $(MAIN_SOURCE))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -fopenmp -DPATCHLIGHT_VERSION='"$(VERSION)"' \
 	-DEMBREE_MAJOR=$(EMBREE_MAJOR) $(EMBREE_INCLUDE) $(MPI_FLAGS)
-SHIM_LANGUAGE := -std=c++17 -I. \
-	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I OpenEXR 2>/dev/null))
+SHIM_LANGUAGE := -std=c++17 -I. $(EXR_INCLUDE)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 # Loops may vectorise, but no result may change: a frame's bytes must not depend on the code path.
 ARITHMETIC := -fno-math-errno -fno-trapping-math -ffp-contract=off
@@ -78,8 +80,8 @@ COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
 COMPILE_SHIM := $(CC) $(SHIM_LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS) \
 	-fno-sanitize=vptr
 LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
-LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ltinyexr -ljansson \
-	-lxxhash $(MPI_LIBRARY) -lstdc++ -lm $(LDLIBS)
+LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ljansson \
+	-lxxhash $(EXR_LIBRARY) $(MPI_LIBRARY) -lstdc++ -lm $(LDLIBS)
 
 # ---- Building
 
@@ -262,7 +264,7 @@ format: ## Format the source in place
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
 
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
-	libpng-dev libdeflate-dev libstb-dev libtinyexr-dev libjansson-dev libxxhash-dev libopenmpi-dev
+	libpng-dev libdeflate-dev libstb-dev libopenexr-dev libjansson-dev libxxhash-dev libopenmpi-dev
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
 LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy
 

@@ -6,23 +6,17 @@
 #include <stb/stb_image.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tinyexr.h>
 
-struct source {
-    struct span bytes, rest;
-    bool is_overrun;
-    struct place place;
-    struct error *err;
-};
+#include "geometry/texture/decoding.h"
 
-static bool fail(const struct source *source, const char *cause) {
+bool picture_fail(const struct picture_source *source, const char *cause) {
     return error_set(source->err, ERROR_INPUT, source->place, "cannot read the image: %s", cause);
 }
 
-static bool set_size(const struct source *source, int64_t width, int64_t height,
-                     struct picture *picture) {
+bool picture_set_size(const struct picture_source *source, int64_t width, int64_t height,
+                      struct picture *picture) {
     if (width < 1 || height < 1)
-        return fail(source, "it has no pixels");
+        return picture_fail(source, "it has no pixels");
     if (width > PICTURE_MAX_SIDE || height > PICTURE_MAX_SIDE ||
         width * height > PICTURE_MAX_PIXEL_COUNT)
         return error_set(source->err, ERROR_INPUT, source->place,
@@ -35,7 +29,7 @@ static bool set_size(const struct source *source, int64_t width, int64_t height,
 }
 
 static void on_png_error(png_structp png, png_const_charp cause) {
-    fail(png_get_error_ptr(png), cause);
+    picture_fail(png_get_error_ptr(png), cause);
     png_longjmp(png, 1);
 }
 
@@ -45,17 +39,18 @@ static void on_png_warning(png_structp png, png_const_charp cause) {
 }
 
 static void give_png_bytes(png_structp png, png_bytep bytes, size_t size) {
-    struct source *source = png_get_io_ptr(png);
+    struct picture_source *source = png_get_io_ptr(png);
     if (size > span_length(source->rest))
         png_error(png, "the file is cut short");
     memcpy(bytes, source->rest.begin, size);
     source->rest.begin += size;
 }
 
-static bool read_png_rows(const struct source *source, png_structp png, png_infop info,
+static bool read_png_rows(const struct picture_source *source, png_structp png, png_infop info,
                           struct picture *picture) {
     png_read_info(png, info);
-    if (!set_size(source, png_get_image_width(png, info), png_get_image_height(png, info), picture))
+    if (!picture_set_size(source, png_get_image_width(png, info), png_get_image_height(png, info),
+                          picture))
         return false;
     picture->depth = png_get_bit_depth(png, info) == 16 ? DEPTH_WORD : DEPTH_BYTE;
     png_set_expand(png);
@@ -75,14 +70,14 @@ static bool read_png_rows(const struct source *source, png_structp png, png_info
     return true;
 }
 
-static bool catch_png_errors(const struct source *source, png_structp png, png_infop info,
+static bool catch_png_errors(const struct picture_source *source, png_structp png, png_infop info,
                              struct picture *picture) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     return read_png_rows(source, png, info, picture);
 }
 
-static bool decode_png(struct source *source, struct picture *picture) {
+static bool decode_png(struct picture_source *source, struct picture *picture) {
     png_structp png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, source, on_png_error, on_png_warning);
     png_infop info = png_create_info_struct(png);
@@ -97,7 +92,7 @@ static bool decode_png(struct source *source, struct picture *picture) {
  * ever. So past the end it is given a byte that ends every loop, and the overrun is noted. */
 static int give_stb_bytes(void *user, char *bytes, int size) {
     enum { RUN_OF_ONE = 0x81 };
-    struct source *source = user;
+    struct picture_source *source = user;
     size_t left = span_length(source->rest), count = left < (size_t)size ? left : (size_t)size;
     memcpy(bytes, source->rest.begin, count);
     memset(bytes + count, RUN_OF_ONE, (size_t)size - count);
@@ -107,22 +102,22 @@ static int give_stb_bytes(void *user, char *bytes, int size) {
 }
 
 static void skip_stb_bytes(void *user, int count) {
-    struct source *source = user;
+    struct picture_source *source = user;
     size_t left = span_length(source->rest);
     source->rest.begin += (size_t)count < left ? (size_t)count : left;
 }
 
 static int is_stb_at_end(void *user) {
-    return span_length(((struct source *)user)->rest) == 0;
+    return span_length(((struct picture_source *)user)->rest) == 0;
 }
 
-static bool decode_with_stb(struct source *source, struct picture *picture) {
+static bool decode_with_stb(struct picture_source *source, struct picture *picture) {
     const stbi_uc *bytes = (const stbi_uc *)source->bytes.begin;
     int size = (int)span_length(source->bytes), width = 0, height = 0, channel_count = 0;
     if (!stbi_info_from_memory(bytes, size, &width, &height, &channel_count))
-        return fail(source, "it is not a whole PNG, JPEG, HDR, EXR, TGA or BMP file");
+        return picture_fail(source, "it is not a whole PNG, JPEG, HDR, EXR, TGA or BMP file");
     /* A BMP file that starts at the top has a negative height. */
-    if (!set_size(source, width, llabs(height), picture))
+    if (!picture_set_size(source, width, llabs(height), picture))
         return false;
     const stbi_io_callbacks callbacks = {give_stb_bytes, skip_stb_bytes, is_stb_at_end};
     picture->depth = stbi_is_hdr_from_memory(bytes, size) ? DEPTH_FLOAT : DEPTH_BYTE;
@@ -133,57 +128,28 @@ static bool decode_with_stb(struct source *source, struct picture *picture) {
         picture->channels =
             stbi_load_from_callbacks(&callbacks, source, &width, &height, &channel_count, 4);
     if (source->is_overrun)
-        return fail(source, "the file is cut short");
-    return picture->channels ? set_size(source, width, height, picture)
-                             : fail(source, stbi_failure_reason());
-}
-
-static bool fail_in_exr(const struct source *source, const char *cause) {
-    fail(source, cause ? cause : "the EXR file is damaged");
-    source->err->cause[strcspn(source->err->cause, "\n")] = '\0';
-    FreeEXRErrorMessage(cause);
-    return false;
-}
-
-static bool decode_exr(const struct source *source, struct picture *picture) {
-    const unsigned char *bytes = (const unsigned char *)source->bytes.begin;
-    size_t size = span_length(source->bytes);
-    const char *cause = NULL;
-    EXRVersion version;
-    EXRHeader header;
-    InitEXRHeader(&header);
-    bool has_header =
-        ParseEXRVersionFromMemory(&version, bytes, size) == TINYEXR_SUCCESS &&
-        ParseEXRHeaderFromMemory(&header, &version, bytes, size, &cause) == TINYEXR_SUCCESS;
-    EXRBox2i window = header.data_window;
-    FreeEXRHeader(&header);
-    if (!has_header)
-        return fail_in_exr(source, cause);
-    if (!set_size(source, (int64_t)window.max_x - window.min_x + 1,
-                  (int64_t)window.max_y - window.min_y + 1, picture))
+        return picture_fail(source, "the file is cut short");
+    if (!picture->channels)
+        return picture_fail(source, stbi_failure_reason());
+    if (!picture_set_size(source, width, height, picture))
         return false;
-    float *channels = NULL;
-    int width = 0, height = 0;
-    if (LoadEXRFromMemory(&channels, &width, &height, bytes, size, &cause) != TINYEXR_SUCCESS)
-        return fail_in_exr(source, cause);
-    picture->depth = DEPTH_FLOAT;
-    picture->channels = channels;
-    return set_size(source, width, height, picture);
+    picture_finish_tga(source->bytes, picture);
+    return true;
 }
 
-static bool decode(struct source *source, struct picture *picture) {
+static bool decode(struct picture_source *source, struct picture *picture) {
     if (span_length(source->bytes) > INT_MAX)
-        return fail(source, "the file is over the limit of 2 GiB");
+        return picture_fail(source, "the file is over the limit of 2 GiB");
     if (span_starts_with(source->bytes, "\x89PNG"))
         return decode_png(source, picture);
     if (span_starts_with(source->bytes, "v/1\x01"))
-        return decode_exr(source, picture);
+        return picture_decode_exr(source, picture);
     return decode_with_stb(source, picture);
 }
 
 bool picture_decode(struct span bytes, const char *name, struct picture *picture,
                     struct error *err) {
-    struct source source = {.bytes = bytes, .rest = bytes, .place = {name, 0}, .err = err};
+    struct picture_source source = {.bytes = bytes, .rest = bytes, .place = {name, 0}, .err = err};
     *picture = (struct picture){0};
     if (decode(&source, picture))
         return true;

@@ -59,6 +59,13 @@ static void clamp_floats(const struct texture_level *level) {
             float_clamp(floats[index], 0, index % 4 == ALPHA_CHANNEL ? 1 : LARGEST_VALUE);
 }
 
+static void divide_by_alpha(const struct texture_level *level) {
+    float(*texels)[4] = level->channels;
+    for (size_t index = 0; index < texel_count(level); index++)
+        for (int channel = 0; channel < 3 && texels[index][ALPHA_CHANNEL] > 0; channel++)
+            texels[index][channel] /= float_min(texels[index][ALPHA_CHANNEL], 1);
+}
+
 static bool linearize_words(const struct texture_level *level) {
     uint16_t *words = level->channels, *linear = malloc((UINT16_MAX + 1) * sizeof *linear);
     if (!linear)
@@ -178,6 +185,8 @@ struct texture *texture_decode(struct span bytes, const char *name, struct textu
                                     .levels = {{picture.width, picture.height, picture.channels}}};
     else
         free(picture.channels);
+    if (texture && picture.is_premultiplied && options.meaning == TEXTURE_COLOR)
+        divide_by_alpha(texture->levels);
     if (texture && build_pyramid(texture, options))
         return texture;
     texture_destroy(texture);

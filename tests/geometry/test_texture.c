@@ -1,10 +1,11 @@
 #include <stb/stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
-#include <tinyexr.h>
 
 #include "geometry/base/srgb.h"
 #include "geometry/texture/checker.h"
+#include "geometry/texture/openexr.h"
+#include "geometry/texture/picture.h"
 #include "tests/geometry/pictures.h"
 
 enum { SIDE = 16 };
@@ -46,6 +47,19 @@ static void every_kind_of_png_is_read(void **state) {
     assert_first_texel(path, TEXTURE_COLOR, vec3_make(0, 1, grey), 1e-6);
 }
 
+static const char *write_exr(struct scratch *scratch, uint32_t side,
+                             const struct exr_channel *channels, size_t count) {
+    const struct exr_attribute owner = {"owner", "a test"};
+    struct exr_output output = {side, side, channels, &owner, count, 1};
+    size_t size = 0;
+    char *bytes = exr_encode(&output, &size, (struct place){0}, &(struct error){0});
+    assert_non_null(bytes);
+    assert_non_null(memmem(bytes, size, owner.text, strlen(owner.text)));
+    const char *path = scratch_write_bytes(scratch, "a.exr", bytes, size);
+    free(bytes);
+    return path;
+}
+
 static const char *const other_names[] = {"a.jpg", "a.hdr", "a.exr", "a.tga", "a.bmp", "a.png"};
 
 /* Each is red in its top half. */
@@ -62,7 +76,9 @@ static void write_other_formats(struct scratch *scratch) {
     assert_true(stbi_write_hdr(scratch_path(scratch, "a.hdr"), SIDE, SIDE, 3, floats));
     floats[1] = NAN;
     floats[2] = -1;
-    assert_int_equal(SaveEXR(floats, SIDE, SIDE, 3, 0, scratch_path(scratch, "a.exr"), NULL), 0);
+    const struct exr_channel channels[] = {
+        {"R", floats, 3, false}, {"G", floats + 1, 3, false}, {"B", floats + 2, 3, true}};
+    write_exr(scratch, SIDE, channels, ARRAY_COUNT(channels));
     write_png(scratch, "a.png", SIDE, SIDE, PNG_FORMAT_RGB, bytes);
 }
 
@@ -95,6 +111,107 @@ static void an_oversized_image_is_refused(void **state) {
     struct span header = span_of("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 30000 +X 30000\nabcd");
     assert_null(texture_decode(header, "", as_color, &err));
     assert_contains(err.cause, "30000 by 30000 is over the limit");
+}
+
+static void assert_texel(const struct texture *texture, uint32_t column, uint32_t row,
+                         const float rgba[4], double tolerance) {
+    struct texel texel = texture_texel(texture, column, row);
+    assert_near(vec3_distance(texel.color, vec3_make(rgba[0], rgba[1], rgba[2])), 0, tolerance);
+    assert_near(texel.alpha, rgba[3], tolerance);
+}
+
+/* The channels hold 1/8, 2/8 and so on, in the order that they are named. */
+static void the_picture_is_found_among_exr_channels(void **state) {
+    static const float values[] = {0.125f, 0.25f, 0.375f, 0.5f, 0.625f, 0.75f};
+    static const struct {
+        const char *names[ARRAY_COUNT(values) + 1];
+        float eighths[4];
+        const char *error;
+    } cases[] = {{{"Y"}, {1, 1, 1, 8}, NULL},
+                 {{"A"}, {1, 1, 1, 8}, NULL},
+                 {{"height.V"}, {1, 1, 1, 8}, NULL},
+                 {{"Y", "A"}, {4, 4, 4, 2}, NULL},
+                 {{"R", "G"}, {1, 2, 0, 8}, NULL},
+                 {{"R", "G", "B", "A"}, {2, 4, 6, 4}, NULL},
+                 {{"a.R", "a.G", "a.B", "R", "G", "B"}, {4, 5, 6, 8}, NULL},
+                 {{"a.red", "a.green", "a.blue", "a.alpha", "b.Z"}, {2, 4, 6, 4}, NULL},
+                 {{"a.AO.R", "a.AO.G", "a.AO.B", "a.Combined.R", "a.Combined.G", "a.Combined.B"},
+                  {4, 5, 6, 8},
+                  NULL},
+                 {{"a.R", "a.G", "a.B", "b.R", "b.G", "b.B"}, {0}, "that of a.R or of b.R"},
+                 {{"U", "V"}, {0}, "none for colour"}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        struct exr_channel channels[ARRAY_COUNT(values)];
+        size_t count = 0;
+        for (; cases[index].names[count]; count++)
+            channels[count] =
+                (struct exr_channel){cases[index].names[count], values + count, 1, count % 2};
+        struct error err = {0};
+        struct texture *texture =
+            texture_read(write_exr(*state, 1, channels, count), TEXTURE_COLOR, NULL, &err);
+        const float *eighths = cases[index].eighths;
+        if (cases[index].error)
+            assert_contains(err.cause, cases[index].error);
+        else
+            assert_texel(texture, 0, 0,
+                         (float[]){eighths[0] / 8, eighths[1] / 8, eighths[2] / 8, eighths[3] / 8},
+                         0);
+        texture_destroy(texture);
+    }
+}
+
+static void a_sky_keeps_exr_colour_as_stored(void **state) {
+    const struct exr_channel channels[] = {{"Y", &(float){3}, 1, true},
+                                           {"A", &(float){0.5f}, 1, true}};
+    assert_first_texel(write_exr(*state, 1, channels, 2), TEXTURE_OPAQUE_COLOR, vec3_all(3), 0);
+}
+
+/* The lossy compressions, and chroma at half size, are off by a hundredth or two. */
+static void every_layout_of_exr_is_read(void **state) {
+    (void)state;
+    static const float orange[] = {0.8f, 0.4f, 0.1f, 1}, blue[] = {0.1f, 0.2f, 0.6f, 1},
+                       black[] = {0, 0, 0, 1}, whole[] = {3, 2, 1, 1};
+    static const struct {
+        const char *name;
+        const float *top_right, *bottom_left;
+    } cases[] = {
+        {"decreasing_y", orange, blue}, {"data_window", orange, black}, {"uint", whole, whole},
+        {"dwaa", blue, orange},         {"dwab", blue, orange},         {"pxr24", blue, orange},
+        {"b44", blue, orange},          {"overscan", orange, blue},     {"tiled", orange, blue},
+        {"second_part", orange, blue},  {"chroma", orange, orange}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        char path[64];
+        (void)snprintf(path, sizeof path, "tests/geometry/cases/exr/%s.exr", cases[index].name);
+        struct error err = {0};
+        struct texture *texture = texture_read(path, TEXTURE_COLOR, NULL, &err);
+        assert_string_equal(err.cause, "");
+        assert_texel(texture, texture_width(texture) - 1, 0, cases[index].top_right, 0.02);
+        assert_texel(texture, 0, texture_height(texture) - 1, cases[index].bottom_left, 0.02);
+        texture_destroy(texture);
+    }
+}
+
+static void a_tga_file_says_what_its_fourth_byte_is(void **state) {
+    (void)state;
+    enum { EXTENSION = 26, ALPHA_TYPE = EXTENSION + 494, FOOTER = ALPHA_TYPE + 1 };
+    static const struct {
+        char descriptor, alpha_type;
+        uint8_t first_pixel[4];
+    } cases[] = {{0, 0, {30, 20, 10, 255}}, {8, 0, {30, 20, 10, 51}},   {8, 1, {30, 20, 10, 255}},
+                 {0, 3, {30, 20, 10, 51}},  {8, 4, {150, 100, 50, 51}}, {0x18, 0, {3, 2, 1, 4}}};
+    char file[FOOTER + 26] = {
+        [2] = 2, [12] = 2, [14] = 1, [16] = 32, [18] = 10,           20, 30, 51,
+        1,       2,        3,        4,         [FOOTER] = EXTENSION};
+    memcpy(file + FOOTER + 8, "TRUEVISION-XFILE.", sizeof "TRUEVISION-XFILE.");
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        file[17] = cases[index].descriptor;
+        file[ALPHA_TYPE] = cases[index].alpha_type;
+        struct picture picture;
+        assert_true(picture_decode((struct span){file, file + sizeof file}, "", &picture,
+                                   &(struct error){0}));
+        assert_memory_equal(picture.channels, cases[index].first_pixel, 4);
+        free(picture.channels);
+    }
 }
 
 static void wrapping_and_orientation(void **state) {
@@ -198,6 +315,10 @@ int main(void) {
         SCRATCH_TEST(other_formats_are_read),
         SCRATCH_TEST(a_file_cut_short_is_refused),
         cmocka_unit_test(an_oversized_image_is_refused),
+        SCRATCH_TEST(the_picture_is_found_among_exr_channels),
+        SCRATCH_TEST(a_sky_keeps_exr_colour_as_stored),
+        cmocka_unit_test(every_layout_of_exr_is_read),
+        cmocka_unit_test(a_tga_file_says_what_its_fourth_byte_is),
         SCRATCH_TEST(wrapping_and_orientation),
         SCRATCH_TEST(every_size_keeps_its_mean),
         SCRATCH_TEST(a_long_footprint_blurs_only_along_itself),

@@ -16,8 +16,3 @@ void check_contains(const char *text, const char *part, const char *file, int li
     print_error("\"%s\" is not in \"%s\"\n", part, text ? text : "(null)");
     _fail(file, line);
 }
-
-/* LoadEXRFromMemory in tinyexr 1.0.1 loses its own copy of the header when pixels are missing. */
-const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier,cert-dcl*)
-    return "leak:libtinyexr";
-}

@@ -18,10 +18,12 @@
 enum { COMMAND_CAPACITY = 1024, WORD_LIMIT = 64 };
 
 /* Left to itself, ffmpeg converts by the BT.601 matrix and tags nothing, so that players guess.
- * Without full_chroma_inp it also greys the last column of an odd width. */
+ * Without full_chroma_inp it also greys the last column of an odd width. Version 7 takes the
+ * tags from the frames, and earlier ones from the options. */
 #define TAGGED_YUV                                                                                 \
     "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp+"    \
-    "bitexact,format=yuv420p "                                                                     \
+    "bitexact,format=yuv420p,"                                                                     \
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "            \
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 
 static const struct container {

@@ -64,7 +64,7 @@ static struct image *decode_picture(struct span bytes, const char *path, struct 
                               ? image_create(picture.width, picture.height, err)
                               : NULL;
     bool has_alpha =
-        picture.depth == DEPTH_FLOAT ? exr_file_has_alpha(bytes) : png_file_has_alpha(bytes);
+        picture.depth == DEPTH_FLOAT ? picture.is_premultiplied : png_file_has_alpha(bytes);
     if (image &&
         !(copy_colors(&picture, image, err) && (!has_alpha || copy_alpha(&picture, image, err)))) {
         image_destroy(image);
