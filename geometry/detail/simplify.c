@@ -78,6 +78,20 @@ static bool copy_vertices(struct mesh *result, const struct mesh *mesh) {
            !result->colors == !mesh->colors && !result->coordinates == !mesh->coordinates;
 }
 
+#if MESHOPTIMIZER_VERSION < 180
+/* These releases have no option to lock borders, but never move a place that has three wedges. */
+static bool pin_lamp_corners(struct wedges *wedges, const struct mesh *mesh) {
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
+        for (int pin = 0; pin < 2 * 3 && triangle_emits(mesh, triangle); pin++) {
+            if (!ARRAY_RESERVE(wedges->items, wedges->capacity, wedges->count + 1))
+                return false;
+            wedges->items[wedges->count++] =
+                (struct wedge){.position = mesh->positions[mesh->triangles[triangle][pin % 3]]};
+        }
+    return true;
+}
+#endif
+
 /* In place. Where lamps have been left out, the holes' borders are locked, so no crack opens. */
 static void collapse(struct wedges *wedges, float error, uint32_t triangle_count,
                      uint32_t lamp_count) {
@@ -89,12 +103,19 @@ static void collapse(struct wedges *wedges, float error, uint32_t triangle_count
     wedges->corner_count =
         meshopt_simplify(wedges->corners, wedges->corners, wedges->corner_count, positions,
                          wedges->count, sizeof(struct wedge), wanted, float_min(error / extent, 1),
-                         lamp_count ? meshopt_SimplifyLockBorder : 0, NULL);
+#if MESHOPTIMIZER_VERSION >= 180
+                         lamp_count ? meshopt_SimplifyLockBorder : 0,
+#endif
+                         NULL);
 }
 
 static struct mesh *rebuild(const struct mesh *mesh, struct wedges *wedges, float error,
                             uint32_t triangle_count) {
     uint32_t lamp_count = mesh->triangle_count - (uint32_t)(wedges->corner_count / 3);
+#if MESHOPTIMIZER_VERSION < 180
+    if (!pin_lamp_corners(wedges, mesh))
+        return NULL;
+#endif
     collapse(wedges, error, triangle_count, lamp_count);
     struct mesh *result = create_like(mesh, wedges->corner_count / 3 + lamp_count);
     if (!result)
