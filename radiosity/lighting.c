@@ -69,6 +69,7 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     }
     lighting->scene = scene;
     lighting->settings = suit_to_detail(settings, scene);
+    lighting->viewing = plan_viewing(scene);
     lighting->memory_bytes = memory_bytes;
     lighting->budget.limit_bytes =
         memory_bytes / 4 * 3; /* the rest is for the elements themselves */

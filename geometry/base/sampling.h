@@ -49,6 +49,12 @@ static inline struct square_point sample_lattice(uint32_t index, uint32_t count,
                                  bits_to_unit((index + seed * 0x2545f491u) * 0x9e3779b9u)};
 }
 
+/* Steps by the plastic number (Roberts 2018), of which any run is even. */
+static inline struct square_point plastic_point(uint32_t index, uint32_t seed) {
+    return (struct square_point){bits_to_unit(seed * 0x85ebca6bu + index * 0xc13fa9a9u),
+                                 bits_to_unit(seed * 0xc2b2ae35u + index * 0x91e10da5u)};
+}
+
 /* The cosine and sine of a fraction of a turn, in [0, 1], to 0.0003 of a radian. */
 static inline struct square_point circle_point(float turns) {
     float quarter = (turns - 0.5f) * (PI_F / 2), square = quarter * quarter;

@@ -151,8 +151,7 @@ static double reach_within_shot(const struct movie *movie, double time, double w
 struct interval movie_shutter_interval(const struct movie *movie, double time) {
     if (movie->frame_count < 2 || time < movie->start_time || time > movie->end_time)
         return (struct interval){time, time};
-    double half =
-        movie->shutter * (movie->end_time - movie->start_time) / (movie->frame_count - 1) / 2;
-    return (struct interval){reach_within_shot(movie, time, fmax(time - half, movie->start_time)),
-                             reach_within_shot(movie, time, fmin(time + half, movie->end_time))};
+    double half = timeline_half_shutter(movie);
+    return (struct interval){reach_within_shot(movie, time, time - half),
+                             reach_within_shot(movie, time, time + half)};
 }

@@ -76,7 +76,8 @@ static unsigned find_changes(struct survey *survey, const struct movie_object *o
                     motion_varies(motion, ATTRIBUTE_AXIS, own) ||
                     (placement_is_aimed(object) && aim_varies(survey, motion, own));
     unsigned changes = layering_changes(&motion->layering, own);
-    if (motion->shifts || motion->turns || comes_or_goes(motion, own))
+    if (motion->shifts || motion->turns ||
+        comes_or_goes(motion, clock_period(motion->clock, timeline_period(survey->movie))))
         changes |= CHANGE_PLACEMENT;
     for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         unsigned change = attribute_traits(attribute)->change;
@@ -92,7 +93,7 @@ static unsigned find_changes(struct survey *survey, const struct movie_object *o
 }
 
 void changes_find(struct movie *movie, const uint32_t *order) {
-    struct survey survey = {.movie = movie, .world = timeline_period(movie)};
+    struct survey survey = {.movie = movie, .world = timeline_exposed_period(movie)};
     for (uint32_t index = 0; index < movie->object_count; index++) {
         struct movie_object *object = &movie->objects[order[index]];
         object->changes = find_changes(&survey, object);

@@ -62,7 +62,8 @@ struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_
     struct moment moment = timeline_moment(movie, time), own = clock_moment(motion->clock, moment);
     bool at_infinity = motion_is_at_infinity(motion);
     struct object_pose pose = {
-        .visible = motion_is_present(motion, own),
+        .visible = motion_is_present(
+            motion, clock_moment(motion->clock, timeline_held_moment(movie, time))),
         .at_infinity = at_infinity,
         .sun_width_degrees = at_infinity ? sun_width_degrees(motion, own) : 0,
         .to_world = placement_of_mesh(movie, object, moment),
@@ -112,6 +113,7 @@ struct shot movie_shot(const struct movie *movie) {
                          .mesh_count = movie->mesh_count,
                          .meshes = movie->meshes,
                          .sky_map = movie->sky_map,
+                         .tonemap = movie->tonemap,
                          .has_shutter = movie->shutter > 0,
                          .has_changing_sky = movie->has_changing_sky,
                          .has_default_light = movie->has_default_light,

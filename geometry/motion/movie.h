@@ -32,8 +32,6 @@ struct movie_object {
     struct object_motion *motion;
 };
 
-enum tonemap { TONEMAP_CLIP, TONEMAP_FILMIC };
-
 struct movie {
     char *path;
     double frames_per_second;
@@ -68,7 +66,7 @@ struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_
 /* The camera in use, or one that frames the whole scene if there is none. */
 struct camera_pose movie_pose_camera(const struct movie *movie, double time);
 struct atmosphere movie_atmosphere(const struct movie *movie, double time);
-/* When the shutter is open for a frame at `time`: within the span, and within the shot that holds
+/* When the shutter is open for a frame at `time`: centred on it, but within the shot that holds
  * `time`. Both ends may be asked about. Without a shutter it is that one instant. */
 struct interval movie_shutter_interval(const struct movie *movie, double time);
 /* The movie as the renderer takes it. Borrows the movie. */

@@ -48,3 +48,22 @@ struct period timeline_period(const struct movie *movie) {
     return (struct period){timeline_moment(movie, movie->start_time),
                            timeline_moment(movie, movie->end_time)};
 }
+
+double timeline_half_shutter(const struct movie *movie) {
+    return movie->frame_count < 2 ? 0
+                                  : movie->shutter * (movie->end_time - movie->start_time) /
+                                        (movie->frame_count - 1) / 2;
+}
+
+struct period timeline_exposed_period(const struct movie *movie) {
+    double half = timeline_half_shutter(movie);
+    return (struct period){timeline_moment(movie, movie->start_time - half),
+                           timeline_moment(movie, movie->end_time + half)};
+}
+
+struct moment timeline_held_moment(const struct movie *movie, double time) {
+    double held = fmin(fmax(time, movie->start_time), movie->end_time);
+    struct period exposed = timeline_exposed_period(movie);
+    return timeline_moment(movie,
+                           time >= exposed.start.time && time <= exposed.end.time ? held : time);
+}

@@ -35,6 +35,18 @@ vec3 plan_largest_scale(const struct scene *scene, const struct instance *instan
                                         : vec3_all(1);
 }
 
+struct viewing plan_viewing(const struct scene *scene) {
+    const struct shot *shot = &scene->shot;
+    struct viewing viewing = {INFINITY, 0, shot->tonemap};
+    for (uint32_t frame = 1; frame <= shot->frame_count; frame++) {
+        float gain = viewing_gain(
+            shot->atmosphere(shot->source, shot->frame_time(shot->source, frame)).exposure_stops);
+        viewing.least_gain = float_min(viewing.least_gain, gain);
+        viewing.most_gain = float_max(viewing.most_gain, gain);
+    }
+    return viewing;
+}
+
 bool plan_changes_light(const struct scene *scene) {
     bool changes = scene->shot.has_changing_sky;
     for (uint32_t index = 0; index < scene->shot.object_count; index++) {

@@ -12,6 +12,9 @@ struct affine plan_camera(const struct scene *scene, uint32_t key_index);
 /* The largest that each of the instance's axes gets. None is 0. */
 vec3 plan_largest_scale(const struct scene *scene, const struct instance *instance);
 
+/* With the least and the most exposure of any frame. */
+struct viewing plan_viewing(const struct scene *scene);
+
 /* Whether anything but the camera ever changes. */
 bool plan_changes_light(const struct scene *scene);
 

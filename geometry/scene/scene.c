@@ -44,13 +44,13 @@ static struct point_light pose_point_light(const struct scene *scene,
         .half_angle_radians = pose->at_infinity ? (float)(pose->sun_width_degrees * PI / 360) : 0};
 }
 
-static unsigned pose_point_lights(struct scene *scene, double time) {
+static unsigned pose_point_lights(struct scene *scene) {
     unsigned changes = 0;
     struct point_light *light = scene->point_lights;
     for (uint32_t index = 0; index < scene->shot.object_count; index++) {
         if (shot_object(&scene->shot, index).kind != OBJECT_POINT)
             continue;
-        struct object_pose pose = scene->shot.pose_object(scene->shot.source, index, time);
+        struct object_pose pose = timing_pose_object(&scene->shot, index, &scene->timing);
         struct point_light posed = pose_point_light(scene, &pose);
         bool same_place = vec3_equal(posed.position, light->position) &&
                           posed.is_sun == light->is_sun && beam_equal(&posed.beam, &light->beam) &&
@@ -64,8 +64,10 @@ static unsigned pose_point_lights(struct scene *scene, double time) {
 }
 
 /* The suns of the sky's map are the last of the point lights. */
-static unsigned pose_sky(struct scene *scene, double time) {
-    struct atmosphere atmosphere = scene->shot.atmosphere(scene->shot.source, time);
+static unsigned pose_sky(struct scene *scene) {
+    struct atmosphere atmosphere = timing_atmosphere(&scene->shot, &scene->timing);
+    float gain = viewing_gain(atmosphere.exposure_stops);
+    scene->viewing = (struct viewing){gain, gain, scene->shot.tonemap};
     scene->fog_color = atmosphere.fog_color;
     scene->fog_density = atmosphere.fog_density;
     if (scene->shot.has_default_light)
@@ -84,7 +86,7 @@ static unsigned pose_sky(struct scene *scene, double time) {
     return CHANGE_LIGHT;
 }
 
-static unsigned pose_instances(struct scene *scene, double time, bool is_first) {
+static unsigned pose_instances(struct scene *scene, bool is_first) {
     unsigned changes = 0;
 #pragma omp parallel for reduction(| : changes) if (scene->instance_count > 64)
     for (uint32_t index = 0; index < scene->instance_count; index++) {
@@ -92,7 +94,7 @@ static unsigned pose_instances(struct scene *scene, double time, bool is_first) 
         if (!is_first && !shot_object(&scene->shot, instance->object_index).changes)
             continue;
         struct object_pose pose =
-            scene->shot.pose_object(scene->shot.source, instance->object_index, time);
+            timing_pose_object(&scene->shot, instance->object_index, &scene->timing);
         changes |= instance_set_pose(instance, &pose, scene->origin);
     }
     return changes;
@@ -162,8 +164,8 @@ static bool find_moving_instances(struct scene *scene) {
 }
 
 /* Returns CHANGE_PLACEMENT if the sweeps differ from before. */
-static unsigned pose_sweeps(struct scene *scene, double time) {
-    return scene->shot.has_shutter && sweep_set_time(scene, time) ? CHANGE_PLACEMENT : 0;
+static unsigned pose_sweeps(struct scene *scene) {
+    return scene->shot.has_shutter && sweep_update(scene) ? CHANGE_PLACEMENT : 0;
 }
 
 static bool add_objects(struct scene *scene) {
@@ -199,12 +201,13 @@ static bool fill_scene(struct scene *scene, struct error *err) {
     struct camera_pose camera = scene->shot.pose_camera(scene->shot.source, start);
     for (int axis = 0; axis < 3; axis++)
         scene->origin[axis] = camera.position[axis];
-    pose_instances(scene, start, true);
-    pose_point_lights(scene, start);
-    pose_sky(scene, start);
+    scene->timing = timing_of_instant(start);
+    pose_instances(scene, true);
+    pose_point_lights(scene);
+    pose_sky(scene);
     if (!find_moving_instances(scene))
         return error_out_of_memory(err);
-    pose_sweeps(scene, start);
+    pose_sweeps(scene);
     if (!survey_instances(scene, err))
         return false;
     scene->tracer =
@@ -241,11 +244,11 @@ void scene_destroy(struct scene *scene) {
     free(scene);
 }
 
-bool scene_set_time(struct scene *scene, double time, struct error *err) {
-    unsigned changes =
-        pose_instances(scene, time, false) | pose_point_lights(scene, time) | pose_sky(scene, time);
-    changes |= pose_sweeps(scene, time);
-    if (!(vec3_length(scene_camera(scene, time).translation) < FARTHEST_COORDINATE))
+bool scene_set_timing(struct scene *scene, struct timing timing, struct error *err) {
+    scene->timing = timing;
+    unsigned changes = pose_instances(scene, false) | pose_point_lights(scene) | pose_sky(scene);
+    changes |= pose_sweeps(scene);
+    if (!(vec3_length(scene_camera(scene, timing.time).translation) < FARTHEST_COORDINATE))
         return error_set(err, ERROR_INPUT, (struct place){scene->shot.path, 0},
                          "the camera goes more than %g units from where it starts",
                          (double)FARTHEST_COORDINATE);
@@ -254,4 +257,8 @@ bool scene_set_time(struct scene *scene, double time, struct error *err) {
         return true;
     scene->shape_version++;
     return survey_instances(scene, err) && tracer_update(scene->tracer, err);
+}
+
+bool scene_set_time(struct scene *scene, double time, struct error *err) {
+    return scene_set_timing(scene, timing_of_instant(time), err);
 }

@@ -3,6 +3,7 @@
 #define GEOMETRY_SCENE_SCENE_H
 #include "geometry/scene/mirrors.h"
 #include "geometry/scene/sky.h"
+#include "geometry/scene/timing.h"
 #include "geometry/scene/tracer.h"
 
 /* Squares of areas must stay finite in single precision. */
@@ -19,8 +20,10 @@ struct point_light {
 
 struct scene {
     struct shot shot;
-    double origin[3]; /* in world space: near the camera, where single precision is finest */
-    vec3 sky;         /* the mean radiance, suns aside */
+    struct timing timing;
+    struct viewing viewing; /* at this time */
+    double origin[3];       /* in world space: near the camera, where single precision is finest */
+    vec3 sky;               /* the mean radiance, suns aside */
     struct sky dome;
     vec3 fog_color;
     float fog_density;
@@ -29,7 +32,7 @@ struct scene {
     struct point_light *point_lights;
     uint32_t instance_count, moving_count, point_light_count;
     bool has_specular, has_through, has_glass, has_absorption;
-    bool is_swept; /* an instance moves while the shutter is open */
+    bool is_swept; /* an instance moves during the timing's sweep */
     struct mirrors mirrors;
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;
@@ -39,6 +42,8 @@ struct scene {
 /* Shows the first frame. On failure fills err and returns NULL. */
 struct scene *scene_create(struct shot shot, struct error *err);
 void scene_destroy(struct scene *scene); /* accepts NULL */
+bool scene_set_timing(struct scene *scene, struct timing timing, struct error *err);
+/* The same for one instant. */
 bool scene_set_time(struct scene *scene, double time, struct error *err);
 vec3 scene_from_world(const struct scene *scene, const double point[3]);
 /* The camera at that time, in scene space. Its columns point right, up and ahead; the first two

@@ -7,11 +7,13 @@
 #include "geometry/base/interval.h"
 #include "geometry/mesh/mesh.h"
 #include "geometry/scene/pose.h"
+#include "geometry/scene/viewing.h"
 
 enum object_kind { OBJECT_SURFACE, OBJECT_POINT, OBJECT_CAMERA };
 
 /* What may differ between two times of the shot. A flag that is not set is a guarantee that the
- * values are the same to the bit from its first frame to its last. */
+ * values are the same to the bit from the opening of its first frame's shutter to the
+ * closing of its last's. */
 enum object_change {
     CHANGE_PLACEMENT = 1, /* transform or presence */
     CHANGE_OPTICS = 2,    /* all of a material but its diffuse colour and its light */
@@ -41,6 +43,7 @@ struct shot {
     uint32_t object_count, mesh_count;
     struct mesh *const *meshes;
     const struct texture *sky_map; /* latitude by longitude, or NULL */
+    enum tonemap tonemap;
     bool has_shutter, has_changing_sky;
     bool has_default_light; /* nothing gives light, so the scene supplies a sky and a sun */
     bool is_seen_y_up;      /* and turns that sun */

@@ -1,18 +1,17 @@
 #include "geometry/scene/sweep.h"
 
-double sweep_time(struct interval shutter, int step) {
-    return fmin(shutter.low + (shutter.high - shutter.low) * step / SWEEP_STEP_COUNT, shutter.high);
+double sweep_time(const struct scene *scene, int step) {
+    return timing_within(scene->timing.sweep, (double)step / SWEEP_STEP_COUNT);
 }
 
-bool sweep_set_time(struct scene *scene, double time) {
-    struct interval shutter = scene->shot.shutter(scene->shot.source, time);
+bool sweep_update(struct scene *scene) {
     bool has_changed = false, is_swept = false;
 #pragma omp parallel for reduction(|| : has_changed, is_swept) if (scene->moving_count > 8)
     for (uint32_t index = 0; index < scene->moving_count; index++) {
         const struct instance *instance = &scene->instances[scene->moving_instances[index]];
         for (int step = 0; step <= SWEEP_STEP_COUNT; step++) {
             struct object_pose pose = scene->shot.pose_object(
-                scene->shot.source, instance->object_index, sweep_time(shutter, step));
+                scene->shot.source, instance->object_index, sweep_time(scene, step));
             struct instance then = {.mesh = instance->mesh};
             instance_place(&then, &pose, scene->origin);
             bool is_usable = then.is_visible && then.is_mirrored == instance->is_mirrored &&

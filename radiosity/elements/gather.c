@@ -168,8 +168,9 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     }
     float irradiance =
         vec3_mean(irradiance_from_radiance(color4_to_vec3(rough.light))) + query->other_irradiance;
-    float visibility =
-        query->reflectance > 0 ? error_visibility(query->reflectance, irradiance) : 1;
+    float visibility = query->reflectance > 0
+                           ? error_visibility(query->viewing, query->reflectance, irradiance)
+                           : 1;
     float noise =
         settings.noise_fraction / visibility * radiance_from_irradiance(vec3_all(irradiance)).x;
     float gain = contact_gain(&rough);

@@ -13,6 +13,7 @@ struct gather_query {
     float cell_size; /* the span over which the result will be interpolated */
     /* Noise is judged as it would show on a surface with this reflectance and this other light.
      * With no reflectance it is judged against the result alone. */
+    const struct viewing *viewing;
     float reflectance, other_irradiance;
     float patch_radiance; /* the mean that the hemicube of its patch sees, or 0 */
     struct guide guide;

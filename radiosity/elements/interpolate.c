@@ -58,6 +58,10 @@ static inline void blend_in(const struct blend *blend, const struct corners *cor
     irradiance_blend(light, &other, share);
 }
 
+static float visibility_of(const struct blend *blend, float irradiance) {
+    return error_visibility(&blend->reader->lighting->viewing, blend->reflectance, irradiance);
+}
+
 /* Smaller cells may err more, as the error covers fewer pixels and lies where contrast hides it. */
 static float allowed_error(const struct detail_settings *detail, float pixels) {
     return detail->error_fraction *
@@ -138,8 +142,7 @@ static struct supply blend_direct(struct blend *blend) {
             MISMATCH_ERROR * corners->mismatch * (UNSEEN_DIRECT_SHARE + possible / total) +
             unforeseen_contrast(corners, total);
         take(&supply, light,
-             share * trusted_share(detail, pixels, corners,
-                                   error * error_visibility(blend->reflectance, total)));
+             share * trusted_share(detail, pixels, corners, error * visibility_of(blend, total)));
     }
     return supply;
 }
@@ -147,17 +150,18 @@ static struct supply blend_direct(struct blend *blend) {
 /* Small cells are already allowed much. Where two sizes of them take turns along a contact shadow,
  * the scallops show even on dark paint. */
 static float gathered_visibility(const struct blend *blend, float pixels, float irradiance) {
-    float least = blend->reflectance * irradiance < PI_F
-                      ? SMALL_CELL_VISIBILITY * float_ramp(pixels, SMALL_CELL_RAMP)
-                      : 0;
-    return float_max(error_visibility(blend->reflectance, irradiance), least);
+    float least =
+        blend->reflectance * irradiance * blend->reader->lighting->viewing.least_gain < PI_F
+            ? SMALL_CELL_VISIBILITY * float_ramp(pixels, SMALL_CELL_RAMP)
+            : 0;
+    return float_max(visibility_of(blend, irradiance), least);
 }
 
 /* Noise shows as blotches by its depth times the size of the cells. So where a quick gather is far
  * noisier than a careful one, as under a window, much smaller cells take care too. */
 static float careful_share(const struct blend *blend, float pixels, float noise, float irradiance) {
     const struct lighting_settings *settings = &blend->reader->lighting->settings;
-    float visible = noise / irradiance * error_visibility(blend->reflectance, irradiance),
+    float visible = noise / irradiance * visibility_of(blend, irradiance),
           excess =
               float_clamp(visible / (NOISY_GATHER_RATIO * settings->careful_gather.noise_fraction),
                           1, NOISY_MOST_EXCESS);
@@ -240,7 +244,7 @@ static vec3 blend_caustic(struct blend *blend, float other) {
             continue;
         struct irradiance light = mean_light(blend, corners, PART_CAUSTIC);
         float total = other + vec3_mean(light.value) + 1e-30f,
-              scale = total / error_visibility(blend->reflectance, total);
+              scale = total / visibility_of(blend, total);
         float gain = share * float_ramp(corners->support, CAUSTIC_SUPPORT_RAMP) *
                      caustic_gain(&best, &light, detail->error_fraction * scale);
         /* A kernel's bias falls with the square of its size, so a third of this step is left. */

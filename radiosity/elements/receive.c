@@ -88,6 +88,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         .sent = lighting->solution.sent,
         .settings = settings,
         .cell_size = element_cell_size(element->name.level),
+        .viewing = &lighting->viewing,
         .reflectance = vec3_mean(color4_to_vec3(terms->reflectance)),
         .other_irradiance =
             ASSURED_DIRECT_SHARE * mean_irradiance(terms->lamp_radiance + terms->caustic_radiance +

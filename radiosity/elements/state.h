@@ -12,6 +12,7 @@
 struct lighting {
     const struct scene *scene;
     struct lighting_settings settings;
+    struct viewing viewing; /* of all frames, so that light never depends on which is drawn */
     size_t memory_bytes;
     bool changes_over_time;  /* in anything but the camera */
     bool uses_micropolygons; /* there are several frames, and all have the same light */

@@ -36,9 +36,12 @@ static inline vec3 irradiance_from_radiance(vec3 radiance) {
 /* How much a relative error in irradiance shows, against the same error on a white pixel. sRGB is
  * nearly a square root, and clips. The floor keeps dark and bright places fit for a new exposure.
  */
-static inline float error_visibility(float reflectance, float irradiance) {
-    float radiance = reflectance * irradiance / PI_F;
-    return float_max(radiance < 1 ? sqrtf(radiance) : float_min(1, 2 / radiance), 0.2f);
+static inline float error_visibility(const struct viewing *viewing, float reflectance,
+                                     float irradiance) {
+    float radiance = viewing_expose(viewing, reflectance * irradiance / PI_F);
+    return float_max(radiance < 1 ? sqrtf(radiance) * viewing_contrast(viewing, radiance)
+                                  : float_min(1, 2 / radiance),
+                     0.2f);
 }
 
 struct direct_query {

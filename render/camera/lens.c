@@ -2,14 +2,14 @@
 
 #include "geometry/scene/sweep.h"
 
-struct lens lens_at(const struct scene *scene, double time, const struct film *film) {
+struct lens lens_at(const struct scene *scene, const struct film *film) {
+    double time = scene->timing.time;
     struct camera_pose pose = scene->shot.pose_camera(scene->shot.source, time);
     struct lens lens = {.focus_distance = (float)pose.focus_distance};
     lens.aperture_radius = lens.focus_distance > 0 ? (float)pose.aperture_radius : 0;
     lens.blurs = lens.aperture_radius > 0 || scene->is_swept;
-    struct interval shutter = scene->shot.shutter(scene->shot.source, time);
     for (int step = 0; step <= SWEEP_STEP_COUNT; step++) {
-        struct affine camera = scene_camera(scene, sweep_time(shutter, step));
+        struct affine camera = scene_camera(scene, sweep_time(scene, step));
         if (!(vec3_length(camera.translation) < FARTHEST_COORDINATE))
             camera = scene_camera(scene, time);
         lens.views[step] = eye_view(&camera, film, 0, 0);

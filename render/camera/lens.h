@@ -6,8 +6,7 @@
 #include "render/camera/eye.h"
 
 struct lens {
-    struct affine
-        views[SWEEP_STEP_COUNT + 1]; /* as eye_view gives them, through the shutter's interval */
+    struct affine views[SWEEP_STEP_COUNT + 1]; /* as eye_view gives them, through the sweep */
     float focus_distance, aperture_radius;
     bool blurs; /* by its aperture, or because the camera or an instance moves */
 };
@@ -15,11 +14,11 @@ struct lens {
 struct lens_sample {
     float x, y; /* in pixels */
     struct square_point aperture;
-    float time; /* a share of the shutter's interval */
+    float time; /* a share of the sweep */
 };
 
-/* The scene must be set to this time. */
-struct lens lens_at(const struct scene *scene, double time, const struct film *film);
+/* For the scene's timing. */
+struct lens lens_at(const struct scene *scene, const struct film *film);
 void lens_aim(const struct lens *lens, struct lens_sample sample, struct packet *packet, int lane);
 /* The radius in pixels to which the aperture spreads a point this far along a ray. */
 float lens_blur_pixels(const struct lens *lens, float x, float y, float distance);

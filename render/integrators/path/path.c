@@ -18,9 +18,9 @@ static uint32_t sample_count(struct renderer_options options, uint32_t pixel_cou
                                      : pixel_count * by_quality[options.quality];
 }
 
-static bool show_time(struct scene *scene, double time, struct emitters *emitters,
+static bool show_time(struct scene *scene, struct timing timing, struct emitters *emitters,
                       struct error *err) {
-    return scene_set_time(scene, time, err) &&
+    return scene_set_timing(scene, timing, err) &&
            (emitters_update(emitters, scene) || error_out_of_memory(err));
 }
 
@@ -66,13 +66,6 @@ static uint32_t instant_count(struct interval shutter, uint32_t count) {
     return shutter.high <= shutter.low ? 1 : wanted < count ? wanted : count;
 }
 
-static struct lens still_lens(const struct scene *scene, double time, const struct film *film) {
-    struct lens lens = lens_at(scene, time, film);
-    struct affine camera = scene_camera(scene, time);
-    lens.views[0] = lens.views[1] = eye_view(&camera, film, 0, 0);
-    return lens;
-}
-
 bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
                struct error *err) {
     struct emitters emitters = {0};
@@ -84,13 +77,15 @@ bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
     for (uint64_t instant = 1; instant <= count; instant++) {
         plan.first_sample = plan.end_sample;
         plan.end_sample = (uint32_t)(instant * plan.sample_count / count);
-        double now = shutter.low + (shutter.high - shutter.low) *
-                                       (plan.first_sample + plan.end_sample) /
-                                       (2.0 * plan.sample_count);
-        is_shown = show_time(tracer->scene, now, &emitters, err);
+        struct interval slice = {
+            timing_within(shutter, (double)plan.first_sample / plan.sample_count),
+            timing_within(shutter, (double)plan.end_sample / plan.sample_count)};
+        double now = timing_within(slice, 0.5);
+        is_shown =
+            show_time(tracer->scene, (struct timing){now, {now, now}, slice}, &emitters, err);
         if (!is_shown)
             break;
-        struct lens lens = still_lens(tracer->scene, now, film);
+        struct lens lens = lens_at(tracer->scene, film);
         plan.lens = &lens;
         tracer->statistics->ray_count[STAGE_PIXELS] += add_blocks(&plan, film);
     }
@@ -130,7 +125,7 @@ static uint64_t measure(const struct emitters *emitters, uint32_t count, struct 
 bool path_probe(const struct path_tracer *tracer, double time, struct probe *probes,
                 size_t probe_count, struct error *err) {
     struct emitters emitters = {0};
-    bool is_shown = show_time(tracer->scene, time, &emitters, err);
+    bool is_shown = show_time(tracer->scene, timing_of_instant(time), &emitters, err);
     uint64_t ray_count = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : ray_count)
     for (size_t index = 0; index < (is_shown ? probe_count : 0); index++)

@@ -15,10 +15,9 @@ enum { NEIGHBOUR_REACH = 2 };
 /* The lens takes Sobol's points, the pixel those of the plastic number, and time those of the
  * golden ratio. */
 static struct lens_sample sample_pixel(uint32_t x, uint32_t y, uint32_t index, uint32_t seed) {
-    return (struct lens_sample){(float)x + bits_to_unit(0x80000000u + index * 0xc13fa9a9u),
-                                (float)y + bits_to_unit(0x80000000u + index * 0x91e10da5u),
-                                sample_sobol(index, seed),
-                                bits_to_unit(seed * 0x85ebca6bu + index * 0x9e3779b9u)};
+    struct square_point place = plastic_point(index, seed);
+    return (struct lens_sample){(float)x + place.u, (float)y + place.v, sample_sobol(index, seed),
+                                bits_to_unit(seed * 0x2545f491u + index * 0x9e3779b9u)};
 }
 
 /* Returns the least blur among the samples. */
@@ -60,7 +59,8 @@ static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t
     film_color(blur->canvas->film)[index] = supersample_finish(shader, &moments);
     blur->pixels[index].deviation = deviation;
     blur->pixels[index].has_gloss = layers[0].point_count || layers[1].point_count;
-    return supersample_error(&moments, 0) / sqrtf(1 + POOLED_PER_SQUARE * deviation * deviation);
+    return supersample_error(shader, &moments, 0) /
+           sqrtf(1 + POOLED_PER_SQUARE * deviation * deviation);
 }
 
 void blur_pilot_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top) {

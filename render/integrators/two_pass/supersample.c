@@ -9,20 +9,26 @@ enum { CENTERING_DIGITS = 0x06a };
 /* Of the pixel's mean, in squared levels of 255. Stratified samples of an edge err by about 0.8
  * deviation * n^-3/4, and sRGB is nearly a square root, with the slope 0.5 / sqrt(mean). Past white
  * only the ratio matters. */
-static float variance_in_levels(const struct moments *moments, float emission) {
+static float variance_in_levels(const struct shader *shader, const struct moments *moments,
+                                float emission) {
+    const struct viewing *viewing = &shader->reader.lighting->scene->viewing;
     float count = (float)moments->count, variance = 0;
     for (int channel = 0; channel < 3; channel++) {
         float mean = moments->sum.axis[channel] / count,
               spread = float_max(moments->square_sum.axis[channel] / count - mean * mean, 0);
         spread = float_max(
             spread, emission > mean ? (emission - mean) * (emission - mean) / (2 * count) : 0);
-        variance += spread / (mean < 1.2f ? mean + 0.005f : 8 * mean * mean) / 3;
+        float shown = viewing_expose(viewing, mean),
+              slope = viewing->most_gain * viewing_contrast(viewing, shown);
+        variance +=
+            spread * slope * slope / (shown < 1.2f ? shown + 0.005f : 8 * shown * shown) / 3;
     }
     return 255 * 0.4f * 255 * 0.4f * variance / (count * sqrtf(count));
 }
 
-float supersample_error(const struct moments *moments, float emission) {
-    return sqrtf(variance_in_levels(moments, emission));
+float supersample_error(const struct shader *shader, const struct moments *moments,
+                        float emission) {
+    return sqrtf(variance_in_levels(shader, moments, emission));
 }
 
 struct pattern supersample_pattern(uint32_t first) {
@@ -63,8 +69,9 @@ vec3 supersample_finish(struct shader *shader, const struct moments *moments) {
  * so the light must be smooth over more than that. */
 static bool serves_square(const struct shader *shader, const struct moments *moments) {
     float noise = shader->settings.noise_levels;
-    return shader->settings.shares_edges || (8 * variance_in_levels(moments, 0) <= noise * noise &&
-                                             shader->smooth_pixels >= SQUARE_SMOOTH_PIXELS);
+    return shader->settings.shares_edges ||
+           (8 * variance_in_levels(shader, moments, 0) <= noise * noise &&
+            shader->smooth_pixels >= SQUARE_SMOOTH_PIXELS);
 }
 
 /* The same turned grid in each of the four pixels, or an edge would be serrated. */
@@ -119,7 +126,7 @@ vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t 
 
             supersample_add(sampler->shader, &packet, &moments);
         }
-        if (supersample_error(&moments, emission) <= settings->noise_levels)
+        if (supersample_error(sampler->shader, &moments, emission) <= settings->noise_levels)
             break;
     }
     return supersample_finish(sampler->shader, &moments);

@@ -17,7 +17,8 @@ struct moments {
 
 /* Traces a packet of eye rays, and leaves in it the distances to their first hits. */
 void supersample_add(struct shader *shader, struct packet *packet, struct moments *moments);
-float supersample_error(const struct moments *moments, float emission);
+/* In levels of 255, as the screen will show it. */
+float supersample_error(const struct shader *shader, const struct moments *moments, float emission);
 /* Returns the mean without the gloss, which it scales to match. */
 vec3 supersample_finish(struct shader *shader, const struct moments *moments);
 

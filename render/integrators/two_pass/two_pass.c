@@ -86,7 +86,11 @@ void two_pass_destroy(struct two_pass *passes) {
 static bool run_pass_one(struct two_pass *passes, double time, size_t pixel_count,
                          struct error *err) {
     double start = statistics_clock();
-    if (!scene_set_time(passes->scene, time, err))
+    const struct shot *shot = &passes->scene->shot;
+    if (!scene_set_timing(passes->scene,
+                          pixel_count ? timing_over(time, shot->shutter(shot->source, time))
+                                      : timing_of_instant(time),
+                          err))
         return false;
     passes->statistics->seconds[STAGE_SCENE] += statistics_clock() - start;
     if (!(passes->store.update
@@ -254,7 +258,7 @@ static bool filter_frame(struct two_pass *passes, const struct frame *frame) {
 static bool run_pass_two(struct two_pass *passes, double time, struct film *film,
                          struct error *err) {
     struct frame frame = {.canvas = {scene_camera(passes->scene, time), film},
-                          .lens = lens_at(passes->scene, time, film)};
+                          .lens = lens_at(passes->scene, film)};
     if (passes->show == SHOW_PATCHES || passes->show == SHOW_ELEMENTS ||
         passes->show == SHOW_IRRADIANCE)
         return draw_tiles(passes, &frame, ROUND_VIEW, err);

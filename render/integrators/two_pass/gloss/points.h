@@ -66,12 +66,6 @@ static inline void gloss_scale(struct gloss_pixel layers[GLOSS_LAYER_COUNT], flo
         layers[layer].albedo = vec3_scale(layers[layer].albedo, factor);
 }
 
-/* Steps by the plastic number (Roberts 2018), of which any run is even. */
-static inline struct square_point plastic_point(uint32_t index, uint32_t seed) {
-    return (struct square_point){bits_to_unit(seed * 0x85ebca6bu + index * 0xc13fa9a9u),
-                                 bits_to_unit(seed * 0xc2b2ae35u + index * 0x91e10da5u)};
-}
-
 /* Adds a share of a reflection, a refraction or a clear coat. Returns the point that stands for
  * it, or NULL. */
 const struct glossy_point *gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT],

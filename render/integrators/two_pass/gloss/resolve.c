@@ -78,13 +78,16 @@ static void add_guide(const struct gloss_job *job, const struct glossy_point *po
  * matters. */
 static float bearable_error(const struct gloss_job *job, const struct estimate *estimate,
                             float level) {
+    const struct viewing *viewing = &job->reader->lighting->scene->viewing;
     float slope_square = 0;
     for (int channel = 0; channel < 3; channel++) {
         float albedo = estimate->guide.albedo.axis[channel],
-              value = estimate->other_light.axis[channel] + albedo * level;
-        slope_square += albedo * albedo / (value < 1 ? value + 0.005f : value * value * value) / 3;
+              value = viewing_expose(viewing, estimate->other_light.axis[channel] + albedo * level),
+              slope = albedo * viewing_contrast(viewing, value);
+        slope_square += slope * slope / (value < 1 ? value + 0.005f : value * value * value) / 3;
     }
-    return job->settings->noise_levels / (127 * sqrtf(slope_square) + 1e-20f);
+    return job->settings->noise_levels /
+           ((127 * sqrtf(slope_square) + 1e-20f) * viewing->most_gain);
 }
 
 static void begin_estimate(const struct gloss_job *job, const struct gloss_pixel *pixel,
@@ -190,6 +193,7 @@ static float final_variance_of(const struct resolver *resolver, uint32_t place) 
 
 static void take_surveys(struct resolver *resolver, bool is_final) {
     survey rows[AREA];
+    float white = 1 / resolver->job->reader->lighting->scene->viewing.least_gain;
     memset(resolver->surveys, 0, sizeof resolver->surveys);
     for (uint32_t index = 0; index < resolver->count; index++) {
         uint32_t place = resolver->places[index];
@@ -197,7 +201,7 @@ static void take_surveys(struct resolver *resolver, bool is_final) {
         float sharpness =
             (estimate->sums.sharpness + PRIOR_WEIGHT) / (estimate->sums.weight + PRIOR_WEIGHT);
         resolver->surveys[place] =
-            (survey){1, float_min(level_of(estimate), 1 / vec3_mean(estimate->guide.albedo)),
+            (survey){1, float_min(level_of(estimate), white / vec3_mean(estimate->guide.albedo)),
                      is_final ? final_variance_of(resolver, place) : variance_of(resolver, place),
                      sharpness} *
             vec3_mean(estimate->guide.albedo);
