@@ -170,7 +170,7 @@ static bool read_picture(const struct picture_source *source, struct exr_input *
             return error_out_of_memory(source->err);
     }
     picture->depth = DEPTH_FLOAT;
-    picture->is_premultiplied = choice.names[3] != NULL;
+    picture->has_alpha = picture->is_premultiplied = choice.names[3] != NULL;
     for (size_t index = 0; !choice.names[3] && index < (size_t)picture->width * picture->height;
          index++)
         rgba[4 * index + 3] = 1;

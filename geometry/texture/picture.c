@@ -53,6 +53,8 @@ static bool read_png_rows(const struct picture_source *source, png_structp png, 
                           picture))
         return false;
     picture->depth = png_get_bit_depth(png, info) == 16 ? DEPTH_WORD : DEPTH_BYTE;
+    picture->has_alpha = (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) ||
+                         png_get_valid(png, info, PNG_INFO_tRNS);
     png_set_expand(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, UINT16_MAX, PNG_FILLER_AFTER);
@@ -133,6 +135,7 @@ static bool decode_with_stb(struct picture_source *source, struct picture *pictu
         return picture_fail(source, stbi_failure_reason());
     if (!picture_set_size(source, width, height, picture))
         return false;
+    picture->has_alpha = channel_count % 2 == 0;
     picture_finish_tga(source->bytes, picture);
     return true;
 }

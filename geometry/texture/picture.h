@@ -11,6 +11,7 @@ enum picture_depth { DEPTH_BYTE = 1, DEPTH_WORD = 2, DEPTH_FLOAT = 4 };
 struct picture {
     uint32_t width, height;
     enum picture_depth depth;
+    bool has_alpha;        /* as a channel of the file, even if it is 1 everywhere */
     bool is_premultiplied; /* as is every EXR file that has alpha */
     void *channels; /* red, green, blue and alpha, by rows from the top; the caller frees it */
 };

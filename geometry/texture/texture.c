@@ -86,12 +86,24 @@ static bool finds_alpha(const struct texture *texture) {
     return false;
 }
 
+/* Painting programs save a grey mask with an alpha channel that says nothing. */
+static bool is_grey(const struct texture *texture) {
+    for (size_t index = 0; index < texel_count(texture->levels); index++) {
+        rgba value = pyramid_fetch(texture, texture->depth, texture->levels, index);
+        if (value[0] != value[1] || value[0] != value[2])
+            return false;
+    }
+    return true;
+}
+
 static void settle_alpha(struct texture *texture, const struct byte_encoder *encoder,
                          enum texture_meaning meaning) {
+    bool has_channel = texture->has_alpha;
     texture->has_alpha = finds_alpha(texture);
     bool is_dropped =
         texture->has_alpha && (meaning == TEXTURE_DATA || meaning == TEXTURE_OPAQUE_COLOR);
-    bool is_lent = !texture->has_alpha && meaning == TEXTURE_OPACITY;
+    bool is_lent =
+        !texture->has_alpha && meaning == TEXTURE_OPACITY && (!has_channel || is_grey(texture));
     if (!is_dropped && !is_lent)
         return;
     for (size_t index = 0; index < texel_count(texture->levels); index++) {
@@ -181,6 +193,7 @@ struct texture *texture_decode(struct span bytes, const char *name, struct textu
     struct texture *texture = malloc(sizeof *texture);
     if (texture)
         *texture = (struct texture){.depth = picture.depth,
+                                    .has_alpha = picture.has_alpha,
                                     .level_count = 1,
                                     .levels = {{picture.width, picture.height, picture.channels}}};
     else

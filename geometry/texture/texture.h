@@ -11,7 +11,7 @@ enum texture_meaning {
     TEXTURE_COLOR,        /* sRGB, with alpha */
     TEXTURE_DATA,         /* linear; alpha is ignored */
     TEXTURE_OPAQUE_COLOR, /* sRGB; alpha is ignored */
-    TEXTURE_OPACITY       /* only alpha counts; a picture without any lends its first channel */
+    TEXTURE_OPACITY       /* only alpha counts; a mask, which has none, lends its first channel */
 };
 
 struct texture_options {

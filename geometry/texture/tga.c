@@ -62,11 +62,12 @@ void picture_finish_tga(struct span bytes, struct picture *picture) {
     if (span_length(bytes) <= DESCRIPTOR_PLACE || (uint8_t)bytes.begin[HAS_PALETTE_PLACE] > 1)
         return;
     unsigned meaning = find_meaning(bytes);
+    picture->has_alpha &= meaning != ALPHA_IGNORED && meaning != ALPHA_UNDEFINED;
     uint8_t(*pixels)[4] = picture->channels;
     for (size_t index = 0; index < (size_t)picture->width * picture->height; index++)
         if (meaning == ALPHA_PREMULTIPLIED)
             straighten(pixels[index]);
-        else if (meaning == ALPHA_IGNORED || meaning == ALPHA_UNDEFINED)
+        else if (!picture->has_alpha)
             pixels[index][3] = UINT8_MAX;
     if (bytes.begin[DESCRIPTOR_PLACE] & RUNS_RIGHT_TO_LEFT)
         for (size_t row = 0; row < picture->height; row++)

@@ -137,6 +137,50 @@ static void each_map_goes_where_it_belongs(void **state) {
     assert_vec3(material->emission, 1, 1, 1);
 }
 
+static void no_surface_vanishes_by_an_exporters_habit(void **state) {
+    struct reading *reading = *state;
+    write_png(&reading->scratch, "mask.png", 1, 1, PNG_FORMAT_RGBA, "\x33\x33\x33\xff");
+    write_png(&reading->scratch, "cloth.png", 1, 1, PNG_FORMAT_RGBA, "\x14\x28\x78\xff");
+    write_png(&reading->scratch, "photo.png", 1, 1, PNG_FORMAT_RGB, "\x14\x28\x78");
+    write_png(&reading->scratch, "veil.png", 1, 1, PNG_FORMAT_RGBA, "\x14\x28\x78\x66");
+    static const char meshlab[] = "#\n# Wavefront material file\n# Converted by Meshlab Group\n#\n";
+    static const struct {
+        const char *header, *statements;
+        double alpha;
+    } cases[] = {{"", "Tr 1", 1},
+                 {"", "Tr 0", 1},
+                 {"", "Tr .25", 0.75},
+                 {meshlab, "Tr .25", 0.25},
+                 {meshlab, "Tr 0", 1},
+                 {"", "d 0\nTr 0", 1},
+                 {"", "d 0", 0},
+                 {"", "d 0\nmap_d mask.png", 0.2},
+                 {"", "d .5\nmap_d mask.png", 0.1},
+                 {"", "map_d cloth.png", 1},
+                 {"", "map_Kd mask.png\nmap_d mask.png", 1},
+                 {"", "map_Kd photo.png\nmap_d photo.png", 1},
+                 {"", "map_Kd veil.png\nmap_d veil.png", 0.4}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        const struct material *material =
+            describe_under(reading, cases[index].header, cases[index].statements);
+        const struct map *map = material_map(material, MAP_ALPHA);
+        assert_near(material->alpha * (map ? texture_texel(map->texture, 0, 0).alpha : 1),
+                    cases[index].alpha, 1e-6);
+    }
+}
+
+static void options_may_follow_the_name(void **state) {
+    struct reading *reading = *state;
+    write_png(&reading->scratch, "a -s b.png", 1, 1, PNG_FORMAT_GRAY, (uint8_t[]){9});
+    static const char *const statements[] = {"bump a -s b.png -clamp on -bm 2",
+                                             "bump -clamp on \"a -s b.png\" -bm 2 ",
+                                             "bump -bm 2 -clamp on a -s b.png"};
+    for (size_t index = 0; index < ARRAY_COUNT(statements); index++) {
+        const struct map *map = material_map(describe(reading, statements[index]), MAP_BUMP);
+        assert_true(map && map->strength == 2 && map->wrap[0] == WRAP_CLAMP);
+    }
+}
+
 static void libraries_are_found_however_they_are_named(void **state) {
     struct reading *reading = *state;
     static const char *const paths[] = {CASES "obj/mtlcase.obj", CASES "obj/mtlspace.obj",
@@ -203,6 +247,8 @@ int main(void) {
         READING_TEST(blenders_own_meanings_are_followed),
         READING_TEST(textures_are_found_however_they_are_named),
         READING_TEST(each_map_goes_where_it_belongs),
+        READING_TEST(no_surface_vanishes_by_an_exporters_habit),
+        READING_TEST(options_may_follow_the_name),
         READING_TEST(libraries_are_found_however_they_are_named),
         READING_TEST(the_first_definition_holds_even_after_its_use),
         READING_TEST(what_is_missing_is_named_and_grey),

@@ -1,6 +1,7 @@
 #include "geometry/import/common/material_spec.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "geometry/material/texture_store.h"
 
@@ -65,6 +66,9 @@ static bool matters(const struct material_spec *spec, int kind) {
     const struct material *material = &spec->material;
     bool has_mirror = vec3_largest(material->mirror) > 0;
     switch (kind) {
+    case MAP_ALPHA: /* the colour's own picture cuts by its alpha, and is never a mask */
+        return spec->ignores_color_alpha || !spec->maps[MAP_COLOR].name ||
+               strcmp(spec->maps[MAP_ALPHA].name, spec->maps[MAP_COLOR].name) != 0;
     case MAP_MIRROR:
         return has_mirror;
     case MAP_METAL:

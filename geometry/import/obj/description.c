@@ -76,12 +76,13 @@ static bool read_number(struct reader *library, struct span keyword, struct span
     return true;
 }
 
-/* Takes up to three numbers. A name that is a number is safe, since it is the last word. */
-static bool take_option_numbers(struct reader *library, struct span *rest, float numbers[3]) {
+/* Takes up to three numbers. Before the name, the last word is left, even if it is a number. */
+static bool take_option_numbers(struct reader *library, struct span *rest, bool is_before_name,
+                                float numbers[3]) {
     for (int index = 0; index < 3; index++) {
         struct span after = *rest, word, digits;
         double number = 0;
-        if (!span_next_word(&after, &word) || !span_skip_blanks(&after))
+        if (!span_next_word(&after, &word) || (!span_skip_blanks(&after) && is_before_name))
             break;
         digits = word;
         if (!span_take_double(&digits, &number) ||
@@ -108,12 +109,14 @@ static void apply_word_option(struct span option, struct span value, struct map 
         map->channel = span_is(value, "g") ? 1 : span_is(value, "b") ? 2 : 0;
 }
 
-/* Leaves the file's name in `rest`. */
-static bool read_options(struct reader *library, struct span *rest, struct map *map) {
-    static const char *const with_numbers[] = {"-s",  "-o",     "-t",      "-bm",
-                                               "-mm", "-boost", "-texres", NULL};
-    static const char *const with_word[] = {"-clamp", "-imfchan", "-blendu",     "-blendv",
-                                            "-cc",    "-type",    "-colorspace", NULL};
+static const char *const with_numbers[] = {"-s",  "-o",     "-t",      "-bm",
+                                           "-mm", "-boost", "-texres", NULL};
+static const char *const with_word[] = {"-clamp", "-imfchan", "-blendu",     "-blendv",
+                                        "-cc",    "-type",    "-colorspace", NULL};
+
+/* Takes options off the front of `rest`. */
+static bool read_options(struct reader *library, struct span *rest, bool is_before_name,
+                         struct map *map) {
     struct span after = *rest, option, value;
     for (; span_next_word(&after, &option); *rest = after) {
         float usual = span_is(option, "-o") ? 0 : 1, numbers[3] = {usual, usual, usual};
@@ -121,7 +124,7 @@ static bool read_options(struct reader *library, struct span *rest, struct map *
             apply_word_option(option, value, map);
         else if (!is_among(option, with_numbers))
             break;
-        else if (!take_option_numbers(library, &after, numbers))
+        else if (!take_option_numbers(library, &after, is_before_name, numbers))
             return false;
         for (int axis = 0; axis < 2; axis++)
             if (span_is(option, "-s") || span_is(option, "-o"))
@@ -132,11 +135,29 @@ static bool read_options(struct reader *library, struct span *rest, struct map *
     return true;
 }
 
+/* Takes them off the end of `name`. In "a -s b.png" there are none, since more than options
+ * follows. */
+static bool read_options_after_name(struct reader *library, struct span *name, struct map *map) {
+    struct span rest = *name, word;
+    while (span_next_word(&rest, &word)) {
+        const char *end = rest.begin;
+        struct map changed = *map;
+        if (!read_options(library, &rest, false, &changed))
+            return false;
+        if (!span_skip_blanks(&rest)) {
+            name->end = end;
+            *map = changed;
+        }
+    }
+    return true;
+}
+
 static bool read_map(struct reader *library, struct span arguments, struct map_spec *map) {
     struct span name = obj_name(arguments);
     free(map->name);
     *map = (struct map_spec){.place = library->text.place, .map = map_default()};
-    if (!read_options(library, &name, &map->map))
+    if (!read_options(library, &name, true, &map->map) ||
+        !read_options_after_name(library, &name, &map->map))
         return false;
     name = span_trim(name);
     if (span_length(name) >= 2 && *name.begin == '"' && name.end[-1] == '"')
@@ -314,6 +335,19 @@ static void interpret_layers(struct mtl_description *description) {
         material->sheen_rough = USUAL_SHEEN_ROUGH;
 }
 
+/* Exporters disagree on the sense of Tr, so d wins wherever it stands. Nobody models what cannot be
+ * seen, so only a d of 0 that nothing contradicts makes a surface vanish. */
+static float opacity_of(const struct mtl_description *description) {
+    float transparency = description->transparency;
+    if (description->opacity == 0 && transparency == 0)
+        return 1;
+    if (description->opacity >= 0)
+        return under_map(description, MAP_ALPHA, description->opacity);
+    if (transparency <= 0 || transparency == 1)
+        return 1;
+    return description->is_from_meshlab ? transparency : 1 - transparency;
+}
+
 void mtl_interpret(struct mtl_description *description) {
     struct material_spec *spec = &description->spec;
     struct material *material = &spec->material;
@@ -323,9 +357,7 @@ void mtl_interpret(struct mtl_description *description) {
     /* Exporters write black for a value that a map supplies. */
     spec->map_replaces_color = vec3_largest(description->diffuse) <= 0;
     spec->map_replaces_emission = vec3_largest(material->emission) == 0;
-    /* They disagree on the sense of Tr, so d wins wherever it stands. */
-    material->alpha = description->opacity >= 0 ? description->opacity
-                                                : 1 - float_max(description->transparency, 0);
+    material->alpha = opacity_of(description);
     spec->ignores_color_alpha =
         spec->maps[MAP_ALPHA].name &&
         (!spec->maps[MAP_COLOR].name ||

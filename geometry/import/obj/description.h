@@ -7,6 +7,7 @@
 struct mtl_description {
     struct material_spec spec;
     bool is_from_blender;           /* which gives some of the old statements meanings of its own */
+    bool is_from_meshlab;           /* whose Tr is opacity */
     vec3 diffuse, specular, filter; /* Kd, Ks, Tf */
     float ambient;                  /* Ka */
     float opacity, transparency;    /* d, Tr */

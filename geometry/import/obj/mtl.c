@@ -59,6 +59,7 @@ static bool read_definitions(struct mtl_table *table, struct reader *library,
     struct mtl_description *description = NULL;
     struct span keyword, arguments;
     bool has_blender_header = is_from_blender(library->text.rest);
+    bool has_meshlab_header = obj_is_signed_by(library->text.rest, "MeshLab");
     while (obj_next_statement(&library->text, &keyword, &arguments)) {
         if (span_is(keyword, "newmtl")) {
             struct mtl_entry *entry = find_or_add(table, obj_name(arguments));
@@ -66,6 +67,7 @@ static bool read_definitions(struct mtl_table *table, struct reader *library,
                 return false;
             description = entry->is_defined ? dropped : &entry->description;
             description->is_from_blender = has_blender_header;
+            description->is_from_meshlab = has_meshlab_header;
             entry->is_defined = true;
         } else if (!description) {
             return reader_unexpected(library, keyword, "newmtl");

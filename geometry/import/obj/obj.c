@@ -19,7 +19,7 @@ struct obj {
     size_t normal_count, normal_capacity, color_count, color_capacity;
     float (*coordinates)[2];
     size_t coordinate_count, coordinate_capacity;
-    bool has_faces, has_warned_of_keyword, has_byte_colors, has_color_fractions;
+    bool has_faces, has_warned_of_keyword, has_byte_colors, has_color_fractions, has_srgb_colors;
 };
 
 /* Scanners write colours as 0 to 255. That is plain once one is over 1 and all so far are whole. */
@@ -35,17 +35,28 @@ static void detect_byte_colors(struct obj *obj, const double channels[3]) {
             obj->colors[index] = vec3_scale(obj->colors[index], (float)srgb_to_linear(1 / 255.0));
 }
 
+/* The format does not say what decimal colours mean. These programs write what a screen shows. */
+static bool is_from_writer_of_srgb(struct span file) {
+    static const char *const programs[] = {"Blender",      "MeshLab", "Open3D",        "trimesh",
+                                           "CloudCompare", "Agisoft", "RealityCapture"};
+    for (size_t index = 0; index < ARRAY_COUNT(programs); index++)
+        if (obj_is_signed_by(file, programs[index]))
+            return true;
+    return false;
+}
+
 static bool add_color(struct obj *obj, const double channels[3]) {
     if (!obj->has_byte_colors && !obj->has_color_fractions)
         detect_byte_colors(obj, channels);
     struct builder *builder = obj->reader->builder;
     size_t vertex = builder_point_count(builder) - 1;
     vec3 color;
-    for (int channel = 0; channel < 3; channel++)
+    for (int channel = 0; channel < 3; channel++) {
+        float value =
+            builder_reflectance(builder, channels[channel] / (obj->has_byte_colors ? 255 : 1));
         color.axis[channel] =
-            obj->has_byte_colors
-                ? (float)srgb_to_linear(builder_reflectance(builder, channels[channel] / 255))
-                : builder_reflectance(builder, channels[channel]);
+            obj->has_byte_colors || obj->has_srgb_colors ? (float)srgb_to_linear(value) : value;
+    }
     for (; obj->color_count <= vertex; obj->color_count++) {
         if (!ARRAY_RESERVE(obj->colors, obj->color_capacity, obj->color_count + 1))
             return error_out_of_memory(obj->reader->err);
@@ -217,7 +228,9 @@ static bool read_statements(struct obj *obj) {
 }
 
 bool obj_read(struct reader *reader) {
-    struct obj obj = {.reader = reader, .materials = {.obj = reader}};
+    struct obj obj = {.reader = reader,
+                      .materials = {.obj = reader},
+                      .has_srgb_colors = is_from_writer_of_srgb(reader->text.rest)};
     bool is_read = read_statements(&obj);
     mtl_clear(&obj.materials);
     free(obj.normals);

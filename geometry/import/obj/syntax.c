@@ -60,3 +60,13 @@ bool obj_check_keyword(struct reader *reader, struct span keyword) {
     }
     return true;
 }
+
+bool obj_is_signed_by(struct span file, const char *program) {
+    struct text text = {.rest = file};
+    struct span line;
+    while (text_next_line(&text, &line) && !obj_find_word(&line))
+        for (; line.begin != line.end; line.begin++)
+            if (span_starts_with(line, program))
+                return true;
+    return false;
+}

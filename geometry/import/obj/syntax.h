@@ -24,4 +24,6 @@ bool obj_read_numbers(struct reader *reader, struct span arguments, double *numb
 struct span obj_name(struct span arguments);
 /* Fails on a word that cannot be a keyword, since skipping its line could shift every index. */
 bool obj_check_keyword(struct reader *reader, struct span keyword);
+/* Whether the comments with which the file begins name the program, in any letter case. */
+bool obj_is_signed_by(struct span file, const char *program);
 #endif

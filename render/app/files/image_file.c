@@ -63,10 +63,8 @@ static struct image *decode_picture(struct span bytes, const char *path, struct 
     struct image *image = image_check_size(picture.width, picture.height, path, err)
                               ? image_create(picture.width, picture.height, err)
                               : NULL;
-    bool has_alpha =
-        picture.depth == DEPTH_FLOAT ? picture.is_premultiplied : png_file_has_alpha(bytes);
-    if (image &&
-        !(copy_colors(&picture, image, err) && (!has_alpha || copy_alpha(&picture, image, err)))) {
+    if (image && !(copy_colors(&picture, image, err) &&
+                   (!picture.has_alpha || copy_alpha(&picture, image, err)))) {
         image_destroy(image);
         image = NULL;
     }

@@ -11,7 +11,7 @@
 enum { COMPRESSION_LEVEL = 1 };
 
 /* In bytes. The header is always the first chunk; a chunk's frame is its length, type and CRC. */
-enum { SIGNATURE_SIZE = 8, CHUNK_FRAME_SIZE = 12, DEPTH_OFFSET = 24, COLOR_TYPE_OFFSET = 25 };
+enum { DEPTH_OFFSET = 24 };
 
 struct sink {
     struct output_file *file;
@@ -127,16 +127,6 @@ static bool write_at_depth(const struct image *image, int depth, struct output_f
 
 bool png_file_has_16_bits(struct span bytes) {
     return span_length(bytes) > DEPTH_OFFSET && bytes.begin[DEPTH_OFFSET] == 16;
-}
-
-bool png_file_has_alpha(struct span bytes) {
-    const png_byte *file = (const png_byte *)bytes.begin;
-    size_t size = span_length(bytes);
-    for (size_t at = SIGNATURE_SIZE; at + CHUNK_FRAME_SIZE <= size;
-         at += CHUNK_FRAME_SIZE + (size_t)png_get_uint_32(file + at))
-        if (memcmp(file + at + 4, "tRNS", 4) == 0)
-            return true;
-    return size > COLOR_TYPE_OFFSET && (file[COLOR_TYPE_OFFSET] & PNG_COLOR_MASK_ALPHA);
 }
 
 bool png_file_write(const struct image *image, struct output_file *file, struct error *err) {

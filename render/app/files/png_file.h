@@ -10,7 +10,6 @@
 bool png_file_write(const struct image *image, struct output_file *file, struct error *err);
 bool png_file_write16(const struct image *image, struct output_file *file, struct error *err);
 
-/* What the bytes of a PNG file declare. A transparent colour counts as alpha. */
+/* What the bytes of a PNG file declare. */
 bool png_file_has_16_bits(struct span bytes);
-bool png_file_has_alpha(struct span bytes);
 #endif
