@@ -73,9 +73,11 @@ static bool copy_vertices(struct mesh *result, const struct mesh *mesh) {
     result->colors = copy_used(mesh->colors, sizeof(vec3), mesh, new_indices, count);
     result->coordinates =
         copy_used(mesh->coordinates, sizeof *mesh->coordinates, mesh, new_indices, count);
+    result->extras = copy_used(mesh->extras, sizeof *mesh->extras, mesh, new_indices, count);
     free(new_indices);
-    return result->positions && !result->normals == !mesh->normals &&
-           !result->colors == !mesh->colors && !result->coordinates == !mesh->coordinates;
+    return result->positions && !result->extras == !mesh->extras &&
+           !result->normals == !mesh->normals && !result->colors == !mesh->colors &&
+           !result->coordinates == !mesh->coordinates;
 }
 
 #if MESHOPTIMIZER_VERSION < 180

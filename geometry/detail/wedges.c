@@ -48,13 +48,16 @@ static uint64_t triangle_kind(const struct mesh *mesh, uint32_t triangle) {
 }
 
 static void find_points(struct wedges *wedges, const struct mesh *mesh, uint32_t *points) {
-    struct meshopt_Stream streams[3] = {{mesh->positions, sizeof(vec3), sizeof(vec3)}};
+    struct meshopt_Stream streams[4] = {{mesh->positions, sizeof(vec3), sizeof(vec3)}};
     size_t stream_count = 1;
     if (mesh->colors)
         streams[stream_count++] = (struct meshopt_Stream){mesh->colors, sizeof(vec3), sizeof(vec3)};
     if (mesh->coordinates)
         streams[stream_count++] = (struct meshopt_Stream){
             mesh->coordinates, sizeof *mesh->coordinates, sizeof *mesh->coordinates};
+    if (mesh->extras)
+        streams[stream_count++] = (struct meshopt_Stream){
+            mesh->extras->coordinates, sizeof mesh->extras->coordinates, sizeof *mesh->extras};
     meshopt_generateVertexRemapMulti(points, (const uint32_t *)mesh->triangles,
                                      (size_t)3 * mesh->triangle_count, mesh->vertex_count, streams,
                                      stream_count);

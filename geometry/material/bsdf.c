@@ -45,6 +45,7 @@ static struct bsdf split_light(const struct material *material) {
                         .through = vec3_mean(filter),
                         .opacity = opacity,
                         .is_unlit = material->is_unlit,
+                        .emits_behind = material->is_unlit || material->emits_behind,
                         .only_shows = material->is_unlit};
     if (material->is_unlit) {
         bsdf.emission = vec3_scale(material->color, opacity);

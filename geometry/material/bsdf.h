@@ -20,9 +20,10 @@ struct bsdf {
     unsigned variations;           /* of enum variation: what maps change from spot to spot */
     const struct posed_beam *beam; /* NULL unless its light is shaped */
     bool only_shows;               /* its emission lights nothing */
-    bool is_unlit;                 /* and is the same on both sides */
-    bool lets_through;             /* any shadow ray, somewhere */
-    bool is_pane; /* smooth glass so thin that rays, shadow rays too, pass it unbent */
+    bool is_unlit;
+    bool emits_behind; /* the same as from the front */
+    bool lets_through; /* any shadow ray, somewhere */
+    bool is_pane;      /* smooth glass so thin that rays, shadow rays too, pass it unbent */
     bool is_thin;
     bool is_matte;    /* it has no lobe but diffuse ones, and none that goes straight through */
     bool is_specular; /* pass one follows some of its light on, as bsdf_fold leaves it */
@@ -80,7 +81,7 @@ static inline bool bsdf_scatters_diffusely(const struct bsdf *bsdf) {
 }
 
 static inline vec3 bsdf_emission(const struct bsdf *bsdf, bool is_back) {
-    return is_back && !bsdf->is_unlit ? vec3_all(0) : bsdf->emission;
+    return is_back && !bsdf->emits_behind ? vec3_all(0) : bsdf->emission;
 }
 
 static inline vec3 bsdf_diffuse(const struct bsdf *bsdf, vec3 vertex_color) {

@@ -72,6 +72,8 @@ static void apply_layers(const struct look *look, struct material *material) {
 }
 
 struct material look_apply(const struct look *look, struct material material) {
+    if (look->has_base)
+        material = look->base;
     if (look->glass_index > 0 && is_uncolored(&material))
         material.color = vec3_all(1);
     for (int index = 0; index < 3; index++)

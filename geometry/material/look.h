@@ -19,6 +19,9 @@ struct look {
     /* How much of the mesh's own colour shows through `color` on the way to or from a -1. Always 0
      * for a mesh of one colour, where `color` is the finished blend. */
     float own_color_share[4];
+    /* A file's animation gives the one material of a mesh anew, and the rest is laid over that. */
+    bool has_base;
+    struct material base;
 };
 
 struct material look_apply(const struct look *look, struct material material);

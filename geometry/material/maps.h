@@ -29,6 +29,7 @@ enum { MAP_CHANNEL_RED, MAP_CHANNEL_GREEN, MAP_CHANNEL_BLUE, MAP_CHANNEL_ALPHA, 
 struct map {
     const struct texture *texture; /* NULL if the material has no such map */
     enum texture_wrap wrap[2];
+    int coordinate_set;    /* which of the mesh's it uses, from 0 */
     float transform[2][3]; /* by rows, from the mesh's texture coordinates to the picture's */
     int channel;           /* of a map that gives one number */
     bool is_gloss;         /* a map of roughness that multiplies 1 - roughness */

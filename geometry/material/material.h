@@ -32,9 +32,12 @@ struct material {
     float clearcoat, clearcoat_rough;
     vec3 sheen;
     float sheen_rough;
-    bool is_metal_rough; /* paint has a coat; `color` tints solid glass once, not at each face */
-    bool is_thin;        /* its glass is a wall of no thickness */
-    bool is_unlit;       /* shows `color` as it is, and takes no part in radiosity */
+    bool is_metal_rough;   /* paint has a coat; `color` tints solid glass once, not at each face */
+    bool is_thin;          /* its glass is a wall of no thickness */
+    bool is_unlit;         /* shows `color` as it is, and takes no part in radiosity */
+    bool emits_behind;     /* as well as from the front */
+    bool has_vertex_alpha; /* which multiplies `alpha` */
+    float vertex_cutoff; /* if above 0, that times the map's alpha is 1 from here up, and 0 below */
     unsigned map_kinds;  /* a bit for each enum map_kind that acts */
     const struct material_maps *maps; /* borrowed from the mesh; NULL if it has none */
 };

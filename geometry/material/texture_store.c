@@ -75,6 +75,8 @@ static int compare_textures(const struct entry *first, const struct entry *secon
     struct texture_options a = first->request.options, b = second->request.options;
     if (order == 0 && a.meaning != b.meaning)
         order = a.meaning < b.meaning ? -1 : 1;
+    if (order == 0)
+        order = a.is_blocky - b.is_blocky;
     return order ? order : (a.cutoff > b.cutoff) - (a.cutoff < b.cutoff);
 }
 

@@ -72,6 +72,8 @@ static bool drop_unused_vertices(struct mesh *mesh) {
             mesh->colors[kept] = mesh->colors[vertex];
         if (mesh->coordinates)
             memmove(mesh->coordinates[kept], mesh->coordinates[vertex], sizeof *mesh->coordinates);
+        if (mesh->extras)
+            mesh->extras[kept] = mesh->extras[vertex];
         places[vertex] = kept++;
     }
     for (uint32_t index = 0; index < mesh->triangle_count; index++)

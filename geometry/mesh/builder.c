@@ -271,6 +271,7 @@ static bool make_room_for_triangle(struct builder *builder) {
             !RESIZE(builder, builder->older_vertices, capacity) ||
             (mesh->normals && !RESIZE(builder, mesh->normals, capacity)) ||
             (mesh->colors && !RESIZE(builder, mesh->colors, capacity)) ||
+            (mesh->extras && !RESIZE(builder, mesh->extras, capacity)) ||
             (mesh->coordinates && !RESIZE(builder, mesh->coordinates, capacity)))
             return false;
         builder->vertex_capacity = capacity;
@@ -278,9 +279,20 @@ static bool make_room_for_triangle(struct builder *builder) {
     return is_below_limit(builder, mesh->triangle_count, "triangles");
 }
 
+static const struct vertex_extra *extra_of(const struct corner *corner) {
+    static const struct vertex_extra none = {0};
+    return corner->extra ? corner->extra : &none;
+}
+
+/* By their bytes, which at worst keeps a vertex with a -0 apart. */
+static bool are_same_extras(const void *first, const void *second) {
+    return memcmp(first, second, sizeof(struct vertex_extra)) == 0;
+}
+
 static bool is_vertex_of(const struct mesh *mesh, uint32_t vertex, const struct corner *corner) {
     return (!mesh->normals || vec3_equal(mesh->normals[vertex], corner->normal)) &&
            (!mesh->colors || vec3_equal(mesh->colors[vertex], corner->color)) &&
+           (!mesh->extras || are_same_extras(&mesh->extras[vertex], extra_of(corner))) &&
            (!mesh->coordinates || (mesh->coordinates[vertex][0] == corner->coordinates[0] &&
                                    mesh->coordinates[vertex][1] == corner->coordinates[1]));
 }
@@ -304,6 +316,8 @@ static inline uint32_t find_or_add_vertex(struct builder *builder, const struct 
         mesh->colors[vertex] = corner->color;
     if (mesh->coordinates)
         memcpy(mesh->coordinates[vertex], corner->coordinates, sizeof *mesh->coordinates);
+    if (mesh->extras)
+        mesh->extras[vertex] = *extra_of(corner);
     return vertex;
 }
 
@@ -325,7 +339,7 @@ static bool add_triangle(struct builder *builder, const uint32_t piece[3], uint3
 
 /* What a polygon's vertices must be able to hold. */
 struct needs {
-    bool normals, colors, coordinates;
+    bool normals, colors, coordinates, extras;
 };
 
 /* Clears what does not count, so that it keeps no vertices apart. A material with a colour map has
@@ -338,6 +352,7 @@ static struct needs settle_corners(struct corner *corners, size_t count,
         const struct corner *corner = &corners[index];
         needs.normals = needs.normals && !vec3_equal(corner->normal, vec3_all(0));
         needs.colors |= has_vertex_colors && !vec3_equal(corner->color, vec3_all(1));
+        needs.extras |= corner->extra != NULL;
         needs.coordinates |= corner->coordinates[0] != 0 || corner->coordinates[1] != 0;
     }
     for (size_t index = 0; index < count; index++) {
@@ -355,13 +370,15 @@ static bool meet_needs(struct builder *builder, struct needs needs) {
         mesh->normals = array_create(builder->vertex_capacity, sizeof *mesh->normals);
     if (needs.coordinates && !mesh->coordinates)
         mesh->coordinates = array_create(builder->vertex_capacity, sizeof *mesh->coordinates);
+    if (needs.extras && !mesh->extras)
+        mesh->extras = array_create(builder->vertex_capacity, sizeof *mesh->extras);
     if (needs.colors && !mesh->colors) {
         mesh->colors = array_create(builder->vertex_capacity, sizeof *mesh->colors);
         for (uint32_t vertex = 0; mesh->colors && vertex < mesh->vertex_count; vertex++)
             mesh->colors[vertex] = vec3_all(1);
     }
     return ((mesh->normals || !needs.normals) && (mesh->colors || !needs.colors) &&
-            (mesh->coordinates || !needs.coordinates)) ||
+            (mesh->coordinates || !needs.coordinates) && (mesh->extras || !needs.extras)) ||
            error_out_of_memory(builder->err);
 }
 

@@ -12,6 +12,7 @@ struct corner {
     vec3 normal;          /* from builder_unit_normal; one zero makes the whole polygon flat */
     vec3 color;           /* linear; counts only under a material with a vertex_color_share */
     float coordinates[2]; /* in texture space, from builder_corner_coordinate */
+    const struct vertex_extra *extra; /* borrowed until its polygon is closed; or NULL */
 };
 
 struct builder;

@@ -11,6 +11,7 @@ void mesh_destroy(struct mesh *mesh) {
     free(mesh->normals);
     free(mesh->colors);
     free(mesh->coordinates);
+    free(mesh->extras);
     free(mesh->triangles);
     free(mesh->triangle_materials);
     free(mesh->materials);

@@ -7,6 +7,17 @@
 
 struct texture_store;
 
+enum { MESH_COORDINATE_SET_COUNT = 4 };
+
+/* What only some files give a vertex. All zeros stand for none of it. */
+struct vertex_extra {
+    float coordinates[MESH_COORDINATE_SET_COUNT - 1][2]; /* the sets after the first */
+    vec3 tangent;       /* unit, toward the right of a normal map */
+    float handedness;   /* its top lies toward this times the normal cross the tangent */
+    float transparency; /* 1 - alpha */
+    uint32_t source_mesh, source_vertex; /* in the file, for whatever deforms it */
+};
+
 struct mesh {
     /* A point of the file is origin + position, so that map coordinates keep their precision. */
     double origin[3];
@@ -17,6 +28,7 @@ struct mesh {
     vec3 *colors;    /* per vertex, linear; or NULL */
     /* Per vertex, in texture space; all zero for a face with none; or NULL. */
     float (*coordinates)[2];
+    struct vertex_extra *extras;  /* per vertex; or NULL */
     uint32_t (*triangles)[3];     /* counter-clockwise from the front */
     uint32_t *triangle_materials; /* an index into `materials` for each triangle */
     struct material *materials;

@@ -103,7 +103,8 @@ static bool add_triangle(const struct smoothing *smoothing, struct builder *buil
         uint32_t vertex = mesh->triangles[triangle][side];
         struct corner corner = {.point = vertex,
                                 .normal = is_flat ? vec3_all(0) : normals[side],
-                                .color = mesh->colors ? mesh->colors[vertex] : vec3_all(1)};
+                                .color = mesh->colors ? mesh->colors[vertex] : vec3_all(1),
+                                .extra = mesh->extras ? &mesh->extras[vertex] : NULL};
         for (int axis = 0; mesh->coordinates && axis < 2; axis++)
             corner.coordinates[axis] = mesh->coordinates[vertex][axis];
         if (!builder_add_corner(builder, corner))

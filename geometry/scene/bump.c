@@ -40,17 +40,39 @@ static vec3 along_surface(vec3 direction, vec3 normal) {
     return vec3_add_scaled(direction, normal, -vec3_dot(direction, normal));
 }
 
+/* Along the surface, toward a picture's right and its top. */
+struct tangent_frame {
+    vec3 right, up;
+};
+
+static struct tangent_frame frame_of_uv(const struct uv *uv, vec3 normal) {
+    vec3 up = vec3_normalize(along_surface(uv->gradients[1], normal));
+    vec3 right = vec3_cross(up, normal);
+    return (struct tangent_frame){
+        vec3_dot(right, uv->gradients[0]) < 0 ? vec3_negate(right) : right, up};
+}
+
+/* A file's normal maps are baked for its own tangents, if it has any. */
+static struct tangent_frame frame_of_file(const struct mesh *mesh, const struct mesh_point *spot,
+                                          const struct uv *uv, vec3 normal) {
+    const uint32_t *vertices = mesh->triangles[spot->triangle];
+    float handedness = mesh->extras ? mesh->extras[vertices[0]].handedness : 0;
+    if (handedness == 0)
+        return frame_of_uv(uv, normal);
+    vec3 right = vec3_scale(mesh->extras[vertices[0]].tangent, 1 - spot->u - spot->v);
+    right = vec3_add_scaled(right, mesh->extras[vertices[1]].tangent, spot->u);
+    right = vec3_add_scaled(right, mesh->extras[vertices[2]].tangent, spot->v);
+    right = vec3_normalize(along_surface(right, normal));
+    return (struct tangent_frame){right, vec3_scale(vec3_cross(normal, right), handedness)};
+}
+
 /* Red leans the normal toward the picture's right, and green toward its top. */
 static vec3 normal_map_slope(const struct map *map, const struct uv *uv, const vec3 axes[2],
-                             vec3 normal) {
+                             struct tangent_frame frame) {
     struct footprint footprint = uv_footprint(uv, axes);
     vec3 color = texture_filter(map->texture, map->wrap, &footprint).color;
     vec3 lean = vec3_subtract(vec3_scale(color, 2), vec3_all(1));
-    vec3 up = vec3_normalize(along_surface(uv->gradients[1], normal));
-    vec3 right = vec3_cross(up, normal);
-    if (vec3_dot(right, uv->gradients[0]) < 0)
-        right = vec3_negate(right);
-    return vec3_scale(vec3_add_scaled(vec3_scale(right, lean.x), up, lean.y),
+    return vec3_scale(vec3_add_scaled(vec3_scale(frame.right, lean.x), frame.up, lean.y),
                       -map->strength / float_max(lean.z, LEAST_UPRIGHTNESS));
 }
 
@@ -64,15 +86,18 @@ static vec3 leaned(vec3 normal, vec3 slope) {
 
 vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point *spot,
                       vec3 normal) {
-    struct uv uv = uv_at(texturing->mesh, spot, true);
+    struct uv uv = uv_at(texturing->mesh, 0, spot, true);
     vec3 slope = vec3_all(0);
     for (enum map_kind kind = MAP_BUMP; kind <= MAP_NORMAL; kind++) {
         const struct map *map = material_map(texturing->material, kind);
         if (!map)
             continue;
-        struct uv own = uv_transformed(&uv, map->transform);
-        slope = vec3_add(slope, kind == MAP_BUMP ? bump_slope(map, &own, spot->axes)
-                                                 : normal_map_slope(map, &own, spot->axes, normal));
+        struct uv own = uv_of_map(texturing->mesh, spot, &uv, map);
+        slope = vec3_add(
+            slope, kind == MAP_BUMP
+                       ? bump_slope(map, &own, spot->axes)
+                       : normal_map_slope(map, &own, spot->axes,
+                                          frame_of_file(texturing->mesh, spot, &own, normal)));
     }
     for (uint32_t index = 0; texturing->layers && index < texturing->layers->count; index++) {
         const struct layer *layer = &texturing->layers->items[index];
@@ -80,9 +105,10 @@ vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point
             continue;
         struct uv own = uv_of_layer(&uv, layer);
         struct map map = {.texture = layer->texture, .strength = layer->mix};
-        slope = vec3_add(slope, layer->kind == LAYER_BUMP
-                                    ? bump_slope(&map, &own, spot->axes)
-                                    : normal_map_slope(&map, &own, spot->axes, normal));
+        slope = vec3_add(slope,
+                         layer->kind == LAYER_BUMP
+                             ? bump_slope(&map, &own, spot->axes)
+                             : normal_map_slope(&map, &own, spot->axes, frame_of_uv(&own, normal)));
     }
     return leaned(normal, slope);
 }
@@ -95,6 +121,8 @@ bool texturing_has_clearcoat_normal(const struct texturing *texturing) {
 vec3 texturing_clearcoat_normal(const struct texturing *texturing, const struct mesh_point *spot,
                                 vec3 normal) {
     const struct map *map = &texturing->material->maps->maps[MAP_CLEARCOAT_NORMAL];
-    struct uv uv = uv_at(texturing->mesh, spot, true), own = uv_transformed(&uv, map->transform);
-    return leaned(normal, normal_map_slope(map, &own, spot->axes, normal));
+    struct uv uv = uv_at(texturing->mesh, map->coordinate_set, spot, true),
+              own = uv_transformed(&uv, map->transform);
+    return leaned(normal, normal_map_slope(map, &own, spot->axes,
+                                           frame_of_file(texturing->mesh, spot, &own, normal)));
 }

@@ -37,6 +37,7 @@ struct camera_pose {
     const char *name;                        /* borrowed from the movie, or static */
     double position[3], direction[3], up[3]; /* the last two are unit and perpendicular */
     double lens_degrees;                     /* vertical */
+    double view_height;                      /* of a parallel camera, which has no lens; else 0 */
     double focus_distance, aperture_radius;  /* both 0 for a pinhole */
 };
 

@@ -28,6 +28,7 @@ static bool create_posed(struct shape *shape, unsigned changes) {
         posed->is_sphere = false;
         posed->positions = copy_vertex_array(rest->positions, rest, sizeof(vec3), &has_memory);
         posed->normals = copy_vertex_array(rest->normals, rest, sizeof(vec3), &has_memory);
+        posed->extras = copy_vertex_array(rest->extras, rest, sizeof *rest->extras, &has_memory);
     }
     if (changes & CHANGE_VERTEX_DATA) {
         posed->colors = copy_vertex_array(rest->colors, rest, sizeof(vec3), &has_memory);
@@ -41,6 +42,7 @@ void shape_clear(struct shape *shape) {
     if (shape->posed_changes & CHANGE_SHAPE) {
         free(shape->posed->positions);
         free(shape->posed->normals);
+        free(shape->posed->extras);
     }
     if (shape->posed_changes & CHANGE_VERTEX_DATA) {
         free(shape->posed->colors);

@@ -19,7 +19,7 @@ enum object_change {
     CHANGE_OPTICS = 2,    /* all of a material but its diffuse colour and its light */
     CHANGE_COLOR = 4,
     CHANGE_LIGHT = 8,        /* strength or beam, and the turning of a spot */
-    CHANGE_SHAPE = 16,       /* the positions and normals of its vertices */
+    CHANGE_SHAPE = 16,       /* the positions, normals and tangents of its vertices */
     CHANGE_VERTEX_DATA = 32, /* their colours and texture coordinates */
     CHANGE_MESH = 64         /* another mesh, or none, takes the place of its own */
 };

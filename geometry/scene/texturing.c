@@ -20,8 +20,9 @@ enum {
 
 /* One spot while it is textured. */
 struct lookup {
+    const struct mesh *mesh;
     const struct mesh_point *spot;
-    struct uv uv;
+    struct uv uv;                 /* in the first set of coordinates */
     const struct map *latest_map; /* and its texel, since two maps often share one picture */
     struct texel latest_texel;
 };
@@ -79,7 +80,8 @@ unsigned texturing_variations(const struct texturing *texturing) {
     const struct material *material = texturing->material;
     unsigned layers = layer_kinds(texturing), maps = material->map_kinds;
     bool has_image = layers & 1u << LAYER_IMAGE;
-    bool has_holes = is_cut_out(texturing) || layers & 1u << LAYER_ALPHA;
+    bool has_holes =
+        is_cut_out(texturing) || layers & 1u << LAYER_ALPHA || material->has_vertex_alpha;
     bool has_lobe_map = lobe_maps(material) || (layers & BASE_LAYERS && has_base_lobe(material));
     bool has_emission_map = has_image || layers & 1u << LAYER_LIGHT || maps & 1u << MAP_EMISSION;
     bool has_relief = layers & (1u << LAYER_BUMP | 1u << LAYER_NORMAL) ||
@@ -93,11 +95,12 @@ unsigned texturing_variations(const struct texturing *texturing) {
 
 static struct lookup lookup_at(const struct mesh *mesh, const struct mesh_point *spot) {
     bool has_extent = vec3_largest(vec3_max(vec3_abs(spot->axes[0]), vec3_abs(spot->axes[1]))) > 0;
-    return (struct lookup){.spot = spot, .uv = uv_at(mesh, spot, has_extent)};
+    return (struct lookup){.mesh = mesh, .spot = spot, .uv = uv_at(mesh, 0, spot, has_extent)};
 }
 
 static bool look_alike(const struct map *first, const struct map *second) {
-    bool is_same = first->texture == second->texture;
+    bool is_same =
+        first->texture == second->texture && first->coordinate_set == second->coordinate_set;
     for (int axis = 0; axis < 2 && is_same; axis++)
         is_same = first->wrap[axis] == second->wrap[axis] &&
                   first->transform[axis][0] == second->transform[axis][0] &&
@@ -111,7 +114,7 @@ static inline struct texel sample_map(struct lookup *lookup, const struct map *m
     if (!map)
         return (struct texel){vec3_all(1), 1};
     if (!lookup->latest_map || !look_alike(lookup->latest_map, map)) {
-        struct uv uv = uv_transformed(&lookup->uv, map->transform);
+        struct uv uv = uv_of_map(lookup->mesh, lookup->spot, &lookup->uv, map);
         struct footprint footprint = uv_footprint(&uv, lookup->spot->axes);
         lookup->latest_texel = texture_filter(map->texture, map->wrap, &footprint);
         lookup->latest_map = map;
@@ -137,6 +140,22 @@ static vec3 vertex_color(const struct mesh *mesh, const struct mesh_point *spot)
     vec3 color = vec3_add_scaled(first, vec3_subtract(mesh->colors[vertices[1]], first), spot->u);
     color = vec3_add_scaled(color, vec3_subtract(mesh->colors[vertices[2]], first), spot->v);
     return vec3_max(color, vec3_all(0));
+}
+
+/* The share of the surface that is left by its vertices' alpha and by its pictures' `coverage`. */
+static float with_vertex_alpha(const struct texturing *texturing, const struct mesh_point *spot,
+                               float coverage) {
+    const struct material *material = texturing->material;
+    const struct vertex_extra *extras = texturing->mesh->extras;
+    if (!material->has_vertex_alpha)
+        return coverage;
+    const uint32_t *vertices = texturing->mesh->triangles[spot->triangle];
+    const float weights[3] = {1 - spot->u - spot->v, spot->u, spot->v};
+    float alpha = 1;
+    for (int corner = 0; extras && corner < 3; corner++)
+        alpha -= weights[corner] * extras[vertices[corner]].transparency;
+    alpha = float_clamp(alpha, 0, 1) * coverage;
+    return material->vertex_cutoff > 0 ? (float)(alpha >= material->vertex_cutoff) : alpha;
 }
 
 static void fold_in(struct material *material, vec3 color) {
@@ -290,14 +309,15 @@ struct material texturing_material(const struct texturing *texturing,
     vec3 tint = vertex_color(texturing->mesh, spot);
     if (!material.map_kinds && layer_count(texturing) == 0) {
         fold_in(&material, tint);
+        material.alpha *= with_vertex_alpha(texturing, spot, 1);
         return material;
     }
     struct lookup lookup = lookup_at(texturing->mesh, spot);
     fold_in(&material, vec3_multiply(tint, sample_map(&lookup, color_map(&material)).color));
     struct stack stack = lay_images(texturing, &lookup, material.color);
     material.color = stack.color;
-    if (stack.coverage < 1 && is_cut_out(texturing))
-        material.alpha *= stack.coverage;
+    material.alpha *= with_vertex_alpha(
+        texturing, spot, stack.coverage < 1 && is_cut_out(texturing) ? stack.coverage : 1);
     material.alpha *= lay_masks(texturing, &lookup);
     texture_lobes(texturing, &lookup, &material);
     if (vec3_largest(material.emission) > 0) {
@@ -314,10 +334,10 @@ float texturing_alpha(const struct texturing *texturing, const struct mesh_point
     float alpha = texturing->material->alpha;
     bool is_cut = is_cut_out(texturing);
     if (!is_cut && !(layer_kinds(texturing) & 1u << LAYER_ALPHA))
-        return alpha;
+        return alpha * with_vertex_alpha(texturing, spot, 1);
     struct lookup lookup = lookup_at(texturing->mesh, spot);
-    if (is_cut)
-        alpha *= lay_images(texturing, &lookup, vec3_all(1)).coverage;
+    alpha *= with_vertex_alpha(texturing, spot,
+                               is_cut ? lay_images(texturing, &lookup, vec3_all(1)).coverage : 1);
     return alpha * lay_masks(texturing, &lookup);
 }
 

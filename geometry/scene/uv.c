@@ -19,17 +19,25 @@ static struct uv box_uv(const struct mesh *mesh, vec3 point, vec3 normal) {
     return uv;
 }
 
-static bool has_coordinates(const struct mesh *mesh, const uint32_t vertices[3]) {
-    for (int corner = 0; mesh->coordinates && corner < 3; corner++)
-        if (mesh->coordinates[vertices[corner]][0] != 0 ||
-            mesh->coordinates[vertices[corner]][1] != 0)
-            return true;
-    return false;
+/* False if the triangle has none. */
+static bool find_coordinates(const struct mesh *mesh, int set, const uint32_t vertices[3],
+                             const float *corners[3]) {
+    if (set > 0 ? !mesh->extras : !mesh->coordinates)
+        return false;
+    bool has_some = false;
+    for (int corner = 0; corner < 3; corner++) {
+        corners[corner] = set > 0 ? mesh->extras[vertices[corner]].coordinates[set - 1]
+                                  : mesh->coordinates[vertices[corner]];
+        has_some = has_some || corners[corner][0] != 0 || corners[corner][1] != 0;
+    }
+    return has_some;
 }
 
-struct uv uv_at(const struct mesh *mesh, const struct mesh_point *spot, bool wants_gradients) {
+struct uv uv_at(const struct mesh *mesh, int set, const struct mesh_point *spot,
+                bool wants_gradients) {
     const uint32_t *vertices = mesh->triangles[spot->triangle];
-    bool is_projected = !has_coordinates(mesh, vertices);
+    const float *corners[3];
+    bool is_projected = !find_coordinates(mesh, set, vertices, corners);
     vec3 weight_gradients[2] = {vec3_all(0), vec3_all(0)};
     if (is_projected || wants_gradients) {
         vec3 corner = mesh->positions[vertices[0]];
@@ -47,9 +55,9 @@ struct uv uv_at(const struct mesh *mesh, const struct mesh_point *spot, bool wan
     }
     struct uv uv;
     for (int axis = 0; axis < 2; axis++) {
-        float start = mesh->coordinates[vertices[0]][axis];
-        float first = mesh->coordinates[vertices[1]][axis] - start;
-        float second = mesh->coordinates[vertices[2]][axis] - start;
+        float start = corners[0][axis];
+        float first = corners[1][axis] - start;
+        float second = corners[2][axis] - start;
         uv.place[axis] = start + first * spot->u + second * spot->v;
         uv.gradients[axis] =
             vec3_add_scaled(vec3_scale(weight_gradients[0], first), weight_gradients[1], second);

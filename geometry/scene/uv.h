@@ -1,6 +1,7 @@
 /* Where a spot of a mesh lies in texture space. */
 #ifndef GEOMETRY_SCENE_UV_H
 #define GEOMETRY_SCENE_UV_H
+#include "geometry/material/maps.h"
 #include "geometry/scene/texturing.h"
 
 struct uv {
@@ -10,7 +11,8 @@ struct uv {
 
 /* A triangle without texture coordinates is projected onto the side of the mesh's bounding box
  * that it faces most. The gradients are left zero unless they are wanted. */
-struct uv uv_at(const struct mesh *mesh, const struct mesh_point *spot, bool wants_gradients);
+struct uv uv_at(const struct mesh *mesh, int set, const struct mesh_point *spot,
+                bool wants_gradients);
 
 /* The transform's rows are each two factors and an offset. */
 static inline struct uv uv_transformed(const struct uv *uv, const float transform[2][3]) {
@@ -22,6 +24,15 @@ static inline struct uv uv_transformed(const struct uv *uv, const float transfor
             vec3_add_scaled(vec3_scale(uv->gradients[0], row[0]), uv->gradients[1], row[1]);
     }
     return result;
+}
+
+/* The uv as a material's map sees it. `first` is that of the spot in the first set. */
+static inline struct uv uv_of_map(const struct mesh *mesh, const struct mesh_point *spot,
+                                  const struct uv *first, const struct map *map) {
+    if (map->coordinate_set == 0)
+        return uv_transformed(first, map->transform);
+    struct uv other = uv_at(mesh, map->coordinate_set, spot, true);
+    return uv_transformed(&other, map->transform);
 }
 
 static inline struct footprint uv_footprint(const struct uv *uv, const vec3 axes[2]) {

@@ -55,12 +55,22 @@ static rgba cut_out(rgba mean, const rgba corners[4], float cutoff, float width)
     return rgba_weighted(mean);
 }
 
+/* The share of a footprint, this many texels wide, that lies past the edge between two squares. */
+static float blocky_share(float share, float width) {
+    return float_clamp(0.5f + (share - 0.5f) / float_clamp(width, 0x1p-20f, 1), 0, 1);
+}
+
 ALWAYS_INLINE rgba bilinear(const struct texture *texture, enum picture_depth depth,
                             uint32_t level_index, const enum texture_wrap wrap[2], float right,
                             float down, float width) {
     const struct texture_level *level = &texture->levels[level_index];
     struct pair columns = pair_about(right, level->width, wrap[0]);
     struct pair rows = pair_about(down, level->height, wrap[1]);
+    if (texture->is_blocky && level_index == 0) {
+        columns.share = blocky_share(columns.share, width);
+        rows.share = blocky_share(rows.share, width);
+        width = 1;
+    }
     size_t top = (size_t)rows.first * level->width, bottom = (size_t)rows.second * level->width;
     rgba corners[4] = {pyramid_fetch(texture, depth, level, top + columns.first),
                        pyramid_fetch(texture, depth, level, top + columns.second),

@@ -16,7 +16,7 @@ struct texture_level {
 
 struct texture {
     enum picture_depth depth;
-    bool has_alpha;
+    bool has_alpha, is_blocky;
     float cutoff; /* the first level holds alpha before the cut, and the others after it */
     uint32_t level_count;
     struct texture_level levels[MOST_TEXTURE_LEVELS];

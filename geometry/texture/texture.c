@@ -178,6 +178,7 @@ static bool build_pyramid(struct texture *texture, struct texture_options option
     if (texture->depth == DEPTH_WORD && is_srgb && !linearize_words(texture->levels))
         return false;
     settle_alpha(texture, &encoder, options.meaning);
+    texture->is_blocky = options.is_blocky;
     texture->cutoff = texture->has_alpha ? options.cutoff : 0;
     while (texel_count(&texture->levels[texture->level_count - 1]) > 1)
         if (!add_level(texture, &encoder))

@@ -16,7 +16,8 @@ enum texture_meaning {
 
 struct texture_options {
     enum texture_meaning meaning;
-    float cutoff; /* if above 0, alpha is 1 from here up and 0 below, before it is filtered */
+    float cutoff;   /* if above 0, alpha is 1 from here up and 0 below, before it is filtered */
+    bool is_blocky; /* when enlarged, its texels are squares that do not blend */
 };
 
 struct texel {

@@ -91,6 +91,21 @@ static struct lamp flat_lamp(const struct instance *instance, const vec3 corners
     return lamp;
 }
 
+/* Each side that shines is a lamp. */
+static bool add_flat(struct lamp_leaves *leaves, const struct instance *instance,
+                     const struct bsdf *bsdf, const vec3 corners[3], struct lamp front,
+                     vec3 emission) {
+    if (!lamp_leaves_add(leaves, front, emission, front.area))
+        return false;
+    if (!bsdf->emits_behind)
+        return true;
+    struct lamp back =
+        flat_lamp(instance, (const vec3[3]){corners[0], corners[2], corners[1]}, front.shape);
+    back.face_area = front.face_area;
+    back.peak_radiance = front.peak_radiance;
+    return lamp_leaves_add(leaves, back, emission, back.area);
+}
+
 /* 0 unless the instance is the sphere prototype, still round, and evenly bright. */
 static float sphere_radius(const struct instance *instance) {
     const vec3 *column = instance->to_scene.column;
@@ -162,7 +177,8 @@ static bool add_textured(struct lamp_leaves *leaves, const struct instance *inst
         struct lamp lamp = flat_lamp(instance, small, LAMP_TRIANGLE);
         lamp.face_area /= step * step;
         lamp.peak_radiance = INFINITY;
-        if (!lamp_leaves_add(leaves, lamp, mean_emission(instance, spot, step), lamp.area))
+        if (!add_flat(leaves, instance, instance_bsdf(instance, triangle), small, lamp,
+                      mean_emission(instance, spot, step)))
             return false;
     }
     return true;
@@ -202,7 +218,7 @@ static bool add_instance(struct lamp_leaves *leaves, const struct instance *inst
         struct lamp lamp =
             flat_lamp(instance, corners, is_pair ? LAMP_PARALLELOGRAM : LAMP_TRIANGLE);
         triangle += is_pair;
-        if (!lamp_leaves_add(leaves, lamp, bsdf->emission, lamp.area))
+        if (!add_flat(leaves, instance, bsdf, corners, lamp, bsdf->emission))
             return false;
     }
     return true;

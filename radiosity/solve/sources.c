@@ -51,8 +51,9 @@ static struct patch_terms own_terms(const struct scene *scene, const struct patc
         }
         terms.reflectance +=
             color4_from(bsdf_fold(surface.bsdf, patch->vertex_color).diffuse) / (float)count;
-        if (!patch->is_back && !bsdf->only_shows)
-            terms.emission += color4_from(surface.bsdf->emission) / (float)count;
+        if (!bsdf->only_shows)
+            terms.emission +=
+                color4_from(bsdf_emission(surface.bsdf, patch->is_back)) / (float)count;
     }
     return terms;
 }

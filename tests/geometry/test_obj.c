@@ -41,7 +41,7 @@ static void only_a_face_without_coordinates_is_projected(void **state) {
     const struct mesh *mesh = read_text(*state, "a.obj", POINTS "vt 0 0\nf 1/1 2/1 3/1\nf 1 2 3\n");
     for (uint32_t triangle = 0; triangle < 2; triangle++) {
         struct mesh_point spot = {.triangle = triangle, .u = 0.5f, .v = 0.25f};
-        assert_near(uv_at(mesh, &spot, false).place[0], triangle ? 0.5 : 0, 1e-6);
+        assert_near(uv_at(mesh, 0, &spot, false).place[0], triangle ? 0.5 : 0, 1e-6);
     }
 }
 

@@ -20,7 +20,7 @@ static void easel_open(struct easel *easel, struct scratch *scratch, uint32_t wi
     struct error err = {0};
     *easel = (struct easel){.mesh = prototype_create(PROTOTYPE_QUAD, &err),
                             .texture = make_texture(scratch, width, 1, PNG_FORMAT_RGBA, pixels,
-                                                    (struct texture_options){TEXTURE_COLOR, 0}),
+                                                    (struct texture_options){.meaning = TEXTURE_COLOR}),
                             .material = material_default()};
     easel->texturing = (struct texturing){easel->mesh, &easel->material, &easel->layers};
 }
@@ -271,7 +271,7 @@ static void no_prototype_mirrors_or_overruns_its_picture(void **state) {
         struct mesh *mesh = prototype_create(prototype, &err);
         for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
             struct mesh_point spot = {.triangle = triangle, .u = 0.3f, .v = 0.3f};
-            struct uv uv = uv_at(mesh, &spot, true);
+            struct uv uv = uv_at(mesh, 0, &spot, true);
             assert_near(uv.place[0], 0.5, 0.5);
             assert_near(uv.place[1], 0.5, 0.5);
             vec3 facing = vec3_cross(uv.gradients[0], uv.gradients[1]);

@@ -110,7 +110,8 @@ static bool add_corner(struct reader *reader, const struct placing *placing, uin
     struct corner corner = {placed->point_plus_one - 1,
                             placed->normal,
                             vertex->color,
-                            {vertex->coordinates[0], vertex->coordinates[1]}};
+                            {vertex->coordinates[0], vertex->coordinates[1]},
+                            NULL};
     return builder_add_corner(reader->builder, corner);
 }
 

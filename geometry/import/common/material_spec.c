@@ -50,15 +50,16 @@ bool material_spec_use(struct material_spec *spec, struct material_spec_list *li
 }
 
 static struct texture_options options_for(const struct material_spec *spec, int kind) {
+    bool is_blocky = spec->maps[kind].is_blocky;
     if (kind == MAP_ALPHA)
-        return (struct texture_options){TEXTURE_OPACITY, spec->cutoff};
+        return (struct texture_options){TEXTURE_OPACITY, spec->cutoff, is_blocky};
     if (kind == MAP_COLOR && !spec->ignores_color_alpha)
-        return (struct texture_options){TEXTURE_COLOR, spec->cutoff};
+        return (struct texture_options){TEXTURE_COLOR, spec->cutoff, is_blocky};
     if (spec->maps[kind].map.channel == MAP_CHANNEL_ALPHA)
-        return (struct texture_options){TEXTURE_COLOR, 0};
+        return (struct texture_options){TEXTURE_COLOR, 0, is_blocky};
     bool is_color = kind == MAP_COLOR || kind == MAP_MIRROR || kind == MAP_EMISSION ||
                     kind == MAP_SPECULAR_COLOR || kind == MAP_SHEEN;
-    return (struct texture_options){is_color ? TEXTURE_OPAQUE_COLOR : TEXTURE_DATA, 0};
+    return (struct texture_options){is_color ? TEXTURE_OPAQUE_COLOR : TEXTURE_DATA, 0, is_blocky};
 }
 
 /* A picture that could make no difference is not read. */

@@ -12,6 +12,7 @@ struct map_spec {
     struct span bytes; /* borrowed, of a picture inside the mesh file; else empty */
     struct place place;
     struct map map; /* but for its texture */
+    bool is_blocky; /* as in struct texture_options */
 };
 
 struct material_spec {

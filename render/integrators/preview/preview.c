@@ -75,7 +75,7 @@ static vec3 shade_flat(const struct surface *surface, vec3 direction) {
     const struct bsdf *bsdf = surface->bsdf;
     if (bsdf->is_unlit)
         return bsdf->emission;
-    if (!surface->is_back && vec3_largest(bsdf->plain->emission) > 0)
+    if (vec3_largest(bsdf_emission(bsdf->plain, surface->is_back)) > 0)
         return vec3_scale(bsdf->emission,
                           (1 - bsdf->plain->through) / vec3_largest(bsdf->plain->emission));
     vec3 color = vec3_add(bsdf_diffuse(bsdf, surface->vertex_color),
