@@ -6,6 +6,7 @@
 #include <stb/stb_image.h>
 #include <stdlib.h>
 #include <string.h>
+#include <webp/decode.h>
 
 #include "geometry/texture/decoding.h"
 
@@ -117,7 +118,7 @@ static bool decode_with_stb(struct picture_source *source, struct picture *pictu
     const stbi_uc *bytes = (const stbi_uc *)source->bytes.begin;
     int size = (int)span_length(source->bytes), width = 0, height = 0, channel_count = 0;
     if (!stbi_info_from_memory(bytes, size, &width, &height, &channel_count))
-        return picture_fail(source, "it is not a whole PNG, JPEG, HDR, EXR, TGA or BMP file");
+        return picture_fail(source, "it is not a whole PNG, JPEG, WebP, HDR, EXR, TGA or BMP file");
     /* A BMP file that starts at the top has a negative height. */
     if (!picture_set_size(source, width, llabs(height), picture))
         return false;
@@ -140,6 +141,24 @@ static bool decode_with_stb(struct picture_source *source, struct picture *pictu
     return true;
 }
 
+static bool decode_webp(const struct picture_source *source, struct picture *picture) {
+    const uint8_t *bytes = (const uint8_t *)source->bytes.begin;
+    size_t size = span_length(source->bytes);
+    int width = 0, height = 0;
+    if (!WebPGetInfo(bytes, size, &width, &height))
+        return picture_fail(source, "it is not a whole WebP file");
+    if (!picture_set_size(source, width, height, picture))
+        return false;
+    size_t row_size = 4 * (size_t)width;
+    picture->depth = DEPTH_BYTE;
+    picture->channels = calloc(picture->height, row_size);
+    if (!picture->channels)
+        return error_out_of_memory(source->err);
+    return WebPDecodeRGBAInto(bytes, size, picture->channels, picture->height * row_size,
+                              (int)row_size) ||
+           picture_fail(source, "the WebP file is damaged, cut short or animated");
+}
+
 static bool decode(struct picture_source *source, struct picture *picture) {
     if (span_length(source->bytes) > INT_MAX)
         return picture_fail(source, "the file is over the limit of 2 GiB");
@@ -147,6 +166,8 @@ static bool decode(struct picture_source *source, struct picture *picture) {
         return decode_png(source, picture);
     if (span_starts_with(source->bytes, "v/1\x01"))
         return picture_decode_exr(source, picture);
+    if (span_starts_with(source->bytes, "RIFF"))
+        return decode_webp(source, picture);
     return decode_with_stb(source, picture);
 }
 

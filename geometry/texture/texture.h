@@ -35,7 +35,8 @@ struct footprint {
 
 struct texture;
 
-/* Reads PNG, JPEG, HDR, EXR, TGA or BMP, on any thread. On failure fills err and returns NULL. */
+/* Reads PNG, JPEG, WebP, HDR, EXR, TGA or BMP, on any thread. On failure fills err and returns
+ * NULL. */
 struct texture *texture_read(const char *path, enum texture_meaning meaning, struct inputs *inputs,
                              struct error *err);
 /* The same from a file's bytes. Errors blame `name`. */

@@ -10,7 +10,8 @@
 
 enum { SIDE = 16 };
 
-static const struct texture_options as_color = {TEXTURE_COLOR, 0}, as_data = {TEXTURE_DATA, 0};
+static const struct texture_options as_color = {.meaning = TEXTURE_COLOR},
+                                    as_data = {.meaning = TEXTURE_DATA};
 
 static struct texel filter(const struct texture *texture, enum texture_wrap wrap, float right,
                            float up, float width, float height) {
@@ -283,7 +284,7 @@ static void clear_texels_lend_no_colour(void **state) {
 }
 
 static void a_cut_out_is_sharp_near_and_keeps_its_coverage_far(void **state) {
-    struct texture_options options = {TEXTURE_OPACITY, 0.5f};
+    struct texture_options options = {.meaning = TEXTURE_OPACITY, .cutoff = 0.5f};
     struct texture *texture = make_texture(*state, 4, 1, PNG_FORMAT_GRAY, "\x99\x66\0\0", options);
     assert_near(filter(texture, WRAP_CLAMP, 0.24f, 0, 0, 0).alpha, 1, 0);
     assert_near(filter(texture, WRAP_CLAMP, 0.26f, 0, 0, 0).alpha, 0, 0);
