@@ -34,12 +34,10 @@ static struct lighting_settings suit_to_detail(struct lighting_settings settings
     return settings;
 }
 
-static bool cut_patches(struct lighting *lighting, struct error *err) {
-    struct patch_set *patches =
-        patch_set_create(lighting->scene, lighting->settings.patch_count, err);
-    if (!patches)
-        return false;
-    lighting->patches = patches;
+/* All that has an entry for each patch, or names one. False if memory runs out. */
+static bool prepare_stages(struct lighting *lighting) {
+    const struct patch_set *patches = lighting->patches;
+    lighting->factors_version = 0;
     lighting->factors = (struct form_factors){.scene = lighting->scene,
                                               .patches = patches,
                                               .team = &lighting->team,
@@ -55,9 +53,24 @@ static bool cut_patches(struct lighting *lighting, struct error *err) {
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
     lighting->guide_lobes = array_create(patches->count, sizeof *lighting->guide_lobes);
-    return (lighting->solution.sent && lighting->solution.gathered && lighting->guide_lobes &&
-            sources_allocate(&lighting->sources)) ||
-           error_out_of_memory(err);
+    return lighting->solution.sent && lighting->solution.gathered && lighting->guide_lobes &&
+           sources_allocate(&lighting->sources);
+}
+
+static void clear_stages(struct lighting *lighting) {
+    element_store_clear(&lighting->elements);
+    form_factors_clear(&lighting->factors);
+    sources_clear(&lighting->sources);
+    free(lighting->guide_lobes);
+    free(lighting->solution.sent);
+    free(lighting->solution.gathered);
+    lighting->guide_lobes = NULL;
+    lighting->solution = (struct solution){0};
+}
+
+static bool cut_patches(struct lighting *lighting, struct error *err) {
+    lighting->patches = patch_set_create(lighting->scene, lighting->settings.patch_count, err);
+    return lighting->patches && (prepare_stages(lighting) || error_out_of_memory(err));
 }
 
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
@@ -88,15 +101,9 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
 void lighting_destroy(struct lighting *lighting) {
     if (!lighting)
         return;
-    element_store_clear(&lighting->elements);
+    clear_stages(lighting);
     micropolygon_table_clear(&lighting->micropolygons);
-    form_factors_clear(&lighting->factors);
-    sources_clear(&lighting->sources);
     patch_set_destroy(lighting->patches);
-
-    free(lighting->guide_lobes);
-    free(lighting->solution.sent);
-    free(lighting->solution.gathered);
     free(lighting);
 }
 
@@ -178,6 +185,22 @@ void lighting_set_team(struct lighting *lighting, struct team team) {
     lighting->factors_version = 0;
 }
 
+bool lighting_follow_shapes(struct lighting *lighting) {
+    const struct scene *scene = lighting->scene;
+    if (lighting_is_current(lighting))
+        return true;
+    if (lighting->patches->rest_version != scene->rest_version) {
+        clear_stages(lighting);
+        if (!patch_set_recut(lighting->patches, scene) || !prepare_stages(lighting))
+            return false;
+        /* Unlike processors may cut other patches. Each member then does all the work itself. */
+        if (!team_has_same(&lighting->team, lighting->patches->count))
+            lighting->team = (struct team){0};
+    }
+    patch_set_pose(lighting->patches, scene);
+    return true;
+}
+
 bool lighting_accept_solution(struct lighting *lighting) {
     if (!sources_find_lamps(&lighting->sources))
         return false;
@@ -202,7 +225,8 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
     const struct scene *scene = lighting->scene;
     if (!check_suns(scene, err))
         return false;
-    if (!lighting_is_current(lighting) && !relight(lighting, statistics))
+    if (!lighting_follow_shapes(lighting) ||
+        (!lighting_is_current(lighting) && !relight(lighting, statistics)))
         return error_out_of_memory(err);
     lighting->shape_version = scene->shape_version;
     lighting->light_version = scene->light_version;

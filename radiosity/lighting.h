@@ -12,6 +12,9 @@ void lighting_destroy(struct lighting *lighting); /* accepts NULL */
 /* Call after each scene_set_time, before any reader starts. */
 bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,
                      struct error *err);
+/* The first step of that alone: the patches take on the scene's shapes, which may change their
+ * number. False if memory runs out. */
+bool lighting_follow_shapes(struct lighting *lighting);
 /* From now on, every member must update at once, for the same time. */
 void lighting_set_team(struct lighting *lighting, struct team team);
 /* Takes arrays that were filled from elsewhere as the solution for the scene as it now stands.

@@ -33,9 +33,27 @@ struct mesh {
     uint32_t *triangle_materials; /* an index into `materials` for each triangle */
     struct material *materials;
     struct texture_store *textures; /* owns the materials' maps; NULL in a mesh that borrows them */
-    bool says_y_is_up; /* its file does, and the positions are still in the file's axes */
-    bool is_sphere;    /* the prototype of radius 0.5, whose light has a closed form */
+    const struct mesh *rest; /* what a posed mesh was made from, so that maps stick; or NULL */
+    bool says_y_is_up;       /* its file does, and the positions are still in the file's axes */
+    bool is_sphere;          /* the prototype of radius 0.5, whose light has a closed form */
 };
 
 void mesh_destroy(struct mesh *mesh); /* accepts NULL */
+
+/* Twice the triangle's area, along its front normal. */
+static inline vec3 mesh_triangle_normal(const struct mesh *mesh, uint32_t triangle) {
+    const uint32_t *corners = mesh->triangles[triangle];
+    vec3 first = mesh->positions[corners[0]];
+    return vec3_cross(vec3_subtract(mesh->positions[corners[1]], first),
+                      vec3_subtract(mesh->positions[corners[2]], first));
+}
+
+/* Of values for each vertex. `u` and `v` are the weights of the second and third corners. */
+static inline vec3 mesh_interpolate(const struct mesh *mesh, const vec3 *values, uint32_t triangle,
+                                    float u, float v) {
+    const uint32_t *corners = mesh->triangles[triangle];
+    vec3 first = values[corners[0]];
+    return vec3_add_scaled(vec3_blend(first, values[corners[1]], u),
+                           vec3_subtract(values[corners[2]], first), v);
+}
 #endif

@@ -1,5 +1,9 @@
 #include "geometry/scene/instance.h"
 
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+
 /* Beyond these a squared area leaves the range of a float. */
 #define SMALLEST_RADIUS 1e-9f
 #define LARGEST_SCALE 1e12f
@@ -50,6 +54,14 @@ static bool is_in_range(const struct affine *map) {
     return vec3_mean(sum) < LARGEST_SCALE;
 }
 
+bool instance_allocate_materials(struct instance *instance) {
+    free(instance->bsdfs);
+    free(instance->materials);
+    instance->bsdfs = array_create(instance->mesh->material_count, sizeof *instance->bsdfs);
+    instance->materials = array_create(instance->mesh->material_count, sizeof *instance->materials);
+    return instance->bsdfs && instance->materials;
+}
+
 void instance_place(struct instance *instance, const struct object_pose *pose,
                     const double origin[3]) {
     struct transform to_scene = pose->to_world, to_local = transform_identity();
@@ -64,8 +76,8 @@ void instance_place(struct instance *instance, const struct object_pose *pose,
     instance->to_local = affine_from_transform(&to_local);
     instance->rigid = affine_without_scale(&instance->to_scene);
     update_bounds(instance);
-    instance->is_visible = pose->visible && has_inverse && instance->radius > SMALLEST_RADIUS &&
-                           is_in_range(&instance->to_local);
+    instance->is_visible = pose->visible && !instance->is_empty && has_inverse &&
+                           instance->radius > SMALLEST_RADIUS && is_in_range(&instance->to_local);
 }
 
 static bool same_layers(const struct layers *first, const struct layers *second) {
@@ -82,7 +94,7 @@ static bool same_layers(const struct layers *first, const struct layers *second)
 /* A box no thicker than a fiftieth of its width shifts what is seen through it by less than that.
  */
 static bool is_thin_slab(const struct instance *instance) {
-    const struct mesh *mesh = instance->mesh;
+    const struct mesh *mesh = instance_rest_mesh(instance);
     vec3 extent = vec3_subtract(mesh->upper, mesh->lower);
     for (int axis = 0; axis < 3; axis++)
         extent.axis[axis] *= vec3_length(instance->to_scene.column[axis]);

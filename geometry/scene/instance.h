@@ -10,31 +10,49 @@
 
 enum { SWEEP_STEP_COUNT = 16 };
 
+struct deformation;
+
 struct instance {
-    const struct mesh *mesh;
+    const struct mesh *mesh; /* as it is posed */
+    const struct mesh *rest; /* on which its light is laid out; NULL unless it is deformed */
     uint32_t object_index, mesh_index;
-    bool is_moving; /* at some time in the movie it changes where rays go */
+    bool is_moving;   /* at some time in the movie it changes where rays go */
+    bool is_reshaped; /* at some time its vertices move, or its mesh is replaced */
+    bool is_empty;    /* it has no mesh now, and `mesh` only stands in */
     bool is_visible, is_mirrored;
     struct affine to_scene, to_local;
     struct affine rigid; /* to_scene without its scale */
     vec3 lower, upper;   /* bounds in scene space */
     vec3 center;         /* of a bounding sphere */
     float radius;
-    /* The scene owns these three. */
-    struct bsdf *bsdfs;         /* one for each material of the mesh */
-    struct material *materials; /* the same, with the object's look laid over them */
+    /* The scene owns these four. */
+    struct deformation *deformation; /* NULL if nothing about its mesh ever changes */
+    struct bsdf *bsdfs;              /* one for each material of the mesh */
+    struct material *materials;      /* the same, with the object's look laid over them */
     struct affine *sweep; /* to_scene at each step of the shutter and at its end; NULL if it is
                              never blurred */
     struct posed_beam beam;
     struct layers layers;
 };
 
+/* Makes blank BSDFs and materials for its mesh. False if memory runs out. */
+bool instance_allocate_materials(struct instance *instance);
 /* Takes on only the transform and presence of a pose. */
 void instance_place(struct instance *instance, const struct object_pose *pose,
                     const double origin[3]);
 /* Takes on a pose. Returns what differs from before, as flags of enum object_change. */
 unsigned instance_set_pose(struct instance *instance, const struct object_pose *pose,
                            const double origin[3]);
+
+static inline const struct mesh *instance_rest_mesh(const struct instance *instance) {
+    return instance->rest ? instance->rest : instance->mesh;
+}
+
+/* Where a point of a deformed instance lies in its rest pose, in local space. */
+static inline vec3 instance_rest_point(const struct instance *instance, uint32_t triangle, float u,
+                                       float v) {
+    return mesh_interpolate(instance->rest, instance->rest->positions, triangle, u, v);
+}
 
 static inline void instance_triangle_corners(const struct instance *instance, uint32_t triangle,
                                              vec3 corners[3]) {
@@ -72,5 +90,12 @@ static inline struct texturing instance_texturing(const struct instance *instanc
 
 static inline vec3 instance_normal_to_scene(const struct instance *instance, vec3 normal_local) {
     return vec3_normalize(affine_transposed(&instance->to_local, normal_local));
+}
+
+/* In scene space. Zero if the triangle has no area. */
+static inline vec3 instance_front_normal(const struct instance *instance, uint32_t triangle) {
+    vec3 normal = mesh_triangle_normal(instance->mesh, triangle);
+    return instance_normal_to_scene(
+        instance, vec3_scale(normal, 1 / float_max(vec3_largest(vec3_abs(normal)), 1e-36f)));
 }
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/scene/deformation.h"
 #include "geometry/scene/sweep.h"
 
 /* The default light: together they bring a white face turned to the sun to just under 1. */
@@ -86,6 +87,20 @@ static unsigned pose_sky(struct scene *scene) {
     return CHANGE_LIGHT;
 }
 
+/* One at a time, as the shot may spread the work over threads itself. */
+static bool pose_meshes(struct scene *scene, unsigned *changes, struct error *err) {
+    scene->rest_version = 0;
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        struct instance *instance = &scene->instances[index];
+        if (!instance->deformation)
+            continue;
+        if (!deformation_set_timing(instance, &scene->shot, &scene->timing, changes, err))
+            return false;
+        scene->rest_version += instance->deformation->rest_version;
+    }
+    return true;
+}
+
 static unsigned pose_instances(struct scene *scene, bool is_first) {
     unsigned changes = 0;
 #pragma omp parallel for reduction(| : changes) if (scene->instance_count > 64)
@@ -125,26 +140,26 @@ static bool survey_instances(struct scene *scene, struct error *err) {
 }
 
 static bool add_instance(struct scene *scene, uint32_t object_index) {
-    uint32_t mesh_index = shot_object(&scene->shot, object_index).mesh_index;
-    const struct mesh *mesh = scene->shot.meshes[mesh_index];
-    struct instance instance = {.mesh = mesh,
-                                .object_index = object_index,
-                                .mesh_index = mesh_index,
-                                .bsdfs = array_create(mesh->material_count, sizeof(struct bsdf)),
-                                .materials =
-                                    array_create(mesh->material_count, sizeof(struct material))};
-    scene->instances[scene->instance_count++] = instance;
-    return instance.bsdfs && instance.materials;
+    struct shot_object object = shot_object(&scene->shot, object_index);
+    struct instance *instance = &scene->instances[scene->instance_count++];
+    *instance = (struct instance){.mesh = scene->shot.meshes[object.mesh_index],
+                                  .object_index = object_index,
+                                  .mesh_index = object.mesh_index,
+                                  .is_reshaped = object.changes & (CHANGE_SHAPE | CHANGE_MESH)};
+    if (!(object.changes & CHANGES_OF_SHAPE))
+        return instance_allocate_materials(instance);
+    instance->deformation = array_create(1, sizeof *instance->deformation);
+    return instance->deformation;
 }
 
 /* Maps can cut a surface out or tint its mirror, so there a change of colour may also turn rays. */
 static bool turns_rays(const struct scene *scene, const struct instance *instance) {
     unsigned changes = shot_object(&scene->shot, instance->object_index).changes;
-    for (uint32_t index = 0; changes & CHANGE_COLOR && index < instance->mesh->material_count;
-         index++)
+    bool is_recolored = changes & (CHANGE_COLOR | CHANGE_VERTEX_DATA);
+    for (uint32_t index = 0; is_recolored && index < instance->mesh->material_count; index++)
         if (instance->bsdfs[index].variations && instance->bsdfs[index].is_specular)
             return true;
-    return changes & (CHANGE_PLACEMENT | CHANGE_OPTICS);
+    return instance->is_reshaped || changes & (CHANGE_PLACEMENT | CHANGE_OPTICS);
 }
 
 static bool find_moving_instances(struct scene *scene) {
@@ -202,6 +217,9 @@ static bool fill_scene(struct scene *scene, struct error *err) {
     for (int axis = 0; axis < 3; axis++)
         scene->origin[axis] = camera.position[axis];
     scene->timing = timing_of_instant(start);
+    unsigned changes = 0;
+    if (!pose_meshes(scene, &changes, err))
+        return false;
     pose_instances(scene, true);
     pose_point_lights(scene);
     pose_sky(scene);
@@ -236,6 +254,7 @@ void scene_destroy(struct scene *scene) {
         free(scene->instances[index].bsdfs);
         free(scene->instances[index].materials);
         free(scene->instances[index].sweep);
+        deformation_destroy(scene->instances[index].deformation);
     }
     sky_clear(&scene->dome);
     free(scene->instances);
@@ -246,7 +265,10 @@ void scene_destroy(struct scene *scene) {
 
 bool scene_set_timing(struct scene *scene, struct timing timing, struct error *err) {
     scene->timing = timing;
-    unsigned changes = pose_instances(scene, false) | pose_point_lights(scene) | pose_sky(scene);
+    unsigned changes = 0;
+    if (!pose_meshes(scene, &changes, err))
+        return false;
+    changes |= pose_instances(scene, false) | pose_point_lights(scene) | pose_sky(scene);
     changes |= pose_sweeps(scene);
     if (!(vec3_length(scene_camera(scene, timing.time).translation) < FARTHEST_COORDINATE))
         return error_set(err, ERROR_INPUT, (struct place){scene->shot.path, 0},

@@ -36,12 +36,14 @@ struct scene {
     struct mirrors mirrors;
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;
+    uint32_t rest_version; /* grows when the rest mesh of an instance is replaced */
     struct tracer *tracer;
 };
 
 /* Shows the first frame. On failure fills err and returns NULL. */
 struct scene *scene_create(struct shot shot, struct error *err);
 void scene_destroy(struct scene *scene); /* accepts NULL */
+/* After a failure the scene can only be destroyed. */
 bool scene_set_timing(struct scene *scene, struct timing timing, struct error *err);
 /* The same for one instant. */
 bool scene_set_time(struct scene *scene, double time, struct error *err);

@@ -26,6 +26,7 @@ static bool create_posed(struct shape *shape, unsigned changes) {
     shape->posed_changes = changes;
     if (changes & CHANGE_SHAPE) {
         posed->is_sphere = false;
+        posed->rest = rest;
         posed->positions = copy_vertex_array(rest->positions, rest, sizeof(vec3), &has_memory);
         posed->normals = copy_vertex_array(rest->normals, rest, sizeof(vec3), &has_memory);
         posed->extras = copy_vertex_array(rest->extras, rest, sizeof *rest->extras, &has_memory);
@@ -53,13 +54,19 @@ void shape_clear(struct shape *shape) {
     *shape = (struct shape){0};
 }
 
+bool shape_find_rest(const struct shot *shot, uint32_t object_index, double time, uint32_t *number,
+                     struct error *err) {
+    *number = REST_MESH_OWN;
+    return !(shot_object(shot, object_index).changes & CHANGE_MESH) ||
+           shot->find_rest_mesh(shot->source, object_index, time, number, err);
+}
+
 /* The old mesh goes before the new one comes, so that memory never holds both. */
 static bool set_rest(struct shape *shape, const struct shot *shot, uint32_t object_index,
                      double time, struct error *err) {
     struct shot_object object = shot_object(shot, object_index);
     uint32_t number = REST_MESH_OWN;
-    if (object.changes & CHANGE_MESH &&
-        !shot->find_rest_mesh(shot->source, object_index, time, &number, err))
+    if (!shape_find_rest(shot, object_index, time, &number, err))
         return false;
     if (shape->rest && number == shape->rest_number)
         return true;

@@ -17,5 +17,8 @@ struct shape {
 /* For a surface. On failure fills err and leaves the shape cleared. */
 bool shape_set_time(struct shape *shape, const struct shot *shot, uint32_t object_index,
                     double time, struct error *err);
+/* The number of the object's rest mesh at that time, without making it. */
+bool shape_find_rest(const struct shot *shot, uint32_t object_index, double time, uint32_t *number,
+                     struct error *err);
 void shape_clear(struct shape *shape);
 #endif

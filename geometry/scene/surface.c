@@ -70,6 +70,25 @@ struct surface surface_on_triangle(const struct scene *scene, uint32_t instance_
     return rays_surface(scene, &packet, 0);
 }
 
+/* As a ray that comes straight at it would find it. */
+struct surface surface_at(const struct scene *scene, uint32_t instance_index, uint32_t triangle,
+                          float u, float v, bool is_back) {
+    const struct instance *instance = &scene->instances[instance_index];
+    vec3 corners[3], front = instance_front_normal(instance, triangle);
+    instance_triangle_corners(instance, triangle, corners);
+    struct packet packet;
+    packet_set_ray(&packet, 0,
+                   vec3_add_scaled(vec3_blend(corners[0], corners[1], u),
+                                   vec3_subtract(corners[2], corners[0]), v),
+                   is_back ? front : vec3_negate(front), 0);
+    lane_set(packet.normal, 0, front);
+    packet.u[0] = u;
+    packet.v[0] = v;
+    packet.instance[0] = instance_index;
+    packet.triangle[0] = triangle;
+    return rays_surface(scene, &packet, 0);
+}
+
 /* The footprint stretches along the slant, to a limit that keeps a silhouette from blurring. */
 void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
                         float width, struct bsdf *textured) {

@@ -22,6 +22,9 @@ struct surface rays_surface(const struct scene *scene, const struct packet *pack
 /* The front of a triangle, at a point of it in scene space. */
 struct surface surface_on_triangle(const struct scene *scene, uint32_t instance_index,
                                    uint32_t triangle, vec3 point);
+/* One side of a triangle, where its second and third corners have the weights u and v. */
+struct surface surface_at(const struct scene *scene, uint32_t instance_index, uint32_t triangle,
+                          float u, float v, bool is_back);
 void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
                         float width, struct bsdf *textured);
 

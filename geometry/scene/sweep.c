@@ -1,5 +1,7 @@
 #include "geometry/scene/sweep.h"
 
+#include "geometry/scene/deformation.h"
+
 double sweep_time(const struct scene *scene, int step) {
     return timing_within(scene->timing.sweep, (double)step / SWEEP_STEP_COUNT);
 }
@@ -9,6 +11,7 @@ bool sweep_update(struct scene *scene) {
 #pragma omp parallel for reduction(|| : has_changed, is_swept) if (scene->moving_count > 8)
     for (uint32_t index = 0; index < scene->moving_count; index++) {
         const struct instance *instance = &scene->instances[scene->moving_instances[index]];
+        is_swept = is_swept || (instance->is_visible && deformation_is_swept(instance));
         for (int step = 0; step <= SWEEP_STEP_COUNT; step++) {
             struct object_pose pose = scene->shot.pose_object(
                 scene->shot.source, instance->object_index, sweep_time(scene, step));
@@ -42,6 +45,8 @@ unsigned sweep_settle_hits(const struct scene *scene, struct packet *packet) {
                                           affine_transposed(&then, packet_direction(packet, lane))),
              corners[3];
         instance_triangle_corners(instance, packet->triangle[lane], corners);
+        if (deformation_is_swept(instance))
+            direction = deformation_settle_hit(instance, packet, lane, direction);
         vec3 point = vec3_add_scaled(vec3_blend(corners[0], corners[1], packet->u[lane]),
                                      vec3_subtract(corners[2], corners[0]), packet->v[lane]);
         lane_set(packet->direction, lane, direction);

@@ -3,32 +3,14 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "geometry/base/array.h"
-#include "geometry/base/wide.h"
-
-#if EMBREE_MAJOR == 3
-#include <embree3/rtcore.h>
-#else
-#include <embree4/rtcore.h>
-#endif
+#include "geometry/scene/deformation.h"
+#include "geometry/scene/tracer_trees.h"
 
 /* Copies of a mesh trace faster when flattened into one tree. Past this many triangles in all, they
  * share one tree of their own. */
 #define FLATTENED_COPIES_LIMIT 300000
-#define INLINE static inline __attribute__((always_inline))
-
-struct tracer {
-    RTCDevice device;
-    RTCScene parts[TRACER_PART_COUNT];
-    RTCScene *mesh_trees; /* NULL where no instance shares the mesh's tree */
-    bool *is_shared;      /* by instance */
-    const struct instance *instances;
-    uint32_t instance_count, mesh_count;
-    int width;               /* of the CPU's widest packet */
-    bool has_turned_normals; /* Embree's normal is not the front's for some still instance */
-};
 
 static bool check_code(enum RTCError code, struct error *err) {
     if (code == RTC_ERROR_OUT_OF_MEMORY)
@@ -82,20 +64,20 @@ static void set_transforms(RTCGeometry placed, const struct affine *maps, unsign
         rtcSetGeometryTransform(placed, step, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &maps[step]);
 }
 
+/* A reshaped instance gets its tree from tracer_update. */
 static RTCGeometry create_placed(struct tracer *tracer, const struct instance *instance) {
     RTCScene *tree = &tracer->mesh_trees[instance->mesh_index];
-    if (!*tree) {
+    if (!*tree && !instance->is_reshaped) {
         *tree = create_tree(tracer->device);
         if (!*tree)
             return NULL;
         attach(*tree, create_triangles(tracer->device, instance->mesh, NULL), 0);
     }
     RTCGeometry placed = rtcNewGeometry(tracer->device, RTC_GEOMETRY_TYPE_INSTANCE);
-    if (placed) {
+    if (placed && !instance->is_reshaped)
         rtcSetGeometryInstancedScene(placed, *tree);
-        if (instance->is_visible)
-            set_transforms(placed, &instance->to_scene, 1);
-    }
+    if (placed && instance->is_visible)
+        set_transforms(placed, &instance->to_scene, 1);
     return placed;
 }
 
@@ -109,6 +91,7 @@ static bool attach_instances(struct tracer *tracer, struct error *err) {
         const struct instance *instance = &tracer->instances[index];
         if (!instance->is_moving && !instance->is_visible)
             continue;
+        tracer->reshaped_count += instance->is_reshaped;
         uint64_t copies = copy_counts[instance->mesh_index];
         tracer->is_shared[index] =
             instance->is_moving ||
@@ -172,12 +155,14 @@ struct tracer *tracer_create(const struct instance *instances, uint32_t instance
         error_out_of_memory(err);
         return NULL;
     }
-    *tracer = (struct tracer){.instances = instances,
-                              .instance_count = instance_count,
-                              .mesh_count = mesh_count,
-                              .mesh_trees = array_create(mesh_count, sizeof(RTCScene)),
-                              .is_shared = array_create(instance_count, sizeof(bool))};
-    if (!tracer->mesh_trees || !tracer->is_shared)
+    *tracer =
+        (struct tracer){.instances = instances,
+                        .instance_count = instance_count,
+                        .mesh_count = mesh_count,
+                        .mesh_trees = array_create(mesh_count, sizeof(RTCScene)),
+                        .shape_trees = array_create(instance_count, sizeof(struct shape_trees)),
+                        .is_shared = array_create(instance_count, sizeof(bool))};
+    if (!tracer->mesh_trees || !tracer->shape_trees || !tracer->is_shared)
         error_out_of_memory(err);
     else if (open_device(tracer, err) && attach_instances(tracer, err) && build_trees(tracer, err))
         return tracer;
@@ -185,20 +170,99 @@ struct tracer *tracer_create(const struct instance *instances, uint32_t instance
     return NULL;
 }
 
+static void release_tree(RTCScene *tree) {
+    if (*tree)
+        rtcReleaseScene(*tree);
+    *tree = NULL;
+}
+
 void tracer_destroy(struct tracer *tracer) {
     if (!tracer)
         return;
     for (int part = 0; part < TRACER_PART_COUNT; part++)
-        if (tracer->parts[part])
-            rtcReleaseScene(tracer->parts[part]);
+        release_tree(&tracer->parts[part]);
     for (uint32_t index = 0; tracer->mesh_trees && index < tracer->mesh_count; index++)
-        if (tracer->mesh_trees[index])
-            rtcReleaseScene(tracer->mesh_trees[index]);
+        release_tree(&tracer->mesh_trees[index]);
+    for (uint32_t index = 0; tracer->shape_trees && index < tracer->instance_count; index++) {
+        release_tree(&tracer->shape_trees[index].posed);
+        release_tree(&tracer->shape_trees[index].swept);
+        release_tree(&tracer->shape_trees[index].rest);
+    }
     if (tracer->device)
         rtcReleaseDevice(tracer->device);
     free(tracer->mesh_trees);
+    free(tracer->shape_trees);
     free(tracer->is_shared);
     free(tracer);
+}
+
+static RTCGeometry create_swept_triangles(RTCDevice device, const struct instance *instance) {
+    const struct deformation *deformation = instance->deformation;
+    RTCGeometry geometry = create_triangles(device, instance->mesh, NULL);
+    if (!geometry)
+        return NULL;
+    rtcSetGeometryTimeStepCount(geometry, deformation->step_count + 1);
+    for (unsigned step = 0; step <= deformation->step_count; step++)
+        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, step, RTC_FORMAT_FLOAT3,
+                                   deformation->sweep[step], 0, sizeof(vec3),
+                                   instance->mesh->vertex_count);
+    return geometry;
+}
+
+/* Takes over the geometry. */
+static RTCScene build_tree(RTCDevice device, RTCGeometry geometry) {
+    RTCScene tree = create_tree(device);
+    if (tree) {
+        attach(tree, geometry, 0);
+        rtcCommitScene(tree);
+    } else if (geometry) {
+        rtcReleaseGeometry(geometry);
+    }
+    return tree;
+}
+
+/* A tree is built anew for each pose, not refitted. Its layout decides which of two equal hits
+ * wins, so it must owe nothing to the frames that came before. */
+static void build_shape_trees(RTCDevice device, const struct instance *instance,
+                              struct shape_trees *trees) {
+    const struct deformation *deformation = instance->deformation;
+    if (trees->rest_version != deformation->rest_version)
+        release_tree(&trees->rest);
+    trees->rest_version = deformation->rest_version;
+    if (instance->rest && !trees->rest)
+        trees->rest = build_tree(device, create_triangles(device, instance->rest, NULL));
+    if (trees->pose_version == deformation->pose_version)
+        return;
+    trees->pose_version = deformation->pose_version;
+    release_tree(&trees->posed);
+    release_tree(&trees->swept);
+    trees->posed = build_tree(device, create_triangles(device, instance->mesh, NULL));
+    if (deformation->step_count)
+        trees->swept = build_tree(device, create_swept_triangles(device, instance));
+}
+
+static bool update_shapes(struct tracer *tracer, struct error *err) {
+    int code = RTC_ERROR_NONE;
+#pragma omp parallel for schedule(dynamic) reduction(max : code) if (tracer->reshaped_count > 1)
+    for (uint32_t index = 0; index < tracer->instance_count; index++)
+        if (tracer->instances[index].is_reshaped) {
+            build_shape_trees(tracer->device, &tracer->instances[index],
+                              &tracer->shape_trees[index]);
+            int own = (int)rtcGetDeviceError(tracer->device);
+            code = own > code ? own : code;
+        }
+    if (!check_code((enum RTCError)code, err))
+        return false;
+    for (uint32_t index = 0; index < tracer->instance_count; index++) {
+        const struct shape_trees *trees = &tracer->shape_trees[index];
+        if (trees->posed)
+            rtcSetGeometryInstancedScene(rtcGetGeometry(tracer->parts[TRACER_MOVING], index),
+                                         trees->posed);
+        if (trees->posed && tracer->instances[index].sweep)
+            rtcSetGeometryInstancedScene(rtcGetGeometry(tracer->parts[TRACER_SWEPT], index),
+                                         trees->swept ? trees->swept : trees->posed);
+    }
+    return true;
 }
 
 static void update_placed(RTCGeometry placed, bool is_visible, const struct affine *maps,
@@ -213,6 +277,8 @@ static void update_placed(RTCGeometry placed, bool is_visible, const struct affi
 }
 
 bool tracer_update(struct tracer *tracer, struct error *err) {
+    if (!update_shapes(tracer, err))
+        return false;
     for (uint32_t index = 0; index < tracer->instance_count; index++) {
         const struct instance *instance = &tracer->instances[index];
         if (instance->is_moving)
@@ -225,159 +291,4 @@ bool tracer_update(struct tracer *tracer, struct error *err) {
     rtcCommitScene(tracer->parts[TRACER_MOVING]);
     rtcCommitScene(tracer->parts[TRACER_SWEPT]);
     return check_device(tracer->device, err);
-}
-
-/* Embree's packets of every width hold the same fields in the same order. */
-union field {
-    float number;
-    uint32_t integer;
-};
-
-struct query {
-    _Alignas(64) union field fields[sizeof(struct RTCRayHit16) / sizeof(union field)];
-    _Alignas(64) int valid[PACKET_SIZE];
-};
-
-#define FIELD(name) (query->fields + offsetof(struct RTCRayHit16, name) / 64 * (size_t)width)
-
-INLINE void load_rays(struct query *query, int width, const struct packet *packet, int first,
-                      unsigned lanes) {
-    size_t size = (size_t)width * sizeof(float);
-    for (int axis = 0; axis < 3; axis++) {
-        memcpy(FIELD(ray.org_x) + (size_t)axis * (size_t)width, &packet->origin[axis][first], size);
-        memcpy(FIELD(ray.dir_x) + (size_t)axis * (size_t)width, &packet->direction[axis][first],
-               size);
-    }
-    memcpy(FIELD(ray.tfar), &packet->distance[first], size);
-    memset(FIELD(ray.tnear), 0, size);
-    if (packet->times)
-        memcpy(FIELD(ray.time), &packet->times[first], size);
-    else
-        memset(FIELD(ray.time), 0, size);
-    memset(FIELD(ray.flags), 0, size);
-    memset(FIELD(ray.mask), 0xff, size);
-    memset(FIELD(hit.geomID), 0xff, size);
-    memset(FIELD(hit.instID), 0xff, size);
-    for (int lane = 0; lane < width; lane++)
-        query->valid[lane] = -(int)(lanes >> lane & 1);
-}
-
-INLINE void store_hits(const struct query *query, int width, struct packet *packet, int first) {
-#pragma omp simd
-    for (int lane = 0; lane < width; lane++) {
-        uint32_t geometry = FIELD(hit.geomID)[lane].integer,
-                 placed = FIELD(hit.instID)[lane].integer;
-        bool is_hit = geometry != RTC_INVALID_GEOMETRY_ID;
-        int to = first + lane;
-        if (is_hit) {
-            packet->instance[to] = placed == RTC_INVALID_GEOMETRY_ID ? geometry : placed;
-            packet->triangle[to] = FIELD(hit.primID)[lane].integer;
-            packet->distance[to] = FIELD(ray.tfar)[lane].number;
-            packet->u[to] = FIELD(hit.u)[lane].number;
-            packet->v[to] = FIELD(hit.v)[lane].number;
-            packet->normal[0][to] = FIELD(hit.Ng_x)[lane].number;
-            packet->normal[1][to] = FIELD(hit.Ng_y)[lane].number;
-            packet->normal[2][to] = FIELD(hit.Ng_z)[lane].number;
-        }
-    }
-}
-
-#if EMBREE_MAJOR == 3
-#define CALL(Verb, width)                                                                          \
-    struct RTCIntersectContext context;                                                            \
-    rtcInitIntersectContext(&context);                                                             \
-    context.flags =                                                                                \
-        is_narrow ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;   \
-    if ((width) == 16)                                                                             \
-        rtc##Verb##16(query->valid, tree, &context, (void *)query->fields);                        \
-    else if ((width) == 8)                                                                         \
-        rtc##Verb##8(query->valid, tree, &context, (void *)query->fields);                         \
-    else                                                                                           \
-        rtc##Verb##4(query->valid, tree, &context, (void *)query->fields)
-#else
-#define CALL(Verb, width)                                                                          \
-    struct RTC##Verb##Arguments arguments;                                                         \
-    rtcInit##Verb##Arguments(&arguments);                                                          \
-    arguments.flags = is_narrow ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;     \
-    if ((width) == 16)                                                                             \
-        rtc##Verb##16(query->valid, tree, (void *)query->fields, &arguments);                      \
-    else if ((width) == 8)                                                                         \
-        rtc##Verb##8(query->valid, tree, (void *)query->fields, &arguments);                       \
-    else                                                                                           \
-        rtc##Verb##4(query->valid, tree, (void *)query->fields, &arguments)
-#endif
-
-INLINE unsigned intersect_at_width(RTCScene tree, int width, struct packet *packet,
-                                   unsigned lanes) {
-    struct query storage, *query = &storage;
-    bool is_narrow = packet->is_narrow;
-    unsigned hits = 0;
-    for (int first = 0; first < PACKET_SIZE; first += width) {
-        if (!(lanes >> first & ((1u << width) - 1)))
-            continue;
-        load_rays(query, width, packet, first, lanes >> first);
-        CALL(Intersect, width);
-        store_hits(query, width, packet, first);
-        for (int lane = 0; lane < width; lane++)
-            hits |= (unsigned)(FIELD(hit.geomID)[lane].integer != RTC_INVALID_GEOMETRY_ID)
-                    << (first + lane);
-    }
-    return hits;
-}
-
-INLINE unsigned occlude_at_width(RTCScene tree, int width, const struct packet *packet,
-                                 unsigned lanes) {
-    struct query storage, *query = &storage;
-    bool is_narrow = packet->is_narrow;
-    unsigned hits = 0;
-    for (int first = 0; first < PACKET_SIZE; first += width) {
-        if (!(lanes >> first & ((1u << width) - 1)))
-            continue;
-        load_rays(query, width, packet, first, lanes >> first);
-        CALL(Occluded, width);
-        for (int lane = 0; lane < width; lane++)
-            hits |= (unsigned)(FIELD(ray.tfar)[lane].number < 0) << (first + lane);
-    }
-    return hits & lanes;
-}
-
-/* The width is a constant in each call, so that the copies become a few vector moves. */
-WIDE static unsigned intersect(RTCScene tree, int width, struct packet *packet, unsigned lanes) {
-    return width == 16  ? intersect_at_width(tree, 16, packet, lanes)
-           : width == 8 ? intersect_at_width(tree, 8, packet, lanes)
-                        : intersect_at_width(tree, 4, packet, lanes);
-}
-
-WIDE static unsigned occlude(RTCScene tree, int width, const struct packet *packet,
-                             unsigned lanes) {
-    return width == 16  ? occlude_at_width(tree, 16, packet, lanes)
-           : width == 8 ? occlude_at_width(tree, 8, packet, lanes)
-                        : occlude_at_width(tree, 4, packet, lanes);
-}
-
-void tracer_intersect(const struct tracer *tracer, enum tracer_part part, struct packet *packet,
-                      unsigned lanes) {
-    unsigned hits = intersect(tracer->parts[part], tracer->width, packet, lanes);
-    if (part == TRACER_STILL && !tracer->has_turned_normals)
-        return;
-    for (; hits; hits &= hits - 1) {
-        int lane = __builtin_ctz(hits);
-        const struct instance *instance = &tracer->instances[packet->instance[lane]];
-        if (tracer->is_shared[packet->instance[lane]])
-            lane_set(packet->normal, lane,
-                     affine_transposed(&instance->to_local, packet_normal(packet, lane)));
-        else if (instance->is_mirrored)
-            lane_set(packet->normal, lane, vec3_negate(packet_normal(packet, lane)));
-    }
-}
-
-unsigned tracer_occlude(const struct tracer *tracer, enum tracer_part part,
-                        const struct packet *packet, unsigned lanes) {
-    return occlude(tracer->parts[part], tracer->width, packet, lanes);
-}
-
-void tracer_intersect_local(const struct tracer *tracer, uint32_t instance_index,
-                            struct packet *packet, unsigned lanes) {
-    intersect(tracer->mesh_trees[tracer->instances[instance_index].mesh_index], tracer->width,
-              packet, lanes);
 }

@@ -33,7 +33,7 @@ void tracer_intersect(const struct tracer *tracer, enum tracer_part part, struct
 /* Returns the lanes that hit anything. */
 unsigned tracer_occlude(const struct tracer *tracer, enum tracer_part part,
                         const struct packet *packet, unsigned lanes);
-/* Against one moving instance alone, with rays and normals in its local space. */
+/* Against the rest mesh of one moving instance alone, with rays and normals in its local space. */
 void tracer_intersect_local(const struct tracer *tracer, uint32_t instance_index,
                             struct packet *packet, unsigned lanes);
 #endif

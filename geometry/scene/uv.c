@@ -33,6 +33,16 @@ static bool find_coordinates(const struct mesh *mesh, int set, const uint32_t ve
     return has_some;
 }
 
+/* The projection of a posed mesh is that of its rest pose, so that the picture sticks. */
+static void project_corners(const struct mesh *rest, uint32_t triangle, float places[3][2]) {
+    vec3 normal = mesh_triangle_normal(rest, triangle);
+    for (int corner = 0; corner < 3; corner++) {
+        struct uv uv = box_uv(rest, rest->positions[rest->triangles[triangle][corner]], normal);
+        places[corner][0] = uv.place[0];
+        places[corner][1] = uv.place[1];
+    }
+}
+
 struct uv uv_at(const struct mesh *mesh, int set, const struct mesh_point *spot,
                 bool wants_gradients) {
     const uint32_t *vertices = mesh->triangles[spot->triangle];
@@ -44,7 +54,7 @@ struct uv uv_at(const struct mesh *mesh, int set, const struct mesh_point *spot,
         vec3 first = vec3_subtract(mesh->positions[vertices[1]], corner);
         vec3 second = vec3_subtract(mesh->positions[vertices[2]], corner);
         vec3 normal = vec3_cross(first, second);
-        if (is_projected)
+        if (is_projected && !mesh->rest)
             return box_uv(mesh,
                           vec3_add_scaled(vec3_add_scaled(corner, first, spot->u), second, spot->v),
                           normal);
@@ -52,6 +62,12 @@ struct uv uv_at(const struct mesh *mesh, int set, const struct mesh_point *spot,
         normal = vec3_scale(normal, isnormal(square) ? 1 / square : 0);
         weight_gradients[0] = vec3_cross(second, normal);
         weight_gradients[1] = vec3_cross(normal, first);
+    }
+    float places[3][2];
+    if (is_projected) {
+        project_corners(mesh->rest, spot->triangle, places);
+        for (int corner = 0; corner < 3; corner++)
+            corners[corner] = places[corner];
     }
     struct uv uv;
     for (int axis = 0; axis < 2; axis++) {

@@ -170,6 +170,10 @@
 /* The search's spiral: its radius in cells, to reach the next corners, and its inward crowding. */
 #define SEARCH_RADIUS 1.15f
 #define SEARCH_POWER 0.75f
+/* Against its rest pose. A deformed triangle's cells follow its stretch within this factor. */
+#define MOST_LATTICE_STRETCH 1024.0f
+/* In cells. In a rest pose, the search goes on from this far behind a pane. */
+#define SEARCH_STEP 1e-3f
 /* Panes and other instances that the search looks past, at a packet each. */
 #define MOST_SKIPPED_LAYERS 4
 /* Every surface that may ask for a facing has more of its normal along that axis than this. */

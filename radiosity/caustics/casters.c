@@ -100,7 +100,7 @@ static bool break_instance(const struct casters *casters, uint32_t instance_inde
         if (!throws_light(instance_bsdf(instance, index)))
             continue;
         struct triangle triangle = whole_triangle(
-            instance->mesh, index, casters->patches->instance_scales[instance_index]);
+            instance_rest_mesh(instance), index, casters->patches->instance_scales[instance_index]);
         struct shard shard = {index, 1, area_of(triangle.corners)};
         if (shard.area_sum > 0 && !add_shard(casters, instance_index, shard, &triangle))
             return false;
@@ -179,7 +179,8 @@ bool casters_update(struct casters *casters) {
     for (uint32_t index = 0; index < patches->count; index++) {
         uint32_t instance_index = patches->patches[index].instance_index;
         if (has_memory && is_waiting(casters, index))
-            has_memory = sort_caster(&casters->items[index], scene->instances[instance_index].mesh,
+            has_memory = sort_caster(&casters->items[index],
+                                     instance_rest_mesh(&scene->instances[instance_index]),
                                      patches->instance_scales[instance_index]);
     }
     return has_memory;
@@ -210,12 +211,13 @@ struct caster_point casters_point(const struct casters *casters, uint32_t patch_
     const struct caster *caster = &casters->items[patch_index];
     uint32_t instance_index = casters->patches->patches[patch_index].instance_index;
     const struct instance *instance = &casters->scene->instances[instance_index];
+    const struct mesh *mesh = instance_rest_mesh(instance);
     vec3 scale = casters->patches->instance_scales[instance_index], posed[3];
     double area = caster->shards[caster->count - 1].area_sum, rest = area * place * 0x1p-32;
     const struct shard *shard = shard_at(caster, rest);
     double before = shard > caster->shards ? shard[-1].area_sum : 0,
            size = shard->area_sum - before;
-    struct triangle triangle = shard_triangle(instance->mesh, shard, scale);
+    struct triangle triangle = shard_triangle(mesh, shard, scale);
     for (rest -= before; size > FINEST_CASTER_SHARE * area;) {
         size /= 2;
         uint32_t half = rest >= size;
@@ -223,10 +225,11 @@ struct caster_point casters_point(const struct casters *casters, uint32_t patch_
         rest -= half * size;
     }
     instance_triangle_corners(instance, shard->triangle, posed);
-    float stretch =
-        area_of(posed) / area_of(whole_triangle(instance->mesh, shard->triangle, scale).corners);
-    return (struct caster_point){
-        surface_on_triangle(casters->scene, instance_index, shard->triangle,
-                            affine_point(&instance->to_scene, local_center(&triangle, scale))),
-        (float)area * stretch};
+    float stretch = area_of(posed) / area_of(whole_triangle(mesh, shard->triangle, scale).corners);
+    vec3 local = piece_point_posed(
+        instance, (struct piece_point){local_center(&triangle, scale), shard->triangle});
+    return (struct caster_point){surface_on_triangle(casters->scene, instance_index,
+                                                     shard->triangle,
+                                                     affine_point(&instance->to_scene, local)),
+                                 (float)area * stretch};
 }

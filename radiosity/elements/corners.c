@@ -96,6 +96,7 @@ const struct corners *blend_find_corners(struct blend *blend, int depth) {
     quad_mask slabs = __builtin_convertvector(heights, quad_mask);
     slabs += heights < __builtin_convertvector(slabs, quad);
     corners->cell = cell_find(blend->reader, &name, slabs);
-    weigh_corners(blend, corners, (1 - quad_abs(across)) * (1 - quad_abs(up)), inverse_size);
+    weigh_corners(blend, corners, (1 - quad_abs(across)) * (1 - quad_abs(up)),
+                  inverse_size / blend->point.stretch);
     return corners;
 }

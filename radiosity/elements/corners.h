@@ -2,6 +2,7 @@
 #ifndef RADIOSITY_ELEMENTS_CORNERS_H
 #define RADIOSITY_ELEMENTS_CORNERS_H
 #include "radiosity/elements/interpolate.h"
+#include "radiosity/elements/lattice.h"
 
 /* Below the top, enough for cells from a thousand pixels down to one. Only caustics go above it. */
 enum { LEVELS_ABOVE = 4, MOST_LEVELS = LEVELS_ABOVE + 12 };
@@ -21,7 +22,7 @@ struct blend {
     const struct receiver *receiver;
     const struct surface *surface;
     struct element_name name;
-    vec3 position, normal;             /* in the space of the lattice */
+    struct lattice_point point;
     float along[2], height, slopes[2]; /* the same across and along the facing axis */
     bool wants_beam;
     float reflectance;

@@ -116,7 +116,7 @@ static float unexplained_bend(const struct tally *tally) {
 
 struct irradiance density_at_element(const struct caustics *caustics, const struct element *element,
                                      float other_irradiance, uint64_t *ray_count) {
-    float size = element_cell_size(element->name.level);
+    float size = element->size;
     struct tally tally = {.element = element,
                           .radius = KERNEL_RADIUS * size,
                           .depth = KERNEL_DEPTH * size + element->offset,

@@ -1,6 +1,7 @@
 #include "radiosity/elements/element.h"
 
 #include "radiosity/base/tolerances.h"
+#include "radiosity/elements/lattice.h"
 
 enum { SEARCH_RING_COUNT = 3 };
 
@@ -13,7 +14,11 @@ struct surface element_surface(const struct element *element) {
     return (struct surface){.position = element->position,
                             .normal = element->normal,
                             .shading_normal = element->shading_normal,
-                            .offset = element->offset};
+                            .offset = element->offset,
+                            .is_back = element->is_back,
+                            .triangle = element->triangle,
+                            .u = element->u,
+                            .v = element->v};
 }
 
 /* The corner itself, then two packets along a spiral that reaches the next corners. */
@@ -36,6 +41,11 @@ static int aim_search(const struct element_name *name, const struct affine *fram
     return count;
 }
 
+static bool is_pane(const struct bsdf *bsdf) {
+    return bsdf->is_specular && vec3_largest(bsdf->diffuse) <= 0 &&
+           (bsdf->glass > 0 || bsdf->lets_through);
+}
+
 /* Takes the first lane with a fit surface. Lanes that met another instance, or one that light
  * passes, are aimed on; the rest go idle. */
 static bool take_hit(const struct scene *scene, uint32_t space, float reaches[PACKET_SIZE],
@@ -47,9 +57,7 @@ static bool take_hit(const struct scene *scene, uint32_t space, float reaches[PA
         }
         vec3 direction = packet_direction(packet, lane);
         *found = rays_surface(scene, packet, lane);
-        bool is_foreign = (space && found->instance_index != space - 1) ||
-                          (found->bsdf->is_specular && vec3_largest(found->bsdf->diffuse) <= 0 &&
-                           (found->bsdf->glass > 0 || found->bsdf->lets_through));
+        bool is_foreign = (space && found->instance_index != space - 1) || is_pane(found->bsdf);
         if (!is_foreign && -vec3_dot(found->normal, direction) > LEAST_FACING_COSINE)
             return true;
         reaches[lane] -= packet->distance[lane];
@@ -59,26 +67,74 @@ static bool take_hit(const struct scene *scene, uint32_t space, float reaches[PA
     return false;
 }
 
+/* The same among hits on a rest pose. What it finds is that point of the surface as it is posed. */
+static bool take_rest_hit(const struct scene *scene, const struct patch_set *patches,
+                          const struct element_name *name, float reaches[PACKET_SIZE],
+                          struct packet *packet, struct surface *found) {
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        if (packet->distance[lane] < 0 || packet->instance[lane] == NO_INSTANCE) {
+            packet->distance[lane] = -1;
+            continue;
+        }
+        *found = surface_at(scene, name->space - 1, packet->triangle[lane], packet->u[lane],
+                            packet->v[lane], packet_hits_back(packet, lane));
+        vec3 normal = lattice_locate(scene, patches, name->space, found).normal;
+        bool has_area = !vec3_equal(found->normal, vec3_all(0));
+        if (has_area && !is_pane(found->bsdf) &&
+            fabsf(normal.axis[name->facing / 2]) > LEAST_FACING_COSINE)
+            return true;
+        packet->distance[lane] += SEARCH_STEP * element_cell_size(name->level);
+        reaches[lane] -= packet->distance[lane];
+        packet_set_ray(packet, lane, packet_hit_point(packet, lane), packet_direction(packet, lane),
+                       is_pane(found->bsdf) ? reaches[lane] : -1);
+    }
+    return false;
+}
+
+/* One packet's search through the layers of the slab. */
+static bool search(const struct scene *scene, const struct patch_set *patches,
+                   const struct element_name *name, struct packet *packet, struct surface *found) {
+    float reaches[PACKET_SIZE];
+    memcpy(reaches, packet->distance, sizeof reaches);
+    bool exists = false;
+    for (int layer = 0; layer < MOST_SKIPPED_LAYERS && !exists && packet_active_lanes(packet);
+         layer++) {
+        if (lattice_is_deformed(scene, name->space)) {
+            tracer_intersect_local(scene->tracer, name->space - 1, packet,
+                                   packet_active_lanes(packet));
+            exists = take_rest_hit(scene, patches, name, reaches, packet, found);
+            continue;
+        }
+        if (name->space)
+            rays_intersect_moving(scene, packet);
+        else
+            rays_intersect_still(scene, packet);
+        exists = take_hit(scene, name->space, reaches, packet, found);
+    }
+    return exists;
+}
+
+/* From the lattice to the space in which the search casts its rays. */
+static struct affine search_frame(const struct scene *scene, const struct patch_set *patches,
+                                  uint32_t space) {
+    if (!lattice_is_deformed(scene, space))
+        return *element_space_frame(scene, space);
+    struct affine frame = {0};
+    for (int axis = 0; axis < 3; axis++)
+        frame.column[axis].axis[axis] = 1 / patches->instance_scales[space - 1].axis[axis];
+    return frame;
+}
+
 uint32_t element_place(struct element *element, const struct scene *scene,
                        const struct patch_set *patches) {
     uint32_t space = element->name.space, ray_count = 0;
+    struct affine lattice = search_frame(scene, patches, space);
     struct surface surface;
     element->exists = false;
     for (int ring = 0; ring < SEARCH_RING_COUNT && !element->exists; ring++) {
         struct packet packet;
-        ray_count +=
-            (uint32_t)aim_search(&element->name, element_space_frame(scene, space), ring, &packet);
-        float reaches[PACKET_SIZE];
-        memcpy(reaches, packet.distance, sizeof reaches);
-        for (int layer = 0;
-             layer < MOST_SKIPPED_LAYERS && !element->exists && packet_active_lanes(&packet);
-             layer++) {
-            if (space)
-                rays_intersect_moving(scene, &packet);
-            else
-                rays_intersect_still(scene, &packet);
-            element->exists = take_hit(scene, space, reaches, &packet, &surface);
-        }
+        ray_count += (uint32_t)aim_search(&element->name, &lattice, ring, &packet);
+        element->exists = search(scene, patches, &element->name, &packet, &surface);
     }
     if (!element->exists)
         return ray_count;
@@ -88,7 +144,11 @@ uint32_t element_place(struct element *element, const struct scene *scene,
     element->offset = surface.offset;
     element->terminator_height = terminator_of(scene, &surface).height;
     element->is_back = surface.is_back;
-
+    element->triangle = surface.triangle;
+    element->u = surface.u;
+    element->v = surface.v;
+    element->size = element_cell_size(element->name.level) *
+                    lattice_locate(scene, patches, space, &surface).stretch;
     element->patch = patch_set_find_surface(patches, scene, &surface);
     struct affine frame = hemicube_frame(&surface, element_space_frame(scene, space), 0);
     element->tangents[0] = frame.column[0];
@@ -105,18 +165,20 @@ static const float square_outline[PACKET_SIZE][2] = {
 /* The search may have begun inside a solid, whose shell is then just above the slab. */
 static bool is_covered(const struct element *element, const struct scene *scene) {
     const struct affine *frame = element_space_frame(scene, element->name.space);
-    vec3 upward =
-        vec3_scale(frame->column[element->name.facing / 2], element->name.facing & 1 ? -1 : 1);
+    vec3 upward = lattice_is_deformed(scene, element->name.space)
+                      ? element->normal
+                      : vec3_scale(frame->column[element->name.facing / 2],
+                                   element->name.facing & 1 ? -1 : 1);
     struct packet packet;
     packet_clear(&packet);
     packet_set_ray(&packet, 0, vec3_add_scaled(element->position, element->normal, element->offset),
-                   upward, WALL_SURVEY_REACH * element_cell_size(element->name.level));
+                   upward, WALL_SURVEY_REACH * element->size);
     rays_intersect(scene, &packet);
     return packet.instance[0] != NO_INSTANCE;
 }
 
 uint32_t element_survey(struct element *element, const struct scene *scene) {
-    float size = element_cell_size(element->name.level), lengths[PACKET_SIZE];
+    float size = element->size, lengths[PACKET_SIZE];
     vec3 origin = vec3_add_scaled(element->position, element->normal,
                                   element->offset + WALL_SURVEY_HEIGHT * size);
     struct packet packet;

@@ -39,7 +39,9 @@ struct element {
     bool is_back;
     vec3 position, normal, shading_normal;
     float offset, terminator_height;
-    uint32_t patch;
+    float size; /* of its cell in the scene, which a deforming surface stretches */
+    uint32_t patch, triangle;
+    float u, v; /* the weights of that triangle's second and third corners */
     vec3 tangents[2];
     bool is_covered;    /* something is close above it, so it may be inside a solid */
     float clear_radius; /* nothing stands on its surface within this distance */
@@ -60,7 +62,7 @@ static inline uint32_t element_space(const struct scene *scene, uint32_t instanc
     return scene->instances[instance_index].is_moving ? instance_index + 1 : 0;
 }
 
-/* The frame in which a space's lattice is fixed. */
+/* The frame that turns with a space. Unless that is deformed, its lattice is fixed in it. */
 const struct affine *element_space_frame(const struct scene *scene, uint32_t space);
 struct surface element_surface(const struct element *element);
 

@@ -232,7 +232,8 @@ static vec3 blend_caustic(struct blend *blend, float other) {
     struct supply supply = {.remaining = 1};
     float last_gain = 0;
     int depth =
-        blend->top_level - element_level(COARSEST_CAUSTIC_CELL * lighting->patches->near_distance);
+        blend->top_level - element_level(COARSEST_CAUSTIC_CELL * lighting->patches->near_distance /
+                                         blend->point.stretch);
     for (depth = depth > -LEVELS_ABOVE ? depth : -LEVELS_ABOVE;
          supply.remaining > 0 && depth < MOST_LEVELS - LEVELS_ABOVE; depth++) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
@@ -325,11 +326,8 @@ static struct supply blend_facing(struct blend *blend, float importance) {
 }
 
 /* How much each axis's lattice has to say about the point. */
-static vec3 facing_shares(const struct blend *blend, const struct affine *frame) {
-    bool is_smooth =
-        vec3_dot(blend->surface->normal, blend->surface->shading_normal) > SMOOTH_FACING_COSINE;
-    vec3 shares = vec3_abs(affine_transposed(frame, is_smooth ? blend->surface->shading_normal
-                                                              : blend->surface->normal));
+static vec3 facing_shares(vec3 facing) {
+    vec3 shares = vec3_abs(facing);
     shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
                       vec3_all(0));
     return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
@@ -359,29 +357,26 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
     blend.smooth_pixels = INFINITY;
     blend.patch_direct = blend.patch_gathered = -1;
     blend.name.space = element_space(lighting->scene, surface->instance_index);
-    const struct affine *frame = element_space_frame(lighting->scene, blend.name.space);
-    blend.position = affine_transposed(frame, vec3_subtract(surface->position, frame->translation));
-    blend.normal = affine_transposed(frame, surface->normal);
-
+    blend.point = lattice_locate(lighting->scene, lighting->patches, blend.name.space, surface);
     blend.reflectance = vec3_mean(bsdf_diffuse(surface->bsdf->plain, surface->vertex_color));
     float footprint =
-        float_clamp(receiver->footprint,
-                    LEAST_FOOTPRINT * vec3_largest(vec3_abs(blend.position)) + 1e-15f, 1e12f);
+        float_clamp(receiver->footprint / blend.point.stretch,
+                    LEAST_FOOTPRINT * vec3_largest(vec3_abs(blend.point.position)) + 1e-15f, 1e12f);
     blend.top_level = element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
     blend.top_pixels = element_cell_size(blend.top_level) / footprint;
 
-    vec3 shares = facing_shares(&blend, frame);
+    vec3 shares = facing_shares(blend.point.facing);
     struct supply sum = {0};
     for (int axis = 0; axis < 3; axis++)
         if (shares.axis[axis] > 0) {
-            blend.name.facing = (uint16_t)(2 * axis + (blend.normal.axis[axis] < 0));
+            blend.name.facing = (uint16_t)(2 * axis + (blend.point.normal.axis[axis] < 0));
             blend.found_depths = 0;
             blend.nearby_direct = 0;
-            blend.height = blend.position.axis[axis];
+            blend.height = blend.point.position.axis[axis];
             for (int side = 0; side < 2; side++) {
-                blend.along[side] = blend.position.axis[(axis + 1 + side) % 3];
+                blend.along[side] = blend.point.position.axis[(axis + 1 + side) % 3];
                 blend.slopes[side] =
-                    -blend.normal.axis[(axis + 1 + side) % 3] / blend.normal.axis[axis];
+                    -blend.point.normal.axis[(axis + 1 + side) % 3] / blend.point.normal.axis[axis];
             }
             struct supply part = blend_facing(&blend, receiver->importance * shares.axis[axis]);
             add_supply(&sum, &part, shares.axis[axis]);

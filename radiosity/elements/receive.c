@@ -9,7 +9,7 @@
  * they find a shadow which falls between elements. */
 static void spread_origins(const struct element *element, vec3 center, uint32_t seed,
                            vec3 origins[SHADOW_ORIGIN_COUNT]) {
-    float size = element_cell_size(element->name.level);
+    float size = element->size;
     vec3 lifted = vec3_add_scaled(center, element->normal, ORIGIN_LIFT * size);
     for (uint32_t index = 0; index < SHADOW_ORIGIN_COUNT; index++) {
         if (index < CENTRAL_ORIGIN_COUNT) {
@@ -38,7 +38,7 @@ static struct irradiance receive_lamps(const struct lighting *lighting,
     query.origins = origins;
     query.origin_count = SHADOW_ORIGIN_COUNT;
     query.is_timed = !element->name.space;
-    query.cell_size = element_cell_size(element->name.level);
+    query.cell_size = element->size;
     query.seed = element_seed(&element->name);
     spread_origins(element, query.position, query.seed, origins);
     return direct_light(lighting->scene, lamps, &query, ray_count);
@@ -87,7 +87,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
     struct gather_query query = {
         .sent = lighting->solution.sent,
         .settings = settings,
-        .cell_size = element_cell_size(element->name.level),
+        .cell_size = element->size,
         .viewing = &lighting->viewing,
         .reflectance = vec3_mean(color4_to_vec3(terms->reflectance)),
         .other_irradiance =
@@ -114,8 +114,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
 static struct gather_settings quick_settings(const struct lighting *lighting,
                                              const struct element *element) {
     struct gather_settings settings = lighting->settings.quick_gather;
-    float smallness = SMALL_CELL_SHARE * lighting->patches->near_distance /
-                      element_cell_size(element->name.level);
+    float smallness = SMALL_CELL_SHARE * lighting->patches->near_distance / element->size;
     settings.noise_fraction *= float_clamp(smallness, 1, SMALL_CELL_MOST_NOISE);
     return settings;
 }

@@ -1,6 +1,7 @@
 #include "radiosity/elements/smooth.h"
 
 #include "radiosity/base/tolerances.h"
+#include "radiosity/elements/lattice.h"
 #include "radiosity/elements/receive.h"
 
 enum { PAIR_COUNT = 4 };
@@ -12,14 +13,14 @@ static const struct pair {
 } pairs[PAIR_COUNT] = {{{1, 0}, 1}, {{0, 1}, 1}, {{1, 1}, 0.5f}, {{1, -1}, 0.5f}};
 
 /* The slab is the one in which the element's plane passes that corner. */
-static struct element_name name_beside(const struct scene *scene, const struct element *element,
-                                       const int step[2], int sign) {
+static struct element_name name_beside(const struct lighting *lighting,
+                                       const struct element *element, const int step[2], int sign) {
     struct element_name name = element->name;
-    const struct affine *frame = element_space_frame(scene, name.space);
-    vec3 normal = affine_transposed(frame, element->normal),
-         position = vec3_scale(
-             affine_transposed(frame, vec3_subtract(element->position, frame->translation)),
-             element_cell_size(-name.level));
+    struct surface surface = element_surface(element);
+    struct lattice_point point =
+        lattice_locate(lighting->scene, lighting->patches, name.space, &surface);
+    vec3 normal = point.normal,
+         position = vec3_scale(point.position, element_cell_size(-name.level));
     int axis = name.facing / 2;
     float height = position.axis[axis] - LATTICE_SHIFT;
     for (int side = 0; side < 2; side++) {
@@ -45,7 +46,7 @@ static bool is_walled_off(struct lighting_reader *reader, const struct element *
 /* NULL unless it stands on the same surface, with no wall between. */
 static struct element *find_neighbour(struct lighting_reader *reader, const struct element *element,
                                       const int step[2], int sign) {
-    struct element_name name = name_beside(reader->lighting->scene, element, step, sign);
+    struct element_name name = name_beside(reader->lighting, element, step, sign);
     struct element *other =
         element_store_get(&reader->lighting->elements, &name, &reader->added_count);
     reader->is_out_of_memory |= !other;
@@ -56,7 +57,7 @@ static struct element *find_neighbour(struct lighting_reader *reader, const stru
         return NULL;
     vec3 offset = vec3_subtract(other->position, element->position);
     bool is_level = fabsf(vec3_dot(offset, vec3_add(element->normal, other->normal))) <
-                        NEIGHBOUR_STEP * element_cell_size(name.level) &&
+                        NEIGHBOUR_STEP * element->size &&
                     vec3_dot(element->shading_normal, other->shading_normal) > NEIGHBOUR_COSINE;
     return is_level && !is_walled_off(reader, element, other) ? other : NULL;
 }
@@ -70,9 +71,8 @@ static bool pair_light(struct lighting_reader *reader, const struct element *ele
                        const struct pair *pair, struct irradiance *mean) {
     struct element *first = find_neighbour(reader, element, pair->step, 1),
                    *second = first ? find_neighbour(reader, element, pair->step, -1) : NULL;
-    if (!second ||
-        vec3_distance(vec3_blend(first->position, second->position, 0.5f), element->position) >
-            PAIR_OFF_CENTER * element_cell_size(element->name.level))
+    if (!second || vec3_distance(vec3_blend(first->position, second->position, 0.5f),
+                                 element->position) > PAIR_OFF_CENTER * element->size)
         return false;
     element_need(reader, first, PART_QUICK);
     element_need(reader, second, PART_QUICK);

@@ -8,13 +8,6 @@
 
 enum { FACING_COUNT = 6 };
 
-vec3 mesh_triangle_normal(const struct mesh *mesh, uint32_t triangle) {
-    const uint32_t *corners = mesh->triangles[triangle];
-    vec3 first = mesh->positions[corners[0]];
-    return vec3_cross(vec3_subtract(mesh->positions[corners[1]], first),
-                      vec3_subtract(mesh->positions[corners[2]], first));
-}
-
 static uint32_t triangle_facing(const struct mesh *mesh, uint32_t triangle) {
     vec3 normal = mesh_triangle_normal(mesh, triangle);
     int axis = vec3_largest_axis(vec3_abs(normal));

@@ -15,6 +15,4 @@ struct charts {
  * them that face the same way. False if memory runs out. */
 bool charts_build(struct charts *charts, const struct mesh *mesh, vec3 patch_size);
 void charts_clear(struct charts *charts);
-/* Twice the triangle's area, along its front normal. */
-vec3 mesh_triangle_normal(const struct mesh *mesh, uint32_t triangle);
 #endif

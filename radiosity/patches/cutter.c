@@ -24,20 +24,9 @@ struct region {
     int halvings, wall_cuts, contrast_cuts;
 };
 
-static vec3 mean_vertex_color(const struct mesh *mesh, const struct patch *patch) {
-    vec3 sum = vec3_all(0);
-    for (int point = 0; point < PATCH_POINT_COUNT; point++) {
-        const uint32_t *corners = mesh->triangles[patch->points[point].triangle];
-        vec3 weights = piece_point_weights(mesh, &patch->points[point]);
-        for (int corner = 0; corner < 3; corner++)
-            sum = vec3_add_scaled(sum, mesh->colors[corners[corner]], weights.axis[corner]);
-    }
-    return vec3_scale(sum, 1.0f / PATCH_POINT_COUNT);
-}
-
 static struct patch make_patch(const struct job *job, struct region region, float area,
                                float full_area) {
-    const struct mesh *mesh = job->instance->mesh;
+    const struct mesh *mesh = instance_rest_mesh(job->instance);
     struct patch patch = {.instance_index = job->cutter->instance_index,
                           .material_index =
                               mesh->triangle_materials[region.pieces->items[0].triangle],
@@ -45,7 +34,7 @@ static struct patch make_patch(const struct job *job, struct region region, floa
                           .is_small = area < SMALL_PATCH_AREA * full_area && !region.contrast_cuts,
                           .area = area};
     pieces_spread_points(region.pieces, job->scale, patch.points);
-    patch.vertex_color = mesh->colors ? mean_vertex_color(mesh, &patch) : vec3_all(1);
+    patch.vertex_color = patch_mean_vertex_color(&patch, mesh);
     return patch;
 }
 
@@ -211,6 +200,7 @@ static bool cut_pieces(const struct job *job, const struct pieces *pieces) {
 
 bool cutter_run(const struct cutter *cutter, struct cut_chart *result) {
     const struct instance *instance = &cutter->scene->instances[cutter->instance_index];
+    const struct mesh *mesh = instance_rest_mesh(instance);
     struct job job = {cutter, instance, cutter->sizing->instance_scales[cutter->instance_index],
                       sizing_for_instance(cutter->sizing, cutter->scene, cutter->instance_index),
                       result};
@@ -223,8 +213,7 @@ bool cutter_run(const struct cutter *cutter, struct cut_chart *result) {
         struct piece *piece = &pieces.items[index];
         piece->triangle = cutter->charts->triangles[start[0] + index];
         for (int corner = 0; corner < 3; corner++)
-            piece->corners[corner] =
-                instance->mesh->positions[instance->mesh->triangles[piece->triangle][corner]];
+            piece->corners[corner] = mesh->positions[mesh->triangles[piece->triangle][corner]];
     }
     bool has_memory = cut_pieces(&job, &pieces);
     free(pieces.items);

@@ -1,7 +1,6 @@
 #include "radiosity/patches/patches.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
@@ -11,63 +10,82 @@
 /* Far above what any scene is cut into, and low enough for every index to fit its field. */
 #define MOST_PATCHES 100000000u
 
+/* Of either the reshaped instances, or all the others. */
 struct cutting {
     const struct scene *scene;
-    struct sizing sizing;
-    struct lamps lamps;
+    bool is_reshaped;
+    struct lamps lamps; /* only for the others */
     struct cutter *cutters;
     struct cut_chart *results;
     size_t count;
 };
 
-static bool ever_shows(const struct instance *instance) {
-    return instance->is_moving || instance->is_visible;
+static bool is_cut(const struct cutting *cutting, uint32_t instance_index) {
+    const struct instance *instance = &cutting->scene->instances[instance_index];
+    return instance->is_reshaped == cutting->is_reshaped &&
+           (instance->is_moving || instance->is_visible);
+}
+
+static uint32_t charts_index(const struct scene *scene, uint32_t instance_index) {
+    const struct instance *instance = &scene->instances[instance_index];
+    return instance->is_reshaped ? scene->shot.mesh_count + instance_index : instance->mesh_index;
 }
 
 /* Copies of a mesh share its charts, made for the largest of them. */
 static bool build_charts(struct patch_set *set, const struct cutting *cutting) {
     const struct scene *scene = cutting->scene;
-    vec3 *scales = array_create(set->mesh_count, sizeof *scales);
-    if (!scales)
+    struct order {
+        const struct mesh *mesh;
+        vec3 scale;
+        float size;
+    } *orders = array_create(set->charts_count, sizeof *orders);
+    if (!orders)
         return false;
     for (uint32_t index = 0; index < scene->instance_count; index++) {
-        vec3 *scale = &scales[scene->instances[index].mesh_index];
-        if (ever_shows(&scene->instances[index]))
-            *scale = vec3_max(*scale, cutting->sizing.instance_scales[index]);
+        struct order *order = &orders[charts_index(scene, index)];
+        if (is_cut(cutting, index))
+            *order = (struct order){instance_rest_mesh(&scene->instances[index]),
+                                    vec3_max(order->scale, set->instance_scales[index]),
+                                    set->sizing.smallest_size * set->sizing.growths[index]};
     }
     bool has_memory = true;
-    float size = cutting->sizing.smallest_size;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
-    for (uint32_t index = 0; index < set->mesh_count; index++) {
-        vec3 scale = scales[index];
-        if (scale.x > 0)
-            has_memory = has_memory &&
-                         charts_build(&set->mesh_charts[index], scene->shot.meshes[index],
-                                      vec3_make(size / scale.x, size / scale.y, size / scale.z));
+    for (uint32_t index = 0; index < set->charts_count; index++) {
+        vec3 scale = orders[index].scale;
+        float size = orders[index].size;
+        if (!orders[index].mesh)
+            continue;
+        charts_clear(&set->charts[index]);
+        has_memory =
+            has_memory && charts_build(&set->charts[index], orders[index].mesh,
+                                       vec3_make(size / scale.x, size / scale.y, size / scale.z));
     }
-    free(scales);
+    free(orders);
     return has_memory;
 }
 
-static bool plan_cutters(struct patch_set *set, struct cutting *cutting) {
+static bool plan_cutters(struct patch_set *set, struct cutting *cutting,
+                         struct chart_grid **grids) {
     const struct scene *scene = cutting->scene;
     for (uint32_t index = 0; index < scene->instance_count; index++)
-        if (ever_shows(&scene->instances[index]))
-            cutting->count += set->mesh_charts[scene->instances[index].mesh_index].count;
+        if (is_cut(cutting, index))
+            cutting->count += set->charts[charts_index(scene, index)].count;
     cutting->cutters = array_create(cutting->count, sizeof *cutting->cutters);
     cutting->results = array_create(cutting->count, sizeof *cutting->results);
-    set->grids = array_create(cutting->count, sizeof *set->grids);
-    if (!cutting->cutters || !cutting->results || !set->grids)
+    free(*grids);
+    *grids = array_create(cutting->count, sizeof **grids);
+    if (!cutting->cutters || !cutting->results || !*grids)
         return false;
     size_t next = 0;
     for (uint32_t index = 0; index < scene->instance_count; index++) {
-        const struct charts *charts = &set->mesh_charts[scene->instances[index].mesh_index];
+        if (!is_cut(cutting, index))
+            continue;
+        const struct charts *charts = &set->charts[charts_index(scene, index)];
         set->instance_grids[index] =
-            (struct instance_grids){charts->triangle_charts, set->grids + next};
-        for (uint32_t chart = 0; chart < charts->count && ever_shows(&scene->instances[index]);
-             chart++)
+            (struct instance_grids){charts->triangle_charts, *grids + next};
+        for (uint32_t chart = 0; chart < charts->count; chart++)
             cutting->cutters[next++] =
-                (struct cutter){scene, &cutting->sizing, &cutting->lamps, charts, index, chart};
+                (struct cutter){scene, &set->sizing, &cutting->lamps, charts, index, chart};
     }
     return true;
 }
@@ -80,22 +98,18 @@ static bool run_cutters(struct cutting *cutting) {
     return has_memory;
 }
 
-struct totals {
-    size_t patch_count, fork_count, link_count;
-};
-
-static void count_chart(struct totals *totals, const struct cut_chart *chart) {
+static void count_chart(struct patch_totals *totals, const struct cut_chart *chart) {
     totals->patch_count += chart->patch_count;
     totals->fork_count += chart->fork_count;
     totals->link_count += chart->link_count;
 }
 
-static uint32_t shift_link(uint32_t link, struct totals before) {
+static uint32_t shift_link(uint32_t link, struct patch_totals before) {
     return link + (uint32_t)(link & LINK_IS_FORK ? before.fork_count : before.patch_count);
 }
 
 static void append_chart(struct patch_set *set, const struct cut_chart *chart,
-                         struct totals before) {
+                         struct patch_totals before) {
     for (size_t index = 0; index < chart->patch_count; index++)
         set->patches[before.patch_count + index] = chart->patches[index];
     for (size_t index = 0; index < chart->link_count; index++)
@@ -107,53 +121,82 @@ static void append_chart(struct patch_set *set, const struct cut_chart *chart,
     }
 }
 
-static bool join_charts(struct patch_set *set, struct cutting *cutting) {
-    struct totals totals = {0};
+static bool make_room(struct patch_set *set, struct patch_totals kept, struct patch_totals totals) {
+    return totals.patch_count <= MOST_PATCHES && totals.link_count <= UINT32_MAX &&
+           ARRAY_RESERVE(set->patches, kept.patch_count, totals.patch_count) &&
+           ARRAY_RESERVE(set->forks, kept.fork_count, totals.fork_count) &&
+           ARRAY_RESERVE(set->links, kept.link_count, totals.link_count);
+}
+
+/* They follow the fixed ones, of which there are none at first. */
+static bool join_charts(struct patch_set *set, struct cutting *cutting, struct chart_grid *grids) {
+    struct patch_totals before = set->fixed, totals = before;
     for (size_t index = 0; index < cutting->count; index++)
         count_chart(&totals, &cutting->results[index]);
-    if (totals.patch_count > MOST_PATCHES || totals.link_count > UINT32_MAX)
+    if (!make_room(set, before, totals))
         return false;
     set->count = (uint32_t)totals.patch_count;
-    set->patches = array_create(totals.patch_count, sizeof *set->patches);
-    set->forks = array_create(totals.fork_count, sizeof *set->forks);
-    set->links = array_create(totals.link_count, sizeof *set->links);
-    if (!set->patches || !set->forks || !set->links)
-        return false;
-    struct totals before = {0};
     for (size_t index = 0; index < cutting->count; index++) {
         struct cut_chart *chart = &cutting->results[index];
-        set->grids[index] = chart->grid;
-        set->grids[index].first_link = (uint32_t)before.link_count;
+        grids[index] = chart->grid;
+        grids[index].first_link = (uint32_t)before.link_count;
         append_chart(set, chart, before);
         count_chart(&before, chart);
         cut_chart_clear(chart);
     }
+    if (!cutting->is_reshaped)
+        set->fixed = totals;
     return true;
 }
 
-static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t patch_count) {
-    set->mesh_count = scene->shot.mesh_count;
-    set->mesh_charts = array_create(set->mesh_count, sizeof *set->mesh_charts);
-    set->instance_grids = array_create(scene->instance_count, sizeof *set->instance_grids);
-    struct cutting cutting = {.scene = scene};
-    bool has_memory = set->mesh_charts && set->instance_grids &&
-                      sizing_build(&cutting.sizing, scene, patch_count) &&
-                      lamps_build(&cutting.lamps, scene, cutting.sizing.area) &&
-                      build_charts(set, &cutting) && plan_cutters(set, &cutting) &&
-                      run_cutters(&cutting) && join_charts(set, &cutting);
+static bool cut_instances(struct patch_set *set, const struct scene *scene, bool is_reshaped) {
+    struct cutting cutting = {.scene = scene, .is_reshaped = is_reshaped};
+    struct chart_grid **grids = is_reshaped ? &set->reshaped_grids : &set->grids;
+    bool has_memory = (is_reshaped || lamps_build(&cutting.lamps, scene, set->sizing.area)) &&
+                      build_charts(set, &cutting) && plan_cutters(set, &cutting, grids) &&
+                      run_cutters(&cutting) && join_charts(set, &cutting, *grids);
     for (size_t index = 0; cutting.results && index < cutting.count; index++)
         cut_chart_clear(&cutting.results[index]);
     free(cutting.results);
     free(cutting.cutters);
-    set->area = cutting.sizing.area;
-    set->area_in_view =
-        (double)patch_count * cutting.sizing.smallest_size * cutting.sizing.smallest_size;
-    set->instance_scales = cutting.sizing.instance_scales;
-    cutting.sizing.instance_scales = NULL;
-    set->near_distance = NEAR_WIDTHS * cutting.sizing.patch_size;
     lamps_clear(&cutting.lamps);
-    sizing_clear(&cutting.sizing);
     return has_memory;
+}
+
+static bool find_anchors(struct patch_set *set, const struct scene *scene) {
+    size_t count = (set->count - set->fixed.patch_count) * PATCH_POINT_COUNT;
+    free(set->anchors);
+    set->anchors = array_create(count, sizeof *set->anchors);
+    for (size_t index = 0; set->anchors && index < count; index++) {
+        const struct patch *patch =
+            &set->patches[set->fixed.patch_count + index / PATCH_POINT_COUNT];
+        set->anchors[index] =
+            piece_point_weights(instance_rest_mesh(&scene->instances[patch->instance_index]),
+                                &patch->points[index % PATCH_POINT_COUNT]);
+    }
+    return set->anchors;
+}
+
+bool patch_set_recut(struct patch_set *set, const struct scene *scene) {
+    struct sizing *sizing = &set->sizing;
+    sizing_update(sizing, scene);
+    float growth = sizing_growth(sizing, sizing->added_area),
+          smallest_size = growth * sizing->smallest_size;
+    set->area = fmax(sizing->area + sizing->added_area, 0);
+    set->area_in_view = (double)sizing->patch_count * smallest_size * smallest_size;
+    set->near_distance = NEAR_WIDTHS * growth * sizing->patch_size;
+    set->rest_version = scene->rest_version;
+    return cut_instances(set, scene, true) && find_anchors(set, scene);
+}
+
+static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t patch_count) {
+    set->charts_count = scene->shot.mesh_count + scene->instance_count;
+    set->charts = array_create(set->charts_count, sizeof *set->charts);
+    set->instance_grids = array_create(scene->instance_count, sizeof *set->instance_grids);
+    if (!set->charts || !set->instance_grids || !sizing_build(&set->sizing, scene, patch_count))
+        return false;
+    set->instance_scales = set->sizing.instance_scales;
+    return cut_instances(set, scene, false) && patch_set_recut(set, scene);
 }
 
 /* One ray from each of its points, along a spiral over the hemisphere. */
@@ -204,6 +247,7 @@ struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_cou
                                    struct error *err) {
     struct patch_set *set = array_create(1, sizeof *set);
     if (set && fill_set(set, scene, patch_count)) {
+        patch_set_pose(set, scene);
         find_plain_views(set, scene);
         return set;
     }
@@ -215,68 +259,16 @@ struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_cou
 void patch_set_destroy(struct patch_set *set) {
     if (!set)
         return;
-    for (uint32_t index = 0; set->mesh_charts && index < set->mesh_count; index++)
-        charts_clear(&set->mesh_charts[index]);
-    free(set->mesh_charts);
-    free(set->instance_scales);
+    for (uint32_t index = 0; set->charts && index < set->charts_count; index++)
+        charts_clear(&set->charts[index]);
+    free(set->charts);
+    sizing_clear(&set->sizing);
+    free(set->anchors);
+    free(set->reshaped_grids);
     free(set->instance_grids);
     free(set->grids);
     free(set->links);
     free(set->forks);
     free(set->patches);
     free(set);
-}
-
-vec3 piece_point_weights(const struct mesh *mesh, const struct piece_point *point) {
-    const uint32_t *corners = mesh->triangles[point->triangle];
-    vec3 normal = vec3_normalize(mesh_triangle_normal(mesh, point->triangle)), weights;
-    for (int corner = 0; corner < 3; corner++) {
-        vec3 next = vec3_subtract(mesh->positions[corners[(corner + 1) % 3]], point->position);
-        vec3 last = vec3_subtract(mesh->positions[corners[(corner + 2) % 3]], point->position);
-        weights.axis[corner] = float_max(vec3_dot(vec3_cross(next, last), normal), 1e-30f);
-    }
-    return vec3_scale(weights, 1 / (3 * vec3_mean(weights)));
-}
-
-struct surface patch_surface(const struct patch *patch, const struct scene *scene,
-                             uint32_t point_index) {
-    const struct instance *instance = &scene->instances[patch->instance_index];
-    const struct piece_point *point = &patch->points[point_index];
-    vec3 front = instance_normal_to_scene(
-             instance, vec3_normalize(mesh_triangle_normal(instance->mesh, point->triangle))),
-         corners[3];
-    if (vec3_dot(front, front) == 0)
-        front = vec3_make(0, 0, 1);
-    instance_triangle_corners(instance, point->triangle, corners);
-    struct surface surface = {.position = affine_point(&instance->to_scene, point->position),
-                              .normal = front,
-                              .shading_normal = front,
-                              .vertex_color = patch->vertex_color,
-                              .instance_index = patch->instance_index,
-                              .triangle = point->triangle,
-                              .bsdf = patch_bsdf(patch, scene)};
-    /* Each cut rounded the point, in local space. */
-    surface.position = vec3_add_scaled(
-        surface.position, front, vec3_dot(vec3_subtract(corners[0], surface.position), front));
-    surface.offset = instance_ray_offset(instance, corners, surface.position, front);
-    return patch->is_back ? surface_other_side(surface) : surface;
-}
-
-uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scene, vec3 position) {
-    const struct instance *instance = &scene->instances[patch->instance_index];
-    vec3 local = affine_point(&instance->to_local, position), scale;
-    for (int axis = 0; axis < 3; axis++)
-        scale.axis[axis] =
-            vec3_dot(instance->to_scene.column[axis], instance->to_scene.column[axis]);
-    /* A float that is not negative sorts as its bits do, so the index can ride in the lowest. */
-    int32_t best = INT32_MAX;
-    for (int32_t index = 0; index < PATCH_POINT_COUNT; index++) {
-        vec3 offset = vec3_subtract(patch->points[index].position, local);
-        float square = vec3_dot(vec3_multiply(offset, offset), scale);
-        int32_t key;
-        memcpy(&key, &square, sizeof key);
-        key = (key & -PATCH_POINT_COUNT) | index;
-        best = key < best ? key : best;
-    }
-    return (uint32_t)best % PATCH_POINT_COUNT;
 }

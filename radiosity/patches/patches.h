@@ -1,10 +1,12 @@
 /* The senders of pass one. A patch is one side of a part of an instance. It is cut once, in the
- * instance's local space, so it moves with the instance and is the same in every frame. */
+ * instance's local space, so it moves with the instance and is the same in every frame. A
+ * deforming instance is cut in its rest pose, and cut again only when its rest mesh is replaced. */
 #ifndef RADIOSITY_PATCHES_PATCHES_H
 #define RADIOSITY_PATCHES_PATCHES_H
 #include "geometry/scene/rays.h"
 #include "radiosity/patches/charts.h"
 #include "radiosity/patches/pieces.h"
+#include "radiosity/patches/sizing.h"
 
 enum { PATCH_POINT_COUNT = PIECES_POINT_COUNT };
 
@@ -37,19 +39,27 @@ struct chart_grid {
 struct patch_set {
     struct patch *patches;
     uint32_t count;
-    double area;           /* of one side of them all */
-    double area_in_view;   /* the same, or less if the camera stays in a small part of the scene */
-    vec3 *instance_scales; /* the largest that each instance's axes reach */
-    float near_distance;   /* within which it matters where on a patch the light falls */
-    uint32_t mesh_count;
-    struct charts *mesh_charts;
+    double area;         /* of one side of them all */
+    double area_in_view; /* the same, or less if the camera stays in a small part of the scene */
+    const vec3 *instance_scales; /* the largest that each instance's axes reach */
+    float near_distance;         /* within which it matters where on a patch the light falls */
+    /* Those of each mesh of the shot, and then each reshaped instance's own. */
+    struct charts *charts;
+    uint32_t charts_count;
     struct instance_grids {
         const uint32_t *triangle_charts;
         const struct chart_grid *grids;
     } * instance_grids;
-    struct chart_grid *grids;
+    struct chart_grid *grids, *reshaped_grids;
     uint32_t *links;
     struct fork *forks;
+    /* The patches of reshaped instances come last, so that the others keep their numbers. */
+    struct patch_totals {
+        size_t patch_count, fork_count, link_count;
+    } fixed;
+    vec3 *anchors; /* for each point of each of those, the weights of its triangle's corners */
+    struct sizing sizing;
+    uint32_t rest_version; /* of the scene, when they were cut */
 };
 
 /* The scene must show the movie's start. Aims at `patch_count` on each side. On failure fills err
@@ -57,12 +67,20 @@ struct patch_set {
 struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_count,
                                    struct error *err);
 void patch_set_destroy(struct patch_set *set); /* accepts NULL */
+/* Cuts the reshaped instances again, for the rest meshes that they now have. False if memory runs
+ * out; the set can then only be destroyed. */
+bool patch_set_recut(struct patch_set *set, const struct scene *scene);
+/* Moves the points and colours of patches along with their vertices. */
+void patch_set_pose(struct patch_set *set, const struct scene *scene);
 /* One of the patch's points, posed. The shading normal is the face's. */
 struct surface patch_surface(const struct patch *patch, const struct scene *scene,
                              uint32_t point_index);
 
 /* Those of the corners of its triangle. They sum to 1. */
 vec3 piece_point_weights(const struct mesh *mesh, const struct piece_point *point);
+/* Where a point of the instance's rest mesh now is, in local space. */
+vec3 piece_point_posed(const struct instance *instance, struct piece_point point);
+vec3 patch_mean_vertex_color(const struct patch *patch, const struct mesh *mesh);
 uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scene, vec3 position);
 
 static inline const struct bsdf *patch_bsdf(const struct patch *patch, const struct scene *scene) {
@@ -88,18 +106,15 @@ static inline uint32_t patch_set_find_local(const struct patch_set *set, uint32_
     return link;
 }
 
-static inline uint32_t patch_set_find(const struct patch_set *set, const struct scene *scene,
-                                      uint32_t instance_index, uint32_t triangle, vec3 position,
-                                      bool is_back) {
-    return patch_set_find_local(set, instance_index, triangle,
-                                affine_point(&scene->instances[instance_index].to_local, position),
-                                is_back);
-}
-
 static inline uint32_t patch_set_find_hit(const struct patch_set *set, const struct scene *scene,
                                           const struct packet *packet, int lane) {
-    return patch_set_find(set, scene, packet->instance[lane], packet->triangle[lane],
-                          packet_hit_point(packet, lane), packet_hits_back(packet, lane));
+    const struct instance *instance = &scene->instances[packet->instance[lane]];
+    uint32_t triangle = packet->triangle[lane];
+    vec3 local = instance->rest
+                     ? instance_rest_point(instance, triangle, packet->u[lane], packet->v[lane])
+                     : affine_point(&instance->to_local, packet_hit_point(packet, lane));
+    return patch_set_find_local(set, packet->instance[lane], triangle, local,
+                                packet_hits_back(packet, lane));
 }
 
 /* Hits lie all over the scene, so their look-ups wait for memory unless they start together. */
@@ -117,7 +132,11 @@ static inline void patch_set_prefetch(const struct patch_set *set, const struct 
 static inline uint32_t patch_set_find_surface(const struct patch_set *set,
                                               const struct scene *scene,
                                               const struct surface *surface) {
-    return patch_set_find(set, scene, surface->instance_index, surface->triangle, surface->position,
-                          surface->is_back);
+    const struct instance *instance = &scene->instances[surface->instance_index];
+    vec3 local = instance->rest
+                     ? instance_rest_point(instance, surface->triangle, surface->u, surface->v)
+                     : affine_point(&instance->to_local, surface->position);
+    return patch_set_find_local(set, surface->instance_index, surface->triangle, local,
+                                surface->is_back);
 }
 #endif

@@ -6,7 +6,6 @@
 #include "geometry/base/sampling.h"
 #include "geometry/scene/plan.h"
 #include "geometry/scene/rays.h"
-#include "radiosity/patches/charts.h"
 
 enum {
 
@@ -27,22 +26,22 @@ static double instance_area(const struct mesh *mesh, vec3 scale) {
 
 static bool measure_instances(struct sizing *sizing, const struct scene *scene,
                               double *total_area) {
-    double *areas = array_create(scene->instance_count, sizeof *areas);
+    double *areas = sizing->instance_areas = array_create(scene->instance_count, sizeof *areas);
+    sizing->growths = array_create(scene->instance_count, sizeof *sizing->growths);
     sizing->instance_scales = array_create(scene->instance_count, sizeof *sizing->instance_scales);
-    if (!areas || !sizing->instance_scales) {
-        free(areas);
+    if (!areas || !sizing->growths || !sizing->instance_scales)
         return false;
-    }
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t index = 0; index < scene->instance_count; index++) {
         const struct instance *instance = &scene->instances[index];
         sizing->instance_scales[index] = plan_largest_scale(scene, instance);
+        sizing->growths[index] = 1;
         if (instance->is_moving || instance->is_visible)
-            areas[index] = instance_area(instance->mesh, sizing->instance_scales[index]);
+            areas[index] =
+                instance_area(instance_rest_mesh(instance), sizing->instance_scales[index]);
     }
     for (uint32_t index = 0; index < scene->instance_count; index++)
         *total_area += areas[index];
-    free(areas);
     return true;
 }
 
@@ -102,7 +101,7 @@ static bool add_view_foci(struct sizing *sizing, const struct scene *scene, stru
 }
 
 bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t patch_count) {
-    *sizing = (struct sizing){0};
+    *sizing = (struct sizing){.patch_count = patch_count};
     double area = 0;
     if (!measure_instances(sizing, scene, &area))
         return false;
@@ -116,7 +115,31 @@ bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t pat
     return true;
 }
 
+float sizing_growth(const struct sizing *sizing, double added_area) {
+    double area = sizing->area + added_area;
+    return added_area != 0 && area > 0
+               ? (float)sqrt(area / sizing->patch_count) / sizing->patch_size
+               : 1;
+}
+
+/* Each instance answers only for its own change, so that a sequence leaves the patches of a
+ * character beside it as they are. */
+void sizing_update(struct sizing *sizing, const struct scene *scene) {
+    sizing->added_area = 0;
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct instance *instance = &scene->instances[index];
+        if (!instance->is_reshaped)
+            continue;
+        double added = instance_area(instance_rest_mesh(instance), sizing->instance_scales[index]) -
+                       sizing->instance_areas[index];
+        sizing->growths[index] = sizing_growth(sizing, added);
+        sizing->added_area += added;
+    }
+}
+
 void sizing_clear(struct sizing *sizing) {
+    free(sizing->instance_areas);
+    free(sizing->growths);
     free(sizing->instance_scales);
     free(sizing->foci);
     *sizing = (struct sizing){0};
@@ -139,7 +162,10 @@ float sizing_for_instance(const struct sizing *sizing, const struct scene *scene
     if (!instance->is_moving)
         return sizing->patch_size;
     /* It may pass any focus, but a large one cannot be fine all over. */
-    vec3 extent = vec3_multiply(vec3_subtract(instance->mesh->upper, instance->mesh->lower),
+    const struct mesh *mesh = instance_rest_mesh(instance);
+    vec3 extent = vec3_multiply(vec3_subtract(mesh->upper, mesh->lower),
                                 sizing->instance_scales[instance_index]);
-    return float_clamp(vec3_largest(extent) / 48, sizing->smallest_size, sizing->patch_size);
+    float growth = sizing->growths[instance_index];
+    return float_clamp(vec3_largest(extent) / 48, growth * sizing->smallest_size,
+                       growth * sizing->patch_size);
 }

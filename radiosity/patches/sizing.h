@@ -12,14 +12,23 @@ struct focus {
 struct sizing {
     double area; /* of one side of all instances */
     float patch_size;
-    float smallest_size;   /* at any focus */
-    vec3 *instance_scales; /* the largest that each instance's axes reach */
+    float smallest_size;    /* at any focus */
+    vec3 *instance_scales;  /* the largest that each instance's axes reach */
+    double *instance_areas; /* at those scales, when it was settled */
+    /* How much wider each instance's patches have become, since another mesh took its place. */
+    float *growths;
+    double added_area; /* by those meshes */
+    uint32_t patch_count;
     struct focus *foci;
     size_t focus_count, focus_capacity;
 };
 
 /* Aims at `patch_count` on each side of the surfaces. False if memory runs out. */
 bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t patch_count);
+/* Takes in the rest meshes that reshaped instances now have, which may be of any size. */
+void sizing_update(struct sizing *sizing, const struct scene *scene);
+/* The factor on the width of patches that keeps their number, when this much area is added. */
+float sizing_growth(const struct sizing *sizing, double added_area);
 void sizing_clear(struct sizing *sizing);
 /* For a part of a still instance that lies within `radius` of `position`. */
 float sizing_at(const struct sizing *sizing, vec3 position, float radius);

@@ -17,33 +17,14 @@ enum { MOST_SIDE_SAMPLES = 256, FRONT = 1, BACK = 2 };
 /* Corners whose normals round to the same of these steps, about two degrees, may share a vertex. */
 enum { NORMAL_STEPS = 32 };
 
-static vec3 front_normal(const struct instance *instance, uint32_t triangle) {
-    vec3 normal = mesh_triangle_normal(instance->mesh, triangle);
-    return instance_normal_to_scene(
-        instance, vec3_scale(normal, 1 / float_max(vec3_largest(vec3_abs(normal)), 1e-36f)));
-}
-
 static vec3 point_in(const vec3 corners[3], struct face_point point) {
     return vec3_add_scaled(vec3_blend(corners[0], corners[1], point.u),
                            vec3_subtract(corners[2], corners[0]), point.v);
 }
 
-/* As a ray that comes straight at it would find it. */
 struct surface face_surface(const struct scene *scene, const struct face *face,
                             struct face_point point) {
-    const struct instance *instance = &scene->instances[face->instance_index];
-    vec3 corners[3], front = front_normal(instance, face->triangle);
-    instance_triangle_corners(instance, face->triangle, corners);
-    struct packet packet;
-    packet_clear(&packet);
-    packet_set_ray(&packet, 0, point_in(corners, point), face->is_back ? front : vec3_negate(front),
-                   0);
-    lane_set(packet.normal, 0, front);
-    packet.u[0] = point.u;
-    packet.v[0] = point.v;
-    packet.instance[0] = face->instance_index;
-    packet.triangle[0] = face->triangle;
-    return rays_surface(scene, &packet, 0);
+    return surface_at(scene, face->instance_index, face->triangle, point.u, point.v, face->is_back);
 }
 
 /* Judged by the patches, which costs no rays. */
@@ -56,12 +37,14 @@ static uint8_t lit_sides(const struct lighting *lighting, const struct sizing *s
          second = vec3_subtract(corners[2], corners[0]);
     float span = (vec3_length(first) + vec3_length(second)) / sizing->smallest_size;
     uint32_t count = (uint32_t)float_min(1 + 4 * span * span, MOST_SIDE_SAMPLES);
+    const struct mesh *rest = instance_rest_mesh(instance);
     float light[2] = {0};
     for (uint32_t index = 0; index < 2 * count; index++) {
-        vec3 position = vec3_add(
-            corners[0], sample_triangle(first, second, sample_lattice(index / 2, count, 1u << 31)));
-        uint32_t patch = patch_set_find(lighting->patches, lighting->scene, instance_index,
-                                        triangle, position, index % 2);
+        vec3 weights = sample_triangle(vec3_make(1, 0, 0), vec3_make(0, 1, 0),
+                                       sample_lattice(index / 2, count, 1u << 31));
+        uint32_t patch = patch_set_find_local(
+            lighting->patches, instance_index, triangle,
+            mesh_interpolate(rest, rest->positions, triangle, weights.x, weights.y), index % 2);
         light[index % 2] += mean_irradiance(lighting->sources.terms[patch].lamp_radiance +
                                             lighting->solution.gathered[patch]);
     }
@@ -137,7 +120,7 @@ static struct corner_key corner_key(const struct scene *scene, const struct face
             hash_point(vec3_make(mesh->coordinates[vertex][0], mesh->coordinates[vertex][1], -1));
     vec3 normal = mesh->normals ? mesh->normals[vertex] : vec3_all(0);
     if (vec3_equal(normal, vec3_all(0)))
-        normal = front_normal(instance, face->triangle);
+        normal = instance_front_normal(instance, face->triangle);
     for (int axis = 0; axis < 3; axis++)
         key.normal[axis] = (int8_t)lroundf(normal.axis[axis] * NORMAL_STEPS);
     return key;

@@ -141,6 +141,8 @@ static bool update_lighting(void *context, struct lighting *lighting, double tim
     cache->lighting = lighting;
     if (lighting_is_current(lighting))
         return lighting_update(lighting, pixel_count, statistics, err);
+    if (!lighting_follow_shapes(lighting))
+        return error_out_of_memory(err);
     choose_key(cache, time);
     struct cache_file file = file_named(cache, SOLUTION_NAME);
     struct archive stored = cache_file_read(&file);

@@ -1,5 +1,6 @@
 #include "render/integrators/two_pass/views.h"
 
+#include "radiosity/elements/lattice.h"
 #include "render/camera/eye.h"
 
 enum { SAMPLES_PER_PIXEL = 4 };
@@ -35,13 +36,15 @@ static vec3 element_color(const struct lighting *lighting, const struct receiver
     if (pixels <= 0 || isinf(pixels))
         return vec3_all(pixels <= 0 ? 1 : 0.2f);
     const struct surface *surface = receiver->surface;
-    const struct affine *frame = element_space_frame(
-        lighting->scene, element_space(lighting->scene, surface->instance_index));
-    vec3 position = affine_transposed(frame, vec3_subtract(surface->position, frame->translation));
-    int facing = vec3_largest_axis(vec3_abs(affine_transposed(frame, surface->normal)));
-    float size = element_cell_size(element_level(1.4f * pixels * receiver->footprint)), squares = 0;
+    struct lattice_point point =
+        lattice_locate(lighting->scene, lighting->patches,
+                       element_space(lighting->scene, surface->instance_index), surface);
+    int facing = vec3_largest_axis(vec3_abs(point.normal));
+    float size =
+              element_cell_size(element_level(1.4f * pixels * receiver->footprint / point.stretch)),
+          squares = 0;
     for (int side = 1; side < 3; side++)
-        squares += floorf(position.axis[(facing + side) % 3] / size - LATTICE_SHIFT);
+        squares += floorf(point.position.axis[(facing + side) % 3] / size - LATTICE_SHIFT);
     return vec3_scale(hue_color(float_clamp(log2f(pixels) / 9, 0, 2.0f / 3)),
                       fmodf(squares, 2) == 0 ? 1 : 0.55f);
 }
