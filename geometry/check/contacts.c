@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "geometry/check/overlap.h"
+#include "geometry/check/actor.h"
 
 enum { MAX_SIGHTING_COUNT = 10000000, HALVING_COUNT = 16 };
 /* An actor is little work, so threads pay only for many, and take several at a time. */
@@ -11,19 +11,19 @@ enum { MOST_SERIAL_ACTORS = 64, ACTORS_PER_TASK = 16 };
 /* Of the cells of one object's placement as the other sees it, far above their rounding. */
 #define LEAST_RELATIVE_MOTION 1e-7
 
-/* A surface at this frame and at the one before. */
-struct actor {
-    uint32_t object_index;
-    bool is_moving;
-    struct solid now, before;
-    struct interval swept[3];
-};
+/* Between frames, a deforming object is looked at whenever a vertex has gone this share of the
+ * smaller object's size, which is about the width of a limb; but only so many times. */
+#define TRAVEL_SHARE (1.0 / 16)
+enum { MOST_LOOKS_BETWEEN = 15 };
 
 struct search {
-    const struct movie *movie;
+    const struct shot *shot;
     struct box_tree *trees;
-    struct actor *actors, **sorted;
+    struct actor *actors; /* by object */
+    struct actor **sorted;
     uint32_t actor_count;
+    struct failure failure;
+    bool is_threaded;          /* there are many actors, and none is reshaped */
     struct contacts sightings; /* each of one frame, or between two */
 };
 
@@ -34,14 +34,15 @@ struct pair {
 };
 
 struct couple {
-    const struct search *search;
-    uint32_t small_index, large_index;
+    struct actor *small, *large;
 };
 
+static double frame_time(const struct search *search, uint32_t frame) {
+    return search->shot->frame_time(search->shot->source, frame ? frame : 1);
+}
+
 static struct pair pair_at(struct couple couple, double time) {
-    const struct search *search = couple.search;
-    return (struct pair){time, solid_at(search->movie, search->trees, couple.small_index, time),
-                         solid_at(search->movie, search->trees, couple.large_index, time)};
+    return (struct pair){time, actor_at(couple.small, time), actor_at(couple.large, time)};
 }
 
 static bool is_present(const struct pair *pair) {
@@ -68,7 +69,22 @@ static bool passes_between(struct couple couple, struct pair start, struct pair 
         struct pair middle = pair_at(couple, start.time + (end.time - start.time) / 2);
         if (overlap_of_surfaces(&middle.small, &middle.large))
             return true;
+        if (couple.small->failure->has_failed)
+            return false;
         *(chord_hits(&start, &middle) ? &end : &start) = middle;
+    }
+    return false;
+}
+
+/* A limb can swing through a thing while its owner's centre stays put. */
+static bool deforms_through(struct couple couple, double start, double end) {
+    double looks = (couple.small->travel + couple.large->travel) /
+                   (TRAVEL_SHARE * solid_size(&couple.small->now));
+    int count = looks > 1 ? (int)fmin(looks, MOST_LOOKS_BETWEEN) : 0;
+    for (int look = 1; look <= count; look++) {
+        struct pair pair = pair_at(couple, start + (end - start) * look / (count + 1));
+        if (overlap_of_surfaces(&pair.small, &pair.large))
+            return true;
     }
     return false;
 }
@@ -81,20 +97,20 @@ static bool add(struct contacts *contacts, struct contact contact) {
     return true;
 }
 
-static bool look_at_actors(struct search *search, const struct actor *a, const struct actor *b,
+static bool look_at_actors(struct search *search, struct actor *a, struct actor *b,
                            uint32_t frame) {
     if ((!a->is_moving && !b->is_moving) || !overlap_of_bounds(a->swept, b->swept))
         return true;
     bool is_a_mover = a->is_moving && (!b->is_moving || a->object_index < b->object_index);
-    const struct actor *mover = is_a_mover ? a : b, *other = is_a_mover ? b : a;
-    const struct actor *small = solid_size(&mover->now) <= solid_size(&other->now) ? mover : other,
-                       *large = small == a ? b : a;
-    struct pair before = {movie_frame_time(search->movie, frame - 1), small->before, large->before};
-    struct pair now = {movie_frame_time(search->movie, frame), small->now, large->now};
+    struct actor *mover = is_a_mover ? a : b, *other = is_a_mover ? b : a;
+    struct actor *small = solid_size(&mover->now) <= solid_size(&other->now) ? mover : other,
+                 *large = small == a ? b : a;
+    struct pair before = {frame_time(search, frame - 1), small->before, large->before};
+    struct pair now = {frame_time(search, frame), small->now, large->now};
     bool crosses = overlap_of_surfaces(&now.small, &now.large), is_added = true;
-    if (!crosses && (frame == 1 || !passes_between((struct couple){search, small->object_index,
-                                                                   large->object_index},
-                                                   before, now)))
+    struct couple couple = {small, large};
+    if (!crosses && (frame == 1 || !(passes_between(couple, before, now) ||
+                                     deforms_through(couple, before.time, now.time))))
         return true;
 #pragma omp critical(contacts_sighting)
     is_added = add(&search->sightings, (struct contact){mover->object_index, other->object_index,
@@ -111,20 +127,13 @@ static int compare_actors(const void *left, const void *right) {
 /* Sorted along X, each actor need only meet those that start before it ends. */
 static bool look_at_frame(struct search *search, uint32_t frame) {
     uint32_t count = search->actor_count;
-#pragma omp parallel for if (count > MOST_SERIAL_ACTORS)
-    for (uint32_t index = 0; index < count; index++) {
-        struct actor *actor = &search->actors[index];
-        actor->before = actor->now;
-        if (actor->is_moving)
-            actor->now = solid_at(search->movie, search->trees, actor->object_index,
-                                  movie_frame_time(search->movie, frame));
-        for (int axis = 0; axis < 3; axis++)
-            actor->swept[axis] = interval_join(actor->now.bounds[axis], actor->before.bounds[axis]);
-    }
     struct actor **sorted = search->sorted;
+#pragma omp parallel for if (search->is_threaded)
+    for (uint32_t index = 0; index < count; index++)
+        actor_advance(sorted[index], frame_time(search, frame));
     qsort((void *)sorted, count, sizeof *sorted, compare_actors);
     bool has_room = true;
-#pragma omp parallel for schedule(dynamic, ACTORS_PER_TASK) reduction(&& : has_room) if (count > MOST_SERIAL_ACTORS)
+#pragma omp parallel for schedule(dynamic, ACTORS_PER_TASK) reduction(&& : has_room) if (search->is_threaded)
     for (uint32_t index = 0; index < count; index++)
         for (uint32_t next = index + 1;
              has_room && next < count && sorted[next]->swept[0].low <= sorted[index]->swept[0].high;
@@ -135,8 +144,9 @@ static bool look_at_frame(struct search *search, uint32_t frame) {
 
 static struct pair pair_at_frame(const struct search *search, const struct contact *contact,
                                  uint32_t frame) {
-    return pair_at((struct couple){search, contact->mover, contact->other},
-                   movie_frame_time(search->movie, frame));
+    return pair_at(
+        (struct couple){&search->actors[contact->mover], &search->actors[contact->other]},
+        frame_time(search, frame));
 }
 
 static bool is_enclosed(const struct search *search, const struct contact *contact,
@@ -157,8 +167,10 @@ static struct transform relative_placement(const struct search *search,
 }
 
 static bool moves_against_other(const struct search *search, const struct contact *contact) {
+    if (search->actors[contact->mover].is_reshaped || search->actors[contact->other].is_reshaped)
+        return true;
     struct transform first = relative_placement(search, contact, 1);
-    for (uint32_t frame = 2; frame <= search->movie->frame_count; frame++) {
+    for (uint32_t frame = 2; frame <= search->shot->frame_count; frame++) {
         struct transform later = relative_placement(search, contact, frame);
         for (int cell = 0; cell < 12; cell++) {
             double start = first.row[cell / 4][cell % 4];
@@ -188,7 +200,7 @@ static const struct contact *join(const struct search *search, const struct cont
     if (run->is_between && !(is_from_outside && is_enclosed(search, run, run->last_frame)))
         return next;
     *run = (struct contact){run->mover, run->other, run->last_frame, run->last_frame, false};
-    for (; run->last_frame < search->movie->frame_count; run->last_frame++) {
+    for (; run->last_frame < search->shot->frame_count; run->last_frame++) {
         bool is_sighted = next < end && next->last_frame == run->last_frame + 1;
         next += is_sighted;
         if (!(is_sighted && !next[-1].is_between) &&
@@ -219,52 +231,70 @@ static bool join_sightings(const struct search *search, struct contacts *contact
 }
 
 static bool cast_actors(struct search *search) {
-    const struct movie *movie = search->movie;
-    bool is_built = true;
+    const struct shot *shot = search->shot;
+    bool is_built = true, has_reshaped = false;
 #pragma omp parallel for schedule(dynamic) reduction(&& : is_built)
-    for (uint32_t index = 0; index < movie->mesh_count; index++)
-        is_built = box_tree_build(&search->trees[index], movie->meshes[index]) && is_built;
-    for (uint32_t index = 0; is_built && index < movie->object_count; index++) {
-        if (movie->objects[index].kind != OBJECT_SURFACE)
+    for (uint32_t index = 0; index < shot->mesh_count; index++)
+        is_built = box_tree_build(&search->trees[index], shot->meshes[index]) && is_built;
+    for (uint32_t index = 0; is_built && index < shot->object_count; index++) {
+        struct shot_object object = shot_object(shot, index);
+        if (object.kind != OBJECT_SURFACE)
             continue;
-        struct actor *actor = search->sorted[search->actor_count] =
-            &search->actors[search->actor_count];
-        search->actor_count++;
-        *actor = (struct actor){.object_index = index,
-                                .is_moving = movie->objects[index].changes & CHANGE_PLACEMENT,
-                                .now = solid_at(movie, search->trees, index, movie->start_time)};
+        struct actor *actor = search->sorted[search->actor_count++] = &search->actors[index];
+        *actor = (struct actor){.shot = shot,
+                                .object_index = index,
+                                .tree = &search->trees[object.mesh_index],
+                                .failure = &search->failure};
+        actor_begin(actor, frame_time(search, 1));
+        has_reshaped |= actor->is_reshaped;
     }
+    search->is_threaded = search->actor_count > MOST_SERIAL_ACTORS && !has_reshaped;
     return is_built;
 }
 
-static bool anything_moves(const struct movie *movie) {
-    for (uint32_t index = 0; index < movie->object_count; index++)
-        if (movie->objects[index].kind == OBJECT_SURFACE &&
-            movie->objects[index].changes & CHANGE_PLACEMENT)
+static bool anything_moves(const struct shot *shot) {
+    for (uint32_t index = 0; index < shot->object_count; index++) {
+        struct shot_object object = shot_object(shot, index);
+        if (object.kind == OBJECT_SURFACE &&
+            object.changes & (CHANGE_PLACEMENT | CHANGE_SHAPE | CHANGE_MESH))
             return true;
+    }
     return false;
 }
 
-bool contacts_find(const struct movie *movie, struct contacts *contacts, struct error *err) {
-    if (!anything_moves(movie))
+static bool report_no_room(const struct search *search, struct error *err) {
+    return search->sightings.count == MAX_SIGHTING_COUNT
+               ? error_set(err, ERROR_INPUT, (struct place){search->shot->path, 0},
+                           "the frames hold more contacts than the limit of %d", MAX_SIGHTING_COUNT)
+               : error_out_of_memory(err);
+}
+
+static bool run_search(struct search *search, struct contacts *contacts, struct error *err) {
+    bool has_room = search->trees && search->actors && search->sorted && cast_actors(search);
+    for (uint32_t frame = 1;
+         has_room && !search->failure.has_failed && frame <= search->shot->frame_count; frame++)
+        has_room = look_at_frame(search, frame);
+    has_room = has_room && join_sightings(search, contacts);
+    return !search->failure.has_failed && (has_room || report_no_room(search, err));
+}
+
+bool contacts_find(const struct shot *shot, struct contacts *contacts, struct error *err) {
+    if (!anything_moves(shot))
         return true;
     struct search search = {
-        .movie = movie,
-        .trees = array_create(movie->mesh_count, sizeof *search.trees),
-        .actors = array_create(movie->object_count, sizeof *search.actors),
-        .sorted = (struct actor **)array_create(movie->object_count, sizeof *search.sorted)};
-    bool is_done = search.trees && search.actors && search.sorted && cast_actors(&search);
-    for (uint32_t frame = 1; is_done && frame <= movie->frame_count; frame++)
-        is_done = look_at_frame(&search, frame);
-    is_done = is_done && join_sightings(&search, contacts);
-    for (uint32_t index = 0; search.trees && index < movie->mesh_count; index++)
+        .shot = shot,
+        .failure = {.err = err},
+        .trees = array_create(shot->mesh_count, sizeof *search.trees),
+        .actors = array_create(shot->object_count, sizeof *search.actors),
+        .sorted = (struct actor **)array_create(shot->object_count, sizeof *search.sorted)};
+    bool is_done = run_search(&search, contacts, err);
+    for (uint32_t index = 0; index < search.actor_count; index++)
+        actor_clear(search.sorted[index]);
+    for (uint32_t index = 0; search.trees && index < shot->mesh_count; index++)
         box_tree_clear(&search.trees[index]);
     free(search.trees);
     free(search.actors);
     free((void *)search.sorted);
     free(search.sightings.items);
-    if (!is_done && search.sightings.count == MAX_SIGHTING_COUNT)
-        return error_set(err, ERROR_INPUT, (struct place){movie->path, 0},
-                         "the frames hold more contacts than the limit of %d", MAX_SIGHTING_COUNT);
-    return is_done || error_out_of_memory(err);
+    return is_done;
 }

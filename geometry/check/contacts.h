@@ -1,7 +1,7 @@
 /* The frames in which one object passes through another. */
 #ifndef GEOMETRY_CHECK_CONTACTS_H
 #define GEOMETRY_CHECK_CONTACTS_H
-#include "geometry/motion/movie.h"
+#include "geometry/scene/shot.h"
 
 struct contact {
     uint32_t mover,
@@ -19,5 +19,5 @@ struct contacts {
 
 /* Objects count while their surfaces cross, and while one that came from outside is within the
  * other. Two that only touch, or that never move against each other, do not. */
-bool contacts_find(const struct movie *movie, struct contacts *contacts, struct error *err);
+bool contacts_find(const struct shot *shot, struct contacts *contacts, struct error *err);
 #endif

@@ -46,17 +46,14 @@ static struct triangle place_triangle(const struct solid *solid, uint32_t place)
     return triangle;
 }
 
-struct solid solid_at(const struct movie *movie, const struct box_tree *trees,
-                      uint32_t object_index, double time) {
-    struct object_pose pose = movie_pose_object(movie, object_index, time);
-    struct solid solid = {&trees[movie->objects[object_index].mesh_index],
-                          pose.to_world,
-                          {interval_empty(), interval_empty(), interval_empty()}};
+struct solid solid_place(const struct box_tree *tree, const struct object_pose *pose) {
+    struct solid solid = {
+        tree, pose->to_world, {interval_empty(), interval_empty(), interval_empty()}};
     double origin[3];
-    transform_point(&pose.to_world, solid.tree->mesh->origin, origin);
+    transform_point(&pose->to_world, tree->mesh->origin, origin);
     for (int axis = 0; axis < 3; axis++)
         solid.to_world.row[axis][3] = origin[axis];
-    if (pose.visible)
+    if (pose->visible)
         place_box(&solid, 1, solid.bounds);
     return solid;
 }

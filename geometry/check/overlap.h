@@ -1,8 +1,9 @@
 /* Where placed meshes meet. */
 #ifndef GEOMETRY_CHECK_OVERLAP_H
 #define GEOMETRY_CHECK_OVERLAP_H
+#include "geometry/base/interval.h"
 #include "geometry/check/box_tree.h"
-#include "geometry/motion/movie.h"
+#include "geometry/scene/pose.h"
 
 struct solid {
     const struct box_tree *tree;
@@ -10,8 +11,7 @@ struct solid {
     struct interval bounds[3]; /* in the world; empty if it is absent */
 };
 
-struct solid solid_at(const struct movie *movie, const struct box_tree *trees,
-                      uint32_t object_index, double time);
+struct solid solid_place(const struct box_tree *tree, const struct object_pose *pose);
 bool solid_is_present(const struct solid *solid);
 /* The diagonal of its bounds. */
 double solid_size(const struct solid *solid);

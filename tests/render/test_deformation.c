@@ -1,9 +1,11 @@
 /* Meshes whose vertices move or are recoloured, and meshes that are replaced. */
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "geometry/base/array.h"
+#include "geometry/check/contacts.h"
 #include "geometry/mesh/prototype.h"
 #include "tests/support/puppet.h"
 
@@ -242,6 +244,44 @@ static void test_a_bad_shape_is_an_error(void **state) {
     }
 }
 
+/* The top of a post leans over to x = 3, while its foot stays. */
+static vec3 lean(vec3 rest, double time) {
+    return vec3_add(vec3_multiply(rest, vec3_make(0.1f, 0.1f, 2)),
+                    vec3_make(3 * (float)time * (rest.z + 0.5f), 0, 0));
+}
+
+static void test_contacts_follow_the_shape(void **state) {
+    static const struct {
+        const char *other;
+        struct puppetry puppetry;
+        size_t count;
+        struct contact first;
+    } cases[] = {
+        {"quad\nangle 0 90 0\nsize 9\nat 1.5 0 0", {.move = lean}, 1, {0, 1, 3, 4, false}},
+        {"sphere\nsize 0.1\nat 1.35 0 0.8", {.move = lean}, 1, {0, 1, 2, 3, true}},
+        {"quad\nsize 9\nat 0 0 -1", {.move = lean}, 0, {0}},
+        /* Only the corners of the cube, in the last frame, reach so far. */
+        {"sphere\nsize 0.1\nat 0.5 0.5 0.5", {.replace = change_meshes}, 1, {0, 1, 4, 4, false}}};
+    struct set *set = *state;
+    struct error err = {0};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        set_begin(set, FRAME_COUNT);
+        set_add(set, "time 0 1\nobject actor %s\nobject other %s",
+                cases[index].puppetry.move ? "cube" : "sphere", cases[index].other);
+        struct shot shot = puppet_shot(&puppet, set, cases[index].puppetry);
+        struct contacts contacts = {0};
+        assert_true(contacts_find(&shot, &contacts, &err));
+        assert_int_equal(contacts.count, cases[index].count);
+        if (contacts.count)
+            assert_memory_equal(contacts.items, &cases[index].first,
+                                offsetof(struct contact, is_between) + 1);
+        free(contacts.items);
+    }
+    struct shot shot = puppet_shot(&puppet, set, (struct puppetry){.replace = lose_mesh});
+    assert_false(contacts_find(&shot, &(struct contacts){0}, &err));
+    assert_contains(err.cause, "mesh 99 is missing");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_moved_vertices_look_like_a_moved_object),
                                        SET_TEST(test_a_furnace_stays_even),
@@ -249,6 +289,7 @@ int main(void) {
                                        SET_TEST(test_frames_do_not_depend_on_their_order),
                                        SET_TEST(test_vertices_blur_along_their_arcs),
                                        SET_TEST(test_vertex_colours_bounce),
-                                       SET_TEST(test_a_bad_shape_is_an_error)};
+                                       SET_TEST(test_a_bad_shape_is_an_error),
+                                       SET_TEST(test_contacts_follow_the_shape)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

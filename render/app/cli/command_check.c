@@ -38,7 +38,8 @@ static void print_contact(const struct movie *movie, struct contact contact) {
 
 static bool list_contacts(const struct job *job, struct error *err) {
     struct contacts contacts = {0};
-    bool is_done = contacts_find(job->movie, &contacts, err);
+    struct shot shot = movie_shot(job->movie);
+    bool is_done = contacts_find(&shot, &contacts, err);
     for (size_t index = 0; is_done && index < contacts.count; index++)
         print_contact(job->movie, contacts.items[index]);
     if (is_done && contacts.count == 0 && !(job->options.given & OPTION_QUIET))
