@@ -120,7 +120,8 @@ static bool draw_irradiance(struct renderer *renderer, double time, struct film 
 }
 
 static struct path_tracer path_tracer(struct renderer *renderer) {
-    return (struct path_tracer){renderer->scene, &renderer->statistics, renderer->options};
+    return (struct path_tracer){renderer->scene, &renderer->statistics,
+                                .options = renderer->options};
 }
 
 bool renderer_draw(struct renderer *renderer, double time, struct film *film, struct error *err) {

@@ -79,6 +79,54 @@ static void test_a_faint_coat_has_a_clean_highlight(void **state) {
     assert_all_within(range, range.mean.x, 0.1);
 }
 
+/* A plate passes (1 - R) / (1 + R) at normal incidence. Under water the lamp seems to stand at
+ * 0.5 + 2 / n, and radiance loses n^2 and a reflection on its way out. The dark floor bounces next
+ * to nothing. */
+static void test_points_and_suns_shine_through_glass(void **state) {
+    static const char plate[] = "object plate cube\nsize 2 2 1\nat 0 0 2\nglass 1.5\n"
+                                "object sun point\nat 0 0 1 0\nlight 1 1 1\nsize ";
+    static const struct {
+        const char *scene, *size;
+        float eye_height, irradiance;
+    } cases[] = {{plate, "0", 1, 0.96f / 1.04f},
+                 {plate, "0.53", 1, 0.96f / 1.04f},
+                 {plate, "10", 1, 0.96f / 1.04f},
+                 {"object water cube\nsize 20 20 2.5\nat 0 0 0.75\nglass 1.33\n"
+                  "object lamp point\nat 0 0 2.5\nlight 1 1 1 intensity ((0.5+2/1.33)^2)",
+                  "", 3, 0.98f * 0.98f / (1.33f * 1.33f)}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        struct set *set = begin(state, 512);
+        set_add(set, "object floor quad\nsize 19\ncolor 0.002 0.002 0.002\n%s%s",
+                cases[index].scene, cases[index].size);
+        set_add_camera(set, vec3_make(0, 0, cases[index].eye_height), origin, 8);
+        assert_within(image_whole_range(set_draw(set, 1, 8, 8)).mean.x * PI / 0.002,
+                      cases[index].irradiance, 3 * TOLERANCE);
+        set_forget_renderer(set);
+        set->options.path_sample_count = 1 << 15;
+        if (cases[index].scene == plate)
+            assert_within(set_probe(set, origin, vec3_make(0, 0, 1)).x, cases[index].irradiance,
+                          10 * TOLERANCE);
+    }
+}
+
+/* In a globe, all light after the first bounce is even: L = flux rho^2 / (pi area (1 - rho)). What
+ * the beam meets on its way sends next to nothing into the view. */
+static void test_a_narrow_spot_lights_a_globe_evenly(void **state) {
+    static const char *const looks[] = {"alpha 0", "mirror 1\nrough 0.2", "mirror 1",
+                                        "glass 1.05\nthin\nrough 0.3"};
+    for (size_t index = 0; index < ARRAY_COUNT(looks); index++) {
+        struct set *set = begin(state, 256);
+        set_add(set, "object globe sphere\nsize 4\ncolor 0.5 0.5 0.5\nobject torch point\n"
+                     "light 1 1 1 intensity 66006.4 spot 1 0");
+        set_add(set, "object thing quad\nsize 0.2\nat 0 0 1\nangle 45 0 0\n%s", looks[index]);
+        set_add_camera(set, vec3_make(0, 0, -0.5f), vec3_make(0, -1, -1), 30);
+        struct range range = image_whole_range(set_draw(set, 1, 6, 6));
+        assert_within(range.mean.x, 0.2, 3 * TOLERANCE);
+        /* Left to chance, nearly every pixel would be black. */
+        assert_all_within(range, 0.2, 0.4);
+    }
+}
+
 static void test_a_sealed_room_is_black(void **state) {
     struct set *set = begin(state, 16);
     set_add_room(set, origin, unit, "color 0.9 0.9 0.9");
@@ -117,6 +165,8 @@ int main(void) {
         SET_TEST(test_lossless_things_vanish),
         SET_TEST(test_both_ways_to_a_rough_reflection_agree),
         SET_TEST(test_a_faint_coat_has_a_clean_highlight),
+        SET_TEST(test_points_and_suns_shine_through_glass),
+        SET_TEST(test_a_narrow_spot_lights_a_globe_evenly),
         SET_TEST(test_a_sealed_room_is_black),
         SET_TEST(test_a_room_that_absorbs_nothing_ends),
         SET_TEST(test_bytes_depend_on_neither_threads_nor_earlier_frames)};

@@ -29,6 +29,10 @@ bool emitters_update(struct emitters *emitters, const struct scene *scene) {
     emitters->powers[EMITTERS_SUNS] = 0;
     for (size_t index = 0; index < lamps->sun_count; index++)
         emitters->powers[EMITTERS_SUNS] += lamps->nodes[index].power;
+    emitters->group_count = 0;
+    for (enum emitter_group group = 0; group < EMITTER_GROUP_COUNT; group++)
+        emitters->group_count += emitters->powers[group] > 0;
+    aim_enclose(&emitters->aim, scene);
     return true;
 }
 
@@ -56,6 +60,42 @@ static float sun_density(const struct emitters *emitters, const struct lamp *sun
                      (PI_F * sun->radius * sun->radius * cone_excess(sun->radius));
 }
 
+static struct emission near_emission(const struct emitters *emitters, vec3 origin, vec3 direction,
+                                     const struct posed_beam *beam, float source_density) {
+    return (struct emission){origin, direction, .beam = beam, .source_density = source_density,
+                             .aim_density =
+                                 aim_direction_density(&emitters->aim, origin, beam, direction) /
+                                 (float)emitters->group_count};
+}
+
+static struct emission distant_emission(const struct emitters *emitters, vec3 origin,
+                                        vec3 direction, float source_density) {
+    return (struct emission){origin, direction, .is_distant = true,
+                             .source_density = source_density,
+                             .aim_density = aim_origin_density(&emitters->aim, origin, direction) /
+                                            (float)emitters->group_count};
+}
+
+struct lamp_side emission_side(const struct emission *emission, float length, bool is_direct) {
+    float square = emission->is_distant ? 1 : length * length,
+          chance = float_min(1 / (emission->source_density * square), 1e15f);
+    return (struct lamp_side){float_min(emission->aim_density / square, 1e30f), chance * chance, 0,
+                              is_direct};
+}
+
+static float lamp_source_density(const struct emitters *emitters, const struct lamp *lamp) {
+    return lamp->shape == LAMP_POINT ? INFINITY
+           : lamp->shape == LAMP_SUN ? sun_density(emitters, lamp)
+                                     : near_density(emitters, lamp->radiance, 1);
+}
+
+static const struct lamp *pick_lamp(const struct emitters *emitters, enum emitter_group group,
+                                    float choice) {
+    const struct lamps *lamps = &emitters->lamps;
+    return group == EMITTERS_SUNS ? lamps_pick_for(lamps, true, vec3_all(0), &choice).lamp
+                                  : lamps_pick(lamps, &lamps->nodes[lamps->sun_count], &choice);
+}
+
 /* A shadow ray stops short of a sphere. This is how far a ray of chance would go. */
 static float distance_to_lamp(const struct lamp *lamp, vec3 position, struct lamp_sample sample) {
     if (lamp->shape != LAMP_SPHERE)
@@ -67,8 +107,8 @@ static float distance_to_lamp(const struct lamp *lamp, vec3 position, struct lam
 }
 
 static struct emitter_sample sample_sky(const struct emitters *emitters,
-                                        const struct mirror *mirror, struct square_point point,
-                                        float choice) {
+                                        const struct mirror *mirror, vec3 position,
+                                        struct square_point point, float choice) {
     const struct sky *sky = &emitters->scene->dome;
     vec3 direction = sky_table_sample(&emitters->sky_table, sky, point, choice);
     float density = sky_table_density(&emitters->sky_table, sky, direction);
@@ -79,18 +119,17 @@ static struct emitter_sample sample_sky(const struct emitters *emitters,
         .direction = mirror ? mirror_direction(mirror, direction) : direction,
         .distance = RAY_FOREVER,
         .light = mirror ? vec3_multiply(light, mirror_reflectance(mirror, direction)) : light,
-        .density = density};
+        .density = density,
+        .emission = distant_emission(emitters, mirror ? mirror_point(mirror, position) : position,
+                                     vec3_negate(direction), density)};
 }
 
 struct emitter_sample emitters_sample(const struct emitters *emitters, enum emitter_group group,
                                       const struct mirror *mirror, vec3 position,
                                       struct square_point point, float choice) {
     if (group == EMITTERS_SKY_MAP)
-        return sample_sky(emitters, mirror, point, choice);
-    const struct lamps *lamps = &emitters->lamps;
-    const struct lamp *source = group == EMITTERS_SUNS
-                                    ? lamps_pick_for(lamps, true, position, &choice).lamp
-                                    : lamps_pick(lamps, &lamps->nodes[lamps->sun_count], &choice);
+        return sample_sky(emitters, mirror, position, point, choice);
+    const struct lamp *source = pick_lamp(emitters, group, choice);
     struct lamp lamp = lamp_image(source, mirror);
     struct lamp_sample sample = lamp_sample(source, mirror, position, point);
     if (!(sample.weight > 0))
@@ -104,16 +143,67 @@ struct emitter_sample emitters_sample(const struct emitters *emitters, enum emit
     result.light = vec3_scale(lamp.color, strength * lamp_beam_factor(&lamp, mirror, sample));
     if (mirror)
         result.light = vec3_multiply(result.light, mirror_reflectance(mirror, sample.direction));
-    result.density = lamp.shape == LAMP_POINT ? INFINITY
-                     : lamp.shape == LAMP_SUN
-                         ? sun_density(emitters, &lamp)
-                         : near_density(emitters, lamp.radiance, sample.distance);
-    if (lamp_is_flat(&lamp)) {
-        vec3 spot = vec3_add_scaled(position, sample.direction, sample.distance);
-        result.spot = mirror ? mirror_point(mirror, spot) : spot;
-        result.axis = source->axis;
-    }
+    if (!(vec3_largest(result.light) > 0))
+        return result;
+    bool is_sun = lamp.shape == LAMP_SUN;
+    float density = lamp_source_density(emitters, &lamp);
+    vec3 spot = is_sun ? position : vec3_add_scaled(position, sample.direction, sample.distance),
+         leaving =
+             vec3_negate(mirror ? mirror_direction(mirror, sample.direction) : sample.direction);
+    result.spot = mirror ? mirror_point(mirror, spot) : spot;
+    result.axis = lamp_is_flat(&lamp) ? source->axis : vec3_all(0);
+    result.length = sample.distance;
+    result.density = is_sun ? density : density * sample.distance * sample.distance;
+    result.emission = is_sun ? distant_emission(emitters, result.spot, leaving, density)
+                             : near_emission(emitters, result.spot, leaving, lamp.beam, density);
     return result;
+}
+
+static struct emission emit_near(const struct emitters *emitters, const struct lamp *lamp, int slot,
+                                 struct square_point aimed, struct square_point point) {
+    vec3 origin = lamp->center, normal = lamp->axis;
+    if (lamp->shape == LAMP_SPHERE) {
+        normal = direction_in_cone(vec3_make(0, 0, 1), 2, point);
+        /* Clear of its mesh, by more than the rounding of either. */
+        origin = vec3_add_scaled(origin, normal,
+                                 1.001f * lamp->radius + 0x1p-20f * vec3_largest(vec3_abs(origin)));
+    } else if (lamp_is_flat(lamp))
+        origin = vec3_add(lamp->corner, lamp->shape == LAMP_TRIANGLE
+                                            ? sample_triangle(lamp->edges[0], lamp->edges[1], point)
+                                            : vec3_add_scaled(vec3_scale(lamp->edges[0], point.u),
+                                                              lamp->edges[1], point.v));
+    vec3 direction = aim_direction(&emitters->aim, slot, origin, lamp->beam, aimed);
+    struct emission emission =
+        near_emission(emitters, origin, direction, lamp->beam, lamp_source_density(emitters, lamp));
+    /* The mean cosine of a sphere, by which a point's power is given, is a quarter. */
+    float cosine = lamp->shape == LAMP_POINT ? 0.25f : vec3_dot(direction, normal);
+    if (cosine > 0 && (!lamp->beam || beam_factor(lamp->beam, direction, 0x1p-20f) > 0))
+        emission.flux = vec3_scale(lamp->color,
+                                   emitters->powers[EMITTERS_NEAR] * cosine / emission.aim_density);
+    emission.axis = lamp_is_flat(lamp) ? normal : vec3_all(0);
+    return emission;
+}
+
+/* `light` is the radiance over the density of its direction. */
+static struct emission emit_distant(const struct emitters *emitters, int slot,
+                                    struct square_point aimed, struct emitter_sample light) {
+    vec3 direction = vec3_negate(light.direction);
+    struct emission emission = distant_emission(
+        emitters, aim_origin(&emitters->aim, slot, direction, aimed), direction, light.density);
+    emission.flux = vec3_scale(light.light, 1 / emission.aim_density);
+    return emission;
+}
+
+struct emission emitters_emit(const struct emitters *emitters, int slot, struct square_point aimed,
+                              struct square_point point, struct square_point choices) {
+    enum emitter_group group = 0;
+    for (int skipped = (int)(choices.v * (float)emitters->group_count);
+         !(emitters->powers[group] > 0) || skipped-- > 0;)
+        group++;
+    if (group == EMITTERS_NEAR)
+        return emit_near(emitters, pick_lamp(emitters, group, choices.u), slot, aimed, point);
+    return emit_distant(emitters, slot, aimed,
+                        emitters_sample(emitters, group, NULL, vec3_all(0), point, choices.u));
 }
 
 /* A lamp floats just above its own surface, which a ray straight back therefore finds. */
@@ -145,41 +235,56 @@ void emitters_read_maps(const struct emitters *emitters,
     }
 }
 
-/* Fog never dims what a shadow ray finds, so it must not dim the other share of that light. */
+/* What shadow rays and photons leave of the light that a spread ray has met. Fog never dims what a
+ * shadow ray finds, so it must not dim the other share of that light. */
+static float share_by_chance(const struct trail *trail, struct emission emission) {
+    bool is_direct = trail->density > 0;
+    float square = emission.is_distant ? 1 : trail->length * trail->length;
+    return (is_direct ? sample_share(trail->density, emission.source_density * square)
+                      : trail->clarity) *
+           balance(trail->side, trail->joint, emission_side(&emission, trail->length, is_direct))
+               .eye;
+}
+
 vec3 emitters_on_surface(const struct emitters *emitters, const struct surface *surface,
                          vec3 direction, const struct trail *trail) {
     const struct bsdf *bsdf = surface->bsdf;
     vec3 emission = bsdf_emission(bsdf, surface->is_back);
     if (!(vec3_largest(emission) > 0) || (bsdf->only_shows && trail->is_diffused))
         return vec3_all(0);
-    bool is_shared = trail->density > 0 && lamps_include(&emitters->lamps, bsdf);
+    bool is_shared = trail->joint.breadth > 0 && lamps_include(&emitters->lamps, bsdf);
     if (bsdf->beam && (is_shared || trail->is_diffused))
         emission =
             vec3_scale(emission, beam_factor(bsdf->beam, vec3_negate(direction), trail->length));
     if (!is_shared)
         return vec3_scale(emission, trail->clarity);
-    float density = near_density(emitters, vec3_mean(bsdf->plain->emission),
-                                 vec3_distance(trail->start, surface->position));
-    return vec3_scale(emission, sample_share(trail->density, density));
+    float density = near_density(emitters, vec3_mean(bsdf->plain->emission), 1);
+    return vec3_scale(emission, share_by_chance(trail, near_emission(emitters, surface->position,
+                                                                     vec3_negate(direction),
+                                                                     bsdf->beam, density)));
 }
 
-vec3 emitters_in_sky(const struct emitters *emitters, vec3 direction, const struct trail *trail) {
+vec3 emitters_in_sky(const struct emitters *emitters, vec3 origin, vec3 direction,
+                     const struct trail *trail) {
     const struct sky *sky = &emitters->scene->dome;
-    vec3 radiance = vec3_scale(sky_radiance(sky, direction, 0), trail->clarity);
+    vec3 radiance = sky_radiance(sky, direction, 0), leaving = vec3_negate(direction);
     /* As at every level, the camera does not see a sun's disc. */
-    if (trail->is_sharp)
-        return radiance;
-    if (trail->density > 0 && emitters->powers[EMITTERS_SKY_MAP] > 0)
-        radiance = vec3_scale(
-            radiance,
-            sample_share(trail->density, sky_table_density(&emitters->sky_table, sky, direction)));
+    if (!(trail->joint.breadth > 0))
+        return vec3_scale(radiance, trail->clarity);
+    radiance = vec3_scale(
+        radiance,
+        emitters->powers[EMITTERS_SKY_MAP] > 0
+            ? share_by_chance(
+                  trail, distant_emission(emitters, origin, leaving,
+                                          sky_table_density(&emitters->sky_table, sky, direction)))
+            : trail->clarity);
     for (size_t index = 0; index < emitters->lamps.sun_count; index++) {
         const struct lamp *sun = &emitters->lamps.nodes[index];
         if (sun->radius < SMALLEST_SUN || vec3_dot(direction, sun->center) <= 0 ||
             vec3_length(vec3_cross(direction, sun->center)) > sun->radius)
             continue;
-        float share = trail->density > 0 ? sample_share(trail->density, sun_density(emitters, sun))
-                                         : trail->clarity;
+        float share = share_by_chance(
+            trail, distant_emission(emitters, origin, leaving, sun_density(emitters, sun)));
         radiance = vec3_add_scaled(radiance, sun->color,
                                    share * sun->power / (PI_F * sun->radius * sun->radius));
     }

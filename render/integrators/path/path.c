@@ -2,6 +2,8 @@
 
 #include "radiosity/lights/direct.h"
 #include "render/camera/eye.h"
+#include "render/integrators/path/photons.h"
+#include "render/integrators/path/pilot.h"
 #include "render/integrators/path/walk.h"
 
 /* A block of pixels fills a packet. */
@@ -10,6 +12,20 @@ enum { BLOCK_SIDE = 4, ALL_LANES = (1 << PACKET_SIZE) - 1 };
 enum { PROBE_PIXELS = 256 };
 /* Of the time that the shutter is open. */
 enum { FEWEST_INSTANTS = 64, SAMPLES_PER_INSTANT = 16 };
+/* A pass takes this many samples a pixel, if its photons then stay within these bounds. */
+enum { SAMPLES_PER_PASS = 32, FEWEST_PHOTONS = 1 << 12, MOST_PHOTONS = 1 << 17 };
+/* The radius of a merge, in pixels, over the fourth root of the samples. It is the only bias. */
+#define MERGE_PIXELS 0.8f
+
+/* One picture, or one probe. */
+struct run {
+    struct walk_plan plan;
+    struct photons photons;
+    uint32_t width, height;
+    uint64_t ray_count;
+    struct film *film;
+    struct walk_target sums[PACKET_SIZE]; /* of a probe */
+};
 
 static uint32_t sample_count(struct renderer_options options, uint32_t pixel_count) {
     static const uint32_t by_quality[] = {
@@ -58,6 +74,49 @@ static uint64_t add_blocks(const struct walk_plan *plan, struct film *film) {
     return ray_count;
 }
 
+/* False if memory runs out, as for the next. */
+static bool aim_photons(struct run *run, struct emitters *emitters, float pixel_samples) {
+    struct pilot pilot = {0};
+    if (emitters->group_count && !pilot_fly(&pilot, &run->plan, run->width, run->height))
+        return false;
+    pilot.aim.bounds = emitters->aim.bounds;
+    emitters->aim = pilot.aim;
+    run->ray_count += pilot.ray_count;
+    /* If the pilots met nothing that spreads light, any small radius will do. */
+    float width = pilot.pixel_width > 0 ? pilot.pixel_width : 1e-3f * emitters->aim.bounds.radius;
+    run->photons.radius = MERGE_PIXELS * width / sqrtf(sqrtf(pixel_samples));
+    return true;
+}
+
+static bool take_samples(struct run *run, uint32_t end_sample) {
+    struct walk_plan *plan = &run->plan;
+    double photons_per_sample = (double)PHOTONS_PER_EYE_PATH * run->width * run->height;
+    uint32_t step = (uint32_t)ceil(
+        fmin(fmax(SAMPLES_PER_PASS * photons_per_sample, FEWEST_PHOTONS), MOST_PHOTONS) /
+        photons_per_sample);
+    while (plan->end_sample < end_sample) {
+        plan->first_sample = plan->end_sample;
+        plan->end_sample =
+            end_sample - plan->first_sample > step ? plan->first_sample + step : end_sample;
+        double count =
+            fmin(photons_per_sample * (plan->end_sample - plan->first_sample), MOST_PHOTONS);
+        run->photons.walk_count = 0;
+        if (plan->emitters->group_count &&
+            !photons_trace(&run->photons, plan,
+                           (uint32_t)ceil(count / PHOTON_BATCH_SIZE) * PHOTON_BATCH_SIZE))
+            return false;
+        run->ray_count +=
+            run->film ? add_blocks(plan, run->film) : walk_lanes(plan, run->sums, ALL_LANES);
+    }
+    return true;
+}
+
+/* Returns the rays that it cast. */
+static uint64_t finish(struct run *run) {
+    photons_clear(&run->photons);
+    return run->ray_count + run->photons.ray_count;
+}
+
 /* The whole scene is posed anew for each instant, so lamps, colours and shadows blur too. The
  * instants grow with the samples, and so the picture converges. */
 static uint32_t instant_count(struct interval shutter, uint32_t count) {
@@ -70,56 +129,69 @@ bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
                struct error *err) {
     struct emitters emitters = {0};
     struct interval shutter = tracer->scene->shot.shutter(tracer->scene->shot.source, time);
-    struct walk_plan plan = {&emitters, .sample_count = sample_count(tracer->options, 1)};
-    uint32_t count = instant_count(shutter, plan.sample_count);
+    struct lens lens;
+    uint32_t total = sample_count(tracer->options, 1), count = instant_count(shutter, total);
+    struct run run = {{&emitters, &run.photons, &lens, .seed = tracer->seed * 0x2545f491u, .sample_count = total},
+                      .width = film->width,
+                      .height = film->height,
+                      .film = film};
     memset(film_color(film), 0, film_pixel_count(film) * sizeof *film_color(film));
     bool is_shown = true;
-    for (uint64_t instant = 1; instant <= count; instant++) {
-        plan.first_sample = plan.end_sample;
-        plan.end_sample = (uint32_t)(instant * plan.sample_count / count);
-        struct interval slice = {
-            timing_within(shutter, (double)plan.first_sample / plan.sample_count),
-            timing_within(shutter, (double)plan.end_sample / plan.sample_count)};
-        double now = timing_within(slice, 0.5);
-        is_shown =
-            show_time(tracer->scene, (struct timing){now, {now, now}, slice}, &emitters, err);
-        if (!is_shown)
+    /* The whole shutter comes first, for the pilots. */
+    for (uint64_t instant = 0; is_shown && instant <= count; instant++) {
+        uint32_t end_sample = (uint32_t)(instant * total / count);
+        struct interval slice = {timing_within(shutter, (double)run.plan.end_sample / total),
+                                 timing_within(shutter, instant ? (double)end_sample / total : 1)};
+        double now = timing_within(slice, bits_to_unit(0x80000000u + 0x9e3779b9u * tracer->seed));
+        if (!show_time(tracer->scene, (struct timing){now, {now, now}, slice}, &emitters, err)) {
+            is_shown = false;
             break;
-        struct lens lens = lens_at(tracer->scene, film);
-        plan.lens = &lens;
-        tracer->statistics->ray_count[STAGE_PIXELS] += add_blocks(&plan, film);
+        }
+        lens = lens_at(tracer->scene, film);
+        is_shown = (instant ? take_samples(&run, end_sample)
+                            : aim_photons(&run, &emitters, (float)total)) ||
+                   error_out_of_memory(err);
     }
+    tracer->statistics->ray_count[STAGE_PIXELS] += finish(&run);
     emitters_clear(&emitters);
     return is_shown;
 }
 
-/* A probe is a scrap of white paper. It often lies on a surface, which its rays must clear.
- */
-static uint64_t measure(const struct emitters *emitters, uint32_t count, struct probe *probe) {
+/* A probe is a scrap of white paper. It often lies on a surface, which its rays must clear. */
+static struct surface paper_of(const struct scene *scene, const struct probe *probe) {
     static const struct bsdf white = {.is_matte = true, .diffuse = {{1, 1, 1}}};
     const double *normal = probe->normal;
     double length = hypot(hypot(normal[0], normal[1]), normal[2]);
-    struct surface paper = {.position = scene_from_world(emitters->scene, probe->position),
-                            .bsdf = &white};
+    struct surface paper = {.position = scene_from_world(scene, probe->position), .bsdf = &white};
     for (int axis = 0; axis < 3; axis++)
         paper.normal.axis[axis] = paper.shading_normal.axis[axis] = (float)(normal[axis] / length);
     float size = vec3_largest(vec3_abs(paper.position));
-    for (uint32_t index = 0; index < emitters->scene->instance_count; index++)
-        if (emitters->scene->instances[index].is_visible)
-            size = float_max(emitters->scene->instances[index].radius / 8, size);
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (scene->instances[index].is_visible)
+            size = float_max(scene->instances[index].radius / 8, size);
     paper.offset = 0x1p-17f * size;
+    return paper;
+}
 
-    count = (count + PACKET_SIZE - 1) / PACKET_SIZE;
-    struct walk_plan plan = {emitters, .probe = &paper, .sample_count = count, .end_sample = count};
-    struct walk_target targets[PACKET_SIZE];
+/* The copy of the emitters takes this probe's own aim. False if memory runs out. */
+static bool measure(const struct path_tracer *tracer, struct emitters emitters, struct probe *probe,
+                    uint64_t *ray_count) {
+    struct surface paper = paper_of(tracer->scene, probe);
+    uint32_t count = (sample_count(tracer->options, PROBE_PIXELS) - 1) / PACKET_SIZE + 1;
+    struct run run = {
+        {&emitters, &run.photons, .probe = &paper, .seed = tracer->seed * 0x2545f491u, .sample_count = count},
+        .width = PACKET_SIZE,
+        .height = 1};
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++)
-        targets[lane] = (struct walk_target){.x = lane};
-    uint64_t ray_count = walk_lanes(&plan, targets, ALL_LANES);
+        run.sums[lane].x = lane;
+    bool has_memory = aim_photons(&run, &emitters, (float)count * PACKET_SIZE / PROBE_PIXELS) &&
+                      take_samples(&run, count);
     vec3 radiance = vec3_all(0);
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        add_mean(&radiance, &targets[lane], (double)count * PACKET_SIZE);
+        add_mean(&radiance, &run.sums[lane], (double)count * PACKET_SIZE);
     probe->irradiance = irradiance_from_radiance(radiance);
-    return ray_count;
+    *ray_count += finish(&run);
+    return has_memory;
 }
 
 bool path_probe(const struct path_tracer *tracer, double time, struct probe *probes,
@@ -127,11 +199,11 @@ bool path_probe(const struct path_tracer *tracer, double time, struct probe *pro
     struct emitters emitters = {0};
     bool is_shown = show_time(tracer->scene, timing_of_instant(time), &emitters, err);
     uint64_t ray_count = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : ray_count)
+    bool has_memory = true;
+#pragma omp parallel for schedule(dynamic) reduction(+ : ray_count) reduction(&& : has_memory)
     for (size_t index = 0; index < (is_shown ? probe_count : 0); index++)
-        ray_count +=
-            measure(&emitters, sample_count(tracer->options, PROBE_PIXELS), &probes[index]);
+        has_memory = has_memory && measure(tracer, emitters, &probes[index], &ray_count);
     tracer->statistics->ray_count[STAGE_PIXELS] += ray_count;
     emitters_clear(&emitters);
-    return is_shown;
+    return is_shown && (has_memory || error_out_of_memory(err));
 }

@@ -1,4 +1,5 @@
-/* The level `path`: a plain path tracer, as the ground truth for the two passes. */
+/* The level `path`: a path tracer, as the ground truth for the two passes. Photons find for it the
+ * light that walks from the eye seldom or never would. */
 #ifndef RENDER_INTEGRATORS_PATH_PATH_H
 #define RENDER_INTEGRATORS_PATH_PATH_H
 #include "geometry/scene/scene.h"
@@ -10,6 +11,7 @@ struct path_tracer {
     struct scene *scene;
     struct statistics *statistics;
     struct renderer_options options;
+    uint32_t seed; /* another gives noise that is independent */
 };
 
 bool path_draw(const struct path_tracer *tracer, double time, struct film *film, struct error *err);

@@ -1,21 +1,16 @@
 #include "render/integrators/path/walk.h"
 
-#include <float.h>
-
 #include "geometry/scene/terminator.h"
+#include "render/integrators/path/joining.h"
 
-/* Roulette starts at the first depth. From the second on some paths always end, so that even a
- * room that absorbs nothing is finished. */
-enum { ROULETTE_DEPTH = 3, DEEP_DEPTH = 64 };
-#define DEEP_SURVIVAL 0.98f
+enum { ROULETTE_DEPTH = 3 };
 
 struct path {
     struct walk_target *target;
-    uint32_t sample, depth;
-    uint32_t seed; /* moves on with each pair of numbers drawn */
-    vec3 weight;
-    vec3 medium; /* its absorption */
+    struct walker walker;
     struct trail trail;
+    struct eye_side side;  /* up to its latest vertex */
+    uint32_t next_landing; /* to connect to; taken in turn, they are stratified */
 };
 
 /* Each lane follows the paths of one target, one after another. */
@@ -23,32 +18,26 @@ struct block {
     struct packet packet;
     const struct walk_plan *plan;
     const struct scene *scene;
-    int sample_bits; /* enough to number the samples */
     struct path paths[PACKET_SIZE];
-    struct surface surfaces[PACKET_SIZE];
-    struct bsdf textured[PACKET_SIZE];
-    struct lobes lobes[PACKET_SIZE];
+    struct vertex vertices[PACKET_SIZE];
     uint64_t ray_count;
 };
 
-/* Each pair of dimensions takes Sobol's points in an order of its own, so that pairs are stratified
- * over the pixel's samples, yet independent (Kollig and Keller 2002). Each step of the shuffle can
- * be undone, so it is a permutation. */
-static struct square_point draw_pair(const struct block *block, struct path *path) {
-    uint32_t order = hash_combine(path->seed, 1), index = path->sample;
-    uint32_t mask = (uint32_t)(((uint64_t)1 << block->sample_bits) - 1);
-    for (int round = 0; round < 3; round++) {
-        index = (index * (order >> 15 | 1) + order) & mask;
-        index ^= index >> (block->sample_bits / 2 + 1);
-        order = hash_combine(order, 2);
-    }
-    path->seed = hash_combine(path->seed, 3);
-    return sample_sobol(index, path->seed);
+static struct square_point draw_pair(struct path *path) {
+    return sampler_draw(&path->walker.sampler);
 }
 
 static void add_light(struct path *path, vec3 radiance) {
     for (int channel = 0; channel < 3; channel++)
-        path->target->sum[channel] += (double)path->weight.axis[channel] * radiance.axis[channel];
+        path->target->sum[channel] +=
+            (double)path->walker.weight.axis[channel] * radiance.axis[channel];
+}
+
+/* All the walks of a probe start among the same photons, so for them those are worth less. */
+static float merge_area(const struct walk_plan *plan) {
+    const struct photons *photons = plan->photons;
+    return (plan->probe ? PHOTONS_PER_EYE_PATH : (float)photons->walk_count) * PI_F *
+           photons->radius * photons->radius;
 }
 
 /* Leaves the lane idle once its target has all its samples. */
@@ -58,21 +47,20 @@ static void start_path(struct block *block, int lane, uint32_t sample) {
     block->packet.distance[lane] = -1;
     if (sample >= plan->end_sample)
         return;
-    path->sample = sample;
-    path->depth = 0;
-    path->seed = hash_combine(path->target->x, path->target->y);
-    path->weight = vec3_all(1);
-    path->medium = vec3_all(0);
-    path->trail = (struct trail){.path = PATH_SEES_LAMPS, .is_sharp = true, .clarity = 1};
+    uint32_t seed = hash_combine(path->target->x, path->target->y) + plan->seed;
+    path->walker =
+        (struct walker){sampler_start(sample, plan->sample_count, seed), .weight = vec3_all(1)};
+    path->side = (struct eye_side){.merge_area = merge_area(plan)};
+    path->trail = (struct trail){.path = PATH_SEES_LAMPS, .clarity = 1};
     if (plan->probe) {
         packet_set_ray(&block->packet, lane, plan->probe->position,
                        vec3_negate(plan->probe->normal), 0);
         return;
     }
-    struct square_point spot = draw_pair(block, path);
+    struct square_point spot = draw_pair(path);
     struct lens_sample through = {.x = (float)path->target->x + spot.u,
                                   .y = (float)path->target->y + spot.v,
-                                  .aperture = draw_pair(block, path)};
+                                  .aperture = draw_pair(path)};
     lens_aim(plan->lens, through, &block->packet, lane);
 }
 
@@ -93,28 +81,27 @@ static unsigned land(struct block *block, unsigned lanes) {
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         struct path *path = &block->paths[lane];
-        if (plan->probe && path->depth == 0) {
+        struct vertex *vertex = &block->vertices[lane];
+        vec3 direction = packet_direction(&block->packet, lane);
+        if (plan->probe && path->walker.depth == 0) {
             hits |= 1u << lane;
-            block->surfaces[lane] = *plan->probe;
-            surface_lobes(plan->probe, plan->probe->bsdf, vec3_negate(plan->probe->normal),
-                          &block->lobes[lane]);
+            vertex_face(vertex, block->scene, plan->probe, direction);
             continue;
         }
-        vec3 direction = packet_direction(&block->packet, lane);
+        struct trail *trail = &path->trail;
         travel(block->scene, path, block->packet.distance[lane]);
         if (block->packet.instance[lane] == NO_INSTANCE) {
-            add_light(path, emitters_in_sky(plan->emitters, direction, &path->trail));
+            add_light(path, emitters_in_sky(plan->emitters, packet_origin(&block->packet, lane),
+                                            direction, trail));
             continue;
         }
         hits |= 1u << lane;
-        struct surface *surface = &block->surfaces[lane];
-        *surface = rays_surface(block->scene, &block->packet, lane);
-        surface_texture(block->scene, surface, direction, 0, &block->textured[lane]);
-        surface_lobes(surface, surface->bsdf, direction, &block->lobes[lane]);
-        path->medium = surface_medium_before(surface, path->medium);
-        path->weight = vec3_multiply(
-            path->weight, medium_transmittance(path->medium, block->packet.distance[lane]));
-        add_light(path, emitters_on_surface(plan->emitters, surface, direction, &path->trail));
+        vertex_arrive(vertex, block->scene, &block->packet, lane, &path->walker);
+        add_light(path, emitters_on_surface(plan->emitters, &vertex->surface, direction, trail));
+        float cosines = trail->cosine * fabsf(vec3_dot(direction, vertex->surface.normal));
+        path->side.edge = trail->path == PATH_STRAIGHT
+                              ? edge_score(trail->joint.breadth, cosines, trail->length)
+                              : 0;
     }
     return hits;
 }
@@ -123,43 +110,29 @@ static unsigned land(struct block *block, unsigned lanes) {
 static bool shows_facets(const struct surface *surface, vec3 incoming, float lamp_density) {
     const float small_lamp_density = 10;
     return lamp_density > small_lamp_density && surface->bsdf->translucent == 0 &&
-           !vec3_equal(surface->shading_normal, surface->normal) &&
+           surface->bsdf->glass == 0 && !vec3_equal(surface->shading_normal, surface->normal) &&
            vec3_dot(surface->shading_normal, incoming) < 0;
 }
 
-/* Shadow rays go toward lamps from every rough lobe but refraction. */
-static bool is_spread(const struct lobes *lobes, enum lobe lobe) {
-    return lobe != LOBE_REFRACTION && lobes_have(lobes, lobe) && lobes_roughness(lobes, lobe) > 0;
-}
-
-static bool has_spread_lobe(const struct lobes *lobes) {
-    for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++)
-        if (is_spread(lobes, lobe))
-            return true;
-    return false;
-}
-
-/* About how often a path goes on by the lobe. Left out of its density, a faint coat would leave its
- * highlights to the few paths that take it. Any estimate is unbiased, if both strategies use it. */
-static float lobe_chance(const struct lobes *lobes, enum lobe lobe) {
-    float total = 0;
-    for (enum lobe other = 0; other < LOBE_COUNT; other++)
-        total += vec3_mean(lobes->albedos[other]);
-    return vec3_mean(lobes->albedos[lobe]) / float_max(total, FLT_MIN);
-}
-
-/* The BSDF times the cosine, with each lobe weighted for a direction that was drawn with
- * `lamp_density`. That is INFINITY if no path could find the lamp. */
-static vec3 scatter_toward(const struct lobes *lobes, vec3 direction, float lamp_density) {
+/* The BSDF times the cosine, with each lobe weighted for this way to find the lamp. */
+static vec3 scatter_toward(const struct lobes *lobes, struct eye_side side,
+                           const struct emitter_sample *sample, struct lamp_side lamp) {
     vec3 sum = vec3_all(0);
     for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++) {
-        if (!is_spread(lobes, lobe))
+        if (!lobe_is_spread(lobes, lobe))
             continue;
-        struct lobe_value part = lobes_evaluate(lobes, lobe, direction);
+        struct lobe_value part = lobes_evaluate(lobes, lobe, sample->direction);
         float density = part.density * lobe_chance(lobes, lobe);
-        sum = vec3_add_scaled(sum, part.value, sample_share(lamp_density, density));
+        if (density > 0)
+            sum = vec3_add_scaled(sum, part.value,
+                                  sample_share(sample->density, density) *
+                                      balance(side, joint_of(lobes, lobe), lamp).eye);
     }
     return sum;
+}
+
+static bool transmits(const struct lobes *lobes) {
+    return lobes_have(lobes, LOBE_TRANSLUCENCY) || lobe_is_spread(lobes, LOBE_REFRACTION);
 }
 
 /* Next-event estimation. */
@@ -171,35 +144,36 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
     packet_clear(&shadows);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        const struct surface *surface = &block->surfaces[lane];
-        if (!has_spread_lobe(&block->lobes[lane]))
-            continue;
-        struct square_point point = draw_pair(block, &block->paths[lane]);
-        float choice = draw_pair(block, &block->paths[lane]).u;
+        const struct vertex *vertex = &block->vertices[lane];
+        const struct surface *surface = &vertex->surface;
+        struct path *path = &block->paths[lane];
+        struct square_point point = draw_pair(path);
+        float choice = draw_pair(path).u;
         vec3 origin = surface_ray_origin(surface, surface->normal);
         struct emitter_sample sample =
             emitters_sample(plan->emitters, group, mirror, origin, point, choice);
-        if (vec3_dot(sample.direction, surface->normal) < 0 && surface->bsdf->translucent > 0) {
+        if (vec3_dot(sample.direction, surface->normal) < 0 && transmits(&vertex->lobes)) {
             origin = surface_ray_origin(surface, sample.direction);
             sample = emitters_sample(plan->emitters, group, mirror, origin, point, choice);
         }
         if (!(vec3_largest(sample.light) > 0))
             continue;
         vec3 incoming = packet_direction(&block->packet, lane);
-        struct lobes lit = block->lobes[lane];
+        struct lobes lit = vertex->lobes;
         bool is_round = shows_facets(surface, incoming, sample.density);
         lit.normal = is_round ? lit.shading_normal : lit.normal;
-        sample.light =
-            vec3_multiply(sample.light, scatter_toward(&lit, sample.direction, sample.density));
+        struct lamp_side lamp = emission_side(&sample.emission, sample.length, true);
+        sample.light = vec3_multiply(sample.light, scatter_toward(&lit, path->side, &sample, lamp));
         if (!(vec3_largest(sample.light) > 0))
             continue;
+        sample.light =
+            vec3_multiply(sample.light, vertex_transmittance(vertex, &path->walker,
+                                                             sample.direction, sample.distance));
         samples[lane] = sample;
         packet_set_ray(&shadows, lane, origin, sample.direction, sample.distance);
         struct terminator terminator =
             is_round ? terminator_of(block->scene, surface) : (struct terminator){0};
         terminator_lift_ray(block->scene, &terminator, &shadows, lane);
-        /* No path can find a point by way of glass, so its light crosses unbent. */
-        shadows.unbent_lanes |= (unsigned)(sample.density == INFINITY) << lane;
     }
     lanes = packet_active_lanes(&shadows);
     if (!lanes)
@@ -215,9 +189,47 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
     }
 }
 
+static void join_photons(struct block *block, unsigned lanes) {
+    const struct walk_plan *plan = block->plan;
+    struct packet shadows;
+    vec3 lights[PACKET_SIZE], passed[PACKET_SIZE];
+    packet_clear(&shadows);
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        const struct vertex *vertex = &block->vertices[lane];
+        struct path *path = &block->paths[lane];
+        float clarity = path->trail.clarity;
+        add_light(path, vec3_scale(join_by_merging(plan->photons, vertex, path->side), clarity));
+        if (!plan->photons->diffuse_count)
+            continue;
+        struct connection link = join_by_connecting(plan, vertex, path->side,
+                                                    !path->trail.is_diffused, path->next_landing++);
+        if (!(vec3_largest(link.radiance) > 0))
+            continue;
+        packet_set_segment(&shadows, lane, link.from, link.to);
+        lights[lane] = vec3_multiply(vec3_scale(link.radiance, clarity),
+                                     vertex_transmittance(vertex, &path->walker,
+                                                          packet_direction(&shadows, lane),
+                                                          shadows.distance[lane]));
+    }
+    lanes = packet_active_lanes(&shadows);
+    if (!lanes)
+        return;
+    rays_transmit_colors(block->scene, NULL, &shadows, false, passed);
+    block->ray_count += (uint64_t)__builtin_popcount(lanes);
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (lanes >> lane & 1)
+            add_light(&block->paths[lane], vec3_multiply(lights[lane], passed[lane]));
+}
+
 static void light_surfaces(struct block *block, unsigned lanes) {
     const struct walk_plan *plan = block->plan;
     const struct mirrors *mirrors = &block->scene->mirrors;
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (lanes >> lane & 1 && !lobes_have_spread(&block->vertices[lane].lobes, LOBE_REFLECTION))
+            lanes &= ~(1u << lane);
+    if (plan->photons->walk_count)
+        join_photons(block, lanes);
     for (enum emitter_group group = 0; group < EMITTER_GROUP_COUNT; group++) {
         if (!(plan->emitters->powers[group] > 0))
             continue;
@@ -227,76 +239,52 @@ static void light_surfaces(struct block *block, unsigned lanes) {
     }
 }
 
-struct scattering {
-    vec3 direction, weight; /* black if the path ends */
-    enum lobe lobe;
-    float density; /* with its lobe's chance; 0 if shadow rays leave that out */
-};
-
-/* `choice`, in [0, 1), picks the lobe. */
-static struct scattering scatter(const struct lobes *lobes, struct square_point point,
-                                 float choice) {
-    struct lobe_sample sample = {0};
-    enum lobe lobe = lobes_pick(lobes, ALL_LOBES, point, choice, &sample);
-    struct scattering way = {sample.direction, sample.weight, lobe, 0};
-    if (lobe != LOBE_COUNT && is_spread(lobes, lobe))
-        way.density = float_max(lobes_evaluate(lobes, lobe, sample.direction).density *
-                                    lobe_chance(lobes, lobe),
-                                1e-12f);
-    return way;
-}
-
-static struct trail extend_trail(const struct scene *scene, struct trail trail,
-                                 const struct surface *surface, const struct scattering *way) {
-    if (way->density > 0)
-        return (struct trail){PATH_STRAIGHT, .density = way->density, .start = surface->position,
-                              .clarity = 1,
-                              .is_diffused = trail.is_diffused || way->lobe >= LOBE_SHEEN};
-    if (way->lobe == LOBE_THROUGH)
-        return trail;
-    trail.is_sharp =
-        trail.is_sharp && (way->lobe != LOBE_REFRACTION || surface->bsdf->roughness == 0);
-    trail.path = lamp_path_extend(scene, trail.path, surface, way->lobe);
-    if (trail.path == PATH_MIRRORED)
-        trail.start = mirror_point(rays_mirror_at(scene, surface), trail.start);
-    else
-        trail.density = 0;
-    return trail;
+static void extend_trail(const struct scene *scene, struct path *path, const struct vertex *vertex,
+                         const struct scattering *way) {
+    const struct surface *surface = &vertex->surface;
+    struct trail *trail = &path->trail;
+    if (way->density > 0) {
+        *trail = (struct trail){PATH_STRAIGHT,
+                                .density = way->density,
+                                .side = path->side,
+                                .joint = joint_of(&vertex->lobes, way->lobe),
+                                .cosine = fabsf(vec3_dot(way->direction, surface->normal)),
+                                .clarity = 1,
+                                .is_diffused = trail->is_diffused || lobe_is_diffuse(way->lobe)};
+        path->side = eye_side_extend(path->side, trail->joint);
+        return;
+    }
+    trail->path = lamp_path_extend(scene, trail->path, surface, way->lobe);
+    if (trail->path == PATH_SEES_LAMPS)
+        trail->density = 0;
 }
 
 /* False if the path ends here. */
 static bool go_on(struct block *block, int lane) {
-    const struct surface *surface = &block->surfaces[lane];
+    const struct vertex *vertex = &block->vertices[lane];
     struct path *path = &block->paths[lane];
-    struct square_point point = draw_pair(block, path), choices = draw_pair(block, path);
-    struct scattering way = scatter(&block->lobes[lane], point, choices.u);
-    path->weight = vec3_multiply(path->weight, way.weight);
+    struct walker *walker = &path->walker;
+    struct square_point point = draw_pair(path), choices = draw_pair(path);
+    struct scattering way = vertex_scatter(vertex, ALL_LOBES, point, choices.u);
+    walker->weight = vec3_multiply(walker->weight, way.weight);
     if (way.density > 0)
-        path->weight = vec3_scale(path->weight, path->trail.clarity);
-    float strength = vec3_largest(path->weight);
-    /* By the root, as a dim path may be all that lights a dim room. */
-    float survival = ++path->depth < ROULETTE_DEPTH
-                         ? 1
-                         : float_min(sqrtf(strength), path->depth < DEEP_DEPTH ? 1 : DEEP_SURVIVAL);
-    if (!(strength > 0 && choices.v < survival))
+        walker->weight = vec3_scale(walker->weight, path->trail.clarity);
+    if (!walker_survives(walker, ROULETTE_DEPTH, choices.v))
         return false;
-    path->weight = vec3_scale(path->weight, 1 / survival);
-    path->medium = surface_medium_after(surface, path->medium, way.direction);
-    path->trail = extend_trail(block->scene, path->trail, surface, &way);
-    packet_set_ray(&block->packet, lane, surface_ray_origin(surface, way.direction), way.direction,
-                   RAY_FOREVER);
+    extend_trail(block->scene, path, vertex, &way);
+    vertex_leave(vertex, way.direction, walker, &block->packet, lane);
     return true;
 }
 
 uint64_t walk_lanes(const struct walk_plan *plan, struct walk_target targets[PACKET_SIZE],
                     unsigned lanes) {
     struct block block = {.plan = plan, .scene = plan->emitters->scene};
-    while ((uint64_t)1 << block.sample_bits < plan->sample_count)
-        block.sample_bits++;
     packet_clear(&block.packet);
     for (; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         block.paths[lane].target = &targets[lane];
+        block.paths[lane].next_landing = hash_combine(
+            hash_combine(targets[lane].x, targets[lane].y), plan->seed + plan->first_sample);
         start_path(&block, lane, plan->first_sample);
     }
     while ((lanes = packet_active_lanes(&block.packet))) {
@@ -307,7 +295,7 @@ uint64_t walk_lanes(const struct walk_plan *plan, struct walk_target targets[PAC
         for (; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             if (!(hits >> lane & 1 && go_on(&block, lane)))
-                start_path(&block, lane, block.paths[lane].sample + 1);
+                start_path(&block, lane, block.paths[lane].walker.sampler.index + 1);
         }
     }
     return block.ray_count;

@@ -1,18 +1,8 @@
-/* Random walks of light (Kajiya 1986), sixteen at a time, with next-event estimation and multiple
- * importance sampling. There is no cache, no clamp and no limit on bounces. */
+/* Random walks from the eye (Kajiya 1986), sixteen at a time, with next-event estimation and
+ * multiple importance sampling. There is no cache, no clamp and no limit on bounces. */
 #ifndef RENDER_INTEGRATORS_PATH_WALK_H
 #define RENDER_INTEGRATORS_PATH_WALK_H
-#include "render/camera/lens.h"
-#include "render/integrators/path/emitters.h"
-
-/* The walks of one lane start through a pixel, or else all lanes start on `probe`. */
-struct walk_plan {
-    const struct emitters *emitters;
-    const struct lens *lens; /* of which only the first view is used */
-    const struct surface *probe;
-    uint32_t sample_count;             /* for each lane */
-    uint32_t first_sample, end_sample; /* those to take now */
-};
+#include "render/integrators/path/plan.h"
 
 struct walk_target {
     uint32_t x, y; /* the pixel, which also seeds the walks */

@@ -1,0 +1,292 @@
+#include "render/integrators/path/pilot.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+#include "render/integrators/path/vertex.h"
+
+/* One pilot goes for so many of the picture's paths, within these bounds. */
+enum { PATHS_PER_PILOT = 12, FEWEST_PILOTS = 256, MOST_PILOTS = 1 << 17 };
+/* Enough for a caustic that is itself seen through glass. */
+enum { STOPS_PER_PILOT = 6 };
+/* Distances are counted in quarters of an octave, over this many. */
+enum { BIN_COUNT = 128 };
+/* A probe stands for a pixel that is seen at this angle, from as far as its surroundings are. */
+#define PROBE_RADIANS 0.25f
+
+/* What a point does for the picture: it sends on the light of lamps by a narrow lobe, or by a
+ * diffuse one, or it is the first that spreads the view. */
+enum role { ROLE_CAUSTIC, ROLE_BOUNCE, ROLE_SEEN, ROLE_COUNT };
+
+/* A point of a pilot's way. */
+struct stop {
+    struct sphere place; /* as wide as the gaps between pilots there */
+    float worth[ROLE_COUNT];
+};
+
+struct flight {
+    struct walker walker;
+    float length, gap_radians; /* since the last spread surface */
+    bool is_spread;
+    uint32_t stop_count;
+    vec3 origins[STOPS_PER_PILOT], normals[STOPS_PER_PILOT];
+};
+
+/* One packet of pilots. */
+struct squadron {
+    const struct walk_plan *plan;
+    uint32_t pilot_count;
+    float pixel_radians;
+    struct stop (*stops)[STOPS_PER_PILOT];
+    float *pixel_widths;
+    struct flight flights[PACKET_SIZE];
+};
+
+static float gap_over_hemisphere(uint32_t pilot_count) {
+    return 2 * sqrtf(PI_F / (float)pilot_count);
+}
+
+static void note_stop(struct squadron *squadron, int lane, const struct vertex *vertex) {
+    struct flight *flight = &squadron->flights[lane];
+    struct stop *stop = &squadron->stops[lane][flight->stop_count];
+    stop->place = (struct sphere){vertex->surface.position, flight->length * flight->gap_radians};
+    for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_COUNT; lobe++) {
+        float worth = vec3_mean(vec3_multiply(flight->walker.weight, vertex->lobes.albedos[lobe]));
+        if (worth > 0 && !lobe_is_diffuse(lobe))
+            stop->worth[ROLE_CAUSTIC] += worth * (1 - lobe_breadth(&vertex->lobes, lobe) / PI_F);
+        else if (flight->is_spread)
+            stop->worth[ROLE_BOUNCE] += worth;
+    }
+    stop->worth[ROLE_SEEN] =
+        !flight->is_spread && lobes_have_spread(&vertex->lobes, LOBE_REFLECTION);
+    flight->origins[flight->stop_count] = vertex->surface.position;
+    flight->normals[flight->stop_count++] =
+        vec3_scale(vertex->surface.normal, vertex->surface.offset);
+}
+
+static bool fly_on(struct squadron *squadron, const struct vertex *vertex, struct packet *packet,
+                   int lane) {
+    struct flight *flight = &squadron->flights[lane];
+    struct square_point point = sampler_draw(&flight->walker.sampler);
+    struct scattering way =
+        vertex_scatter(vertex, ALL_LOBES, point, sampler_draw(&flight->walker.sampler).u);
+    if (way.lobe == LOBE_COUNT)
+        return false;
+    flight->walker.weight = vec3_multiply(flight->walker.weight, way.weight);
+    if (way.density > 0) {
+        flight->is_spread = true;
+        flight->length = 0;
+        flight->gap_radians = gap_over_hemisphere(squadron->pilot_count);
+    }
+    vertex_leave(vertex, way.direction, &flight->walker, packet, lane);
+    return true;
+}
+
+static bool visit(void *context, struct packet *packet, int lane, int depth) {
+    struct squadron *squadron = context;
+    struct flight *flight = &squadron->flights[lane];
+    if (packet->instance[lane] == NO_INSTANCE)
+        return false;
+    struct vertex vertex;
+    vertex_arrive(&vertex, squadron->plan->emitters->scene, packet, lane, &flight->walker);
+    flight->length += packet->distance[lane];
+    if (squadron->pixel_widths[lane] == 0 &&
+        (squadron->plan->probe || lobes_have_spread(&vertex.lobes, LOBE_REFLECTION)))
+        squadron->pixel_widths[lane] = flight->length * squadron->pixel_radians;
+    note_stop(squadron, lane, &vertex);
+    return depth + 1 < STOPS_PER_PILOT && fly_on(squadron, &vertex, packet, lane);
+}
+
+/* Adds the irradiance from one group of lamps at each lane's stop of this index. */
+static uint64_t light_stops(struct squadron *squadron, uint32_t index, enum emitter_group group,
+                            float irradiances[PACKET_SIZE]) {
+    const struct emitters *emitters = squadron->plan->emitters;
+    struct packet shadows;
+    float lights[PACKET_SIZE], passed[PACKET_SIZE];
+    packet_clear(&shadows);
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        struct flight *flight = &squadron->flights[lane];
+        if (index >= flight->stop_count)
+            continue;
+        struct square_point point = sampler_draw(&flight->walker.sampler);
+        struct emitter_sample sample =
+            emitters_sample(emitters, group, NULL, flight->origins[index], point,
+                            sampler_draw(&flight->walker.sampler).u);
+        float cosine = vec3_dot(sample.direction, vec3_normalize(flight->normals[index]));
+        lights[lane] = vec3_mean(sample.light) * fabsf(cosine);
+        if (lights[lane] > 0)
+            packet_set_ray(&shadows, lane,
+                           vec3_add_scaled(flight->origins[index], flight->normals[index],
+                                           copysignf(1, cosine)),
+                           sample.direction, sample.distance);
+    }
+    unsigned lanes = packet_active_lanes(&shadows);
+    if (lanes)
+        rays_transmit(emitters->scene, &shadows, false, passed);
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        if (lanes >> lane & 1)
+            irradiances[lane] += lights[lane] * passed[lane];
+    return (uint64_t)__builtin_popcount(lanes);
+}
+
+static void take_off(struct squadron *squadron, uint32_t index, float width, float height,
+                     struct packet *packet) {
+    const struct walk_plan *plan = squadron->plan;
+    int lane = (int)(index % PACKET_SIZE);
+    struct flight *flight = &squadron->flights[lane];
+    flight->walker = (struct walker){sampler_start(index, squadron->pilot_count, ~plan->seed),
+                                     .weight = vec3_all(1)};
+    if (plan->probe) {
+        struct vertex paper;
+        vertex_face(&paper, plan->emitters->scene, plan->probe, vec3_negate(plan->probe->normal));
+        fly_on(squadron, &paper, packet, lane);
+        return;
+    }
+    flight->gap_radians =
+        2 * squadron->pixel_radians * sqrtf(width * height / (float)squadron->pilot_count);
+    struct square_point spot = sampler_draw(&flight->walker.sampler);
+    lens_aim(plan->lens,
+             (struct lens_sample){.x = spot.u * width,
+                                  .y = spot.v * height,
+                                  .aperture = sampler_draw(&flight->walker.sampler)},
+             packet, lane);
+}
+
+static uint64_t fly(struct squadron squadron, uint32_t first, float width, float height) {
+    const struct emitters *emitters = squadron.plan->emitters;
+    struct packet packet;
+    packet_clear(&packet);
+    squadron.stops += first;
+    squadron.pixel_widths += first;
+    for (uint32_t lane = 0; lane < PACKET_SIZE; lane++)
+        take_off(&squadron, first + lane, width, height, &packet);
+    rays_intersect(emitters->scene, &packet);
+    uint64_t ray_count = PACKET_SIZE + rays_follow(emitters->scene, &packet, visit, &squadron);
+    for (uint32_t index = 0; index < STOPS_PER_PILOT; index++) {
+        float irradiances[PACKET_SIZE] = {0};
+        for (enum emitter_group group = 0; group < EMITTER_GROUP_COUNT; group++)
+            if (emitters->powers[group] > 0)
+                ray_count += light_stops(&squadron, index, group, irradiances);
+        for (int lane = 0; lane < PACKET_SIZE; lane++)
+            for (enum role role = 0; role < ROLE_SEEN; role++)
+                squadron.stops[lane][index].worth[role] *= irradiances[lane];
+    }
+    return ray_count;
+}
+
+struct survey {
+    const struct stop *stops;
+    size_t count;
+    enum role role;
+    double total; /* of the worth */
+};
+
+static const struct stop *stop_at_share(const struct survey *survey, double share) {
+    const struct stop *stop = survey->stops;
+    for (double sum = stop->worth[survey->role]; sum < share * survey->total;)
+        sum += (++stop)->worth[survey->role];
+    return stop;
+}
+
+/* The sphere about a stop that holds this share of the worth. */
+static struct sphere sphere_holding(const struct survey *survey, struct sphere place,
+                                    double share) {
+    double sums[BIN_COUNT] = {0};
+    for (const struct stop *stop = survey->stops; stop < survey->stops + survey->count; stop++)
+        if (stop->worth[survey->role] > 0) {
+            float gaps = vec3_distance(stop->place.center, place.center) / place.radius;
+            sums[(int)float_clamp(4 * log2f(gaps + 1) + 1, 0, BIN_COUNT - 1)] +=
+                stop->worth[survey->role];
+        }
+    int bin = 0;
+    for (double sum = sums[0]; bin + 1 < BIN_COUNT && sum < share * survey->total;)
+        sum += sums[++bin];
+    place.radius *= exp2f((float)bin / 4);
+    return place;
+}
+
+static struct survey survey_of(const struct stop *stops, size_t count, enum role role) {
+    struct survey survey = {stops, count, role, 0};
+    for (size_t index = 0; index < count; index++)
+        survey.total += stops[index].worth[role];
+    return survey;
+}
+
+/* Spheres of many sizes about stops that are picked by their worth: an adaptive kernel estimate of
+ * where it lies. */
+static void add_spheres(struct aim *aim, struct survey survey, size_t count) {
+    static const double shares[] = {0.25, 0.125, 0.5, 0.999, 0.25, 0.9};
+    for (size_t index = 0; index < count && survey.total > 0; index++) {
+        struct sphere place = stop_at_share(&survey, ((double)index + 0.5) / (double)count)->place;
+        aim_add(aim, sphere_holding(&survey, place, shares[index % ARRAY_COUNT(shares)]));
+    }
+}
+
+/* Glass that bends little brings into a narrow view the photons that were aimed at it. So some
+ * spheres hold the view, each twice as wide as the last. */
+static void choose_spheres(struct pilot *pilot, const struct surface *probe,
+                           const struct stop *stops, size_t count) {
+    struct survey seen = survey_of(stops, count, ROLE_SEEN);
+    add_spheres(&pilot->aim, survey_of(stops, count, ROLE_CAUSTIC), AIM_MOST_SPHERES / 2);
+    struct sphere view = probe ? (struct sphere){probe->position, pilot->pixel_width / 4}
+                         : seen.total > 0
+                             ? sphere_holding(&seen, stop_at_share(&seen, 0.5)->place, 0.5)
+                             : (struct sphere){0};
+    for (int index = 0; index < AIM_MOST_SPHERES / 6 && pilot->aim.sphere_count && view.radius > 0;
+         index++) {
+        aim_add(&pilot->aim, view);
+        view.radius *= 2;
+    }
+    add_spheres(&pilot->aim, survey_of(stops, count, ROLE_BOUNCE), AIM_MOST_SPHERES / 3);
+}
+
+static int compare_widths(const void *first, const void *second) {
+    float one = *(const float *)first, other = *(const float *)second;
+    return (one > other) - (one < other);
+}
+
+static float median_width(float *widths, size_t count) {
+    qsort(widths, count, sizeof *widths, compare_widths);
+    size_t first = 0;
+    while (first + 1 < count && widths[first] == 0)
+        first++;
+    return widths[(first + count) / 2];
+}
+
+static size_t keep_worthy(struct stop *stops, size_t count) {
+    size_t kept = 0;
+    for (size_t index = 0; index < count; index++)
+        if (isnormal(stops[index].place.radius * stops[index].place.radius) &&
+            isnormal(stops[index].worth[ROLE_CAUSTIC] + stops[index].worth[ROLE_BOUNCE] +
+                     stops[index].worth[ROLE_SEEN]))
+            stops[kept++] = stops[index];
+    return kept;
+}
+
+bool pilot_fly(struct pilot *pilot, const struct walk_plan *plan, uint32_t width, uint32_t height) {
+    uint32_t count = FEWEST_PILOTS;
+    while (count < MOST_PILOTS &&
+           (uint64_t)count * PATHS_PER_PILOT < (uint64_t)width * height * plan->sample_count)
+        count *= 2;
+    struct stop *stops = array_create((size_t)count * STOPS_PER_PILOT, sizeof *stops);
+    float *widths = array_create(count, sizeof *widths);
+    bool has_memory = stops && widths;
+    *pilot = (struct pilot){0};
+    if (has_memory) {
+        struct squadron squadron = {
+            plan, count,
+            plan->probe ? PROBE_RADIANS : eye_pixel_angle(plan->lens->views, width / 2, height / 2),
+            (struct stop(*)[STOPS_PER_PILOT])stops, .pixel_widths = widths};
+        uint64_t ray_count = 0;
+#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
+        for (uint32_t first = 0; first < count; first += PACKET_SIZE)
+            ray_count += fly(squadron, first, (float)width, (float)height);
+        pilot->ray_count = ray_count;
+        pilot->pixel_width = median_width(widths, count);
+        choose_spheres(pilot, plan->probe, stops,
+                       keep_worthy(stops, (size_t)count * STOPS_PER_PILOT));
+    }
+    free(stops);
+    free(widths);
+    return has_memory;
+}
