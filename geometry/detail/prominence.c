@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/detail/poses.h"
 
 enum { MOST_CELLS_ACROSS = 32, VERTICES_PER_CELL = 8 };
 
@@ -117,7 +118,7 @@ static bool is_same_shot(const struct camera_pose *first, const struct camera_po
 }
 
 static struct prominence measure_object(const struct movie *movie, uint32_t object_index,
-                                        const struct cover *covers,
+                                        const struct mesh *mesh, const struct cover *cover,
                                         const struct camera_pose *cameras) {
     const struct movie_object *object = &movie->objects[object_index];
     struct prominence most = {0};
@@ -128,14 +129,36 @@ static struct prominence measure_object(const struct movie *movie, uint32_t obje
         else if (is_same_shot(&cameras[index], &cameras[index - 1]))
             continue;
         if (pose.visible)
-            include_frame(&most, movie->meshes[object->mesh_index], &covers[object->mesh_index],
-                          &pose.to_world, &cameras[index]);
+            include_frame(&most, mesh, cover, &pose.to_world, &cameras[index]);
     }
     return most;
 }
 
+static bool only_deforms(const struct movie_object *object) {
+    return object->kind == OBJECT_SURFACE && (object->changes & CHANGES_OF_SHAPE) == CHANGE_SHAPE;
+}
+
+/* As if it filled the box about all its poses, all the time. */
+static bool measure_deforming(const struct movie *movie, uint32_t object_index,
+                              const struct camera_pose *cameras, struct prominence *prominence,
+                              struct error *err) {
+    struct shot shot = movie_shot(movie);
+    struct shape shape = {0};
+    struct mesh reach = *movie->meshes[movie->objects[object_index].mesh_index];
+    for (uint32_t pose = 0; pose < poses_count(&shot); pose++) {
+        if (!shape_set_time(&shape, &shot, object_index, poses_time(&shot, pose), err))
+            return false;
+        reach.lower = vec3_min(reach.lower, shape.mesh->lower);
+        reach.upper = vec3_max(reach.upper, shape.mesh->upper);
+    }
+    shape_clear(&shape);
+    struct cover cover = {&(struct bounds){reach.lower, reach.upper}, 1};
+    *prominence = measure_object(movie, object_index, &reach, &cover, cameras);
+    return true;
+}
+
 static bool fill(const struct movie *movie, struct cover *covers, struct camera_pose *cameras,
-                 struct prominence *prominences) {
+                 struct prominence *prominences, struct error *err) {
     bool has_memory = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
     for (uint32_t index = 0; index < movie->mesh_count; index++) {
@@ -146,17 +169,25 @@ static bool fill(const struct movie *movie, struct cover *covers, struct camera_
     for (uint32_t index = 0; index < movie->frame_count; index++)
         cameras[index] = movie_pose_camera(movie, movie_frame_time(movie, index + 1));
 #pragma omp parallel for schedule(dynamic)
-    for (uint32_t index = 0; index < movie->object_count; index++)
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        uint32_t mesh_index = movie->objects[index].mesh_index;
         if (movie->objects[index].kind == OBJECT_SURFACE)
-            prominences[index] = measure_object(movie, index, covers, cameras);
-    return has_memory;
+            prominences[index] = measure_object(movie, index, movie->meshes[mesh_index],
+                                                &covers[mesh_index], cameras);
+    }
+    for (uint32_t index = 0; index < movie->object_count; index++)
+        if (only_deforms(&movie->objects[index]) &&
+            !measure_deforming(movie, index, cameras, &prominences[index], err))
+            return false;
+    return has_memory || error_out_of_memory(err);
 }
 
-struct prominence *prominence_measure(const struct movie *movie) {
+struct prominence *prominence_measure(const struct movie *movie, struct error *err) {
     struct cover *covers = array_create(movie->mesh_count, sizeof *covers);
     struct camera_pose *cameras = array_create(movie->frame_count, sizeof *cameras);
     struct prominence *prominences = array_create(movie->object_count, sizeof *prominences);
-    if (!covers || !cameras || !prominences || !fill(movie, covers, cameras, prominences)) {
+    if (covers && cameras && prominences ? !fill(movie, covers, cameras, prominences, err)
+                                         : !error_out_of_memory(err)) {
         free(prominences);
         prominences = NULL;
     }

@@ -10,6 +10,7 @@ struct prominence {
     double whole; /* of the diagonal of its bounds */
 };
 
-/* One for each object, which the caller frees; NULL if memory runs out. */
-struct prominence *prominence_measure(const struct movie *movie);
+/* One for each object, which the caller frees. That of a sequence is for its own mesh
+ * alone. On failure fills err and returns NULL. */
+struct prominence *prominence_measure(const struct movie *movie, struct error *err);
 #endif

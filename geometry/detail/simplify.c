@@ -58,14 +58,16 @@ static void *copy_used(const void *items, size_t item_size, const struct mesh *m
 }
 
 /* The result's triangles still name the vertices of `mesh`. */
-static bool copy_vertices(struct mesh *result, const struct mesh *mesh) {
+static bool copy_vertices(struct mesh *result, const struct mesh *mesh, bool keeps_all) {
     uint32_t *new_indices = array_create(mesh->vertex_count, sizeof *new_indices),
              *corners = (uint32_t *)result->triangles;
     if (!new_indices)
         return false;
-    size_t corner_count = (size_t)3 * result->triangle_count;
-    size_t count =
-        meshopt_optimizeVertexFetchRemap(new_indices, corners, corner_count, mesh->vertex_count);
+    size_t corner_count = (size_t)3 * result->triangle_count, count = mesh->vertex_count;
+    for (uint32_t vertex = 0; keeps_all && vertex < count; vertex++)
+        new_indices[vertex] = vertex;
+    if (!keeps_all)
+        count = meshopt_optimizeVertexFetchRemap(new_indices, corners, corner_count, count);
     meshopt_remapIndexBuffer(corners, corners, corner_count, new_indices);
     result->vertex_count = (uint32_t)count;
     result->positions = copy_used(mesh->positions, sizeof(vec3), mesh, new_indices, count);
@@ -82,9 +84,9 @@ static bool copy_vertices(struct mesh *result, const struct mesh *mesh) {
 
 #if MESHOPTIMIZER_VERSION < 180
 /* These releases have no option to lock borders, but never move a place that has three wedges. */
-static bool pin_lamp_corners(struct wedges *wedges, const struct mesh *mesh) {
+static bool pin_kept_corners(struct wedges *wedges, const struct mesh *mesh) {
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
-        for (int pin = 0; pin < 2 * 3 && triangle_emits(mesh, triangle); pin++) {
+        for (int pin = 0; pin < 2 * 3 && wedges_keep(wedges, mesh, triangle); pin++) {
             if (!ARRAY_RESERVE(wedges->items, wedges->capacity, wedges->count + 1))
                 return false;
             wedges->items[wedges->count++] =
@@ -94,10 +96,11 @@ static bool pin_lamp_corners(struct wedges *wedges, const struct mesh *mesh) {
 }
 #endif
 
-/* In place. Where lamps have been left out, the holes' borders are locked, so no crack opens. */
+/* In place. Where triangles have been left out, the holes' borders are locked, so no crack opens.
+ */
 static void collapse(struct wedges *wedges, float error, uint32_t triangle_count,
-                     uint32_t lamp_count) {
-    size_t wanted = triangle_count > lamp_count ? (size_t)3 * (triangle_count - lamp_count) : 0;
+                     uint32_t kept_count) {
+    size_t wanted = triangle_count > kept_count ? (size_t)3 * (triangle_count - kept_count) : 0;
     if (wedges->corner_count <= wanted)
         return;
     const float *positions = wedges->items->position.axis;
@@ -106,40 +109,50 @@ static void collapse(struct wedges *wedges, float error, uint32_t triangle_count
         meshopt_simplify(wedges->corners, wedges->corners, wedges->corner_count, positions,
                          wedges->count, sizeof(struct wedge), wanted, float_min(error / extent, 1),
 #if MESHOPTIMIZER_VERSION >= 180
-                         lamp_count ? meshopt_SimplifyLockBorder : 0,
+                         kept_count ? meshopt_SimplifyLockBorder : 0,
 #endif
                          NULL);
 }
 
 static struct mesh *rebuild(const struct mesh *mesh, struct wedges *wedges, float error,
                             uint32_t triangle_count) {
-    uint32_t lamp_count = mesh->triangle_count - (uint32_t)(wedges->corner_count / 3);
+    uint32_t kept_count = mesh->triangle_count - (uint32_t)(wedges->corner_count / 3);
 #if MESHOPTIMIZER_VERSION < 180
-    if (!pin_lamp_corners(wedges, mesh))
+    if (!pin_kept_corners(wedges, mesh))
         return NULL;
 #endif
-    collapse(wedges, error, triangle_count, lamp_count);
-    struct mesh *result = create_like(mesh, wedges->corner_count / 3 + lamp_count);
+    collapse(wedges, error, triangle_count, kept_count);
+    struct mesh *result = create_like(mesh, wedges->corner_count / 3 + kept_count);
     if (!result)
         return NULL;
     result->is_sphere = mesh->is_sphere;
-    for (uint32_t triangle = 0; lamp_count && triangle < mesh->triangle_count; triangle++)
-        if (triangle_emits(mesh, triangle))
+    for (uint32_t triangle = 0; kept_count && triangle < mesh->triangle_count; triangle++)
+        if (wedges_keep(wedges, mesh, triangle))
             add_triangle(result, mesh->triangles[triangle], mesh->triangle_materials[triangle]);
     for (size_t first = 0; first < wedges->corner_count; first += 3)
         add_collapsed(result, mesh, wedges, &wedges->corners[first]);
-    if (copy_vertices(result, mesh))
+    return result;
+}
+
+static struct mesh *simplify(const struct mesh *mesh, const bool *is_kept, float error,
+                             uint32_t triangle_count, bool keeps_vertices) {
+    struct wedges wedges = {.is_kept = is_kept};
+    struct mesh *result =
+        wedges_build(&wedges, mesh) ? rebuild(mesh, &wedges, error, triangle_count) : NULL;
+    wedges_clear(&wedges);
+    if (result && copy_vertices(result, mesh, keeps_vertices))
         return result;
     mesh_destroy(result);
     return NULL;
 }
 
 struct mesh *simplify_mesh(const struct mesh *mesh, float error, uint32_t triangle_count) {
-    struct wedges wedges = {0};
-    struct mesh *result =
-        wedges_build(&wedges, mesh) ? rebuild(mesh, &wedges, error, triangle_count) : NULL;
-    wedges_clear(&wedges);
-    return result;
+    return simplify(mesh, NULL, error, triangle_count, false);
+}
+
+struct mesh *simplify_triangles(const struct mesh *mesh, const bool *is_kept, float error,
+                                uint32_t triangle_count) {
+    return simplify(mesh, is_kept, error, triangle_count, true);
 }
 
 /* Of one material. */

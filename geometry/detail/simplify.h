@@ -8,10 +8,10 @@
  * `triangle_count` are left. The borders of materials, colours and texture charts stay where they
  * are within that error, and triangles that emit stay exactly. NULL if memory runs out. */
 struct mesh *simplify_mesh(const struct mesh *mesh, float error, uint32_t triangle_count);
+/* The same, but with every vertex left in its place in the arrays, so that whatever deforms the
+ * mesh can deform the result. `is_kept` marks more triangles that stay exactly, or is NULL. */
+struct mesh *simplify_triangles(const struct mesh *mesh, const bool *is_kept, float error,
+                                uint32_t triangle_count);
 /* The bounding box, in the material that covers most of the mesh. NULL if memory runs out. */
 struct mesh *simplify_to_box(const struct mesh *mesh);
-
-static inline bool triangle_emits(const struct mesh *mesh, uint32_t triangle) {
-    return vec3_largest(mesh->materials[mesh->triangle_materials[triangle]].emission) > 0;
-}
 #endif

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "geometry/detail/simplify.h"
 
 #define NO_INDEX UINT32_MAX
 
@@ -96,7 +95,7 @@ static bool add_triangles(struct wedges *wedges, const struct mesh *mesh, const 
         newest[point] = NO_INDEX;
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         kinds[triangle] = triangle_kind(mesh, triangle);
-        for (int corner = 0; corner < 3 && !triangle_emits(mesh, triangle); corner++) {
+        for (int corner = 0; corner < 3 && !wedges_keep(wedges, mesh, triangle); corner++) {
             uint32_t vertex = mesh->triangles[triangle][corner];
             struct wedge wedge = {mesh->positions[vertex], points[vertex], triangle, NO_INDEX};
             if (!add_corner(wedges, wedge, kinds, &newest[wedge.point]))

@@ -15,11 +15,12 @@ struct wedge {
     uint32_t older;    /* the last wedge made at the point before it */
 };
 
-/* Starts zeroed. */
+/* Starts zeroed but for the first field. */
 struct wedges {
+    const bool *is_kept; /* by triangle, or NULL; those that emit are always kept */
     struct wedge *items;
     size_t count, capacity;
-    uint32_t *corners; /* three wedges for each triangle that does not emit */
+    uint32_t *corners; /* three wedges for each triangle that is not kept */
     size_t corner_count;
     uint32_t *first_vertices, *next_vertices; /* a list of the vertices at each point */
 };
@@ -30,6 +31,13 @@ void wedges_clear(struct wedges *wedges);
 /* The vertex of the mesh that best serves this wedge in a new triangle with this normal. */
 uint32_t wedges_vertex(const struct wedges *wedges, const struct mesh *mesh, uint32_t wedge,
                        vec3 face_normal);
+
+/* Whether the triangle must stay exactly as it is. */
+static inline bool wedges_keep(const struct wedges *wedges, const struct mesh *mesh,
+                               uint32_t triangle) {
+    return (wedges->is_kept && wedges->is_kept[triangle]) ||
+           vec3_largest(mesh->materials[mesh->triangle_materials[triangle]].emission) > 0;
+}
 
 /* Twice the area, along the front's normal. */
 static inline vec3 triangle_area_vector(vec3 first, vec3 second, vec3 third) {

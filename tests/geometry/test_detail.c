@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/detail/deforming.h"
 #include "geometry/detail/detail.h"
 #include "geometry/detail/simplify.h"
 #include "geometry/detail/wedges.h"
 #include "geometry/mesh/builder.h"
-#include "tests/support/set.h"
+#include "tests/support/puppet.h"
 
 enum { HEIGHT = 400, CELLS = 48 };
 
@@ -194,7 +195,8 @@ static void test_materials_keep_their_areas_and_lamps_their_triangles(void **sta
         const struct mesh *mesh = meshes[index];
         for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
             areas[index][mesh->triangle_materials[triangle]] +=
-                triangle_emits(mesh, triangle) ? 1 : area_vector(mesh, triangle).z;
+                wedges_keep(&(struct wedges){0}, mesh, triangle) ? 1
+                                                                 : area_vector(mesh, triangle).z;
         mesh_destroy(meshes[index]);
     }
     for (int material = 0; material < 3; material++)
@@ -251,9 +253,37 @@ static void test_creases_and_charts_survive(void **state) {
     mesh_destroy(mesh);
 }
 
+/* The half of a sphere above its equator ripples. */
+static vec3 ripple(vec3 rest, double time) {
+    return vec3_scale(rest, 1 + (rest.z > 0 ? 0.1f * (float)time * sinf(50 * rest.z) : 0));
+}
+
+static void test_triangles_stay_where_a_mesh_will_bend(void **state) {
+    struct set *set = *state;
+    struct puppet puppet;
+    struct error err = {0};
+    set_begin(set, 3);
+    set_add(set, "time 0 1\nobject ball sphere");
+    struct shot shot = puppet_shot(&puppet, set, (struct puppetry){.move = ripple});
+    struct mesh *simple = deforming_simplify(&shot, 0, 0.01f, &err);
+    assert_non_null(simple);
+    const struct mesh *meshes[2] = {shot.meshes[0], simple};
+    assert_int_equal(simple->vertex_count, meshes[0]->vertex_count);
+    double counts[2][2] = {{0}}; /* below and above */
+    for (int index = 0; index < 2; index++)
+        for (uint32_t triangle = 0; triangle < meshes[index]->triangle_count; triangle++) {
+            float height = mean_of(simple->positions, meshes[index]->triangles[triangle]).z;
+            counts[index][height > 0] += fabsf(height) > 0.05f && fabsf(height) < 0.4f;
+        }
+    mesh_destroy(simple);
+    assert_true(counts[1][0] < 0.3 * counts[0][0]);
+    assert_true(counts[1][1] > 0.8 * counts[0][1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_error_on_screen_follows_the_limit),
+        SET_TEST(test_triangles_stay_where_a_mesh_will_bend),
         SET_TEST(test_the_nearest_frame_decides_and_copies_share),
         SET_TEST(test_statements_and_lamps_and_specks),
         SET_TEST(test_no_pixels_leave_automatic_objects_whole),
