@@ -209,6 +209,11 @@ bool lighting_accept_solution(struct lighting *lighting) {
     return true;
 }
 
+bool lighting_follow_lamps(struct lighting *lighting) {
+    lighting->light_version = lighting->scene->light_version;
+    return lamps_build(&lighting->sources.lamps, lighting->scene, lighting->patches->area);
+}
+
 static bool begin_frame(struct lighting *lighting, size_t pixel_count) {
     if (lighting->uses_micropolygons &&
         !micropolygon_table_reserve(&lighting->micropolygons, MICROPOLYGONS_PER_PIXEL * pixel_count,

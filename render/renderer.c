@@ -28,9 +28,7 @@ static bool is_preview(enum level level) {
 }
 
 bool renderer_shows_radiance(struct renderer_options options) {
-    return !is_preview(options.level) &&
-           (options.show == SHOW_PICTURE || options.show == SHOW_DIRECT ||
-            options.show == SHOW_INDIRECT);
+    return !is_preview(options.level) && show_is_radiance(options.show);
 }
 
 static bool fill_renderer(struct renderer *renderer, struct shot shot, struct messages *messages,

@@ -34,6 +34,14 @@ static inline struct affine affine_about(vec3 origin, vec3 normal) {
     return (struct affine){{first, second, normal}, origin};
 }
 
+static inline struct affine affine_blend(const struct affine *from, const struct affine *to,
+                                         float share) {
+    struct affine map = {.translation = vec3_blend(from->translation, to->translation, share)};
+    for (int axis = 0; axis < 3; axis++)
+        map.column[axis] = vec3_blend(from->column[axis], to->column[axis], share);
+    return map;
+}
+
 static inline bool affine_equal(const struct affine *first, const struct affine *second) {
     bool same = vec3_equal(first->translation, second->translation);
     for (int axis = 0; axis < 3; axis++)

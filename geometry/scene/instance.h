@@ -64,15 +64,16 @@ static inline void instance_triangle_corners(const struct instance *instance, ui
 
 /* How far from the triangle's plane a ray must start so as not to hit it again. The tracer rounds
  * each coordinate of a corner at 2^-24 of its size, and only the part along the normal moves the
- * plane: so a vast level floor needs no more offset than a small one. The factor covers the dozen
- * roundings of a transform and an intersection. */
+ * plane: so a vast level floor needs no more offset than a small one. The corners take a few such
+ * roundings, and the ray a dozen on its way into an instance's own space. */
 static inline float instance_ray_offset(const struct instance *instance, const vec3 corners[3],
                                         vec3 point, vec3 normal) {
     vec3 largest =
         vec3_max(vec3_abs(corners[0]), vec3_max(vec3_abs(corners[1]), vec3_abs(corners[2])));
-    largest = vec3_add(largest, vec3_abs(instance->to_scene.translation));
-    float size = vec3_dot(largest, vec3_abs(normal)) + vec3_largest(vec3_abs(point));
-    return 0x1p-19f * (size + 0x1p-8f * vec3_largest(largest));
+    vec3 shift = vec3_abs(instance->to_scene.translation);
+    return 0x1p-21f * vec3_dot(vec3_add(largest, shift), vec3_abs(normal)) +
+           0x1p-19f *
+               (vec3_largest(vec3_abs(point)) + 0x1p-8f * vec3_largest(vec3_add(largest, shift)));
 }
 
 static inline const struct bsdf *instance_bsdf(const struct instance *instance, uint32_t triangle) {

@@ -19,22 +19,37 @@ struct lens lens_at(const struct scene *scene, const struct film *film) {
 }
 
 /* A view's directions are one unit deep, so they meet the plane of focus at its distance. */
-void lens_aim(const struct lens *lens, struct lens_sample sample, struct packet *packet, int lane) {
-    const struct affine *view = &lens->views[(int)(sample.time * SWEEP_STEP_COUNT)];
-    float onward = sample.time * SWEEP_STEP_COUNT - (float)(view - lens->views);
-    vec3 pixel = vec3_make(sample.x, sample.y, 1);
-    vec3 origin = vec3_blend(view[0].translation, view[1].translation, onward);
-    vec3 direction =
-        vec3_blend(affine_direction(&view[0], pixel), affine_direction(&view[1], pixel), onward);
+struct affine lens_view(const struct lens *lens, struct square_point aperture, float time) {
+    const struct affine *from = &lens->views[(int)(time * SWEEP_STEP_COUNT)];
+    struct affine view =
+        affine_blend(from, from + 1, time * SWEEP_STEP_COUNT - (float)(from - lens->views));
     if (lens->aperture_radius > 0) {
-        struct square_point circle = circle_point(sample.aperture.v);
-        vec3 shift = vec3_scale(affine_direction(view, vec3_make(circle.u, circle.v, 0)),
-                                lens->aperture_radius * sqrtf(sample.aperture.u) /
-                                    vec3_length(view->column[0]));
-        origin = vec3_add(origin, shift);
-        direction = vec3_add_scaled(direction, shift, -1 / lens->focus_distance);
+        struct square_point circle = circle_point(aperture.v);
+        vec3 shift =
+            vec3_scale(affine_direction(&view, vec3_make(circle.u, circle.v, 0)),
+                       lens->aperture_radius * sqrtf(aperture.u) / vec3_length(view.column[0]));
+        view.translation = vec3_add(view.translation, shift);
+        view.column[2] = vec3_add_scaled(view.column[2], shift, -1 / lens->focus_distance);
     }
-    packet_set_ray(packet, lane, origin, vec3_normalize(direction), RAY_FOREVER);
+    return view;
+}
+
+void lens_aim(const struct lens *lens, struct lens_sample sample, struct packet *packet, int lane) {
+    struct affine view = lens_view(lens, sample.aperture, sample.time);
+    packet_set_ray(packet, lane, view.translation,
+                   vec3_normalize(affine_direction(&view, vec3_make(sample.x, sample.y, 1))),
+                   RAY_FOREVER);
+}
+
+/* By Cramer's rule. */
+vec3 lens_project(const struct affine *view, vec3 point) {
+    vec3 way = vec3_subtract(point, view->translation), parts;
+    for (int axis = 0; axis < 3; axis++)
+        parts.axis[axis] =
+            vec3_dot(way, vec3_cross(view->column[(axis + 1) % 3], view->column[(axis + 2) % 3]));
+    return vec3_make(parts.x / parts.z, parts.y / parts.z,
+                     parts.z /
+                         vec3_dot(view->column[2], vec3_cross(view->column[0], view->column[1])));
 }
 
 float lens_blur_pixels(const struct lens *lens, float x, float y, float distance) {

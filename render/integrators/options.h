@@ -20,6 +20,10 @@ enum show {
     SHOW_IRRADIANCE
 };
 
+static inline bool show_is_radiance(enum show show) {
+    return show == SHOW_PICTURE || show == SHOW_DIRECT || show == SHOW_INDIRECT;
+}
+
 struct lighting;
 
 /* Somewhere to keep pass one between runs. A zeroed one keeps nothing. */

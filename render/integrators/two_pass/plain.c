@@ -15,21 +15,35 @@ static struct surface textured_surface(const struct shader *shader, struct pilot
     return surface;
 }
 
+/* How far the corners lie off the faces that the pilots met. The faces between those fold no more
+ * than that, so none rises higher above a point between the corners. */
+static float ridge_height(const struct pilot *pilots, uint32_t count, const vec3 corners[4]) {
+    float ridge = 0;
+    for (const struct pilot *pilot = pilots; pilot < pilots + count; pilot++) {
+        if (pilot > pilots &&
+            pilot->packet->triangle[pilot->lane] == pilots->packet->triangle[pilots->lane])
+            continue;
+        vec3 point = packet_hit_point(pilot->packet, pilot->lane),
+             normal = vec3_normalize(packet_normal(pilot->packet, pilot->lane));
+        for (int corner = 0; corner < 4; corner++)
+            ridge =
+                float_max(fabsf(vec3_dot(vec3_subtract(point, corners[corner]), normal)), ridge);
+    }
+    return ridge;
+}
+
 /* The pilots lie at the pixel's corners, so shadows from them alone would have steps and dashes.
  * These points are Sobol's, each first few of them even, and clear of any ridge between the
  * corners. */
-static void spread_points(const struct surface *surface, const struct pilot corner_pilots[4],
+static void spread_points(const struct surface *surface, const struct pilot *pilots, uint32_t count,
                           vec3 points[PACKET_SIZE]) {
     static const float across[PACKET_SIZE] = {0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15},
                        down[PACKET_SIZE] = {6, 14, 10, 2, 12, 4, 0, 8, 9, 1, 5, 13, 3, 11, 15, 7};
     vec3 corners[4];
-    float ridge = 0;
-    for (int corner = 0; corner < 4; corner++) {
+    for (int corner = 0; corner < 4; corner++)
         corners[corner] =
-            packet_point_before_hit(corner_pilots[corner].packet, corner_pilots[corner].lane);
-        ridge = float_max(
-            ridge, vec3_dot(vec3_subtract(surface->position, corners[corner]), surface->normal));
-    }
+            packet_point_before_hit(pilots[1 + corner].packet, pilots[1 + corner].lane);
+    float ridge = ridge_height(pilots, count, corners);
     for (int index = 0; index < PACKET_SIZE; index++) {
         float share = (across[index] + 0.5f) / PACKET_SIZE;
         points[index] = vec3_add_scaled(vec3_blend(vec3_blend(corners[0], corners[1], share),
@@ -43,7 +57,7 @@ static struct shading light_surface(struct shader *shader, const struct surface 
                                     const struct pilot *pilots, uint32_t count) {
     vec3 points[PACKET_SIZE];
     if (count > 1)
-        spread_points(surface, pilots + 1, points);
+        spread_points(surface, pilots, count, points);
     else
         points[0] = packet_point_before_hit(pilots->packet, pilots->lane);
     float width = shading_footprint(pixel_width(shader, *pilots), surface,

@@ -20,6 +20,7 @@ static const struct quality_settings draft = {
                  .micropolygon_pixels = 3},
     .pixels = {.most_sample_count = 16,
                .most_blur_sample_count = 32,
+               .most_slice_count = 8,
                .noise_levels = 8,
                .deepest_bounce = 8,
                .gloss = {0.2f, 4, 4, 4, 8},
@@ -45,6 +46,7 @@ static const struct quality_settings good = {
                  .micropolygon_pixels = 0.7f},
     .pixels = {.most_sample_count = 256,
                .most_blur_sample_count = 256,
+               .most_slice_count = 64,
                .noise_levels = 3,
                .deepest_bounce = 64,
                .gloss = {0.42f, 1.8f, 64, 32, 24}}};
@@ -69,6 +71,7 @@ static const struct quality_settings final = {
                  .micropolygon_pixels = 0.35f},
     .pixels = {.most_sample_count = 1024,
                .most_blur_sample_count = 2048,
+               .most_slice_count = 256,
                .noise_levels = 0.7f,
                .deepest_bounce = 64,
                .gloss = {0.9f, 0.4f, 512, 64, 48}}};

@@ -17,7 +17,8 @@ struct spot {
 struct shader {
     struct lighting_reader reader;
     struct pixel_settings settings;
-    bool is_blurred; /* a pixel's rays spread over a lens or a shutter */
+    bool is_blurred;      /* a pixel's rays spread over a lens or a shutter */
+    uint32_t slice_index; /* of the shutter; each takes other samples */
     struct gloss_tile *gloss;
     /* The rest is of the pixel at hand. */
     uint32_t place; /* in the tile, row by row */
@@ -33,7 +34,7 @@ static inline void shader_begin_pixel(struct shader *shader, uint32_t x, uint32_
                                       float pixel_angle_radians) {
     shader->place = y % GLOSS_TILE_SIZE * GLOSS_TILE_SIZE + x % GLOSS_TILE_SIZE;
     shader->is_square = false;
-    shader->seed = hash_combine(x, y);
+    shader->seed = hash_combine(x + (shader->slice_index << 16), y);
     shader->pixel_angle_radians = pixel_angle_radians;
     shader->spot_count = 0;
     shader->smooth_pixels = INFINITY;

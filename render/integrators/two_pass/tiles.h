@@ -7,6 +7,30 @@
 
 enum { TILE_SIZE = 16 };
 
+static inline uint32_t tiles_across(const struct film *film) {
+    return (film->width + TILE_SIZE - 1) / TILE_SIZE;
+}
+
+static inline uint32_t tiles_count(const struct film *film) {
+    return tiles_across(film) * ((film->height + TILE_SIZE - 1) / TILE_SIZE);
+}
+
+/* One of 2^depth equal parts of the shutter, for the tiles that take so many. */
+struct slice {
+    const uint8_t *depths; /* of each tile, row by row; NULL stands for zeros */
+    uint32_t depth, index;
+};
+
+static inline uint32_t slice_count(const struct slice *slice) {
+    return 1u << slice->depth;
+}
+
+static inline bool slice_has_pixel(const struct slice *slice, const struct film *film, uint32_t x,
+                                   uint32_t y) {
+    return !slice->depths ||
+           slice->depths[y / TILE_SIZE * tiles_across(film) + x / TILE_SIZE] == slice->depth;
+}
+
 struct tiles;
 
 /* Borrows the team. Only the size of the film is used. On failure fills err and returns NULL. */
