@@ -210,6 +210,9 @@ bool lighting_accept_solution(struct lighting *lighting) {
 }
 
 bool lighting_follow_lamps(struct lighting *lighting) {
+    if (lighting->patches->rest_version != lighting->scene->rest_version)
+        return true;
+    patch_set_pose(lighting->patches, lighting->scene);
     lighting->light_version = lighting->scene->light_version;
     return lamps_build(&lighting->sources.lamps, lighting->scene, lighting->patches->area);
 }

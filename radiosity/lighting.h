@@ -16,7 +16,8 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
  * number. False if memory runs out. */
 bool lighting_follow_shapes(struct lighting *lighting);
 /* In place of a solve, for a scene that has changed a little since the last: the lamps are found
- * again, and the patches keep their light. An update must follow. False if memory runs out. */
+ * again, and the patches keep their light. An update must follow, which still solves if a mesh was
+ * replaced. False if memory runs out. */
 bool lighting_follow_lamps(struct lighting *lighting);
 /* From now on, every member must update at once, for the same time. */
 void lighting_set_team(struct lighting *lighting, struct team team);
