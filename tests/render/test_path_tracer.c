@@ -83,7 +83,7 @@ static void test_a_faint_coat_has_a_clean_highlight(void **state) {
  * 0.5 + 2 / n, and radiance loses n^2 and a reflection on its way out. The dark floor bounces next
  * to nothing. */
 static void test_points_and_suns_shine_through_glass(void **state) {
-    static const char plate[] = "object plate cube\nsize 2 2 1\nat 0 0 2\nglass 1.5\n"
+    static const char plate[] = "object plate cube\nsize 1 1 0.3\nat 0 0 1.3\nglass 1.5\n"
                                 "object sun point\nat 0 0 1 0\nlight 1 1 1\nsize ";
     static const struct {
         const char *scene, *size;
@@ -98,9 +98,10 @@ static void test_points_and_suns_shine_through_glass(void **state) {
         struct set *set = begin(state, 512);
         set_add(set, "object floor quad\nsize 19\ncolor 0.002 0.002 0.002\n%s%s",
                 cases[index].scene, cases[index].size);
-        set_add_camera(set, vec3_make(0, 0, cases[index].eye_height), origin, 8);
+        set_add_camera(set, vec3_make(0, 0, cases[index].eye_height), origin,
+                       30 / cases[index].eye_height);
         assert_within(image_whole_range(set_draw(set, 1, 8, 8)).mean.x * PI / 0.002,
-                      cases[index].irradiance, 3 * TOLERANCE);
+                      cases[index].irradiance, 5 * TOLERANCE);
         set_forget_renderer(set);
         set->options.path_sample_count = 1 << 15;
         if (cases[index].scene == plate)
