@@ -81,8 +81,10 @@ const struct corners *blend_find_corners(struct blend *blend, int depth) {
         return corners;
     blend->found_depths |= 1u << (LEVELS_ABOVE + depth);
     int level = blend->top_level - depth;
-    struct element_name name = {
-        .space = blend->name.space, .level = (int16_t)level, .facing = blend->name.facing};
+    struct element_name name = {.space = blend->name.space,
+                                .level = (int16_t)level,
+                                .facing = blend->name.facing,
+                                .is_at_rest = blend->name.is_at_rest};
     float inverse_size = element_cell_size(-level), inside[2];
     for (int side = 0; side < 2; side++) {
         float place = blend->along[side] * inverse_size - LATTICE_SHIFT;

@@ -78,7 +78,7 @@ static bool take_rest_hit(const struct scene *scene, const struct patch_set *pat
         }
         *found = surface_at(scene, name->space - 1, packet->triangle[lane], packet->u[lane],
                             packet->v[lane], packet_hits_back(packet, lane));
-        vec3 normal = lattice_locate(scene, patches, name->space, found).normal;
+        vec3 normal = lattice_locate(scene, patches, name, found).normal;
         bool has_area = !vec3_equal(found->normal, vec3_all(0));
         if (has_area && !is_pane(found->bsdf) &&
             fabsf(normal.axis[name->facing / 2]) > LEAST_FACING_COSINE)
@@ -99,7 +99,7 @@ static bool search(const struct scene *scene, const struct patch_set *patches,
     bool exists = false;
     for (int layer = 0; layer < MOST_SKIPPED_LAYERS && !exists && packet_active_lanes(packet);
          layer++) {
-        if (lattice_is_deformed(scene, name->space)) {
+        if (name->is_at_rest) {
             tracer_intersect_local(scene->tracer, name->space - 1, packet,
                                    packet_active_lanes(packet));
             exists = take_rest_hit(scene, patches, name, reaches, packet, found);
@@ -116,8 +116,9 @@ static bool search(const struct scene *scene, const struct patch_set *patches,
 
 /* From the lattice to the space in which the search casts its rays. */
 static struct affine search_frame(const struct scene *scene, const struct patch_set *patches,
-                                  uint32_t space) {
-    if (!lattice_is_deformed(scene, space))
+                                  const struct element_name *name) {
+    uint32_t space = name->space;
+    if (!name->is_at_rest)
         return *element_space_frame(scene, space);
     struct affine frame = {0};
     for (int axis = 0; axis < 3; axis++)
@@ -128,7 +129,7 @@ static struct affine search_frame(const struct scene *scene, const struct patch_
 uint32_t element_place(struct element *element, const struct scene *scene,
                        const struct patch_set *patches) {
     uint32_t space = element->name.space, ray_count = 0;
-    struct affine lattice = search_frame(scene, patches, space);
+    struct affine lattice = search_frame(scene, patches, &element->name);
     struct surface surface;
     element->exists = false;
     for (int ring = 0; ring < SEARCH_RING_COUNT && !element->exists; ring++) {
@@ -148,7 +149,7 @@ uint32_t element_place(struct element *element, const struct scene *scene,
     element->u = surface.u;
     element->v = surface.v;
     element->size = element_cell_size(element->name.level) *
-                    lattice_locate(scene, patches, space, &surface).stretch;
+                    lattice_locate(scene, patches, &element->name, &surface).stretch;
     element->patch = patch_set_find_surface(patches, scene, &surface);
     struct affine frame = hemicube_frame(&surface, element_space_frame(scene, space), 0);
     element->tangents[0] = frame.column[0];
@@ -165,10 +166,9 @@ static const float square_outline[PACKET_SIZE][2] = {
 /* The search may have begun inside a solid, whose shell is then just above the slab. */
 static bool is_covered(const struct element *element, const struct scene *scene) {
     const struct affine *frame = element_space_frame(scene, element->name.space);
-    vec3 upward = lattice_is_deformed(scene, element->name.space)
-                      ? element->normal
-                      : vec3_scale(frame->column[element->name.facing / 2],
-                                   element->name.facing & 1 ? -1 : 1);
+    vec3 upward = element->name.is_at_rest ? element->normal
+                                           : vec3_scale(frame->column[element->name.facing / 2],
+                                                        element->name.facing & 1 ? -1 : 1);
     struct packet packet;
     packet_clear(&packet);
     packet_set_ray(&packet, 0, vec3_add_scaled(element->position, element->normal, element->offset),

@@ -11,7 +11,8 @@
 struct element_name {
     uint32_t space;  /* 0 for all still instances together, or a moving instance's index plus one */
     int16_t level;   /* its cell is 2^level wide */
-    uint16_t facing; /* twice the axis that its side faces along, plus one if against it */
+    uint8_t facing;  /* twice the axis that its side faces along, plus one if against it */
+    bool is_at_rest; /* the lattice is fixed in the rest pose of a deformed instance */
     int32_t corner[2]; /* on the other two axes */
     int32_t slab;      /* on the facing axis */
 };
@@ -62,7 +63,7 @@ static inline uint32_t element_space(const struct scene *scene, uint32_t instanc
     return scene->instances[instance_index].is_moving ? instance_index + 1 : 0;
 }
 
-/* The frame that turns with a space. Unless that is deformed, its lattice is fixed in it. */
+/* The frame that turns with a space. Its lattices are fixed in it, but for those at rest. */
 const struct affine *element_space_frame(const struct scene *scene, uint32_t space);
 struct surface element_surface(const struct element *element);
 
@@ -93,7 +94,7 @@ static inline bool element_same_square(const struct element_name *first,
                                        const struct element_name *second) {
     return first->corner[0] == second->corner[0] && first->corner[1] == second->corner[1] &&
            first->level == second->level && first->facing == second->facing &&
-           first->space == second->space;
+           first->space == second->space && first->is_at_rest == second->is_at_rest;
 }
 
 /* It leaves out the slab: two slabs that find the same spot must light it alike, or there is a

@@ -294,6 +294,62 @@ static struct irradiance trace_direct(struct lighting_reader *reader,
     return irradiance;
 }
 
+/* Places the point in the lattices of the blend's name. Returns how much each axis's lattice has to
+ * say about it. */
+static vec3 enter_lattices(struct blend *blend) {
+    const struct lighting *lighting = blend->reader->lighting;
+    blend->point = lattice_locate(lighting->scene, lighting->patches, &blend->name, blend->surface);
+    float footprint = float_clamp(
+        blend->receiver->footprint / blend->point.stretch,
+        LEAST_FOOTPRINT * vec3_largest(vec3_abs(blend->point.position)) + 1e-15f, 1e12f);
+    blend->top_level =
+        element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
+    blend->top_pixels = element_cell_size(blend->top_level) / footprint;
+    vec3 shares = vec3_abs(blend->point.facing);
+    shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
+                      vec3_all(0));
+    return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
+}
+
+static void face_along(struct blend *blend, int axis) {
+    const struct lattice_point *point = &blend->point;
+    blend->name.facing = (uint8_t)(2 * axis + (point->normal.axis[axis] < 0));
+    blend->found_depths = 0;
+    blend->nearby_direct = 0;
+    blend->height = point->position.axis[axis];
+    for (int side = 0; side < 2; side++) {
+        blend->along[side] = point->position.axis[(axis + 1 + side) % 3];
+        blend->slopes[side] = -point->normal.axis[(axis + 1 + side) % 3] / point->normal.axis[axis];
+    }
+}
+
+/* For what no element supplied. */
+static void take_patch_light(const struct blend *blend, struct supply *supply) {
+    if (supply->remaining > 0)
+        take(supply,
+             (struct irradiance){.value = irradiance_from_radiance(
+                                     lighting_ambient(blend->reader->lighting, blend->surface))},
+             1);
+}
+
+/* A face that lies against another at rest, as in a shut book or a wall that will break, has no
+ * elements there. */
+static struct supply gather_as_posed(struct blend *at_rest, float direct) {
+    struct blend blend = *at_rest;
+    blend.name.is_at_rest = false;
+    vec3 shares = enter_lattices(&blend);
+    struct supply sum = {0};
+    for (int axis = 0; axis < 3; axis++)
+        if (shares.axis[axis] > 0) {
+            face_along(&blend, axis);
+            struct supply part = blend_gathered(&blend, direct);
+            take_patch_light(&blend, &part);
+            add_supply(&sum, &part, shares.axis[axis]);
+        }
+    at_rest->smooth_pixels = blend.smooth_pixels;
+    return sum;
+}
+
 static struct supply blend_facing(struct blend *blend, float importance) {
     const struct lighting *lighting = blend->reader->lighting;
     struct supply direct =
@@ -316,21 +372,14 @@ static struct supply blend_facing(struct blend *blend, float importance) {
     if (lighting->gathers_nothing)
         return direct;
     struct supply gathered = blend_gathered(blend, vec3_mean(direct.irradiance));
-    if (gathered.remaining > 0)
-        take(&gathered,
-             (struct irradiance){
-                 .value = irradiance_from_radiance(lighting_ambient(lighting, blend->surface))},
-             1);
+    if (gathered.remaining > 0 && blend->name.is_at_rest) {
+        struct supply posed = gather_as_posed(blend, vec3_mean(direct.irradiance));
+        add_supply(&gathered, &posed, gathered.remaining);
+    } else {
+        take_patch_light(blend, &gathered);
+    }
     add_supply(&direct, &gathered, 1);
     return direct;
-}
-
-/* How much each axis's lattice has to say about the point. */
-static vec3 facing_shares(vec3 facing) {
-    vec3 shares = vec3_abs(facing);
-    shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
-                      vec3_all(0));
-    return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
 }
 
 /* A beam with the share t, at the angle a from the normal, has the tilt T = t tan a and the slant
@@ -356,28 +405,13 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
         !surface->bsdf->plain->is_matte || surface->bsdf->plain->variations & VARIES_NORMAL;
     blend.smooth_pixels = INFINITY;
     blend.patch_direct = blend.patch_gathered = -1;
-    blend.name.space = element_space(lighting->scene, surface->instance_index);
-    blend.point = lattice_locate(lighting->scene, lighting->patches, blend.name.space, surface);
     blend.reflectance = vec3_mean(bsdf_diffuse(surface->bsdf->plain, surface->vertex_color));
-    float footprint =
-        float_clamp(receiver->footprint / blend.point.stretch,
-                    LEAST_FOOTPRINT * vec3_largest(vec3_abs(blend.point.position)) + 1e-15f, 1e12f);
-    blend.top_level = element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
-    blend.top_pixels = element_cell_size(blend.top_level) / footprint;
-
-    vec3 shares = facing_shares(blend.point.facing);
+    blend.name = lattice_of(lighting->scene, surface->instance_index);
+    vec3 shares = enter_lattices(&blend);
     struct supply sum = {0};
     for (int axis = 0; axis < 3; axis++)
         if (shares.axis[axis] > 0) {
-            blend.name.facing = (uint16_t)(2 * axis + (blend.point.normal.axis[axis] < 0));
-            blend.found_depths = 0;
-            blend.nearby_direct = 0;
-            blend.height = blend.point.position.axis[axis];
-            for (int side = 0; side < 2; side++) {
-                blend.along[side] = blend.point.position.axis[(axis + 1 + side) % 3];
-                blend.slopes[side] =
-                    -blend.point.normal.axis[(axis + 1 + side) % 3] / blend.point.normal.axis[axis];
-            }
+            face_along(&blend, axis);
             struct supply part = blend_facing(&blend, receiver->importance * shares.axis[axis]);
             add_supply(&sum, &part, shares.axis[axis]);
         }

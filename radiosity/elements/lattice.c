@@ -43,8 +43,10 @@ static struct lattice_point locate_at_rest(const struct instance *instance, vec3
 }
 
 struct lattice_point lattice_locate(const struct scene *scene, const struct patch_set *patches,
-                                    uint32_t space, const struct surface *surface) {
-    if (lattice_is_deformed(scene, space))
+                                    const struct element_name *name,
+                                    const struct surface *surface) {
+    uint32_t space = name->space;
+    if (name->is_at_rest)
         return locate_at_rest(&scene->instances[space - 1], patches->instance_scales[space - 1],
                               surface);
     const struct affine *frame = element_space_frame(scene, space);

@@ -18,7 +18,7 @@ static struct element_name name_beside(const struct lighting *lighting,
     struct element_name name = element->name;
     struct surface surface = element_surface(element);
     struct lattice_point point =
-        lattice_locate(lighting->scene, lighting->patches, name.space, &surface);
+        lattice_locate(lighting->scene, lighting->patches, &name, &surface);
     vec3 normal = point.normal,
          position = vec3_scale(point.position, element_cell_size(-name.level));
     int axis = name.facing / 2;

@@ -65,10 +65,14 @@ static size_t total(const size_t counts[CROWD_SIZE]) {
 
 /* All are put in one bucket, where only the names can tell them apart. */
 static void test_each_field_of_a_name_counts(void **state) {
-    static const struct element_name names[] = {
-        {0},           {.space = 1},       {.level = -1},
-        {.facing = 1}, {.corner = {1, 0}}, {.corner = {0, 1}},
-        {.slab = 1}};
+    static const struct element_name names[] = {{0},
+                                                {.space = 1},
+                                                {.level = -1},
+                                                {.facing = 1},
+                                                {.is_at_rest = true},
+                                                {.corner = {1, 0}},
+                                                {.corner = {0, 1}},
+                                                {.slab = 1}};
     struct element_store *store = &((struct fixture *)*state)->store;
     store->bucket_count = 1;
     for (int round = 0; round < 2; round++)

@@ -148,6 +148,30 @@ static void test_light_does_not_swim(void **state) {
     assert_near(difference(first, later), 0, 0.0005);
 }
 
+static vec3 draw_lower_page(vec3 rest, double time) {
+    return rest.z < 0 ? slide(rest, 2 * time) : rest;
+}
+
+/* The page lies under another at rest. Once drawn out, it has a long black eave over it, from whose
+ * edge it sees the share (1 - sin a) / 2 of the sky at the angle a. A patch would be wider than
+ * this view, and show no slope. */
+static void test_what_is_hidden_at_rest_is_lit_in_detail(void **state) {
+    struct set *set = *state;
+    scratch_write(&set->scratch, "book.obj",
+                  "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n"
+                  "v 0 0 -1e-6\nv 1 0 -1e-6\nv 1 1 -1e-6\nv 0 1 -1e-6\nf 5 6 7 8\n");
+    set_begin(set, 2);
+    set_add(set, "time 0 1\nsky 1 1 1\nobject book book.obj\ncolor 1 1 1");
+    set_add_quad(set, FACING_MINUS_Z, vec3_make(7.3f, 0.5f, 0.2f), vec3_make(10, 10, 0),
+                 "color 0 0 0");
+    set_add_camera(set, vec3_make(2.3f, 0.2999f, 0.1f), vec3_make(2.3f, 0.3f, 0), 53.13);
+    puppet_perform(&puppet, set, (struct puppetry){.move = draw_lower_page});
+    const struct image *image = set_draw(set, 2, 16, 16);
+    for (uint32_t x = 1; x < 16; x += 13)
+        assert_near(image_range(image, x, 4, 1, 8).mean.x, (1 - sin(atan((x - 7.5) / 32))) / 2,
+                    0.02);
+}
+
 static void test_frames_do_not_depend_on_their_order(void **state) {
     static const struct {
         const char *actor;
@@ -286,6 +310,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_moved_vertices_look_like_a_moved_object),
                                        SET_TEST(test_a_furnace_stays_even),
                                        SET_TEST(test_light_does_not_swim),
+                                       SET_TEST(test_what_is_hidden_at_rest_is_lit_in_detail),
                                        SET_TEST(test_frames_do_not_depend_on_their_order),
                                        SET_TEST(test_vertices_blur_along_their_arcs),
                                        SET_TEST(test_vertex_colours_bounce),

@@ -36,9 +36,9 @@ static vec3 element_color(const struct lighting *lighting, const struct receiver
     if (pixels <= 0 || isinf(pixels))
         return vec3_all(pixels <= 0 ? 1 : 0.2f);
     const struct surface *surface = receiver->surface;
+    struct element_name lattice = lattice_of(lighting->scene, surface->instance_index);
     struct lattice_point point =
-        lattice_locate(lighting->scene, lighting->patches,
-                       element_space(lighting->scene, surface->instance_index), surface);
+        lattice_locate(lighting->scene, lighting->patches, &lattice, surface);
     int facing = vec3_largest_axis(vec3_abs(point.normal));
     float size =
               element_cell_size(element_level(1.4f * pixels * receiver->footprint / point.stretch)),
