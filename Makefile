@@ -80,7 +80,7 @@ COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
 COMPILE_SHIM := $(CC) $(SHIM_LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS) \
 	-fno-sanitize=vptr
 LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
-LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ljansson \
+LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -lexpat -ljansson \
 	-lwebp -ldraco -lnettle -lxxhash $(EXR_LIBRARY) $(MPI_LIBRARY) -lstdc++ -lm $(LDLIBS)
 
 # ---- Building
@@ -264,7 +264,7 @@ format: ## Format the source in place
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
 
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
-	libpng-dev libdeflate-dev libstb-dev libopenexr-dev libjansson-dev libxxhash-dev libopenmpi-dev \
+	libpng-dev libdeflate-dev libstb-dev libopenexr-dev libexpat1-dev libjansson-dev libxxhash-dev libopenmpi-dev \
 	libwebp-dev libdraco-dev nettle-dev
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
 LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy

@@ -5,6 +5,8 @@
 
 #include "geometry/base/array.h"
 #include "geometry/import/assimp/isolation.h"
+#include "geometry/import/collada/collada.h"
+#include "geometry/import/fbx/fbx.h"
 #include "geometry/import/obj/obj.h"
 #include "geometry/import/ply/ply.h"
 #include "geometry/import/stl/stl.h"
@@ -16,6 +18,7 @@ struct format {
     bool is_text; /* at its start, at least */
     bool (*read)(struct reader *reader);
     enum import_format import;
+    const struct dialect *dialect;
 };
 
 static const struct format formats[] = {
@@ -25,8 +28,8 @@ static const struct format formats[] = {
     {".stl", BY_READER, false, .read = stl_read},
     {".gltf", BY_ASSIMP, true, .import = IMPORT_GLTF},
     {".glb", BY_ASSIMP, false, .import = IMPORT_GLTF},
-    {".fbx", BY_ASSIMP, false, .import = IMPORT_FBX},
-    {".dae", BY_ASSIMP, true, .import = IMPORT_COLLADA},
+    {".fbx", BY_ASSIMP, false, .import = IMPORT_FBX, &fbx_dialect},
+    {".dae", BY_ASSIMP, true, .import = IMPORT_COLLADA, &collada_dialect},
     {".3ds", BY_ASSIMP, false, .import = IMPORT_3DS},
     {".vtp", .way = NOT_READ},
     {".vtu", .way = NOT_READ},
@@ -107,8 +110,9 @@ static bool read_as_one_node(const struct format *format, struct reader *reader,
 static bool fill_asset(const struct format *format, struct reader *reader, struct asset *asset) {
     if (!asset || !(asset->path = strdup(reader->text.place.file)))
         return error_out_of_memory(reader->err);
-    return format->way == BY_ASSIMP ? isolation_import(reader, format->import, asset)
-                                    : read_as_one_node(format, reader, asset);
+    return format->way == BY_ASSIMP
+               ? isolation_import(reader, format->import, format->dialect, asset)
+               : read_as_one_node(format, reader, asset);
 }
 
 struct asset *mesh_file_read(const char *path, struct inputs *inputs, struct messages *messages,

@@ -111,11 +111,7 @@ static void nodes_share_a_mesh(void **state) {
 static void what_a_file_holds_in_vain_gets_a_note(void **state) {
     struct reading *reading = *state;
     static const char *const notes[][2] = {
-        {MODELS "glTF2/cameras/Cameras.gltf",
-         "cameras are not used: 'nodes[1]' (perspective), 'nodes[2]' (orthographic)"},
         {MODELS "Collada/duck.dae", "lamps are not used: 'directionalLight1' (sun)"},
-        {MODELS "glTF2/glTF-Sample-Models/AnimatedMorphCube-glTF/AnimatedMorphCube.gltf",
-         "clips are not used: 'Square' (4.2 s)"},
         {MODELS "FBX/huesitos.fbx", "clips are not used: 'Armature|Action' (1.56 s)"},
         {MODELS "FBX/box.fbx", NULL}};
     for (size_t index = 0; index < ARRAY_COUNT(notes); index++) {

@@ -24,7 +24,12 @@ static struct sample make_sample(void) {
     static const uint32_t zero = 0, face[] = {3, 0, 1, 2};
     struct material_record material = {.spec = material_spec_default(), .names = {"picture"}};
     struct joint_record joint = {transform_identity(), 0};
-    struct node_record node = {transform_identity(), ASSET_NONE, 0, 0};
+    struct node_record node = {transform_identity(), .parent_index = ASSET_NONE};
+    static const struct asset_camera camera = {.lens_radians = 1};
+    static const struct asset_lamp lamp = {0};
+    static const struct channel_record channel = {TARGET_VISIBILITY, 0, KEYS_STEP, 1};
+    static const float keys[] = {0, 1, 1, 0};
+    static const vec3 shifts[3] = {0};
     joint.inverse_bind.row[0][3] = 2;
     struct sample sample = {0};
     FILE *stream = open_memstream(&sample.bytes, &sample.size);
@@ -36,10 +41,13 @@ static struct sample make_sample(void) {
         vertices, sizeof vertices);
     put(&sample, stream, RECORD_FACES, "", 0, face, sizeof face);
     put(&sample, stream, RECORD_JOINT, &joint, sizeof joint, &weight, sizeof weight);
-    put(&sample, stream, RECORD_CAMERA, &zero, sizeof zero, NULL, 0);
-    put(&sample, stream, RECORD_LAMP, &zero, sizeof zero, NULL, 0);
+    put(&sample, stream, RECORD_MORPH, &(double){0}, sizeof(double), "lip", 4);
+    put(&sample, stream, RECORD_POSITION_SHIFTS, "", 0, shifts, sizeof shifts);
+    put(&sample, stream, RECORD_CAMERA, &camera, sizeof camera, NULL, 0);
+    put(&sample, stream, RECORD_LAMP, &lamp, sizeof lamp, NULL, 0);
     put(&sample, stream, RECORD_CLIP, &(double){1}, sizeof(double), "run", 4);
     put(&sample, stream, RECORD_NODE, &node, sizeof node, "hip", 4);
+    put(&sample, stream, RECORD_CHANNEL, &channel, sizeof channel, keys, sizeof keys);
     put(&sample, stream, RECORD_NODE_MESHES, "", 0, &zero, sizeof zero);
     assert_int_equal(fclose(stream), 0);
     return sample;
@@ -130,6 +138,14 @@ static void each_wrong_number_is_refused(void **state) {
         {RECORD_NODE, IN(node_record, parent_index), 0, "node record has an index"},
         {RECORD_NODE, IN(node_record, camera_index), 1, "node record has an index"},
         {RECORD_NODE, IN(node_record, lamp_index), 1, "node record has an index"},
+        {RECORD_POSITION_SHIFTS, SIZE, 2 * sizeof(vec3), "wrong size"},
+        {RECORD_POSITION_SHIFTS, FIRST, UINT32_MAX, "not finite"},
+        {RECORD_MORPH, KIND, RECORD_PICTURE, "before any morph"},
+        {RECORD_CLIP, KIND, RECORD_PICTURE, "before any clip"},
+        {RECORD_CHANNEL, IN(channel_record, index), 1, "channel record has an index"},
+        {RECORD_CHANNEL, IN(channel_record, target), TARGET_ROTATION, "wrong size"},
+        {RECORD_CHANNEL, IN(channel_record, width), 2, "wrong size"},
+        {RECORD_CHANNEL, FIRST + sizeof(struct channel_record), 0x40000000, "out of order"},
         {RECORD_NODE_MESHES, FIRST, 1, "meshes record has an index"}};
     for (size_t index = 0; index < ARRAY_COUNT(faults); index++) {
         struct sample sample = make_sample();

@@ -41,7 +41,8 @@ static bool check_extensions(struct session *session, const json_t *root) {
             return READER_FAIL(session->reader, "%s is not read; export the model without it",
                                refused[index]);
     if (lists(root, "extensionsUsed", "EXT_mesh_gpu_instancing"))
-        session_warn(session, "EXT_mesh_gpu_instancing is not read; each such mesh appears once");
+        session_tell(session, MESSAGE_WARNING,
+                     "EXT_mesh_gpu_instancing is not read; each such mesh appears once");
     return true;
 }
 

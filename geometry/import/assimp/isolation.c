@@ -64,10 +64,10 @@ static void confine(size_t file_size) {
     (void)dup2(nowhere, STDERR_FILENO);
 }
 
-static _Noreturn void run_child(struct reader *reader, enum import_format format, int descriptor) {
+static _Noreturn void run_child(struct session session, int descriptor) {
+    struct reader *reader = session.reader;
     confine(span_length(reader->text.rest));
-    struct session session = {
-        .reader = reader, .format = format, .records = fdopen(descriptor, "w")};
+    session.records = fdopen(descriptor, "w");
     if (session.records && !session_run(&session))
         records_write(session.records, RECORD_ERROR, reader->err, sizeof *reader->err);
     bool is_written = session.records && fflush(session.records) == 0 && !ferror(session.records);
@@ -81,14 +81,13 @@ static bool fail_in_system(struct reader *reader) {
 }
 
 /* Leaves the gate while it waits, so that children run side by side. False with errno set. */
-static bool run_and_await(struct reader *reader, enum import_format format, int descriptor,
-                          int *status) {
+static bool run_and_await(struct session session, int descriptor, int *status) {
     if (is_at_work)
         (void)pthread_rwlock_unlock(&gate);
     (void)pthread_rwlock_wrlock(&gate);
     pid_t child = fork();
     if (child == 0)
-        run_child(reader, format, descriptor);
+        run_child(session, descriptor);
     (void)pthread_rwlock_unlock(&gate);
     bool has_ended = child > 0 && TEMP_FAILURE_RETRY(waitpid(child, status, 0)) == child;
     if (is_at_work)
@@ -119,13 +118,15 @@ static bool map_records(struct reader *reader, int descriptor, struct span *reco
     return true;
 }
 
-bool isolation_import(struct reader *reader, enum import_format format, struct asset *asset) {
+bool isolation_import(struct reader *reader, enum import_format format,
+                      const struct dialect *dialect, struct asset *asset) {
     int descriptor = memfd_create("records", MFD_CLOEXEC);
     if (descriptor < 0)
         return fail_in_system(reader);
     int status = 0;
+    struct session session = {.reader = reader, .format = format, .dialect = dialect};
     bool is_done =
-        run_and_await(reader, format, descriptor, &status)
+        run_and_await(session, descriptor, &status)
             ? check_status(reader, status) && map_records(reader, descriptor, &asset->mapping)
             : fail_in_system(reader);
     (void)close(descriptor);

@@ -62,7 +62,7 @@ bool session_write_materials(struct session *session) {
         translate(&translation, index);
         name_pictures(session, translation.source);
         if (translation.lacks_maps)
-            session_warn(session,
+            session_tell(session, MESSAGE_WARNING,
                          "the material \"%.80s\" uses two sets of texture coordinates; the maps on "
                          "the second are left out",
                          translation.name.data);

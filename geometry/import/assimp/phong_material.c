@@ -37,20 +37,18 @@ static void read_maps(struct translation *translation) {
         translation_map(translation, maps[index].kind, maps[index].type, 0);
 }
 
-/* Before 2.8, Blender's materials were Phong's. */
-static bool is_from_blender(const struct session *session) {
-    static const char prefix[] = "Blender (stable FBX IO) - ";
-    const struct aiMetadataEntry *fact =
-        session_fact(session, "SourceAsset_Generator", AI_AISTRING);
-    const char *name = fact ? ((const struct aiString *)fact->mData)->data : "";
-    return span_starts_with(span_of(name), prefix) && strcmp(name + strlen(prefix), "2.8") >= 0;
-}
-
-/* Blender writes metal as reflectivity, roughness as shininess, and half its specular level. */
+/* Blender writes metal as reflectivity. In FBX it adds roughness as shininess, and half its
+ * specular level. Its Collada is Lambert's, and says no more. */
 static void read_blender(struct translation *translation) {
+    const float usual_rough = 0.5f;
     struct material_spec *spec = &translation->record.spec;
-    spec->material.is_metal_rough = true;
     spec->material.metal = translation_number(translation, 0, 1, AI_MATKEY_REFLECTIVITY);
+    if (translation->session->format == IMPORT_COLLADA) {
+        spec->material.is_metal_rough = spec->material.metal > 0;
+        spec->material.rough = spec->material.metal > 0 ? usual_rough : 0;
+        return;
+    }
+    spec->material.is_metal_rough = true;
     translation_map(translation, MAP_ROUGH, aiTextureType_SHININESS, 0);
     material_spec_set_specular_level(
         spec, 2 * translation_number(translation, 0.25f, 1, AI_MATKEY_SHININESS_STRENGTH));
@@ -146,7 +144,7 @@ static void read_lobes(struct translation *translation) {
         translation, translation_number(translation, -1, 1, AI_MATKEY_METALLIC_FACTOR), 1,
         KEYS(MAYA("metalness"), MAYA("metallic"), MAX_PBR("metalness"), MAX_PHYSICAL("metalness")));
     material->rough = translation_number(translation, 0, 1, AI_MATKEY_ROUGHNESS_FACTOR);
-    if (is_from_blender(translation->session)) {
+    if (translation->session->writer == WRITER_BLENDER) {
         read_blender(translation);
     } else if (metal >= 0 || *translation->record.names[MAP_METAL] ||
                first_number(translation, -1, 1, KEYS(MAX_PBR("glossiness"))) >= 0) {
@@ -164,6 +162,11 @@ void translation_read_phong(struct translation *translation) {
     material->color = translation_color(translation, material->color, 1, AI_MATKEY_BASE_COLOR);
     read_maps(translation);
     record->spec.map_replaces_color = true;
+    /* Where its colour comes from the vertices, Blender writes its usual grey, which is also ours.
+     */
+    record->spec.vertices_replace_color =
+        translation->session->writer == WRITER_BLENDER &&
+        vec3_distance(material->color, material_default().color) < FLT_EPSILON;
     record->spec.map_replaces_emission = vec3_largest(material->emission) == 0;
     /* Exporters disagree on the sense of transparency, and nobody models what cannot be seen. */
     float opacity = translation_number(translation, 1, 1, AI_MATKEY_OPACITY);

@@ -1,5 +1,6 @@
 #include "geometry/import/assimp/records.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,6 +82,12 @@ static bool take_warning(struct intake *intake, struct record record) {
     return true;
 }
 
+static bool take_note(struct intake *intake, struct record record) {
+    messages_add(intake->reader->messages, MESSAGE_NOTE, intake->reader->text.place, "%s",
+                 (const char *)record.items);
+    return true;
+}
+
 static bool take_file(struct intake *intake, struct record record) {
     inputs_note_file(intake->reader->inputs, record.items);
     return true;
@@ -146,7 +153,8 @@ static bool take_mesh(struct intake *intake, struct record record) {
                               .has_colors = head->has_colors,
                               .vertices = record.items,
                               .vertex_count = record.item_count,
-                              .first_joint = asset->joint_count};
+                              .first_joint = asset->joint_count,
+                              .first_morph = asset->morph_count};
     return check_index(intake, mesh.material_index, asset->material_count) &&
            APPEND(intake, RECORD_MESH, asset->meshes, asset->mesh_count, mesh);
 }
@@ -185,18 +193,82 @@ static bool take_joint(struct intake *intake, struct record record) {
            APPEND(intake, RECORD_JOINT, asset->joints, asset->joint_count, joint);
 }
 
+static bool check_finite(const struct intake *intake, const float *numbers, size_t count) {
+    for (size_t index = 0; index < count; index++)
+        if (!isfinite(numbers[index]))
+            return refuse(intake, "has a number that is not finite");
+    return true;
+}
+
+static bool take_morph(struct intake *intake, struct record record) {
+    struct asset *asset = intake->asset;
+    struct asset_morph morph = {.name = record.items,
+                                .weight = (float)*(const double *)record.head};
+    if (asset->mesh_count == 0)
+        return refuse(intake, "comes before any mesh");
+    asset->meshes[asset->mesh_count - 1].morph_count++;
+    return check_finite(intake, &morph.weight, 1) &&
+           APPEND(intake, RECORD_MORPH, asset->morphs, asset->morph_count, morph);
+}
+
+static bool check_shifts(const struct intake *intake, struct record record) {
+    const struct asset *asset = intake->asset;
+    const struct asset_mesh *mesh =
+        asset->mesh_count > 0 ? &asset->meshes[asset->mesh_count - 1] : NULL;
+    if (!mesh || mesh->morph_count == 0)
+        return refuse(intake, "comes before any morph");
+    if (record.item_count != mesh->vertex_count)
+        return refuse(intake, "has the wrong size");
+    return check_finite(intake, record.items, 3 * record.item_count);
+}
+
+static bool take_position_shifts(struct intake *intake, struct record record) {
+    if (!check_shifts(intake, record))
+        return false;
+    intake->asset->morphs[intake->asset->morph_count - 1].position_shifts = record.items;
+    return true;
+}
+
+static bool take_normal_shifts(struct intake *intake, struct record record) {
+    if (!check_shifts(intake, record))
+        return false;
+    intake->asset->morphs[intake->asset->morph_count - 1].normal_shifts = record.items;
+    return true;
+}
+
+static bool is_size(double number) {
+    return number >= 0 && number <= FLT_MAX;
+}
+
+bool records_accept_camera(const struct asset_camera *camera) {
+    bool has_view = camera->projection == PROJECTION_PERSPECTIVE
+                        ? camera->lens_radians > 0 && camera->lens_radians < PI
+                        : camera->projection == PROJECTION_ORTHOGRAPHIC && camera->height > 0 &&
+                              is_size(camera->height);
+    return has_view && is_size(camera->aspect);
+}
+
+bool records_accept_lamp(const struct asset_lamp *lamp) {
+    const double sizes[] = {lamp->color.x,       lamp->color.y, lamp->color.z,
+                            lamp->intensity,     lamp->range,   lamp->inner_radians,
+                            lamp->outer_radians, lamp->size[0], lamp->size[1]};
+    for (size_t index = 0; index < ARRAY_COUNT(sizes); index++)
+        if (!is_size(sizes[index]))
+            return false;
+    return lamp->kind < ASSET_LAMP_KIND_COUNT;
+}
+
 static bool take_camera(struct intake *intake, struct record record) {
-    uint32_t projection = *(const uint32_t *)record.head;
-    return check_index(intake, projection, PROJECTION_COUNT) &&
+    const struct asset_camera *camera = record.head;
+    return (records_accept_camera(camera) || refuse(intake, "has a number out of range")) &&
            APPEND(intake, RECORD_CAMERA, intake->asset->cameras, intake->asset->camera_count,
-                  (struct asset_camera){.projection = projection});
+                  *camera);
 }
 
 static bool take_lamp(struct intake *intake, struct record record) {
-    uint32_t kind = *(const uint32_t *)record.head;
-    return check_index(intake, kind, ASSET_LAMP_KIND_COUNT) &&
-           APPEND(intake, RECORD_LAMP, intake->asset->lamps, intake->asset->lamp_count,
-                  (struct asset_lamp){.kind = kind});
+    const struct asset_lamp *lamp = record.head;
+    return (records_accept_lamp(lamp) || refuse(intake, "has a number out of range")) &&
+           APPEND(intake, RECORD_LAMP, intake->asset->lamps, intake->asset->lamp_count, *lamp);
 }
 
 static bool take_node(struct intake *intake, struct record record) {
@@ -205,7 +277,9 @@ static bool take_node(struct intake *intake, struct record record) {
     struct asset_node node = {.to_parent = head->to_parent,
                               .parent_index = head->parent_index,
                               .camera_index = head->camera_index,
-                              .lamp_index = head->lamp_index};
+                              .lamp_index = head->lamp_index,
+                              .rest = head->rest,
+                              .is_hidden = head->is_hidden};
     return check_optional_index(intake, node.parent_index, asset->node_count) &&
            check_optional_index(intake, node.camera_index, asset->camera_count) &&
            check_optional_index(intake, node.lamp_index, asset->lamp_count) &&
@@ -228,11 +302,53 @@ static bool take_node_meshes(struct intake *intake, struct record record) {
 
 static bool take_clip(struct intake *intake, struct record record) {
     struct asset *asset = intake->asset;
-    struct asset_clip clip = {.seconds = *(const double *)record.head};
+    struct asset_clip clip = {.seconds = *(const double *)record.head,
+                              .first_channel = asset->channel_count};
     if (!(isfinite(clip.seconds) && clip.seconds >= 0))
         return refuse(intake, "has no proper duration");
     return APPEND(intake, RECORD_CLIP, asset->clips, asset->clip_count, clip) &&
            copy_string(intake, record.items, &asset->clips[asset->clip_count - 1].name);
+}
+
+static bool check_target(const struct intake *intake, const struct channel_record *head) {
+    const struct asset *asset = intake->asset;
+    enum asset_target target = head->target;
+    uint32_t width =
+        target == TARGET_MORPH_WEIGHTS ? head->width
+        : target == TARGET_ROTATION    ? 4
+        : target == TARGET_TRANSLATION || target == TARGET_SCALE || target == TARGET_LAMP_COLOR ? 3
+                                                                                                : 1;
+    return check_index(intake, target, TARGET_LAMP_OUTER + 1) &&
+           check_index(intake, head->interpolation, KEYS_CUBIC) &&
+           check_index(intake, head->index,
+                       target < TARGET_LENS         ? asset->node_count
+                       : target < TARGET_LAMP_COLOR ? asset->camera_count
+                                                    : asset->lamp_count) &&
+           ((head->width > 0 && head->width == width) || refuse(intake, "has the wrong size"));
+}
+
+static bool take_channel(struct intake *intake, struct record record) {
+    struct asset *asset = intake->asset;
+    const struct channel_record *head = record.head;
+    const float *times = record.items;
+    size_t key_size = 1 + (size_t)head->width, key_count = record.item_count / key_size;
+    if (asset->clip_count == 0)
+        return refuse(intake, "comes before any clip");
+    if (key_count == 0 || key_count > UINT32_MAX || key_count * key_size != record.item_count)
+        return refuse(intake, "has the wrong size");
+    for (size_t index = 1; index < key_count; index++)
+        if (times[index] < times[index - 1])
+            return refuse(intake, "has keys out of order");
+    struct asset_channel channel = {.target = head->target,
+                                    .index = head->index,
+                                    .interpolation = head->interpolation,
+                                    .width = head->width,
+                                    .key_count = (uint32_t)key_count,
+                                    .times = times,
+                                    .values = times + key_count};
+    asset->clips[asset->clip_count - 1].channel_count++;
+    return check_target(intake, head) && check_finite(intake, times, record.item_count) &&
+           APPEND(intake, RECORD_CHANNEL, asset->channels, asset->channel_count, channel);
 }
 
 static const struct layout {
@@ -243,6 +359,7 @@ static const struct layout {
 } layouts[RECORD_KIND_COUNT] = {
     [RECORD_ERROR] = {"error", take_error, sizeof(struct error), 0, false},
     [RECORD_WARNING] = {"warning", take_warning, 0, 1, true},
+    [RECORD_NOTE] = {"note", take_note, 0, 1, true},
     [RECORD_FILE] = {"file", take_file, 0, 1, true},
     [RECORD_NAMED_FILE] = {"file name", take_named_file, 0, 1, true},
     [RECORD_Y_IS_UP] = {"up axis", take_y_is_up, 0, 0, false},
@@ -253,11 +370,16 @@ static const struct layout {
     [RECORD_FACES] = {"faces", take_faces, 0, sizeof(uint32_t), false},
     [RECORD_JOINT] = {"joint", take_joint, sizeof(struct joint_record), sizeof(struct asset_weight),
                       false},
-    [RECORD_CAMERA] = {"camera", take_camera, sizeof(uint32_t), 0, false},
-    [RECORD_LAMP] = {"lamp", take_lamp, sizeof(uint32_t), 0, false},
+    [RECORD_MORPH] = {"morph", take_morph, sizeof(double), 1, true},
+    [RECORD_POSITION_SHIFTS] = {"morph", take_position_shifts, 0, sizeof(vec3), false},
+    [RECORD_NORMAL_SHIFTS] = {"morph", take_normal_shifts, 0, sizeof(vec3), false},
+    [RECORD_CAMERA] = {"camera", take_camera, sizeof(struct asset_camera), 0, false},
+    [RECORD_LAMP] = {"lamp", take_lamp, sizeof(struct asset_lamp), 0, false},
     [RECORD_NODE] = {"node", take_node, sizeof(struct node_record), 1, true},
     [RECORD_NODE_MESHES] = {"node's meshes", take_node_meshes, 0, sizeof(uint32_t), false},
     [RECORD_CLIP] = {"clip", take_clip, sizeof(double), 1, true},
+    [RECORD_CHANNEL] = {"channel", take_channel, sizeof(struct channel_record), sizeof(float),
+                        false},
 };
 
 static bool take_record(struct intake *intake, struct span *rest) {

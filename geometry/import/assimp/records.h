@@ -11,21 +11,26 @@
 enum import_format { IMPORT_GLTF, IMPORT_FBX, IMPORT_COLLADA, IMPORT_3DS };
 
 enum record_kind {
-    RECORD_ERROR,       /* struct error */
-    RECORD_WARNING,     /* a string */
-    RECORD_FILE,        /* the path of another file that was read */
-    RECORD_NAMED_FILE,  /* the name that the model gives for a picture */
-    RECORD_Y_IS_UP,     /* nothing */
-    RECORD_PICTURE,     /* the bytes of an image file */
-    RECORD_MATERIAL,    /* struct material_record */
-    RECORD_MESH,        /* struct mesh_record, then each struct asset_vertex */
-    RECORD_FACES,       /* of the latest mesh, as in struct asset_mesh */
-    RECORD_JOINT,       /* of the latest mesh: struct joint_record, then each struct asset_weight */
-    RECORD_CAMERA,      /* enum asset_projection, in 32 bits */
-    RECORD_LAMP,        /* enum asset_lamp_kind, in 32 bits */
-    RECORD_NODE,        /* struct node_record, then its name */
-    RECORD_NODE_MESHES, /* of the latest node: 32-bit indices */
-    RECORD_CLIP,        /* its seconds as a double, then its name */
+    RECORD_ERROR,      /* struct error */
+    RECORD_WARNING,    /* a string */
+    RECORD_NOTE,       /* likewise */
+    RECORD_FILE,       /* the path of another file that was read */
+    RECORD_NAMED_FILE, /* the name that the model gives for a picture */
+    RECORD_Y_IS_UP,    /* nothing */
+    RECORD_PICTURE,    /* the bytes of an image file */
+    RECORD_MATERIAL,   /* struct material_record */
+    RECORD_MESH,       /* struct mesh_record, then each struct asset_vertex */
+    RECORD_FACES,      /* of the latest mesh, as in struct asset_mesh */
+    RECORD_JOINT,      /* of the latest mesh: struct joint_record, then each struct asset_weight */
+    RECORD_MORPH,      /* of the latest mesh: its weight as a double, then its name */
+    RECORD_POSITION_SHIFTS, /* of the latest morph: a vec3 for each vertex */
+    RECORD_NORMAL_SHIFTS,   /* likewise */
+    RECORD_CAMERA,          /* struct asset_camera */
+    RECORD_LAMP,            /* struct asset_lamp */
+    RECORD_NODE,            /* struct node_record, then its name */
+    RECORD_NODE_MESHES,     /* of the latest node: 32-bit indices */
+    RECORD_CLIP,            /* its seconds as a double, then its name */
+    RECORD_CHANNEL, /* of the latest clip: struct channel_record, then its times and its values */
     RECORD_KIND_COUNT
 };
 
@@ -52,8 +57,17 @@ struct joint_record {
 
 struct node_record {
     struct transform to_parent;
-    uint32_t parent_index, camera_index, lamp_index;
+    struct asset_placement rest;
+    uint32_t parent_index, camera_index, lamp_index, is_hidden;
 };
+
+struct channel_record {
+    uint32_t target, index, interpolation, width;
+};
+
+/* Whether its numbers are possible. */
+bool records_accept_camera(const struct asset_camera *camera);
+bool records_accept_lamp(const struct asset_lamp *lamp);
 
 /* A record of two parts: `head` and then `tail`. A failure stays in the stream's error flag. */
 void records_write_parts(FILE *stream, enum record_kind kind, const void *head, size_t head_size,

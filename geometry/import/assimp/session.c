@@ -11,27 +11,19 @@
 
 #include "geometry/base/path.h"
 
-void session_warn(struct session *session, const char *format, ...) {
+void session_tell(struct session *session, enum message_kind kind, const char *format, ...) {
     char text[ERROR_CAUSE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    records_write(session->records, RECORD_WARNING, text, strlen(text) + 1);
+    records_write(session->records, kind == MESSAGE_NOTE ? RECORD_NOTE : RECORD_WARNING, text,
+                  strlen(text) + 1);
 }
 
 void session_name_file(struct session *session, const char *name) {
     if (name && !span_starts_with(span_of(name), "data:"))
         records_write(session->records, RECORD_NAMED_FILE, name, strlen(name) + 1);
-}
-
-const struct aiMetadataEntry *session_fact(const struct session *session, const char *name,
-                                           enum aiMetadataType type) {
-    const struct aiMetadata *facts = session->scene->mMetaData;
-    for (unsigned index = 0; facts && index < facts->mNumProperties; index++)
-        if (strcmp(facts->mKeys[index].data, name) == 0 && facts->mValues[index].mType == type)
-            return &facts->mValues[index];
-    return NULL;
 }
 
 struct file {
@@ -124,55 +116,41 @@ static bool fail_as_assimp(struct session *session) {
     return false;
 }
 
-static const struct aiScene *import_scene(struct session *session, bool is_only_meshes) {
+static bool load_scene(struct session *session) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
-    aiSetImportPropertyInteger(settings, "AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION", true);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, !is_only_meshes);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, !is_only_meshes);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, !is_only_meshes);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
     struct aiFileIO files = {open_file, close_file, (aiUserData)session};
-    return aiImportFileExWithProperties(main_name(session), aiProcess_ValidateDataStructure, &files,
-                                        settings);
-}
-
-/* Assimp refuses a whole file for one odd camera or lamp. In FBX it can be told to skip them. */
-static bool load_scene(struct session *session) {
-    session->scene = import_scene(session, false);
-    if (!session->scene && session->format == IMPORT_FBX)
-        session->scene = import_scene(session, true);
+    session->scene = aiImportFileExWithProperties(
+        main_name(session), aiProcess_ValidateDataStructure, &files, settings);
     if (!session->scene)
         return fail_as_assimp(session);
-    return (session->scene->mNumMeshes > 0 && session->scene->mRootNode) ||
+    return (session->scene->mRootNode && (session->scene->mNumMeshes > 0 || session->dialect)) ||
            READER_FAIL(session->reader, "the file has no meshes");
 }
 
-/* Assimp 5.2 cannot read a Collada number that has a blank before it, as in <color> 0 0 0 1. */
-static void drop_blanks_after_tags(struct text *text) {
-    char *kept = text->bytes;
-    for (const char *byte = text->rest.begin; byte != text->rest.end; byte++)
-        if (!byte_is_blank(*byte) || (kept != text->bytes && kept[-1] != '>'))
-            *kept++ = *byte;
-    text->rest = (struct span){text->bytes, kept};
-}
-
-static bool says_y_is_up(const struct session *session) {
-    if (session->format == IMPORT_COLLADA) {
-        struct span text = session->reader->text.rest;
-        const char *tag = memmem(text.begin, span_length(text), "<up_axis>", strlen("<up_axis>"));
-        return !tag || span_starts_with((struct span){tag, text.end}, "<up_axis>Y");
-    }
-    const struct aiMetadataEntry *axis = session_fact(session, "UpAxis", AI_INT32);
-    return session->format == IMPORT_FBX && axis && *(const int32_t *)axis->mData == 1;
+static enum writer find_writer(const struct aiMetadata *facts) {
+    const char *name = "";
+    for (unsigned index = 0; facts && index < facts->mNumProperties; index++)
+        if (strcmp(facts->mKeys[index].data, "SourceAsset_Generator") == 0 &&
+            facts->mValues[index].mType == AI_AISTRING)
+            name = ((const struct aiString *)facts->mValues[index].mData)->data;
+    const char *release = name + strcspn(name, "0123456789");
+    if (span_starts_with(span_of(name), "Blender"))
+        return strverscmp(release, "2.80") >= 0 ? WRITER_BLENDER : WRITER_OLD_BLENDER;
+    return strcasestr(name, "MeshLab") ? WRITER_MESHLAB : WRITER_OTHER;
 }
 
 bool session_run(struct session *session) {
-    if (session->format == IMPORT_COLLADA)
-        drop_blanks_after_tags(&session->reader->text);
-    if ((session->format == IMPORT_GLTF && !session_prepare_gltf(session)) || !load_scene(session))
+    if ((session->format == IMPORT_GLTF && !session_prepare_gltf(session)) ||
+        (session->dialect && !session->dialect->prepare(session)) || !load_scene(session))
         return false;
-    if (says_y_is_up(session))
+    session->writer = session->dialect ? find_writer(session->scene->mMetaData) : WRITER_OTHER;
+    if (session->says_y_is_up)
         records_write(session->records, RECORD_Y_IS_UP, "", 0);
     return session_write_materials(session) && session_write_nodes(session);
 }

@@ -65,9 +65,19 @@ static void read_transform(const struct translation *translation, enum aiTexture
                                 &count) != aiReturn_SUCCESS ||
         count != ARRAY_COUNT(given))
         return;
+    bool is_fbx = translation->session->format == IMPORT_FBX;
+    if (is_fbx && !session_is_from_blender(translation->session))
+        given[4] *= PI_F / 180;
     double across = given[2], up = given[3], cosine = cos(given[4]), sine = sin(given[4]);
     double transform[2][3] = {{cosine * across, -sine * up, given[0] + (1 - cosine + sine) / 2},
                               {sine * across, cosine * up, given[1] + (1 - cosine - sine) / 2}};
+    /* Blender writes the reciprocals of its scales and the reverse of its turn, which is about 0.
+     */
+    if (is_fbx && session_is_from_blender(translation->session)) {
+        const double own[2][3] = {{cosine / across, sine / up, given[0]},
+                                  {-sine / across, cosine / up, given[1]}};
+        memcpy(transform, own, sizeof transform);
+    }
     if (translation->is_gltf_2) {
         sine = -sine;
         double right = given[0] - across * (1 - cosine + sine) / 2;
