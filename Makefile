@@ -66,9 +66,13 @@ MPI_FLAGS := -DHAS_MPI=$(if $(MPI_LIBRARY),1 \
 EXR_LIBRARY := $(shell pkg-config --libs OpenEXR 2>/dev/null)
 EXR_INCLUDE := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I OpenEXR 2>/dev/null))
 
+FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
+FONT_FLAGS := -DDEFAULT_FONT='"$(FONT)"' \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I freetype2 2>/dev/null))
+
 VERSION := $(shell sed -n 's/^.define VERSION "\(.*\)"/\1/p' $(MAIN_SOURCE))
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -fopenmp -DPATCHLIGHT_VERSION='"$(VERSION)"' \
-	-DEMBREE_MAJOR=$(EMBREE_MAJOR) $(EMBREE_INCLUDE) $(MPI_FLAGS)
+	-DEMBREE_MAJOR=$(EMBREE_MAJOR) $(EMBREE_INCLUDE) $(MPI_FLAGS) $(FONT_FLAGS)
 SHIM_LANGUAGE := -std=c++17 -I. $(EXR_INCLUDE)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 # Loops may vectorise, but no result may change: a frame's bytes must not depend on the code path.
@@ -80,8 +84,9 @@ COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
 COMPILE_SHIM := $(CC) $(SHIM_LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS) \
 	-fno-sanitize=vptr
 LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
-LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -lexpat -ljansson \
-	-lwebp -ldraco -lnettle -lxxhash $(EXR_LIBRARY) $(MPI_LIBRARY) -lstdc++ -lm $(LDLIBS)
+LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ljansson \
+	-lwebp -ldraco -lnettle -lexpat -llz4 -llzma -lfreetype -lxxhash \
+	$(EXR_LIBRARY) $(MPI_LIBRARY) -lstdc++ -lm $(LDLIBS)
 
 # ---- Building
 
@@ -264,8 +269,9 @@ format: ## Format the source in place
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
 
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
-	libpng-dev libdeflate-dev libstb-dev libopenexr-dev libexpat1-dev libjansson-dev libxxhash-dev libopenmpi-dev \
-	libwebp-dev libdraco-dev nettle-dev
+	libpng-dev libdeflate-dev libstb-dev libopenexr-dev libjansson-dev libxxhash-dev libopenmpi-dev \
+	libwebp-dev libdraco-dev nettle-dev libexpat1-dev liblz4-dev liblzma-dev libfreetype-dev \
+	fonts-dejavu-core
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
 LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy
 
@@ -297,6 +303,7 @@ help: ## List the targets and the settings
 	@echo '  BUILD=$(BUILD)   the folder for objects and programs'
 	@echo '  EMBREE_PREFIX   a folder with include/ and lib/ of Embree 3 or 4 (found: $(EMBREE_MAJOR))'
 	@echo '  MPI=$(MPI)   the pkg-config name of MPI, or empty for none (found: $(if $(MPI_LIBRARY),yes,no))'
+	@echo '  FONT=$(FONT)   for legends and captions'
 	@echo '  MAINTAINER   the name and address in the Debian package'
 	@echo '  SCENES=$(SCENES) BENCH_FLAGS   for bench; BENCH_FLAGS=--help lists its flags'
 	@echo '  FUZZ_SECONDS=$(FUZZ_SECONDS)   for each reader'

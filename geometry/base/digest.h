@@ -4,6 +4,7 @@
 #define GEOMETRY_BASE_DIGEST_H
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 struct digest {
     char text[33]; /* 32 hexadecimal digits */
@@ -12,4 +13,8 @@ struct digest {
 struct digest digest_of_bytes(const void *bytes, size_t size);
 /* False unless `path` is a regular file that can be read. */
 bool digest_of_file(const char *path, struct digest *digest);
+
+static inline bool digest_equal(struct digest first, struct digest second) {
+    return strcmp(first.text, second.text) == 0;
+}
 #endif

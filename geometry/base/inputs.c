@@ -50,6 +50,18 @@ void inputs_note_name(struct inputs *inputs, const char *naming_file, struct spa
     free(path);
 }
 
+void inputs_note_digest(struct inputs *inputs, const char *path, struct digest digest) {
+    if (inputs)
+        add(inputs, path, &digest);
+}
+
+void inputs_name_all(struct inputs *inputs, const struct inputs *others) {
+    for (size_t index = 0; inputs && index < others->count; index++)
+        add(inputs, others->items[index].path, NULL);
+    for (size_t index = 0; inputs && index < others->named_count; index++)
+        add(inputs, others->named[index].path, NULL);
+}
+
 void inputs_release(struct inputs *inputs) {
     for (size_t index = 0; index < inputs->count; index++)
         free(inputs->items[index].path);

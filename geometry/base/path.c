@@ -77,7 +77,7 @@ static int hex_value(char digit) {
     return found ? (int)(found - digits) % 16 : -1;
 }
 
-static void undo_url_escapes(char *text) {
+void path_undo_escapes(char *text) {
     for (const char *from = text; (*text = *from) != '\0'; text++, from++)
         if (*from == '%' && hex_value(from[1]) >= 0 && hex_value(from[2]) >= 0) {
             *text = (char)(16 * hex_value(from[1]) + hex_value(from[2]));
@@ -104,7 +104,7 @@ char *path_search(const char *naming_file, struct span name) {
     char *plain = path && !exists(path) ? strndup(name.begin, span_length(name)) : NULL;
     if (!plain)
         return path;
-    undo_url_escapes(plain);
+    path_undo_escapes(plain);
     const char *tail = plain + (span_starts_with(name, "file://") ? strlen("file://") : 0);
     char *found = find(naming_file, "", tail);
     for (int depth = 0; !found && strpbrk(tail, "/\\"); depth++) {

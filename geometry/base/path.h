@@ -10,4 +10,6 @@ char *path_resolve(const char *naming_file, struct span name);
 /* The same for a texture, whose name may be a URL, or a path on its author's machine. If need be it
  * drops folders from the front, and looks in `textures` beside and above the naming file. */
 char *path_search(const char *naming_file, struct span name);
+/* Turns each %20 and its like into the byte that it stands for. */
+void path_undo_escapes(char *text);
 #endif

@@ -15,6 +15,7 @@ static struct mesh *create_like(const struct mesh *mesh, size_t triangle_capacit
     if (!result)
         return NULL;
     *result = (struct mesh){
+        .colormap = mesh->colormap,
         .origin = {mesh->origin[0], mesh->origin[1], mesh->origin[2]},
         .lower = mesh->lower,
         .upper = mesh->upper,

@@ -11,10 +11,11 @@
 #include "geometry/import/ply/ply.h"
 #include "geometry/import/stl/stl.h"
 #include "geometry/import/vtk/vtk.h"
+#include "geometry/import/vtk/xml/xml.h"
 
 struct format {
     const char *extension;
-    enum { BY_READER, BY_ASSIMP, NOT_READ /* XML VTK */ } way;
+    enum { BY_READER, BY_ASSIMP } way;
     bool is_text; /* at its start, at least */
     bool (*read)(struct reader *reader);
     enum import_format import;
@@ -31,18 +32,27 @@ static const struct format formats[] = {
     {".fbx", BY_ASSIMP, false, .import = IMPORT_FBX, &fbx_dialect},
     {".dae", BY_ASSIMP, true, .import = IMPORT_COLLADA, &collada_dialect},
     {".3ds", BY_ASSIMP, false, .import = IMPORT_3DS},
-    {".vtp", .way = NOT_READ},
-    {".vtu", .way = NOT_READ},
-    {".vts", .way = NOT_READ},
-    {".vtr", .way = NOT_READ},
-    {".vti", .way = NOT_READ},
+    {".vtp", BY_READER, true, .read = vtk_xml_read},
+    {".vtu", BY_READER, true, .read = vtk_xml_read},
+    {".vts", BY_READER, true, .read = vtk_xml_read},
+    {".vtr", BY_READER, true, .read = vtk_xml_read},
+    {".vti", BY_READER, true, .read = vtk_xml_read},
+    {".pvtp", BY_READER, true, .read = vtk_xml_read},
+    {".pvtu", BY_READER, true, .read = vtk_xml_read},
+    {".pvts", BY_READER, true, .read = vtk_xml_read},
+    {".pvtr", BY_READER, true, .read = vtk_xml_read},
+    {".pvti", BY_READER, true, .read = vtk_xml_read},
+    {".vtm", BY_READER, true, .read = vtk_xml_read},
+    {".vtmb", BY_READER, true, .read = vtk_xml_read},
+    {".vtpd", BY_READER, true, .read = vtk_xml_read},
+    {".vtpc", BY_READER, true, .read = vtk_xml_read},
 };
 
 /* Models that are not read. They are known so that they are not taken for broken scripts. */
 static const char *const foreign_extensions[] = {
-    ".3dm",  ".3mf", ".abc", ".amf",  ".blend", ".c4d",  ".dwg",  ".dxf", ".ifc",
-    ".iges", ".igs", ".lwo", ".ma",   ".max",   ".mb",   ".msh",  ".off", ".skp",
-    ".step", ".stp", ".usd", ".usda", ".usdc",  ".usdz", ".vrml", ".wrl", ".x3d"};
+    ".3dm", ".3mf",  ".abc",  ".amf",  ".blend", ".c4d",  ".dwg",    ".dxf", ".ifc",  ".iges",
+    ".igs", ".lwo",  ".ma",   ".max",  ".mb",    ".msh",  ".off",    ".skp", ".step", ".stp",
+    ".usd", ".usda", ".usdc", ".usdz", ".vrml",  ".vthb", ".vtkhdf", ".wrl", ".x3d"};
 
 static bool is_foreign(const char *path) {
     const char *extension = strrchr(path, '.');
@@ -61,7 +71,10 @@ static const struct format *find_format(const char *path) {
 }
 
 bool mesh_file_has_extension(const char *path) {
-    return find_format(path) != NULL || is_foreign(path);
+    const char *extension = strrchr(path, '.');
+    return find_format(path) != NULL || is_foreign(path) ||
+           (extension &&
+            (span_is(span_of(extension), ".pvd") || span_is(span_of(extension), ".series")));
 }
 
 static bool check_format(const struct format *format, const char *path, struct error *err) {
@@ -72,10 +85,11 @@ static bool check_format(const struct format *format, const char *path, struct e
                          "made it",
                          strrchr(path, '.'));
     if (!format)
-        return error_set(err, ERROR_INPUT, place,
-                         "the name does not end as a mesh file's does; use .obj, .ply, .stl, .vtk, "
-                         ".gltf, .glb, .fbx, .dae or .3ds");
-    return format->way != NOT_READ || error_set(err, ERROR_INPUT, place, VTK_XML_ADVICE);
+        return error_set(
+            err, ERROR_INPUT, place,
+            "the name does not end as a mesh file's does; use .obj, .ply, .stl, .vtk, .vtu, .vtp, "
+            ".gltf, .glb, .fbx, .dae or .3ds");
+    return true;
 }
 
 static bool check_not_empty(struct reader *reader) {
@@ -118,13 +132,53 @@ static bool fill_asset(const struct format *format, struct reader *reader, struc
 struct asset *mesh_file_read(const char *path, struct inputs *inputs, struct messages *messages,
                              struct error *err) {
     const struct format *format = find_format(path);
-    struct reader reader = {.inputs = inputs, .messages = messages, .err = err};
+    struct reader reader = {
+        .inputs = inputs, .messages = messages, .err = err, .fields = fields_default()};
     struct asset *asset = calloc(1, sizeof *asset);
     bool is_read = check_format(format, path, err) && reader_open(&reader, path, format->is_text) &&
                    check_not_empty(&reader) && fill_asset(format, &reader, asset);
     text_close(&reader.text);
+    if (asset)
+        asset->fields = reader.fields.names;
     if (is_read)
         return asset;
     asset_destroy(asset);
     return NULL;
+}
+
+static struct sketch *sketch_nodes(const char *path, struct inputs *inputs,
+                                   struct messages *messages, struct error *err) {
+    struct asset *asset = mesh_file_read(path, inputs, messages, err);
+    struct mesh *mesh = asset ? asset_take_rest_mesh(asset, inputs, messages, err) : NULL;
+    struct sketch *sketch = mesh ? sketch_of_mesh(mesh) : NULL;
+    if (mesh && !sketch)
+        (void)error_out_of_memory(err);
+    mesh_destroy(mesh);
+    asset_destroy(asset);
+    return sketch;
+}
+
+struct sketch *mesh_file_sketch(struct sketch_request request, struct fields *fields,
+                                struct inputs *inputs, struct messages *messages,
+                                struct error *err) {
+    const char *path = request.paths[0];
+    const struct format *format = find_format(path);
+    if (!format || format->way != BY_READER)
+        return sketch_nodes(path, inputs, messages, err);
+    struct reader reader = {.text.place.file = path,
+                            .inputs = inputs,
+                            .messages = messages,
+                            .err = err,
+                            .fields = *fields};
+    reader.builder = builder_create(&reader.text.place, messages, err);
+    bool is_read =
+        reader.builder && builder_begin_sketch(reader.builder, request.takes_lines) &&
+        (request.path_count > 1 ? vtk_xml_read_blocks(&reader, request.paths, request.path_count)
+                                : reader_open(&reader, path, format->is_text) &&
+                                      check_not_empty(&reader) && format->read(&reader));
+    text_close(&reader.text);
+    *fields = reader.fields;
+    struct sketch *sketch = is_read ? builder_finish_sketch(reader.builder) : NULL;
+    builder_destroy(reader.builder);
+    return sketch;
 }

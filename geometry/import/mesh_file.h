@@ -2,10 +2,23 @@
 #ifndef GEOMETRY_IMPORT_MESH_FILE_H
 #define GEOMETRY_IMPORT_MESH_FILE_H
 #include "geometry/import/common/asset.h"
+#include "geometry/mesh/sketch.h"
 
-/* Whether the name ends as that of a mesh file does. */
+/* How to read a file as a sketch. Several paths are the blocks of one model, in XML VTK. */
+struct sketch_request {
+    const char *const *paths;
+    size_t path_count;
+    bool takes_lines;
+};
+
+/* Whether the name ends as that of a mesh file, or of a list of them, does. */
 bool mesh_file_has_extension(const char *path);
 /* `inputs` may be NULL. On failure fills err and returns NULL. */
 struct asset *mesh_file_read(const char *path, struct inputs *inputs, struct messages *messages,
                              struct error *err);
+/* The same for a model that is to be blended, shaded or given tubes. It may have no faces. The
+ * caller clears the names in `fields`, even on failure. */
+struct sketch *mesh_file_sketch(struct sketch_request request, struct fields *fields,
+                                struct inputs *inputs, struct messages *messages,
+                                struct error *err);
 #endif

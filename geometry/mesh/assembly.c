@@ -7,6 +7,14 @@
 
 /* An axis is recentred only where the mesh lies further from zero than it is large. Otherwise that
  * would gain under two bits, and spoil round coordinates and fine detail near zero. */
+void assembly_choose_origin(const double lower[3], const double upper[3], double origin[3]) {
+    double size = fmax(upper[0] - lower[0], fmax(upper[1] - lower[1], upper[2] - lower[2]));
+    for (int axis = 0; axis < 3; axis++) {
+        double centre = (lower[axis] + upper[axis]) / 2;
+        origin[axis] = fabs(centre) > size ? centre : 0;
+    }
+}
+
 static void choose_origin(const struct assembly *assembly, double origin[3]) {
     double lower[3] = {INFINITY, INFINITY, INFINITY}, upper[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (uint32_t vertex = 0; vertex < assembly->mesh->vertex_count; vertex++) {
@@ -16,11 +24,7 @@ static void choose_origin(const struct assembly *assembly, double origin[3]) {
             upper[axis] = point[axis] > upper[axis] ? point[axis] : upper[axis];
         }
     }
-    double size = fmax(upper[0] - lower[0], fmax(upper[1] - lower[1], upper[2] - lower[2]));
-    for (int axis = 0; axis < 3; axis++) {
-        double centre = (lower[axis] + upper[axis]) / 2;
-        origin[axis] = fabs(centre) > size ? centre : 0;
-    }
+    assembly_choose_origin(lower, upper, origin);
 }
 
 static void round_positions(const struct assembly *assembly) {
@@ -32,7 +36,7 @@ static void round_positions(const struct assembly *assembly) {
     }
 }
 
-static bool survives_rounding(const struct mesh *mesh, const uint32_t triangle[3]) {
+bool triangle_survives_rounding(const struct mesh *mesh, const uint32_t triangle[3]) {
     vec3 a = mesh->positions[triangle[0]], b = mesh->positions[triangle[1]];
     vec3 c = mesh->positions[triangle[2]];
     return triangle_has_area((const double[3]){a.x, a.y, a.z}, (const double[3]){b.x, b.y, b.z},
@@ -43,7 +47,7 @@ static bool survives_rounding(const struct mesh *mesh, const uint32_t triangle[3
 static bool drop_flattened_triangles(struct mesh *mesh) {
     uint32_t kept = 0, count = mesh->triangle_count;
     for (uint32_t index = 0; index < count; index++) {
-        if (!survives_rounding(mesh, mesh->triangles[index]))
+        if (!triangle_survives_rounding(mesh, mesh->triangles[index]))
             continue;
         if (kept != index) {
             memcpy(mesh->triangles[kept], mesh->triangles[index], sizeof *mesh->triangles);
@@ -84,8 +88,7 @@ static bool drop_unused_vertices(struct mesh *mesh) {
     return true;
 }
 
-/* In the order of first use. */
-static bool keep_used_materials(struct mesh *mesh) {
+bool assembly_keep_used_materials(struct mesh *mesh) {
     uint32_t *places_plus_one = array_create(mesh->material_count, sizeof *places_plus_one);
     struct material *kept = array_create(mesh->material_count, sizeof *kept);
     bool has_memory = places_plus_one && kept;
@@ -120,5 +123,5 @@ bool assembly_finish(const struct assembly *assembly) {
     }
     mesh->lower = lower;
     mesh->upper = upper;
-    return keep_used_materials(mesh);
+    return assembly_keep_used_materials(mesh);
 }

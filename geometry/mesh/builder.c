@@ -6,6 +6,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/mesh/assembly.h"
+#include "geometry/mesh/sketch.h"
 
 #define NO_INDEX UINT32_MAX
 #define MAX_COORDINATE 1e12
@@ -35,6 +36,9 @@ struct builder {
     /* A hash table of points plus one, for builder_share_point. Its size is a power of two. */
     uint32_t *shared_points;
     size_t shared_size;
+
+    struct sketch *sketch; /* if there is one, it takes the faces */
+    bool takes_lines;
 
     /* The open polygon, and room to cut it up. */
     struct corner *corners;
@@ -71,6 +75,7 @@ void builder_destroy(struct builder *builder) {
     if (!builder)
         return;
     mesh_destroy(builder->assembly.mesh);
+    sketch_destroy(builder->sketch);
     free(builder->assembly.points);
     free(builder->assembly.vertex_points);
     free_search_tables(builder);
@@ -397,6 +402,24 @@ static bool cut_into_pieces(struct builder *builder, size_t count) {
     return result != OUTLINE_OUT_OF_MEMORY || error_out_of_memory(builder->err);
 }
 
+static bool sketch_face(struct builder *builder, struct sketch_face face) {
+    struct sketch *sketch = builder->sketch;
+    struct needs needs = settle_corners(builder->corners, face.corner_count,
+                                        &builder->assembly.mesh->materials[face.material]);
+    sketch->has_normals |= needs.normals;
+    sketch->has_colors |= needs.colors;
+    sketch->has_coordinates |= needs.coordinates;
+    return is_below_limit(builder, sketch->corner_count, "corners") &&
+           (sketch_add_face(sketch, face, builder->corners) || error_out_of_memory(builder->err));
+}
+
+bool builder_close_line(struct builder *builder, uint32_t material) {
+    assert(builder->takes_lines && material < builder->assembly.mesh->material_count);
+    uint32_t count = (uint32_t)builder->corner_count;
+    builder->corner_count = 0;
+    return count == 0 || sketch_face(builder, (struct sketch_face){count, material, true});
+}
+
 bool builder_close_polygon(struct builder *builder, uint32_t material) {
     assert(material < builder->assembly.mesh->material_count);
     size_t count = builder->corner_count;
@@ -405,6 +428,8 @@ bool builder_close_polygon(struct builder *builder, uint32_t material) {
         report(builder, SLIP_SHORT_FACE, "a face has fewer than 3 corners; such faces are skipped");
         return true;
     }
+    if (builder->sketch)
+        return sketch_face(builder, (struct sketch_face){(uint32_t)count, material, false});
     const struct material *own = &builder->assembly.mesh->materials[material];
     if (!meet_needs(builder, settle_corners(builder->corners, count, own)))
         return false;
@@ -432,4 +457,32 @@ struct mesh *builder_finish(struct builder *builder) {
     }
     builder->assembly.mesh = NULL;
     return mesh;
+}
+
+bool builder_begin_sketch(struct builder *builder, bool takes_lines) {
+    builder->sketch = calloc(1, sizeof *builder->sketch);
+    builder->takes_lines = takes_lines;
+    return builder->sketch || error_out_of_memory(builder->err);
+}
+
+bool builder_may_lack_faces(const struct builder *builder, size_t point_count) {
+    return builder->takes_lines || (builder->sketch && point_count == 0);
+}
+
+bool builder_takes_lines(const struct builder *builder) {
+    return builder->takes_lines;
+}
+
+struct sketch *builder_finish_sketch(struct builder *builder) {
+    struct sketch *sketch = builder->sketch;
+    struct mesh *mesh = builder->assembly.mesh;
+    sketch->points = builder->assembly.points;
+    sketch->materials = mesh->materials;
+    sketch->material_count = mesh->material_count;
+    sketch->textures = mesh->textures;
+    builder->sketch = NULL;
+    builder->assembly.points = NULL;
+    mesh->materials = NULL;
+    mesh->textures = NULL;
+    return sketch;
 }

@@ -5,6 +5,7 @@
 #include "geometry/mesh/mesh.h"
 
 enum { BUILDER_MAX_COUNT = 1000000000, BUILDER_MAX_CORNER_COUNT = 200000 };
+#define RADIUS_ADVICE "; 'radius R' or --radius draws points and lines"
 #define BUILDER_MAX_TEXTURE_COORDINATE 1e9 /* a float this large has long lost its fraction */
 
 struct corner {
@@ -16,6 +17,7 @@ struct corner {
 };
 
 struct builder;
+struct sketch;
 
 /* Reports to `messages` and `err`, blaming whatever `place` holds at the time; it borrows all
  * three. Every function here that fails fills that `err`. */
@@ -61,4 +63,14 @@ bool builder_close_polygon(struct builder *builder, uint32_t material);
 
 /* The mesh, which the caller owns, or NULL. After this the builder can only be destroyed. */
 struct mesh *builder_finish(struct builder *builder);
+
+/* Before any polygon. The builder then gives a sketch in place of a mesh, which may be empty. */
+bool builder_begin_sketch(struct builder *builder, bool takes_lines);
+/* Points without faces are an empty model only if they are drawn: the file may be cut short. */
+bool builder_may_lack_faces(const struct builder *builder, size_t point_count);
+bool builder_takes_lines(const struct builder *builder);
+/* Only if it does: ends a line through the corners, or a point if there is one. */
+bool builder_close_line(struct builder *builder, uint32_t material);
+/* The caller owns it. After this the builder can only be destroyed. */
+struct sketch *builder_finish_sketch(struct builder *builder);
 #endif

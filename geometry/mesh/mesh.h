@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "geometry/material/material.h"
+#include "geometry/mesh/colormap.h"
 
 struct texture_store;
 
@@ -26,6 +27,7 @@ struct mesh {
     vec3 *positions; /* finite; one spare item follows, since the ray tracer reads 16 bytes */
     vec3 *normals;   /* per vertex: unit, or zero for a flat-shaded face; NULL if all are flat */
     vec3 *colors;    /* per vertex, linear; or NULL */
+    const struct colormap *colormap; /* borrowed; if there is one, `colors` are places on it */
     /* Per vertex, in texture space; all zero for a face with none; or NULL. */
     float (*coordinates)[2];
     struct vertex_extra *extras;  /* per vertex; or NULL */
@@ -37,6 +39,11 @@ struct mesh {
     bool says_y_is_up;       /* its file does, and the positions are still in the file's axes */
     bool is_sphere;          /* the prototype of radius 0.5, whose light has a closed form */
 };
+
+/* The colour of a blend of the vertices' `colors`. */
+static inline vec3 mesh_shown_color(const struct mesh *mesh, vec3 blend) {
+    return mesh->colormap ? colormap_color(mesh->colormap, blend) : blend;
+}
 
 void mesh_destroy(struct mesh *mesh); /* accepts NULL */
 

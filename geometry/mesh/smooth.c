@@ -134,32 +134,54 @@ static struct mesh *rebuild(const struct smoothing *smoothing, struct builder *b
     return result;
 }
 
-struct mesh *mesh_smoothed(const struct mesh *mesh, double crease_degrees, struct error *err) {
-    struct smoothing smoothing = {
+/* False if memory runs out. Free it even then. */
+static bool prepare(struct smoothing *smoothing, const struct mesh *mesh, double crease_degrees) {
+    *smoothing = (struct smoothing){
         .mesh = mesh,
         .least_cosine = (float)cos(fmin(crease_degrees + CREASE_SLACK_DEGREES, 180) * PI / 180),
         .faces = array_create(mesh->triangle_count, sizeof(struct face)),
         .vertex_points = array_create(mesh->vertex_count, sizeof(uint32_t)),
         .point_starts = array_create((size_t)mesh->vertex_count + 1, sizeof(uint32_t)),
         .point_corners = array_create(3 * (size_t)mesh->triangle_count, sizeof(uint32_t))};
+    if (!smoothing->faces || !smoothing->vertex_points || !smoothing->point_starts ||
+        !smoothing->point_corners || !group_corners(smoothing))
+        return false;
+#pragma omp parallel for
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
+        smoothing->faces[triangle] = measure_face(mesh, triangle);
+    return true;
+}
+
+static void free_smoothing(struct smoothing *smoothing) {
+    free(smoothing->faces);
+    free(smoothing->vertex_points);
+    free(smoothing->point_starts);
+    free(smoothing->point_corners);
+}
+
+struct mesh *mesh_smoothed(const struct mesh *mesh, double crease_degrees, struct error *err) {
+    struct smoothing smoothing;
     struct place nowhere = {0};
     struct messages messages = {0};
     struct builder *builder = builder_create(&nowhere, &messages, err);
     struct mesh *result = NULL;
-    if (builder && smoothing.faces && smoothing.vertex_points && smoothing.point_starts &&
-        smoothing.point_corners && group_corners(&smoothing)) {
-#pragma omp parallel for
-        for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
-            smoothing.faces[triangle] = measure_face(mesh, triangle);
+    if (prepare(&smoothing, mesh, crease_degrees) && builder)
         result = rebuild(&smoothing, builder);
-    } else {
+    else
         error_out_of_memory(err);
-    }
     builder_destroy(builder);
     messages_clear(&messages);
-    free(smoothing.faces);
-    free(smoothing.vertex_points);
-    free(smoothing.point_starts);
-    free(smoothing.point_corners);
+    free_smoothing(&smoothing);
     return result;
+}
+
+bool mesh_smooth_in_place(struct mesh *mesh, double crease_degrees, struct error *err) {
+    struct smoothing smoothing;
+    if (!mesh->normals)
+        mesh->normals = array_create(mesh->vertex_count, sizeof *mesh->normals);
+    bool has_memory = prepare(&smoothing, mesh, crease_degrees) && mesh->normals;
+    for (size_t corner = 0; has_memory && corner < 3 * (size_t)mesh->triangle_count; corner++)
+        mesh->normals[mesh->triangles[corner / 3][corner % 3]] = corner_normal(&smoothing, corner);
+    free_smoothing(&smoothing);
+    return has_memory || error_out_of_memory(err);
 }

@@ -8,4 +8,6 @@
  * its own by no more than the crease angle. It borrows the original's textures, so the original
  * must outlive it. On failure fills err and returns NULL. */
 struct mesh *mesh_smoothed(const struct mesh *mesh, double crease_degrees, struct error *err);
+/* The same normals for the mesh itself, whose vertices must not be shared across a crease. */
+bool mesh_smooth_in_place(struct mesh *mesh, double crease_degrees, struct error *err);
 #endif

@@ -34,6 +34,9 @@ enum attribute {
     ATTRIBUTE_SPOT,
     ATTRIBUTE_LENS,
     ATTRIBUTE_FOCUS,
+    ATTRIBUTE_RATE, /* what these three change depends on the object's files */
+    ATTRIBUTE_RANGE,
+    ATTRIBUTE_RADIUS,
     ATTRIBUTE_SKY,
     ATTRIBUTE_SKY_ANGLE,
     ATTRIBUTE_FOG,

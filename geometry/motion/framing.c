@@ -3,6 +3,7 @@
 #include "geometry/base/array.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/rotation.h"
+#include "geometry/motion/simulation.h"
 #include "geometry/motion/timeline.h"
 
 #define MARGIN 1.05
@@ -29,6 +30,8 @@ static void include_object(struct interval box[3], const struct movie *movie,
         for (int axis = 0; axis < 3; axis++) {
             struct interval side = {mesh->origin[axis] + mesh->lower.axis[axis],
                                     mesh->origin[axis] + mesh->upper.axis[axis]};
+            if (object->simulation)
+                side = simulation_bounds(object, axis);
             sum = interval_add(sum, interval_multiply(side, interval_of(placement.row[row][axis])));
         }
         box[row] =

@@ -2,6 +2,7 @@
  * Moments and periods here are on the object's own clock. */
 #ifndef GEOMETRY_MOTION_MOTION_H
 #define GEOMETRY_MOTION_MOTION_H
+#include "geometry/motion/annotations.h"
 #include "geometry/motion/channel.h"
 #include "geometry/motion/clock.h"
 #include "geometry/motion/layering.h"
@@ -10,6 +11,7 @@
 struct object_motion {
     struct channel *channels[ATTRIBUTE_COUNT]; /* each a run as wide as its attribute, or NULL */
     struct layering layering;
+    struct shading shading;
     const struct object_motion *lender; /* the earlier object that is its prototype, or NULL */
     const struct movie_object *parent;  /* or NULL */
     const struct movie_object *target;  /* of its `lookat`, or NULL */

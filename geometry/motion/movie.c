@@ -6,7 +6,9 @@
 #include "geometry/motion/look.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/pool.h"
+#include "geometry/motion/simulation.h"
 #include "geometry/motion/timeline.h"
+#include "geometry/text/font.h"
 
 void movie_destroy(struct movie *movie) {
     if (!movie)
@@ -14,6 +16,7 @@ void movie_destroy(struct movie *movie) {
     for (uint32_t index = 0; index < movie->object_count; index++) {
         free(movie->objects[index].name);
         motion_destroy(movie->objects[index].motion);
+        simulation_destroy(movie->objects[index].simulation);
     }
     for (uint32_t index = 0; index < movie->mesh_count; index++)
         mesh_destroy(movie->meshes[index]);
@@ -25,6 +28,7 @@ void movie_destroy(struct movie *movie) {
     free((void *)movie->textures);
     motion_destroy(movie->air);
     motion_destroy(movie->view.motion);
+    font_destroy(movie->font);
     pool_destroy(movie->pool);
     free(movie->objects);
     free((void *)movie->meshes);
@@ -104,6 +108,27 @@ static struct interval shutter_of(const void *movie, double time) {
     return movie_shutter_interval(movie, time);
 }
 
+static bool find_rest_mesh(const void *source, uint32_t index, double time, uint32_t *number,
+                           struct error *err) {
+    const struct movie *movie = source;
+    (void)err;
+    *number = simulation_rest_number(movie, &movie->objects[index], time);
+    return true;
+}
+
+static struct mesh *make_rest_mesh(const void *source, uint32_t index, uint32_t number,
+                                   struct error *err) {
+    const struct movie *movie = source;
+    return simulation_make_rest_mesh(movie, &movie->objects[index], number, err);
+}
+
+static bool pose_vertices(const void *source, uint32_t index, double time, const struct mesh *rest,
+                          struct mesh *posed, struct error *err) {
+    const struct movie *movie = source;
+    (void)rest;
+    return simulation_pose(movie, &movie->objects[index], time, posed, err);
+}
+
 struct shot movie_shot(const struct movie *movie) {
     return (struct shot){.path = movie->path,
                          .frame_count = movie->frame_count,
@@ -124,5 +149,8 @@ struct shot movie_shot(const struct movie *movie) {
                          .pose_object = object_pose_of,
                          .pose_camera = camera_pose_of,
                          .atmosphere = atmosphere_of,
-                         .shutter = shutter_of};
+                         .shutter = shutter_of,
+                         .find_rest_mesh = find_rest_mesh,
+                         .make_rest_mesh = make_rest_mesh,
+                         .pose_vertices = pose_vertices};
 }

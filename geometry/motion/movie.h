@@ -14,6 +14,10 @@ struct object_motion; /* the object's keys and attributes */
 struct camera_plan;   /* which camera is used when */
 struct clock;
 struct pool;
+struct caption;
+struct field_names;
+struct font;
+struct simulation;
 
 /* An object's `detail` statement. */
 struct detail_choice {
@@ -30,6 +34,8 @@ struct movie_object {
     unsigned changes;    /* of enum object_change */
     struct detail_choice detail;
     struct object_motion *motion;
+    struct simulation *simulation;    /* or NULL */
+    const struct field_names *fields; /* of its files; or NULL */
 };
 
 struct movie {
@@ -56,6 +62,8 @@ struct movie {
     struct object_motion *air; /* holds the sky, the fog and the exposure */
     struct movie_object view;  /* the bookmark that replaces the cameras; zeroed if none does */
     const struct clock *last_clock;
+    const struct caption *last_caption;
+    struct font *font; /* NULL without legends and captions */
     struct pool *pool;
 };
 

@@ -35,7 +35,7 @@ struct surface rays_surface(const struct scene *scene, const struct packet *pack
     vec3 smooth = mesh->normals
                       ? shading_normal(instance, interpolate(mesh->normals, vertices, u, v), normal)
                       : normal;
-    vec3 color = mesh->colors ? interpolate(mesh->colors, vertices, u, v) : vec3_all(1);
+    vec3 color = mesh->colors ? mesh_shown_color(mesh, interpolate(mesh->colors, vertices, u, v)) : vec3_all(1);
     return (struct surface){.position = point,
                             .normal = normal,
                             .shading_normal = smooth,

@@ -139,7 +139,7 @@ static vec3 vertex_color(const struct mesh *mesh, const struct mesh_point *spot)
     vec3 first = mesh->colors[vertices[0]];
     vec3 color = vec3_add_scaled(first, vec3_subtract(mesh->colors[vertices[1]], first), spot->u);
     color = vec3_add_scaled(color, vec3_subtract(mesh->colors[vertices[2]], first), spot->v);
-    return vec3_max(color, vec3_all(0));
+    return vec3_max(mesh_shown_color(mesh, color), vec3_all(0));
 }
 
 /* The share of the surface that is left by its vertices' alpha and by its pictures' `coverage`. */

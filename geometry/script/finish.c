@@ -13,6 +13,7 @@
 #include "geometry/motion/timeline.h"
 #include "geometry/script/actions.h"
 #include "geometry/script/interpolates.h"
+#include "geometry/script/simulations.h"
 #include "geometry/script/smoothing.h"
 
 enum { MAX_BLEND_DEPTH = 100 };
@@ -149,6 +150,8 @@ static bool finish_in_order(struct reader *reader, const uint32_t *order) {
     if (reader->messages->error_count > 0)
         return true;
     changes_find(movie, order);
+    if (!simulations_settle(movie, reader->err))
+        return false;
     settle_cameras(movie, reader->messages);
     return choose_light(reader) && smoothing_apply(movie, reader->err);
 }

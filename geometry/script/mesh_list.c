@@ -12,6 +12,8 @@ struct mesh_request {
     char *path; /* NULL for a prototype or a polygon */
     struct polygon *polygon;
     enum prototype prototype;
+    bool is_supplied;
+    struct mesh *supplied;        /* until it is loaded */
     size_t earlier_message_count; /* of the script's, when it first named this mesh */
     struct messages messages;
 };
@@ -46,6 +48,20 @@ struct polygon *mesh_list_polygon(const struct mesh_list *list, uint32_t index) 
     return list->requests[index].polygon;
 }
 
+const char *mesh_list_path(const struct mesh_list *list, uint32_t index) {
+    return list->requests[index].path;
+}
+
+bool mesh_list_supply(struct mesh_list *list, struct mesh *mesh, bool is_new, uint32_t *index) {
+    if (is_new && !add_request(list, NULL, NULL, PROTOTYPE_COUNT, index)) {
+        mesh_destroy(mesh);
+        return false;
+    }
+    list->requests[*index].is_supplied = true;
+    list->requests[*index].supplied = mesh;
+    return true;
+}
+
 /* One spelling for all paths to a file. Only the folder is resolved, since links to one mesh from
  * two folders find different material files. */
 static char *identify(const char *path) {
@@ -71,6 +87,10 @@ bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *inde
 static struct mesh *load(const struct mesh_list *list, size_t index, struct asset **asset,
                          struct error *err) {
     struct mesh_request *request = &list->requests[index];
+    struct mesh *supplied = request->supplied;
+    request->supplied = NULL;
+    if (request->is_supplied)
+        return supplied;
     if (request->polygon)
         return request->polygon->is_spoilt
                    ? NULL
@@ -134,6 +154,11 @@ bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages
         return error_out_of_memory(err);
     movie->mesh_count = (uint32_t)list->count;
     bool is_loaded = load_all(list, movie, err);
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        struct movie_object *object = &movie->objects[index];
+        if (object->kind == OBJECT_SURFACE && movie->assets[object->mesh_index])
+            object->fields = &movie->assets[object->mesh_index]->fields;
+    }
     size_t copied_count = 0;
     for (size_t index = 0; index < list->count; index++) {
         const struct mesh_request *request = &list->requests[index];
@@ -161,6 +186,7 @@ bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages
 void mesh_list_clear(struct mesh_list *list) {
     for (size_t index = 0; index < list->count; index++) {
         free(list->requests[index].path);
+        mesh_destroy(list->requests[index].supplied);
         messages_clear(&list->requests[index].messages);
     }
     free(list->requests);

@@ -26,6 +26,11 @@ bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *inde
 bool mesh_list_add_polygon(struct mesh_list *list, struct polygon *polygon, uint32_t *index);
 /* NULL if that mesh is not one. */
 struct polygon *mesh_list_polygon(const struct mesh_list *list, uint32_t index);
+/* NULL if that mesh is not from a file. */
+const char *mesh_list_path(const struct mesh_list *list, uint32_t index);
+/* Takes over a mesh that was made from that file in another way, or NULL if that failed. It goes in
+ * the file's place, or else gets a new index. */
+bool mesh_list_supply(struct mesh_list *list, struct mesh *mesh, bool is_new, uint32_t *index);
 /* Loads them into the movie in parallel. Adds the script's messages and the meshes' to `messages`
  * in script order. A mesh that is wrong adds an error and stays NULL, and its objects become
  * points. False only if the system fails. */

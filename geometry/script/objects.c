@@ -9,6 +9,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/path.h"
+#include "geometry/import/sequence/listing.h"
 #include "geometry/motion/motion.h"
 #include "geometry/script/numbers.h"
 
@@ -120,7 +121,7 @@ static bool use_mesh_file(struct reader *reader, struct span name) {
     char *path = path_resolve(reader->text.place.file, name);
     if (!path)
         return error_out_of_memory(reader->err);
-    bool is_used = access(path, R_OK) != 0
+    bool is_used = !listing_is_numbered(path) && access(path, R_OK) != 0
                        ? fail_to_find(reader, name, path, errno)
                        : mesh_list_add_file(&reader->meshes, path, &reader->object->mesh_index) ||
                              error_out_of_memory(reader->err);

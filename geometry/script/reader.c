@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "geometry/import/mesh_file.h"
 #include "geometry/motion/pool.h"
 #include "geometry/script/formulas.h"
+
+enum { LONGEST_EXTENSION = 8 };
 
 bool reader_fail_decimal_comma(struct reader *reader, struct span text) {
     return READER_FAIL(reader,
@@ -62,11 +65,35 @@ static const char *find_closing_quote(const char *opening, const char *end) {
     return memchr(opening + 1, *opening, (size_t)(end - opening - 1));
 }
 
+/* As in `object flow flow_####.vtk`: the # stand within the name of a mesh file, on an object's
+ * line. At the start of a word they are a comment, unless the extension follows at once. */
+static bool is_in_file_name(struct span line, const char *hash, const char **name_end) {
+    struct span rest = {line.begin, hash}, keyword, object, ending;
+    if (!reader_split_word(&rest, &keyword) || !span_is(keyword, "object") ||
+        !reader_split_word(&rest, &object) || object.end == hash)
+        return false;
+    rest = (struct span){hash, line.end};
+    while (rest.begin < rest.end && *rest.begin == '#')
+        rest.begin++;
+    const char *after = rest.begin;
+    if (!reader_split_word(&rest, &ending) || ending.begin != after ||
+        (is_separator(hash[-1]) && *after != '.'))
+        return false;
+    const char *dot = memrchr(ending.begin, '.', span_length(ending));
+    char extension[LONGEST_EXTENSION + 1] = "";
+    if (dot && ending.end - dot <= LONGEST_EXTENSION)
+        memcpy(extension, dot, (size_t)(ending.end - dot));
+    *name_end = ending.end;
+    return mesh_file_has_extension(extension);
+}
+
 /* A quote counts only at the start of a word, so that an apostrophe in a name is just a letter. */
 static struct span strip_comment(struct span line) {
     for (const char *cursor = line.begin; cursor < line.end; cursor++) {
-        if (*cursor == '#')
+        const char *name_end = cursor + 1;
+        if (*cursor == '#' && !is_in_file_name(line, cursor, &name_end))
             return (struct span){line.begin, cursor};
+        cursor = name_end - 1;
         if (is_quote(*cursor) && (cursor == line.begin || is_separator(cursor[-1]))) {
             const char *closing = find_closing_quote(cursor, line.end);
             cursor = closing ? closing : cursor;

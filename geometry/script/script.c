@@ -13,6 +13,7 @@
 #include "geometry/script/interpolates.h"
 #include "geometry/script/links.h"
 #include "geometry/script/objects.h"
+#include "geometry/script/simulations.h"
 #include "geometry/script/statements.h"
 
 enum { DEFAULT_WIDTH = 640, DEFAULT_HEIGHT = 480, DEFAULT_RATE = 24 };
@@ -65,7 +66,7 @@ static void read_movie(struct reader *reader, const char *view, struct messages 
     is_whole = is_whole && (!view || bookmarks_make_view(reader, view) || reader_recover(reader));
     (void)reader_recover(reader);
     /* Even if reading had to stop, the meshes named so far may have errors of their own. */
-    if (reader->err->kind != ERROR_NONE ||
+    if (reader->err->kind != ERROR_NONE || !simulations_open(reader) ||
         !mesh_list_load(&reader->meshes, reader->movie, messages, reader->err))
         return;
     reader->messages = messages;

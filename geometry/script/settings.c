@@ -43,6 +43,9 @@ static const struct form {
     [ATTRIBUTE_SPOT] = {TWO, "'spot RADIUS EDGE'"},
     [ATTRIBUTE_LENS] = {ONE, "'lens A'"},
     [ATTRIBUTE_FOCUS] = {TWO, "'focus DISTANCE APERTURE'"},
+    [ATTRIBUTE_RATE] = {ONE, "'rate N'"},
+    [ATTRIBUTE_RANGE] = {TWO, "'range LO HI'"},
+    [ATTRIBUTE_RADIUS] = {ONE, "'radius R'"},
 };
 
 bool settings_find(struct span keyword, enum attribute *attribute) {

@@ -9,7 +9,7 @@
 /* The mesh that one object wants. */
 struct wish {
     uint32_t object_index, mesh_index;
-    double crease_degrees; /* -1 for the mesh as it is */
+    double crease_degrees; /* -1 for the mesh as it is; a simulation smooths its own */
 };
 
 static int compare_wishes(const void *left, const void *right) {
@@ -26,7 +26,8 @@ static uint32_t merge_wishes(struct movie *movie, struct wish *wishes) {
         const struct movie_object *object = &movie->objects[index];
         if (object->kind == OBJECT_SURFACE)
             wishes[count++] =
-                (struct wish){index, object->mesh_index, object->motion->crease_degrees};
+                (struct wish){index, object->mesh_index,
+                              object->simulation ? -1 : object->motion->crease_degrees};
     }
     qsort(wishes, count, sizeof *wishes, compare_wishes);
     for (uint32_t index = 0; index < count; index++) {

@@ -16,6 +16,7 @@
 #include "geometry/script/objects.h"
 #include "geometry/script/pictures.h"
 #include "geometry/script/settings.h"
+#include "geometry/script/simulations.h"
 
 enum { MAX_IMAGE_SIDE = 16384, MAX_INCLUDE_DEPTH = 32, DEFAULT_CREASE_DEGREES = 30 };
 /* From a slow time-lapse to a high-speed camera. */
@@ -291,6 +292,9 @@ static const struct statement statements[] = {
     {"unlit", FOR_SURFACES, read_unlit},
     {"thin", FOR_SURFACES, read_thin},
     {"map", FOR_SURFACES, pictures_read_map},
+    {"shade", FOR_SURFACES, simulations_read_shade},
+    {"legend", FOR_SURFACES, simulations_read_legend},
+    {"caption", FOR_MOVIE, simulations_read_caption},
     {"points", FOR_OBJECTS, objects_read_points},
     {"colors", FOR_OBJECTS, objects_read_colors},
     {"normals", FOR_OBJECTS, objects_read_normals},

@@ -77,8 +77,10 @@ vec3 patch_mean_vertex_color(const struct patch *patch, const struct mesh *mesh)
     for (int point = 0; point < PATCH_POINT_COUNT; point++) {
         const uint32_t *corners = mesh->triangles[patch->points[point].triangle];
         vec3 weights = piece_point_weights(mesh, &patch->points[point]);
+        vec3 blend = vec3_all(0);
         for (int corner = 0; corner < 3; corner++)
-            sum = vec3_add_scaled(sum, mesh->colors[corners[corner]], weights.axis[corner]);
+            blend = vec3_add_scaled(blend, mesh->colors[corners[corner]], weights.axis[corner]);
+        sum = vec3_add(sum, mesh_shown_color(mesh, blend));
     }
     return vec3_scale(sum, 1.0f / PATCH_POINT_COUNT);
 }

@@ -18,7 +18,7 @@ static void extensions_are_known_in_any_case(void **state) {
 
 static void what_cannot_be_read_is_explained(void **state) {
     struct reading *reading = *state;
-    assert_refused(reading, "a.vtu", 0, "XML VTK");
+    assert_refused(reading, "a.vtkhdf", 0, "export it as");
     assert_refused(reading, "a.txt", 0, "use .obj, .ply");
     assert_refused(reading, scratch_path(&reading->scratch, "gone.obj"), 0, "No such file");
     const char *pointer =

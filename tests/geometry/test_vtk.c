@@ -173,7 +173,7 @@ static void bad_files_get_their_line_and_cause(void **state) {
     assert_refused(*state, CASES "broken/index_out_of_range.vtk", 10, "polygon 0 uses point 3");
     assert_refused(*state, CASES "broken/count_beyond_file.vtk", 5, "more than the file can hold");
     assert_refused(*state, CASES "broken/nan_coordinate.vtk", 7, "point 1 has a coordinate");
-    assert_refused(*state, CASES "broken/xml_renamed.vtk", 1, "convert it in ParaView");
+    assert_refused(*state, CASES "broken/xml_renamed.vtk", 1, "rename it");
     assert_refused(*state, CASES "broken/no_surface.vtk", 0, "only vertices and lines");
     assert_refused(*state, CASES "broken/git_lfs_pointer.vtk", 0, "git lfs pull");
 }

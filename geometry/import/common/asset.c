@@ -254,6 +254,7 @@ void asset_destroy(struct asset *asset) {
     free(asset->channels);
     free(asset->morphs);
     texture_store_destroy(asset->textures);
+    field_names_clear(&asset->fields);
     free(asset->path);
     free(asset);
 }

@@ -6,6 +6,7 @@
 #include "geometry/base/inputs.h"
 #include "geometry/base/messages.h"
 #include "geometry/base/transform.h"
+#include "geometry/import/common/fields.h"
 #include "geometry/mesh/mesh.h"
 
 #define ASSET_NONE UINT32_MAX
@@ -155,6 +156,7 @@ struct asset {
     struct asset_channel *channels;
     size_t node_count, mesh_count, joint_count, morph_count, material_count, camera_count,
         lamp_count, clip_count, channel_count;
+    struct field_names fields;
     struct texture_store *textures; /* those of the mesh at rest, if the caller moves them here */
     bool says_y_is_up;              /* as in struct mesh */
     struct span

@@ -2,6 +2,7 @@
 #ifndef GEOMETRY_IMPORT_COMMON_READER_H
 #define GEOMETRY_IMPORT_COMMON_READER_H
 #include "geometry/base/inputs.h"
+#include "geometry/import/common/fields.h"
 #include "geometry/mesh/builder.h"
 
 struct reader {
@@ -10,6 +11,7 @@ struct reader {
     struct inputs *inputs; /* or NULL */
     struct messages *messages;
     struct error *err;
+    struct fields fields;
 };
 
 /* Fills the reader's error record with a fault of the input, and is false. */

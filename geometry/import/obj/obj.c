@@ -179,6 +179,38 @@ static bool read_face(struct obj *obj, struct span arguments) {
            builder_close_polygon(builder, material);
 }
 
+/* `l` is one line, and `p` a point for each of its corners. */
+static bool read_thin(struct obj *obj, struct span arguments, bool is_line) {
+    bool has_vertex_colors = false;
+    uint32_t material = 0;
+    obj->has_faces = true;
+    for (bool has_more = obj_find_word(&arguments); has_more;) {
+        if (!read_corner(obj, &arguments, &has_vertex_colors))
+            return false;
+        has_more = obj_find_word(&arguments);
+        if (!(is_line && has_more) &&
+            !(mtl_current_material(&obj->materials, has_vertex_colors, &material) &&
+              builder_close_line(obj->reader->builder, material)))
+            return false;
+    }
+    return true;
+}
+
+/* A file of nothing but vertices is a cloud of points. */
+static bool add_cloud(struct obj *obj) {
+    struct builder *builder = obj->reader->builder;
+    for (uint32_t point = 0, material = 0; point < builder_point_count(builder); point++) {
+        bool has_color = point < obj->color_count && obj->colors[point].x != NO_COLOR;
+        if (!builder_add_corner(
+                builder,
+                (struct corner){point, .color = has_color ? obj->colors[point] : vec3_all(1)}) ||
+            !mtl_current_material(&obj->materials, has_color, &material) ||
+            !builder_close_line(builder, material))
+            return false;
+    }
+    return true;
+}
+
 static bool skip_statement(struct obj *obj, struct span keyword) {
     /* These say nothing about a surface's shape or colour. */
     static const char *const harmless[] = {
@@ -210,6 +242,9 @@ static bool read_statement(struct obj *obj, struct span keyword, struct span arg
         return mtl_select(&obj->materials, arguments);
     if (span_is(keyword, "mtllib"))
         return mtl_read_libraries(&obj->materials, arguments);
+    if (builder_takes_lines(obj->reader->builder) &&
+        (span_is(keyword, "l") || span_is(keyword, "p")))
+        return read_thin(obj, arguments, span_is(keyword, "l"));
     return skip_statement(obj, keyword);
 }
 
@@ -222,8 +257,12 @@ static bool read_statements(struct obj *obj) {
         text_forget_read(&reader->text);
     }
     reader->text.place.line = 0;
-    if (!obj->has_faces)
-        return READER_FAIL(reader, "the file has no faces; points and lines have no surface");
+    if (!obj->has_faces &&
+        !builder_may_lack_faces(reader->builder, builder_point_count(reader->builder)))
+        return READER_FAIL(reader,
+                           "the file has no faces; points and lines have no surface" RADIUS_ADVICE);
+    if (!obj->has_faces && builder_takes_lines(reader->builder) && !add_cloud(obj))
+        return false;
     return mtl_apply(&obj->materials);
 }
 

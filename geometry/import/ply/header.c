@@ -150,7 +150,7 @@ static bool read_line(struct reader *reader, struct ply_header *header, struct s
 }
 
 static bool check_layout(struct reader *reader, const struct ply_header *header) {
-    size_t vertex_list_count = 0, face_count = 0;
+    size_t vertex_list_count = 0, vertex_count = 0, face_count = 0;
     for (size_t index = 0; index < header->element_count; index++) {
         const struct ply_element *element = &header->elements[index];
         struct place place = {reader->text.place.file, element->line};
@@ -162,14 +162,15 @@ static bool check_layout(struct reader *reader, const struct ply_header *header)
         if (is_surface && element->count > 0 && !ply_has(element, PLY_INDICES, PLY_INDICES))
             return error_set(reader->err, ERROR_INPUT, place,
                              "the faces lack the list vertex_indices");
+        vertex_count += element->kind == PLY_VERTICES ? element->count : 0;
         face_count += is_surface ? element->count : 0;
     }
     if (!header->has_format)
         return READER_FAIL(reader, "the header has no format line");
     if (vertex_list_count == 0)
         return READER_FAIL(reader, "the header has no vertex element");
-    return face_count > 0 ||
-           READER_FAIL(reader, "the file has no faces; a point cloud has no surface");
+    return face_count > 0 || builder_may_lack_faces(reader->builder, vertex_count) ||
+           READER_FAIL(reader, "the file has no faces; a point cloud has no surface" RADIUS_ADVICE);
 }
 
 bool ply_read_header(struct reader *reader, struct ply_header *header) {

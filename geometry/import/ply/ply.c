@@ -164,6 +164,25 @@ static bool add_face(struct ply *ply, const struct ply_element *element, size_t 
     return close_face(ply, &face, count > 0 ? alpha_sum / (float)count : 1);
 }
 
+static bool add_cloud(struct ply *ply) {
+    struct builder *builder = ply->reader->builder;
+    for (size_t index = 0; index < ply->header.element_count; index++) {
+        const struct ply_element *element = &ply->header.elements[index];
+        if (element->count > 0 && (element->kind == PLY_FACES || element->kind == PLY_STRIPS))
+            return true;
+    }
+    for (uint32_t point = 0, material = 0; point < builder_point_count(builder); point++) {
+        float alpha = ply->has_vertex_alpha ? (float)ply->alphas[point] / 255 : 1;
+        struct corner corner = {point, .color = ply->colors ? ply->colors[point] : vec3_all(1)};
+        if (!(ply->colors ? builder_vertex_color_material(builder, alpha, &material)
+                          : material_spec_use(ply->header.specs, &ply->used_specs, builder, false,
+                                              &material)) ||
+            !builder_add_corner(builder, corner) || !builder_close_line(builder, material))
+            return false;
+    }
+    return true;
+}
+
 /* Reads every element, and adds those that are wanted. */
 static bool read_elements(struct ply *ply, bool wants_vertices, bool wants_faces) {
     for (size_t place = 0; place < ply->header.element_count; place++) {
@@ -198,7 +217,8 @@ static bool read_data(struct ply *ply) {
     if (!is_in_order && !read_elements(ply, true, false))
         return false;
     reader->text = start;
-    if (!read_elements(ply, is_in_order, true))
+    if (!read_elements(ply, is_in_order, true) ||
+        (builder_takes_lines(reader->builder) && !add_cloud(ply)))
         return false;
     reader->text.place.line = 0;
     if (span_length(span_trim(reader->text.rest)) > 0)

@@ -88,7 +88,7 @@ static bool read_binary(struct reader *reader, uint32_t material) {
     /* A writer that streams may never go back to fill in the count. */
     if (count == 0 && span_length(*rest) % FACET_SIZE == 0)
         count = held;
-    if (count == 0)
+    if (count == 0 && !builder_may_lack_faces(reader->builder, 0))
         return READER_FAIL(reader, "the file has no facets");
     if (held > count)
         messages_add(reader->messages, MESSAGE_WARNING, reader->text.place,
@@ -165,7 +165,9 @@ static bool read_ascii(struct reader *reader, uint32_t material) {
         messages_add(reader->messages, MESSAGE_WARNING, reader->text.place,
                      "the file ends without endsolid; it may be cut short");
     reader->text.place.line = 0;
-    return ascii.facet_count > 0 || READER_FAIL(reader, "the file has no facets");
+    return ascii.facet_count > 0 ||
+           (!ascii.is_in_solid && builder_may_lack_faces(reader->builder, 0)) ||
+           READER_FAIL(reader, "the file has no facets");
 }
 
 /* A binary file may begin with "solid" too, but the top byte of its count is then seldom text. */

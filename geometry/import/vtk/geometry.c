@@ -57,7 +57,7 @@ static bool read_cell_points(struct vtk_scanner *scanner, struct vtk_array *arra
 
 /* Before version 5: each cell is its number of points, and then those. */
 static bool read_counted_cells(struct vtk_scanner *scanner, struct vtk_cells *cells, size_t size) {
-    struct vtk_array array = {cells->section, {VTK_SIGNED, 4}, size, 1, 0};
+    struct vtk_array array = {cells->section, {VTK_SIGNED, 4}, size, 1, 0, NULL};
     if (!vtk_array_begin(scanner, &array))
         return false;
     for (size_t cell = 0; cell < cells->count; cell++) {

@@ -27,7 +27,7 @@ static bool read_geometry(struct vtk_scanner *scanner, struct polydata *data) {
         else if (vtk_take_keyword(scanner, "POINTS"))
             is_read = vtk_read_points(scanner);
         else if (vtk_take_keyword(scanner, "FIELD"))
-            is_read = vtk_skip_field(scanner);
+            is_read = vtk_read_field(scanner, NULL);
         else
             return true;
     }
@@ -41,24 +41,28 @@ static size_t cells_before(const struct polydata *data, int end_list) {
     return count;
 }
 
-static bool add_list(struct builder *builder, const struct polydata *data, int list) {
+static bool add_list(struct reader *reader, const struct polydata *data, int list) {
+    static bool (*const adders[LIST_COUNT])(struct reader *, struct vtk_run) = {
+        vtk_add_points, vtk_add_line, vtk_add_face, vtk_add_strip};
     const struct vtk_cells *cells = &data->lists[list];
     size_t first_cell = cells_before(data, list);
     for (size_t index = 0; index < cells->count; index++) {
-        const uint32_t *points = cells->points + cells->offsets[index];
-        size_t count = cells->offsets[index + 1] - cells->offsets[index];
-        if (!(list == STRIPS ? vtk_add_strip : vtk_add_face)(builder, &data->attributes,
-                                                             first_cell + index, points, count))
+        const size_t *ends = &cells->offsets[index];
+        if (!adders[list](reader, (struct vtk_run){&data->attributes, first_cell + index,
+                                                   cells->points + ends[0], ends[1] - ends[0], NULL}))
             return false;
     }
     return true;
 }
 
 static bool add_surface(struct reader *reader, const struct polydata *data) {
-    if (data->lists[POLYGONS].count + data->lists[STRIPS].count == 0)
-        return READER_FAIL(reader, "the file has no surface cells (POLYGONS or TRIANGLE_STRIPS)%s",
-                           cells_before(data, POLYGONS) > 0 ? ", only vertices and lines" : "");
-    return add_list(reader->builder, data, POLYGONS) && add_list(reader->builder, data, STRIPS);
+    size_t cell_count = cells_before(data, LIST_COUNT);
+    if (cell_count == cells_before(data, POLYGONS) && !vtk_allow_no_surface(reader, cell_count > 0))
+        return false;
+    for (int list = 0; list < LIST_COUNT; list++)
+        if (!add_list(reader, data, list))
+            return false;
+    return cell_count > 0 || vtk_add_loose_points(reader, &data->attributes);
 }
 
 bool vtk_polydata_read(struct vtk_scanner *scanner) {

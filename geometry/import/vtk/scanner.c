@@ -1,6 +1,9 @@
 #include "geometry/import/vtk/scanner.h"
 
+#include <stdlib.h>
+
 #include "geometry/base/array.h"
+#include "geometry/base/path.h"
 #include "geometry/import/common/binary.h"
 
 static bool next_line(struct vtk_scanner *scanner) {
@@ -103,6 +106,7 @@ bool vtk_read_type(struct vtk_scanner *scanner, const char *section, struct vtk_
 
 bool vtk_array_begin(struct vtk_scanner *scanner, struct vtk_array *array) {
     array->read_count = 0;
+    array->scanner = scanner;
     /* A value takes at least a bit. */
     if (array->component_count > 0 && !check_room(scanner, array->section, array->tuple_count,
                                                   scanner->file_size * 8 / array->component_count))
@@ -178,6 +182,41 @@ bool vtk_array_read(struct vtk_scanner *scanner, struct vtk_array *array, double
     return true;
 }
 
+static bool read_next(void *context, double *value) {
+    struct vtk_array *array = context;
+    return vtk_array_read(array->scanner, array, value, 1);
+}
+
+struct vtk_source vtk_array_source(struct vtk_array *array) {
+    return (struct vtk_source){read_next, array, array->tuple_count, array->component_count};
+}
+
+/* A field is read ahead, and the array is left at its start for whatever else it is. */
+bool vtk_array_begin_named(struct vtk_scanner *scanner, struct vtk_array *array, struct span name,
+                           const struct vtk_owner *owner) {
+    if (!vtk_array_begin(scanner, array))
+        return false;
+    if (!owner || array->tuple_count != owner->count || array->type.size == 0 ||
+        array->component_count == 0)
+        return true;
+    struct reader *reader = scanner->reader;
+    char *plain = strndup(name.begin, span_length(name));
+    if (!plain)
+        return error_out_of_memory(reader->err);
+    path_undo_escapes(plain);
+    struct text text = reader->text;
+    struct span line = scanner->line;
+    struct vtk_array ahead = *array;
+    bool is_needed = false;
+    bool is_read =
+        vtk_note_name(reader, owner->data, plain, &is_needed) &&
+        (!is_needed || vtk_keep_named(reader, owner->data, plain, vtk_array_source(&ahead)));
+    free(plain);
+    reader->text = text;
+    scanner->line = line;
+    return is_read;
+}
+
 /* The top two bits say whether the length takes 8, 4, 2 or 1 bytes, themselves included. */
 static bool skip_binary_string(struct vtk_scanner *scanner) {
     uint64_t length = 0;
@@ -228,7 +267,7 @@ bool vtk_array_end(struct vtk_scanner *scanner, struct vtk_array *array) {
     return true;
 }
 
-bool vtk_skip_field(struct vtk_scanner *scanner) {
+bool vtk_read_field(struct vtk_scanner *scanner, const struct vtk_owner *owner) {
     struct vtk_array array = {.section = "FIELD"};
     struct span name;
     size_t array_count = 0;
@@ -242,7 +281,7 @@ bool vtk_skip_field(struct vtk_scanner *scanner) {
             !(vtk_read_count(scanner, array.section, &array.component_count) &&
               vtk_read_count(scanner, array.section, &array.tuple_count) &&
               vtk_read_type(scanner, array.section, &array.type) &&
-              vtk_array_begin(scanner, &array) && vtk_array_end(scanner, &array)))
+              vtk_array_begin_named(scanner, &array, name, owner) && vtk_array_end(scanner, &array)))
             return false;
     }
     return true;

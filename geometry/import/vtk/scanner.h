@@ -2,7 +2,7 @@
  * text wrapped in any way, or big-endian binary that starts on the next line. */
 #ifndef GEOMETRY_IMPORT_VTK_SCANNER_H
 #define GEOMETRY_IMPORT_VTK_SCANNER_H
-#include "geometry/import/common/reader.h"
+#include "geometry/import/vtk/data.h"
 
 struct vtk_scanner {
     struct reader *reader;
@@ -24,6 +24,17 @@ struct vtk_array {
     struct vtk_type type;
     size_t tuple_count, component_count;
     size_t read_count;
+    struct vtk_scanner *scanner; /* set by vtk_array_begin */
+};
+
+/* All points, or all cells, while their arrays are read. */
+struct vtk_owner {
+    const char *section, *things;
+    size_t count;
+    bool is_of_points;
+    struct vtk_data *data;
+    double *scalars; /* waiting for their lookup table */
+    struct span table_name;
 };
 
 /* False, with no error, at the end of the file. */
@@ -38,11 +49,15 @@ bool vtk_read_type(struct vtk_scanner *scanner, const char *section, struct vtk_
 
 /* Call once the array's header is read; it checks the size as vtk_read_count does. */
 bool vtk_array_begin(struct vtk_scanner *scanner, struct vtk_array *array);
+/* The same for an array that may be a field of its owner, who may be NULL. */
+bool vtk_array_begin_named(struct vtk_scanner *scanner, struct vtk_array *array, struct span name,
+                           const struct vtk_owner *owner);
+struct vtk_source vtk_array_source(struct vtk_array *array);
 /* The next `count` numbers, which may be NaN or infinite. */
 bool vtk_array_read(struct vtk_scanner *scanner, struct vtk_array *array, double *values,
                     size_t count);
 /* Skips the values not yet read, and the METADATA that may follow them. */
 bool vtk_array_end(struct vtk_scanner *scanner, struct vtk_array *array);
-/* Skips the arrays that follow the keyword FIELD. */
-bool vtk_skip_field(struct vtk_scanner *scanner);
+/* The arrays that follow the keyword FIELD. Without an owner they are skipped. */
+bool vtk_read_field(struct vtk_scanner *scanner, const struct vtk_owner *owner);
 #endif

@@ -25,6 +25,14 @@ struct vtk_shape {
     bool is_straightened; /* it is of a high order, and only its corners are used */
 };
 
+enum {
+ VTK_EMPTY_CELL = 0,
+ VTK_POLY_VERTEX = 2,
+ VTK_POLY_LINE = 4,
+ VTK_TRIANGLE_STRIP = 6,
+ VTK_POLYGON = 7,
+ VTK_POLYHEDRON = 42
+};
 enum { VTK_MOST_FACE_CORNERS = 6, VTK_NO_MIDDLE = -1 };
 
 const struct vtk_shape *vtk_shape_of(uint8_t type);

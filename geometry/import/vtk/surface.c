@@ -1,9 +1,9 @@
 #include "geometry/import/vtk/surface.h"
 
+#include <meshoptimizer.h>
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "geometry/import/vtk/shapes.h"
 #include "geometry/mesh/outline.h"
 
 #define NO_POINT UINT32_MAX
@@ -68,14 +68,15 @@ static bool is_solid(const struct vtk_shape *shape) {
 struct entry {
     uint64_t hash;
     uint32_t face; /* counted through all the cells */
-    bool is_of_solid;
+    uint32_t solid; /* a hash of its cell's points, which is 0 only for a flat cell */
 };
 
 struct surface {
     struct reader *reader;
     const struct vtk_cells *cells;
     const uint8_t *types;
-    const struct vtk_attributes *attributes;
+    const struct vtk_attributes *attributes; /* of the cell that is being added */
+    uint32_t *joined; /* for each point, one number for all in its place; NULL with one piece */
     size_t face_count;
     size_t *starts; /* into `entries`, by lowest point */
     struct entry *entries;
@@ -84,24 +85,43 @@ struct surface {
     size_t ring_capacity;
 };
 
-static uint32_t lowest_point(const struct walk *walk) {
-    uint32_t lowest = walk->corner_count > 0 ? walk->corners[0] : 0;
-    for (size_t index = 1; index < walk->corner_count; index++)
-        lowest = walk->corners[index] < lowest ? walk->corners[index] : lowest;
+static uint32_t joined_point(const struct surface *surface, uint32_t point) {
+    return surface->joined ? surface->joined[point] : point;
+}
+
+static uint32_t lowest_point(const struct surface *surface, const struct walk *walk) {
+    uint32_t lowest = walk->corner_count > 0 ? UINT32_MAX : 0;
+    for (size_t index = 0; index < walk->corner_count; index++) {
+        uint32_t point = joined_point(surface, walk->corners[index]);
+        lowest = point < lowest ? point : lowest;
+    }
     return lowest;
 }
 
 /* A corner given twice running counts once, as where a hexahedron stands in for a wedge. */
-static uint64_t hash_face(const struct walk *walk) {
+static uint64_t hash_face(const struct surface *surface, const struct walk *walk) {
     uint64_t sum = 0;
     for (size_t index = 0; index < walk->corner_count; index++) {
-        uint32_t point = walk->corners[index];
+        uint32_t point = joined_point(surface, walk->corners[index]);
+        uint32_t before = walk->corners[index > 0 ? index - 1 : walk->corner_count - 1];
         uint64_t mixed = (point + UINT64_C(1)) * 0x9e3779b97f4a7c15u;
         mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93u;
-        if (point != walk->corners[index > 0 ? index - 1 : walk->corner_count - 1])
+        if (point != joined_point(surface, before))
             sum += mixed ^ mixed >> 32;
     }
     return sum;
+}
+
+/* Pieces may overlap, so a cell that two of them have must be known for one. Within one piece no
+ * cell is given twice, and its number will do. */
+static uint32_t hash_solid(const struct surface *surface, size_t cell) {
+    struct walk walk = walk_of(surface->cells, surface->types, cell);
+    if (!is_solid(walk.shape))
+        return 0;
+    uint64_t sum = surface->joined ? 0 : cell;
+    while (surface->joined && next_face(&walk))
+        sum += hash_face(surface, &walk);
+    return (uint32_t)(sum % UINT32_MAX) + 1;
 }
 
 /* A counting sort, by lowest point. */
@@ -111,7 +131,7 @@ static bool list_faces(struct surface *surface, size_t point_count) {
         return error_out_of_memory(surface->reader->err);
     for (size_t cell = 0; cell < surface->cells->count; cell++)
         for (struct walk walk = walk_of(surface->cells, surface->types, cell); next_face(&walk);) {
-            surface->starts[lowest_point(&walk) + 1]++;
+            surface->starts[lowest_point(surface, &walk) + 1]++;
             surface->face_count++;
         }
     if (surface->face_count > UINT32_MAX)
@@ -126,10 +146,12 @@ static bool list_faces(struct surface *surface, size_t point_count) {
         start += count;
     }
     uint32_t face = 0;
-    for (size_t cell = 0; cell < surface->cells->count; cell++)
+    for (size_t cell = 0; cell < surface->cells->count; cell++) {
+        uint32_t solid = hash_solid(surface, cell);
         for (struct walk walk = walk_of(surface->cells, surface->types, cell); next_face(&walk);)
-            surface->entries[surface->starts[lowest_point(&walk) + 1]++] =
-                (struct entry){hash_face(&walk), face++, is_solid(walk.shape)};
+            surface->entries[surface->starts[lowest_point(surface, &walk) + 1]++] =
+                (struct entry){hash_face(surface, &walk), face++, solid};
+    }
     return true;
 }
 
@@ -137,12 +159,12 @@ static int compare_entries(const void *first, const void *second) {
     const struct entry *a = first, *b = second;
     if (a->hash != b->hash)
         return a->hash < b->hash ? -1 : 1;
-    if (a->is_of_solid != b->is_of_solid)
-        return a->is_of_solid ? 1 : -1;
+    if (a->solid != b->solid)
+        return a->solid < b->solid ? -1 : 1;
     return a->face < b->face ? -1 : 1;
 }
 
-/* Of faces that are alike, the first flat cell stands for all. Without one they are inside. */
+/* Of faces that are alike, the first flat cell stands for all. Without one, those of two solids are inside. */
 static void choose_faces(struct surface *surface, size_t point_count) {
 #pragma omp parallel for schedule(dynamic, POINTS_PER_TASK) if (point_count > POINTS_PER_TASK)
     for (size_t point = 0; point < point_count; point++) {
@@ -152,7 +174,7 @@ static void choose_faces(struct surface *surface, size_t point_count) {
         for (size_t first = 0, end = 0; first < count; first = end) {
             while (end < count && entries[end].hash == entries[first].hash)
                 end++;
-            surface->is_kept[entries[first].face] = !entries[first].is_of_solid || end == first + 1;
+            surface->is_kept[entries[first].face] = entries[first].solid == 0 || entries[first].solid == entries[end - 1].solid;
         }
     }
 }
@@ -181,7 +203,7 @@ static bool add_ring(struct surface *surface, size_t cell, uint32_t *ring, size_
         ring[index] = ring[count - index];
         ring[count - index] = point;
     }
-    return vtk_add_face(surface->reader->builder, surface->attributes, cell, ring, count);
+    return vtk_add_face(surface->reader, (struct vtk_run){surface->attributes, cell, ring, count, NULL});
 }
 
 /* A corner between two curved edges is cut off as a triangle, and what is left is one polygon. */
@@ -204,12 +226,31 @@ static bool add_face(struct surface *surface, size_t cell, const struct walk *wa
     return add_ring(surface, cell, surface->ring, count, is_reversed);
 }
 
+/* A curved line gives both its ends first. */
+static bool add_thin_cell(struct surface *surface, struct vtk_run run) {
+    uint8_t type = surface->types[run.cell];
+    if (type == VTK_EMPTY_CELL)
+        return true;
+    if (type <= VTK_POLY_VERTEX)
+        return vtk_add_points(surface->reader, run);
+    if (type > VTK_POLY_LINE && run.count > 2) {
+        if (!ARRAY_RESERVE(surface->ring, surface->ring_capacity, run.count))
+            return error_out_of_memory(surface->reader->err);
+        for (size_t index = 0; index < run.count; index++)
+            surface->ring[index] = run.points[index == 0 ? 0 : index + 1 < run.count ? index + 1 : 1];
+        run.points = surface->ring;
+    }
+    return vtk_add_line(surface->reader, run);
+}
+
 static bool add_cell(struct surface *surface, size_t cell, size_t *face) {
     struct builder *builder = surface->reader->builder;
     const struct walk start = walk_of(surface->cells, surface->types, cell);
+    struct vtk_run run = {surface->attributes, cell, start.points, (size_t)(start.end - start.points), NULL};
     if (start.shape->form == FORM_STRIP)
-        return vtk_add_strip(builder, surface->attributes, cell, start.points,
-                             (size_t)(start.end - start.points));
+        return vtk_add_strip(surface->reader, run);
+    if (start.shape->form == FORM_THIN)
+        return add_thin_cell(surface, run);
     bool is_measured = false, is_reversed = false;
     for (struct walk walk = start; next_face(&walk);) {
         if (!surface->is_kept[(*face)++])
@@ -222,18 +263,35 @@ static bool add_cell(struct surface *surface, size_t cell, size_t *face) {
     return true;
 }
 
-bool vtk_add_surface(struct reader *reader, const struct vtk_cells *cells, const uint8_t *types,
-                     const struct vtk_attributes *attributes) {
+static bool join_pieces(struct surface *surface, size_t point_count) {
+    if (!(surface->joined = array_create(point_count, sizeof *surface->joined)))
+        return error_out_of_memory(surface->reader->err);
+    (void)meshopt_generateVertexRemap(surface->joined, NULL, point_count,
+                                      builder_point(surface->reader->builder, 0), point_count,
+                                      sizeof(double[3]));
+    return true;
+}
+
+bool vtk_add_surface(struct reader *reader, const struct vtk_grid *grid) {
     struct surface surface = {
-        .reader = reader, .cells = cells, .types = types, .attributes = attributes};
+        .reader = reader, .cells = &grid->cells, .types = grid->types, .attributes = grid->pieces};
+    if (grid->is_straightened)
+        messages_add(reader->messages, MESSAGE_NOTE, reader->text.place,
+                     "Lagrange and Bezier cells are drawn straight between their corners");
     size_t point_count = builder_point_count(reader->builder);
-    bool is_added = list_faces(&surface, point_count);
+    bool is_added =
+        (grid->piece_count <= 1 || point_count == 0 || join_pieces(&surface, point_count)) &&
+        list_faces(&surface, point_count);
     if (is_added)
         choose_faces(&surface, point_count);
+    free(surface.joined);
     free(surface.starts);
     free(surface.entries);
-    for (size_t cell = 0, face = 0; is_added && cell < cells->count; cell++)
+    for (size_t cell = 0, face = 0, next = 1; is_added && cell < grid->cells.count; cell++) {
+        while (next < grid->piece_count && grid->pieces[next].first_cell <= cell)
+            surface.attributes = &grid->pieces[next++];
         is_added = add_cell(&surface, cell, &face);
+    }
     free(surface.is_kept);
     free(surface.ring);
     return is_added;

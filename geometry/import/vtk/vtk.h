@@ -3,9 +3,5 @@
 #define GEOMETRY_IMPORT_VTK_VTK_H
 #include "geometry/import/common/reader.h"
 
-#define VTK_XML_ADVICE                                                                             \
-    "this is XML VTK (.vtp or .vtu), not legacy VTK; convert it in ParaView with Save Data, as a " \
-    "Legacy VTK file"
-
 bool vtk_read(struct reader *reader);
 #endif

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/import/common/fields.h"
 #include "geometry/motion/faults.h"
+#include "geometry/scene/shape.h"
 #include "render/app/cli/commands.h"
 #include "render/app/cli/json_output.h"
 
@@ -98,24 +100,31 @@ static json_t *describe_color(const struct mesh *mesh, const struct look *look) 
     return json_from_numbers(color, CHANNEL_COUNT);
 }
 
-static json_t *describe_object(const struct movie *movie, uint32_t index, double time) {
+static json_t *describe_fields(const struct field_names *fields) {
+    json_t *names = json_array();
+    for (size_t index = 0; fields && index < fields->count; index++)
+        names = json_appended(names, json_from_text(fields->items[index]));
+    return names;
+}
+
+static json_t *describe_object(const struct movie *movie, uint32_t index, double time,
+                               const struct mesh *mesh) {
     const struct movie_object *object = &movie->objects[index];
-    const struct mesh *mesh =
-        object->kind == OBJECT_SURFACE ? movie->meshes[object->mesh_index] : NULL;
     struct object_pose pose = movie_pose_object(movie, index, time);
     struct extent extent =
         mesh ? measure_mesh(mesh, &pose.to_world) : measure_point(&pose.to_world);
     double matrix[16] = {[15] = pose.at_infinity ? 0 : 1};
     memcpy(matrix, pose.to_world.row, sizeof pose.to_world.row);
     // clang-format off
-    return json_pack("{s:o, s:b, s:o, s:o, s:I, s:o, s:o}",
+    return json_pack("{s:o, s:b, s:o, s:o, s:I, s:o, s:o, s:o}",
         "name", json_from_text(object->name),
         "visible", pose.visible,
         "matrix", json_from_numbers(matrix, 16),
         "color", describe_color(mesh, &pose.look),
         "triangles", (json_int_t)(mesh ? mesh->triangle_count : 0),
         "area", json_from_number(extent.area),
-        "bounds", pose.at_infinity ? json_null() : json_from_numbers(extent.bounds, 6));
+        "bounds", pose.at_infinity ? json_null() : json_from_numbers(extent.bounds, 6),
+        "fields", describe_fields(object->fields));
     // clang-format on
 }
 
@@ -138,9 +147,18 @@ bool command_inspect(struct job *job, struct error *err) {
     if (!faults_find(movie, &time, &job->report.messages))
         return messages_check(&job->report.messages, err);
     json_t *objects = json_array();
-    for (uint32_t index = 0; index < movie->object_count; index++)
-        if (movie->objects[index].kind != OBJECT_CAMERA)
-            objects = json_appended(objects, describe_object(movie, index, time));
+    const struct shot shot = movie_shot(movie);
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        enum object_kind kind = movie->objects[index].kind;
+        struct shape shape = {0};
+        if (kind == OBJECT_SURFACE && !shape_set_time(&shape, &shot, index, time, err)) {
+            json_decref(objects);
+            return false;
+        }
+        if (kind != OBJECT_CAMERA)
+            objects = json_appended(objects, describe_object(movie, index, time, shape.mesh));
+        shape_clear(&shape);
+    }
     json_t *scene = json_pack("{s:o, s:o, s:o}", "time", json_from_number(time), "camera",
                               describe_camera(movie_pose_camera(movie, time)), "objects", objects);
     return json_print(scene, stdout, "standard output", err);

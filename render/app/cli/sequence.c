@@ -5,6 +5,7 @@
 #include "render/app/cli/json_output.h"
 #include "render/app/farm/record.h"
 #include "render/app/farm/video.h"
+#include "render/film/overlay.h"
 #include "render/film/tone.h"
 
 /* Every option that changes a frame's bytes, under the name that a message gives it. Records keep
@@ -103,18 +104,22 @@ bool sequence_prepare(const struct sequence *sequence, uint32_t rank_index, stru
     return !options->stats_path || output_file_prepare(options->stats_path, err);
 }
 
-static void apply_tone(const struct sequence *sequence, uint32_t frame, struct image *image) {
+/* For a file that holds what a screen shows. */
+static bool develop(const struct sequence *sequence, uint32_t frame, struct image *image,
+                    struct error *err) {
     const struct movie *movie = sequence->job->movie;
     if (renderer_shows_radiance(sequence->job->options.renderer))
         tone_apply(tone_of_movie(movie, movie_frame_time(movie, frame)), image);
+    return overlay_draw(movie, frame, image, err);
 }
 
 bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struct image *image,
                           struct error *err) {
     char path[FRAME_PATH_CAPACITY];
     frame_names_path(&sequence->names, frame, path);
-    if (!image_format_holds_radiance(sequence->names.format))
-        apply_tone(sequence, frame, image);
+    if (!image_format_holds_radiance(sequence->names.format) &&
+        !develop(sequence, frame, image, err))
+        return false;
     struct output_file file;
     if (!output_file_open(&file, path, err))
         return false;
@@ -141,9 +146,11 @@ static struct image *read_for_video(void *context, uint32_t index, struct error 
         image_destroy(image);
         return NULL;
     }
-    if (image_format_holds_radiance(sequence->names.format))
-        apply_tone(sequence, frame, image);
-    return image;
+    if (!image_format_holds_radiance(sequence->names.format) ||
+        develop(sequence, frame, image, err))
+        return image;
+    image_destroy(image);
+    return NULL;
 }
 
 bool sequence_write_video(struct sequence *sequence, struct error *err) {

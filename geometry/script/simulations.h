@@ -1,0 +1,15 @@
+/* The statements for fields and captions, and the opening of the sequences that a script names. */
+#ifndef GEOMETRY_SCRIPT_SIMULATIONS_H
+#define GEOMETRY_SCRIPT_SIMULATIONS_H
+#include "geometry/script/reader.h"
+
+bool simulations_read_shade(struct reader *reader);
+bool simulations_read_legend(struct reader *reader);
+bool simulations_read_caption(struct reader *reader);
+
+/* Before the mesh list is loaded: gives a simulation, and a mesh of its own, to each object that
+ * needs one. Faults of the input become messages. False only if the system fails. */
+bool simulations_open(struct reader *reader);
+/* Once the objects' changes are found. */
+bool simulations_settle(struct movie *movie, struct error *err);
+#endif
