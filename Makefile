@@ -258,8 +258,8 @@ $(TIDY_TARGETS): tidy/%: embree-headers
 		$(if $(filter %.cpp,$*),$(SHIM_LANGUAGE),$(LANGUAGE)) $(WARNINGS) $(CPPFLAGS) $(TIDY_FLAGS)
 
 lint-python:
-	$(PYTHON) -m pyflakes $(call find,tests,*.py)
-	$(PYTHON) -m mypy --config-file tests/bench/mypy.ini --cache-dir $(BUILD)/mypy $(call find,tests,*.py)
+	$(PYTHON) -m pyflakes $(call find,tests scenes,*.py)
+	$(PYTHON) -m mypy --config-file tests/bench/mypy.ini --cache-dir $(BUILD)/mypy $(call find,tests scenes,*.py)
 
 format: ## Format the source in place
 	@clang-format -i $(C_FILES) $(SHIM_SOURCES)

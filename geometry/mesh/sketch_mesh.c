@@ -110,6 +110,10 @@ static void add_triangle(struct mesh *mesh, uint32_t first_vertex, const uint32_
 
 static enum outline_result add_polygon(struct mesh *mesh, uint32_t first_vertex,
                                        struct sketch_face face, struct cutting *cutting) {
+    if (face.corner_count == 3) {
+        add_triangle(mesh, first_vertex, (const uint32_t[3]){0, 1, 2}, face.material);
+        return OUTLINE_CUT;
+    }
     if (!ARRAY_RESERVE(cutting->outline, cutting->outline_capacity, face.corner_count) ||
         !ARRAY_RESERVE(cutting->pieces, cutting->piece_capacity, face.corner_count))
         return OUTLINE_OUT_OF_MEMORY;

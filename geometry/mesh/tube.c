@@ -73,8 +73,22 @@ static void pose_ring(struct tube tube, const struct section *section, int step,
     }
 }
 
-/* From the last point to the first, so that no ring overwrites a point that is still to come. Each
- * section is the one before it turned as little as can be, so the tube does not twist. */
+/* Moves the section back to `point`, turning it as little as can be, so that the tube does not
+ * twist. `out` is the direction of the line after it, and becomes that before it. */
+static void step_back(struct section *section, vec3 *out, const vec3 *points, uint32_t point) {
+    section->center = points[point];
+    while (point > 0 && vec3_equal(points[point], section->center))
+        point--;
+    vec3 in = unit_or(vec3_subtract(section->center, points[point]), *out);
+    section->along = unit_or(vec3_add(in, *out), *out);
+    section->bend = vec3_scale(vec3_subtract(*out, in), 0.5f);
+    vec3 third = unit_or(vec3_cross(section->along, section->across),
+                         affine_about(vec3_all(0), section->along).column[1]);
+    section->across = vec3_normalize(vec3_cross(third, section->along));
+    *out = in;
+}
+
+/* From the last point to the first, so that no ring overwrites a point that is still to come. */
 void tube_pose(struct tube tube, float radius, vec3 *positions, vec3 *normals) {
     int cap = (int)cap_ring_count(tube);
     uint32_t last = tube.point_count - 1;
@@ -83,17 +97,11 @@ void tube_pose(struct tube tube, float radius, vec3 *positions, vec3 *normals) {
         out = unit_or(vec3_subtract(positions[point + 1], positions[point]), out);
     struct section section = {.across = affine_about(vec3_all(0), out).column[0]};
     for (uint32_t point = tube.point_count; point-- > 0;) {
-        section.center = positions[point];
-        vec3 in = point > 0 ? unit_or(vec3_subtract(section.center, positions[point - 1]), out) : out;
-        section.along = unit_or(vec3_add(in, out), out);
-        section.bend = vec3_scale(vec3_subtract(out, in), 0.5f);
-        vec3 third = unit_or(vec3_cross(section.along, section.across),
-                             affine_about(vec3_all(0), section.along).column[1]);
-        section.across = vec3_normalize(vec3_cross(third, section.along));
+        if (point == last || !vec3_equal(positions[point], section.center))
+            step_back(&section, &out, positions, point);
         for (int step = point == last ? cap : 0; step >= (point == 0 ? -cap : 0); step--) {
             size_t first = (point + (size_t)(cap + step)) * tube.side_count;
             pose_ring(tube, &section, step, radius, positions + first, normals + first);
         }
-        out = in;
     }
 }

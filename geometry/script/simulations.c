@@ -15,9 +15,11 @@ enum { MAX_COMPONENT = 1000000, MAX_CAPTIONS = 100, MOST_NAMES_BYTES = 600 };
 
 static bool read_component(struct reader *reader, int *component) {
     static const char *const axes[] = {"x", "y", "z"};
-    for (*component = 0; *component < 3; ++*component)
-        if (reader_accept(reader, axes[*component]))
+    for (int axis = 0; axis < 3; axis++)
+        if (reader_accept(reader, axes[axis])) {
+            *component = axis;
             return true;
+        }
     struct numbers numbers;
     if (!numbers_read(reader, NUMBERS_COUNT(1), "'component N'", &numbers) ||
         !numbers_check_whole(reader, "the component", numbers.values[0],

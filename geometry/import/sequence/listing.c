@@ -10,7 +10,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/path.h"
-#include "geometry/import/vtk/xml/document.h"
+#include "geometry/import/vtk/xml/file.h"
 
 enum { MOST_DIGITS = 15 }; /* a double holds them exactly */
 #define LATEST_TIME 1e12
@@ -169,7 +169,8 @@ static bool list_collection(struct listing *listing, const struct xml_element *r
 
 static bool read_collection(struct listing *listing, struct reader *reader) {
     struct xml_document document;
-    bool is_read = xml_parse(reader, &document) && list_collection(listing, document.root, reader);
+    bool is_read = xml_parse(reader, &vtk_xml_kind, &document) &&
+                   list_collection(listing, document.root, reader);
     xml_free(&document);
     return is_read;
 }

@@ -46,8 +46,9 @@ static bool read_text(struct reader *reader, const struct xml_element *element,
     size_t capacity = 0;
     bool is_read = true;
     reader->text.place.line = element->text_line;
-    struct span rest = element->text ? (struct span){element->text, element->text + element->text_size}
-                                     : span_of("");
+    struct span rest = element->text
+                           ? (struct span){element->text, element->text + element->text_size}
+                           : span_of("");
     while (is_read && rest.begin < rest.end)
         if (byte_is_blank(*rest.begin))
             reader->text.place.line += *rest.begin++ == '\n';
@@ -76,7 +77,7 @@ static bool find_binary(const struct xml_file *file, const struct xml_element *e
                            binary->name);
     if (!xml_count(file->reader, element, "offset", &offset))
         return false;
-    binary->rest = file->document.appended;
+    binary->rest = file->appended;
     binary->is_base64 = !file->is_appended_raw;
     if (offset >= span_length(binary->rest))
         return READER_FAIL(file->reader, "the array '%.80s' has no offset within the AppendedData",
@@ -141,9 +142,9 @@ const struct xml_element *xml_find_array(const struct xml_element *parent, const
 bool xml_array_read_named(const struct xml_file *file, const struct xml_element *parent,
                           const char *name, size_t count, struct xml_array *array) {
     const struct xml_element *element = xml_find_array(parent, name);
-    return element ? xml_array_read(file, element, count, 1, array)
-                   : XML_FAIL(file->reader, parent, "<%s> lacks the array '%s'", parent->strings,
-                              name);
+    return element
+               ? xml_array_read(file, element, count, 1, array)
+               : XML_FAIL(file->reader, parent, "<%s> lacks the array '%s'", parent->strings, name);
 }
 
 double xml_array_item(const struct xml_array *array, size_t index) {
@@ -177,8 +178,8 @@ bool xml_read_points(const struct xml_file *file, const struct xml_element *piec
     if (!element)
         return XML_FAIL(file->reader, piece, "the piece has no array of Points");
     struct xml_array array = {0};
-    bool is_read =
-        xml_array_read(file, element, count, 3, &array) && copy_points(file->reader, &array, points);
+    bool is_read = xml_array_read(file, element, count, 3, &array) &&
+                   copy_points(file->reader, &array, points);
     free(array.bytes);
     return is_read;
 }

@@ -1,6 +1,27 @@
 #include "geometry/import/vtk/xml/file.h"
 
+#include <string.h>
+
 #include "geometry/base/array.h"
+
+const struct xml_kind vtk_xml_kind = {"an XML VTK file", "VTKFile", "AppendedData",
+                                      .max_elements = 1000000, .max_depth = 100};
+
+/* Arrays that nobody asks for are never looked at, so the last tag shows that they are whole. */
+static bool find_appended(struct xml_file *file) {
+    static const char last_tag[] = "</VTKFile>";
+    enum { TAIL_BYTES = 4096 };
+    struct span rest = file->document.raw;
+    if (!rest.begin)
+        return true;
+    size_t tail = span_length(rest) < TAIL_BYTES ? span_length(rest) : TAIL_BYTES;
+    if (!memmem(rest.end - tail, tail, last_tag, strlen(last_tag)))
+        return READER_FAIL(file->reader,
+                           "the file ends inside its appended data; is it cut short?");
+    (void)span_skip_blanks(&rest);
+    file->appended = (struct span){*rest.begin == '_' ? rest.begin + 1 : rest.end, rest.end};
+    return true;
+}
 
 /* The first word is the default. */
 static bool choose(struct reader *reader, const struct xml_element *element, const char *name,
@@ -21,7 +42,9 @@ bool xml_file_parse(struct reader *reader, struct xml_allowance *allowance, stru
     *file = (struct xml_file){
         .reader = reader, .allowance = allowance, .spare_numbers = XML_SPARE_NUMBERS};
     allowance->byte_count += span_length(reader->text.rest);
-    if (!xml_parse(reader, &file->document))
+    if (span_starts_with(reader->text.rest, "# vtk"))
+        return READER_FAIL(reader, "this is legacy VTK; rename it to end in .vtk");
+    if (!xml_parse(reader, &vtk_xml_kind, &file->document) || !find_appended(file))
         return false;
     const struct xml_element *root = file->document.root;
     size_t compressor = 0, order = 0, header = 0, encoding = 0;
