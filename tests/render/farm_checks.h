@@ -46,6 +46,15 @@ static inline void write_room_movie(struct scratch *scratch, const char *more) {
     scratch_write(scratch, "room.movie", text);
 }
 
+/* Lines for that movie: a sail that leans in its second frame, and is another mesh in its third. */
+static inline const char *write_sail_sequence(struct scratch *scratch) {
+    scratch_write(scratch, "sail_1.obj", "v -1 1.5 -1\nv 1 1.5 -1\nv 0 1.5 0\nf 1 2 3\n");
+    scratch_write(scratch, "sail_2.obj", "v -1 1.5 -1\nv 1 1.5 -1\nv 0.4 1.2 0.3\nf 1 2 3\n");
+    scratch_write(scratch, "sail_3.obj",
+                  "v -1 1.5 -1\nv 1 1.5 -1\nv 1 1.5 0\nv -1 1.5 0\nf 1 2 3 4\n");
+    return "time 0 1\nobject sail sail_#.obj\nrate 2";
+}
+
 /* Writes a.movie, and renders it in one unbroken run into the folder `whole`. */
 static inline void render_whole(struct scratch *scratch) {
     write_farm_movie(scratch, ".");

@@ -218,10 +218,32 @@ static void test_the_command_writes_a_mesh_and_spares_its_scene(void **state) {
                 "frame");
 }
 
+/* The card slides in between the first two files, and the third puts a triangle in its place. */
+static void test_a_sequence_is_baked_in_its_shape(void **state) {
+    struct set *set = *state;
+    scratch_write(&set->scratch, "card_1.obj", "v 8 8 1\nv 9 8 1\nv 9 9 1\nv 8 9 1\nf 1 2 3 4\n");
+    scratch_write(&set->scratch, "card_2.obj", "v 0 0 1\nv 1 0 1\nv 1 1 1\nv 0 1 1\nf 1 2 3 4\n");
+    scratch_write(&set->scratch, "card_3.obj", "v 0 0 1\nv -2 0 1\nv 0 -2 1\nf 1 2 3\n");
+    set_begin(set, 3);
+    set_add(set,
+            "time 0 1\nobject floor quad\nsize 4\nobject card card_#.obj\nrate 2\ncolor 0 0 0\n"
+            "object sun point\nat 0 0 1 0\nsize 0\nlight 2 2 2");
+    for (uint32_t frame = 2; frame <= 3; frame++) {
+        struct baked baked = bake(set, frame, QUALITY_DRAFT);
+        float middle = frame == 2 ? 0.5f : -0.5f;
+        assert_near(floor_irradiance(&baked, middle, middle), 0, 0.01);
+        assert_near(floor_irradiance(&baked, -middle, -middle), 2, 0.01);
+        for (uint32_t vertex = 0; vertex < baked.vertex_count; vertex++)
+            assert_true(position_of(&baked, vertex).x < 2.01);
+        baked_clear(&baked);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_a_furnace_keeps_only_its_lit_side),
         SET_TEST(test_a_sharp_shadow_shows_at_its_frame),
+        SET_TEST(test_a_sequence_is_baked_in_its_shape),
         SET_TEST(test_no_crack_opens),
         SET_TEST(test_faces_turn_to_their_light),
         SET_TEST(test_files_read_back_even_at_map_coordinates),

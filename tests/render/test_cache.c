@@ -45,6 +45,13 @@ static void changing_light_is_kept_for_each_frame(void **state) {
     assert_int_equal(statistic(*state, "solves"), ROOM_FRAME_COUNT - 1);
 }
 
+static void a_mesh_that_deforms_or_is_replaced_is_kept_too(void **state) {
+    write_and_render_whole(*state, write_sail_sequence(*state));
+    assert_ends(PROGRAM_RUN(*state, RENDER("-o", "x", "--cache", "c", "--frames", "2-3")), 0, "");
+    render_through_cache(*state);
+    assert_int_equal(statistic(*state, "solves"), 1);
+}
+
 static void an_edit_or_another_setting_is_lit_afresh(void **state) {
     write_and_render_whole(*state, "");
     render_through_cache(*state);
@@ -119,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_later_job_reuses_the_solution_and_the_elements),
         SCRATCH_TEST(changing_light_is_kept_for_each_frame),
+        SCRATCH_TEST(a_mesh_that_deforms_or_is_replaced_is_kept_too),
         SCRATCH_TEST(an_edit_or_another_setting_is_lit_afresh),
         SCRATCH_TEST(damaged_and_foreign_files_are_rebuilt),
         SCRATCH_TEST(many_processes_share_it_at_once),

@@ -83,8 +83,9 @@ static void ranks_divide_the_patches_of_a_movie_with_still_light(void **state) {
 
 /* Five ranks for three frames make teams of two, two and one. The second time, they use a cache. */
 static void teams_of_ranks_draw_the_bytes_of_one_process(void **state) {
-    static const char *const changes[] = {"object block\nkey 0 angle 0 0 0\nkey 1 angle 0 0 40",
-                                          "focus 2 0.05", "object room\nmirror 0.3\nrough 0.3"};
+    const char *const changes[] = {write_sail_sequence(*state),
+                                   "object block\nkey 0 angle 0 0 0\nkey 1 angle 0 0 40",
+                                   "focus 2 0.05", "object room\nmirror 0.3\nrough 0.3"};
     for (size_t index = 0; index < ARRAY_COUNT(changes); index++) {
         write_room_movie(*state, changes[index]);
         assert_ends(PROGRAM_RUN(*state, "render", ROOM("-o", "whole")), 0, "");
