@@ -85,27 +85,28 @@ static void write_joint(struct session *session, const struct scene_node *node, 
         session_tell(session, MESSAGE_WARNING, "the skin of \"%.80s\" has a joint that is no node of the scene; it moves without it", node->name);
 }
 
-/* False if memory runs out. */
-static bool write_shifts(struct session *session, enum record_kind kind, size_t count,
-                         const struct aiVector3D *shape, const struct aiVector3D *base) {
-    vec3 *shifts = array_create(count, sizeof *shifts);
-    bool is_shifted = false;
-    for (size_t index = 0; shifts && index < count; index++) {
-        shifts[index] = vec3_subtract(from_assimp(shape[index]), base ? from_assimp(base[index]) : vec3_all(0));
+static bool write_shifts(struct session *session, enum record_kind kind, const struct aiMesh *mesh, const struct shape *shape) {
+    bool is_position = kind == RECORD_POSITION_SHIFTS, is_shifted = false, is_finite = true;
+    const struct aiVector3D *ends = is_position ? shape->positions : shape->normals, *starts = is_position ? mesh->mVertices : mesh->mNormals;
+    if (!ends || !starts)
+        return true;
+    vec3 *shifts = array_create(mesh->mNumVertices, sizeof *shifts);
+    if (!shifts)
+        return error_out_of_memory(session->reader->err);
+    for (size_t index = 0; index < mesh->mNumVertices; index++) {
+        shifts[index] = vec3_subtract(from_assimp(ends[index]), shape->is_shift ? vec3_all(0) : from_assimp(starts[index]));
         is_shifted |= !vec3_equal(shifts[index], vec3_all(0));
+        is_finite &= isfinite(vec3_mean(shifts[index])) != 0;
     }
-    if (is_shifted)
-        records_write(session->records, kind, shifts, count * sizeof *shifts);
+    if (is_shifted && is_finite)
+        records_write(session->records, kind, shifts, mesh->mNumVertices * sizeof *shifts);
     free(shifts);
-    return shifts != NULL;
+    return is_finite || !is_position || READER_FAIL(session->reader, "the morph \"%.80s\", or its mesh, has a coordinate that is not finite", shape->name);
 }
 
 bool session_write_morph(struct session *session, const struct aiMesh *mesh, struct shape shape) {
     records_write_parts(session->records, RECORD_MORPH, &shape.weight, sizeof shape.weight, shape.name, strlen(shape.name) + 1);
-    size_t count = mesh->mNumVertices;
-    return ((!shape.positions || write_shifts(session, RECORD_POSITION_SHIFTS, count, shape.positions, shape.is_shift ? NULL : mesh->mVertices)) &&
-            (!shape.normals || !mesh->mNormals || write_shifts(session, RECORD_NORMAL_SHIFTS, count, shape.normals, shape.is_shift ? NULL : mesh->mNormals))) ||
-           error_out_of_memory(session->reader->err);
+    return write_shifts(session, RECORD_POSITION_SHIFTS, mesh, &shape) && write_shifts(session, RECORD_NORMAL_SHIFTS, mesh, &shape);
 }
 
 static bool write_mesh(struct session *session, const struct scene_node *node, unsigned use) {

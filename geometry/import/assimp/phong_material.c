@@ -170,7 +170,7 @@ void translation_read_phong(struct translation *translation) {
     record->spec.map_replaces_emission = vec3_largest(material->emission) == 0;
     /* Exporters disagree on the sense of transparency, and nobody models what cannot be seen. */
     float opacity = translation_number(translation, 1, 1, AI_MATKEY_OPACITY);
-    material->alpha = opacity > 0 ? opacity : 1;
+    material->alpha = opacity > 0 && !*record->names[MAP_ALPHA] ? opacity : 1;
     read_lobes(translation);
     if (*record->names[MAP_METAL])
         material->metal = 1;

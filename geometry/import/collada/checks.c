@@ -76,11 +76,21 @@ static bool check_indices(struct reader *reader, const struct collada *file, con
     return true;
 }
 
+/* The corners of each face, or the weights of each vertex. */
+static bool check_sizes(struct reader *reader, const struct xml_element *list) {
+    const struct xml_element *sizes = xml_child(list, "vcount"), *indices = xml_child(list, "p");
+    struct span text = collada_text(sizes);
+    double room = (double)span_length(collada_text(indices ? indices : xml_child(list, "v"))), sum = 0, size = 0;
+    while (collada_take_numbers(&text, 1, &size) == 1)
+        sum += fabs(size);
+    return sum <= room || XML_FAIL(reader, sizes, "<vcount> adds up to %.0f, which is more than the file holds", sum);
+}
+
 bool collada_check(struct reader *reader, struct collada *file) {
     for (size_t index = 0; index < file->xml.element_count; index++) {
         const struct xml_element *element = file->notes[index].element;
         if (!check_count(reader, element, span_length(reader->text.rest)) ||
-            !check_indices(reader, file, element, "p") || !check_indices(reader, file, element, "v") ||
+            !check_sizes(reader, element) || !check_indices(reader, file, element, "p") || !check_indices(reader, file, element, "v") ||
             ((xml_is(element, "node") || xml_is(element, "visual_scene")) && !count_nodes(reader, file, element, 0)))
             return false;
     }

@@ -1,6 +1,7 @@
 /* Where a model stands in its parent. As the FBX SDK's manual gives it, with the last acting first:
  * translation, rotation offset, rotation pivot, pre-rotation, rotation, the inverses of
- * post-rotation and of that pivot, scaling offset, scaling pivot, scaling, and that pivot's inverse.
+ * post-rotation and of that pivot, scaling offset, scaling pivot, scaling, and that pivot's
+ * inverse.
  */
 #include <string.h>
 
@@ -18,7 +19,8 @@ struct frame {
     double rotation_offset[3], rotation_pivot[3], scaling_offset[3], scaling_pivot[3];
 };
 
-static void read_vector(const struct fbx_object *model, const char *property, double usual, double vector[3]) {
+static void read_vector(const struct fbx_object *model, const char *property, double usual,
+                        double vector[3]) {
     for (size_t axis = 0; axis < 3; axis++)
         vector[axis] = fbx_number(model, property, axis, usual);
 }
@@ -57,18 +59,22 @@ static struct frame read_frame(const struct fbx_object *model) {
 /* A joint of Maya's does not take on the scale of the joint above it. */
 static void read_parameters(const struct session *session, const struct scene_node *node,
                             struct parameter parameters[PARAMETER_COUNT]) {
-    const struct fbx_object *model = node->source, *parent = session->nodes[node->record.parent_index].source;
+    const struct fbx_object *model = node->source,
+                            *parent = session->nodes[node->record.parent_index].source;
     bool undoes_scale = parent && fbx_number(model, "InheritType", 0, 0) == INHERITS_NO_SCALE;
     for (size_t axis = 0; axis < 3; axis++) {
         parameters[TRANSLATION + axis] = fbx_parameter(model, "Lcl Translation", axis, 0);
         parameters[ROTATION + axis] = fbx_parameter(model, "Lcl Rotation", axis, 0);
         parameters[SCALING + axis] = fbx_parameter(model, "Lcl Scaling", axis, 1);
-        parameters[PARENT_SCALING + axis] = undoes_scale ? fbx_parameter(parent, "Lcl Scaling", axis, 1) : (struct parameter){1, NULL};
+        parameters[PARENT_SCALING + axis] = undoes_scale
+                                                ? fbx_parameter(parent, "Lcl Scaling", axis, 1)
+                                                : (struct parameter){1, NULL};
     }
 }
 
 /* The matrix, and the same as its parts. */
-static struct transform compose(const struct frame *frame, const double *values, struct asset_placement *placement) {
+static struct transform compose(const struct frame *frame, const double *values,
+                                struct asset_placement *placement) {
     struct transform turn = turn_by(values + ROTATION, frame->order);
     turn = transform_compose(&turn, &frame->after);
     turn = transform_compose(&frame->before, &turn);
@@ -77,11 +83,14 @@ static struct transform compose(const struct frame *frame, const double *values,
     for (int axis = 0; axis < 3; axis++) {
         double scale = values[SCALING + axis], undone = values[PARENT_SCALING + axis];
         placement->scale[axis] = undone != 0 ? scale / undone : scale;
-        origin[axis] = (1 - scale) * frame->scaling_pivot[axis] + frame->scaling_offset[axis] - frame->rotation_pivot[axis];
+        origin[axis] = (1 - scale) * frame->scaling_pivot[axis] + frame->scaling_offset[axis] -
+                       frame->rotation_pivot[axis];
     }
     transform_point(&turn, origin, turned);
     for (int row = 0; row < 3; row++) {
-        turn.row[row][3] = placement->translation[row] = values[TRANSLATION + row] + frame->rotation_offset[row] + frame->rotation_pivot[row] + turned[row];
+        turn.row[row][3] = placement->translation[row] = values[TRANSLATION + row] +
+                                                         frame->rotation_offset[row] +
+                                                         frame->rotation_pivot[row] + turned[row];
         for (int column = 0; column < 3; column++)
             turn.row[row][column] *= placement->scale[column];
     }
@@ -102,13 +111,15 @@ static bool shift_meshes(struct session *session, uint32_t node_index) {
     for (size_t row = 0; row < 3; row++) {
         shift.row[row][3] = fbx_number(model, "GeometricTranslation", row, 0);
         for (size_t column = 0; column < 4; column++) {
-            shift.row[row][column] *= column < 3 ? fbx_number(model, "GeometricScaling", column, 1) : 1;
+            shift.row[row][column] *=
+                column < 3 ? fbx_number(model, "GeometricScaling", column, 1) : 1;
             is_shifted |= shift.row[row][column] != none.row[row][column];
         }
     }
     if (!is_shifted || session->nodes[node_index].mesh_count == 0)
         return true;
-    struct scene_node *carrier = session_add_node(session, node_index), *node = &session->nodes[node_index];
+    struct scene_node *carrier = session_add_node(session, node_index),
+                      *node = &session->nodes[node_index];
     if (!carrier)
         return false;
     carrier->record.to_parent = shift;
@@ -130,18 +141,34 @@ bool fbx_place(struct session *session, uint32_t node_index) {
     resample_rest_values(parameters, PARAMETER_COUNT, values);
     node->record.to_parent = compose(&frame, values, &node->record.rest);
     node->record.is_hidden = fbx_number(model, "Visibility", 0, 1) == 0;
-    FBX_FOR_EACH(link, model->sources, "Model", NULL)
+    FBX_FOR_EACH (link, model->sources, "Model", NULL)
         if (span_is(link->property, "LookAtProperty"))
-            session_tell(session, MESSAGE_WARNING, "\"%.80s\" does not follow its target; bake its rotation before the export", node->name);
+            session_tell(
+                session, MESSAGE_WARNING,
+                "\"%.80s\" does not follow its target; bake its rotation before the export",
+                node->name);
     return shift_meshes(session, node_index);
 }
 
-bool fbx_animate_place(struct session *session, const struct scene_node *node, struct time_range range) {
-    struct frame frame = read_frame(node->source);
-    struct parameter parameters[PARAMETER_COUNT], visibility = fbx_parameter(node->source, "Visibility", 0, 1);
+bool fbx_animate_place(struct session *session, const struct scene_node *node,
+                       struct time_range range) {
+    const struct fbx_object *model = node->source,
+                            *parent = session->nodes[node->record.parent_index].source;
+    if (!model->drivers && !(parent && parent->drivers))
+        return true;
+    struct frame frame = read_frame(model);
+    struct parameter parameters[PARAMETER_COUNT],
+        visibility = fbx_parameter(node->source, "Visibility", 0, 1);
     read_parameters(session, node, parameters);
-    struct curve_track place = {TARGET_TRANSLATION, node->index, parameters, PARAMETER_COUNT, evaluate, &frame,
-                          .is_bent = parameters[ROTATION].curve || parameters[ROTATION + 1].curve || parameters[ROTATION + 2].curve};
+    struct curve_track place = {TARGET_TRANSLATION,
+                                node->index,
+                                parameters,
+                                PARAMETER_COUNT,
+                                evaluate,
+                                &frame,
+                                .is_bent = parameters[ROTATION].curve ||
+                                           parameters[ROTATION + 1].curve ||
+                                           parameters[ROTATION + 2].curve};
     struct curve_track shown = {TARGET_VISIBILITY, node->index, &visibility, 1, .factor = 1};
     return resample_write(session, &place, range) && resample_write(session, &shown, range);
 }
