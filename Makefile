@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 SCENES ?= scenes
 FUZZ_SECONDS ?= 60
+SEEDS ?= 1-1000
 PYTHON ?= /usr/bin/python3
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
@@ -92,7 +93,7 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 
 .DELETE_ON_ERROR:
 .PHONY: all objects demo test test-install test-network check checks update-references sanitize \
-	sanitize-threads fuzz fuzzers bench lint lint-source lint-format lint-includes lint-warnings \
+	sanitize-threads fuzz fuzzers audit bench lint lint-source lint-format lint-includes lint-warnings \
 	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench clean help always embree-headers
 
 all: $(PROGRAM) ## Build build/patchlight
@@ -219,6 +220,15 @@ $(FUZZ_READERS:%=fuzzer-%): fuzzer-%: $(BUILD)/tests/fuzz/fuzz_%
 		-max_len=4096 -verbosity=0 -print_final_stats=1 \
 		-artifact_prefix=out/fuzz/$*- $(BUILD)/corpus/$* tests/fuzz/seeds/$*
 
+AUDIT := $(BUILD)/tests/audit/audit
+AUDIT_OBJECTS := $(filter-out $(AUDIT).o $(TEST_PROGRAMS:=.o),$(filter $(BUILD)/tests/audit/%,$(OBJECTS)))
+$(AUDIT): %: %.o $(AUDIT_OBJECTS) $(LIBRARY)
+	$(LINK) -o $@ $^ $(LIBRARIES)
+
+audit: $(AUDIT) ## Judge generated scenes against the path tracer and for pops, into out/audit/
+	@mkdir -p out/audit
+	$(AUDIT) $(AUDIT_FLAGS) $(SEEDS)
+
 EMBREE_CLOCK := $(BUILD)/tests/bench/embree_clock
 CLOCKED := $(foreach width,4 8 16,rtcIntersect$(width) rtcOccluded$(width)) sources_update \
 	form_factors_update element_work_out element_survey direct_light gloss_resolve
@@ -306,6 +316,7 @@ help: ## List the targets and the settings
 	@echo '  FONT=$(FONT)   for legends and captions'
 	@echo '  MAINTAINER   the name and address in the Debian package'
 	@echo '  SCENES=$(SCENES) BENCH_FLAGS   for bench; BENCH_FLAGS=--help lists its flags'
+	@echo '  SEEDS=$(SEEDS) AUDIT_FLAGS   for audit; AUDIT_FLAGS=--help lists its flags'
 	@echo '  FUZZ_SECONDS=$(FUZZ_SECONDS)   for each reader'
 	@echo '  VERBOSE=1   show whole commands'
 
