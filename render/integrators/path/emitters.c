@@ -79,8 +79,8 @@ static struct emission distant_emission(const struct emitters *emitters, vec3 or
 struct lamp_side emission_side(const struct emission *emission, float length, bool is_direct) {
     float square = emission->is_distant ? 1 : length * length,
           chance = float_min(1 / (emission->source_density * square), 1e15f);
-    return (struct lamp_side){float_min(emission->aim_density / square, 1e30f), chance * chance, 0,
-                              is_direct};
+    return (struct lamp_side){
+        .density = float_min(emission->aim_density / square, 1e30f), chance * chance, is_direct};
 }
 
 static float lamp_source_density(const struct emitters *emitters, const struct lamp *lamp) {

@@ -79,10 +79,12 @@ struct connection join_by_connecting(const struct walk_plan *plan, const struct 
             continue;
         struct joint joint = joint_of(&vertex->lobes, lobe);
         struct eye_side onward = eye_side_extend(eye, joint);
-        onward.edge = edge_score(joint.breadth, cosines, distance);
+        onward.rivals.edge = edge_score(joint.breadth, cosines, distance);
         sum = vec3_add_scaled(
             sum, lobes_evaluate(&vertex->lobes, lobe, direction).value,
-            balance(onward, (struct joint){PI_F, true}, landing->side).connection *
+            balance(onward, (struct joint){PI_F, true, landing->surface.bsdf->translucent == 0},
+                    landing->side)
+                    .connection *
                 (is_veiled && !joint.is_diffuse ? scene_clarity(scene, distance) : 1));
     }
     if (!(vec3_largest(sum) > 0))

@@ -10,7 +10,8 @@ struct connection {
 };
 
 static inline struct joint joint_of(const struct lobes *lobes, enum lobe lobe) {
-    return (struct joint){lobe_breadth(lobes, lobe), lobe_is_diffuse(lobe)};
+    return (struct joint){lobe_breadth(lobes, lobe), lobe_is_diffuse(lobe),
+                          !(photon_lobes(lobes) >> lobe & 1)};
 }
 
 /* The radiance from the density of the photons around the vertex. */

@@ -16,12 +16,15 @@ enum { FEWEST_INSTANTS = 64, SAMPLES_PER_INSTANT = 16 };
 enum { SAMPLES_PER_PASS = 32, FEWEST_PHOTONS = 1 << 12, MOST_PHOTONS = 1 << 17 };
 /* The radius of a merge, in pixels, over the fourth root of the samples. It is the only bias. */
 #define MERGE_PIXELS 0.8f
+/* Where all light comes through glass, photons alone carry it. */
+#define MOST_PHOTONS_PER_EYE_PATH 2.0f
 
 /* One picture, or one probe. */
 struct run {
     struct walk_plan plan;
     struct photons photons;
     uint32_t width, height;
+    float photons_per_path;
     uint64_t ray_count;
     struct film *film;
     struct walk_target sums[PACKET_SIZE]; /* of a probe */
@@ -82,6 +85,8 @@ static bool aim_photons(struct run *run, struct emitters *emitters, float pixel_
     pilot.aim.bounds = emitters->aim.bounds;
     emitters->aim = pilot.aim;
     run->ray_count += pilot.ray_count;
+    run->photons_per_path =
+        float_max(MOST_PHOTONS_PER_EYE_PATH * pilot.caustic_share, USUAL_PHOTONS_PER_EYE_PATH);
     /* If the pilots met nothing that spreads light, any small radius will do. */
     float width = pilot.pixel_width > 0 ? pilot.pixel_width : 1e-3f * emitters->aim.bounds.radius;
     run->photons.radius = MERGE_PIXELS * width / sqrtf(sqrtf(pixel_samples));
@@ -90,7 +95,7 @@ static bool aim_photons(struct run *run, struct emitters *emitters, float pixel_
 
 static bool take_samples(struct run *run, uint32_t end_sample) {
     struct walk_plan *plan = &run->plan;
-    double photons_per_sample = (double)PHOTONS_PER_EYE_PATH * run->width * run->height;
+    double photons_per_sample = (double)run->photons_per_path * run->width * run->height;
     uint32_t step = (uint32_t)ceil(
         fmin(fmax(SAMPLES_PER_PASS * photons_per_sample, FEWEST_PHOTONS), MOST_PHOTONS) /
         photons_per_sample);
@@ -131,10 +136,11 @@ bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
     struct interval shutter = tracer->scene->shot.shutter(tracer->scene->shot.source, time);
     struct lens lens;
     uint32_t total = sample_count(tracer->options, 1), count = instant_count(shutter, total);
-    struct run run = {{&emitters, &run.photons, &lens, .seed = tracer->seed * 0x2545f491u, .sample_count = total},
-                      .width = film->width,
-                      .height = film->height,
-                      .film = film};
+    struct run run = {
+        {&emitters, &run.photons, &lens, .seed = tracer->seed * 0x2545f491u, .sample_count = total},
+        .width = film->width,
+        .height = film->height,
+        .film = film};
     memset(film_color(film), 0, film_pixel_count(film) * sizeof *film_color(film));
     bool is_shown = true;
     /* The whole shutter comes first, for the pilots. */
@@ -178,10 +184,10 @@ static bool measure(const struct path_tracer *tracer, struct emitters emitters, 
                     uint64_t *ray_count) {
     struct surface paper = paper_of(tracer->scene, probe);
     uint32_t count = (sample_count(tracer->options, PROBE_PIXELS) - 1) / PACKET_SIZE + 1;
-    struct run run = {
-        {&emitters, &run.photons, .probe = &paper, .seed = tracer->seed * 0x2545f491u, .sample_count = count},
-        .width = PACKET_SIZE,
-        .height = 1};
+    struct run run = {{&emitters, &run.photons, .probe = &paper, .seed = tracer->seed * 0x2545f491u,
+                       .sample_count = count},
+                      .width = PACKET_SIZE,
+                      .height = 1};
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++)
         run.sums[lane].x = lane;
     bool has_memory = aim_photons(&run, &emitters, (float)count * PACKET_SIZE / PROBE_PIXELS) &&

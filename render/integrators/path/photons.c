@@ -10,7 +10,8 @@ struct photon {
     struct walker walker; /* its weight starts at 1 */
     struct emission emission;
     enum lamp_path path;
-    float length;   /* from the lamp, up to the first spread vertex */
+    float length;   /* from the lamp, or the last spread vertex */
+    float cosine;   /* to the face there, if it was diffuse and the way since is straight; else 0 */
     bool is_spread; /* it has passed one, and `side` is set */
     struct lamp_side side;
 };
@@ -23,9 +24,12 @@ struct batch {
     struct photon lanes[PACKET_SIZE];
 };
 
-/* The photon as it is `distance` further on, if it is spread there. */
-static struct photon spread_at(const struct photon *photon, float distance) {
+/* The photon as it is `distance` further on, if it is spread there by a face at this cosine. */
+static struct photon spread_at(const struct photon *photon, float distance, float cosine) {
     struct photon spread = *photon;
+    if (photon->cosine > 0)
+        spread.side.rivals.edge =
+            edge_score(PI_F, photon->cosine * fabsf(cosine), photon->length + distance);
     if (photon->is_spread)
         return spread;
     spread.is_spread = true;
@@ -61,7 +65,7 @@ static void pass_probe(struct batch *batch, const struct packet *packet, int lan
           distance = (vec3_dot(offset, probe->normal) - probe->offset) / descent;
     if (descent > 0 && distance > 0 && distance < packet->distance[lane] &&
         vec3_length(vec3_add_scaled(offset, direction, distance)) < batch->photons->radius) {
-        struct photon photon = spread_at(&batch->lanes[lane], distance);
+        struct photon photon = spread_at(&batch->lanes[lane], distance, descent);
         photon.walker.weight = vec3_multiply(photon.walker.weight,
                                              medium_transmittance(photon.walker.medium, distance));
         land(batch, &photon, (struct landing){.surface = *probe, .direction = direction});
@@ -107,25 +111,31 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
     vertex_arrive(&vertex, scene, packet, lane, &photon->walker);
     struct surface plain =
         vertex.surface.bsdf->plain->variations ? rays_surface(scene, packet, lane) : vertex.surface;
-    struct photon spread = spread_at(photon, packet->distance[lane]);
+    struct photon spread =
+        spread_at(photon, packet->distance[lane], vec3_dot(vertex.lobes.direction, plain.normal));
     if (lobes_have_spread(&vertex.lobes, LOBE_REFLECTION))
         land(batch, &spread,
              (struct landing){plain, vertex.lobes.direction,
                               .is_diffuse = lobes_have_spread(&vertex.lobes, LOBE_SHEEN)});
-    if (plain.bsdf->is_matte)
+    if (plain.bsdf->is_matte && plain.bsdf->translucent == 0)
         return false;
     photon->length += packet->distance[lane];
     struct square_point point = sampler_draw(&spread.walker.sampler),
                         choices = sampler_draw(&spread.walker.sampler);
     photon->walker = spread.walker;
-    struct scattering way = vertex_scatter(&vertex, NARROW_LOBES, point, choices.u);
+    struct scattering way = vertex_scatter(&vertex, photon_lobes(&vertex.lobes), point, choices.u);
     if (way.lobe == LOBE_COUNT)
         return false;
     if (way.density > 0) {
         *photon = spread;
         photon->side = lamp_side_extend(spread.side, lobe_breadth(&vertex.lobes, way.lobe));
-    } else
+        photon->length = 0;
+        photon->cosine =
+            lobe_is_diffuse(way.lobe) ? fabsf(vec3_dot(way.direction, plain.normal)) : 0;
+    } else if (way.lobe != LOBE_THROUGH) {
         photon->path = lamp_path_extend(scene, photon->path, &vertex.surface, way.lobe);
+        photon->cosine = 0;
+    }
     photon->walker.weight =
         vec3_multiply(photon->walker.weight, adjoint_weight(scene, &vertex, &plain, &way));
     if (!walker_survives(&photon->walker, 1, choices.v))

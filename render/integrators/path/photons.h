@@ -1,5 +1,5 @@
-/* Walks from the lamps, by way of mirrors, glass and gloss, and where they land. Each pass has new
- * ones, so their noise falls as that of the eye's walks does. */
+/* Walks from the lamps, by way of mirrors, glass, gloss and shades, and where they land. Each pass
+ * has new ones, so their noise falls as that of the eye's walks does. */
 #ifndef RENDER_INTEGRATORS_PATH_PHOTONS_H
 #define RENDER_INTEGRATORS_PATH_PHOTONS_H
 #include "render/integrators/path/plan.h"

@@ -226,8 +226,12 @@ static void add_spheres(struct aim *aim, struct survey survey, size_t count) {
  * spheres hold the view, each twice as wide as the last. */
 static void choose_spheres(struct pilot *pilot, const struct surface *probe,
                            const struct stop *stops, size_t count) {
-    struct survey seen = survey_of(stops, count, ROLE_SEEN);
-    add_spheres(&pilot->aim, survey_of(stops, count, ROLE_CAUSTIC), AIM_MOST_SPHERES / 2);
+    struct survey seen = survey_of(stops, count, ROLE_SEEN),
+                  caustic = survey_of(stops, count, ROLE_CAUSTIC),
+                  bounce = survey_of(stops, count, ROLE_BOUNCE);
+    pilot->caustic_share =
+        caustic.total > 0 ? (float)(caustic.total / (caustic.total + bounce.total)) : 0;
+    add_spheres(&pilot->aim, caustic, AIM_MOST_SPHERES / 2);
     struct sphere view = probe ? (struct sphere){probe->position, pilot->pixel_width / 4}
                          : seen.total > 0
                              ? sphere_holding(&seen, stop_at_share(&seen, 0.5)->place, 0.5)
@@ -237,7 +241,7 @@ static void choose_spheres(struct pilot *pilot, const struct surface *probe,
         aim_add(&pilot->aim, view);
         view.radius *= 2;
     }
-    add_spheres(&pilot->aim, survey_of(stops, count, ROLE_BOUNCE), AIM_MOST_SPHERES / 3);
+    add_spheres(&pilot->aim, bounce, AIM_MOST_SPHERES / 3);
 }
 
 static int compare_widths(const void *first, const void *second) {

@@ -6,7 +6,8 @@
 
 struct pilot {
     struct aim aim;
-    float pixel_width; /* the median, at the first spread surface; 0 if there is none */
+    float pixel_width;   /* the median, at the first spread surface; 0 if there is none */
+    float caustic_share; /* of the light that bounces, what narrow lobes send on */
     uint64_t ray_count;
 };
 

@@ -30,8 +30,12 @@ struct scattering {
     float density; /* with its lobe's chance; 0 unless the lobe is spread */
 };
 
-/* The lobes from sheen on are about as wide as a hemisphere. */
-enum { NARROW_LOBES = (1 << LOBE_SHEEN) - 1 };
+/* The set by which a photon goes on. */
+static inline unsigned photon_lobes(const struct lobes *lobes) {
+    return lobes_have(lobes, LOBE_TRANSLUCENCY) ? ALL_LOBES : (1u << LOBE_SHEEN) - 1;
+}
+
+/* Those from sheen on are about as wide as a hemisphere. */
 
 static inline bool lobe_is_diffuse(enum lobe lobe) {
     return lobe >= LOBE_SHEEN;

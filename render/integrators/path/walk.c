@@ -36,7 +36,7 @@ static void add_light(struct path *path, vec3 radiance) {
 /* All the walks of a probe start among the same photons, so for them those are worth less. */
 static float merge_area(const struct walk_plan *plan) {
     const struct photons *photons = plan->photons;
-    return (plan->probe ? PHOTONS_PER_EYE_PATH : (float)photons->walk_count) * PI_F *
+    return (plan->probe ? USUAL_PHOTONS_PER_EYE_PATH : (float)photons->walk_count) * PI_F *
            photons->radius * photons->radius;
 }
 
@@ -99,9 +99,9 @@ static unsigned land(struct block *block, unsigned lanes) {
         vertex_arrive(vertex, block->scene, &block->packet, lane, &path->walker);
         add_light(path, emitters_on_surface(plan->emitters, &vertex->surface, direction, trail));
         float cosines = trail->cosine * fabsf(vec3_dot(direction, vertex->surface.normal));
-        path->side.edge = trail->path == PATH_STRAIGHT
-                              ? edge_score(trail->joint.breadth, cosines, trail->length)
-                              : 0;
+        path->side.rivals.edge = trail->path == PATH_STRAIGHT
+                                     ? edge_score(trail->joint.breadth, cosines, trail->length)
+                                     : 0;
     }
     return hits;
 }
