@@ -22,6 +22,7 @@ static const char usage[] =
     "  --jobs N      scenes at a time (one for each core)\n"
     "  --samples N   the most that the path tracer takes for a pixel (500)\n"
     "  --reuse       keep the path tracer's results from an earlier run\n"
+    "  --draft       judge that quality, not the default\n"
     "  --no-twin     do not look for pops\n";
 
 struct outcome {
@@ -49,9 +50,13 @@ static bool add_seeds(struct audit *audit, const char *text) {
 }
 
 static bool read_arguments(struct audit *audit, int count, char **words) {
-    static const struct option known[] = {{"out", 1, NULL, 'o'},     {"jobs", 1, NULL, 'j'},
-                                          {"samples", 1, NULL, 's'}, {"reuse", 0, NULL, 'r'},
-                                          {"no-twin", 0, NULL, 't'}, {0}};
+    static const struct option known[] = {{"out", 1, NULL, 'o'},
+                                          {"jobs", 1, NULL, 'j'},
+                                          {"samples", 1, NULL, 's'},
+                                          {"reuse", 0, NULL, 'r'},
+                                          {"no-twin", 0, NULL, 't'},
+                                          {"draft", 0, NULL, 'd'},
+                                          {0}};
     for (int letter; (letter = getopt_long(count, words, "", known, NULL)) != -1;) {
         if (letter == '?')
             return false;
@@ -59,6 +64,8 @@ static bool read_arguments(struct audit *audit, int count, char **words) {
             audit->options.folder = optarg;
         if (letter == 'j')
             audit->job_count = strtol(optarg, NULL, 10);
+        if (letter == 'd')
+            audit->options.quality = QUALITY_DRAFT;
         if (letter == 's')
             audit->options.most_samples = (uint32_t)strtoul(optarg, NULL, 10);
         audit->options.reuses_truth |= letter == 'r';
@@ -189,8 +196,9 @@ static bool print_totals(const struct audit *audit) {
 }
 
 int main(int count, char **words) {
-    struct audit audit = {{"out/audit", .most_samples = 500, .leaves_files = true},
-                          .job_count = omp_get_num_procs()};
+    struct audit audit = {
+        {"out/audit", .most_samples = 500, .leaves_files = true, .quality = QUALITY_GOOD},
+        .job_count = omp_get_num_procs()};
     audit.outcomes = mmap(NULL, (MOST_SCENES + 1) * sizeof *audit.outcomes, PROT_READ | PROT_WRITE,
                           MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (audit.outcomes == MAP_FAILED || !read_arguments(&audit, count, words)) {

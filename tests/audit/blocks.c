@@ -26,12 +26,19 @@ void truth_mean(const struct truth *truth, struct thumb *mean) {
 }
 
 /* A lamp or a glint far above white would outweigh all that can be seen in its block. So a pixel is
- * scaled, in both pictures alike, until it is within white in both. */
-static void weigh_pixels(const struct thumb *first, const struct thumb *second,
-                         float weights[THUMB_PIXELS]) {
-    for (int pixel = 0; pixel < THUMB_PIXELS; pixel++)
-        weights[pixel] =
-            1 / float_max(vec3_largest(vec3_max(first->pixels[pixel], second->pixels[pixel])), 1);
+ * scaled, in both pictures alike, by what brings it and its neighbours within white in the one from
+ * the two passes. Taken from the path tracer's, the weights would cut off its noise, and bias it.
+ */
+static void weigh_pixels(const struct thumb *picture, float weights[THUMB_PIXELS]) {
+    for (int pixel = 0; pixel < THUMB_PIXELS; pixel++) {
+        float peak = 1;
+        for (int index = 0; index < 9; index++) {
+            int x = pixel % THUMB_WIDTH + index % 3 - 1, y = pixel / THUMB_WIDTH + index / 3 - 1;
+            if (x >= 0 && x < THUMB_WIDTH && y >= 0 && y < THUMB_HEIGHT)
+                peak = float_max(vec3_largest(picture->pixels[y * THUMB_WIDTH + x]), peak);
+        }
+        weights[pixel] = 1 / peak;
+    }
 }
 
 static vec3 block_mean(const struct thumb *thumb, const float weights[THUMB_PIXELS], int block) {
@@ -74,7 +81,7 @@ void blocks_compare(const struct thumb *picture, const struct truth *truth,
     struct thumb mean;
     float weights[THUMB_PIXELS];
     truth_mean(truth, &mean);
-    weigh_pixels(picture, &mean, weights);
+    weigh_pixels(picture, weights);
     for (int block = 0; block < BLOCK_COUNT; block++) {
         vec3 means[MOST_BATCHES], right = block_mean(&mean, weights, block),
                                   gap = vec3_subtract(block_mean(picture, weights, block), right);
@@ -100,7 +107,10 @@ enum verdict block_verdict(struct block_error block) {
 
 float blocks_step(const struct thumb *first, const struct thumb *second) {
     float weights[THUMB_PIXELS], step = 0;
-    weigh_pixels(first, second, weights);
+    struct thumb brighter;
+    for (int pixel = 0; pixel < THUMB_PIXELS; pixel++)
+        brighter.pixels[pixel] = vec3_max(first->pixels[pixel], second->pixels[pixel]);
+    weigh_pixels(&brighter, weights);
     for (int block = 0; block < BLOCK_COUNT; block++) {
         vec3 one = block_mean(first, weights, block), other = block_mean(second, weights, block);
         step = float_max(vec3_largest(vec3_abs(vec3_subtract(one, other))) /

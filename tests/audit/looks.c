@@ -3,8 +3,11 @@
 #include "geometry/base/array.h"
 
 static void color(struct writer *writer, const char *statement, double low, double high) {
-    struct triple value = writer_triple(writer, triple_all(low), triple_all(high));
-    writer_line(writer, "  %s %g %g %g", statement, value.x, value.y, value.z);
+    struct triple hue = writer_triple(writer, triple_all(low), triple_all(high));
+    /* Most colours in a room are muted. */
+    struct triple muted = triple_step(triple_all(hue.y), triple_step(hue, triple_all(hue.y), -1),
+                                      writer_chance(writer, 0.3) ? 1 : 0.25);
+    writer_line(writer, "  %s %g %g %g", statement, muted.x, muted.y, muted.z);
 }
 
 static void value(struct writer *writer, const char *statement, double low, double high) {

@@ -106,8 +106,10 @@ static bool trace(struct staging *staging, uint32_t sample_count, uint32_t seed,
 /* At default settings. */
 static bool draw(struct session *session, struct staging *staging, struct thumb *thumb,
                  struct error *err) {
-    struct renderer *renderer = renderer_create(
-        movie_shot(staging->movie), renderer_default_options(), &staging->messages, err);
+    struct renderer_options options = renderer_default_options();
+    options.quality = session->options->quality;
+    struct renderer *renderer =
+        renderer_create(movie_shot(staging->movie), options, &staging->messages, err);
     struct image image = {SCENE_WIDTH, SCENE_HEIGHT, .pixels = session->pixels};
     struct film film = film_over(&image);
     bool is_drawn = renderer && renderer_draw(renderer, staging->time, &film, err);

@@ -1,6 +1,7 @@
 /* Judges the two passes on one generated scene: against the path tracer, and against a twin. */
 #ifndef TESTS_AUDIT_TRIAL_H
 #define TESTS_AUDIT_TRIAL_H
+#include "render/integrators/options.h"
 #include "tests/audit/blocks.h"
 
 /* A block may change by this much in a step that is too small to see. */
@@ -12,6 +13,7 @@ struct trial_options {
     bool leaves_files;     /* the pictures, and the path tracer's batches */
     bool reuses_truth;     /* those batches, if they are of the same script */
     bool skips_twin;
+    enum quality quality; /* of the two passes */
 };
 
 struct trial {
