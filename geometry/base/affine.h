@@ -1,12 +1,23 @@
 /* Affine maps in single precision, for hot loops near the scene's origin. */
 #ifndef GEOMETRY_BASE_AFFINE_H
 #define GEOMETRY_BASE_AFFINE_H
+#include "geometry/base/transform.h"
 #include "geometry/base/vector.h"
 
 struct affine {
     vec3 column[3];
     vec3 translation;
 };
+
+static inline struct affine affine_from_transform(const struct transform *transform) {
+    struct affine map;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            map.column[column].axis[row] = (float)transform->row[row][column];
+        map.translation.axis[row] = (float)transform->row[row][3];
+    }
+    return map;
+}
 
 static inline vec3 affine_direction(const struct affine *map, vec3 direction) {
     vec3 sum = vec3_scale(map->column[0], direction.x);

@@ -97,9 +97,13 @@ static bool add(struct contacts *contacts, struct contact contact) {
     return true;
 }
 
+static uint32_t whole_of(const struct search *search, uint32_t object_index) {
+    return shot_object(search->shot, object_index).whole_index;
+}
+
 static bool look_at_actors(struct search *search, struct actor *a, struct actor *b,
                            uint32_t frame) {
-    if ((!a->is_moving && !b->is_moving) || !overlap_of_bounds(a->swept, b->swept))
+    if ((!a->is_moving && !b->is_moving) || !overlap_of_bounds(a->swept, b->swept) || whole_of(search, a->object_index) == whole_of(search, b->object_index))
         return true;
     bool is_a_mover = a->is_moving && (!b->is_moving || a->object_index < b->object_index);
     struct actor *mover = is_a_mover ? a : b, *other = is_a_mover ? b : a;
@@ -230,6 +234,28 @@ static bool join_sightings(const struct search *search, struct contacts *contact
     return true;
 }
 
+/* The contacts of a model's parts are the model's own, and those that overlap are one. */
+static void join_parts(const struct search *search, struct contacts *contacts) {
+    for (struct contact *item = contacts->items; item < contacts->items + contacts->count; item++) {
+        item->mover = whole_of(search, item->mover);
+        item->other = whole_of(search, item->other);
+    }
+    qsort(contacts->items, contacts->count, sizeof *contacts->items, compare_sightings);
+    size_t kept = 0;
+    for (size_t index = 0; index < contacts->count; index++) {
+        struct contact next = contacts->items[index];
+        for (; kept > 0; kept--) {
+            struct contact last = contacts->items[kept - 1];
+            if (last.mover != next.mover || last.other != next.other || last.last_frame < next.first_frame + (next.is_between && last.last_frame < next.last_frame))
+                break;
+            next.first_frame = last.first_frame < next.first_frame ? last.first_frame : next.first_frame;
+            next.is_between &= last.is_between;
+        }
+        contacts->items[kept++] = next;
+    }
+    contacts->count = kept;
+}
+
 static bool cast_actors(struct search *search) {
     const struct shot *shot = search->shot;
     bool is_built = true, has_reshaped = false;
@@ -275,6 +301,8 @@ static bool run_search(struct search *search, struct contacts *contacts, struct 
          has_room && !search->failure.has_failed && frame <= search->shot->frame_count; frame++)
         has_room = look_at_frame(search, frame);
     has_room = has_room && join_sightings(search, contacts);
+    if (has_room && contacts->count > 0)
+        join_parts(search, contacts);
     return !search->failure.has_failed && (has_room || report_no_room(search, err));
 }
 

@@ -1,10 +1,7 @@
 #include "geometry/check/idle.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "geometry/base/array.h"
-#include "geometry/import/common/asset.h"
+#include "geometry/import/model/clips.h"
 #include "geometry/motion/motion.h"
 #include "geometry/motion/timeline.h"
 
@@ -12,19 +9,6 @@
 struct gifts {
     bool has_light, has_mirror, has_coat, has_glass, has_solid_glass;
 };
-
-static struct gifts find_gifts(const struct mesh *mesh) {
-    struct gifts gifts = {0};
-    for (uint32_t index = 0; index < mesh->material_count; index++) {
-        const struct material *material = &mesh->materials[index];
-        gifts.has_light |= vec3_largest(material->emission) > 0;
-        gifts.has_mirror |= vec3_largest(material->mirror) > 0;
-        gifts.has_coat |= material->is_metal_rough;
-        gifts.has_glass |= material->transmission > 0;
-        gifts.has_solid_glass |= material->transmission > 0 && !material->is_thin;
-    }
-    return gifts;
-}
 
 /* What a prototype lends may be meant for its other borrowers. */
 static bool says_itself(const struct object_motion *motion, enum attribute attribute) {
@@ -119,64 +103,45 @@ static void judge_presence(const struct movie *movie, const struct movie_object 
                      movie->start_time, movie->end_time);
 }
 
-enum { MOST_LISTED = 12 }; /* so many names of 40 bytes, with their details, fit in a message */
-
-struct listing {
-    char text[ERROR_CAUSE_CAPACITY];
-    size_t count;
-};
-
-static void list_item(struct listing *listing, const char *name, const char *detail) {
-    size_t length = strlen(listing->text);
-    if (listing->count++ < MOST_LISTED)
-        (void)snprintf(listing->text + length, sizeof listing->text - length, "%s'%.40s' (%s)",
-                       length ? ", " : "", name, detail);
+/* Once for each file, whether or not they are played. */
+static void list_clips(const struct asset *asset, struct messages *messages) {
+    if (asset->clip_count > 0)
+        messages_add(messages, MESSAGE_NOTE, (struct place){asset->path, 0}, "its clips are %s",
+                     clips_list(asset).text);
 }
 
-static void note_listing(const struct asset *asset, const char *things,
-                         const struct listing *listing, struct messages *messages) {
-    struct place place = {asset->path, 0};
-    if (listing->count > MOST_LISTED)
-        messages_add(messages, MESSAGE_NOTE, place, "its %s are not used: %s and %zu more", things,
-                     listing->text, listing->count - MOST_LISTED);
-    else if (listing->count > 0)
-        messages_add(messages, MESSAGE_NOTE, place, "its %s are not used: %s", things,
-                     listing->text);
+static void add_gifts(struct gifts *gifts, const struct movie *movie,
+                      const struct movie_object *object) {
+    const struct mesh *mesh = movie->meshes[object->mesh_index];
+    for (uint32_t index = 0; object->kind == OBJECT_SURFACE && index < mesh->material_count;
+         index++) {
+        const struct material *material = &mesh->materials[index];
+        gifts->has_light |= vec3_largest(material->emission) > 0;
+        gifts->has_mirror |= vec3_largest(material->mirror) > 0;
+        gifts->has_coat |= material->is_metal_rough;
+        gifts->has_glass |= material->transmission > 0;
+        gifts->has_solid_glass |= material->transmission > 0 && !material->is_thin;
+    }
 }
 
-static void judge_asset(const struct asset *asset, struct messages *messages) {
-    static const char *const projections[PROJECTION_COUNT] = {"perspective", "orthographic"};
-    static const char *const kinds[ASSET_LAMP_KIND_COUNT] = {"point", "spot", "sun", "area",
-                                                             "ambient"};
-    struct listing cameras = {0}, lamps = {0}, clips = {0};
-    for (size_t index = 0; index < asset->node_count; index++) {
-        const struct asset_node *node = &asset->nodes[index];
-        if (node->camera_index != ASSET_NONE)
-            list_item(&cameras, node->name,
-                      projections[asset->cameras[node->camera_index].projection]);
-        if (node->lamp_index != ASSET_NONE)
-            list_item(&lamps, node->name, kinds[asset->lamps[node->lamp_index].kind]);
-    }
-    for (size_t index = 0; index < asset->clip_count; index++) {
-        char duration[32];
-        (void)snprintf(duration, sizeof duration, "%.3g s", asset->clips[index].seconds);
-        list_item(&clips, asset->clips[index].name, duration);
-    }
-    note_listing(asset, "cameras", &cameras, messages);
-    note_listing(asset, "lamps", &lamps, messages);
-    note_listing(asset, "clips", &clips, messages);
+static struct gifts find_gifts(const struct movie *movie, const struct movie_object *object) {
+    struct gifts gifts = {0};
+    add_gifts(&gifts, movie, object);
+    for (uint32_t index = 0; index < object->extra_count; index++)
+        add_gifts(&gifts, movie, &movie->objects[object->first_extra + index]);
+    return gifts;
 }
 
 void idle_find(const struct movie *movie, struct messages *messages) {
     for (uint32_t index = 0; index < movie->asset_count; index++)
-        judge_asset(movie->assets[index], messages);
+        list_clips(movie->assets[index], messages);
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct movie_object *object = &movie->objects[index];
-        if (object->motion->is_lender)
+        if (object->motion->is_lender || object->owner)
             continue;
         judge_presence(movie, object, messages);
         if (object->kind == OBJECT_SURFACE) {
-            struct gifts gifts = find_gifts(movie->meshes[object->mesh_index]);
+            struct gifts gifts = find_gifts(movie, object);
             judge_reflection(object, gifts, messages);
             judge_glass(object, gifts, messages);
             judge_unlit(object, messages);

@@ -7,6 +7,7 @@
 #include "geometry/import/assimp/isolation.h"
 #include "geometry/import/collada/collada.h"
 #include "geometry/import/fbx/fbx.h"
+#include "geometry/import/gltf/gltf.h"
 #include "geometry/import/obj/obj.h"
 #include "geometry/import/ply/ply.h"
 #include "geometry/import/stl/stl.h"
@@ -15,7 +16,7 @@
 
 struct format {
     const char *extension;
-    enum { BY_READER, BY_ASSIMP } way;
+    enum { BY_READER, BY_GLTF, BY_ASSIMP } way;
     bool is_text; /* at its start, at least */
     bool (*read)(struct reader *reader);
     enum import_format import;
@@ -27,8 +28,8 @@ static const struct format formats[] = {
     {".vtk", BY_READER, true, .read = vtk_read},
     {".ply", BY_READER, true, .read = ply_read},
     {".stl", BY_READER, false, .read = stl_read},
-    {".gltf", BY_ASSIMP, true, .import = IMPORT_GLTF},
-    {".glb", BY_ASSIMP, false, .import = IMPORT_GLTF},
+    {".gltf", BY_GLTF, false, .import = IMPORT_GLTF},
+    {".glb", BY_GLTF, false, .import = IMPORT_GLTF},
     {".fbx", BY_ASSIMP, false, .import = IMPORT_FBX, &fbx_dialect},
     {".dae", BY_ASSIMP, true, .import = IMPORT_COLLADA, &collada_dialect},
     {".3ds", BY_ASSIMP, false, .import = IMPORT_3DS},
@@ -124,9 +125,13 @@ static bool read_as_one_node(const struct format *format, struct reader *reader,
 static bool fill_asset(const struct format *format, struct reader *reader, struct asset *asset) {
     if (!asset || !(asset->path = strdup(reader->text.place.file)))
         return error_out_of_memory(reader->err);
-    return format->way == BY_ASSIMP
-               ? isolation_import(reader, format->import, format->dialect, asset)
-               : read_as_one_node(format, reader, asset);
+    bool is_for_assimp = format->way == BY_ASSIMP;
+    if (format->way == BY_GLTF && !gltf_read(reader, asset, &is_for_assimp))
+        return false;
+    if (format->way == BY_GLTF && !is_for_assimp)
+        return true;
+    return is_for_assimp ? isolation_import(reader, format->import, format->dialect, asset)
+                         : read_as_one_node(format, reader, asset);
 }
 
 struct asset *mesh_file_read(const char *path, struct inputs *inputs, struct messages *messages,

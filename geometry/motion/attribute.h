@@ -34,6 +34,7 @@ enum attribute {
     ATTRIBUTE_SPOT,
     ATTRIBUTE_LENS,
     ATTRIBUTE_FOCUS,
+    ATTRIBUTE_ORTHO,
     ATTRIBUTE_RATE, /* what these three change depends on the object's files */
     ATTRIBUTE_RANGE,
     ATTRIBUTE_RADIUS,

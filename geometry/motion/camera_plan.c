@@ -5,11 +5,12 @@
 
 #include "geometry/base/array.h"
 #include "geometry/motion/framing.h"
+#include "geometry/motion/parts.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/timeline.h"
 
 static bool is_usable(const struct movie_object *object) {
-    return object->kind == OBJECT_CAMERA && object->motion->is_enabled &&
+    return object->kind == OBJECT_CAMERA && !object->part && object->motion->is_enabled &&
            object->motion->presence.low <= object->motion->presence.high;
 }
 
@@ -83,8 +84,12 @@ static const struct movie_object *choose_camera(const struct camera_plan *plan,
 
 void camera_plan_viewer(const struct movie *movie, struct moment moment, double position[3]) {
     const struct camera_plan *plan = movie->camera_plan;
-    if (plan->camera_count > 0)
-        placement_pivot(movie, choose_camera(plan, moment), moment, position);
+    const struct movie_object *camera = plan->camera_count > 0 ? choose_camera(plan, moment) : NULL;
+    if (camera && camera->part)
+        memcpy(position, parts_pose_camera(movie, camera, moment).position,
+               sizeof plan->still.position);
+    else if (camera)
+        placement_pivot(movie, camera, moment, position);
     else
         memcpy(position, plan->still.position, sizeof plan->still.position);
 }
@@ -95,6 +100,8 @@ struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
         return plan->still;
     struct moment moment = timeline_moment(movie, time);
     const struct movie_object *camera = choose_camera(plan, moment);
+    if (camera->part)
+        return parts_pose_camera(movie, camera, moment);
     struct transform placement = placement_at(movie, camera, moment);
     struct moment own = clock_moment(camera->motion->clock, moment);
     struct camera_pose pose = {.name = camera->name};
@@ -104,6 +111,7 @@ struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
         pose.up[axis] = placement.row[axis][1];
     }
     motion_evaluate(camera->motion, ATTRIBUTE_LENS, own, &pose.lens_degrees);
+    motion_evaluate(camera->motion, ATTRIBUTE_ORTHO, own, &pose.view_height);
     double focus[2];
     motion_evaluate(camera->motion, ATTRIBUTE_FOCUS, own, focus);
     if (focus[0] > 0 && focus[1] > 0) {
@@ -114,8 +122,8 @@ struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
 }
 
 static bool jumps(const struct object_motion *motion, struct period world) {
-    static const enum attribute attributes[] = {ATTRIBUTE_AT, ATTRIBUTE_ANGLE, ATTRIBUTE_AXIS,
-                                                ATTRIBUTE_LOOKAT, ATTRIBUTE_LENS};
+    static const enum attribute attributes[] = {ATTRIBUTE_AT,     ATTRIBUTE_ANGLE, ATTRIBUTE_AXIS,
+                                                ATTRIBUTE_LOOKAT, ATTRIBUTE_LENS,  ATTRIBUTE_ORTHO};
     struct period own = clock_period(motion->clock, world);
     for (size_t index = 0; index < ARRAY_COUNT(attributes); index++)
         for (int part = 0; part < attribute_traits(attributes[index])->width; part++)
@@ -132,7 +140,8 @@ static bool is_one_shot(const struct movie *movie, double first, double second) 
     struct period period = {timeline_moment(movie, fmin(first, second)),
                             timeline_moment(movie, fmax(first, second))};
     const struct movie_object *camera = choose_camera(plan, period.start);
-    return camera == choose_camera(plan, period.end) && !jumps(camera->motion, period);
+    return camera == choose_camera(plan, period.end) && !jumps(camera->motion, period) &&
+           !(camera->part && parts_cut(camera, period));
 }
 
 /* The time nearest `wanted` that no cut parts from `time`. */

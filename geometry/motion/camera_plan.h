@@ -10,8 +10,9 @@ struct camera_plan {
     const struct movie_object *cameras[]; /* the enabled ones with a time on stage, by first time */
 };
 
-/* For a movie whose objects are all read. With `view`, which it borrows, that is the only camera.
- * The caller frees it. NULL if memory runs out. */
+/* For a movie whose objects are all read. It holds no file's camera, but has room for one. With
+ * `view`, which it borrows, that is the only camera. The caller frees it. NULL if memory runs out.
+ */
 struct camera_plan *camera_plan_create(const struct movie *movie, const struct movie_object *view);
 /* Where the camera in use stands. */
 void camera_plan_viewer(const struct movie *movie, struct moment moment, double position[3]);

@@ -1,6 +1,7 @@
 #include "geometry/motion/changes.h"
 
 #include "geometry/motion/camera_plan.h"
+#include "geometry/motion/parts.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/timeline.h"
 
@@ -27,7 +28,8 @@ static bool comes_or_goes(const struct object_motion *motion, struct period own)
 static bool find_viewer_shifts(const struct survey *survey) {
     const struct camera_plan *plan = survey->movie->camera_plan;
     if (plan->camera_count <= 1)
-        return plan->camera_count == 1 && pivot_shifts(survey, plan->cameras[0]);
+        return plan->camera_count == 1 &&
+               (plan->cameras[0]->part || pivot_shifts(survey, plan->cameras[0]));
     const struct movie_object *first = NULL;
     for (uint32_t index = 0; index < plan->camera_count; index++) {
         const struct movie_object *camera = plan->cameras[index];
@@ -84,8 +86,6 @@ static unsigned find_changes(struct survey *survey, const struct movie_object *o
         if (change != CHANGE_PLACEMENT && motion_varies(motion, attribute, own))
             changes |= change;
     }
-    if ((changes & CHANGE_COLOR) && color_turns_rays(survey->movie, object))
-        changes |= CHANGE_OPTICS;
     if ((resizes && motion_is_at_infinity(motion)) ||
         (motion->turns && motion_has(motion, ATTRIBUTE_SPOT)))
         changes |= CHANGE_LIGHT;
@@ -96,7 +96,16 @@ void changes_find(struct movie *movie, const uint32_t *order) {
     struct survey survey = {.movie = movie, .world = timeline_exposed_period(movie)};
     for (uint32_t index = 0; index < movie->object_count; index++) {
         struct movie_object *object = &movie->objects[order[index]];
-        object->changes = find_changes(&survey, object);
+        if (!object->owner)
+            object->changes = find_changes(&survey, object);
+    }
+    /* Backward, so that extras see what the script alone does to their owners. */
+    for (uint32_t index = movie->object_count; index-- > 0;) {
+        struct movie_object *object = &movie->objects[index];
+        unsigned changes = (object->owner ? object->owner : object)->changes;
+        if ((changes & CHANGE_COLOR) && color_turns_rays(movie, object))
+            changes |= CHANGE_OPTICS;
+        object->changes = object->part ? parts_changes(object, changes, survey.world) : changes;
     }
     movie->has_changing_sky = motion_varies(movie->air, ATTRIBUTE_SKY, survey.world) ||
                               motion_varies(movie->air, ATTRIBUTE_SKY_ANGLE, survey.world);

@@ -89,6 +89,22 @@ static bool check_channel(struct search *search, const struct movie_object *obje
                                   object->name, MOTION_MAX_VALUE);
 }
 
+static bool check_number(struct search *search, const struct clock *clock,
+                         const struct number *number) {
+    return !number->formula ||
+           !fails(search, (struct subject){clock, NULL, number, MOTION_ANY_VALUE}) ||
+           blame_formula(search, number->formula->place);
+}
+
+static bool check_acting(struct search *search, const struct object_motion *motion) {
+    const struct acting *acting = &motion->acting;
+    for (size_t index = 0; index < acting->morph_count; index++)
+        if (!check_number(search, motion->clock, &acting->morphs[index].weight.plain))
+            return false;
+    return check_number(search, motion->clock, &acting->playing.speed) &&
+           check_number(search, motion->clock, &acting->playing.start);
+}
+
 static bool check_numbers(struct search *search, const struct movie_object *object) {
     const struct object_motion *motion = object->motion;
     for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++)
@@ -98,13 +114,10 @@ static bool check_numbers(struct search *search, const struct movie_object *obje
             if (!check_channel(search, object, attribute, component))
                 return false;
     for (uint32_t index = 0; index < motion->layering.count; index++)
-        for (int part = 0; part < LAYER_NUMBER_COUNT; part++) {
-            const struct number *number = &motion->layering.plans[index]->numbers[part];
-            if (number->formula &&
-                fails(search, (struct subject){motion->clock, NULL, number, MOTION_ANY_VALUE}))
-                return blame_formula(search, number->formula->place);
-        }
-    return true;
+        for (int part = 0; part < LAYER_NUMBER_COUNT; part++)
+            if (!check_number(search, motion->clock, &motion->layering.plans[index]->numbers[part]))
+                return false;
+    return check_acting(search, motion);
 }
 
 static bool size_fails(struct search *search, const struct object_motion *motion, int axis,
@@ -152,7 +165,9 @@ bool faults_find(const struct movie *movie, const double *time, struct messages 
     is_sound = check_numbers(&search, &(struct movie_object){.motion = movie->air});
     if (movie->view.motion)
         is_sound &= check_numbers(&search, &movie->view);
-    for (uint32_t index = 0; index < movie->object_count && !messages_are_full(messages); index++)
+    for (uint32_t index = 0; index < movie->object_count && !movie->objects[index].owner &&
+                             !messages_are_full(messages);
+         index++)
         is_sound &= check_numbers(&search, &movie->objects[index]) &&
                     check_size(&search, &movie->objects[index]);
     return is_sound;

@@ -1,12 +1,15 @@
 #include "geometry/motion/framing.h"
 
 #include "geometry/base/array.h"
+#include "geometry/motion/parts.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/rotation.h"
 #include "geometry/motion/simulation.h"
 #include "geometry/motion/timeline.h"
+#include "geometry/scene/shape.h"
 
 #define MARGIN 1.05
+enum { MOST_POSES = 16 };
 /* A surface that shows less than this share of its area is seen as hardly more than a line. */
 #define LEAST_SHOWN_SHARE 0.1f
 
@@ -19,11 +22,12 @@ enum { MOST_SAMPLED_TRIANGLES = 1024 };
 static const double viewpoints[][3] = {{1, -2, 1}, {2, -1, 1}, {1, -1, 3}};
 
 static void include_object(struct interval box[3], const struct movie *movie,
-                           const struct movie_object *object, uint32_t frame) {
+                           const struct movie_object *object, const struct mesh *mesh,
+                           uint32_t frame) {
     struct moment moment = timeline_moment(movie, movie_frame_time(movie, frame));
-    if (!motion_is_present(object->motion, clock_moment(object->motion->clock, moment)))
+    if (!motion_is_present(object->motion, clock_moment(object->motion->clock, moment)) ||
+        (object->part && !parts_is_shown(object, moment)))
         return;
-    const struct mesh *mesh = movie->meshes[object->mesh_index];
     struct transform placement = placement_of_mesh(movie, object, moment);
     for (int row = 0; row < 3; row++) {
         struct interval sum = interval_of(placement.row[row][3]);
@@ -40,6 +44,20 @@ static void include_object(struct interval box[3], const struct movie *movie,
     }
 }
 
+/* Posing is slow, so it is done at fewer frames. What cannot be posed is refused later. */
+static void include_poses(struct interval box[3], const struct movie *movie, uint32_t index) {
+    struct shot shot = movie_shot(movie);
+    struct shape shape = {0};
+    struct error ignored;
+    uint32_t count = movie->frame_count < MOST_POSES ? movie->frame_count : MOST_POSES;
+    for (uint32_t pose = 0; pose < count; pose++) {
+        uint32_t frame = pose > 0 ? 1 + (movie->frame_count - 1) * pose / (count - 1) : 1;
+        if (shape_set_time(&shape, &shot, index, movie_frame_time(movie, frame), &ignored))
+            include_object(box, movie, &movie->objects[index], shape.mesh, frame);
+    }
+    shape_clear(&shape);
+}
+
 static void find_box(const struct movie *movie, struct interval box[3]) {
     uint32_t moving_count = 1;
     for (uint32_t index = 0; index < movie->object_count; index++)
@@ -47,12 +65,17 @@ static void find_box(const struct movie *movie, struct interval box[3]) {
     uint32_t stride = movie->frame_count / (FEWEST_FRAMES + MOST_PLACEMENTS / moving_count) + 1;
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct movie_object *object = &movie->objects[index];
-        if (object->kind != OBJECT_SURFACE)
+        if (object->kind != OBJECT_SURFACE || (object->part && object->part->kind == PART_LAMP))
             continue;
-        include_object(box, movie, object, movie->frame_count);
+        if (object->part && object->part->deformer) {
+            include_poses(box, movie, index);
+            continue;
+        }
+        const struct mesh *mesh = movie->meshes[object->mesh_index];
+        include_object(box, movie, object, mesh, movie->frame_count);
         for (uint32_t frame = 1; (object->changes & CHANGE_PLACEMENT) && frame < movie->frame_count;
              frame += stride)
-            include_object(box, movie, object, frame);
+            include_object(box, movie, object, mesh, frame);
     }
 }
 

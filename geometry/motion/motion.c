@@ -27,6 +27,7 @@ void motion_destroy(struct object_motion *motion) {
             channel_clear(&motion->channels[attribute][component]);
         free(motion->channels[attribute]);
     }
+    acting_clear(&motion->acting);
     free(motion);
 }
 
@@ -90,6 +91,7 @@ bool motion_finish(struct object_motion *motion) {
         if (motion->lender && !has_rival(motion, attribute) && !borrow_channels(motion, attribute))
             return false;
     }
+    acting_finish(&motion->acting, motion->lender ? &motion->lender->acting : NULL, motion->curve);
     if (motion->lender) {
         motion->is_unlit |= motion->lender->is_unlit;
         motion->is_thin |= motion->lender->is_thin;

@@ -3,6 +3,7 @@
 #ifndef GEOMETRY_MOTION_MOTION_H
 #define GEOMETRY_MOTION_MOTION_H
 #include "geometry/motion/annotations.h"
+#include "geometry/motion/acting.h"
 #include "geometry/motion/channel.h"
 #include "geometry/motion/clock.h"
 #include "geometry/motion/layering.h"
@@ -12,6 +13,7 @@ struct object_motion {
     struct channel *channels[ATTRIBUTE_COUNT]; /* each a run as wide as its attribute, or NULL */
     struct layering layering;
     struct shading shading;
+    struct acting acting;
     const struct object_motion *lender; /* the earlier object that is its prototype, or NULL */
     const struct movie_object *parent;  /* or NULL */
     const struct movie_object *target;  /* of its `lookat`, or NULL */

@@ -4,6 +4,7 @@
 
 #include "geometry/import/common/asset.h"
 #include "geometry/motion/look.h"
+#include "geometry/motion/parts.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/pool.h"
 #include "geometry/motion/simulation.h"
@@ -13,8 +14,8 @@
 void movie_destroy(struct movie *movie) {
     if (!movie)
         return;
-    for (uint32_t index = 0; index < movie->object_count; index++) {
-        free(movie->objects[index].name);
+    for (uint32_t index = 0; index < movie->object_count && !movie->objects[index].owner; index++) {
+        free((char *)movie->objects[index].name);
         motion_destroy(movie->objects[index].motion);
         simulation_destroy(movie->objects[index].simulation);
     }
@@ -22,6 +23,9 @@ void movie_destroy(struct movie *movie) {
         mesh_destroy(movie->meshes[index]);
     for (uint32_t index = 0; index < movie->texture_count; index++)
         texture_destroy(movie->textures[index]);
+    for (uint32_t index = 0; index < movie->model_count; index++)
+        model_destroy(movie->models[index]);
+    free((void *)movie->models);
     for (uint32_t index = 0; index < movie->asset_count; index++)
         asset_destroy(movie->assets[index]);
     free((void *)movie->assets);
@@ -57,8 +61,8 @@ struct atmosphere movie_atmosphere(const struct movie *movie, double time) {
                                .exposure_stops = (float)exposure};
 }
 
-struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_index,
-                                     double time) {
+struct object_pose movie_pose_whole_object(const struct movie *movie, uint32_t object_index,
+                                           double time) {
     const struct movie_object *object = &movie->objects[object_index];
     const struct object_motion *motion = object->motion;
     const struct mesh *mesh =
@@ -70,11 +74,19 @@ struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_
             motion, clock_moment(motion->clock, timeline_held_moment(movie, time))),
         .at_infinity = at_infinity,
         .sun_width_degrees = at_infinity ? sun_width_degrees(motion, own) : 0,
-        .to_world = placement_of_mesh(movie, object, moment),
+        .to_world = placement_of_file(movie, object, moment),
         .look = look_at_moment(motion, mesh, own),
         .beam = look_beam(motion, own),
     };
     layering_pose(&motion->layering, own.time, &pose.layers);
+    return pose;
+}
+
+struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_index,
+                                     double time) {
+    struct object_pose pose = movie_pose_whole_object(movie, object_index, time);
+    if (movie->objects[object_index].part)
+        parts_pose(movie, &movie->objects[object_index], timeline_moment(movie, time), &pose);
     return pose;
 }
 
@@ -85,6 +97,7 @@ static struct shot_object object_of(const void *source, uint32_t index) {
                                 {object->file, object->line},
                                 object->kind,
                                 object->mesh_index,
+object->owner ? (uint32_t)(object->owner - movie->objects) : index,
                                 object->changes};
 }
 
@@ -125,7 +138,8 @@ static struct mesh *make_rest_mesh(const void *source, uint32_t index, uint32_t 
 static bool pose_vertices(const void *source, uint32_t index, double time, const struct mesh *rest,
                           struct mesh *posed, struct error *err) {
     const struct movie *movie = source;
-    (void)rest;
+    if (movie->objects[index].part)
+        return parts_pose_vertices(movie, &movie->objects[index], time, rest, posed, err);
     return simulation_pose(movie, &movie->objects[index], time, posed, err);
 }
 

@@ -8,11 +8,16 @@
 #include "geometry/scene/shot.h"
 
 #define MOVIE_SUN_DEGREES 0.53 /* the width of a sun that has no `size` */
-enum { MOVIE_MAX_SUN_DEGREES = 180 };
+/* From a slow time-lapse to a high-speed camera. */
+#define MOVIE_MIN_FPS 0.001
+#define MOVIE_MAX_FPS 1000
+enum { MOVIE_MAX_SUN_DEGREES = 180, MOVIE_MAX_FRAME_COUNT = 1000000 };
 
 struct object_motion; /* the object's keys and attributes */
 struct camera_plan;   /* which camera is used when */
 struct clock;
+struct model;
+struct model_part;
 struct pool;
 struct caption;
 struct field_names;
@@ -26,7 +31,7 @@ struct detail_choice {
 };
 
 struct movie_object {
-    char *name;
+    const char *name;
     const char *file; /* the script, or the included file, where it is defined */
     size_t line;
     enum object_kind kind;
@@ -36,6 +41,12 @@ struct movie_object {
     struct object_motion *motion;
     struct simulation *simulation;    /* or NULL */
     const struct field_names *fields; /* of its files; or NULL */
+    /* A model file may have several parts. The script's object is the first, and the others are
+     * extras after all of the script's, which borrow their names and its motion. */
+    const struct model *model;        /* or NULL */
+    const struct model_part *part;    /* or NULL */
+    const struct movie_object *owner; /* of an extra; else NULL */
+    uint32_t first_extra, extra_count;
 };
 
 struct movie {
@@ -56,6 +67,8 @@ struct movie {
     /* Of the mesh files. They own the pictures, which outlive a smoothed or simplified mesh. */
     uint32_t asset_count;
     struct asset **assets;
+    uint32_t model_count;
+    struct model **models; /* of those that have nodes; the rest are NULL */
     struct camera_plan *camera_plan;
     uint32_t texture_count;
     struct texture **textures; /* of `map` and `sky` statements */
@@ -71,6 +84,9 @@ void movie_destroy(struct movie *movie); /* accepts NULL */
 /* Frames count from 1. */
 double movie_frame_time(const struct movie *movie, uint32_t frame);
 struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_index, double time);
+/* As the script alone has it, and not as one part of a file. */
+struct object_pose movie_pose_whole_object(const struct movie *movie, uint32_t object_index,
+                                           double time);
 /* The camera in use, or one that frames the whole scene if there is none. */
 struct camera_pose movie_pose_camera(const struct movie *movie, double time);
 struct atmosphere movie_atmosphere(const struct movie *movie, double time);

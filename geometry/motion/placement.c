@@ -1,6 +1,7 @@
 #include "geometry/motion/placement.h"
 
 #include "geometry/motion/camera_plan.h"
+#include "geometry/motion/parts.h"
 #include "geometry/motion/rotation.h"
 
 /* Scales multiply down a line of parents. Held to this, they stay finite as floats. */
@@ -95,9 +96,23 @@ struct transform placement_at(const struct movie *movie, const struct movie_obje
     return frame;
 }
 
-struct transform placement_of_mesh(const struct movie *movie, const struct movie_object *object,
+struct transform placement_of_file(const struct movie *movie, const struct movie_object *object,
                                    struct moment moment) {
     static const struct transform y_to_z = {{{1, 0, 0, 0}, {0, 0, -1, 0}, {0, 1, 0, 0}}};
-    struct transform placement = placement_at(movie, object, moment);
+    struct transform placement =
+        placement_at(movie, object->owner ? object->owner : object, moment);
     return object->motion->up == UP_Y ? transform_compose(&placement, &y_to_z) : placement;
+}
+
+struct transform placement_of_mesh(const struct movie *movie, const struct movie_object *object,
+                                   struct moment moment) {
+    struct transform placement = placement_of_file(movie, object, moment);
+    if (!object->part)
+        return placement;
+    struct transform inner = parts_to_file(object, moment);
+    placement = transform_compose(&placement, &inner);
+    for (int cell = 0; cell < 12; cell++)
+        placement.row[cell / 4][cell % 4] =
+            interval_clamp(any_cell, placement.row[cell / 4][cell % 4]);
+    return placement;
 }

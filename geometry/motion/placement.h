@@ -11,7 +11,10 @@ void placement_pivot(const struct movie *movie, const struct movie_object *objec
  * scaled. This is what a child moves with, so it leaves out `up`. */
 struct transform placement_at(const struct movie *movie, const struct movie_object *object,
                               struct moment moment);
-/* The same with `up`: from the coordinates of the object's mesh. */
+/* The same with `up`: from the coordinates of the object's file. */
+struct transform placement_of_file(const struct movie *movie, const struct movie_object *object,
+                                   struct moment moment);
+/* From those of its mesh, or of whatever other part of the file it is. */
 struct transform placement_of_mesh(const struct movie *movie, const struct movie_object *object,
                                    struct moment moment);
 bool placement_is_aimed(const struct movie_object *object);

@@ -8,16 +8,6 @@
 #define SMALLEST_RADIUS 1e-9f
 #define LARGEST_SCALE 1e12f
 
-static struct affine affine_from_transform(const struct transform *transform) {
-    struct affine map;
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++)
-            map.column[column].axis[row] = (float)transform->row[row][column];
-        map.translation.axis[row] = (float)transform->row[row][3];
-    }
-    return map;
-}
-
 /* `size 2 2 0` is a fair way to write a flat thing, but rays need an inverse. */
 static void thicken(struct transform *transform) {
     struct affine map = affine_from_transform(transform);

@@ -33,6 +33,7 @@ struct shot_object {
     struct place place; /* for errors to blame */
     enum object_kind kind;
     uint32_t mesh_index; /* of a surface */
+    uint32_t whole_index; /* the parts of one model share the index of its first */
     unsigned changes;    /* of enum object_change */
 };
 

@@ -4,7 +4,7 @@
 #include "geometry/script/numbers.h"
 #include "geometry/script/objects.h"
 
-enum { MAX_FRAME_COUNT = 1000000, MAX_VERTEX_COUNT = 10000000 };
+enum { MAX_VERTEX_COUNT = 10000000 };
 
 /* Where each part of a vertex starts. */
 enum {
@@ -197,7 +197,7 @@ bool classic_read(struct reader *reader) {
         return READER_FAIL(reader, "the file is empty");
     skip_description(reader, 1);
     if (!numbers_read_count_line(reader, "the number of frames (after one line of description)",
-                                 (struct interval){1, MAX_FRAME_COUNT},
+                                 (struct interval){1, MOVIE_MAX_FRAME_COUNT},
                                  &reader->movie->frame_count))
         return false;
     return count_numbers_ahead(reader->text, 1) == 0 || read_objects(reader);

@@ -10,10 +10,14 @@
 #include "geometry/motion/faults.h"
 #include "geometry/motion/framing.h"
 #include "geometry/motion/ordering.h"
+#include "geometry/motion/parts.h"
 #include "geometry/motion/timeline.h"
 #include "geometry/script/actions.h"
+#include "geometry/script/casting.h"
+#include "geometry/script/choices.h"
 #include "geometry/script/interpolates.h"
 #include "geometry/script/simulations.h"
+#include "geometry/script/playing.h"
 #include "geometry/script/smoothing.h"
 
 enum { MAX_BLEND_DEPTH = 100 };
@@ -80,6 +84,10 @@ static bool find_emitter(const struct movie *movie, bool *is_mesh_dark) {
         const struct movie_object *object = &movie->objects[index];
         if (object->kind == OBJECT_CAMERA || !motion_appears_in(object->motion, all_time))
             continue;
+        if (object->part && parts_may_emit(object))
+            return true;
+        if (object->part && object->part->kind == PART_LAMP)
+            continue;
         if (motion_has(object->motion, ATTRIBUTE_LIGHT)) {
             if (motion_may_emit(object->motion, all_time))
                 return true;
@@ -92,15 +100,26 @@ static bool find_emitter(const struct movie *movie, bool *is_mesh_dark) {
     return false;
 }
 
-/* A model with dials or screens, shown alone, would be lit by nothing else, and so nearly black. */
-static bool is_lone_model_without_lamps(const struct movie *movie) {
-    if (!mesh_file_has_extension(movie->path))
-        return false;
-    const struct mesh *mesh = movie->meshes[0];
+static bool has_plain_lamp(const struct mesh *mesh) {
     for (uint32_t index = 0; index < mesh->material_count; index++) {
         const struct material *material = &mesh->materials[index];
         if (vec3_largest(material->emission) > 0 &&
             !(material->maps && material->maps->maps[MAP_EMISSION].texture))
+            return true;
+    }
+    return false;
+}
+
+/* A model with dials or screens, shown alone, would be lit by nothing else, and so nearly black. */
+static bool is_lone_model_without_lamps(const struct movie *movie) {
+    if (!mesh_file_has_extension(movie->path))
+        return false;
+    for (uint32_t index = 0; index < movie->object_count; index++) {
+        const struct movie_object *object = &movie->objects[index];
+        if (object->part && object->part->kind == PART_LAMP
+                ? parts_may_emit(object)
+                : object->kind == OBJECT_SURFACE &&
+                      has_plain_lamp(movie->meshes[object->mesh_index]))
             return false;
     }
     return true;
@@ -111,8 +130,8 @@ static bool choose_light(const struct reader *reader) {
     bool *is_mesh_dark = array_create(movie->mesh_count, sizeof *is_mesh_dark);
     if (!is_mesh_dark)
         return error_out_of_memory(reader->err);
-    movie->has_default_light = is_lone_model_without_lamps(movie) ||
-                               (!reader->has_sky && !find_emitter(movie, is_mesh_dark));
+    movie->has_default_light = !reader->has_sky && (is_lone_model_without_lamps(movie) ||
+                                                    !find_emitter(movie, is_mesh_dark));
     free(is_mesh_dark);
     if (movie->has_default_light)
         messages_add(reader->messages, MESSAGE_NOTE, (struct place){movie->path, 0},
@@ -123,8 +142,6 @@ static bool choose_light(const struct reader *reader) {
 static void settle_cameras(struct movie *movie, struct messages *messages) {
     struct place place = {movie->path, 0};
     if (movie->camera_plan->camera_count == 0) {
-        movie->is_seen_y_up =
-            mesh_file_has_extension(movie->path) && movie->meshes[0]->says_y_is_up;
         movie->camera_plan->still = framing_camera(movie);
         messages_add(messages, MESSAGE_NOTE, place,
                      "there is no camera to use, so a default one frames the whole scene");
@@ -158,16 +175,29 @@ static bool finish_in_order(struct reader *reader, const uint32_t *order) {
 
 bool finish_movie(struct reader *reader) {
     struct movie *movie = reader->movie;
+    choices_pick_clip(reader);
+    playing_resolve(reader);
+    if (!choices_span_clip(reader))
+        return false;
     if (!reader->has_time) {
         struct interval span = timeline_span_of_keys(movie);
         movie->start_time = span.low;
         movie->end_time = span.high;
     }
-    if (!finish_motions(reader) || !switch_on_light_maps(reader))
+    const struct movie_object *chosen = NULL;
+    if (!finish_motions(reader) || !switch_on_light_maps(reader) || !casting_expand(reader) ||
+        !choices_find_camera(reader, &chosen))
         return false;
-    movie->camera_plan = camera_plan_create(movie, movie->view.name ? &movie->view : NULL);
+    movie->camera_plan = camera_plan_create(movie, movie->view.name          ? &movie->view
+                                                   : chosen && !chosen->part ? chosen
+                                                                             : NULL);
+    /* A file's camera joins the plan only once it is known not to depend on itself. */
+    if (movie->camera_plan && chosen && chosen->part)
+        movie->camera_plan->camera_count = 0;
     uint32_t *order = movie->camera_plan ? ordering_find(movie, reader->messages) : NULL;
-    bool is_finished = order ? finish_in_order(reader, order) : error_out_of_memory(reader->err);
+    bool is_finished =
+        order ? choices_use_file_camera(reader, chosen) && finish_in_order(reader, order)
+              : error_out_of_memory(reader->err);
     free(order);
     return is_finished;
 }

@@ -14,6 +14,7 @@ struct mesh_request {
     enum prototype prototype;
     bool is_supplied;
     struct mesh *supplied;        /* until it is loaded */
+    struct model_uses uses;
     size_t earlier_message_count; /* of the script's, when it first named this mesh */
     struct messages messages;
 };
@@ -62,6 +63,11 @@ bool mesh_list_supply(struct mesh_list *list, struct mesh *mesh, bool is_new, ui
     return true;
 }
 
+void mesh_list_note_uses(struct mesh_list *list, uint32_t index, struct model_uses uses) {
+    list->requests[index].uses.plays |= uses.plays;
+    list->requests[index].uses.morphs |= uses.morphs;
+}
+
 /* One spelling for all paths to a file. Only the folder is resolved, since links to one mesh from
  * two folders find different material files. */
 static char *identify(const char *path) {
@@ -84,7 +90,26 @@ bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *inde
     return is_added;
 }
 
-static struct mesh *load(const struct mesh_list *list, size_t index, struct asset **asset,
+/* Gives a model's first mesh. The rest wait until its parts become objects. */
+static struct mesh *load_file(const struct mesh_list *list, size_t index, struct movie *movie,
+                              struct error *err) {
+    struct mesh_request *request = &list->requests[index];
+    struct asset *asset = movie->assets[index] =
+        mesh_file_read(request->path, list->inputs, &request->messages, err);
+    if (!asset)
+        return NULL;
+    if (asset->mesh_count > 0 && asset->meshes->built)
+        return asset_take_rest_mesh(asset, list->inputs, &request->messages, err);
+    struct model *model = movie->models[index] =
+        model_create(asset, request->uses, list->inputs, &request->messages, err);
+    if (!model || model->mesh_count == 0)
+        return NULL;
+    struct mesh *first = model->meshes[0];
+    model->meshes[0] = NULL;
+    return first;
+}
+
+static struct mesh *load(const struct mesh_list *list, size_t index, struct movie *movie,
                          struct error *err) {
     struct mesh_request *request = &list->requests[index];
     struct mesh *supplied = request->supplied;
@@ -97,15 +122,14 @@ static struct mesh *load(const struct mesh_list *list, size_t index, struct asse
                    : polygon_build(request->polygon, &request->messages, err);
     if (!request->path)
         return prototype_create(request->prototype, err);
-    *asset = mesh_file_read(request->path, list->inputs, &request->messages, err);
-    return *asset ? asset_take_rest_mesh(*asset, list->inputs, &request->messages, err) : NULL;
+    return load_file(list, index, movie, err);
 }
 
 /* False only if the system failed. A fault of the input becomes a message. */
 static bool serve(const struct mesh_list *list, size_t index, struct movie *movie,
                   struct error *err) {
     isolation_begin_work();
-    const struct mesh *mesh = movie->meshes[index] = load(list, index, &movie->assets[index], err);
+    const struct mesh *mesh = movie->meshes[index] = load(list, index, movie, err);
     if (!mesh && err->kind == ERROR_INPUT)
         messages_add(&list->requests[index].messages, MESSAGE_ERROR,
                      (struct place){err->file, err->line}, "%s", err->cause);
@@ -150,9 +174,10 @@ bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages
                     struct error *err) {
     movie->meshes = (struct mesh **)array_create(list->count, sizeof(struct mesh *));
     movie->assets = (struct asset **)array_create(list->count, sizeof(struct asset *));
-    if (!movie->meshes || !movie->assets)
+    movie->models = (struct model **)array_create(list->count, sizeof(struct model *));
+    if (!movie->meshes || !movie->assets || !movie->models)
         return error_out_of_memory(err);
-    movie->mesh_count = (uint32_t)list->count;
+    movie->mesh_count = movie->model_count = (uint32_t)list->count;
     bool is_loaded = load_all(list, movie, err);
     for (uint32_t index = 0; index < movie->object_count; index++) {
         struct movie_object *object = &movie->objects[index];
@@ -169,7 +194,7 @@ bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages
         struct asset *asset = movie->assets[index];
         if (asset)
             movie->assets[movie->asset_count++] = asset;
-        if (asset && movie->meshes[index]) {
+        if (asset && movie->meshes[index] && !movie->models[index]) {
             asset->textures = movie->meshes[index]->textures;
             movie->meshes[index]->textures = NULL;
         }
@@ -177,6 +202,7 @@ bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages
     copy_messages(messages, list->script_messages, copied_count, list->script_messages->count);
     for (uint32_t index = 0; index < movie->object_count; index++) {
         struct movie_object *object = &movie->objects[index];
+        object->model = object->kind == OBJECT_SURFACE ? movie->models[object->mesh_index] : NULL;
         if (object->kind == OBJECT_SURFACE && !movie->meshes[object->mesh_index])
             object->kind = OBJECT_POINT;
     }

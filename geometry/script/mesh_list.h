@@ -3,6 +3,7 @@
 #define GEOMETRY_SCRIPT_MESH_LIST_H
 #include "geometry/base/inputs.h"
 #include "geometry/base/messages.h"
+#include "geometry/import/model/model.h"
 #include "geometry/mesh/prototype.h"
 #include "geometry/motion/movie.h"
 #include "geometry/script/names.h"
@@ -24,6 +25,8 @@ bool mesh_list_add_prototype(struct mesh_list *list, enum prototype prototype, u
 bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *index);
 /* Borrows the polygon, which may change until the list is loaded. */
 bool mesh_list_add_polygon(struct mesh_list *list, struct polygon *polygon, uint32_t *index);
+/* Adds to what objects do with that mesh's file. */
+void mesh_list_note_uses(struct mesh_list *list, uint32_t index, struct model_uses uses);
 /* NULL if that mesh is not one. */
 struct polygon *mesh_list_polygon(const struct mesh_list *list, uint32_t index);
 /* NULL if that mesh is not from a file. */
@@ -33,7 +36,7 @@ const char *mesh_list_path(const struct mesh_list *list, uint32_t index);
 bool mesh_list_supply(struct mesh_list *list, struct mesh *mesh, bool is_new, uint32_t *index);
 /* Loads them into the movie in parallel. Adds the script's messages and the meshes' to `messages`
  * in script order. A mesh that is wrong adds an error and stays NULL, and its objects become
- * points. False only if the system fails. */
+ * points, as do those of a file that has only cameras and lamps. False only if the system fails. */
 bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages *messages,
                     struct error *err);
 void mesh_list_clear(struct mesh_list *list);

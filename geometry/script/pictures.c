@@ -152,3 +152,13 @@ bool pictures_read_sky(struct reader *reader) {
            settings_store(reader, movie->air, ATTRIBUTE_SKY_ANGLE,
                           numbers_as_value(&clauses[1].numbers, 1), NULL);
 }
+
+bool pictures_choose_sky(struct reader *reader, const char *path) {
+    const struct numbers one = {.values = {1}, .count = 1}, zero = {.count = 1};
+    struct movie *movie = reader->movie;
+    reader->has_sky = true;
+    return load(reader, path, "--sky", TEXTURE_OPAQUE_COLOR, &movie->sky_map) &&
+           settings_store(reader, movie->air, ATTRIBUTE_SKY, numbers_as_value(&one, 3), NULL) &&
+           settings_store(reader, movie->air, ATTRIBUTE_SKY_ANGLE, numbers_as_value(&zero, 1),
+                          NULL);
+}

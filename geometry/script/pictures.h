@@ -5,4 +5,6 @@
 
 bool pictures_read_map(struct reader *reader);
 bool pictures_read_sky(struct reader *reader);
+/* For --sky, whose file is named from the current folder. */
+bool pictures_choose_sky(struct reader *reader, const char *path);
 #endif

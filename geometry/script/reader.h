@@ -4,6 +4,7 @@
 #include "geometry/motion/segments.h"
 #include "geometry/script/dictionary.h"
 #include "geometry/script/mesh_list.h"
+#include "geometry/script/script.h"
 
 enum { READER_MAX_GUESSES = 12 };
 
@@ -23,6 +24,7 @@ struct reader {
     const struct inclusion *inclusion; /* the innermost file that is being read */
     size_t included_bytes;
 
+    struct script_choices choices;
     struct movie *movie;
     size_t object_capacity, texture_capacity;
     struct names object_names;

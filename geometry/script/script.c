@@ -7,6 +7,7 @@
 #include "geometry/base/array.h"
 #include "geometry/import/mesh_file.h"
 #include "geometry/script/bookmarks.h"
+#include "geometry/script/choices.h"
 #include "geometry/script/classic.h"
 #include "geometry/script/clocks.h"
 #include "geometry/script/finish.h"
@@ -35,7 +36,7 @@ static struct movie *create_movie(const char *path) {
 }
 
 /* The object takes the file's name, without folder or extension. */
-static bool read_still(struct reader *reader, const char *path) {
+static bool read_lone_model(struct reader *reader, const char *path) {
     const char *slash = strrchr(path, '/');
     struct span name = span_of(slash ? slash + 1 : path);
     const char *dot = strrchr(name.begin, '.');
@@ -58,12 +59,13 @@ static bool read_script(struct reader *reader, const char *path) {
 }
 
 /* Leaves err alone if all that went wrong is among the messages. */
-static void read_movie(struct reader *reader, const char *view, struct messages *messages) {
-    const char *path = reader->movie->path;
+static void read_movie(struct reader *reader, struct messages *messages) {
+    const char *path = reader->movie->path, *view = reader->choices.view;
     reader->text.place.file = path;
     bool is_whole =
-        mesh_file_has_extension(path) ? read_still(reader, path) : read_script(reader, path);
+        mesh_file_has_extension(path) ? read_lone_model(reader, path) : read_script(reader, path);
     is_whole = is_whole && (!view || bookmarks_make_view(reader, view) || reader_recover(reader));
+    is_whole = is_whole && (choices_apply(reader) || reader_recover(reader));
     (void)reader_recover(reader);
     /* Even if reading had to stop, the meshes named so far may have errors of their own. */
     if (reader->err->kind != ERROR_NONE || !simulations_open(reader) ||
@@ -90,10 +92,12 @@ static void release(struct reader *reader) {
     text_close(&reader->text);
 }
 
-struct movie *script_load_view(const char *path, const char *view, struct inputs *inputs,
-                               struct messages *messages, struct error *err) {
+struct movie *script_load_with(const char *path, struct script_choices choices,
+                               struct inputs *inputs, struct messages *messages,
+                               struct error *err) {
     struct messages own = {0};
     struct reader reader = {.inputs = inputs,
+                            .choices = choices,
                             .err = err,
                             .messages = &own,
                             .movie = create_movie(path),
@@ -104,7 +108,7 @@ struct movie *script_load_view(const char *path, const char *view, struct inputs
                             .bookmarks.names.ignores_case = true};
     err->kind = ERROR_NONE;
     if (reader.movie)
-        read_movie(&reader, view, messages);
+        read_movie(&reader, messages);
     else
         (void)error_out_of_memory(err);
     release(&reader);
@@ -116,5 +120,5 @@ struct movie *script_load_view(const char *path, const char *view, struct inputs
 }
 
 struct movie *script_load(const char *path, struct messages *messages, struct error *err) {
-    return script_load_view(path, NULL, NULL, messages, err);
+    return script_load_with(path, (struct script_choices){0}, NULL, messages, err);
 }

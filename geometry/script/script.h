@@ -5,11 +5,19 @@
 #include "geometry/base/messages.h"
 #include "geometry/motion/movie.h"
 
-/* `path` is a script, or a mesh file, which becomes one still. Slips are added to `messages` as
+/* What the command line lays over a movie. Each is NULL or 0 unless it is chosen. */
+struct script_choices {
+    const char *view;   /* a bookmark to look from */
+    const char *camera; /* the script's or a file's */
+    const char *clip;   /* of a lone model */
+    const char *sky_path;
+    double frames_per_second;
+};
+
+/* `path` is a script, or a mesh file, which is a whole shot. Slips are added to `messages` as
  * warnings. On failure returns NULL: the last error is in err, and any before it in `messages`. */
 struct movie *script_load(const char *path, struct messages *messages, struct error *err);
-/* The same, seen from the bookmark `view` unless that is NULL. Lists its files in `inputs`, unless
- * that is NULL. */
-struct movie *script_load_view(const char *path, const char *view, struct inputs *inputs,
-                               struct messages *messages, struct error *err);
+/* The same, with choices. Lists its files in `inputs`, unless that is NULL. */
+struct movie *script_load_with(const char *path, struct script_choices choices,
+                               struct inputs *inputs, struct messages *messages, struct error *err);
 #endif

@@ -15,13 +15,11 @@
 #include "geometry/script/numbers.h"
 #include "geometry/script/objects.h"
 #include "geometry/script/pictures.h"
+#include "geometry/script/playing.h"
 #include "geometry/script/settings.h"
 #include "geometry/script/simulations.h"
 
 enum { MAX_IMAGE_SIDE = 16384, MAX_INCLUDE_DEPTH = 32, DEFAULT_CREASE_DEGREES = 30 };
-/* From a slow time-lapse to a high-speed camera. */
-#define MIN_FPS 0.001
-#define MAX_FPS 1000
 /* Each inclusion counts as at least this, which bounds how many there are. */
 enum { SMALLEST_INCLUSION_BYTES = 4096 };
 
@@ -82,7 +80,7 @@ static bool read_time(struct reader *reader) {
 }
 
 static bool read_fps(struct reader *reader) {
-    return numbers_read_one(reader, "fps", (struct interval){MIN_FPS, MAX_FPS},
+    return numbers_read_one(reader, "fps", (struct interval){MOVIE_MIN_FPS, MOVIE_MAX_FPS},
                             &reader->movie->frames_per_second);
 }
 
@@ -247,6 +245,7 @@ static bool fail_to_key(struct reader *reader, struct span keyword) {
     if (!find_statement(keyword)) {
         settings_offer_keywords(&nearest);
         nearest_offer(&nearest, "bookmark");
+        nearest_offer(&nearest, "morph");
     }
     return READER_FAIL(reader, "'%.*s' is not an attribute that a key can set%s",
                        SPAN_ARGUMENTS(keyword), nearest.hint);
@@ -263,6 +262,7 @@ static bool read_key(struct reader *reader) {
         is_read = settings_find(keyword, &attribute)
                       ? settings_read(reader, attribute, &time.values[0])
                   : span_is(keyword, "bookmark") ? bookmarks_read_key(reader, time.values[0])
+                  : span_is(keyword, "morph")    ? playing_read_morph_key(reader, time.values[0])
                                                  : fail_to_key(reader, keyword);
     } while (is_read && span_length(reader_peek_word(reader)) > 0);
     return is_read;
@@ -299,6 +299,9 @@ static const struct statement statements[] = {
     {"colors", FOR_OBJECTS, objects_read_colors},
     {"normals", FOR_OBJECTS, objects_read_normals},
     {"detail", FOR_SURFACES, read_detail},
+    {"play", FOR_SURFACES, playing_read_play},
+    {"morph", FOR_SURFACES, playing_read_morph},
+    {"lamps", FOR_SURFACES, playing_read_lamps},
     {"curve", FOR_OBJECTS, read_curve},
     {"move", FOR_OBJECTS, actions_read_move},
     {"turn", FOR_OBJECTS, actions_read_turn},

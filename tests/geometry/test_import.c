@@ -86,8 +86,9 @@ static void a_script_lists_all_that_it_reads_or_names(void **state) {
     for (size_t index = 0; index < ARRAY_COUNT(files); index++)
         scratch_write(&reading->scratch, files[index].name, files[index].text);
     struct inputs *inputs = &reading->inputs;
-    struct movie *movie = script_load_view(scratch_path(&reading->scratch, "a.movie"), NULL, inputs,
-                                           &reading->messages, &reading->err);
+    struct movie *movie =
+        script_load_with(scratch_path(&reading->scratch, "a.movie"), (struct script_choices){0},
+                         inputs, &reading->messages, &reading->err);
     assert_non_null(movie);
     movie_destroy(movie);
     for (size_t index = 0; index < ARRAY_COUNT(files); index++)

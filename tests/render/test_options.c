@@ -37,7 +37,7 @@ static void levels_and_farm_options_reach_their_fields(void **state) {
     assert_int_equal(options.renderer.level, LEVEL_PATH);
     assert_int_equal(options.renderer.show, SHOW_INDIRECT);
     assert_true(options.renderer.path_sample_count == 64 && options.detail_pixels == 0.5);
-    assert_string_equal(options.view, "top");
+    assert_string_equal(options.choices.view, "top");
     assert_string_equal(options.cache_path, "lighting");
     assert_string_equal(options.video_path, "a.mp4");
     assert_true((options.given & OPTION_RESUME) && (options.given & OPTION_MPI));

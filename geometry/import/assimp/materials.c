@@ -1,25 +1,19 @@
-#include <assimp/GltfMaterial.h>
 #include <string.h>
 
 #include "geometry/base/array.h"
 #include "geometry/import/assimp/translation.h"
 
-/* Assimp makes up a material for faces without one. In glTF 2 it is always the last. */
-static bool is_made_up(const struct translation *translation, unsigned index) {
-    if (translation->is_gltf_2)
-        return index + 1 == translation->session->scene->mNumMaterials;
+/* Assimp makes up a material for faces without one. */
+static bool is_made_up(const struct translation *translation) {
     return strcmp(translation->name.data, AI_DEFAULT_MATERIAL_NAME) == 0 ||
            strcmp(translation->name.data, "%%%DEFAULT") == 0;
 }
 
-static void translate(struct translation *translation, unsigned index) {
-    struct aiString mode;
+static void translate(struct translation *translation) {
     struct material_spec *spec = &translation->record.spec;
     *spec = material_spec_default();
     (void)aiGetMaterialString(translation->source, AI_MATKEY_NAME, &translation->name);
-    translation->is_gltf_2 = aiGetMaterialString(translation->source, AI_MATKEY_GLTF_ALPHAMODE,
-                                                 &mode) == aiReturn_SUCCESS;
-    spec->vertices_replace_color = is_made_up(translation, index);
+    spec->vertices_replace_color = is_made_up(translation);
     if (spec->vertices_replace_color)
         return;
     struct material *material = &spec->material;
@@ -28,10 +22,7 @@ static void translate(struct translation *translation, unsigned index) {
         translation_color(translation, vec3_all(0), (float)MAX_EMISSION, AI_MATKEY_COLOR_EMISSIVE);
     translation_map(translation, MAP_COLOR, aiTextureType_DIFFUSE, 0);
     translation_map(translation, MAP_COLOR, aiTextureType_BASE_COLOR, 0);
-    if (translation->is_gltf_2)
-        translation_read_gltf(translation);
-    else
-        translation_read_phong(translation);
+    translation_read_phong(translation);
 }
 
 static void name_pictures(struct session *session, const struct aiMaterial *material) {
@@ -59,7 +50,7 @@ bool session_write_materials(struct session *session) {
     for (unsigned index = 0; index < scene->mNumMaterials; index++) {
         struct translation translation = {
             .session = session, .source = scene->mMaterials[index], .coordinate_set = NO_SET};
-        translate(&translation, index);
+        translate(&translation);
         name_pictures(session, translation.source);
         if (translation.lacks_maps)
             session_tell(session, MESSAGE_WARNING,

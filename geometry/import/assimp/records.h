@@ -8,6 +8,7 @@
 #include "geometry/import/common/asset.h"
 #include "geometry/import/common/material_spec.h"
 
+/* Assimp reads only version 1 of glTF. */
 enum import_format { IMPORT_GLTF, IMPORT_FBX, IMPORT_COLLADA, IMPORT_3DS };
 
 enum record_kind {

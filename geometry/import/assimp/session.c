@@ -146,8 +146,7 @@ static enum writer find_writer(const struct aiMetadata *facts) {
 }
 
 bool session_run(struct session *session) {
-    if ((session->format == IMPORT_GLTF && !session_prepare_gltf(session)) ||
-        (session->dialect && !session->dialect->prepare(session)) || !load_scene(session))
+    if ((session->dialect && !session->dialect->prepare(session)) || !load_scene(session))
         return false;
     session->writer = session->dialect ? find_writer(session->scene->mMetaData) : WRITER_OTHER;
     if (session->says_y_is_up)

@@ -3,7 +3,6 @@
 #ifndef GEOMETRY_IMPORT_ASSIMP_SESSION_H
 #define GEOMETRY_IMPORT_ASSIMP_SESSION_H
 #include <assimp/scene.h>
-#include <jansson.h>
 
 #include "geometry/import/assimp/dialect.h"
 #include "geometry/import/assimp/records.h"
@@ -54,7 +53,6 @@ struct session {
     void *document;                /* the dialect's */
     FILE *records;
     const struct aiScene *scene;
-    const json_t *gltf_materials; /* as the file gives them; NULL if none has extensions */
     unsigned *coordinate_sets;    /* of each material: the one that its maps use */
     enum writer writer;
     bool says_y_is_up;
@@ -77,8 +75,6 @@ static inline bool session_is_from_blender(const struct session *session) {
     return session->writer == WRITER_BLENDER || session->writer == WRITER_OLD_BLENDER;
 }
 
-/* Refuses what Assimp would misread, and rewrites what it would drop. */
-bool session_prepare_gltf(struct session *session);
 /* Pictures, then materials. */
 bool session_write_materials(struct session *session);
 /* Meshes, cameras and lamps, the nodes that carry them, and clips. */

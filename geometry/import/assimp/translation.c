@@ -54,9 +54,7 @@ static int64_t find_picture(const struct aiScene *scene, const char *name) {
     return number;
 }
 
-/* Assimp scales, turns about the picture's middle, and moves. For glTF it works the move out as if
- * the turn came first, so the file's own offset is recovered, and KHR_texture_transform applied to
- * coordinates whose v runs down. */
+/* Assimp scales, turns about the picture's middle, and moves. */
 static void read_transform(const struct translation *translation, enum aiTextureType type,
                            unsigned index, float rows[2][3]) {
     float given[5];
@@ -76,14 +74,6 @@ static void read_transform(const struct translation *translation, enum aiTexture
     if (is_fbx && session_is_from_blender(translation->session)) {
         const double own[2][3] = {{cosine / across, sine / up, given[0]},
                                   {-sine / across, cosine / up, given[1]}};
-        memcpy(transform, own, sizeof transform);
-    }
-    if (translation->is_gltf_2) {
-        sine = -sine;
-        double right = given[0] - across * (1 - cosine + sine) / 2;
-        double down = up * (cosine + sine - 1) / 2 + 1 - up - given[1];
-        const double own[2][3] = {{cosine * across, -sine * up, right + sine * up},
-                                  {sine * across, cosine * up, 1 - down - cosine * up}};
         memcpy(transform, own, sizeof transform);
     }
     for (int row = 0; row < 2; row++)

@@ -11,7 +11,7 @@ struct translation {
     struct session *session;
     const struct aiMaterial *source;
     struct aiString name;
-    bool is_gltf_2, lacks_maps;
+    bool lacks_maps;
     unsigned coordinate_set; /* or NO_SET */
     struct material_record record;
 };
@@ -29,8 +29,6 @@ int translation_integer(const struct translation *translation, int usual, const 
 void translation_map(struct translation *translation, enum map_kind kind, enum aiTextureType type,
                      unsigned index);
 
-/* Each reads all but the colour, its map and the emission. The second is for FBX, Collada, 3DS and
- * glTF 1. */
-void translation_read_gltf(struct translation *translation);
+/* Reads all but the colour, its map and the emission. */
 void translation_read_phong(struct translation *translation);
 #endif

@@ -6,6 +6,7 @@
 #include "geometry/base/inputs.h"
 #include "geometry/base/messages.h"
 #include "geometry/base/transform.h"
+#include "geometry/import/common/blocks.h"
 #include "geometry/import/common/fields.h"
 #include "geometry/mesh/mesh.h"
 
@@ -63,6 +64,7 @@ struct asset_mesh {
     uint32_t material_index;
     bool has_colors;
     const struct asset_vertex *vertices;
+    const struct vertex_extra *extras; /* one for each of those, or NULL */
     const uint32_t *faces; /* each is its number of corners, at least 3, and then their vertices */
     size_t vertex_count, face_number_count;
     size_t first_joint, joint_count;
@@ -80,13 +82,14 @@ enum asset_lamp_kind {
 };
 
 /* Cameras and lamps go by the names of their nodes. Each stands at the origin of its own space, and
- * points along -Z with +Y up. Lengths are in that space. */
+ * points along -Z with +Y up. Its node's scale changes the size of an area, but not a view. */
 struct asset_camera {
     enum asset_projection projection;
     struct transform to_node;
     double lens_radians; /* vertical, from edge to edge; of a perspective camera */
     double height;       /* of an orthographic camera's view, from edge to edge */
     double aspect;       /* width over height, or 0 if the file does not say */
+    char name[64]; /* its own, by which it may also be chosen; may be empty, or lack its end */
 };
 
 struct asset_lamp {
@@ -115,6 +118,19 @@ enum asset_target {
     TARGET_LAMP_RANGE,
     TARGET_LAMP_INNER,
     TARGET_LAMP_OUTER,
+    TARGET_BASE_COLOR,     /* of a material: 3, or 4 with alpha */
+    TARGET_EMISSION_COLOR, /* 3 */
+    TARGET_EMISSION_STRENGTH,
+    TARGET_METAL,
+    TARGET_ROUGH,
+    TARGET_IOR,
+    TARGET_TRANSMISSION,
+    TARGET_SPECULAR,
+    TARGET_SPECULAR_COLOR, /* 3 */
+    TARGET_CLEARCOAT,
+    TARGET_CLEARCOAT_ROUGH,
+    TARGET_SHEEN, /* 3 */
+    TARGET_SHEEN_ROUGH,
     TARGET_COUNT
 };
 
@@ -128,7 +144,7 @@ enum asset_interpolation {
 /* Before its first key and after its last, it holds that key's value. */
 struct asset_channel {
     enum asset_target target;
-    uint32_t index; /* of the node, camera or lamp */
+    uint32_t index; /* of the node, camera, lamp or material */
     enum asset_interpolation interpolation;
     uint32_t width, key_count; /* numbers in a value, and keys; each at least 1 */
     const float *times;        /* in seconds; finite, and never falling */
@@ -157,14 +173,24 @@ struct asset {
     size_t node_count, mesh_count, joint_count, morph_count, material_count, camera_count,
         lamp_count, clip_count, channel_count;
     struct field_names fields;
-    struct texture_store *textures; /* those of the mesh at rest, if the caller moves them here */
+    struct blocks part_names; /* strings: of its materials, and of the nodes that show anything */
+    struct texture_store *textures; /* of the meshes that are made from it */
     bool says_y_is_up;              /* as in struct mesh */
     struct span
         mapping; /* owned, from mmap: what the const pointers and embedded pictures are in */
+    struct blocks blocks; /* or else they are in these */
 };
 
+struct transform asset_transform_of(const struct asset_placement *placement);
+/* The transform must have no shear. */
+struct asset_placement asset_placement_of(const struct transform *transform);
+/* Ignores an empty name. False if memory runs out. */
+bool asset_name_part(struct asset *asset, const char *name);
+/* Frees its meshes, joints, morphs, materials and channels. */
+void asset_drop_bulk(struct asset *asset);
+
 /* Makes the one mesh of all the nodes at rest, and reads its textures; the caller owns it. To save
- * memory the asset is left without meshes, joints and materials. On failure returns NULL. */
+ * memory the asset is left without its bulk. On failure returns NULL. */
 struct mesh *asset_take_rest_mesh(struct asset *asset, struct inputs *inputs,
                                   struct messages *messages, struct error *err);
 void asset_destroy(struct asset *asset); /* accepts NULL */

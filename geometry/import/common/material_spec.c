@@ -32,16 +32,20 @@ void material_spec_set_specular_level(struct material_spec *spec, float level) {
     spec->material.specular_color = vec3_all(2 * level);
 }
 
-bool material_spec_use(struct material_spec *spec, struct material_spec_list *list,
-                       struct builder *builder, bool has_vertex_colors, uint32_t *index) {
+void material_spec_want(struct material_spec *spec, struct material_spec_list *list, bool has_vertex_colors) {
     if (!spec->forms[0].is_used && !spec->forms[1].is_used) {
         *(list->last ? &list->last->next_used : &list->first) = spec;
         list->last = spec;
         list->count++;
     }
+    spec->forms[has_vertex_colors].is_used = true;
+}
+
+bool material_spec_use(struct material_spec *spec, struct material_spec_list *list,
+                       struct builder *builder, bool has_vertex_colors, uint32_t *index) {
     if (!spec->forms[has_vertex_colors].is_used) {
         struct material stand_in = {.vertex_color_share = vec3_all(has_vertex_colors ? 1 : 0)};
-        spec->forms[has_vertex_colors].is_used = true;
+        material_spec_want(spec, list, has_vertex_colors);
         if (!builder_add_material(builder, stand_in, &spec->forms[has_vertex_colors].index))
             return false;
     }
@@ -103,7 +107,7 @@ static bool request_maps(const struct material_spec *spec, struct texture_store 
         struct texture_request request = {map->name, map->bytes, map->place,
                                           options_for(spec, kind)};
         maps->maps[kind] = map->map;
-        if (map->name && matters(spec, kind) &&
+        if (map->name && (spec->is_animated || matters(spec, kind)) &&
             !texture_store_request(store, request, &maps->maps[kind].texture))
             return false;
     }
@@ -156,16 +160,16 @@ static struct material make_material(const struct material_spec *spec, bool has_
     material.vertex_color_share = vec3_all(has_vertex_colors || has_color_map ? 1 : 0);
     if (spec->map_replaces_emission && maps->maps[MAP_EMISSION].texture)
         material.emission = vec3_all(1);
+    material.emits_behind = spec->is_double_sided && (spec->is_animated || vec3_largest(material.emission) > 0);
     material.map_kinds = kinds_with_textures(maps);
     material.maps = material.map_kinds ? maps : NULL;
     return material;
 }
 
-bool material_spec_list_finish(const struct material_spec_list *list, struct reader *reader) {
-    struct texture_store *store = texture_store_create(2 * list->count);
+bool material_spec_list_load(const struct material_spec_list *list, struct reader *reader, struct texture_store **textures) {
+    struct texture_store *store = *textures = texture_store_create(2 * list->count);
     if (!store)
         return error_out_of_memory(reader->err);
-    builder_give_textures(reader->builder, store);
     size_t slot = 0;
     for (const struct material_spec *spec = list->first; spec; spec = spec->next_used)
         for (int form = 0; form < 2; form++)
@@ -175,10 +179,20 @@ bool material_spec_list_finish(const struct material_spec_list *list, struct rea
     if (!texture_store_load(store, reader->inputs, reader->messages, reader->err))
         return false;
     slot = 0;
-    for (const struct material_spec *spec = list->first; spec; spec = spec->next_used)
+    for (struct material_spec *spec = list->first; spec; spec = spec->next_used)
         for (int form = 0; form < 2; form++)
             if (spec->forms[form].is_used)
-                builder_set_material(reader->builder, spec->forms[form].index,
-                                     make_material(spec, form, texture_store_maps(store, slot++)));
+                spec->forms[form].material = make_material(spec, form, texture_store_maps(store, slot++));
     return true;
+}
+
+bool material_spec_list_finish(const struct material_spec_list *list, struct reader *reader) {
+    struct texture_store *store = NULL;
+    bool is_loaded = material_spec_list_load(list, reader, &store);
+    builder_give_textures(reader->builder, store);
+    for (const struct material_spec *spec = list->first; is_loaded && spec; spec = spec->next_used)
+        for (int form = 0; form < 2; form++)
+            if (spec->forms[form].is_used)
+                builder_set_material(reader->builder, spec->forms[form].index, spec->forms[form].material);
+    return is_loaded;
 }

@@ -8,14 +8,14 @@
 
 static void print_summary(const struct job *job) {
     const struct movie *movie = job->movie;
-    size_t camera_count = 0, triangle_count = 0;
+    size_t object_count = 0, camera_count = 0, triangle_count = 0;
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct movie_object *object = &movie->objects[index];
+        object_count += object->kind != OBJECT_CAMERA && !object->owner;
         camera_count += object->kind == OBJECT_CAMERA;
         if (object->kind == OBJECT_SURFACE)
             triangle_count += movie->meshes[object->mesh_index]->triangle_count;
     }
-    size_t object_count = movie->object_count - camera_count;
     size_t warning_count = job->report.messages.warning_count;
     (void)printf("%s: %u frame%s of %ux%u, time %g to %g, ", job->options.scene_path,
                  movie->frame_count, plural(movie->frame_count), movie->width, movie->height,

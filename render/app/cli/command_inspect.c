@@ -5,6 +5,9 @@
 
 #include "geometry/import/common/fields.h"
 #include "geometry/motion/faults.h"
+#include "geometry/motion/parts.h"
+#include "geometry/motion/placement.h"
+#include "geometry/motion/timeline.h"
 #include "geometry/scene/shape.h"
 #include "render/app/cli/commands.h"
 #include "render/app/cli/json_output.h"
@@ -14,7 +17,11 @@ enum { CHANNEL_COUNT = 4, ALPHA = 3 };
 struct extent {
     double area;
     double bounds[6]; /* three minima, then three maxima */
+    size_t triangle_count;
 };
+
+static const struct extent no_extent = {
+    .bounds = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY}};
 
 static double triangle_area(const double a[3], const double b[3], const double c[3]) {
     double u[3] = {b[0] - a[0], b[1] - a[1], b[2] - a[2]};
@@ -29,7 +36,7 @@ static struct extent measure_mesh(const struct mesh *mesh, const struct transfor
     struct transform linear = *to_world;
     for (int axis = 0; axis < 3; axis++)
         linear.row[axis][3] = 0;
-    struct extent extent = {0, {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    struct extent extent = no_extent;
     for (uint32_t index = 0; index < mesh->triangle_count; index++) {
         double corners[3][3];
         for (int corner = 0; corner < 3; corner++) {
@@ -56,6 +63,38 @@ static struct extent measure_point(const struct transform *to_world) {
     for (int side = 0; side < 6; side++)
         extent.bounds[side] = to_world->row[side % 3][3];
     return extent;
+}
+
+/* Adds one of an object's parts, as it is posed, unless its file hides it. */
+static bool measure_part(const struct movie *movie, uint32_t index, double time,
+                         struct extent *whole, struct error *err) {
+    const struct movie_object *object = &movie->objects[index];
+    struct moment moment = timeline_moment(movie, time);
+    if (object->kind != OBJECT_SURFACE ||
+        (object->part && (object->part->kind != PART_SURFACE || !parts_is_shown(object, moment))))
+        return true;
+    struct shot shot = movie_shot(movie);
+    struct shape shape = {0};
+    if (!shape_set_time(&shape, &shot, index, time, err))
+        return false;
+    struct transform to_world = placement_of_mesh(movie, object, moment);
+    struct extent extent = shape.mesh ? measure_mesh(shape.mesh, &to_world) : no_extent;
+    whole->area += extent.area;
+    whole->triangle_count += shape.mesh ? shape.mesh->triangle_count : 0;
+    for (int side = 0; side < 6; side++)
+        whole->bounds[side] = (side < 3 ? fmin : fmax)(whole->bounds[side], extent.bounds[side]);
+    shape_clear(&shape);
+    return true;
+}
+
+static bool measure_surface(const struct movie *movie, uint32_t index, double time,
+                            struct extent *whole, struct error *err) {
+    const struct movie_object *object = &movie->objects[index];
+    *whole = no_extent;
+    bool is_measured = measure_part(movie, index, time, whole, err);
+    for (uint32_t extra = 0; is_measured && extra < object->extra_count; extra++)
+        is_measured = measure_part(movie, object->first_extra + extra, time, whole, err);
+    return is_measured;
 }
 
 static float material_channel(struct material material, int channel) {
@@ -107,35 +146,62 @@ static json_t *describe_fields(const struct field_names *fields) {
     return names;
 }
 
+/* Each name once. */
+static json_t *describe_parts(const struct asset *asset) {
+    json_t *names = json_array(), *seen = json_object();
+    for (size_t index = 0; asset && index < asset->part_names.count; index++) {
+        const char *name = asset->part_names.items[index];
+        if (!json_object_get(seen, name))
+            names = json_appended(names, json_from_text(name));
+        (void)json_object_set_new_nocheck(seen, name, json_true());
+    }
+    json_decref(seen);
+    return names;
+}
+
+static json_t *describe_clips(const struct asset *asset) {
+    json_t *names = json_array();
+    for (size_t index = 0; asset && index < asset->clip_count; index++)
+        names = json_appended(names, *asset->clips[index].name
+                                         ? json_from_text(asset->clips[index].name)
+                                         : json_sprintf("%zu", index + 1));
+    return names;
+}
+
 static json_t *describe_object(const struct movie *movie, uint32_t index, double time,
-                               const struct mesh *mesh) {
+                               struct extent extent) {
     const struct movie_object *object = &movie->objects[index];
-    struct object_pose pose = movie_pose_object(movie, index, time);
-    struct extent extent =
-        mesh ? measure_mesh(mesh, &pose.to_world) : measure_point(&pose.to_world);
+    const struct mesh *mesh =
+        object->kind == OBJECT_SURFACE ? movie->meshes[object->mesh_index] : NULL;
+    const struct asset *asset = object->model ? object->model->asset : NULL;
+    struct object_pose pose = movie_pose_whole_object(movie, index, time);
+    extent = mesh ? extent : measure_point(&pose.to_world);
     double matrix[16] = {[15] = pose.at_infinity ? 0 : 1};
     memcpy(matrix, pose.to_world.row, sizeof pose.to_world.row);
     // clang-format off
-    return json_pack("{s:o, s:b, s:o, s:o, s:I, s:o, s:o, s:o}",
+    return json_pack("{s:o, s:b, s:o, s:o, s:I, s:o, s:o, s:o, s:o, s:o}",
         "name", json_from_text(object->name),
         "visible", pose.visible,
         "matrix", json_from_numbers(matrix, 16),
         "color", describe_color(mesh, &pose.look),
-        "triangles", (json_int_t)(mesh ? mesh->triangle_count : 0),
+        "triangles", (json_int_t)extent.triangle_count,
         "area", json_from_number(extent.area),
-        "bounds", pose.at_infinity ? json_null() : json_from_numbers(extent.bounds, 6),
+        "bounds", pose.at_infinity || extent.bounds[0] > extent.bounds[3] ? json_null() : json_from_numbers(extent.bounds, 6),
+        "parts", describe_parts(asset),
+        "clips", describe_clips(asset),
         "fields", describe_fields(object->fields));
     // clang-format on
 }
 
 static json_t *describe_camera(struct camera_pose camera) {
     // clang-format off
-    return json_pack("{s:o, s:o, s:o, s:o, s:o}",
+    return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}",
         "name", json_from_text(camera.name),
         "position", json_from_numbers(camera.position, 3),
         "direction", json_from_numbers(camera.direction, 3),
         "up", json_from_numbers(camera.up, 3),
-        "lens", json_from_number(camera.lens_degrees));
+        "lens", json_from_number(camera.lens_degrees),
+        "ortho", camera.view_height > 0 ? json_from_number(camera.view_height) : json_null());
     // clang-format on
 }
 
@@ -147,17 +213,14 @@ bool command_inspect(struct job *job, struct error *err) {
     if (!faults_find(movie, &time, &job->report.messages))
         return messages_check(&job->report.messages, err);
     json_t *objects = json_array();
-    const struct shot shot = movie_shot(movie);
-    for (uint32_t index = 0; index < movie->object_count; index++) {
-        enum object_kind kind = movie->objects[index].kind;
-        struct shape shape = {0};
-        if (kind == OBJECT_SURFACE && !shape_set_time(&shape, &shot, index, time, err)) {
+    for (uint32_t index = 0; index < movie->object_count && !movie->objects[index].owner; index++) {
+        struct extent extent;
+        if (!measure_surface(movie, index, time, &extent, err)) {
             json_decref(objects);
             return false;
         }
-        if (kind != OBJECT_CAMERA)
-            objects = json_appended(objects, describe_object(movie, index, time, shape.mesh));
-        shape_clear(&shape);
+        if (movie->objects[index].kind != OBJECT_CAMERA)
+            objects = json_appended(objects, describe_object(movie, index, time, extent));
     }
     json_t *scene = json_pack("{s:o, s:o, s:o}", "time", json_from_number(time), "camera",
                               describe_camera(movie_pose_camera(movie, time)), "objects", objects);

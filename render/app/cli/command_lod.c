@@ -13,7 +13,7 @@
 
 #define STATS_SUFFIX ".json"
 
-enum { JSON_VERSION = 1, ARGUMENT_CAPACITY = 32, NUMBER_CAPACITY = 32 };
+enum { JSON_VERSION = 1, ARGUMENT_CAPACITY = 32 + 2 * MOST_CHOICES, NUMBER_CAPACITY = 32 };
 
 /* The ground truth of an earlier run in the same folder is used where it lies. */
 static bool is_truth_in_place(const struct survey *survey, const char *given) {
@@ -128,9 +128,14 @@ static bool render_trial(const struct survey *survey, struct trial *trial, struc
         next++;
     for (char *rest = own_options; rest;)
         *next++ = strsep(&rest, " ");
-    if (job->options.view) {
+    for (size_t index = 0; index < MOST_CHOICES; index++)
+        if (job->options.typed_choices[index].name) {
+            *next++ = job->options.typed_choices[index].name;
+            *next++ = job->options.typed_choices[index].value;
+        }
+    if (job->options.choices.view) {
         *next++ = "--view";
-        *next++ = job->options.view;
+        *next++ = job->options.choices.view;
     }
     if (job->report.is_strict)
         *next++ = "--strict";

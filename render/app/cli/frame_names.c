@@ -33,6 +33,11 @@ static bool names_a_picture(const char *name) {
     return dot && image_format_find(dot + 1, &format);
 }
 
+bool frame_names_is_one_picture(const char *output) {
+    return output && !is_folder(output) && !strchr(last_component(output), '#') &&
+           names_a_picture(last_component(output));
+}
+
 /* `ending` is what follows the frame number. Its extension, if it has one, sets the format. */
 static bool set_suffix(struct frame_names *names, const char *ending, const struct options *options,
                        struct error *err) {

@@ -19,4 +19,6 @@ bool frame_names_choose(struct frame_names *names, const struct options *options
                         uint32_t frame_count, struct error *err);
 void frame_names_path(const struct frame_names *names, uint32_t frame,
                       char path[FRAME_PATH_CAPACITY]);
+/* Whether -o, which may be NULL, names a single file. */
+bool frame_names_is_one_picture(const char *output);
 #endif

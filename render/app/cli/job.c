@@ -9,6 +9,18 @@ static uint32_t picture_height(const struct job *job) {
     return job->options.given & OPTION_SIZE ? job->options.height : job->movie->height;
 }
 
+json_t *job_add_choices(const struct job *job, json_t *settings) {
+    for (size_t index = 0; settings && index < MOST_CHOICES; index++) {
+        struct typed_choice choice = job->options.typed_choices[index];
+        if (choice.name &&
+            json_object_set_new(settings, choice.name, json_from_text(choice.value)) != 0) {
+            json_decref(settings);
+            return NULL;
+        }
+    }
+    return settings;
+}
+
 /* The view decides how patches are cut. The height of the picture decides the detail of meshes. */
 static bool plan_cache(struct job *job, struct error *err) {
     struct options *options = &job->options;
@@ -17,9 +29,10 @@ static bool plan_cache(struct job *job, struct error *err) {
     if (!options->cache_path)
         return true;
     json_t *settings =
-        json_pack("[i, i, i, f, i, o]", (int)renderer->quality, (int)renderer->level,
+        json_pack("[i, i, i, f, i, o, o]", (int)renderer->quality, (int)renderer->level,
                   (int)renderer->show, options->detail_pixels, (int)picture_height(job),
-                  json_from_text(options->view ? options->view : ""));
+                  json_from_text(options->choices.view ? options->choices.view : ""),
+                  job_add_choices(job, json_object()));
     json_t *fingerprint = fingerprint_create(settings, &job->inputs, options->scene_path);
     struct digest digest;
     bool has_digest = fingerprint && fingerprint_digest(fingerprint, &digest);
@@ -55,7 +68,7 @@ bool job_load(struct job *job, struct error *err) {
     if (!job->options.scene_path || !*job->options.scene_path)
         return usage_error(err, "name a movie script or a mesh file; try patchlight --help");
     double start = statistics_clock();
-    job->movie = script_load_view(job->options.scene_path, job->options.view, &job->inputs,
+    job->movie = script_load_with(job->options.scene_path, job->options.choices, &job->inputs,
                                   &job->report.messages, err);
     bool is_loaded =
         job->movie && report_check(&job->report, err) && guard_inputs(job, err) &&

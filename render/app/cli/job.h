@@ -1,6 +1,8 @@
 /* One run of a command: what was asked, the movie, and the messages so far. */
 #ifndef RENDER_APP_CLI_JOB_H
 #define RENDER_APP_CLI_JOB_H
+#include <jansson.h>
+
 #include "geometry/base/inputs.h"
 #include "geometry/motion/movie.h"
 #include "render/app/cli/options.h"
@@ -23,5 +25,8 @@ struct job {
 bool job_load(struct job *job, struct error *err);
 /* The time that --frame or --time asks for, or else that of the first frame. */
 bool job_moment(const struct job *job, double *time, struct error *err);
+/* Adds the choices that were given to an object of settings, each under its option's name. Takes
+ * that, and gives it back; NULL if it was, or if memory runs out. */
+json_t *job_add_choices(const struct job *job, json_t *settings);
 void job_release(struct job *job);
 #endif

@@ -18,24 +18,24 @@ static const struct command {
     {"render", "SCENE [-o DIR|PATTERN]", command_render,
      OPTION_OUTPUT | OPTION_FRAMES | OPTION_SIZE | OPTION_FORMAT | OPTION_QUALITY | OPTION_MEMORY |
          OPTION_STATS | OPTION_VIEW | OPTION_LEVEL | OPTION_SPP | OPTION_SHOW | OPTION_DETAIL |
-         OPTION_RESUME | OPTION_CACHE | OPTION_VIDEO | OPTION_MPI,
+         OPTION_RESUME | OPTION_CACHE | OPTION_VIDEO | OPTION_MPI | OPTION_CHOICES,
      "Render frames, to out/NAME/frame_0001.png by default"},
-    {"check", "SCENE", command_check, OPTION_CONTACTS | OPTION_VIEW,
+    {"check", "SCENE", command_check, OPTION_CONTACTS | OPTION_VIEW | OPTION_CHOICES,
      "Read everything and report; render nothing"},
-    {"inspect", "SCENE", command_inspect, OPTION_FRAME | OPTION_TIME | OPTION_VIEW,
+    {"inspect", "SCENE", command_inspect, OPTION_FRAME | OPTION_TIME | OPTION_VIEW | OPTION_CHOICES,
      "Print the scene at one moment, as JSON"},
     {"probe", "SCENE", command_probe,
-     OPTION_FRAME | OPTION_QUALITY | OPTION_LEVEL | OPTION_SPP | OPTION_CACHE,
+     OPTION_FRAME | OPTION_QUALITY | OPTION_LEVEL | OPTION_SPP | OPTION_CACHE | OPTION_CHOICES,
      "Read lines of \"x y z nx ny nz\"; print the irradiance at each as \"r g b\""},
     {"bake", "SCENE -o FILE.ply|FILE.vtk", command_bake,
-     OPTION_OUTPUT | OPTION_FRAME | OPTION_QUALITY | OPTION_DETAIL,
+     OPTION_OUTPUT | OPTION_FRAME | OPTION_QUALITY | OPTION_DETAIL | OPTION_CHOICES,
      "Write the radiosity solution as a coloured mesh"},
     {"compare", "IMAGE|DIR REFERENCE|DIR", command_compare,
      OPTION_MIN_PSNR | OPTION_COMPARISON | OPTION_UPDATE,
      "Measure an image or a folder of frames against references"},
     {"lod", "SCENE -o DIR", command_lod,
      OPTION_OUTPUT | OPTION_FRAME | OPTION_SIZE | OPTION_VIEW | OPTION_SPP | OPTION_REFERENCE |
-         OPTION_MIN_PSNR,
+         OPTION_CHOICES | OPTION_MIN_PSNR,
      "Show every level side by side, with its time and its error"},
 };
 
@@ -60,7 +60,7 @@ static bool print_help(void) {
                      commands[index].summary);
         options |= commands[index].options;
     }
-    (void)puts("\nSCENE is a movie script, or a mesh file, which is shown as one still.\n"
+    (void)puts("\nSCENE is a movie script, or a model file with its own cameras, lamps and clips.\n"
                "patchlight COMMAND --help lists the options that one command takes.");
     return print_options("All options", options);
 }

@@ -1,5 +1,6 @@
 #include "render/app/cli/options.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stddef.h>
 #include <string.h>
@@ -25,6 +26,11 @@ static bool read_frame(struct options *options, const char *value) {
 
 static bool read_time(struct options *options, const char *value) {
     return span_to_double(span_of(value), &options->time);
+}
+
+static bool read_fps(struct options *options, const char *value) {
+    double *rate = &options->choices.frames_per_second;
+    return span_to_double(span_of(value), rate) && *rate >= MOVIE_MIN_FPS && *rate <= MOVIE_MAX_FPS;
 }
 
 static bool read_size(struct options *options, const char *value) {
@@ -132,7 +138,15 @@ static const struct option_entry {
     {OPTION_SIZE, "--size", "WxH", "the picture size in pixels (the script's)",
      "a size such as 640x480, with sides up to 16384", READ_BY(read_size)},
     {OPTION_VIEW, "--view", "BOOKMARK", "look from a bookmark, instead of the script's cameras",
-     "the name of a bookmark", TEXT_IN(view)},
+     "the name of a bookmark", TEXT_IN(choices.view)},
+    {OPTION_CHOICES, "--camera", "NAME", "look through this camera, of the script or of a file (the first)",
+     "the name of a camera", TEXT_IN(choices.camera)},
+    {OPTION_CHOICES, "--play", "CLIP", "the clip that a model file plays: a name, a number, all or none",
+     "a name, a number from 1, all or none", TEXT_IN(choices.clip)},
+    {OPTION_CHOICES, "--fps", "N", "frames a second, of a model file's clips and of a video (24)",
+     "a number from 0.001 to 1000", READ_BY(read_fps)},
+    {OPTION_CHOICES, "--sky", "FILE", "light the scene with this sky map",
+     "a picture such as studio.hdr", TEXT_IN(choices.sky_path)},
     {OPTION_FORMAT, "--format", "png|png16|exr|pfm", "sRGB in PNG, radiance in the others (png)",
      "png, png16, exr or pfm", READ_BY(read_format)},
     {OPTION_LEVEL, "--level", "LEVEL", "wire, flat, direct, radiosity, twopass or path (twopass)",
@@ -194,8 +208,19 @@ static const struct option_entry {
 };
 // clang-format on
 
+static void note_choice(struct options *options, const struct option_entry *entry,
+                        const char *value) {
+    size_t place = 0;
+    for (const struct option_entry *earlier = entries; earlier < entry; earlier++)
+        place += earlier->option == OPTION_CHOICES;
+    assert(place < MOST_CHOICES);
+    options->typed_choices[place] = (struct typed_choice){entry->name, value};
+}
+
 static bool store_value(struct options *options, const struct option_entry *entry,
                         const char *value) {
+    if (entry->option == OPTION_CHOICES)
+        note_choice(options, entry, value);
     if (entry->read)
         return entry->read(options, value);
     if (entry->text_offset) {
@@ -282,6 +307,8 @@ bool options_parse(struct options *options, char *const *arguments, const char *
     }
     if ((options->given & OPTION_FRAME) && (options->given & OPTION_TIME))
         return usage_error(err, "give --frame or --time, not both");
+    if (options->choices.view && options->choices.camera)
+        return usage_error(err, "give --view or --camera, not both");
     return true;
 }
 

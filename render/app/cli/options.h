@@ -3,6 +3,7 @@
 #define RENDER_APP_CLI_OPTIONS_H
 #include <stdio.h>
 
+#include "geometry/script/script.h"
 #include "render/app/compare/measure.h"
 #include "render/app/files/image_file.h"
 #include "render/renderer.h"
@@ -37,13 +38,22 @@ enum option {
     OPTION_COMPARISON = 1 << 25, /* a second operand, the other limits, and the reports */
     OPTION_UPDATE = 1 << 26,
     OPTION_REFERENCE = 1 << 27,
+    OPTION_CHOICES = 1 << 28, /* the others of struct script_choices */
     OPTIONS_COMMON = OPTION_THREADS | OPTION_STRICT | OPTION_QUIET | OPTION_HELP | OPTION_VERSION
 };
+
+enum { MOST_CHOICES = 8 };
 
 struct options {
     unsigned given; /* of enum option */
     const char *scene_path, *output, *frames, *stats_path;
-    const char *view, *cache_path, *video_path; /* NULL unless given */
+    const char *cache_path, *video_path; /* NULL unless given */
+    struct script_choices choices;
+    /* The last value given for each of OPTION_CHOICES, in the order of the help; NULLs for the
+     * rest. */
+    struct typed_choice {
+        const char *name, *value;
+    } typed_choices[MOST_CHOICES];
     const char *reference_path, *diff_path, *report_folder, *json_path, *junit_path;
     uint32_t frame, width, height, thread_count;
     double time;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "geometry/import/mesh_file.h"
 #include "render/app/cli/json_output.h"
 #include "render/app/farm/record.h"
 #include "render/app/farm/video.h"
@@ -22,8 +23,15 @@ static json_t *describe_settings(const struct sequence *sequence) {
         "--show", (int)options->renderer.show,
         "--spp", (json_int_t)options->renderer.path_sample_count,
         "--detail", options->detail_pixels,
-        "--view", json_from_text(options->view ? options->view : ""));
+        "--view", json_from_text(options->choices.view ? options->choices.view : ""));
     // clang-format on
+}
+
+/* One picture of a model file is its first frame. */
+static const char *wanted_frames(const struct options *options) {
+    bool is_still = mesh_file_has_extension(options->scene_path) && !options->video_path &&
+                    frame_names_is_one_picture(options->output);
+    return !options->frames && is_still ? "1" : options->frames;
 }
 
 bool sequence_plan(struct sequence *sequence, const struct job *job, struct error *err) {
@@ -32,11 +40,11 @@ bool sequence_plan(struct sequence *sequence, const struct job *job, struct erro
     sequence->job = job;
     sequence->width = has_size ? options->width : job->movie->width;
     sequence->height = has_size ? options->height : job->movie->height;
-    if (!frame_list_parse(&sequence->list, options->frames, job->movie->frame_count, err) ||
+    if (!frame_list_parse(&sequence->list, wanted_frames(options), job->movie->frame_count, err) ||
         !frame_names_choose(&sequence->names, options, sequence->list.count, err))
         return false;
-    sequence->fingerprint =
-        fingerprint_create(describe_settings(sequence), &job->inputs, options->scene_path);
+    sequence->fingerprint = fingerprint_create(job_add_choices(job, describe_settings(sequence)),
+                                               &job->inputs, options->scene_path);
     return sequence->fingerprint || error_out_of_memory(err);
 }
 
