@@ -63,6 +63,11 @@ static inline vec3 vec3_min(vec3 a, vec3 b) {
 static inline vec3 vec3_max(vec3 a, vec3 b) {
     return vec3_make(float_max(a.x, b.x), float_max(a.y, b.y), float_max(a.z, b.z));
 }
+/* Of a box. The bits of `index` choose the upper side on each axis. */
+static inline vec3 vec3_corner(vec3 lower, vec3 upper, int index) {
+    return vec3_make(index & 1 ? upper.x : lower.x, index & 2 ? upper.y : lower.y,
+                     index & 4 ? upper.z : lower.z);
+}
 static inline vec3 vec3_abs(vec3 a) {
     return vec3_make(fabsf(a.x), fabsf(a.y), fabsf(a.z));
 }

@@ -74,6 +74,17 @@ static inline unsigned packet_active_lanes(const struct packet *packet) {
     return lanes;
 }
 
+/* The mean angle between these rays and their middle. Curvature makes reflected rays part. */
+static inline float packet_spread(const struct packet *packet, unsigned lanes) {
+    vec3 mean = vec3_all(0);
+    float share = 1 / (float)__builtin_popcount(lanes), deviation = 0;
+    for (unsigned rest = lanes; rest; rest &= rest - 1)
+        mean = vec3_add_scaled(mean, packet_direction(packet, __builtin_ctz(rest)), share);
+    for (unsigned rest = lanes; rest; rest &= rest - 1)
+        deviation += share * vec3_distance(mean, packet_direction(packet, __builtin_ctz(rest)));
+    return deviation;
+}
+
 static inline void packet_reset_options(struct packet *packet) {
     packet->is_narrow = false;
     packet->unbent_lanes = packet->point_lanes = 0;

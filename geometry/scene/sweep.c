@@ -30,6 +30,35 @@ bool sweep_update(struct scene *scene) {
     return has_changed;
 }
 
+/* Returns the step in which the time lies, and leaves in its place the share of that step. */
+static uint32_t step_at(uint32_t step_count, float *time) {
+    uint32_t step = (uint32_t)float_min(*time * (float)step_count, (float)step_count - 1);
+    *time = *time * (float)step_count - (float)step;
+    return step;
+}
+
+struct affine sweep_map(const struct instance *instance, float time) {
+    if (!instance->sweep)
+        return instance->to_scene;
+    const struct affine *from = &instance->sweep[step_at(SWEEP_STEP_COUNT, &time)];
+    return affine_blend(from, from + 1, time);
+}
+
+void sweep_triangle_corners(const struct instance *instance, uint32_t triangle, float time,
+                            vec3 corners[3]) {
+    struct affine map = sweep_map(instance, time);
+    vec3 *const *steps =
+        deformation_is_swept(instance)
+            ? &instance->deformation->sweep[step_at(instance->deformation->step_count, &time)]
+            : NULL;
+    for (int corner = 0; corner < 3; corner++) {
+        uint32_t vertex = instance->mesh->triangles[triangle][corner];
+        corners[corner] =
+            affine_point(&map, steps ? vec3_blend(steps[0][vertex], steps[1][vertex], time)
+                                     : instance->mesh->positions[vertex]);
+    }
+}
+
 unsigned sweep_settle_hits(const struct scene *scene, struct packet *packet) {
     unsigned lanes = 0;
     for (unsigned rest = packet->times ? packet_active_lanes(packet) : 0; rest; rest &= rest - 1) {

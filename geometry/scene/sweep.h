@@ -8,6 +8,11 @@
 bool sweep_update(struct scene *scene);
 /* The movie's time at one of the steps from 0 to SWEEP_STEP_COUNT. */
 double sweep_time(const struct scene *scene, int step);
+/* An instance's to_scene, and a triangle's corners, as a ray sees them at this share of the sweep.
+ */
+struct affine sweep_map(const struct instance *instance, float time);
+void sweep_triangle_corners(const struct instance *instance, uint32_t triangle, float time,
+                            vec3 corners[3]);
 /* Each timed ray that hit a moving instance is carried along with it to the scene's own time, where
  * it hits the same point. Returns those lanes. */
 unsigned sweep_settle_hits(const struct scene *scene, struct packet *packet);

@@ -42,13 +42,9 @@ static struct marks mark_instance(const struct traveller *traveller,
     struct instance then = {.mesh = mesh};
     instance_place(&then, pose, traveller->query->scene->origin);
     struct marks marks;
-    for (int mark = 0; mark < MARK_COUNT; mark++) {
-        vec3 corner = mesh->upper;
-        for (int axis = 0; axis < 3; axis++)
-            corner.axis[axis] =
-                axis == mark || mark == 3 ? corner.axis[axis] : mesh->lower.axis[axis];
-        marks.points[mark] = affine_point(&then.to_scene, corner);
-    }
+    for (int mark = 0; mark < MARK_COUNT; mark++)
+        marks.points[mark] = affine_point(
+            &then.to_scene, vec3_corner(mesh->lower, mesh->upper, mark < 3 ? 1 << mark : 7));
     return marks;
 }
 

@@ -44,6 +44,11 @@ static inline float mean_irradiance(color4 radiance) {
     return vec3_mean(irradiance_from_radiance(color4_to_vec3(radiance)));
 }
 
+/* Fog glows by itself, so it counts as direct light. */
+static inline vec3 lighting_fog_color(const struct lighting *lighting) {
+    return lighting->settings.light == LIGHT_BOUNCED ? vec3_all(0) : lighting->scene->fog_color;
+}
+
 /* The mean radiance that arrives at the patch under a surface point, lamps aside. */
 static inline vec3 lighting_ambient(const struct lighting *lighting,
                                     const struct surface *surface) {

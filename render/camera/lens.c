@@ -13,6 +13,10 @@ struct lens lens_at(const struct scene *scene, const struct film *film) {
         if (!(vec3_length(camera.translation) < FARTHEST_COORDINATE))
             camera = scene_camera(scene, time);
         lens.views[step] = eye_view(&camera, film, 0, 0);
+        lens.shift =
+            float_max(lens.shift, vec3_distance(camera.translation, lens.views->translation));
+        lens.turn_radians = float_max(
+            lens.turn_radians, vec3_distance(lens.views[step].column[2], lens.views->column[2]));
         lens.blurs = lens.blurs || !affine_equal(&lens.views[step], lens.views);
     }
     return lens;
@@ -52,10 +56,31 @@ vec3 lens_project(const struct affine *view, vec3 point) {
                          vec3_dot(view->column[2], vec3_cross(view->column[0], view->column[1])));
 }
 
-float lens_blur_pixels(const struct lens *lens, float x, float y, float distance) {
+/* One that reaches behind the camera may cover anything. */
+struct pixel_box lens_cover(const struct lens *lens, vec3 lower, vec3 upper) {
+    vec3 least = vec3_all(INFINITY), most = vec3_all(-INFINITY);
+    for (int step = 0; step <= SWEEP_STEP_COUNT; step += SWEEP_STEP_COUNT / 4)
+        for (int corner = 0; corner < 8; corner++) {
+            vec3 place = lens_project(&lens->views[step], vec3_corner(lower, upper, corner));
+            least = vec3_min(place, least);
+            most = vec3_max(place, most);
+        }
+    if (!(least.z > 0)) {
+        float end = most.z > 0 ? INFINITY : -INFINITY;
+        return (struct pixel_box){-end, -end, end, end};
+    }
+    float blur = float_max(lens_blur_at(lens, least.z), lens_blur_at(lens, most.z));
+    return (struct pixel_box){least.x - blur, least.y - blur, most.x + blur, most.y + blur};
+}
+
+float lens_blur_at(const struct lens *lens, float depth) {
     if (lens->aperture_radius <= 0)
         return 0;
-    float depth = distance / vec3_length(affine_direction(lens->views, vec3_make(x, y, 1)));
     return lens->aperture_radius * fabsf(1 / lens->focus_distance - 1 / float_max(depth, 1e-20f)) /
            vec3_length(lens->views->column[0]);
+}
+
+float lens_blur_pixels(const struct lens *lens, float x, float y, float distance) {
+    return lens_blur_at(lens,
+                        distance / vec3_length(affine_direction(lens->views, vec3_make(x, y, 1))));
 }

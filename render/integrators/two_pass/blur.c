@@ -1,5 +1,7 @@
 #include "render/integrators/two_pass/blur.h"
 
+#include "render/integrators/two_pass/fine/tolerances.h"
+#include "render/integrators/two_pass/fine/zoom.h"
 #include "render/integrators/two_pass/supersample.h"
 
 enum { NEIGHBOUR_REACH = 2 };
@@ -12,14 +14,6 @@ enum { NEIGHBOUR_REACH = 2 };
 /* Noise over a wide blur shows more than the same noise along an edge. */
 #define NOISE_SHARE 0.5f
 
-/* The lens takes Sobol's points, the pixel those of the plastic number, and time those of the
- * golden ratio. */
-static struct lens_sample sample_pixel(uint32_t x, uint32_t y, uint32_t index, uint32_t seed) {
-    struct square_point place = plastic_point(index, seed);
-    return (struct lens_sample){(float)x + place.u, (float)y + place.v, sample_sobol(index, seed),
-                                bits_to_unit(seed * 0x2545f491u + index * 0x9e3779b9u)};
-}
-
 /* Returns the least blur among the samples. */
 static float add_packet(struct shader *shader, const struct lens *lens, uint32_t x, uint32_t y,
                         struct moments *moments) {
@@ -27,8 +21,9 @@ static float add_packet(struct shader *shader, const struct lens *lens, uint32_t
     float times[PACKET_SIZE], least_blur = INFINITY;
     packet_clear(&packet);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        struct lens_sample sample =
-            sample_pixel(x, y, moments->count + (uint32_t)lane, shader->seed);
+        struct lens_sample sample = lens_sample_at(moments->count + (uint32_t)lane, shader->seed);
+        sample.x += (float)x;
+        sample.y += (float)y;
         times[lane] = sample.time;
         lens_aim(lens, sample, &packet, lane);
     }
@@ -44,7 +39,6 @@ static float add_packet(struct shader *shader, const struct lens *lens, uint32_t
 /* Returns the error to expect, in levels. */
 static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t x, uint32_t y,
                         uint32_t count) {
-    shader_begin_pixel(shader, x, y, eye_pixel_angle(blur->lens->views, x, y));
     struct moments moments = {0};
     float least_blur = INFINITY;
     while (moments.count < count) {
@@ -63,40 +57,62 @@ static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t
            sqrtf(1 + POOLED_PER_SQUARE * deviation * deviation);
 }
 
+static void pilot_pixel(struct shader *shader, const struct blur *blur, uint32_t x, uint32_t y) {
+    shader_begin_pixel(shader, x, y, eye_pixel_angle(blur->lens->views, x, y));
+    struct lookout lookout = shader_lookout(shader, SAMPLE_PIXELS);
+    shader->lookout = &lookout;
+    float excess = draw_pixel(shader, blur, x, y, PACKET_SIZE) /
+                   (NOISE_SHARE * shader->settings.noise_levels),
+          most = (float)shader->settings.most_blur_sample_count;
+    shader->lookout = NULL;
+    struct blur_pixel *pixel = &blur->pixels[(size_t)y * blur->canvas->film->width + x];
+    /* The error falls as the count to the power of 3/4. */
+    pixel->wanted_count = lookout.lanes[STRAND_LAMP]
+                              ? BLURRED_LAMP_SAMPLES * most
+                              : float_min(PACKET_SIZE * excess * cbrtf(excess), most);
+    pixel->has_strand = lookout_lanes(&lookout) != 0;
+}
+
 void blur_pilot_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top) {
     const struct film *film = blur->canvas->film;
     for (uint32_t y = top; y < top + TILE_SIZE && y < film->height; y++)
-        for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++) {
-            float excess = draw_pixel(shader, blur, x, y, PACKET_SIZE) /
-                           (NOISE_SHARE * shader->settings.noise_levels);
-            /* The error falls as the count to the power of 3/4. */
-            blur->pixels[(size_t)y * film->width + x].wanted_count =
-                float_min(PACKET_SIZE * excess * cbrtf(excess),
-                          (float)shader->settings.most_blur_sample_count);
-        }
+        for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++)
+            pilot_pixel(shader, blur, x, y);
 }
 
-static float most_wanted(const struct blur *blur, uint32_t x, uint32_t y) {
+/* The most that any pixel nearby wants. */
+static struct blur_pixel neediest(const struct blur *blur, uint32_t x, uint32_t y) {
     const struct film *film = blur->canvas->film;
-    float most = 0;
+    struct blur_pixel most = {0};
     for (uint32_t row = y > NEIGHBOUR_REACH ? y - NEIGHBOUR_REACH : 0;
          row <= y + NEIGHBOUR_REACH && row < film->height; row++)
         for (uint32_t column = x > NEIGHBOUR_REACH ? x - NEIGHBOUR_REACH : 0;
-             column <= x + NEIGHBOUR_REACH && column < film->width; column++)
-            most = float_max(most, blur->pixels[(size_t)row * film->width + column].wanted_count);
+             column <= x + NEIGHBOUR_REACH && column < film->width; column++) {
+            const struct blur_pixel *pixel = &blur->pixels[(size_t)row * film->width + column];
+            most.wanted_count = float_max(most.wanted_count, pixel->wanted_count);
+            most.has_strand = float_max(most.has_strand, pixel->has_strand);
+        }
     return most;
+}
+
+static void refine_pixel(struct shader *shader, const struct blur *blur, uint32_t x, uint32_t y) {
+    size_t index = (size_t)y * blur->canvas->film->width + x;
+    struct blur_pixel needs = neediest(blur, x, y);
+    uint32_t count = PACKET_SIZE;
+    while (3 * count < 2 * (uint32_t)needs.wanted_count)
+        count *= 2;
+    shader_begin_pixel(shader, x, y, eye_pixel_angle(blur->lens->views, x, y));
+    if (needs.has_strand > 0)
+        film_color(blur->canvas->film)[index] = zoom_pixel(shader, x, y, count);
+    else if (count > PACKET_SIZE || blur->pixels[index].has_gloss > 0)
+        draw_pixel(shader, blur, x, y, count);
 }
 
 void blur_refine_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top) {
     const struct film *film = blur->canvas->film;
     for (uint32_t y = top; y < top + TILE_SIZE && y < film->height; y++)
-        for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++) {
-            uint32_t wanted = (uint32_t)most_wanted(blur, x, y), count = PACKET_SIZE;
-            while (3 * count < 2 * wanted)
-                count *= 2;
-            if (count > PACKET_SIZE || blur->pixels[(size_t)y * film->width + x].has_gloss > 0)
-                draw_pixel(shader, blur, x, y, count);
-        }
+        for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++)
+            refine_pixel(shader, blur, x, y);
 }
 
 /* Close to a Gaussian of the smaller of the two deviations, and zero past 2.5 of them. */

@@ -13,7 +13,7 @@ struct blur {
     struct blur_pixel {
         float deviation;    /* of the filter that pools it, in pixels */
         float wanted_count; /* of samples, for the second round */
-        float has_gloss;
+        float has_gloss, has_strand;
     } * pixels;
 };
 

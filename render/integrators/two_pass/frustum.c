@@ -160,7 +160,7 @@ static void shade_part(struct bounce *bounce, unsigned lanes) {
     struct response response;
     response_prepare(&response, &bounce->shader->settings, &surface,
                      packet_direction(packet, central));
-    vec3 radiance = shader_shows_sources(bounce->shader)
+    vec3 radiance = shader_shows_emission(bounce->shader, &surface, bounce->frustum->depth)
                         ? bsdf_emission(surface.bsdf, surface.is_back)
                         : vec3_all(0);
     if (response.needs_light)
@@ -207,7 +207,8 @@ static void cross_media(const struct bounce *bounce, int lane, bool has_hit) {
     struct frustum *frustum = bounce->frustum;
     const struct scene *scene = scene_of(bounce);
     float distance = frustum->packet.distance[lane], clarity = scene_clarity(scene, distance);
-    add_light(bounce, lane, vec3_scale(scene->fog_color, 1 - clarity));
+    add_light(bounce, lane,
+              vec3_scale(lighting_fog_color(bounce->shader->reader.lighting), 1 - clarity));
     if (has_hit && bsdf_is_solid(bounce->landing.bsdfs[lane]) &&
         packet_hits_back(&frustum->packet, lane))
         frustum->absorptions[lane] = bounce->landing.bsdfs[lane]->absorption;
@@ -225,17 +226,6 @@ static void add_sky(const struct bounce *bounce, unsigned lanes) {
                   sky_radiance(&scene_of(bounce)->dome,
                                packet_direction(&bounce->frustum->packet, __builtin_ctz(lanes)),
                                width));
-}
-
-/* Curvature widens a frustum, and shows in how its rays part. */
-static float measure_spread(const struct packet *packet, unsigned lanes) {
-    vec3 mean = vec3_all(0);
-    float share = 1 / (float)__builtin_popcount(lanes), deviation = 0;
-    for (unsigned rest = lanes; rest; rest &= rest - 1)
-        mean = vec3_add_scaled(mean, packet_direction(packet, __builtin_ctz(rest)), share);
-    for (unsigned rest = lanes; rest; rest &= rest - 1)
-        deviation += share * vec3_distance(mean, packet_direction(packet, __builtin_ctz(rest)));
-    return float_min(deviation, WIDEST_SPREAD);
 }
 
 static void trace(struct shader *shader, struct frustum *frustum,
@@ -257,9 +247,9 @@ static void follow_lobe(const struct bounce *bounce, enum lobe lobe) {
     child.depth = parent->depth + 1;
     child.first_sample = parent->first_sample;
     child.packet.times = lanes & bounce->swept_lanes ? NULL : parent->packet.times;
-    child.spread_radians =
-        float_max(parent->spread_radians,
-                  measure_spread(&child.packet, lanes) - bounce->shader->pixel_angle_radians / 2);
+    child.spread_radians = float_max(parent->spread_radians,
+                                     float_min(packet_spread(&child.packet, lanes), WIDEST_SPREAD) -
+                                         bounce->shader->pixel_angle_radians / 2);
     child.packet.is_narrow =
         child.spread_radians < NARROW_PIXELS * bounce->shader->pixel_angle_radians;
     trace(bounce->shader, &child, bounce->radiances);
@@ -271,6 +261,8 @@ static void trace(struct shader *shader, struct frustum *frustum,
     unsigned lanes = packet_active_lanes(&frustum->packet);
     shader->reader.statistics.ray_count[STAGE_PIXELS] += (uint64_t)__builtin_popcount(lanes);
     rays_intersect(scene, &frustum->packet);
+    if (shader->lookout)
+        lookout_watch(shader->lookout, &frustum->packet, frustum->path_lengths, frustum->weights);
     struct bounce bounce; /* large, and filled only as far as it is used */
     bounce.shader = shader;
     bounce.frustum = frustum;

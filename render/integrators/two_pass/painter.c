@@ -18,6 +18,7 @@ struct painter {
     int thread_count;
     struct shader *shaders; /* one for each thread; they are too large for a stack */
     struct gloss_tile *gloss_tiles;
+    struct strands strands;
 };
 
 struct painter *painter_create(struct lighting *lighting, struct pixel_settings settings,
@@ -25,8 +26,12 @@ struct painter *painter_create(struct lighting *lighting, struct pixel_settings 
     struct painter *painter = array_create(1, sizeof *painter);
     if (!painter)
         return NULL;
-    *painter = (struct painter){lighting, settings, show, statistics,
-                                .thread_count = omp_get_max_threads()};
+    *painter = (struct painter){lighting,
+                                settings,
+                                show,
+                                statistics,
+                                .thread_count = omp_get_max_threads(),
+                                .strands.scene = lighting->scene};
     painter->shaders = aligned_alloc(_Alignof(struct shader),
                                      (size_t)painter->thread_count * sizeof *painter->shaders);
     painter->gloss_tiles =
@@ -40,6 +45,7 @@ struct painter *painter_create(struct lighting *lighting, struct pixel_settings 
 void painter_destroy(struct painter *painter) {
     if (!painter)
         return;
+    strands_clear(&painter->strands);
     free(painter->shaders);
     free(painter->gloss_tiles);
     free(painter);
@@ -51,6 +57,8 @@ struct frame {
     const struct slice *slice;
     struct canvas canvas;
     struct lens lens;
+    struct pixel_settings settings;
+    struct splats splats;
     struct blur blur;
     struct gloss_layer layers[GLOSS_LAYER_COUNT];
     int layer_count;
@@ -113,7 +121,9 @@ static bool draw_tiles(struct painter *painter, const struct frame *frame, enum 
         struct shader *shader = &painter->shaders[omp_get_thread_num()];
         memset(shader, 0, sizeof *shader);
         shader->reader.lighting = painter->lighting;
-        shader->settings = frame_settings(painter, frame);
+        shader->settings = frame->settings;
+        shader->lens = &frame->lens;
+        shader->splats = &frame->splats;
         shader->slice_index = frame->slice->index;
         shader->is_blurred = frame->lens.blurs;
         shader->gloss = &painter->gloss_tiles[omp_get_thread_num()];
@@ -170,21 +180,43 @@ static bool filter_frame(struct painter *painter, const struct frame *frame) {
     return !frame->lens.blurs || blur_pool(&frame->blur);
 }
 
+/* False if memory runs out. */
+static bool find_fine_things(struct painter *painter, struct frame *frame) {
+    double start = statistics_clock();
+    bool is_found = strands_update(&painter->strands, frame->canvas.film->height) &&
+                    (!frame->lens.blurs || painter->lighting->settings.light == LIGHT_BOUNCED ||
+                     splats_choose(&frame->splats));
+    painter->statistics->seconds[STAGE_PIXELS] += statistics_clock() - start;
+    return is_found;
+}
+
+static bool add_splats(struct painter *painter, const struct frame *frame) {
+    double start = statistics_clock();
+    bool is_drawn = splats_draw(&frame->splats, &painter->statistics->ray_count[STAGE_PIXELS]);
+    painter->statistics->seconds[STAGE_PIXELS] += statistics_clock() - start;
+    return is_drawn;
+}
+
 bool painter_draw(struct painter *painter, const struct slice *slice, struct film *film,
                   struct error *err) {
     const struct scene *scene = painter->lighting->scene;
     struct frame frame = {.slice = slice,
                           .canvas = {scene_camera(scene, scene->timing.time), film},
-                          .lens = lens_at(scene, film)};
+                          .lens = lens_at(scene, film),
+                          .layer_count = count_layers(painter)};
+    frame.settings = frame_settings(painter, &frame);
+    frame.splats =
+        (struct splats){&painter->strands, &frame.lens, &frame.settings, slice, .film = film};
     if (!show_is_radiance(painter->show))
         return draw_tiles(painter, &frame, ROUND_VIEW, err);
     uint32_t own_channel = film->channel_count;
-    frame.layer_count = count_layers(painter);
     bool is_drawn =
-        (add_channels(&frame) || error_out_of_memory(err)) &&
+        ((add_channels(&frame) && find_fine_things(painter, &frame)) || error_out_of_memory(err)) &&
         (!frame.lens.blurs || draw_tiles(painter, &frame, ROUND_BLUR_PILOT, err)) &&
         draw_tiles(painter, &frame, frame.lens.blurs ? ROUND_BLUR_REFINE : ROUND_SHARP, err) &&
-        (filter_frame(painter, &frame) || error_out_of_memory(err));
+        ((filter_frame(painter, &frame) && add_splats(painter, &frame)) ||
+         error_out_of_memory(err));
+    splats_clear(&frame.splats);
     film_drop_channels(film, own_channel);
     return is_drawn;
 }

@@ -67,9 +67,10 @@ static struct shading light_surface(struct shader *shader, const struct surface 
                                                1, shader->seed, false});
 }
 
-static vec3 through_fog(const struct scene *scene, struct pilot pilot, vec3 radiance) {
+static vec3 through_fog(const struct shader *shader, struct pilot pilot, vec3 radiance) {
+    const struct scene *scene = shader->reader.lighting->scene;
     return scene->fog_density > 0
-               ? vec3_blend(scene->fog_color, radiance,
+               ? vec3_blend(lighting_fog_color(shader->reader.lighting), radiance,
                             scene_clarity(scene, pilot.packet->distance[pilot.lane]))
                : radiance;
 }
@@ -91,7 +92,7 @@ static vec3 surface_radiance(const struct shader *shader, const struct surface *
         response_add_gloss(response, shader->reader.lighting, surface, &sight,
                            shader_gloss(shader, 0));
     }
-    return through_fog(scene, pilot, radiance);
+    return through_fog(shader, pilot, radiance);
 }
 
 /* False if the surface needs a frustum. */
@@ -109,7 +110,7 @@ static struct shading shade_sky(const struct shader *shader, struct pilot pilot)
                         ? sky_radiance(&scene->dome, packet_direction(pilot.packet, pilot.lane),
                                        shader->pixel_angle_radians)
                         : vec3_all(0);
-    return (struct shading){.light = through_fog(scene, pilot, radiance),
+    return (struct shading){.light = through_fog(shader, pilot, radiance),
                             .smooth_pixels = INFINITY};
 }
 

@@ -2,6 +2,8 @@
 #ifndef RENDER_INTEGRATORS_TWO_PASS_SHADER_H
 #define RENDER_INTEGRATORS_TWO_PASS_SHADER_H
 #include "radiosity/elements/shading.h"
+#include "render/integrators/two_pass/fine/lookout.h"
+#include "render/integrators/two_pass/fine/splats.h"
 #include "render/integrators/two_pass/gloss/points.h"
 #include "render/integrators/two_pass/quality.h"
 
@@ -17,12 +19,15 @@ struct spot {
 struct shader {
     struct lighting_reader reader;
     struct pixel_settings settings;
-    bool is_blurred;      /* a pixel's rays spread over a lens or a shutter */
-    uint32_t slice_index; /* of the shutter; each takes other samples */
+    const struct lens *lens;
+    const struct splats *splats; /* and their strands */
+    bool is_blurred;             /* a pixel's rays spread over a lens or a shutter */
+    uint32_t slice_index;        /* of the shutter; each takes other samples */
     struct gloss_tile *gloss;
     /* The rest is of the pixel at hand. */
-    uint32_t place; /* in the tile, row by row */
-    bool is_square; /* its rays go to four pixels in turn, of which it is the first */
+    struct lookout *lookout; /* NULL unless its rays are watched */
+    uint32_t place;          /* in the tile, row by row */
+    bool is_square;          /* its rays go to four pixels in turn, of which it is the first */
     float pixel_angle_radians;
     uint32_t seed, spot_count;
     float smooth_pixels; /* the least among the spots that count for much */
@@ -49,5 +54,18 @@ static inline struct gloss_pixel *shader_gloss(const struct shader *shader, int 
 /* Whether the camera sees emitters and the sky. */
 static inline bool shader_shows_sources(const struct shader *shader) {
     return shader->reader.lighting->settings.light != LIGHT_BOUNCED;
+}
+
+/* The same for one surface, which a ray meets after so many others. */
+static inline bool shader_shows_emission(const struct shader *shader, const struct surface *surface,
+                                         uint32_t depth) {
+    return shader_shows_sources(shader) && vec3_largest(surface->bsdf->emission) > 0 &&
+           (depth || !splats_include(shader->splats, surface->instance_index, surface->triangle));
+}
+
+/* For rays of the pixel at hand, each of which stands for a cell of this size. */
+static inline struct lookout shader_lookout(const struct shader *shader, float cell_pixels) {
+    return (struct lookout){shader->splats->strands, shader->lens, shader->pixel_angle_radians,
+                            .cell_pixels = cell_pixels};
 }
 #endif

@@ -1,5 +1,8 @@
 #include "render/integrators/two_pass/supersample.h"
 
+#include "render/integrators/two_pass/fine/tolerances.h"
+#include "render/integrators/two_pass/fine/zoom.h"
+
 /* Flipping these binary digits, 0.00000110 1010, puts the first 16, 64 or 256 points well inside
  * their strata instead of at the corners. */
 enum { CENTERING_DIGITS = 0x06a };
@@ -86,6 +89,19 @@ static struct pattern square_pattern(void) {
     return pattern;
 }
 
+/* False if the rays pass a strand. */
+static bool trace_first(const struct supersampler *sampler, struct packet *packet,
+                        struct split_radiance radiances[PACKET_SIZE]) {
+    struct shader *shader = sampler->shader;
+    struct lookout lookout =
+        shader_lookout(shader, shader->is_square ? 2 * SAMPLE_PIXELS : SAMPLE_PIXELS);
+    lookout.is_view_clear = sampler->is_view_clear;
+    shader->lookout = &lookout;
+    frustum_trace_eye(shader, packet, 0, radiances);
+    shader->lookout = NULL;
+    return !lookout_lanes(&lookout);
+}
+
 bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t y,
                         vec3 sharps[SQUARE_PIXEL_COUNT]) {
     struct pattern pattern = square_pattern();
@@ -94,9 +110,9 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
     struct moments moments = {0};
     eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
     sampler->shader->is_square = true;
-    frustum_trace_eye(sampler->shader, &packet, 0, radiances);
+    bool serves = trace_first(sampler, &packet, radiances);
     add_radiances(radiances, &moments);
-    bool serves = serves_square(sampler->shader, &moments);
+    serves = serves && serves_square(sampler->shader, &moments);
     for (int pixel = 0; pixel < SQUARE_PIXEL_COUNT; pixel++)
         if (serves)
             gloss_scale(shader_gloss(sampler->shader, pixel),
@@ -117,17 +133,19 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
 vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float emission) {
     const struct pixel_settings *settings = &sampler->shader->settings;
     struct moments moments = {0};
-    for (uint32_t count = PACKET_SIZE; count <= settings->most_sample_count; count *= 2) {
-        while (moments.count < count) {
-            struct pattern pattern =
-                moments.count ? supersample_pattern(moments.count) : sampler->first_pattern;
-            struct packet packet;
+    struct packet packet;
+    struct split_radiance radiances[PACKET_SIZE];
+    eye_aim(&sampler->view, (float)x, (float)y, &sampler->first_pattern, &packet);
+    if (!trace_first(sampler, &packet, radiances))
+        return zoom_pixel(sampler->shader, sampler->left + x, sampler->top + y,
+                          (uint32_t)(EVEN_SHARE * (float)settings->most_sample_count));
+    add_radiances(radiances, &moments);
+    while (moments.count < settings->most_sample_count &&
+           supersample_error(sampler->shader, &moments, emission) > settings->noise_levels)
+        for (uint32_t count = 2 * moments.count; moments.count < count;) {
+            struct pattern pattern = supersample_pattern(moments.count);
             eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
-
             supersample_add(sampler->shader, &packet, &moments);
         }
-        if (supersample_error(sampler->shader, &moments, emission) <= settings->noise_levels)
-            break;
-    }
     return supersample_finish(sampler->shader, &moments);
 }

@@ -4,6 +4,9 @@
 #include "render/camera/eye.h"
 #include "render/integrators/two_pass/frustum.h"
 
+/* The side of the cell for which each ray of a pixel's packet stands. */
+#define SAMPLE_PIXELS 0.25f
+
 /* A pixel's samples from `first` on. Every pixel takes the same, so that an edge is even along its
  * length and steady in time. */
 struct pattern supersample_pattern(uint32_t first);
@@ -26,6 +29,8 @@ struct supersampler {
     struct shader *shader;
     struct affine view;
     struct pattern first_pattern;
+    uint32_t left, top; /* of the tile */
+    bool is_view_clear; /* of strands, in the block at hand */
 };
 
 /* Returns the pixel without its gloss. `emission` is the radiance of anything bright that is known

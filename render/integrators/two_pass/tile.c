@@ -30,6 +30,7 @@ struct tile {
     /* Of the block at hand. If one surface fills it, only the centres are ever cast. */
     struct packet inner[INNER_COUNT], staggered;
     bool has_centers;
+    unsigned stranded_lanes; /* the pixels that may show a strand */
     struct supersampler sampler;
     const struct scene *scene;
     const struct canvas *canvas;
@@ -165,7 +166,7 @@ static void draw_pixel(struct tile *tile, uint32_t x, uint32_t y, bool is_filled
     struct pilot pilots[MOST_PILOTS];
     uint32_t count = list_pilots(tile, x, y, is_filled, pilots);
     const struct bsdf *bsdf = pilot_bsdf(tile, pilots[0]);
-    bool is_plain = !is_followed(tile, bsdf);
+    bool is_plain = !is_followed(tile, bsdf) && !(tile->stranded_lanes >> block_lane(x, y) & 1);
     for (uint32_t index = 1; index < count && is_plain; index++)
         is_plain = on_same_surface(tile, pilots[0], pilots[index], PIXEL_COSINE);
     struct shading pixel;
@@ -280,7 +281,12 @@ static unsigned share_quarters(struct tile *tile, uint32_t left, uint32_t top) {
 
 static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     begin_pixel(tile, left, top);
-    bool filled = pilot_block(tile, left, top);
+    const struct shader *shader = tile->sampler.shader;
+    tile->stranded_lanes = lookout_from_corners(shader->splats->strands,
+                                                &tile->corners[top / BLOCK_SIZE][left / BLOCK_SIZE],
+                                                shader->pixel_angle_radians);
+    tile->sampler.is_view_clear = !tile->stranded_lanes;
+    bool filled = !tile->stranded_lanes && pilot_block(tile, left, top);
     tile->has_centers = false;
     const struct bsdf *bsdf = pilot_bsdf(tile, corner_pilot(tile, left, top));
     bool is_specular = is_followed(tile, bsdf);
@@ -305,7 +311,7 @@ static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
 void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top) {
     struct tile tile; /* large, and filled as it is used */
     tile.sampler = (struct supersampler){shader, eye_view(&canvas->camera, canvas->film, left, top),
-                                         supersample_pattern(0)};
+                                         supersample_pattern(0), .left = left, .top = top};
     tile.scene = shader->reader.lighting->scene;
     tile.canvas = canvas;
     tile.left = left;

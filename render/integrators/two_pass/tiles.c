@@ -29,6 +29,16 @@ struct tiles {
     bool is_exhausted;
 };
 
+struct tile_range tiles_under(const struct film *film, struct pixel_box box) {
+    float width = (float)film->width, height = (float)film->height;
+    if (!(box.left < width && box.top < height && box.right >= 0 && box.bottom >= 0))
+        return (struct tile_range){0};
+    return (struct tile_range){(uint32_t)float_max(box.left, 0) / TILE_SIZE,
+                               (uint32_t)float_max(box.top, 0) / TILE_SIZE,
+                               (uint32_t)float_min(box.right, width - 1) / TILE_SIZE + 1,
+                               (uint32_t)float_min(box.bottom, height - 1) / TILE_SIZE + 1};
+}
+
 /* Tiles that are drawn at one time lie far apart, so that threads seldom wait for one element, and
  * costly parts of the picture do not all come last. */
 static uint32_t coprime_stride(uint32_t count) {

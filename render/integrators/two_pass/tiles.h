@@ -3,7 +3,7 @@
 #ifndef RENDER_INTEGRATORS_TWO_PASS_TILES_H
 #define RENDER_INTEGRATORS_TWO_PASS_TILES_H
 #include "radiosity/base/team.h"
-#include "render/film/film.h"
+#include "render/camera/lens.h"
 
 enum { TILE_SIZE = 16 };
 
@@ -14,6 +14,14 @@ static inline uint32_t tiles_across(const struct film *film) {
 static inline uint32_t tiles_count(const struct film *film) {
     return tiles_across(film) * ((film->height + TILE_SIZE - 1) / TILE_SIZE);
 }
+
+/* Columns and rows of tiles, without the right and the bottom one. */
+struct tile_range {
+    uint32_t left, top, right, bottom;
+};
+
+/* Those of the film's tiles that the box touches. */
+struct tile_range tiles_under(const struct film *film, struct pixel_box box);
 
 /* One of 2^depth equal parts of the shutter, for the tiles that take so many. */
 struct slice {

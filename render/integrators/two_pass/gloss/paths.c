@@ -206,7 +206,8 @@ static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surfa
     return true;
 }
 
-static void travel(const struct scene *scene, struct gloss_path *path, float distance) {
+static void travel(const struct lighting *lighting, struct gloss_path *path, float distance) {
+    const struct scene *scene = lighting->scene;
     path->length += distance;
     path->vertex.length += distance;
     path->straight_length = path->has_turned ? path->straight_length : path->length;
@@ -214,7 +215,7 @@ static void travel(const struct scene *scene, struct gloss_path *path, float dis
     if (scene->fog_density <= 0)
         return;
     float clarity = scene_clarity(scene, distance);
-    add_light(path, vec3_scale(scene->fog_color, 1 - clarity));
+    add_light(path, vec3_scale(lighting_fog_color(lighting), 1 - clarity));
     path->throughput = vec3_scale(path->throughput, clarity);
 }
 
@@ -265,7 +266,7 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
     const struct lighting *lighting = rays->reader->lighting;
     const struct scene *scene = lighting->scene;
     struct gloss_path *path = &rays->paths[lane];
-    travel(scene, path, packet->distance[lane]);
+    travel(lighting, path, packet->distance[lane]);
     if (packet->instance[lane] == NO_INSTANCE) {
         if (lighting->settings.light != LIGHT_BOUNCED)
             add_light(path,

@@ -66,6 +66,14 @@ static inline void gloss_scale(struct gloss_pixel layers[GLOSS_LAYER_COUNT], flo
         layers[layer].albedo = vec3_scale(layers[layer].albedo, factor);
 }
 
+/* The same, also against the points that are yet to be added. */
+static inline void gloss_reweigh(struct gloss_pixel layers[GLOSS_LAYER_COUNT], float factor) {
+    gloss_scale(layers, factor);
+    for (int layer = 0; layer < GLOSS_LAYER_COUNT; layer++)
+        for (uint32_t index = 0; index < layers[layer].point_count; index++)
+            layers[layer].points[index].share *= factor;
+}
+
 /* Adds a share of a reflection, a refraction or a clear coat. Returns the point that stands for
  * it, or NULL. */
 const struct glossy_point *gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT],

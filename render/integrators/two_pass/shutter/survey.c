@@ -142,31 +142,6 @@ static float wanted_by(const struct survey *survey, size_t group) {
     return float_max(float_max(count, drag / HIDDEN_DRAG), float_min(survey->flicker, motion));
 }
 
-/* The pixels that a box may cover during the sweep. One that reaches behind the camera may cover
- * any. */
-static void project_box(const struct lens *lens, const struct mover *mover, vec3 *lower,
-                        vec3 *upper) {
-    bool is_behind = true, is_ahead = true;
-    *lower = vec3_all(INFINITY);
-    *upper = vec3_all(-INFINITY);
-    for (int step = 0; step <= 2; step++) {
-        struct affine view = lens_view(lens, (struct square_point){0}, (float)step * 0.499f);
-        for (int corner = 0; corner < 8; corner++) {
-            vec3 point;
-            for (int axis = 0; axis < 3; axis++)
-                point.axis[axis] = (corner >> axis & 1 ? mover->upper : mover->lower).axis[axis];
-            vec3 place = lens_project(&view, point);
-            *(place.z > 0 ? &is_behind : &is_ahead) = false;
-            *lower = vec3_min(*lower, place);
-            *upper = vec3_max(*upper, place);
-        }
-    }
-    if (!is_ahead) {
-        *lower = vec3_all(is_behind ? INFINITY : -INFINITY);
-        *upper = vec3_negate(*lower);
-    }
-}
-
 /* A small mover may pass between the probes of the tiles. */
 static void cover_mover(const struct survey *survey, uint32_t index, float *counts) {
     const struct mover *mover = &survey->movers[index];
@@ -177,13 +152,10 @@ static void cover_mover(const struct survey *survey, uint32_t index, float *coun
                                   (float)mover->travel.sweep_count);
     if (!(mover->lower.x <= mover->upper.x))
         return;
-    vec3 lower, upper;
-    project_box(&survey->lens, mover, &lower, &upper);
-    float width = (float)survey->film->width, height = (float)survey->film->height;
-    for (uint32_t y = (uint32_t)float_clamp(lower.y, 0, height + TILE_SIZE) / TILE_SIZE;
-         (float)(y * TILE_SIZE) < float_min(upper.y, height); y++)
-        for (uint32_t x = (uint32_t)float_clamp(lower.x, 0, width + TILE_SIZE) / TILE_SIZE;
-             (float)(x * TILE_SIZE) < float_min(upper.x, width); x++) {
+    struct tile_range range =
+        tiles_under(survey->film, lens_cover(&survey->lens, mover->lower, mover->upper));
+    for (uint32_t y = range.top; y < range.bottom; y++)
+        for (uint32_t x = range.left; x < range.right; x++) {
             float *own = &counts[y * tiles_across(survey->film) + x];
             *own = float_max(*own, count);
         }

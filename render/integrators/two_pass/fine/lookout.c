@@ -1,0 +1,70 @@
+#include "render/integrators/two_pass/fine/lookout.h"
+
+#include "render/integrators/two_pass/fine/tolerances.h"
+
+/* A packet is four cells wide, and the points of a square lie 0.38 of its side from the middle. */
+#define CELLS_ALONG 4.0f
+#define CELL_PER_DEVIATION (1 / (0.38f * CELLS_ALONG))
+
+/* A lens makes rays part too, but their cells no wider. */
+static float cell_slope(const struct lookout *lookout, const struct packet *packet,
+                        unsigned lanes) {
+    float least = lookout->cell_pixels * lookout->pixel_angle_radians;
+    return lookout->lens->blurs ? least
+                                : float_clamp(CELL_PER_DEVIATION * packet_spread(packet, lanes),
+                                              least, MOST_WIDENING * least);
+}
+
+/* A lamp's light spreads over its whole blur, however faint that is. The circle of confusion is
+ * a |1 - d / f| at the distance d, and so no more than this. */
+static void reach_over_blur(const struct lens *lens, const float path_lengths[PACKET_SIZE],
+                            struct cones *cones) {
+    float opening = lens->aperture_radius > 0 ? lens->aperture_radius / lens->focus_distance : 0;
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        cones->reaches[lane] =
+            NOTICED_BLUR_SHARE * (opening * fabsf(lens->focus_distance - path_lengths[lane]) +
+                                  lens->shift + lens->turn_radians * path_lengths[lane]);
+    cones->reach_slope = NOTICED_BLUR_SHARE * (opening + lens->turn_radians);
+}
+
+void lookout_watch(struct lookout *lookout, const struct packet *packet,
+                   const float path_lengths[PACKET_SIZE], const vec3 weights[PACKET_SIZE]) {
+    unsigned active = packet_active_lanes(packet), weighty = 0;
+    bool is_view = path_lengths[__builtin_ctz(active)] <= 0;
+    if ((is_view && lookout->is_view_clear) || !strands_exist(lookout->strands))
+        return;
+    float lengths[PACKET_SIZE], angle = lookout->cell_pixels * lookout->pixel_angle_radians;
+    struct cones cones = {.packet = packet,
+                          .slope = is_view ? angle : cell_slope(lookout, packet, active),
+                          .fine_share = lookout->cell_pixels < 1 / CELLS_ALONG
+                                            ? 1 / CELLS_ACROSS
+                                            : FINE_PIXELS / lookout->cell_pixels,
+                          .reach_share = (lookout->is_centered ? 1.0f : 2.0f) * CELL_REACH};
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        bool is_active = active >> lane & 1;
+        lengths[lane] = is_active ? path_lengths[lane] : 0;
+        cones.widths[lane] = angle * lengths[lane];
+        weighty |= (unsigned)(is_active && vec3_largest(weights[lane]) > LEAST_STRAND_WEIGHT)
+                   << lane;
+    }
+    lookout->lanes[STRAND_DULL] |= strands_search(lookout->strands, STRAND_DULL, &cones,
+                                                  weighty & ~lookout->lanes[STRAND_DULL]);
+    if (lookout->lens->blurs && is_view)
+        return; /* such lamps are splatted */
+    reach_over_blur(lookout->lens, lengths, &cones);
+    lookout->lanes[STRAND_LAMP] |= strands_search(lookout->strands, STRAND_LAMP, &cones,
+                                                  active & ~lookout->lanes[STRAND_LAMP]);
+}
+
+unsigned lookout_from_corners(const struct strands *strands, const struct packet *packet,
+                              float pixel_angle_radians) {
+    if (!strands_exist(strands))
+        return 0;
+    struct cones cones = {.packet = packet,
+                          .slope = pixel_angle_radians,
+                          .fine_share = FINE_PIXELS,
+                          .reach_share = 2 * CELL_REACH};
+    unsigned lanes = packet_active_lanes(packet);
+    return strands_search(strands, STRAND_DULL, &cones, lanes) |
+           strands_search(strands, STRAND_LAMP, &cones, lanes);
+}

@@ -1,0 +1,29 @@
+/* Watches the rays of a pixel, through all their mirrors and glass, for strands that they pass
+ * without hitting. Each ray stands for a square cell of the pixel. */
+#ifndef RENDER_INTEGRATORS_TWO_PASS_FINE_LOOKOUT_H
+#define RENDER_INTEGRATORS_TWO_PASS_FINE_LOOKOUT_H
+#include "render/camera/lens.h"
+#include "render/integrators/two_pass/fine/strands.h"
+
+struct lookout {
+    const struct strands *strands;
+    const struct lens *lens;
+    float pixel_angle_radians;
+    float cell_pixels;
+    bool is_centered;                  /* each ray lies in the middle of its cell */
+    bool is_view_clear;                /* no strand is near the rays that leave the eye */
+    unsigned lanes[STRAND_KIND_COUNT]; /* that came near one so far */
+};
+
+/* One traced leg of the rays. `path_lengths` and `weights` are from the eye to their origins. */
+void lookout_watch(struct lookout *lookout, const struct packet *packet,
+                   const float path_lengths[PACKET_SIZE], const vec3 weights[PACKET_SIZE]);
+/* For traced rays from the eye, each through a corner of a pixel: those whose pixels may show a
+ * strand. */
+unsigned lookout_from_corners(const struct strands *strands, const struct packet *packet,
+                              float pixel_angle_radians);
+
+static inline unsigned lookout_lanes(const struct lookout *lookout) {
+    return lookout->lanes[STRAND_DULL] | lookout->lanes[STRAND_LAMP];
+}
+#endif
