@@ -61,6 +61,9 @@ bool session_write_materials(struct session *session) {
             translation.coordinate_set == NO_SET ? 0 : translation.coordinate_set;
         records_write(session->records, RECORD_MATERIAL, &translation.record,
                       sizeof translation.record);
+        if (!is_made_up(&translation))
+            records_write(session->records, RECORD_PART_NAME, translation.name.data,
+                          strlen(translation.name.data) + 1);
     }
     return true;
 }

@@ -146,6 +146,10 @@ static bool take_material(struct intake *intake, struct record record) {
     return true;
 }
 
+static bool take_part_name(struct intake *intake, struct record record) {
+    return asset_name_part(intake->asset, record.items) || error_out_of_memory(intake->reader->err);
+}
+
 static bool take_mesh(struct intake *intake, struct record record) {
     struct asset *asset = intake->asset;
     const struct mesh_record *head = record.head;
@@ -365,6 +369,7 @@ static const struct layout {
     [RECORD_Y_IS_UP] = {"up axis", take_y_is_up, 0, 0, false},
     [RECORD_PICTURE] = {"picture", take_picture, 0, 1, false},
     [RECORD_MATERIAL] = {"material", take_material, sizeof(struct material_record), 0, false},
+    [RECORD_PART_NAME] = {"name", take_part_name, 0, 1, true},
     [RECORD_MESH] = {"mesh", take_mesh, sizeof(struct mesh_record), sizeof(struct asset_vertex),
                      false},
     [RECORD_FACES] = {"faces", take_faces, 0, sizeof(uint32_t), false},

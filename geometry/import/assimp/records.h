@@ -20,6 +20,7 @@ enum record_kind {
     RECORD_Y_IS_UP,    /* nothing */
     RECORD_PICTURE,    /* the bytes of an image file */
     RECORD_MATERIAL,   /* struct material_record */
+    RECORD_PART_NAME,  /* of a material */
     RECORD_MESH,       /* struct mesh_record, then each struct asset_vertex */
     RECORD_FACES,      /* of the latest mesh, as in struct asset_mesh */
     RECORD_JOINT,      /* of the latest mesh: struct joint_record, then each struct asset_weight */

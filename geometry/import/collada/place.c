@@ -1,9 +1,10 @@
-/* Where a node stands in its parent: the product of its transforms, of which the last acts first. */
+/* Where a node stands in its parent: the product of its transforms, of which the last acts first.
+ */
 #include <stdlib.h>
 #include <string.h>
 
 #include "geometry/base/array.h"
-#include "geometry/import/assimp/placement.h"
+#include "geometry/import/assimp/turn.h"
 #include "geometry/import/collada/steps.h"
 
 static struct transform read_matrix(const double *values) {
@@ -17,7 +18,7 @@ static struct transform read_translate(const double *values) {
 }
 
 static struct transform read_rotate(const double *values) {
-    return placement_turn(values, values[3]);
+    return turn_about(values, values[3]);
 }
 
 static struct transform read_scale(const double *values) {
@@ -44,7 +45,11 @@ static const struct step {
     const char *name;
     size_t width;
     struct transform (*read)(const double *values);
-} steps[] = {{"matrix", 16, read_matrix}, {"translate", 3, read_translate}, {"rotate", 4, read_rotate}, {"scale", 3, read_scale}, {"lookat", 9, read_lookat}};
+} steps[] = {{"matrix", 16, read_matrix},
+             {"translate", 3, read_translate},
+             {"rotate", 4, read_rotate},
+             {"scale", 3, read_scale},
+             {"lookat", 9, read_lookat}};
 
 static const struct step *find_step(const struct xml_element *element) {
     for (size_t index = 0; index < ARRAY_COUNT(steps); index++)
@@ -55,7 +60,8 @@ static const struct step *find_step(const struct xml_element *element) {
 
 static void evaluate(const void *node, const double *values, double *result) {
     struct transform whole = transform_identity();
-    for (const struct xml_element *child = ((const struct xml_element *)node)->first_child; child; child = child->next) {
+    for (const struct xml_element *child = ((const struct xml_element *)node)->first_child; child;
+         child = child->next) {
         const struct step *step = find_step(child);
         if (!step)
             continue;
@@ -63,14 +69,16 @@ static void evaluate(const void *node, const double *values, double *result) {
         whole = transform_compose(&whole, &own);
         values += step->width;
     }
-    struct asset_placement placement = placement_from_transform(&whole);
+    struct asset_placement placement = asset_placement_of(&whole);
     memcpy(result, &placement, sizeof placement);
 }
 
 /* The caller frees the parameters. Keys of a whole matrix are not bent, but turn the short way. */
-static bool read_track(struct session *session, const struct scene_node *node, struct curve_track *track, struct parameter **parameters) {
+static bool read_track(struct session *session, const struct scene_node *node,
+                       struct curve_track *track, struct parameter **parameters) {
     const struct xml_element *element = node->source;
-    *track = (struct curve_track){TARGET_TRANSLATION, node->index, .evaluate = evaluate, .context = element};
+    *track = (struct curve_track){TARGET_TRANSLATION, node->index, .evaluate = evaluate,
+                                  .context = element};
     size_t capacity = 0;
     for (const struct xml_element *child = element->first_child; child; child = child->next) {
         const struct step *step = find_step(child);
@@ -80,9 +88,11 @@ static bool read_track(struct session *session, const struct scene_node *node, s
             return error_out_of_memory(session->reader->err);
         struct parameter *own = *parameters + track->parameter_count;
         if (collada_parameters(session->document, child, step->width, own) < step->width)
-            return XML_FAIL(session->reader, child, "<%s> needs %zu finite numbers", step->name, step->width);
+            return XML_FAIL(session->reader, child, "<%s> needs %zu finite numbers", step->name,
+                            step->width);
         for (size_t index = 0; index < step->width; index++)
-            track->is_bent |= own[index].curve && (step->read == read_rotate || step->read == read_lookat);
+            track->is_bent |=
+                own[index].curve && (step->read == read_rotate || step->read == read_lookat);
         track->parameter_count += step->width;
     }
     track->parameters = *parameters;
@@ -95,14 +105,16 @@ bool collada_place(struct session *session, struct scene_node *node) {
     struct parameter *parameters = NULL;
     bool is_read = read_track(session, node, &track, &parameters);
     free(parameters);
-    node->record.rest = placement_from_transform(&node->record.to_parent);
+    node->record.rest = asset_placement_of(&node->record.to_parent);
     return is_read;
 }
 
-bool collada_animate_place(struct session *session, const struct scene_node *node, struct time_range range) {
+bool collada_animate_place(struct session *session, const struct scene_node *node,
+                           struct time_range range) {
     struct curve_track track;
     struct parameter *parameters = NULL;
-    bool is_written = read_track(session, node, &track, &parameters) && resample_write(session, &track, range);
+    bool is_written =
+        read_track(session, node, &track, &parameters) && resample_write(session, &track, range);
     free(parameters);
     return is_written;
 }

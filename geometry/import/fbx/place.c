@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "geometry/import/assimp/placement.h"
+#include "geometry/import/assimp/turn.h"
 #include "geometry/import/fbx/steps.h"
 
 /* Where each vector starts among the parameters. */
@@ -31,7 +31,7 @@ static struct transform turn_by(const double degrees[3], int order) {
     for (const char *letter = orders[order]; *letter; letter++) {
         double axis[3] = {0};
         axis[*letter - 'x'] = 1;
-        struct transform step = placement_turn(axis, degrees[*letter - 'x']);
+        struct transform step = turn_about(axis, degrees[*letter - 'x']);
         turn = transform_compose(&step, &turn);
     }
     return turn;
@@ -78,7 +78,7 @@ static struct transform compose(const struct frame *frame, const double *values,
     struct transform turn = turn_by(values + ROTATION, frame->order);
     turn = transform_compose(&turn, &frame->after);
     turn = transform_compose(&frame->before, &turn);
-    *placement = placement_from_transform(&turn);
+    *placement = asset_placement_of(&turn);
     double origin[3], turned[3];
     for (int axis = 0; axis < 3; axis++) {
         double scale = values[SCALING + axis], undone = values[PARENT_SCALING + axis];

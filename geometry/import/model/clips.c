@@ -61,8 +61,7 @@ struct name_list clips_list(const struct asset *asset) {
         char number[24], length[24];
         (void)snprintf(number, sizeof number, "%zu", index + 1);
         (void)snprintf(length, sizeof length, "%.3g s", asset->clips[index].seconds);
-        name_list_add(&list, *asset->clips[index].name ? asset->clips[index].name : number,
-                    length);
+        name_list_add(&list, *asset->clips[index].name ? asset->clips[index].name : number, length);
     }
     return list;
 }
@@ -104,8 +103,7 @@ bool clips_jump(const struct clips *clips, struct clip_time from, double to,
                 struct clip_targets targets) {
     for (enum asset_target target = targets.first; target <= targets.last; target++) {
         const struct clip_entry *entry = find_entry(clips, from.clip, target, targets.index);
-        if (entry && !entry->is_constant && entry->channel->interpolation == KEYS_STEP &&
-            keys_find(entry->channel, from.seconds) != keys_find(entry->channel, to))
+        if (entry && !entry->is_constant && keys_jump(entry->channel, from.seconds, to))
             return true;
     }
     return false;

@@ -2,7 +2,8 @@
 
 #include <float.h>
 
-/* A key's time is a float, and a frame's time that is meant to meet it may fall this share short. */
+/* A key's time is a float, and a frame's time that is meant to meet it may fall this share short.
+ */
 #define TIME_ROUNDING (2 * FLT_EPSILON)
 /* The sine of an arc that a straight line follows to within the precision of a float. */
 #define SHORTEST_ARC 1e-4
@@ -10,7 +11,8 @@
 enum { SLOPE_IN = -1, SLOPE_OUT = 1 };
 
 static const float *value_of(const struct asset_channel *channel, size_t key) {
-    return channel->values + (channel->interpolation == KEYS_CUBIC ? 3 * key + 1 : key) * channel->width;
+    return channel->values +
+           (channel->interpolation == KEYS_CUBIC ? 3 * key + 1 : key) * channel->width;
 }
 
 uint32_t keys_find(const struct asset_channel *channel, double seconds) {
@@ -44,10 +46,12 @@ static double hermite(const float *from, const float *to, size_t width, double s
            span * share * (share - 1) * ((share - 1) * leaving + share * arriving);
 }
 
-void keys_sample(const struct asset_channel *channel, double seconds, double *values, size_t count) {
+void keys_sample(const struct asset_channel *channel, double seconds, double *values,
+                 size_t count) {
     uint32_t key = keys_find(channel, seconds);
     const float *from = value_of(channel, key);
-    if (channel->interpolation == KEYS_STEP || key + 1 == channel->key_count || !(seconds > channel->times[key])) {
+    if (channel->interpolation == KEYS_STEP || key + 1 == channel->key_count ||
+        !(seconds > channel->times[key])) {
         for (size_t part = 0; part < count; part++)
             values[part] = from[part];
         return;
@@ -71,8 +75,17 @@ bool keys_are_constant(const struct asset_channel *channel) {
         const float *from = value_of(channel, key - 1), *to = value_of(channel, key);
         for (ptrdiff_t part = 0; part < width; part++)
             if (from[part] != to[part] ||
-                (channel->interpolation == KEYS_CUBIC && (from[part + SLOPE_OUT * width] != 0 || to[part + SLOPE_IN * width] != 0)))
+                (channel->interpolation == KEYS_CUBIC &&
+                 (from[part + SLOPE_OUT * width] != 0 || to[part + SLOPE_IN * width] != 0)))
                 return false;
     }
     return true;
+}
+
+bool keys_jump(const struct asset_channel *channel, double from, double to) {
+    uint32_t last = keys_find(channel, fmax(from, to));
+    for (uint32_t key = keys_find(channel, fmin(from, to)); key < last; key++)
+        if (channel->interpolation == KEYS_STEP || channel->times[key] == channel->times[key + 1])
+            return true;
+    return false;
 }
