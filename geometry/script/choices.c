@@ -8,8 +8,10 @@
 #include "geometry/motion/camera_plan.h"
 #include "geometry/motion/parts.h"
 #include "geometry/script/pictures.h"
+#include "geometry/script/simulations.h"
 
-/* Of a frame. A last key that is a float's rounding short of a frame's time still gets that frame. */
+/* Of a frame. A last key that is a float's rounding short of a frame's time still gets that frame.
+ */
 #define FRAME_ROUNDING 0.01
 /* A picture is at most this many times as wide as it is high, or as high as it is wide. */
 enum { MOST_STRETCH = 8 };
@@ -20,22 +22,31 @@ static struct movie_object *lone_model(const struct reader *reader) {
 }
 
 static void play_once(const struct reader *reader, const char *clip_name) {
-    reader->movie->objects->motion->acting.playing = (struct playing){.clip_name = clip_name, .place = {reader->movie->path, 0}, .clip = CLIP_NONE, .speed = number_of(1), .is_once = true};
+    reader->movie->objects->motion->acting.playing =
+        (struct playing){.clip_name = clip_name,
+                         .place = {reader->movie->path, 0},
+                         .clip = CLIP_NONE,
+                         .speed = number_of(1),
+                         .is_once = true};
 }
 
 bool choices_apply(struct reader *reader) {
     const struct script_choices *choices = &reader->choices;
-    const struct movie_object *object = lone_model(reader);
+    struct movie_object *object = lone_model(reader);
     reader->text.place = (struct place){reader->movie->path, 0};
     if (choices->frames_per_second > 0)
         reader->movie->frames_per_second = choices->frames_per_second;
     if (choices->clip && !object)
-        return READER_FAIL(reader, "--play is for a model file; in a script, write 'play' under the object");
+        return READER_FAIL(
+            reader, "--play is for a model file; in a script, write 'play' under the object");
     if (choices->clip)
         play_once(reader, reader_keep_text(reader, span_of(choices->clip)));
     if (object)
-        mesh_list_note_uses(&reader->meshes, object->mesh_index, (struct model_uses){.plays = !choices->clip || strcasecmp(choices->clip, "none") != 0});
-    return reader->err->kind == ERROR_NONE && (!choices->sky_path || pictures_choose_sky(reader, choices->sky_path));
+        mesh_list_note_uses(
+            &reader->meshes, object->mesh_index,
+            (struct model_uses){.plays = !choices->clip || strcasecmp(choices->clip, "none") != 0});
+    return reader->err->kind == ERROR_NONE && simulations_choose(reader, object) &&
+           (!choices->sky_path || pictures_choose_sky(reader, choices->sky_path));
 }
 
 static bool has_camera(const struct model *model) {
@@ -49,13 +60,14 @@ static bool has_camera(const struct model *model) {
 void choices_pick_clip(struct reader *reader) {
     struct movie *movie = reader->movie;
     const struct movie_object *object = lone_model(reader);
-    if (!object || !object->model)
+    if (!object || !(object->model || movie->meshes[object->mesh_index]))
         return;
-    const struct asset *asset = object->model->asset;
-    movie->is_seen_y_up = asset->says_y_is_up && !movie->sky_map;
-    if (asset->says_y_is_up && movie->sky_map)
+    const struct asset *asset = object->model ? object->model->asset : NULL;
+    bool is_y_up = asset ? asset->says_y_is_up : movie->meshes[object->mesh_index]->says_y_is_up;
+    movie->is_seen_y_up = is_y_up && !movie->sky_map;
+    if (is_y_up && movie->sky_map)
         object->motion->up = UP_Y;
-    if (reader->choices.clip || asset->clip_count == 0)
+    if (reader->choices.clip || !asset || asset->clip_count == 0)
         return;
     play_once(reader, has_camera(object->model) ? "all" : asset->clips->name);
 }
@@ -63,30 +75,41 @@ void choices_pick_clip(struct reader *reader) {
 bool choices_span_clip(struct reader *reader) {
     struct movie *movie = reader->movie;
     const struct movie_object *object = lone_model(reader);
-    double seconds = object ? object->motion->acting.playing.seconds : 0;
-    double steps = floor(seconds * movie->frames_per_second + FRAME_ROUNDING);
-    if (steps < 1)
-        return true;
-    if (steps >= MOVIE_MAX_FRAME_COUNT)
-        return error_set(reader->err, ERROR_INPUT, (struct place){movie->path, 0},
-                         "its %g seconds of animation are over the limit of %d frames; lower --fps, or give --play none", seconds, MOVIE_MAX_FRAME_COUNT);
-    movie->frame_count = (uint32_t)steps + 1;
-    movie->start_time = 0;
-    movie->end_time = steps / movie->frames_per_second;
-    reader->has_time = true;
+    struct interval times = {0, object ? object->motion->acting.playing.seconds : 0};
+    if (object && object->simulation)
+        times = interval_join(times, object->motion->key_times);
+    double first = ceil(times.low * movie->frames_per_second - FRAME_ROUNDING) + 0.0;
+    double last = floor(times.high * movie->frames_per_second + FRAME_ROUNDING);
+    if (last - first >= MOVIE_MAX_FRAME_COUNT)
+        return error_set(
+            reader->err, ERROR_INPUT, (struct place){movie->path, 0},
+            "its %g seconds of animation are over the limit of %d frames; lower --fps, or give %s",
+            times.high - times.low, MOVIE_MAX_FRAME_COUNT,
+            object && object->simulation ? "--rate 24" : "--play none");
+    if (last > first) {
+        movie->frame_count = (uint32_t)(last - first) + 1;
+        movie->start_time = first / movie->frames_per_second;
+        movie->end_time = last / movie->frames_per_second;
+        reader->has_time = true;
+    }
+    simulations_check_frames(reader, object);
     return true;
 }
 
 static const struct asset_camera *file_camera(const struct movie_object *object) {
-    return object->kind == OBJECT_CAMERA && object->part ? &object->model->asset->cameras[object->part->index] : NULL;
+    return object->kind == OBJECT_CAMERA && object->part
+               ? &object->model->asset->cameras[object->part->index]
+               : NULL;
 }
 
 /* By its node's name first, then by its own, and then by its number from 1. */
-static const struct movie_object *find_camera(const struct movie *movie, const char *name, struct name_list *known) {
+static const struct movie_object *find_camera(const struct movie *movie, const char *name,
+                                              struct name_list *known) {
     const struct movie_object *namesake = NULL, *numbered = NULL;
     int64_t number = 0;
     bool is_number = span_to_integer(span_of(name), &number);
-    for (const struct movie_object *object = movie->objects; object && object < movie->objects + movie->object_count; object++) {
+    for (const struct movie_object *object = movie->objects;
+         object && object < movie->objects + movie->object_count; object++) {
         if (object->kind != OBJECT_CAMERA)
             continue;
         if (strcasecmp(object->name, name) == 0)
@@ -107,7 +130,8 @@ bool choices_find_camera(struct reader *reader, const struct movie_object **came
     *camera = name ? find_camera(reader->movie, name, &known) : NULL;
     return *camera || !name || reader->messages->error_count > 0 ||
            error_set(reader->err, ERROR_INPUT, (struct place){reader->movie->path, 0},
-                     "no camera is named '%.80s' (for --camera); %s%s", name, known.count > 0 ? "there are " : "there are none", known.text);
+                     "no camera is named '%.80s' (for --camera); %s%s", name,
+                     known.count > 0 ? "there are " : "there are none", known.text);
 }
 
 /* Ordering has cut all cycles, and bounds the work. */
@@ -115,13 +139,15 @@ static bool follows_viewer(const struct movie_object *object) {
     if (!object)
         return false;
     const struct object_motion *motion = object->motion;
-    return motion->faces_viewer || follows_viewer(motion->parent) || (motion->target && follows_viewer(motion->target->motion->parent));
+    return motion->faces_viewer || follows_viewer(motion->parent) ||
+           (motion->target && follows_viewer(motion->target->motion->parent));
 }
 
 /* The sides stay even, as video needs. */
 static void take_shape(struct movie *movie, double aspect) {
     aspect = fmin(fmax(aspect, 1.0 / MOST_STRETCH), MOST_STRETCH);
-    uint32_t longer = movie->width, shorter = 2 * (uint32_t)lround(longer * fmin(aspect, 1 / aspect) / 2);
+    uint32_t longer = movie->width,
+             shorter = 2 * (uint32_t)lround(longer * fmin(aspect, 1 / aspect) / 2);
     movie->width = aspect >= 1 ? longer : shorter;
     movie->height = aspect >= 1 ? shorter : longer;
 }
@@ -132,8 +158,10 @@ bool choices_use_file_camera(struct reader *reader, const struct movie_object *c
     if (plan->camera_count > 0)
         return true;
     if (chosen && follows_viewer(chosen))
-        return error_set(reader->err, ERROR_INPUT, (struct place){chosen->file, chosen->line},
-                         "the camera '%s' cannot be used, since its object turns to face the viewer", chosen->name);
+        return error_set(
+            reader->err, ERROR_INPUT, (struct place){chosen->file, chosen->line},
+            "the camera '%s' cannot be used, since its object turns to face the viewer",
+            chosen->name);
     for (uint32_t index = 0; !chosen && index < movie->object_count; index++)
         if (file_camera(&movie->objects[index]) && !follows_viewer(&movie->objects[index]))
             chosen = &movie->objects[index];

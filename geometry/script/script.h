@@ -12,6 +12,10 @@ struct script_choices {
     const char *clip;   /* of a lone model */
     const char *sky_path;
     double frames_per_second;
+    /* Of a lone model, as `shade`, `legend`, `rate` and `radius`. */
+    const char *field;
+    bool has_legend;
+    double rate, radius;
 };
 
 /* `path` is a script, or a mesh file, which is a whole shot. Slips are added to `messages` as

@@ -12,6 +12,8 @@
 #include "geometry/text/font.h"
 
 enum { MAX_COMPONENT = 1000000, MAX_CAPTIONS = 100, MOST_NAMES_BYTES = 600 };
+/* Beyond two seconds for each step, its times are hardly meant as seconds. */
+enum { MOST_FRAMES_PER_STEP = 48 };
 
 static bool read_component(struct reader *reader, int *component) {
     static const char *const axes[] = {"x", "y", "z"};
@@ -103,6 +105,41 @@ bool simulations_read_caption(struct reader *reader) {
     const struct caption *kept = reader_keep(reader, &caption, sizeof caption);
     reader->movie->last_caption = kept ? kept : caption.earlier;
     return kept;
+}
+
+bool simulations_choose(struct reader *reader, struct movie_object *object) {
+    const struct script_choices *choices = &reader->choices;
+    if (!object)
+        return !(choices->field || choices->has_legend || choices->rate > 0 ||
+                 choices->radius > 0) ||
+               READER_FAIL(reader,
+                           "--shade, --legend, --rate and --radius are for a model file; in "
+                           "a script, write them under the object");
+    if (choices->has_legend && !choices->field)
+        return READER_FAIL(reader, "--legend needs --shade");
+    struct object_motion *motion = object->motion;
+    struct shading *shading = &motion->shading;
+    *shading = (struct shading){.component = FIELD_LENGTH, .place = reader->text.place};
+    if ((choices->field && !(shading->field = reader_keep_text(reader, span_of(choices->field)))) ||
+        (choices->has_legend && !keep_words(reader, span_of(""), &shading->legend)))
+        return false;
+    return ((choices->rate <= 0 ||
+             motion_set_plain(motion, ATTRIBUTE_RATE, 0, number_of(choices->rate))) &&
+            (choices->radius <= 0 ||
+             motion_set_plain(motion, ATTRIBUTE_RADIUS, 0, number_of(choices->radius)))) ||
+           error_out_of_memory(reader->err);
+}
+
+void simulations_check_frames(struct reader *reader, const struct movie_object *object) {
+    const struct movie *movie = reader->movie;
+    uint32_t step_count =
+        object && object->simulation ? object->simulation->sequence->step_count : 1;
+    if (step_count > 1 && reader->choices.rate <= 0 &&
+        (movie->frame_count < step_count || movie->frame_count / step_count > MOST_FRAMES_PER_STEP))
+        messages_add(reader->messages, MESSAGE_NOTE, (struct place){movie->path, 0},
+                     "its %u steps, up to time %g, make %u frame%s; --rate %g gives each one frame",
+                     step_count, object->motion->key_times.high, movie->frame_count,
+                     movie->frame_count == 1 ? "" : "s", movie->frames_per_second);
 }
 
 /* Motions have not yet borrowed from their lenders. NULL if none sets it. */

@@ -36,6 +36,7 @@ from rays import measure_rays
 from runner import Runner
 from scale import measure_scale
 from scripts import measure_scripts
+from sequences import measure_sequences
 from table import Table
 from truth import measure_truth
 
@@ -50,6 +51,7 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "threads": measure_threads,
     "scale": measure_scale,
     "loading": measure_loading,
+    "sequences": measure_sequences,
     "scripts": measure_scripts,
     "detail": measure_detail,
     "comparing": measure_comparing,

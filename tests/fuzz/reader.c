@@ -69,15 +69,7 @@ static void check_movie(const struct movie *movie) {
     check_frame(movie, movie->frame_count);
 }
 
-int fuzz_reader(const char *name, const uint8_t *bytes, size_t size) {
-    struct scratch scratch;
-    scratch_open(&scratch);
-    scratch_write(&scratch, "input.pgm", "P5 2 1 255\n\x20\xF0"); /* the seeds' texture */
-    const char *path = scratch_write_bytes(&scratch, name, bytes, size);
-    if (strstr(name, ".mtl"))
-        path = scratch_write(&scratch, "input.obj",
-                             "mtllib input.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0 1 0 0\n"
-                             "usemtl a\nf 1 2 3\nf 2 4 3\nusemtl b\nf 1 2 3\n");
+static void load(const char *path) {
     struct messages messages = {0};
     struct error err = {0};
     struct movie *movie = script_load(path, &messages, &err);
@@ -87,6 +79,21 @@ int fuzz_reader(const char *name, const uint8_t *bytes, size_t size) {
         require(err.kind == ERROR_INPUT && *err.cause, "bad input is an input error with a cause");
     movie_destroy(movie);
     messages_clear(&messages);
+}
+
+int fuzz_reader(const char *name, const uint8_t *bytes, size_t size) {
+    struct scratch scratch;
+    scratch_open(&scratch);
+    scratch_write(&scratch, "input.pgm", "P5 2 1 255\n\x20\xF0"); /* the seeds' texture */
+    const char *path = scratch_write_bytes(&scratch, name, bytes, size);
+    if (strstr(name, ".mtl"))
+        path = scratch_write(&scratch, "input.obj",
+                             "mtllib input.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0 1 0 0\n"
+                             "usemtl a\nf 1 2 3\nf 2 4 3\nusemtl b\nf 1 2 3\n");
+    load(path);
+    if (strstr(name, ".vtu"))
+        load(scratch_write(&scratch, "shaded.movie",
+                           "\n1\nobject a input.vtu\nshade RTData\nradius 0.1\n"));
     scratch_close(&scratch);
     return 0;
 }

@@ -23,6 +23,14 @@ struct sequence_cache {
     size_t count, capacity;
 };
 
+static bool add_slots(struct sequence_cache *cache, size_t count) {
+    if (!ARRAY_RESERVE(cache->slots, cache->capacity, cache->count + count))
+        return false;
+    for (; count > 0; count--)
+        cache->slots[cache->count++] = (struct slot){0};
+    return true;
+}
+
 static bool group_files(struct sequence *sequence) {
     const struct listing *listing = &sequence->listing;
     sequence->steps = array_create(listing->count, sizeof *sequence->steps);
@@ -53,8 +61,8 @@ struct sequence *sequence_open(struct sequence_options options, struct inputs *i
                                   .bounds = {interval_empty(), interval_empty(), interval_empty()},
                                   .cache = calloc(1, sizeof *sequence->cache)};
     if (listing_read(&sequence->listing, options.path, inputs, err) &&
-        ((sequence->cache && group_files(sequence)) || error_out_of_memory(err)) &&
-        survey_steps(sequence, inputs, messages, err))
+        ((sequence->cache && add_slots(sequence->cache, 1) && group_files(sequence)) || error_out_of_memory(err)) &&
+        survey_steps(sequence, inputs, messages, &sequence->cache->slots->sketch, err))
         return sequence;
     sequence_destroy(sequence);
     return NULL;
@@ -82,13 +90,7 @@ void sequence_destroy(struct sequence *sequence) {
 }
 
 bool sequence_add_user(struct sequence *sequence) {
-    struct sequence_cache *cache = sequence->cache;
-    size_t count = cache->count + (cache->count == 0 ? 3 : 2);
-    if (!ARRAY_RESERVE(cache->slots, cache->capacity, count))
-        return false;
-    while (cache->count < count)
-        cache->slots[cache->count++] = (struct slot){0};
-    return true;
+    return add_slots(sequence->cache, 2);
 }
 
 /* `rounding` is how far short of 1 the share may be for the later step to have come. */

@@ -104,6 +104,7 @@ struct survey {
     struct inputs *inputs;
     struct messages *messages;
     struct error *err;
+    struct sketch **first;
     size_t first_message;
     const char *path_without_field; /* the first that has a surface */
     bool has_failed;
@@ -155,7 +156,11 @@ static void survey_step(struct survey *survey, uint32_t index) {
     isolation_begin_work();
     read_step(survey->sequence, index, interval_empty(), &reading);
     bool is_read = reading.sketch && summarize(step, &reading);
-    sketch_destroy(reading.sketch);
+    /* The colours of a lookup table wait for the range of all the steps. */
+    if (index == 0 && reading.fields.table_range.low > reading.fields.table_range.high)
+        *survey->first = reading.sketch;
+    else
+        sketch_destroy(reading.sketch);
     reading.sketch = NULL;
     isolation_end_work();
 #pragma omp ordered
@@ -200,8 +205,8 @@ static void compare_steps(struct sequence *sequence) {
 }
 
 bool survey_steps(struct sequence *sequence, struct inputs *inputs, struct messages *messages,
-                  struct error *err) {
-    struct survey survey = {sequence, inputs, messages, err, .first_message = messages->count};
+ struct sketch **first, struct error *err) {
+    struct survey survey = {sequence, inputs, messages, err, first, .first_message = messages->count};
     int thread_count = omp_get_max_threads();
     thread_count = thread_count < MOST_READ_AT_ONCE ? thread_count : MOST_READ_AT_ONCE;
     /* A lone step gets no region, for the reason in isolation.h. */

@@ -8,6 +8,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/text.h"
+#include "geometry/motion/moment.h"
 #include "render/app/compare/difference.h"
 
 enum { THREAD_LIMIT = 4096, PATH_SAMPLE_LIMIT = 1 << 24 };
@@ -31,6 +32,24 @@ static bool read_time(struct options *options, const char *value) {
 static bool read_fps(struct options *options, const char *value) {
     double *rate = &options->choices.frames_per_second;
     return span_to_double(span_of(value), rate) && *rate >= MOVIE_MIN_FPS && *rate <= MOVIE_MAX_FPS;
+}
+
+static bool read_legend(struct options *options, const char *value) {
+    (void)value;
+    options->choices.has_legend = true;
+    return true;
+}
+
+static bool read_positive(const char *value, double *number) {
+    return span_to_double(span_of(value), number) && *number > 0 && *number <= MOTION_MAX_VALUE;
+}
+
+static bool read_rate(struct options *options, const char *value) {
+    return read_positive(value, &options->choices.rate);
+}
+
+static bool read_radius(struct options *options, const char *value) {
+    return read_positive(value, &options->choices.radius);
 }
 
 static bool read_size(struct options *options, const char *value) {
@@ -147,6 +166,13 @@ static const struct option_entry {
      "a number from 0.001 to 1000", READ_BY(read_fps)},
     {OPTION_CHOICES, "--sky", "FILE", "light the scene with this sky map",
      "a picture such as studio.hdr", TEXT_IN(choices.sky_path)},
+    {OPTION_CHOICES, "--shade", "FIELD", "colour a model file by one of its fields",
+     "the name of a field, as inspect lists them", TEXT_IN(choices.field)},
+    {OPTION_CHOICES, "--legend", .help = "draw the colour bar of --shade", READ_BY(read_legend)},
+    {OPTION_CHOICES, "--rate", "N", "files a second, of a sequence (its own times, or 24)",
+     "a number above 0", READ_BY(read_rate)},
+    {OPTION_CHOICES, "--radius", "R", "draw a model file's lines and points as tubes and balls",
+     "a number above 0", READ_BY(read_radius)},
     {OPTION_FORMAT, "--format", "png|png16|exr|pfm", "sRGB in PNG, radiance in the others (png)",
      "png, png16, exr or pfm", READ_BY(read_format)},
     {OPTION_LEVEL, "--level", "LEVEL", "wire, flat, direct, radiosity, twopass or path (twopass)",
@@ -253,7 +279,8 @@ static bool read_value(struct options *options, const struct option_entry *entry
                        char *const **cursor, struct error *err) {
     const char *equals = strchr(**cursor, '=');
     if (!entry->value_name)
-        return !equals || usage_error(err, "%s takes no value", entry->name);
+        return equals ? usage_error(err, "%s takes no value", entry->name)
+                      : !entry->read || store_value(options, entry, "");
     const char *value = equals ? equals + 1 : *++*cursor;
     /* "-o --quiet" is a forgotten value, not a folder. */
     if (!value || !*value || (!equals && strncmp(value, "--", 2) == 0))

@@ -45,6 +45,12 @@ static bool read_geometry(const struct xml_file *file, const struct xml_element 
     return is_read;
 }
 
+static bool is_mostly_inside(const struct vtk_lattice *lattice) {
+    const size_t *sizes = lattice->sizes;
+    return lattice->kind != LATTICE_CURVED &&
+           2 * (sizes[0] * sizes[1] + sizes[1] * sizes[2] + sizes[2] * sizes[0]) <= XML_SPARE_NUMBERS;
+}
+
 bool xml_lattices_read_piece(struct xml_lattices *lattices, const struct xml_file *file,
                              const struct xml_element *piece, enum lattice_kind kind) {
     struct reader *reader = file->reader;
@@ -64,9 +70,13 @@ bool xml_lattices_read_piece(struct xml_lattices *lattices, const struct xml_fil
     *own = (struct xml_lattice){vtk_lattice_default(reader, kind), NULL};
     struct vtk_lattice *lattice = &own->lattice;
     lattice->attributes.plain_material = lattices->plain_material;
+    if (!vtk_lattice_set_extent(lattice, ends))
+        return false;
     struct xml_file of_fields = *file;
-    of_fields.spare_numbers = kind == LATTICE_CURVED ? file->spare_numbers : XML_SPARE_LATTICE_NUMBERS;
-    return vtk_lattice_set_extent(lattice, ends) && read_geometry(file, piece, own) &&
+    if (is_mostly_inside(lattice))
+        of_fields.spare_numbers = XML_SPARE_VOLUME_NUMBERS;
+    
+    return read_geometry(file, piece, own) &&
            xml_read_attributes(&of_fields, piece, vtk_lattice_point_count(lattice),
                                vtk_lattice_cell_count(lattice), &lattice->attributes);
 }
@@ -133,7 +143,7 @@ static bool copy_box(const struct box *part, const struct box *whole) {
 }
 
 /* Whether the pieces are of one kind, have the same arrays, and have enough cells to fill their
- * joint extent. Only some pieces may have ghosts. */
+ * joint extent. */
 static bool find_whole(struct xml_lattices *lattices, double ends[6]) {
     const struct vtk_lattice *first = &lattices->pieces->lattice;
     struct box first_boxes[BOX_COUNT], boxes[BOX_COUNT];
@@ -143,8 +153,7 @@ static bool find_whole(struct xml_lattices *lattices, double ends[6]) {
         const struct vtk_lattice *lattice = &lattices->pieces[index].lattice;
         list_boxes(&lattices->pieces[index], boxes);
         for (int box = 0; box < BOX_COUNT; box++)
-            if (!items_of(&boxes[box]) != !items_of(&first_boxes[box]) &&
-                boxes[box].item_size != sizeof *lattice->attributes.cells.ghosts)
+            if (!items_of(&boxes[box]) != !items_of(&first_boxes[box]))
                 return false;
         for (size_t axis = 0; axis < 3; axis++) {
             double low = lattice->first_index[axis], high = low + (double)lattice->sizes[axis] - 1;
