@@ -20,6 +20,7 @@ static bool prepare(struct session *session) {
 
 static bool describe_nodes(struct session *session) {
     struct collada *file = session->document;
+    session->nodes->name = "";
     for (size_t index = 1; index < session->node_count; index++) {
         struct scene_node *node = &session->nodes[index];
         const struct xml_element *element = collada_tagged(file, node->name);
@@ -34,8 +35,7 @@ static bool describe_nodes(struct session *session) {
         node->source = element;
         node->name = collada_name(element);
         node->has_own_meshes = xml_child(element, "instance_controller");
-        if (!collada_place(session, node))
-            return false;
+        node->record.rest = asset_placement_of(&node->record.to_parent);
     }
     return true;
 }

@@ -26,23 +26,27 @@ struct collada {
          (child) = collada_next(child))
 
 bool collada_read(struct reader *reader, struct collada *file);
-/* Refuses circles of nodes, and counts and indices beyond what the file holds. */
-bool collada_check(struct reader *reader, struct collada *file);
 
 /* The next sibling of the same name. */
 const struct xml_element *collada_next(const struct xml_element *element);
 /* The first of that name among all that is inside the element. */
 const struct xml_element *collada_inside(const struct xml_element *element, const char *name);
 /* The element of that id, with or without a # before it, and that name; NULL for any name. */
-const struct xml_element *collada_find(const struct collada *file, struct span id, const char *name);
+const struct xml_element *collada_find(const struct collada *file, struct span id,
+                                       const char *name);
 /* The same, for the id in one of the element's attributes. */
-const struct xml_element *collada_follow(const struct collada *file, const struct xml_element *element,
-                                         const char *attribute, const char *name);
+const struct xml_element *collada_follow(const struct collada *file,
+                                         const struct xml_element *element, const char *attribute,
+                                         const char *name);
 /* The <source> that the element's <input> of that semantic names, and the array in a source. */
-const struct xml_element *collada_input(const struct collada *file, const struct xml_element *element, const char *semantic);
+const struct xml_element *collada_input(const struct collada *file,
+                                        const struct xml_element *element, const char *semantic);
 const struct xml_element *collada_array(const struct xml_element *source);
-/* The <geometry> that a node's instance comes to, through any controllers, and any <morph> on the way. */
-const struct xml_element *collada_geometry(const struct collada *file, const struct xml_element *instance, const struct xml_element **morph);
+/* The <geometry> that a node's instance comes to, through any controllers, and any <morph> on the
+ * way. */
+const struct xml_element *collada_geometry(const struct collada *file,
+                                           const struct xml_element *instance,
+                                           const struct xml_element **morph);
 
 /* Its name as the modeller shows it, or else its id. */
 const char *collada_name(const struct xml_element *element);

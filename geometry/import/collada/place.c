@@ -7,6 +7,8 @@
 #include "geometry/import/assimp/turn.h"
 #include "geometry/import/collada/steps.h"
 
+enum { MATRIX_WIDTH = 16 };
+
 static struct transform read_matrix(const double *values) {
     struct transform matrix;
     memcpy(matrix.row, values, sizeof matrix.row);
@@ -45,7 +47,7 @@ static const struct step {
     const char *name;
     size_t width;
     struct transform (*read)(const double *values);
-} steps[] = {{"matrix", 16, read_matrix},
+} steps[] = {{"matrix", MATRIX_WIDTH, read_matrix},
              {"translate", 3, read_translate},
              {"rotate", 4, read_rotate},
              {"scale", 3, read_scale},
@@ -87,9 +89,7 @@ static bool read_track(struct session *session, const struct scene_node *node,
         if (!ARRAY_RESERVE(*parameters, capacity, track->parameter_count + step->width))
             return error_out_of_memory(session->reader->err);
         struct parameter *own = *parameters + track->parameter_count;
-        if (collada_parameters(session->document, child, step->width, own) < step->width)
-            return XML_FAIL(session->reader, child, "<%s> needs %zu finite numbers", step->name,
-                            step->width);
+        (void)collada_parameters(session->document, child, step->width, own);
         for (size_t index = 0; index < step->width; index++)
             track->is_bent |=
                 own[index].curve && (step->read == read_rotate || step->read == read_lookat);
@@ -99,14 +99,16 @@ static bool read_track(struct session *session, const struct scene_node *node,
     return true;
 }
 
-/* Assimp's matrix is kept, as it holds any shear. */
-bool collada_place(struct session *session, struct scene_node *node) {
-    struct curve_track track;
-    struct parameter *parameters = NULL;
-    bool is_read = read_track(session, node, &track, &parameters);
-    free(parameters);
-    node->record.rest = asset_placement_of(&node->record.to_parent);
-    return is_read;
+bool collada_check_place(struct reader *reader, const struct xml_element *node) {
+    for (const struct xml_element *child = node->first_child; child; child = child->next) {
+        const struct step *step = find_step(child);
+        struct span text = collada_text(child);
+        double numbers[MATRIX_WIDTH];
+        if (step && collada_take_numbers(&text, step->width, numbers) < step->width)
+            return XML_FAIL(reader, child, "<%s> needs %zu finite numbers", step->name,
+                            step->width);
+    }
+    return true;
 }
 
 bool collada_animate_place(struct session *session, const struct scene_node *node,

@@ -13,16 +13,24 @@ const struct xml_element *collada_tagged(const struct collada *file, const char 
 
 /* The first `count` numbers in the element, with their curves in the clip at hand. Those that it
  * lacks keep the values that they have. Gives how many it has. */
-size_t collada_parameters(const struct collada *file, const struct xml_element *element, size_t count, struct parameter *parameters);
+size_t collada_parameters(const struct collada *file, const struct xml_element *element,
+                          size_t count, struct parameter *parameters);
 
-bool collada_place(struct session *session, struct scene_node *node);
+/* Refuses circles of nodes, and counts and indices beyond what the file holds. */
+bool collada_check(struct reader *reader, struct collada *file);
+bool collada_check_place(struct reader *reader, const struct xml_element *node);
+
 bool collada_write_morphs(struct session *session, const struct scene_node *node, unsigned use);
 void collada_write_camera_and_lamp(struct session *session, struct scene_node *node);
 bool collada_write_clips(struct session *session);
 
 /* Each writes the node's tracks in the clip at hand. */
-bool collada_animate_place(struct session *session, const struct scene_node *node, struct time_range range);
-bool collada_animate_morphs(struct session *session, const struct scene_node *node, struct time_range range);
-bool collada_animate_camera(struct session *session, const struct scene_node *node, struct time_range range);
-bool collada_animate_lamp(struct session *session, const struct scene_node *node, struct time_range range);
+bool collada_animate_place(struct session *session, const struct scene_node *node,
+                           struct time_range range);
+bool collada_animate_morphs(struct session *session, const struct scene_node *node,
+                            struct time_range range);
+bool collada_animate_camera(struct session *session, const struct scene_node *node,
+                            struct time_range range);
+bool collada_animate_lamp(struct session *session, const struct scene_node *node,
+                          struct time_range range);
 #endif

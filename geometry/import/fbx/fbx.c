@@ -14,7 +14,8 @@ static bool prepare(struct session *session) {
         return false;
     const struct fbx_object settings = {.element = fbx_child(&file->root, "GlobalSettings")};
     session->says_y_is_up = fbx_number(&settings, "UpAxis", 0, Y_AXIS) == Y_AXIS;
-    session->units_per_metre = CENTIMETRES_PER_METRE / fbx_number(&settings, "UnitScaleFactor", 0, 1);
+    session->units_per_metre =
+        CENTIMETRES_PER_METRE / fbx_number(&settings, "UnitScaleFactor", 0, 1);
     return true;
 }
 
@@ -24,15 +25,21 @@ static bool check_mesh(struct session *session, const struct scene_node *node) {
     if (!geometry || node->mesh_count > 0)
         return true;
     size_t count = 0;
-    double *corners = fbx_array(session->reader, fbx_child(geometry->element, "PolygonVertexIndex"), &count);
+    double *corners =
+        fbx_array(session->reader, fbx_child(geometry->element, "PolygonVertexIndex"), &count);
     bool is_read = corners != NULL;
     free(corners);
-    return is_read && (count == 0 || fbx_fail(session->reader, geometry->element, "the mesh of \"%.80s\" has an index out of range, or a damaged array", node->name));
+    return is_read &&
+           (count == 0 ||
+            fbx_fail(session->reader, geometry->element,
+                     "the mesh of \"%.80s\" has an index out of range, or a damaged array",
+                     node->name));
 }
 
 /* Some releases of Assimp turn and scale the root. */
 static bool describe_nodes(struct session *session) {
     session->nodes->record.to_parent = transform_identity();
+    session->nodes->name = "";
     for (size_t index = 1, count = session->node_count; index < count; index++) {
         struct scene_node *node = &session->nodes[index];
         struct fbx_object *model = fbx_tagged(session->document, node->name);
@@ -41,18 +48,22 @@ static bool describe_nodes(struct session *session) {
         model->node_index_plus_one = node->index + 1;
         node->source = model;
         node->name = model->name.begin;
-        if (fbx_source(model, "Geometry", "NurbsSurface") || fbx_source(model, "Geometry", "TrimNurbsSurface"))
-            session_tell(session, MESSAGE_WARNING, "the NURBS of \"%.80s\" are left out; export them as polygons", node->name);
+        if (fbx_source(model, "Geometry", "NurbsSurface") ||
+            fbx_source(model, "Geometry", "TrimNurbsSurface"))
+            session_tell(session, MESSAGE_WARNING,
+                         "the NURBS of \"%.80s\" are left out; export them as polygons",
+                         node->name);
         if (!check_mesh(session, node) || !fbx_place(session, node->index))
             return false;
     }
     return true;
 }
 
-static const struct fbx_object *find_cluster(const struct fbx_object *model, const struct fbx_object *bone) {
-    FBX_FOR_EACH(cluster, bone->targets, "Deformer", "Cluster")
-        FBX_FOR_EACH(skin, cluster->object->targets, "Deformer", "Skin")
-            FBX_FOR_EACH(geometry, skin->object->targets, "Geometry", NULL)
+static const struct fbx_object *find_cluster(const struct fbx_object *model,
+                                             const struct fbx_object *bone) {
+    FBX_FOR_EACH (cluster, bone->targets, "Deformer", "Cluster")
+        FBX_FOR_EACH (skin, cluster->object->targets, "Deformer", "Skin")
+            FBX_FOR_EACH (geometry, skin->object->targets, "Geometry", NULL)
                 if (geometry->object == fbx_source(model, "Geometry", "Mesh"))
                     return cluster->object;
     return NULL;
@@ -67,7 +78,9 @@ static void bind(struct session *session, const struct scene_node *node, const s
     joint->node_index = model->node_index_plus_one - 1;
     const struct fbx_object *cluster = find_cluster(node->source, model);
     size_t count = 0;
-    double *columns = cluster ? fbx_array(session->reader, fbx_child(cluster->element, "Transform"), &count) : NULL;
+    double *columns =
+        cluster ? fbx_array(session->reader, fbx_child(cluster->element, "Transform"), &count)
+                : NULL;
     if (columns && count == 16) {
         for (int index = 0; index < 12; index++)
             joint->inverse_bind.row[index / 4][index % 4] = columns[4 * (index % 4) + index / 4];
@@ -77,4 +90,5 @@ static void bind(struct session *session, const struct scene_node *node, const s
     free(columns);
 }
 
-const struct dialect fbx_dialect = {prepare, describe_nodes, bind, fbx_write_morphs, fbx_write_camera_and_lamp, fbx_write_clips};
+const struct dialect fbx_dialect = {
+    prepare, describe_nodes, bind, fbx_write_morphs, fbx_write_camera_and_lamp, fbx_write_clips};

@@ -1,4 +1,4 @@
-"""Writes the Blender files in this folder, and prints the bounds that the tests expect of them.
+"""Writes blender.fbx and blender.dae, and prints the bounds that the tests expect.
 
     blender --background --factory-startup --python make_shots.py
 
