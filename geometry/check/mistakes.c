@@ -264,23 +264,24 @@ static bool looks_away(const struct instance *instance, const struct affine *cam
     return false;
 }
 
-static bool may_be_in_view(const struct instance *instance, const struct affine *camera,
-                           float aspect) {
+static bool may_be_in_view(const struct instance *instance, const struct view *view, float aspect) {
+    const struct affine *camera = &view->map;
     vec3 ahead = camera->column[2];
     for (int side = 0; side < 4; side++) {
         vec3 edge = vec3_scale(camera->column[side / 2],
                                (side < 2 ? aspect : 1) * (side % 2 ? -1.0f : 1.0f));
-        vec3 inward =
-            vec3_normalize(vec3_add_scaled(vec3_negate(edge), ahead, vec3_dot(edge, edge)));
-        if (!reaches_beyond(instance, camera->translation, inward))
+        vec3 inward = vec3_normalize(vec3_add_scaled(vec3_negate(edge), ahead,
+                                                     view->is_parallel ? 0 : vec3_dot(edge, edge)));
+        if (!reaches_beyond(instance, vec3_add_scaled(camera->translation, edge, view->is_parallel),
+                            inward))
             return false;
     }
     return reaches_beyond(instance, camera->translation, ahead) &&
-           !looks_away(instance, camera, aspect);
+           (view->is_parallel || !looks_away(instance, camera, aspect));
 }
 
-static struct verdict judge_camera(const struct scene *scene, const struct affine *camera) {
-    const struct instance *enclosure = find_enclosure(scene, camera->translation);
+static struct verdict judge_camera(const struct scene *scene, const struct view *camera) {
+    const struct instance *enclosure = find_enclosure(scene, camera->map.translation);
     if (enclosure && !has_light_within(scene, enclosure))
         return (struct verdict){SEES_DARK, (uint32_t)(enclosure - scene->instances)};
     for (uint32_t index = 0; index < scene->instance_count; index++)
@@ -300,7 +301,7 @@ static void update(struct verdict *verdict, struct verdict latest) {
 static void judge_frame(const struct movie *movie, const struct scene *scene, double time,
                         struct verdict *verdicts) {
     const char *camera_name = movie_pose_camera(movie, time).name;
-    struct affine camera = scene_camera(scene, time);
+    struct view camera = scene_camera(scene, time);
     const struct point_light *light = scene->point_lights;
     for (uint32_t index = 0; index <= movie->object_count; index++) {
         const struct movie_object *object =
@@ -308,14 +309,14 @@ static void judge_frame(const struct movie *movie, const struct scene *scene, do
         if (object->name == camera_name)
             update(&verdicts[index], judge_camera(scene, &camera));
         if (object->kind == OBJECT_POINT && verdicts[index].kind != SOUND)
-            update(&verdicts[index], judge_point(scene, light, camera.translation));
+            update(&verdicts[index], judge_point(scene, light, camera.map.translation));
         light += object->kind == OBJECT_POINT;
     }
     for (uint32_t index = 0; index < scene->instance_count; index++) {
         const struct instance *instance = &scene->instances[index];
         if (verdicts[instance->object_index].kind != SOUND && holds_lamp(instance))
             update(&verdicts[instance->object_index],
-                   judge_lamp(scene, instance, camera.translation));
+                   judge_lamp(scene, instance, camera.map.translation));
     }
 }
 

@@ -101,6 +101,11 @@ static void include_frame(struct prominence *most, const struct mesh *mesh,
             hypot(diagonal, (mesh->upper.axis[axis] - mesh->lower.axis[axis]) * view.scale[axis]);
         scale = fmax(scale, view.scale[axis]);
     }
+    if (camera->view_height > 0) {
+        most->whole = fmax(most->whole, diagonal / camera->view_height);
+        most->unit = fmax(most->unit, scale / camera->view_height);
+        return;
+    }
     double distance = distance_to(&view, (struct bounds){mesh->lower, mesh->upper});
     /* fmax passes over the NaN of an object that has no size. */
     most->whole = fmax(most->whole, zoom * diagonal / distance);
@@ -114,7 +119,8 @@ static void include_frame(struct prominence *most, const struct mesh *mesh,
 
 static bool is_same_shot(const struct camera_pose *first, const struct camera_pose *second) {
     return first->position[0] == second->position[0] && first->position[1] == second->position[1] &&
-           first->position[2] == second->position[2] && first->lens_degrees == second->lens_degrees;
+           first->position[2] == second->position[2] &&
+           first->lens_degrees == second->lens_degrees && first->view_height == second->view_height;
 }
 
 static struct prominence measure_object(const struct movie *movie, uint32_t object_index,

@@ -15,7 +15,7 @@ static double key_time(const struct scene *scene, uint32_t index) {
         count < 2 ? 1 : 1 + (uint32_t)((uint64_t)index * (shot->frame_count - 1) / (count - 1)));
 }
 
-struct affine plan_camera(const struct scene *scene, uint32_t key_index) {
+struct view plan_camera(const struct scene *scene, uint32_t key_index) {
     return scene_camera(scene, key_time(scene, key_index));
 }
 

@@ -7,7 +7,7 @@
 
 /* The camera's path, at frames spread evenly over the shot. As scene_camera gives it. */
 uint32_t plan_key_count(const struct scene *scene);
-struct affine plan_camera(const struct scene *scene, uint32_t key_index);
+struct view plan_camera(const struct scene *scene, uint32_t key_index);
 
 /* The largest that each of the instance's axes gets. None is 0. */
 vec3 plan_largest_scale(const struct scene *scene, const struct instance *instance);

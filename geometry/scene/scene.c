@@ -23,13 +23,16 @@ vec3 scene_from_world(const struct scene *scene, const double point[3]) {
     return vec3_from_doubles(relative);
 }
 
-struct affine scene_camera(const struct scene *scene, double time) {
+struct view scene_camera(const struct scene *scene, double time) {
     struct camera_pose pose = scene->shot.pose_camera(scene->shot.source, time);
-    float half_height = (float)tan(pose.lens_degrees * PI / 360);
+    bool is_parallel = pose.view_height > 0;
+    float half_height =
+        (float)(is_parallel ? pose.view_height / 2 : tan(pose.lens_degrees * PI / 360));
     vec3 ahead = vec3_from_doubles(pose.direction), up = vec3_from_doubles(pose.up);
-    return (struct affine){
-        {vec3_scale(vec3_cross(ahead, up), half_height), vec3_scale(up, half_height), ahead},
-        scene_from_world(scene, pose.position)};
+    return (struct view){
+        {{vec3_scale(vec3_cross(ahead, up), half_height), vec3_scale(up, half_height), ahead},
+         scene_from_world(scene, pose.position)},
+        is_parallel};
 }
 
 static struct point_light pose_point_light(const struct scene *scene,
@@ -270,7 +273,7 @@ bool scene_set_timing(struct scene *scene, struct timing timing, struct error *e
         return false;
     changes |= pose_instances(scene, false) | pose_point_lights(scene) | pose_sky(scene);
     changes |= pose_sweeps(scene);
-    if (!(vec3_length(scene_camera(scene, timing.time).translation) < FARTHEST_COORDINATE))
+    if (!(vec3_length(scene_camera(scene, timing.time).map.translation) < FARTHEST_COORDINATE))
         return error_set(err, ERROR_INPUT, (struct place){scene->shot.path, 0},
                          "the camera goes more than %g units from where it starts",
                          (double)FARTHEST_COORDINATE);

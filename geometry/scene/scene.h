@@ -5,6 +5,7 @@
 #include "geometry/scene/sky.h"
 #include "geometry/scene/timing.h"
 #include "geometry/scene/tracer.h"
+#include "geometry/scene/view.h"
 
 /* Squares of areas must stay finite in single precision. */
 #define FARTHEST_COORDINATE 1e9f
@@ -48,9 +49,9 @@ bool scene_set_timing(struct scene *scene, struct timing timing, struct error *e
 /* The same for one instant. */
 bool scene_set_time(struct scene *scene, double time, struct error *err);
 vec3 scene_from_world(const struct scene *scene, const double point[3]);
-/* The camera at that time, in scene space. Its columns point right, up and ahead; the first two
- * reach half the picture's height at unit distance. */
-struct affine scene_camera(const struct scene *scene, double time);
+/* The camera at that time, in scene space. Places count right and up from the picture's middle,
+ * in halves of its height. */
+struct view scene_camera(const struct scene *scene, double time);
 
 /* The share of what lies at this distance that shows through the fog. */
 static inline float scene_clarity(const struct scene *scene, float distance) {

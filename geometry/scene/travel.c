@@ -28,11 +28,13 @@ static struct object_pose pose_at(const struct traveller *traveller, double shar
 
 /* The camera is marked by the corners of its view. */
 static struct marks mark_camera(const struct travel_query *query, double share) {
-    struct affine camera = scene_camera(query->scene, timing_within(query->shutter, share));
+    struct view camera = scene_camera(query->scene, timing_within(query->shutter, share));
     struct marks marks;
-    for (int mark = 0; mark < MARK_COUNT; mark++)
-        marks.points[mark] = affine_point(
-            &camera, vec3_scale(vec3_make(mark & 1 ? 1 : -1, mark & 2 ? 1 : -1, 1), query->reach));
+    for (int mark = 0; mark < MARK_COUNT; mark++) {
+        float x = mark & 1 ? 1 : -1, y = mark & 2 ? 1 : -1;
+        marks.points[mark] = vec3_add_scaled(view_origin(&camera, x, y),
+                                             view_direction(&camera, x, y), query->reach);
+    }
     return marks;
 }
 
@@ -94,7 +96,7 @@ static float follow(const struct traveller *traveller, float pixel_width, struct
 
 static struct travel measure_way(const struct traveller *traveller, float distance_from_camera) {
     struct travel travel = {.sweep_count = 1};
-    float pixel_width = distance_from_camera * traveller->query->pixel_angle_radians + 1e-30f;
+    float pixel_width = pixel_cone_width(traveller->query->cone, distance_from_camera) + 1e-30f;
     while (follow(traveller, pixel_width, &travel) > HIDDEN_BEND &&
            travel.sweep_count < traveller->query->most_sweep_count)
         travel.sweep_count *= 2;
@@ -130,7 +132,7 @@ struct travel travel_of_object(const struct travel_query *query, uint32_t object
                                const struct instance *instance) {
     const struct scene *scene = query->scene;
     struct traveller traveller = {query, instance, object_index, false};
-    vec3 eye = scene_camera(scene, scene->timing.time).translation;
+    vec3 eye = scene_camera(scene, scene->timing.time).map.translation;
     struct travel travel = measure_way(
         &traveller, instance ? float_max(vec3_distance(instance->center, eye), instance->radius)
                              : query->reach);

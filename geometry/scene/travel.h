@@ -6,7 +6,7 @@
 struct travel_query {
     const struct scene *scene; /* set to the frame's own time */
     struct interval shutter;
-    float pixel_angle_radians;
+    struct pixel_cone cone;
     float reach; /* a typical distance: from the camera to what it sees, or a lamp to what it lights
                   */
     uint32_t most_sweep_count;

@@ -42,6 +42,7 @@ static const struct form {
     [ATTRIBUTE_FADE] = {ONE, "'fade N'"},
     [ATTRIBUTE_SPOT] = {TWO, "'spot RADIUS EDGE'"},
     [ATTRIBUTE_LENS] = {ONE, "'lens A'"},
+    [ATTRIBUTE_ORTHO] = {ONE, "'ortho HEIGHT'"},
     [ATTRIBUTE_FOCUS] = {TWO, "'focus DISTANCE APERTURE'"},
     [ATTRIBUTE_RATE] = {ONE, "'rate N'"},
     [ATTRIBUTE_RANGE] = {TWO, "'range LO HI'"},

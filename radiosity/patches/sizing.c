@@ -15,6 +15,8 @@ enum {
 
 /* Away from a focus, patches grow by this share of the distance. */
 #define GROWTH 0.25f
+/* A parallel view is as wide as a usual lens's at this many halves of its height. */
+#define PARALLEL_DISTANCE 3.0f
 
 static double instance_area(const struct mesh *mesh, vec3 scale) {
     vec3 area_scale = vec3_make(scale.y * scale.z, scale.z * scale.x, scale.x * scale.y);
@@ -63,9 +65,9 @@ static int compare_floats(const void *first, const void *second) {
 
 /* One patch size cannot serve a vast scene of which the camera shows a small part. What it sees
  * gets patches in proportion to the median distance in its view. */
-static bool add_view_foci(struct sizing *sizing, const struct scene *scene, struct affine camera,
+static bool add_view_foci(struct sizing *sizing, const struct scene *scene, struct view camera,
                           float size_per_distance) {
-    if (!(vec3_length(camera.translation) < FARTHEST_COORDINATE))
+    if (!(vec3_length(camera.map.translation) < FARTHEST_COORDINATE))
         return true;
     float aspect = (float)scene->shot.width / (float)scene->shot.height;
     float distances[VIEW_RAY_COUNT];
@@ -77,10 +79,9 @@ static bool add_view_foci(struct sizing *sizing, const struct scene *scene, stru
         for (int lane = 0; lane < PACKET_SIZE; lane++) {
             struct square_point point =
                 sample_lattice(first + (uint32_t)lane, VIEW_RAY_COUNT, 1u << 31);
-            vec3 direction = affine_direction(
-                &camera, vec3_make((2 * point.u - 1) * aspect, 2 * point.v - 1, 1));
-            packet_set_ray(&packet, lane, camera.translation, vec3_normalize(direction),
-                           RAY_FOREVER);
+            float x = (2 * point.u - 1) * aspect, y = 2 * point.v - 1;
+            packet_set_ray(&packet, lane, view_origin(&camera, x, y),
+                           vec3_normalize(view_direction(&camera, x, y)), RAY_FOREVER);
         }
         rays_intersect_still(scene, &packet);
         for (int lane = 0; lane < PACKET_SIZE; lane++)
@@ -91,8 +92,10 @@ static bool add_view_foci(struct sizing *sizing, const struct scene *scene, stru
     }
     qsort(distances, count, sizeof *distances, compare_floats);
     for (size_t index = 0; index < count; index++) {
-        float distance =
-            float_max(distances[count / 2], vec3_distance(points[index], camera.translation));
+        float distance = camera.is_parallel
+                             ? PARALLEL_DISTANCE * vec3_length(camera.map.column[1])
+                             : float_max(distances[count / 2],
+                                         vec3_distance(points[index], camera.map.translation));
         if (!add_focus(sizing, points[index],
                        float_max(distance * size_per_distance, 1e-5f * sizing->patch_size)))
             return false;

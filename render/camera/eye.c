@@ -2,14 +2,19 @@
 
 #include "geometry/base/wide.h"
 
-struct affine eye_view(const struct affine *camera, const struct film *film, uint32_t left,
-                       uint32_t top) {
+/* A parallel view's pixel is taken for a cone so slender that it is no wider at any depth that
+ * matters, and yet well above the rounding of a direction. */
+#define PARALLEL_PIXEL_RADIANS 0x1p-19f
+
+struct view eye_view(const struct view *camera, const struct film *film, uint32_t left,
+                     uint32_t top) {
     float scale = 2 / (float)film->height;
-    struct affine view = {{vec3_scale(camera->column[0], scale),
-                           vec3_scale(camera->column[1], -scale), camera->column[2]},
-                          camera->translation};
-    view.column[2] = affine_direction(&view, vec3_make((float)left - (float)film->width / 2,
-                                                       (float)top - (float)film->height / 2, 1));
+    struct view view = *camera;
+    view.map.column[0] = vec3_scale(view.map.column[0], scale);
+    view.map.column[1] = vec3_scale(view.map.column[1], -scale);
+    float x = (float)left - (float)film->width / 2, y = (float)top - (float)film->height / 2;
+    view.map.translation = view_origin(&view, x, y);
+    view.map.column[2] = view_direction(&view, x, y);
     return view;
 }
 
@@ -33,14 +38,27 @@ WIDE static void aim(struct affine view, float left, float top, const struct pat
     }
 }
 
-void eye_aim(const struct affine *view, float left, float top, const struct pattern *pattern,
+void eye_aim(const struct view *view, float left, float top, const struct pattern *pattern,
              struct packet *packet) {
-    aim(*view, left, top, pattern, packet);
+    aim(view->map, left, top, pattern, packet);
+    for (int lane = 0; view->is_parallel && lane < PACKET_SIZE; lane++) {
+        lane_set(packet->origin, lane,
+                 view_origin(view, left + pattern->x[lane], top + pattern->y[lane]));
+        lane_set(packet->direction, lane, view->map.column[2]);
+    }
     packet_reset_options(packet);
     packet->is_narrow = true;
 }
 
-float eye_pixel_angle(const struct affine *view, uint32_t x, uint32_t y) {
-    return vec3_length(view->column[0]) /
-           vec3_length(affine_direction(view, vec3_make((float)x, (float)y, 1)));
+struct pixel_cone eye_middle_cone(const struct view *view) {
+    float step = vec3_length(view->map.column[0]);
+    return view->is_parallel
+               ? (struct pixel_cone){PARALLEL_PIXEL_RADIANS, step / PARALLEL_PIXEL_RADIANS}
+               : (struct pixel_cone){step, 0};
+}
+
+struct pixel_cone eye_pixel_cone(const struct view *view, uint32_t x, uint32_t y) {
+    struct pixel_cone cone = eye_middle_cone(view);
+    cone.angle_radians /= vec3_length(view_direction(view, (float)x, (float)y));
+    return cone;
 }

@@ -1,8 +1,8 @@
 /* Eye rays for one tile of the picture. */
 #ifndef RENDER_CAMERA_EYE_H
 #define RENDER_CAMERA_EYE_H
-#include "geometry/base/affine.h"
 #include "geometry/scene/packet.h"
+#include "geometry/scene/view.h"
 #include "render/film/film.h"
 
 /* Sixteen positions, in pixels. */
@@ -10,12 +10,14 @@ struct pattern {
     float x[PACKET_SIZE], y[PACKET_SIZE];
 };
 
-/* Maps a position in the tile, in pixels and with z = 1, to a direction. `camera` is as
+/* The view in which places count right and down from a tile's corner, in pixels. `camera` is as
  * scene_camera gives it. */
-struct affine eye_view(const struct affine *camera, const struct film *film, uint32_t left,
-                       uint32_t top);
-void eye_aim(const struct affine *view, float left, float top, const struct pattern *pattern,
+struct view eye_view(const struct view *camera, const struct film *film, uint32_t left,
+                     uint32_t top);
+void eye_aim(const struct view *view, float left, float top, const struct pattern *pattern,
              struct packet *packet);
-/* The angle that a pixel subtends, which is less toward the edge of a wide view. */
-float eye_pixel_angle(const struct affine *view, uint32_t x, uint32_t y);
+/* That in the middle of the picture. */
+struct pixel_cone eye_middle_cone(const struct view *view);
+/* Its angle is less toward the edge of a wide view. */
+struct pixel_cone eye_pixel_cone(const struct view *view, uint32_t x, uint32_t y);
 #endif

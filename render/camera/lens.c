@@ -9,24 +9,25 @@ struct lens lens_at(const struct scene *scene, const struct film *film) {
     lens.aperture_radius = lens.focus_distance > 0 ? (float)pose.aperture_radius : 0;
     lens.blurs = lens.aperture_radius > 0 || scene->is_swept;
     for (int step = 0; step <= SWEEP_STEP_COUNT; step++) {
-        struct affine camera = scene_camera(scene, sweep_time(scene, step));
-        if (!(vec3_length(camera.translation) < FARTHEST_COORDINATE))
+        struct view camera = scene_camera(scene, sweep_time(scene, step));
+        if (!(vec3_length(camera.map.translation) < FARTHEST_COORDINATE))
             camera = scene_camera(scene, time);
         lens.views[step] = eye_view(&camera, film, 0, 0);
-        lens.shift =
-            float_max(lens.shift, vec3_distance(camera.translation, lens.views->translation));
-        lens.turn_radians = float_max(
-            lens.turn_radians, vec3_distance(lens.views[step].column[2], lens.views->column[2]));
-        lens.blurs = lens.blurs || !affine_equal(&lens.views[step], lens.views);
+        lens.shift = float_max(lens.shift, vec3_distance(lens.views[step].map.translation,
+                                                         lens.views->map.translation));
+        lens.turn_radians =
+            float_max(lens.turn_radians,
+                      vec3_distance(lens.views[step].map.column[2], lens.views->map.column[2]));
+        lens.blurs = lens.blurs || !affine_equal(&lens.views[step].map, &lens.views->map);
     }
     return lens;
 }
 
 /* A view's directions are one unit deep, so they meet the plane of focus at its distance. */
-struct affine lens_view(const struct lens *lens, struct square_point aperture, float time) {
-    const struct affine *from = &lens->views[(int)(time * SWEEP_STEP_COUNT)];
-    struct affine view =
-        affine_blend(from, from + 1, time * SWEEP_STEP_COUNT - (float)(from - lens->views));
+struct view lens_view(const struct lens *lens, struct square_point aperture, float time) {
+    const struct view *from = &lens->views[(int)(time * SWEEP_STEP_COUNT)];
+    struct affine view = affine_blend(&from[0].map, &from[1].map,
+                                      time * SWEEP_STEP_COUNT - (float)(from - lens->views));
     if (lens->aperture_radius > 0) {
         struct square_point circle = circle_point(aperture.v);
         vec3 shift =
@@ -35,25 +36,25 @@ struct affine lens_view(const struct lens *lens, struct square_point aperture, f
         view.translation = vec3_add(view.translation, shift);
         view.column[2] = vec3_add_scaled(view.column[2], shift, -1 / lens->focus_distance);
     }
-    return view;
+    return (struct view){view, from->is_parallel};
 }
 
 void lens_aim(const struct lens *lens, struct lens_sample sample, struct packet *packet, int lane) {
-    struct affine view = lens_view(lens, sample.aperture, sample.time);
-    packet_set_ray(packet, lane, view.translation,
-                   vec3_normalize(affine_direction(&view, vec3_make(sample.x, sample.y, 1))),
-                   RAY_FOREVER);
+    struct view view = lens_view(lens, sample.aperture, sample.time);
+    packet_set_ray(packet, lane, view_origin(&view, sample.x, sample.y),
+                   vec3_normalize(view_direction(&view, sample.x, sample.y)), RAY_FOREVER);
 }
 
 /* By Cramer's rule. */
-vec3 lens_project(const struct affine *view, vec3 point) {
-    vec3 way = vec3_subtract(point, view->translation), parts;
+vec3 lens_project(const struct view *view, vec3 point) {
+    const vec3 *column = view->map.column;
+    vec3 way = vec3_subtract(point, view->map.translation), parts;
     for (int axis = 0; axis < 3; axis++)
         parts.axis[axis] =
-            vec3_dot(way, vec3_cross(view->column[(axis + 1) % 3], view->column[(axis + 2) % 3]));
-    return vec3_make(parts.x / parts.z, parts.y / parts.z,
-                     parts.z /
-                         vec3_dot(view->column[2], vec3_cross(view->column[0], view->column[1])));
+            vec3_dot(way, vec3_cross(column[(axis + 1) % 3], column[(axis + 2) % 3]));
+    float whole = vec3_dot(column[2], vec3_cross(column[0], column[1])),
+          divisor = view->is_parallel ? whole : parts.z;
+    return vec3_make(parts.x / divisor, parts.y / divisor, parts.z / whole);
 }
 
 /* One that reaches behind the camera may cover anything. */
@@ -76,11 +77,11 @@ struct pixel_box lens_cover(const struct lens *lens, vec3 lower, vec3 upper) {
 float lens_blur_at(const struct lens *lens, float depth) {
     if (lens->aperture_radius <= 0)
         return 0;
-    return lens->aperture_radius * fabsf(1 / lens->focus_distance - 1 / float_max(depth, 1e-20f)) /
-           vec3_length(lens->views->column[0]);
+    depth = float_max(depth, 1e-20f);
+    return lens->aperture_radius * fabsf(1 / lens->focus_distance - 1 / depth) *
+           (lens->views->is_parallel ? depth : 1) / vec3_length(lens->views->map.column[0]);
 }
 
 float lens_blur_pixels(const struct lens *lens, float x, float y, float distance) {
-    return lens_blur_at(lens,
-                        distance / vec3_length(affine_direction(lens->views, vec3_make(x, y, 1))));
+    return lens_blur_at(lens, distance / vec3_length(view_direction(lens->views, x, y)));
 }

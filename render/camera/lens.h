@@ -6,7 +6,7 @@
 #include "render/camera/eye.h"
 
 struct lens {
-    struct affine views[SWEEP_STEP_COUNT + 1]; /* as eye_view gives them, through the sweep */
+    struct view views[SWEEP_STEP_COUNT + 1]; /* as eye_view gives them, through the sweep */
     float focus_distance, aperture_radius;
     float shift,
         turn_radians; /* the most of each from the sweep's start; a zoom counts as a turn */
@@ -34,10 +34,10 @@ static inline struct lens_sample lens_sample_at(uint32_t index, uint32_t seed) {
 
 /* For the scene's timing. */
 struct lens lens_at(const struct scene *scene, const struct film *film);
-/* The pinhole camera at one point of the aperture and one time, as eye_view gives it. */
-struct affine lens_view(const struct lens *lens, struct square_point aperture, float time);
+/* The sharp camera at one point of the aperture and one time, as eye_view gives it. */
+struct view lens_view(const struct lens *lens, struct square_point aperture, float time);
 /* Where a point shows in such a view: across and down in pixels, and then its depth. */
-vec3 lens_project(const struct affine *view, vec3 point);
+vec3 lens_project(const struct view *view, vec3 point);
 void lens_aim(const struct lens *lens, struct lens_sample sample, struct packet *packet, int lane);
 /* All that a box of the scene may cover, through the aperture and during the sweep. */
 struct pixel_box lens_cover(const struct lens *lens, vec3 lower, vec3 upper);

@@ -36,7 +36,7 @@ struct flight {
 struct squadron {
     const struct walk_plan *plan;
     uint32_t pilot_count;
-    float pixel_radians;
+    struct pixel_cone cone;
     struct stop (*stops)[STOPS_PER_PILOT];
     float *pixel_widths;
     struct flight flights[PACKET_SIZE];
@@ -92,7 +92,7 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
     flight->length += packet->distance[lane];
     if (squadron->pixel_widths[lane] == 0 &&
         (squadron->plan->probe || lobes_have_spread(&vertex.lobes, LOBE_REFLECTION)))
-        squadron->pixel_widths[lane] = flight->length * squadron->pixel_radians;
+        squadron->pixel_widths[lane] = flight->length * squadron->cone.angle_radians;
     note_stop(squadron, lane, &vertex);
     return depth + 1 < STOPS_PER_PILOT && fly_on(squadron, &vertex, packet, lane);
 }
@@ -142,8 +142,9 @@ static void take_off(struct squadron *squadron, uint32_t index, float width, flo
         fly_on(squadron, &paper, packet, lane);
         return;
     }
+    flight->length = squadron->cone.lead;
     flight->gap_radians =
-        2 * squadron->pixel_radians * sqrtf(width * height / (float)squadron->pilot_count);
+        2 * squadron->cone.angle_radians * sqrtf(width * height / (float)squadron->pilot_count);
     struct square_point spot = sampler_draw(&flight->walker.sampler);
     lens_aim(plan->lens,
              (struct lens_sample){.x = spot.u * width,
@@ -277,10 +278,11 @@ bool pilot_fly(struct pilot *pilot, const struct walk_plan *plan, uint32_t width
     bool has_memory = stops && widths;
     *pilot = (struct pilot){0};
     if (has_memory) {
-        struct squadron squadron = {
-            plan, count,
-            plan->probe ? PROBE_RADIANS : eye_pixel_angle(plan->lens->views, width / 2, height / 2),
-            (struct stop(*)[STOPS_PER_PILOT])stops, .pixel_widths = widths};
+        struct squadron squadron = {plan, count,
+                                    plan->probe
+                                        ? (struct pixel_cone){PROBE_RADIANS, 0}
+                                        : eye_pixel_cone(plan->lens->views, width / 2, height / 2),
+                                    (struct stop(*)[STOPS_PER_PILOT])stops, .pixel_widths = widths};
         uint64_t ray_count = 0;
 #pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
         for (uint32_t first = 0; first < count; first += PACKET_SIZE)

@@ -25,16 +25,17 @@ static const vec3 backdrop = {{0.16f, 0.18f, 0.22f}};
 struct sketch {
     const struct scene *scene;
     enum preview preview;
-    struct affine view;
+    struct view view;
     struct film *film;
 };
 
-/* An edge and the eye span a plane, which cuts the picture in the edge's line. */
-static float pixels_from_edge(const struct affine *view, vec3 toward, vec3 from, vec3 to) {
-    vec3 pole = vec3_cross(vec3_normalize(vec3_subtract(from, view->translation)),
-                           vec3_normalize(vec3_subtract(to, from)));
-    vec3 slope = affine_transposed(view, pole);
-    return fabsf(vec3_dot(pole, toward)) /
+/* An edge and the eye span a plane, which cuts the picture in the edge's line. `toward` is a ray's
+ * direction, or in a parallel view any point on it. */
+static float pixels_from_edge(const struct view *view, vec3 toward, vec3 from, vec3 to) {
+    vec3 sight = view->is_parallel ? view->map.column[2] : vec3_normalize(view_way_to(view, from));
+    vec3 pole = vec3_cross(sight, vec3_normalize(vec3_subtract(to, from)));
+    vec3 slope = affine_transposed(&view->map, pole);
+    return fabsf(vec3_dot(pole, view->is_parallel ? vec3_subtract(toward, from) : toward)) /
            float_max(sqrtf(slope.x * slope.x + slope.y * slope.y), 1e-30f);
 }
 
@@ -43,16 +44,18 @@ static vec3 shade_wire(const struct sketch *sketch, const struct packet *packet,
                        vec3 toward, float blur) {
     if (packet->instance[lane] == NO_INSTANCE)
         return vec3_all(1);
-    const struct affine *view = &sketch->view;
+    const struct view *view = &sketch->view;
     vec3 corners[3];
     instance_triangle_corners(&sketch->scene->instances[packet->instance[lane]],
                               packet->triangle[lane], corners);
     float nearest = INFINITY, width = LINE_PIXELS;
     for (int corner = 0; corner < 3; corner++) {
         vec3 from = corners[corner], to = corners[(corner + 1) % 3];
-        vec3 apex = vec3_normalize(vec3_subtract(corners[(corner + 2) % 3], view->translation));
+        vec3 apex = corners[(corner + 2) % 3];
+        if (!view->is_parallel)
+            apex = vec3_scale(vec3_normalize(view_way_to(view, apex)), vec3_length(toward));
         nearest = float_min(pixels_from_edge(view, toward, from, to), nearest);
-        float altitude = pixels_from_edge(view, vec3_scale(apex, vec3_length(toward)), from, to);
+        float altitude = pixels_from_edge(view, apex, from, to);
         width = float_min(LINE_SHARE * altitude, width);
     }
     float facing = fabsf(
@@ -64,8 +67,8 @@ static vec3 shade_wire(const struct sketch *sketch, const struct packet *packet,
 static void trace_wire(const struct sketch *sketch, const struct packet *packet,
                        const struct pattern *pattern, float blur, vec3 colors[PACKET_SIZE]) {
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        vec3 toward =
-            affine_direction(&sketch->view, vec3_make(pattern->x[lane], pattern->y[lane], 1));
+        vec3 toward = (sketch->view.is_parallel ? view_origin : view_direction)(
+            &sketch->view, pattern->x[lane], pattern->y[lane]);
         colors[lane] = shade_wire(sketch, packet, lane, toward, blur);
     }
 }
@@ -88,7 +91,7 @@ static vec3 shade_flat(const struct surface *surface, vec3 direction) {
 /* Surfaces seen one through another. */
 struct compositing {
     const struct sketch *sketch;
-    float width_radians;
+    float width_pixels;
     vec3 *colors;
     vec3 clarities[PACKET_SIZE];
 };
@@ -105,8 +108,7 @@ static bool add_layer(void *context, struct packet *packet, int lane, int depth)
     vec3 direction = packet_direction(packet, lane);
     struct bsdf textured;
     surface_texture(sketch->scene, &surface, direction,
-                    layers->width_radians *
-                        vec3_distance(surface.position, sketch->view.translation),
+                    layers->width_pixels * view_step_at(&sketch->view, surface.position),
                     &textured);
     *color = vec3_add(*color, vec3_multiply(shade_flat(&surface, direction), *clarity));
     *clarity = vec3_multiply(
@@ -116,9 +118,9 @@ static bool add_layer(void *context, struct packet *packet, int lane, int depth)
 }
 
 /* Returns the rays that it cast beyond the first surfaces. */
-static uint64_t trace_flat(const struct sketch *sketch, struct packet *packet, float width_radians,
+static uint64_t trace_flat(const struct sketch *sketch, struct packet *packet, float width_pixels,
                            vec3 colors[PACKET_SIZE]) {
-    struct compositing layers = {sketch, width_radians, .colors = colors};
+    struct compositing layers = {sketch, width_pixels, .colors = colors};
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         colors[lane] = vec3_all(0);
         layers.clarities[lane] = vec3_all(1);
@@ -133,8 +135,7 @@ static uint64_t trace(const struct sketch *sketch, const struct pattern *pattern
     eye_aim(&sketch->view, 0, 0, pattern, &packet);
     rays_intersect(sketch->scene, &packet);
     if (sketch->preview == PREVIEW_FLAT)
-        return PACKET_SIZE +
-               trace_flat(sketch, &packet, blur * vec3_length(sketch->view.column[0]), colors);
+        return PACKET_SIZE + trace_flat(sketch, &packet, blur, colors);
     trace_wire(sketch, &packet, pattern, blur, colors);
     return PACKET_SIZE;
 }
@@ -197,7 +198,7 @@ bool preview_draw(struct scene *scene, double time, enum preview preview, struct
     vec3 *centers = array_create(width * film->height, sizeof *centers);
     if (!centers)
         return error_out_of_memory(err);
-    struct affine camera = scene_camera(scene, time);
+    struct view camera = scene_camera(scene, time);
     struct sketch sketch = {scene, preview, eye_view(&camera, film, 0, 0), film};
     uint64_t ray_count = 0;
 #pragma omp parallel reduction(+ : ray_count)

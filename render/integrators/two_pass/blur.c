@@ -58,7 +58,7 @@ static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t
 }
 
 static void pilot_pixel(struct shader *shader, const struct blur *blur, uint32_t x, uint32_t y) {
-    shader_begin_pixel(shader, x, y, eye_pixel_angle(blur->lens->views, x, y));
+    shader_begin_pixel(shader, x, y, eye_pixel_cone(blur->lens->views, x, y));
     struct lookout lookout = shader_lookout(shader, SAMPLE_PIXELS);
     shader->lookout = &lookout;
     float excess = draw_pixel(shader, blur, x, y, PACKET_SIZE) /
@@ -101,7 +101,7 @@ static void refine_pixel(struct shader *shader, const struct blur *blur, uint32_
     uint32_t count = PACKET_SIZE;
     while (3 * count < 2 * (uint32_t)needs.wanted_count)
         count *= 2;
-    shader_begin_pixel(shader, x, y, eye_pixel_angle(blur->lens->views, x, y));
+    shader_begin_pixel(shader, x, y, eye_pixel_cone(blur->lens->views, x, y));
     if (needs.has_strand > 0)
         film_color(blur->canvas->film)[index] = zoom_pixel(shader, x, y, count);
     else if (count > PACKET_SIZE || blur->pixels[index].has_gloss > 0)

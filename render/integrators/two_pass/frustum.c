@@ -220,7 +220,7 @@ static void cross_media(const struct bounce *bounce, int lane, bool has_hit) {
 
 static void add_sky(const struct bounce *bounce, unsigned lanes) {
     float width =
-        SAMPLE_WIDTH * (bounce->shader->pixel_angle_radians + bounce->frustum->spread_radians);
+        SAMPLE_WIDTH * (bounce->shader->cone.angle_radians + bounce->frustum->spread_radians);
     for (; lanes && shader_shows_sources(bounce->shader); lanes &= lanes - 1)
         add_light(bounce, __builtin_ctz(lanes),
                   sky_radiance(&scene_of(bounce)->dome,
@@ -249,9 +249,9 @@ static void follow_lobe(const struct bounce *bounce, enum lobe lobe) {
     child.packet.times = lanes & bounce->swept_lanes ? NULL : parent->packet.times;
     child.spread_radians = float_max(parent->spread_radians,
                                      float_min(packet_spread(&child.packet, lanes), WIDEST_SPREAD) -
-                                         bounce->shader->pixel_angle_radians / 2);
+                                         bounce->shader->cone.angle_radians / 2);
     child.packet.is_narrow =
-        child.spread_radians < NARROW_PIXELS * bounce->shader->pixel_angle_radians;
+        child.spread_radians < NARROW_PIXELS * bounce->shader->cone.angle_radians;
     trace(bounce->shader, &child, bounce->radiances);
 }
 
@@ -285,6 +285,7 @@ void frustum_trace_eye(struct shader *shader, struct packet *packet, uint32_t fi
     struct frustum frustum = {.packet = *packet, .first_sample = first_sample};
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         frustum.weights[lane] = vec3_all(1);
+        frustum.path_lengths[lane] = shader->cone.lead;
         radiances[lane] = (struct split_radiance){0};
     }
     trace(shader, &frustum, radiances);

@@ -57,7 +57,7 @@ unsigned landing_find(struct landing *landing, const struct shader *shader,
         landing->normals[lane] = vec3_scale(vec3_normalize(packet_normal(packet, lane)),
                                             packet_hits_back(packet, lane) ? -1 : 1);
         landing->spans[lane] = landing->widths[lane] =
-            shader->pixel_angle_radians * (frustum->path_lengths[lane] + packet->distance[lane]) +
+            shader->cone.angle_radians * (frustum->path_lengths[lane] + packet->distance[lane]) +
             frustum->spread_radians * packet->distance[lane];
     }
     if (shader->is_blurred)
@@ -121,7 +121,7 @@ static struct shading light_spot(const struct landing *landing, struct shader *s
     /* A wide frustum blurs what it sees, so it can do with coarser light. */
     float length = frustum->path_lengths[central] + frustum->packet.distance[central];
     receiver.footprint = shading_footprint(
-        float_max(shader->pixel_angle_radians * length, FOOTPRINT_SHARE * landing->spans[central]),
+        float_max(shader->cone.angle_radians * length, FOOTPRINT_SHARE * landing->spans[central]),
         surface, packet_direction(&frustum->packet, central));
     /* So can a small part of a pixel, and a dim reflection. */
     receiver.footprint *=

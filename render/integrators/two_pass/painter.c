@@ -72,7 +72,7 @@ static void resolve_gloss(struct shader *shader, const struct frame *frame, uint
     struct gloss_job job = {&shader->reader,
                             &shader->settings.gloss,
                             shader->gloss,
-                            &frame->canvas.camera,
+                            &frame->canvas.camera.map,
                             frame->canvas.film,
                             left,
                             top};

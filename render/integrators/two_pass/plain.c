@@ -3,7 +3,7 @@
 #include "render/integrators/two_pass/response.h"
 
 static float pixel_width(const struct shader *shader, struct pilot pilot) {
-    return shader->pixel_angle_radians * pilot.packet->distance[pilot.lane];
+    return pixel_cone_width(shader->cone, pilot.packet->distance[pilot.lane]);
 }
 
 static struct surface textured_surface(const struct shader *shader, struct pilot pilot,
@@ -86,7 +86,7 @@ static vec3 surface_radiance(const struct shader *shader, const struct surface *
         float distance = pilot.packet->distance[pilot.lane];
         struct sight sight = {.direction = packet_direction(pilot.packet, pilot.lane),
                               .weight = vec3_all(scene_clarity(scene, distance)),
-                              .path_length = distance,
+                              .path_length = shader->cone.lead + distance,
                               .width = pixel_width(shader, pilot),
                               .fills_pixel = true};
         response_add_gloss(response, shader->reader.lighting, surface, &sight,
@@ -108,7 +108,7 @@ static struct shading shade_sky(const struct shader *shader, struct pilot pilot)
     const struct scene *scene = shader->reader.lighting->scene;
     vec3 radiance = shader_shows_sources(shader)
                         ? sky_radiance(&scene->dome, packet_direction(pilot.packet, pilot.lane),
-                                       shader->pixel_angle_radians)
+                                       shader->cone.angle_radians)
                         : vec3_all(0);
     return (struct shading){.light = through_fog(shader, pilot, radiance),
                             .smooth_pixels = INFINITY};

@@ -2,6 +2,7 @@
 #ifndef RENDER_INTEGRATORS_TWO_PASS_SHADER_H
 #define RENDER_INTEGRATORS_TWO_PASS_SHADER_H
 #include "radiosity/elements/shading.h"
+#include "render/camera/eye.h"
 #include "render/integrators/two_pass/fine/lookout.h"
 #include "render/integrators/two_pass/fine/splats.h"
 #include "render/integrators/two_pass/gloss/points.h"
@@ -28,7 +29,7 @@ struct shader {
     struct lookout *lookout; /* NULL unless its rays are watched */
     uint32_t place;          /* in the tile, row by row */
     bool is_square;          /* its rays go to four pixels in turn, of which it is the first */
-    float pixel_angle_radians;
+    struct pixel_cone cone;
     uint32_t seed, spot_count;
     float smooth_pixels; /* the least among the spots that count for much */
     struct spot spots[SHADER_SPOT_CAPACITY];
@@ -36,11 +37,11 @@ struct shader {
 
 /* The position is in the picture. It may lie on the tile's far edge, if no gloss is to be noted. */
 static inline void shader_begin_pixel(struct shader *shader, uint32_t x, uint32_t y,
-                                      float pixel_angle_radians) {
+                                      struct pixel_cone cone) {
     shader->place = y % GLOSS_TILE_SIZE * GLOSS_TILE_SIZE + x % GLOSS_TILE_SIZE;
     shader->is_square = false;
     shader->seed = hash_combine(x + (shader->slice_index << 16), y);
-    shader->pixel_angle_radians = pixel_angle_radians;
+    shader->cone = cone;
     shader->spot_count = 0;
     shader->smooth_pixels = INFINITY;
 }
@@ -65,7 +66,7 @@ static inline bool shader_shows_emission(const struct shader *shader, const stru
 
 /* For rays of the pixel at hand, each of which stands for a cell of this size. */
 static inline struct lookout shader_lookout(const struct shader *shader, float cell_pixels) {
-    return (struct lookout){shader->splats->strands, shader->lens, shader->pixel_angle_radians,
+    return (struct lookout){shader->splats->strands, shader->lens, shader->cone,
                             .cell_pixels = cell_pixels};
 }
 #endif

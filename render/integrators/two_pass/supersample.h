@@ -27,7 +27,7 @@ vec3 supersample_finish(struct shader *shader, const struct moments *moments);
 
 struct supersampler {
     struct shader *shader;
-    struct affine view;
+    struct view view;
     struct pattern first_pattern;
     uint32_t left, top; /* of the tile */
     bool is_view_clear; /* of strands, in the block at hand */

@@ -103,8 +103,9 @@ static bool on_same_plane(const struct tile *tile, struct pilot first, struct pi
     vec3 offset = vec3_subtract(packet_hit_point(other.packet, other.lane),
                                 packet_hit_point(first.packet, first.lane));
     return vec3_dot(normal, other_normal) > cosine * vec3_length(other_normal) &&
-           fabsf(vec3_dot(offset, normal)) < 0.1f * tile->sampler.shader->pixel_angle_radians *
-                                                 first.packet->distance[first.lane];
+           fabsf(vec3_dot(offset, normal)) <
+               0.1f *
+                   pixel_cone_width(tile->sampler.shader->cone, first.packet->distance[first.lane]);
 }
 
 static inline bool on_same_surface(const struct tile *tile, struct pilot first, struct pilot other,
@@ -118,7 +119,7 @@ static inline bool on_same_surface(const struct tile *tile, struct pilot first, 
 
 static void begin_pixel(const struct tile *tile, uint32_t x, uint32_t y) {
     shader_begin_pixel(tile->sampler.shader, tile->left + x, tile->top + y,
-                       eye_pixel_angle(&tile->sampler.view, x, y));
+                       eye_pixel_cone(&tile->sampler.view, x, y));
 }
 
 static void put_pixel(const struct tile *tile, uint32_t x, uint32_t y, vec3 radiance) {
@@ -282,9 +283,8 @@ static unsigned share_quarters(struct tile *tile, uint32_t left, uint32_t top) {
 static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     begin_pixel(tile, left, top);
     const struct shader *shader = tile->sampler.shader;
-    tile->stranded_lanes = lookout_from_corners(shader->splats->strands,
-                                                &tile->corners[top / BLOCK_SIZE][left / BLOCK_SIZE],
-                                                shader->pixel_angle_radians);
+    tile->stranded_lanes = lookout_from_corners(
+        shader->splats->strands, &tile->corners[top / BLOCK_SIZE][left / BLOCK_SIZE], shader->cone);
     tile->sampler.is_view_clear = !tile->stranded_lanes;
     bool filled = !tile->stranded_lanes && pilot_block(tile, left, top);
     tile->has_centers = false;

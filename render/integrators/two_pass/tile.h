@@ -8,7 +8,7 @@
 #include "render/integrators/two_pass/tiles.h"
 
 struct canvas {
-    struct affine camera; /* as scene_camera gives it */
+    struct view camera; /* as scene_camera gives it */
     struct film *film;
 };
 

@@ -59,8 +59,8 @@ static vec3 view_sample(struct shader *shader, enum show show, const struct pack
     float shade = 0.4f + 0.6f * fabsf(vec3_dot(surface.shading_normal, direction));
     if (show == SHOW_PATCHES)
         return vec3_scale(patch_color(lighting, &surface), shade);
-    float width = shading_footprint(shader->pixel_angle_radians * packet->distance[lane], &surface,
-                                    direction);
+    float width = shading_footprint(pixel_cone_width(shader->cone, packet->distance[lane]),
+                                    &surface, direction);
     struct receiver receiver = {&surface,
                                 width,
                                 &surface.position,
@@ -77,12 +77,12 @@ static vec3 view_sample(struct shader *shader, enum show show, const struct pack
 static void draw_square(struct shader *shader, const struct canvas *canvas, enum show show,
                         uint32_t left, uint32_t top) {
     struct film *film = canvas->film;
-    struct affine view = eye_view(&canvas->camera, film, left, top);
+    struct view view = eye_view(&canvas->camera, film, left, top);
     struct packet packet;
     eye_aim(&view, 0, 0, &turned_grid, &packet);
     rays_intersect(shader->reader.lighting->scene, &packet);
     shader->reader.statistics.ray_count[STAGE_PIXELS] += PACKET_SIZE;
-    shader_begin_pixel(shader, left, top, eye_pixel_angle(&view, 1, 1));
+    shader_begin_pixel(shader, left, top, eye_pixel_cone(&view, 1, 1));
     for (int pixel = 0; pixel < PACKET_SIZE / SAMPLES_PER_PIXEL; pixel++) {
         uint32_t x = left + (uint32_t)pixel % 2, y = top + (uint32_t)pixel / 2;
         if (x >= film->width || y >= film->height)

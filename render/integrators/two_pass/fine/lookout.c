@@ -9,7 +9,7 @@
 /* A lens makes rays part too, but their cells no wider. */
 static float cell_slope(const struct lookout *lookout, const struct packet *packet,
                         unsigned lanes) {
-    float least = lookout->cell_pixels * lookout->pixel_angle_radians;
+    float least = lookout->cell_pixels * lookout->cone.angle_radians;
     return lookout->lens->blurs ? least
                                 : float_clamp(CELL_PER_DEVIATION * packet_spread(packet, lanes),
                                               least, MOST_WIDENING * least);
@@ -30,10 +30,10 @@ static void reach_over_blur(const struct lens *lens, const float path_lengths[PA
 void lookout_watch(struct lookout *lookout, const struct packet *packet,
                    const float path_lengths[PACKET_SIZE], const vec3 weights[PACKET_SIZE]) {
     unsigned active = packet_active_lanes(packet), weighty = 0;
-    bool is_view = path_lengths[__builtin_ctz(active)] <= 0;
+    bool is_view = path_lengths[__builtin_ctz(active)] <= lookout->cone.lead;
     if ((is_view && lookout->is_view_clear) || !strands_exist(lookout->strands))
         return;
-    float lengths[PACKET_SIZE], angle = lookout->cell_pixels * lookout->pixel_angle_radians;
+    float lengths[PACKET_SIZE], angle = lookout->cell_pixels * lookout->cone.angle_radians;
     struct cones cones = {.packet = packet,
                           .slope = is_view ? angle : cell_slope(lookout, packet, active),
                           .fine_share = lookout->cell_pixels < 1 / CELLS_ALONG
@@ -42,8 +42,8 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
                           .reach_share = (lookout->is_centered ? 1.0f : 2.0f) * CELL_REACH};
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         bool is_active = active >> lane & 1;
-        lengths[lane] = is_active ? path_lengths[lane] : 0;
-        cones.widths[lane] = angle * lengths[lane];
+        lengths[lane] = is_active ? path_lengths[lane] - lookout->cone.lead : 0;
+        cones.widths[lane] = angle * (lookout->cone.lead + lengths[lane]);
         weighty |= (unsigned)(is_active && vec3_largest(weights[lane]) > LEAST_STRAND_WEIGHT)
                    << lane;
     }
@@ -57,13 +57,15 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
 }
 
 unsigned lookout_from_corners(const struct strands *strands, const struct packet *packet,
-                              float pixel_angle_radians) {
+                              struct pixel_cone cone) {
     if (!strands_exist(strands))
         return 0;
     struct cones cones = {.packet = packet,
-                          .slope = pixel_angle_radians,
+                          .slope = cone.angle_radians,
                           .fine_share = FINE_PIXELS,
                           .reach_share = 2 * CELL_REACH};
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        cones.widths[lane] = pixel_cone_width(cone, 0);
     unsigned lanes = packet_active_lanes(packet);
     return strands_search(strands, STRAND_DULL, &cones, lanes) |
            strands_search(strands, STRAND_LAMP, &cones, lanes);

@@ -8,7 +8,7 @@
 struct lookout {
     const struct strands *strands;
     const struct lens *lens;
-    float pixel_angle_radians;
+    struct pixel_cone cone;
     float cell_pixels;
     bool is_centered;                  /* each ray lies in the middle of its cell */
     bool is_view_clear;                /* no strand is near the rays that leave the eye */
@@ -21,7 +21,7 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
 /* For traced rays from the eye, each through a corner of a pixel: those whose pixels may show a
  * strand. */
 unsigned lookout_from_corners(const struct strands *strands, const struct packet *packet,
-                              float pixel_angle_radians);
+                              struct pixel_cone cone);
 
 static inline unsigned lookout_lanes(const struct lookout *lookout) {
     return lookout->lanes[STRAND_DULL] | lookout->lanes[STRAND_LAMP];

@@ -43,9 +43,9 @@ static float points_wanted(const struct splats *splats, uint32_t instance_index,
     strands_enclose(splats->strands, instance_index, part, 0.5f, &lower, &upper);
     float size = vec3_distance(lower, upper),
           distance = float_max(
-              vec3_distance(vec3_blend(lower, upper, 0.5f), splats->lens->views->translation),
+              vec3_length(view_way_to(splats->lens->views, vec3_blend(lower, upper, 0.5f))),
               size / 2),
-          pixel_width = distance * vec3_length(splats->lens->views->column[0]),
+          pixel_width = pixel_cone_width(eye_middle_cone(splats->lens->views), distance),
           width = mesh_part_width(part, &instance->to_scene);
     for (int step = 0; instance->sweep && step <= BOUNDING_STEPS; step++)
         strands_enclose(splats->strands, instance_index, part, (float)step / BOUNDING_STEPS, &lower,
@@ -151,8 +151,8 @@ static struct join aim_point(const struct sampler *sampler, uint32_t index, stru
          second = vec3_subtract(corners[2], corners[0]),
          point = vec3_add(
              corners[0], sample_triangle(first, second, (struct square_point){sample.x, sample.y}));
-    struct affine view = lens_view(splats->lens, sample.aperture, sample.time);
-    vec3 place = lens_project(&view, point), way = vec3_subtract(point, view.translation);
+    struct view view = lens_view(splats->lens, sample.aperture, sample.time);
+    vec3 place = lens_project(&view, point), way = view_way_to(&view, point);
     if (!(place.z > 0 && place.x >= 0 && place.x < (float)splats->film->width && place.y >= 0 &&
           place.y < (float)splats->film->height && chance > 0) ||
         !slice_has_pixel(splats->slice, splats->film, (uint32_t)place.x, (uint32_t)place.y))
@@ -160,12 +160,13 @@ static struct join aim_point(const struct sampler *sampler, uint32_t index, stru
     splat->pixel = (size_t)place.y * splats->film->width + (size_t)place.x;
     *time = sample.time;
     join.distance = vec3_length(way);
-    join.coverage =
-        fabsf(vec3_dot(vec3_cross(first, second), way) / (2 * place.z * place.z * place.z) /
-              vec3_dot(view.column[2], vec3_cross(view.column[0], view.column[1]))) /
-        (chance * (float)sampler->point_count);
-    packet_set_ray(packet, (int)(index % PACKET_SIZE), view.translation, vec3_normalize(way),
-                   RAY_FOREVER);
+    const vec3 *column = view.map.column;
+    float spreading = view.is_parallel ? 1 : place.z * place.z;
+    join.coverage = fabsf(vec3_dot(vec3_cross(first, second), way) / (2 * spreading * place.z) /
+                          vec3_dot(column[2], vec3_cross(column[0], column[1]))) /
+                    (chance * (float)sampler->point_count);
+    packet_set_ray(packet, (int)(index % PACKET_SIZE), view_origin(&view, place.x, place.y),
+                   vec3_normalize(way), RAY_FOREVER);
     return join;
 }
 

@@ -16,6 +16,7 @@ struct finder {
     vec3 lower, upper;  /* of the camera's places */
     float detour;       /* that a ray may take by way of a mirror */
     float fine_radians; /* halved until the strands are few enough */
+    float fine_width;   /* the same for a parallel view, at any distance */
 };
 
 static size_t known_count(const struct scene *scene) {
@@ -127,6 +128,12 @@ static float farthest(const struct finder *finder, vec3 lower, vec3 upper) {
         vec3_max(vec3_subtract(upper, finder->lower), vec3_subtract(finder->upper, lower)));
 }
 
+/* The width under which a thing within these bounds is fine. */
+static float fine_width_in(const struct finder *finder, vec3 lower, vec3 upper) {
+    return float_max(finder->fine_radians * (farthest(finder, lower, upper) + finder->detour),
+                     finder->fine_width);
+}
+
 static bool add_part(const struct finder *finder, uint32_t instance_index,
                      const struct mesh_part *part) {
     const struct scene *scene = finder->strands->scene;
@@ -135,8 +142,7 @@ static bool add_part(const struct finder *finder, uint32_t instance_index,
         &strands_parts(finder->strands, instance_index)->triangles[part->first];
     float width = mesh_part_width(part, &instance->to_scene);
     if (!(width > 0 &&
-          width < LAMP_RATIO * finder->fine_radians *
-                      (farthest(finder, instance->lower, instance->upper) + finder->detour)))
+          width < LAMP_RATIO * fine_width_in(finder, instance->lower, instance->upper)))
         return true;
     vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
     strands_enclose(finder->strands, instance_index, part, 0.5f, &lower, &upper);
@@ -144,7 +150,7 @@ static bool add_part(const struct finder *finder, uint32_t instance_index,
     bool is_speck = vec3_distance(lower, upper) <= SPECK_LENGTH * width;
     float fineness = width / (kind == STRAND_LAMP ? LAMP_RATIO : is_speck ? SPECK_RATIO : 1.0f);
     struct strand_tree *tree = &finder->trees[kind];
-    if (fineness >= finder->fine_radians * (farthest(finder, lower, upper) + finder->detour))
+    if (fineness >= fine_width_in(finder, lower, upper))
         return true;
     uint32_t count = is_speck ? 1 : part->count;
     if (!ARRAY_RESERVE(tree->strands, tree->capacity, tree->count + count))
@@ -179,15 +185,16 @@ static bool find_strands(struct finder *finder) {
                 has_memory = add_part(finder, index, &parts->items[part]);
         }
         finder->fine_radians /= 2;
+        finder->fine_width /= 2;
     } while (has_memory && has_too_many(finder));
     return has_memory && strand_tree_build(&finder->trees[STRAND_DULL]) &&
            strand_tree_build(&finder->trees[STRAND_LAMP]);
 }
 
-static void add_camera(struct finder *finder, struct affine camera, uint32_t height) {
-    enclose_point(camera.translation, &finder->lower, &finder->upper);
-    finder->fine_radians = float_max(
-        finder->fine_radians, FINE_PIXELS * 2 * vec3_length(camera.column[1]) / (float)height);
+static void add_camera(struct finder *finder, struct view camera, uint32_t height) {
+    float *fine = camera.is_parallel ? &finder->fine_width : &finder->fine_radians;
+    enclose_point(camera.map.translation, &finder->lower, &finder->upper);
+    *fine = float_max(*fine, FINE_PIXELS * 2 * vec3_length(camera.map.column[1]) / (float)height);
 }
 
 /* There and back, to the farthest mirror that is known to be there. */

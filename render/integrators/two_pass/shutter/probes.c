@@ -60,6 +60,7 @@ void light_probes_for_tile(const struct scene *scene, const struct lens *lens, u
     struct packet packet;
     float times[PACKET_SIZE];
     uint32_t seed = hash_combine(left, top);
+    struct pixel_cone cone = eye_pixel_cone(lens->views, left, top);
     packet_clear(&packet);
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
         struct square_point place = sample_sobol(lane, seed);
@@ -69,14 +70,15 @@ void light_probes_for_tile(const struct scene *scene, const struct lens *lens, u
                                       (float)top + TILE_SIZE * place.v, plastic_point(lane, seed),
                                       times[lane]},
                  &packet, (int)lane);
-        probes[lane] = (struct light_probe){
-            .instance_index = NO_INSTANCE, .weight = 1, .seed = hash_combine(seed, lane)};
+        probes[lane] = (struct light_probe){.instance_index = NO_INSTANCE,
+                                            .weight = 1,
+                                            .width = pixel_cone_width(cone, 0),
+                                            .seed = hash_combine(seed, lane)};
     }
     packet.times = scene->is_swept ? times : NULL;
     rays_intersect(scene, &packet);
     sweep_settle_hits(scene, &packet);
-    rays_follow(scene, &packet, place_probe,
-                &(struct placing){scene, probes, eye_pixel_angle(lens->views, left, top)});
+    rays_follow(scene, &packet, place_probe, &(struct placing){scene, probes, cone.angle_radians});
 }
 
 static struct surface surface_under(const struct scene *scene, const struct light_probe *probe) {
@@ -105,9 +107,9 @@ void light_probes_for_instance(const struct scene *scene, const struct lens *len
                                  .weight = 1,
                                  .seed = hash_combine(instance_index, lane)};
         struct surface surface = surface_under(scene, probe);
-        vec3 way = vec3_subtract(surface.position, lens->views->translation);
+        vec3 way = view_way_to(lens->views, surface.position);
         probe->direction = vec3_normalize(way);
-        probe->width = vec3_length(way) * vec3_length(lens->views->column[0]);
+        probe->width = view_step_at(lens->views, surface.position);
         probe->is_back = vec3_dot(way, surface.normal) > 0;
         probe->is_dragged = shows_beyond(surface.bsdf);
     }

@@ -88,7 +88,7 @@ bool survey_begin(struct survey *survey) {
     if (!survey->movers || !survey->probes)
         return false;
     struct travel_query query = {
-        scene, scene->timing.sweep, vec3_length(survey->lens.views->column[0]),
+        scene, scene->timing.sweep, eye_middle_cone(survey->lens.views),
         REACH_SHARE * (float)sqrt(survey->lighting->patches->area_in_view) + 1e-30f,
         survey->settings->most_slice_count};
     survey->camera = travel_of_camera(&query);
