@@ -34,6 +34,17 @@ static void the_picture_maps_the_interpolated_value(void **state) {
     }
 }
 
+/* The edge between the cells lies three quarters of the way across the fifth column. */
+static void the_edges_of_cells_are_smooth(void **state) {
+    struct set *set = *state;
+    scratch_write(&set->scratch, "a.vti",
+                  "<VTKFile type='ImageData'><ImageData Origin='-4.05 -2 0' Spacing='4 4 1'><Piece "
+                  "Extent='0 2 0 1 0 0'><CellData><DataArray type='Int8' Name='id'>0 1</DataArray>"
+                  "</CellData></Piece></ImageData></VTKFile>");
+    set_add(set, "sky 1 1 1\nobject a a.vti\nshade id colormap gray\n" FROM_ABOVE);
+    assert_near(image_range(set_draw(set, 1, 10, 10), 4, 0, 1, 10).mean.x, 0.25, 0.03);
+}
+
 /* From just above the middle of a vast square, only the middle of the map is seen. */
 static void a_field_colours_the_bounced_light(void **state) {
     struct set *set = *state;
@@ -103,6 +114,7 @@ static void resuming_notices_any_step_and_spares_them_all(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(the_picture_maps_the_interpolated_value),
+        SET_TEST(the_edges_of_cells_are_smooth),
         SET_TEST(a_field_colours_the_bounced_light),
         SCRATCH_TEST(legends_and_captions_are_drawn_past_the_tone_map),
         SCRATCH_TEST(a_sequence_alone_is_a_whole_shot),

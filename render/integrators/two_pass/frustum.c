@@ -181,8 +181,13 @@ static unsigned part_of(const struct bounce *bounce, unsigned lanes) {
     const struct shader *shader = bounce->shader;
     int first = __builtin_ctz(lanes);
     const struct bsdf *bsdf = bounce->landing.bsdfs[first];
-    bool varies = bsdf->variations ||
-                  scene_of(bounce)->instances[bounce->frustum->packet.instance[first]].mesh->colors;
+    const struct packet *packet = &bounce->frustum->packet;
+    bool has_colors = scene_of(bounce)->instances[packet->instance[first]].mesh->colors;
+    bool varies = bsdf->variations || has_colors;
+    /* Vertex colours are not filtered, and may jump at any edge, as those of cells do. */
+    for (unsigned rest = has_colors ? lanes : 0; rest; rest &= rest - 1)
+        if (packet->triangle[__builtin_ctz(rest)] != packet->triangle[first])
+            lanes &= ~(1u << __builtin_ctz(rest));
     if (bsdf->is_sharp || (varies && shader->is_blurred))
         return 1u << first;
     return shader->is_square && (varies || !bsdf->is_matte)
