@@ -71,9 +71,7 @@ static bool is_combined(const char *channel) {
 
 /* The picture whose first channel this would be. */
 static struct choice consider(const struct exr_part *part, const char *channel) {
-    const char *alpha = find_component(part, channel, "alpha");
-    if (alpha == channel && part->channel_count == 1)
-        alpha = NULL;
+    const char *alpha = part->channel_count > 1 ? find_component(part, channel, "alpha") : NULL;
     struct choice choice = {.names = {channel, NULL, NULL, alpha}};
     if (is_component(channel, "red")) {
         choice.names[1] = find_component(part, channel, "green");

@@ -45,7 +45,8 @@ static double ease(const struct fcurve_key *key, double seconds) {
     double low = 0, high = 1;
     for (int step = 0; step < HALVING_COUNT; step++) {
         double share = (low + high) / 2;
-        double own = bezier(start.seconds, handles[0].seconds, handles[1].seconds, end.seconds, share);
+        double own =
+            bezier(start.seconds, handles[0].seconds, handles[1].seconds, end.seconds, share);
         *(own < seconds ? &low : &high) = share;
     }
     return bezier(start.value, handles[0].value, handles[1].value, end.value, (low + high) / 2);
@@ -55,12 +56,14 @@ double fcurve_value(const struct fcurve *curve, double seconds, bool is_before) 
     const struct fcurve_key *key = fcurve_key_at(curve, seconds, is_before);
     struct fcurve_point start = key->point;
     if (key == &curve->keys[curve->key_count - 1] || key->way == FCURVE_HOLD ||
-        seconds < start.seconds || (seconds == start.seconds && (is_before || key->way != FCURVE_JUMP)))
+        seconds < start.seconds ||
+        (seconds == start.seconds && (is_before || key->way != FCURVE_JUMP)))
         return start.value;
     struct fcurve_point end = key[1].point;
     if (key->way == FCURVE_JUMP || seconds >= end.seconds)
         return end.value;
     if (key->way == FCURVE_BEZIER)
         return ease(key, seconds);
-    return start.value + (end.value - start.value) * (seconds - start.seconds) / (end.seconds - start.seconds);
+    return start.value +
+           (end.value - start.value) * (seconds - start.seconds) / (end.seconds - start.seconds);
 }

@@ -40,7 +40,7 @@ static double distance_to_model(struct session *session, const struct scene_node
 }
 
 double fixture_length(const struct scene_node *node, int axis) {
-    const double (*rows)[4] = node->to_whole.row;
+    const double(*rows)[4] = node->to_whole.row;
     return hypot(hypot(rows[0][axis], rows[1][axis]), rows[2][axis]);
 }
 
@@ -70,9 +70,12 @@ double fixture_lamp_unit(struct session *session, const struct scene_node *node,
     return is_area ? on_axis / area_of(node, lamp) : on_axis;
 }
 
-void fixture_write_camera(struct session *session, struct scene_node *node, struct asset_camera camera) {
+void fixture_write_camera(struct session *session, struct scene_node *node,
+                          struct asset_camera camera) {
     if (!records_accept_camera(&camera)) {
-        session_tell(session, MESSAGE_WARNING, "the camera \"%.80s\" has no proper field of view, and is left out", node->name);
+        session_tell(session, MESSAGE_WARNING,
+                     "the camera \"%.80s\" has no proper field of view, and is left out",
+                     node->name);
         return;
     }
     node->record.camera_index = session->camera_count++;
@@ -83,7 +86,9 @@ void fixture_write_lamp(struct session *session, struct scene_node *node, struct
     lamp.outer_radians = fmin(fmax(lamp.outer_radians, 0), PI);
     lamp.inner_radians = fmin(fmax(lamp.inner_radians, 0), lamp.outer_radians);
     if (!records_accept_lamp(&lamp)) {
-        session_tell(session, MESSAGE_WARNING, "the lamp \"%.80s\" has a negative or endless strength, and is left out", node->name);
+        session_tell(session, MESSAGE_WARNING,
+                     "the lamp \"%.80s\" has a negative or endless strength, and is left out",
+                     node->name);
         return;
     }
     node->record.lamp_index = session->lamp_count++;

@@ -90,6 +90,8 @@ bool session_write_nodes(struct session *session) {
     for (size_t index = 0; index < session->node_count; index++)
         write_node(session, &session->nodes[index]);
     if (!dialect && scene->mNumCameras + scene->mNumLights + scene->mNumAnimations > 0)
-        session_tell(session, MESSAGE_NOTE, "the cameras, lamps and clips of this format are not read; export it as .glb or .fbx to have them");
+        session_tell(session, MESSAGE_NOTE,
+                     "the cameras, lamps and clips of this format are not read; export it as .glb "
+                     "or .fbx to have them");
     return !dialect || dialect->write_clips(session);
 }

@@ -183,7 +183,8 @@ static bool write_channels(const struct sampling *sampling) {
            write_channel(sampling, TARGET_SCALE, 3 + 4, 3);
 }
 
-bool resample_write(struct session *session, const struct curve_track *track, struct time_range range) {
+bool resample_write(struct session *session, const struct curve_track *track,
+                    struct time_range range) {
     bool has_curve = false;
     for (size_t index = 0; index < track->parameter_count; index++)
         has_curve |= track->parameters[index].curve != NULL;
@@ -212,7 +213,7 @@ bool resample_write(struct session *session, const struct curve_track *track, st
 }
 
 bool resample_write_all(struct session *session, const struct curve_track *tracks, size_t count,
-                     struct time_range range) {
+                        struct time_range range) {
     for (size_t index = 0; index < count; index++)
         if (!resample_write(session, &tracks[index], range))
             return false;

@@ -40,7 +40,8 @@ bool resample_count_numbers(struct session *session, double count);
 void resample_rest_values(const struct parameter *parameters, size_t count, double *values);
 void resample_begin_clip(struct session *session, const char *name, struct time_range range);
 /* Adds to the latest clip the channels that leave their rest. */
-bool resample_write(struct session *session, const struct curve_track *track, struct time_range range);
+bool resample_write(struct session *session, const struct curve_track *track,
+                    struct time_range range);
 bool resample_write_all(struct session *session, const struct curve_track *tracks, size_t count,
-                     struct time_range range);
+                        struct time_range range);
 #endif

@@ -53,7 +53,7 @@ struct session {
     void *document;                /* the dialect's */
     FILE *records;
     const struct aiScene *scene;
-    unsigned *coordinate_sets;    /* of each material: the one that its maps use */
+    unsigned *coordinate_sets; /* of each material: the one that its maps use */
     enum writer writer;
     bool says_y_is_up;
     double units_per_metre;

@@ -74,7 +74,7 @@ static size_t find_limits(const struct collada *file, const struct xml_element *
 /* Of the faces in a <p>, or the weights in a <v>. */
 static bool check_indices(struct reader *reader, const struct collada *file,
                           const struct xml_element *list, const char *name) {
-    double limits[MOST_INPUTS];
+    double limits[MOST_INPUTS] = {0};
     size_t width = xml_child(list, name) ? find_limits(file, list, limits) : 0;
     XML_FOR_EACH (indices, width > 0 ? list : NULL, name) {
         struct span rest = collada_text(indices);

@@ -101,20 +101,20 @@ static const struct xml_element *find_target(const struct collada *file, const c
 
 /* A tangent is a time and a value; or only a value, a third of the way along. */
 static struct fcurve_point handle_of(const struct sampler *sampler, int input, size_t key,
-                                    size_t column, struct fcurve_point usual) {
+                                     size_t column, struct fcurve_point usual) {
     struct numbers tangents = sampler->inputs[input];
     size_t place = key * sampler->width + column, count = sampler->inputs[VALUES].count;
     if (tangents.count == 2 * count)
         return (struct fcurve_point){tangents.items[2 * place], tangents.items[2 * place + 1]};
     return (struct fcurve_point){usual.seconds,
-                                tangents.count == count ? tangents.items[place] : usual.value};
+                                 tangents.count == count ? tangents.items[place] : usual.value};
 }
 
 static void fill_curve(const struct sampler *sampler, size_t column, struct fcurve *curve) {
     for (size_t index = 0; index < curve->key_count; index++)
         curve->keys[index].point =
             (struct fcurve_point){sampler->inputs[TIMES].items[index],
-                                 sampler->inputs[VALUES].items[index * sampler->width + column]};
+                                  sampler->inputs[VALUES].items[index * sampler->width + column]};
     struct span ways = sampler->ways, way;
     for (size_t index = 0; index + 1 < curve->key_count && span_next_word(&ways, &way); index++) {
         struct fcurve_key *key = &curve->keys[index];
@@ -124,7 +124,7 @@ static void fill_curve(const struct sampler *sampler, size_t column, struct fcur
         for (size_t side = 0; side < 2; side++) {
             struct fcurve_point near = key[side].point, far = key[1 - side].point;
             struct fcurve_point third = {(2 * near.seconds + far.seconds) / 3,
-                                        (2 * near.value + far.value) / 3};
+                                         (2 * near.value + far.value) / 3};
             key->handles[side] =
                 handle_of(sampler, side ? IN_TANGENTS : OUT_TANGENTS, index + side, column, third);
         }
@@ -222,7 +222,7 @@ static void drop_drivers(struct session *session) {
             free(driver);
         }
     const char *path = xml_attribute(unused, "target");
-    if (path)
+    if (unused && path)
         session_tell(session, MESSAGE_WARNING,
                      "some animation is left out, such as that of \"%.80s\" on line %zu", path,
                      unused->line);
@@ -250,9 +250,9 @@ static bool write_listed(struct session *session, const struct xml_element *clip
             return false;
     double start = collada_attribute(clip, "start", 0), end = collada_attribute(clip, "end", start);
     return keyed.start > keyed.end ||
-           write_clip(
-               session, collada_name(clip),
-               (struct time_range){start, fmax(start, end > start ? fmin(end, keyed.end) : keyed.end)});
+           write_clip(session, collada_name(clip),
+                      (struct time_range){
+                          start, fmax(start, end > start ? fmin(end, keyed.end) : keyed.end)});
 }
 
 bool collada_write_clips(struct session *session) {

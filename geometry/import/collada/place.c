@@ -81,13 +81,16 @@ static bool read_track(struct session *session, const struct scene_node *node,
     const struct xml_element *element = node->source;
     *track = (struct curve_track){TARGET_TRANSLATION, node->index, .evaluate = evaluate,
                                   .context = element};
-    size_t capacity = 0;
+    size_t count = 0;
+    for (const struct xml_element *child = element->first_child; child; child = child->next)
+        count += find_step(child) ? find_step(child)->width : 0;
+    track->parameters = *parameters = array_create(count, sizeof **parameters);
+    if (!*parameters)
+        return error_out_of_memory(session->reader->err);
     for (const struct xml_element *child = element->first_child; child; child = child->next) {
         const struct step *step = find_step(child);
         if (!step)
             continue;
-        if (!ARRAY_RESERVE(*parameters, capacity, track->parameter_count + step->width))
-            return error_out_of_memory(session->reader->err);
         struct parameter *own = *parameters + track->parameter_count;
         (void)collada_parameters(session->document, child, step->width, own);
         for (size_t index = 0; index < step->width; index++)
@@ -95,7 +98,6 @@ static bool read_track(struct session *session, const struct scene_node *node,
                 own[index].curve && (step->read == read_rotate || step->read == read_lookat);
         track->parameter_count += step->width;
     }
-    track->parameters = *parameters;
     return true;
 }
 

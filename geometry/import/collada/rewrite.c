@@ -14,12 +14,15 @@ const struct xml_element *collada_tagged(const struct collada *file, const char 
 static void note_morphs(struct collada *file) {
     for (size_t index = 0; index < file->xml.element_count; index++) {
         const struct xml_element *morph = file->notes[index].element;
-        const struct xml_element *base = xml_is(morph, "morph") ? collada_follow(file, morph, "source", "geometry") : NULL;
+        const struct xml_element *base =
+            xml_is(morph, "morph") ? collada_follow(file, morph, "source", "geometry") : NULL;
         if (!base)
             continue;
         if (!file->notes[base->index].morph)
             file->notes[base->index].morph = morph;
-        struct span ids = collada_text(collada_array(collada_input(file, xml_child(morph, "targets"), "MORPH_TARGET"))), id;
+        struct span ids = collada_text(collada_array(
+                        collada_input(file, xml_child(morph, "targets"), "MORPH_TARGET"))),
+                    id;
         while (span_next_word(&ids, &id)) {
             const struct xml_element *target = collada_find(file, id, "geometry");
             if (target)
@@ -29,7 +32,13 @@ static void note_morphs(struct collada *file) {
 }
 
 static bool is_hidden(const struct xml_element *element) {
-    static const char *const names[] = {"library_animations", "library_animation_clips", "library_cameras", "library_lights", "instance_camera", "instance_light", NULL};
+    static const char *const names[] = {"library_animations",
+                                        "library_animation_clips",
+                                        "library_cameras",
+                                        "library_lights",
+                                        "instance_camera",
+                                        "instance_light",
+                                        NULL};
     for (const char *const *name = names; *name; name++)
         if (xml_is(element, *name))
             return true;
@@ -40,7 +49,8 @@ static bool is_hidden(const struct xml_element *element) {
 static void write_text(FILE *stream, struct span text) {
     while (text.begin < text.end) {
         size_t plain = strcspn(text.begin, "&<\"");
-        text.begin += fwrite(text.begin, 1, plain < span_length(text) ? plain : span_length(text), stream);
+        text.begin +=
+            fwrite(text.begin, 1, plain < span_length(text) ? plain : span_length(text), stream);
         if (ferror(stream))
             return;
         if (text.begin < text.end)
@@ -56,20 +66,25 @@ static void write_attribute(FILE *stream, const char *name, const char *prefix, 
 
 /* What names a morph names its geometry instead. */
 static const char *skip_morph(const struct collada *file, const char *reference) {
-    const struct xml_element *morph = xml_child(collada_find(file, span_of(reference), "controller"), "morph");
+    const struct xml_element *morph =
+        xml_child(collada_find(file, span_of(reference), "controller"), "morph");
     const struct xml_element *base = collada_follow(file, morph, "source", "geometry");
     return xml_attribute(base, "id");
 }
 
-static void write_attributes(FILE *stream, const struct collada *file, const struct xml_element *element) {
-    const struct xml_element *used = xml_is(element, "instance_node") ? collada_follow(file, element, "url", "node") : NULL;
+static void write_attributes(FILE *stream, const struct collada *file,
+                             const struct xml_element *element) {
+    const struct xml_element *used =
+        xml_is(element, "instance_node") ? collada_follow(file, element, "url", "node") : NULL;
     if (used || xml_is(element, "node")) {
-        (void)fprintf(stream, used ? " url=\"#@%zu\"" : " id=\"@%zu\"", (used ? used : element)->index);
+        (void)fprintf(stream, used ? " url=\"#@%zu\"" : " id=\"@%zu\"",
+                      (used ? used : element)->index);
         return;
     }
     bool may_name_morph = xml_is(element, "skin") || xml_is(element, "instance_controller");
     for (const char *name = strchr(element->strings, '\0') + 1; *name;) {
-        const char *value = strchr(name, '\0') + 1, *base = may_name_morph ? skip_morph(file, value) : NULL;
+        const char *value = strchr(name, '\0') + 1,
+                   *base = may_name_morph ? skip_morph(file, value) : NULL;
         write_attribute(stream, name, base ? "#" : "", base ? base : value);
         name = strchr(value, '\0') + 1;
     }
@@ -85,7 +100,8 @@ static void write_targets(FILE *stream, const struct collada *file) {
 }
 
 /* The text is trimmed, since Assimp 5.2 cannot read a number that has a blank before it. */
-static void write_element(FILE *stream, const struct collada *file, const struct xml_element *element) {
+static void write_element(FILE *stream, const struct collada *file,
+                          const struct xml_element *element) {
     (void)fprintf(stream, "<%s", element->strings);
     write_attributes(stream, file, element);
     (void)fputc('>', stream);

@@ -82,7 +82,8 @@ static bool parse_children(struct parser *parser, struct span rest, struct fbx_e
     size_t word = parser->word_size, head_size = 3 * word + 1;
     struct fbx_element **link = &parent->first_child;
     for (; span_length(rest) >= head_size; link = &(*link)->next) {
-        size_t start = (size_t)(rest.begin - parser->file), name_size = (uint8_t)rest.begin[3 * word];
+        size_t start = (size_t)(rest.begin - parser->file),
+               name_size = (uint8_t)rest.begin[3 * word];
         size_t end = binary_unsigned(rest.begin, word, false), size = end - start;
         size_t values_size = binary_unsigned(rest.begin + 2 * word, word, false);
         if (end == 0)
@@ -95,8 +96,8 @@ static bool parse_children(struct parser *parser, struct span rest, struct fbx_e
             values_size > size - head_size - name_size)
             return fbx_fail(parser->reader, element, "the FBX file is cut short or damaged");
         if (depth == FBX_MAX_DEPTH)
-            return fbx_fail(parser->reader, element, "the elements nest deeper than the limit of %d",
-                            FBX_MAX_DEPTH);
+            return fbx_fail(parser->reader, element,
+                            "the elements nest deeper than the limit of %d", FBX_MAX_DEPTH);
         element->name.end = name + name_size;
         element->values = (struct span){name + name_size, name + name_size + values_size};
         rest.begin += size;
@@ -141,9 +142,9 @@ static bool unpack(struct span array, char *bytes, size_t size) {
     if (read_size(array.begin + 1 + sizeof(uint32_t)) == 0)
         return span_length(packed) == size && memcpy(bytes, packed.begin, size);
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool is_whole = inflater && libdeflate_zlib_decompress(inflater, packed.begin,
-                                                           span_length(packed), bytes, size,
-                                                           NULL) == LIBDEFLATE_SUCCESS;
+    bool is_whole =
+        inflater && libdeflate_zlib_decompress(inflater, packed.begin, span_length(packed), bytes,
+                                               size, NULL) == LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(inflater);
     return is_whole;
 }
@@ -158,10 +159,11 @@ double *fbx_binary_array(struct reader *reader, const struct fbx_element *elemen
     size_t item_size = number_size(*array.begin);
     char *bytes = array_create(*count, item_size);
     double *numbers = array_create(*count, sizeof *numbers);
-    bool is_read = bytes && numbers ? unpack(array, bytes, *count * item_size) ||
-                                          fbx_fail(reader, element, "the array %.*s is damaged",
-                                                   SPAN_ARGUMENTS(element->name))
-                                    : error_out_of_memory(reader->err);
+    bool is_read = bytes && numbers && unpack(array, bytes, *count * item_size);
+    if (!bytes || !numbers)
+        error_out_of_memory(reader->err);
+    else if (!is_read)
+        fbx_fail(reader, element, "the array %.*s is damaged", SPAN_ARGUMENTS(element->name));
     for (size_t index = 0; is_read && index < *count; index++)
         numbers[index] = read_number(*array.begin, bytes + index * item_size);
     free(bytes);

@@ -50,7 +50,7 @@ static double automatic_slope(const struct fcurve *curve, size_t index, bool is_
     if (index == 0 || index + 1 == curve->key_count)
         return 0;
     struct fcurve_point last = curve->keys[index - 1].point, own = curve->keys[index].point,
-                       next = curve->keys[index + 1].point;
+                        next = curve->keys[index + 1].point;
     double slope = (next.value - last.value) / (next.seconds - last.seconds);
     double in = (own.value - last.value) / (own.seconds - last.seconds),
            out = (next.value - own.value) / (next.seconds - own.seconds);
@@ -74,7 +74,7 @@ static void shape_key(const struct keys *keys, size_t run, struct fcurve *curve,
                             : 1 / 3.0;
         double reach = (side ? -weight : weight) * (key[1].point.seconds - key->point.seconds);
         key->handles[side] = (struct fcurve_point){key[side].point.seconds + reach,
-                                                  key[side].point.value + slope * reach};
+                                                   key[side].point.value + slope * reach};
     }
 }
 
@@ -217,7 +217,7 @@ static bool write_clip(struct session *session, const struct fbx_object *stack) 
     if (!base || fbx_is_stray(session, stack))
         return true;
     struct time_range range = {fbx_number(stack, "LocalStart", 0, 0) / TICKS_PER_SECOND,
-                            fbx_number(stack, "LocalStop", 0, 0) / TICKS_PER_SECOND};
+                               fbx_number(stack, "LocalStop", 0, 0) / TICKS_PER_SECOND};
     if (range.end <= range.start)
         range = keyed;
     range.end = fmax(fmin(range.end, keyed.end), range.start);

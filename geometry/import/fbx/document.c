@@ -8,7 +8,8 @@
 
 bool fbx_parse(struct reader *reader, struct fbx_element *root) {
     bool is_binary = span_starts_with(reader->text.rest, "Kaydara FBX Binary");
-    return (is_binary ? fbx_parse_binary : fbx_parse_text)(reader, root) && (fbx_child(root, "Objects") || READER_FAIL(reader, "not a whole FBX file"));
+    return (is_binary ? fbx_parse_binary : fbx_parse_text)(reader, root) &&
+           (fbx_child(root, "Objects") || READER_FAIL(reader, "not a whole FBX file"));
 }
 
 bool fbx_fail(struct reader *reader, const struct fbx_element *element, const char *format, ...) {

@@ -22,11 +22,12 @@ struct optics {
     double aperture, aspect, film_width;
 };
 
-static struct optics read_optics(const struct session *session, const struct scene_node *node, const struct fbx_object *camera) {
+static struct optics read_optics(const struct session *session, const struct scene_node *node,
+                                 const struct fbx_object *camera) {
     double film_width = fbx_number(camera, "FilmWidth", 0, 0.816);
     struct optics optics = {
         .session = session,
- .unit = fixture_length(node, 1) * (session_is_from_blender(session) ? 1 : WIDTH_PER_ZOOM),
+        .unit = fixture_length(node, 1) * (session_is_from_blender(session) ? 1 : WIDTH_PER_ZOOM),
         .is_parallel = fbx_number(camera, "CameraProjectionType", 0, 0) == PROJECTS_IN_PARALLEL,
         .aperture = fbx_number(camera, "ApertureMode", 0, APERTURE_VERTICAL),
         .aspect = fbx_number(camera, "AspectRatioMode", 0, ASPECT_OF_WINDOW) == ASPECT_OF_WINDOW
@@ -47,9 +48,7 @@ static void evaluate_view(const void *context, const double *value, double *resu
     const struct optics *optics = context;
     const struct session *session = optics->session;
     if (optics->is_parallel)
-        *result = fixture_height(session,
-                                 *value * optics->unit,
-                                 optics->aspect);
+        *result = fixture_height(session, *value * optics->unit, optics->aspect);
     else if (optics->aperture == APERTURE_FOCAL_LENGTH)
         *result =
             2 * atan(fixture_height(session, optics->film_width / 2 / *value, optics->aspect));
@@ -81,12 +80,12 @@ bool fbx_animate_camera(struct session *session, const struct scene_node *node,
     struct optics optics =
         read_optics(session, node, fbx_source(node->source, "NodeAttribute", "Camera"));
     struct curve_track track = {optics.is_parallel ? TARGET_VIEW_HEIGHT : TARGET_LENS,
-                          node->record.camera_index,
-                          &optics.parameter,
-                          1,
-                          evaluate_view,
-                          &optics,
-                          .is_bent = true};
+                                node->record.camera_index,
+                                &optics.parameter,
+                                1,
+                                evaluate_view,
+                                &optics,
+                                .is_bent = true};
     return resample_write(session, &track, range);
 }
 

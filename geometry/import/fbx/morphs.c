@@ -61,7 +61,8 @@ bool fbx_animate_morphs(struct session *session, const struct scene_node *node,
         return error_out_of_memory(session->reader->err);
     FOR_EACH_CHANNEL (channel, geometry)
         *next++ = weight_of(channel->object);
-    struct curve_track track = {TARGET_MORPH_WEIGHTS, node->index, weights, count, .factor = FBX_PERCENT};
+    struct curve_track track = {TARGET_MORPH_WEIGHTS, node->index, weights, count,
+                                .factor = FBX_PERCENT};
     bool is_written = resample_write(session, &track, range);
     free(weights);
     return is_written;

@@ -62,7 +62,8 @@ static bool copy_name(struct span full, struct span *name) {
     const char *colons = end ? NULL : memmem(full.begin, span_length(full), "::", 2);
     full.begin = colons ? colons + 2 : full.begin;
     char *copy = strndup(full.begin, span_length(full));
-    *name = span_of(copy ? copy : "");
+    if (copy)
+        *name = (struct span){copy, copy + strlen(copy)};
     return copy != NULL;
 }
 

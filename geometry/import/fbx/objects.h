@@ -17,7 +17,7 @@ struct fbx_object {
     struct span name, kind;             /* such as Hip and LimbNode */
     struct fbx_link *sources, *targets; /* those connected to it, and the reverse; in file order */
     struct fbx_link *drivers;           /* its curve nodes in the clip at hand */
-    struct fcurve *curve;                /* of an AnimationCurve, once it is read */
+    struct fcurve *curve;               /* of an AnimationCurve, once it is read */
     size_t node_count;                  /* of a Model: with its descendants, once it is checked */
     uint32_t node_index_plus_one;       /* of a Model in the scene */
 };

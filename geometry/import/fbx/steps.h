@@ -21,8 +21,12 @@ bool fbx_is_stray(const struct session *session, const struct fbx_object *stack)
 bool fbx_write_clips(struct session *session);
 
 /* Each writes the node's tracks in the clip at hand. */
-bool fbx_animate_place(struct session *session, const struct scene_node *node, struct time_range range);
-bool fbx_animate_morphs(struct session *session, const struct scene_node *node, struct time_range range);
-bool fbx_animate_camera(struct session *session, const struct scene_node *node, struct time_range range);
-bool fbx_animate_lamp(struct session *session, const struct scene_node *node, struct time_range range);
+bool fbx_animate_place(struct session *session, const struct scene_node *node,
+                       struct time_range range);
+bool fbx_animate_morphs(struct session *session, const struct scene_node *node,
+                        struct time_range range);
+bool fbx_animate_camera(struct session *session, const struct scene_node *node,
+                        struct time_range range);
+bool fbx_animate_lamp(struct session *session, const struct scene_node *node,
+                      struct time_range range);
 #endif

@@ -7,7 +7,8 @@
 
 /* With the bar after it. Empty if the name has none. */
 static struct span object_of(const struct fbx_object *stack) {
-    const char *name = stack->name.begin, *bar = fbx_is(stack, "AnimationStack", NULL) ? strchr(name, '|') : NULL;
+    const char *name = stack->name.begin,
+               *bar = fbx_is(stack, "AnimationStack", NULL) ? strchr(name, '|') : NULL;
     return (struct span){name, bar ? bar + 1 : name};
 }
 
@@ -21,7 +22,8 @@ static bool is_own(const struct fbx_object *stack) {
 static bool is_of_another(const struct fbx_file *file, const struct fbx_object *stack) {
     if (is_own(stack))
         return false;
-    for (const struct fbx_object *other = file->objects; other < file->objects + file->object_count; other++)
+    for (const struct fbx_object *other = file->objects; other < file->objects + file->object_count;
+         other++)
         if (is_own(other) && strcmp(object_of(other).end, object_of(stack).end) == 0)
             return true;
     return false;
@@ -31,11 +33,14 @@ static bool is_of_another(const struct fbx_file *file, const struct fbx_object *
 bool fbx_is_stray(const struct session *session, const struct fbx_object *stack) {
     const struct fbx_file *file = session->document;
     struct span object = object_of(stack);
-    if (!session_is_from_blender(session) || span_length(object) == 0 || !is_of_another(file, stack))
+    if (!session_is_from_blender(session) || span_length(object) == 0 ||
+        !is_of_another(file, stack))
         return false;
-    for (const struct fbx_object *other = file->objects; other < file->objects + file->object_count; other++)
+    for (const struct fbx_object *other = file->objects; other < file->objects + file->object_count;
+         other++)
         if (span_length(object_of(other)) == span_length(object) &&
-            memcmp(other->name.begin, object.begin, span_length(object)) == 0 && !is_of_another(file, other))
+            memcmp(other->name.begin, object.begin, span_length(object)) == 0 &&
+            !is_of_another(file, other))
             return true;
     return false;
 }

@@ -49,11 +49,14 @@ static enum token take_token(struct scanner *scanner, struct span *word) {
 }
 
 /* Assimp takes memory for as many items as an array says that it has. */
-static bool check_count(struct reader *reader, const struct fbx_element *element, struct span word, size_t room) {
+static bool check_count(struct reader *reader, const struct fbx_element *element, struct span word,
+                        size_t room) {
     double count = 0;
     if (word.begin[-1] == '"' || !span_to_double((struct span){word.begin + 1, word.end}, &count))
         return true;
-    return count <= (double)room || fbx_fail(reader, element, "%.*s has a count of %.0f, which is more than the file holds", SPAN_ARGUMENTS(element->name), count);
+    return count <= (double)room ||
+           fbx_fail(reader, element, "%.*s has a count of %.0f, which is more than the file holds",
+                    SPAN_ARGUMENTS(element->name), count);
 }
 
 static bool parse_children(struct reader *reader, struct scanner *scanner,
@@ -73,7 +76,8 @@ static bool parse_children(struct reader *reader, struct scanner *scanner,
                 .name = word, .values = {word.end + 1, word.end + 1}, .line = scanner->line};
         } else if (element && token == TOKEN_VALUE) {
             element->values.end = scanner->rest.begin;
-            if (*word.begin == '*' && !check_count(reader, element, word, span_length(scanner->rest)))
+            if (*word.begin == '*' &&
+                !check_count(reader, element, word, span_length(scanner->rest)))
                 return false;
         } else if (element && token == TOKEN_OPEN && depth < FBX_MAX_DEPTH) {
             if (!parse_children(reader, scanner, element, depth + 1))
