@@ -11,13 +11,14 @@
 #include "geometry/motion/framing.h"
 #include "geometry/motion/ordering.h"
 #include "geometry/motion/parts.h"
+#include "geometry/motion/sealing.h"
 #include "geometry/motion/timeline.h"
 #include "geometry/script/actions.h"
 #include "geometry/script/casting.h"
 #include "geometry/script/choices.h"
 #include "geometry/script/interpolates.h"
-#include "geometry/script/simulations.h"
 #include "geometry/script/playing.h"
+#include "geometry/script/simulations.h"
 #include "geometry/script/smoothing.h"
 
 enum { MAX_BLEND_DEPTH = 100 };
@@ -170,7 +171,8 @@ static bool finish_in_order(struct reader *reader, const uint32_t *order) {
     if (!simulations_settle(movie, reader->err))
         return false;
     settle_cameras(movie, reader->messages);
-    return choose_light(reader) && smoothing_apply(movie, reader->err);
+    return (sealing_apply(movie) || error_out_of_memory(reader->err)) && choose_light(reader) &&
+           smoothing_apply(movie, reader->err);
 }
 
 bool finish_movie(struct reader *reader) {

@@ -11,19 +11,38 @@
 /* A GLB file is its mark, version and size, and then chunks: each a size, a type and its bytes. */
 enum { GLB_VERSION_PLACE = 4, GLB_SIZE_PLACE = 8, GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
 
-static const char *const honoured_extensions[] = {
-    "EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "EXT_texture_webp", "KHR_animation_pointer",
-    "KHR_draco_mesh_compression", GLTF_LAMPS, "KHR_materials_clearcoat", "KHR_materials_diffuse_transmission",
-    "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_transmission", "KHR_materials_unlit",
-    "KHR_materials_variants", "KHR_materials_volume", "KHR_mesh_quantization", "KHR_meshopt_compression",
-    "KHR_node_visibility", "KHR_texture_transform"};
+static const char *const honoured_extensions[] = {"EXT_mesh_gpu_instancing",
+                                                  "EXT_meshopt_compression",
+                                                  "EXT_texture_webp",
+                                                  "KHR_animation_pointer",
+                                                  "KHR_draco_mesh_compression",
+                                                  GLTF_LAMPS,
+                                                  "KHR_materials_clearcoat",
+                                                  "KHR_materials_diffuse_transmission",
+                                                  "KHR_materials_emissive_strength",
+                                                  "KHR_materials_ior",
+                                                  "KHR_materials_pbrSpecularGlossiness",
+                                                  "KHR_materials_sheen",
+                                                  "KHR_materials_specular",
+                                                  "KHR_materials_transmission",
+                                                  "KHR_materials_unlit",
+                                                  "KHR_materials_variants",
+                                                  "KHR_materials_volume",
+                                                  "KHR_mesh_quantization",
+                                                  "KHR_meshopt_compression",
+                                                  "KHR_node_visibility",
+                                                  "KHR_texture_transform"};
 
 /* Unless they are required, these change nothing that shows, or are warned of where they would. */
 static const char *const dispensable_extensions[] = {
-    "EXT_instance_features", "EXT_mesh_features", "EXT_mesh_manifold", "EXT_structural_metadata", "EXT_texture_avif",
-    "KHR_materials_anisotropy", "KHR_materials_dispersion", "KHR_materials_iridescence", "KHR_node_hoverability",
-    "KHR_node_selectability", "KHR_texture_basisu", "KHR_xmp", "KHR_xmp_json_ld", "MSFT_lod", "MSFT_texture_dds"};
+    "EXT_instance_features",    "EXT_mesh_features",
+    "EXT_mesh_manifold",        "EXT_structural_metadata",
+    "EXT_texture_avif",         "KHR_materials_anisotropy",
+    "KHR_materials_dispersion", "KHR_materials_iridescence",
+    "KHR_node_hoverability",    "KHR_node_selectability",
+    "KHR_texture_basisu",       "KHR_xmp",
+    "KHR_xmp_json_ld",          "MSFT_lod",
+    "MSFT_texture_dds"};
 
 static bool is_among(const char *name, const char *const *names, size_t count) {
     for (size_t index = 0; index < count; index++)
@@ -42,7 +61,9 @@ static void check_extensions(struct gltf *gltf, const char *key, bool are_requir
         else if (is_among(name, honoured_extensions, ARRAY_COUNT(honoured_extensions)))
             continue;
         else if (are_required)
-            gltf_report(gltf, item, NULL, "the file needs %.80s, which is not read; export the model without it", name);
+            gltf_report(gltf, item, NULL,
+                        "the file needs %.80s, which is not read; export the model without it",
+                        name);
         else if (!is_among(name, dispensable_extensions, ARRAY_COUNT(dispensable_extensions)))
             gltf_warn(gltf, item, NULL, "%.80s is not read, and what it adds is left out", name);
     }
@@ -62,9 +83,12 @@ static bool split_chunks(struct reader *reader, struct span *json, struct span *
     for (size_t place = GLB_HEADER_SIZE; place + CHUNK_HEADER_SIZE <= size;) {
         const char *type = file.begin + place + sizeof(uint32_t);
         size_t start = place + CHUNK_HEADER_SIZE, end = start + number_at(file, place);
-        if (end > size)
-            return READER_FAIL(reader, "the chunk at byte %zu ends at %zu, but the file has %zu", place, end, size);
-        struct span *chunk = memcmp(type, "JSON", 4) == 0 ? json : memcmp(type, "BIN", 4) == 0 ? binary : NULL;
+        if (end > span_length(file))
+            return READER_FAIL(reader, "the chunk at byte %zu ends at %zu, but the file has %zu",
+                               place, end, span_length(file));
+        struct span *chunk = memcmp(type, "JSON", 4) == 0  ? json
+                             : memcmp(type, "BIN", 4) == 0 ? binary
+                                                           : NULL;
         if (chunk && !chunk->begin)
             *chunk = (struct span){file.begin + start, file.begin + end};
         place = end;
@@ -76,7 +100,9 @@ static bool split_chunks(struct reader *reader, struct span *json, struct span *
 
 static json_t *parse(struct reader *reader, struct span json, bool has_lines) {
     json_error_t failure;
-    json_t *root = json_loadb(json.begin, span_length(json), JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &failure);
+    json_t *root =
+        json_loadb(json.begin, span_length(json),
+                   JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL | JSON_DECODE_INT_AS_REAL, &failure);
     if (root)
         return root;
     for (char *byte = failure.text; *byte; byte++)
@@ -86,18 +112,23 @@ static json_t *parse(struct reader *reader, struct span json, bool has_lines) {
     if (json_error_code(&failure) == json_error_out_of_memory)
         (void)error_out_of_memory(reader->err);
     else
-        (void)READER_FAIL(reader, "the glTF is not valid JSON at byte %d: %s", failure.position, failure.text);
+        (void)READER_FAIL(reader, "the glTF is not valid JSON at byte %d: %s", failure.position,
+                          failure.text);
     return NULL;
 }
 
 static bool check_version(struct gltf *gltf) {
     const json_t *about = gltf_object(gltf, gltf->root, "asset");
     if (!json_is_object(gltf->root) || !about)
-        return GLTF_FAIL(gltf, gltf->root, "asset", "every glTF file has this; is it some other JSON?");
-    const char *version = gltf_string(gltf, about, "version", ""), *least = gltf_string(gltf, about, "minVersion", "2.0");
+        return GLTF_FAIL(gltf, gltf->root, "asset",
+                         "every glTF file has this; is it some other JSON?");
+    const char *version = gltf_string(gltf, about, "version", ""),
+               *least = gltf_string(gltf, about, "minVersion", "2.0");
     if (!span_starts_with(span_of(version), "2"))
         return GLTF_FAIL(gltf, about, "version", "expected \"2.0\", but found \"%.20s\"", version);
-    return strcmp(least, "2.0") == 0 || GLTF_FAIL(gltf, about, "minVersion", "the file needs glTF %.20s, and only 2.0 is read", least);
+    return strcmp(least, "2.0") == 0 ||
+           GLTF_FAIL(gltf, about, "minVersion", "the file needs glTF %.20s, and only 2.0 is read",
+                     least);
 }
 
 /* Version 1 keeps its things in objects, by name, and may lack a number. */
@@ -108,11 +139,14 @@ static bool is_of_version_1(const json_t *root) {
 }
 
 static void *make_table(struct gltf *gltf, const char *list, size_t item_size) {
-    return gltf_borrow(gltf, gltf_all(gltf, list), json_array_size(gltf_all(gltf, list)), item_size);
+    return gltf_borrow(gltf, gltf_all(gltf, list), json_array_size(gltf_all(gltf, list)),
+                       item_size);
 }
 
 static bool open_lists(struct gltf *gltf) {
-    static const char *const lists[] = {"accessors", "animations", "buffers", "bufferViews", "cameras", "images", "materials", "meshes", "nodes", "samplers", "scenes", "skins", "textures"};
+    static const char *const lists[] = {
+        "accessors", "animations", "buffers",  "bufferViews", "cameras", "images",  "materials",
+        "meshes",    "nodes",      "samplers", "scenes",      "skins",   "textures"};
     for (size_t index = 0; index < ARRAY_COUNT(lists); index++)
         (void)gltf_list(gltf, gltf->root, lists[index]);
     (void)gltf_list(gltf, gltf_extension(gltf, gltf->root, GLTF_LAMPS), "lights");
@@ -144,17 +178,20 @@ static bool read_document(struct gltf *gltf) {
 }
 
 bool gltf_read(struct reader *reader, struct asset *asset, bool *is_version_1) {
-    struct gltf gltf = {.reader = reader, .asset = asset, .input_size = span_length(reader->text.rest)};
+    struct gltf gltf = {
+        .reader = reader, .asset = asset, .input_size = span_length(reader->text.rest)};
     bool is_glb = span_starts_with(reader->text.rest, "glTF");
     if (is_glb && gltf.input_size < GLB_HEADER_SIZE + CHUNK_HEADER_SIZE)
         return READER_FAIL(reader, "the file ends inside its header");
     size_t version = is_glb ? number_at(reader->text.rest, GLB_VERSION_PLACE) : 2;
     if (version != 2)
-        return (*is_version_1 = version == 1) || READER_FAIL(reader, "GLB of version %zu is not read", version);
+        return (*is_version_1 = version == 1) ||
+               READER_FAIL(reader, "GLB of version %zu is not read", version);
     if (!is_glb && !text_check_encoding(&reader->text, reader->err))
         return false;
     struct span json = reader->text.rest;
-    json_t *root = !is_glb || split_chunks(reader, &json, &gltf.binary) ? parse(reader, json, !is_glb) : NULL;
+    json_t *root =
+        !is_glb || split_chunks(reader, &json, &gltf.binary) ? parse(reader, json, !is_glb) : NULL;
     gltf.root = root;
     bool is_read = root && ((*is_version_1 = is_of_version_1(root)) || read_document(&gltf));
     blocks_clear(&gltf.scratch);
