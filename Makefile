@@ -85,8 +85,7 @@ COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
 COMPILE_SHIM := $(CC) $(SHIM_LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS) \
 	-fno-sanitize=vptr
 LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
-# Some builds of Assimp export a partial stb of their own, so the whole one comes first.
-LIBRARIES := $(EMBREE_LIBRARY) -lstb -lassimp -lmeshoptimizer -lpng -ldeflate -ljansson \
+LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ljansson \
 	-lwebp -ldraco -lnettle -lexpat -llz4 -llzma -lfreetype -lxxhash \
 	$(EXR_LIBRARY) $(MPI_LIBRARY) -lstdc++ -lm $(LDLIBS)
 
