@@ -1,5 +1,6 @@
 #include "geometry/mesh/sketch.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,7 @@ static bool add_extra(struct sketch *sketch, const struct vertex_extra *extra) {
     size_t filled_count = sketch->extras ? sketch->corner_count : 0;
     if (!ARRAY_RESERVE(sketch->extras, sketch->extra_capacity, sketch->corner_count + 1))
         return false;
+    assert(sketch->extras);
     memset(sketch->extras + filled_count, 0,
            (sketch->corner_count + 1 - filled_count) * sizeof *extra);
     if (extra)

@@ -5,13 +5,14 @@
 #include <string.h>
 
 #include "geometry/base/array.h"
+#include "geometry/base/name_list.h"
 #include "geometry/motion/simulation.h"
 #include "geometry/script/numbers.h"
 #include "geometry/script/objects.h"
 #include "geometry/script/settings.h"
 #include "geometry/text/font.h"
 
-enum { MAX_COMPONENT = 1000000, MAX_CAPTIONS = 100, MOST_NAMES_BYTES = 600 };
+enum { MAX_COMPONENT = 1000000, MAX_CAPTIONS = 100 };
 /* Beyond two seconds for each step, its times are hardly meant as seconds. */
 enum { MOST_FRAMES_PER_STEP = 48 };
 
@@ -132,8 +133,9 @@ bool simulations_choose(struct reader *reader, struct movie_object *object) {
 
 void simulations_check_frames(struct reader *reader, const struct movie_object *object) {
     const struct movie *movie = reader->movie;
-    uint32_t step_count =
-        object && object->simulation ? object->simulation->sequence->step_count : 1;
+    if (!object || !object->simulation || reader->messages->error_count > 0)
+        return;
+    uint32_t step_count = object->simulation->sequence->step_count;
     if (step_count > 1 && reader->choices.rate <= 0 &&
         (movie->frame_count < step_count || movie->frame_count / step_count > MOST_FRAMES_PER_STEP))
         messages_add(reader->messages, MESSAGE_NOTE, (struct place){movie->path, 0},
@@ -200,22 +202,23 @@ static void check_statements(struct reader *reader, const struct movie_object *o
 static bool fail_to_find_field(const struct sequence *sequence, struct place place,
                                struct error *err) {
     const struct field_names *names = &sequence->fields.names;
-    char list[MOST_NAMES_BYTES + sizeof "..."] = "none";
-    size_t length = 0;
-    for (size_t index = 0; index < names->count && length < MOST_NAMES_BYTES; index++)
-        length += (size_t)snprintf(list + length, MOST_NAMES_BYTES - length, "%s'%s'",
-                                   index > 0 ? ", " : "", names->items[index]);
-    return error_set(err, ERROR_INPUT, place, "'%s' has no field named '%s'; it has %s%s",
-                     sequence->options.path, sequence->options.field, list,
-                     length < MOST_NAMES_BYTES ? "" : "...");
+    struct name_list known = {0};
+    for (size_t index = 0; index < names->count; index++)
+        name_list_add(&known, names->items[index], "");
+    return error_set(err, ERROR_INPUT, place, "'%s' has no field named '%s'; it has %s",
+                     sequence->options.path, sequence->options.field,
+                     known.count > 0 ? known.text : "none");
 }
 
-static bool find_sequence(struct reader *reader, struct dictionary *sequences,
-                          struct sequence_options options, struct simulation *simulation) {
+static struct sequence *find_sequence(struct reader *reader, struct dictionary *sequences,
+                                      struct sequence_options options,
+                                      struct simulation *simulation) {
     char *identity = NULL;
     if (asprintf(&identity, "%d %d %zu %s%s", options.component, options.takes_lines,
-                 strlen(options.path), options.path, options.field ? options.field : "") < 0)
-        return error_out_of_memory(reader->err);
+                 strlen(options.path), options.path, options.field ? options.field : "") < 0) {
+        (void)error_out_of_memory(reader->err);
+        return NULL;
+    }
     const struct simulation *first = dictionary_find(sequences, span_of(identity));
     simulation->owns_sequence = !first;
     if (first)
@@ -248,10 +251,13 @@ static void add_key_times(struct object_motion *motion, const struct sequence *s
 static struct mesh *open_simulation(struct reader *reader, struct dictionary *sequences,
                                     struct movie_object *object, struct sequence_options options) {
     struct simulation *simulation = object->simulation = calloc(1, sizeof *simulation);
-    if (!(simulation ? find_sequence(reader, sequences, options, simulation)
-                     : error_out_of_memory(reader->err)))
+    if (!simulation) {
+        (void)error_out_of_memory(reader->err);
         return NULL;
-    struct sequence *sequence = simulation->sequence;
+    }
+    struct sequence *sequence = find_sequence(reader, sequences, options, simulation);
+    if (!sequence)
+        return NULL;
     struct sketch_blend style = {.radius = 1};
     while (simulation->own_step < sequence->step_count &&
            sequence->steps[simulation->own_step].rest_step == SEQUENCE_NO_STEP)

@@ -33,9 +33,10 @@ static bool open_pen(const struct font *font, struct pen *pen, struct error *err
 struct font *font_read(const char *path, struct inputs *inputs, struct error *err) {
     struct font *font = calloc(1, sizeof *font);
     struct pen pen = {0};
-    bool is_read = font && (font->path = strdup(path ? path : DEFAULT_FONT))
-                       ? inputs_open(inputs, &font->file, font->path, err) && open_pen(font, &pen, err)
-                       : error_out_of_memory(err);
+    bool is_read =
+        font && (font->path = strdup(path ? path : DEFAULT_FONT))
+            ? inputs_open(inputs, &font->file, font->path, err) && open_pen(font, &pen, err)
+            : error_out_of_memory(err);
     (void)FT_Done_FreeType(pen.library);
     if (is_read)
         return font;

@@ -80,7 +80,8 @@ static bool letter(const struct canvas *canvas, const char *text, struct letteri
     return font_draw(canvas->movie->font, text, em > 1 ? em : 1, lettering, canvas->err);
 }
 
-/* Ends at `right`, and is centred on `middle`. Moves `leftmost` to its start, if that is further. */
+/* Ends at `right`, and is centred on `middle`. Moves `leftmost` to its start, if that is further.
+ */
 static bool write_label(const struct canvas *canvas, const char *text, int right, int middle,
                         int *leftmost) {
     struct lettering lettering;
@@ -159,11 +160,13 @@ static bool draw_legend(const struct canvas *canvas, const struct movie_object *
                                    vec3_make(1 - (float)row / (float)(height - 1), 0, 0)));
     char title[CAPTION_CAPACITY];
     if (*shading->legend || shading->component == FIELD_LENGTH)
-        (void)snprintf(title, sizeof title, "%s", *shading->legend ? shading->legend : shading->field);
+        (void)snprintf(title, sizeof title, "%s",
+                       *shading->legend ? shading->legend : shading->field);
     else
         (void)snprintf(title, sizeof title, "%s[%d]", shading->field, shading->component);
-    bool is_drawn = draw_ticks(canvas, &legend) &&
-                    write_label(canvas, title, *right + line, bar.top - 3 * em / 2, &legend.leftmost);
+    bool is_drawn =
+        draw_ticks(canvas, &legend) &&
+        write_label(canvas, title, *right + line, bar.top - 3 * em / 2, &legend.leftmost);
     *right = legend.leftmost - em;
     return is_drawn;
 }
@@ -177,7 +180,8 @@ static void format_time(const struct movie *movie, double time, char text[LABEL_
         return;
     }
     double decimals = fmax(0, ceil(-log10(step) - 1e-9)), unit = pow(10, -decimals);
-    decimals += fabs(remainder(step, unit)) + fabs(remainder(movie->start_time, unit)) > 1e-6 * unit;
+    decimals +=
+        fabs(remainder(step, unit)) + fabs(remainder(movie->start_time, unit)) > 1e-6 * unit;
     (void)snprintf(text, LABEL_CAPACITY, "%.*f", (int)fmin(decimals, MOST_DIGITS),
                    fabs(time) < 1e-6 * unit ? 0 : time);
 }
@@ -207,8 +211,9 @@ static bool draw_caption(const struct canvas *canvas, const struct caption *capt
         return false;
     double at[2];
     for (int axis = 0; axis < 2; axis++)
-        at[axis] = interval_clamp((struct interval){0, 1},
-                                  number_at(caption->at[axis], movie_frame_time(canvas->movie, frame)));
+        at[axis] =
+            interval_clamp((struct interval){0, 1},
+                           number_at(caption->at[axis], movie_frame_time(canvas->movie, frame)));
     int margin = canvas->em / 2;
     stamp(canvas, &lettering,
           margin + (int)lround(at[0] * (canvas->width - 2 * margin - lettering.width)),
@@ -229,7 +234,8 @@ bool overlay_draw(const struct movie *movie, uint32_t frame, struct image *image
     for (uint32_t index = 0; index < movie->object_count && right > 0; index++) {
         const struct movie_object *object = &movie->objects[index];
         if (object->simulation && object->motion->shading.legend &&
-            movie_pose_object(movie, index, time).visible && !draw_legend(&canvas, object, time, &right))
+            movie_pose_object(movie, index, time).visible &&
+            !draw_legend(&canvas, object, time, &right))
             return false;
     }
     for (const struct caption *caption = movie->last_caption; caption; caption = caption->earlier)

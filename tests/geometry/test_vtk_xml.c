@@ -24,7 +24,7 @@
     POINTS(#low " 0 0 " #high " 0 0 " #low " 1 0 " #high " 1 0 " #low " 0 1 " #high " 0 1 " #low   \
                 " 1 1 " #high " 1 1")
 #define VOXEL(low, high, data)                                                                     \
-    PIECE(8, 1, BOX_POINTS(low, high) CELLS("0 1 2 3 4 5 6 7", "8", "11", "") data)
+    PIECE(8, 1, BOX_POINTS(low, high) CELLS("0 1 2 3 4 5 6 7", "8", "11", "") "" data)
 #define TETRAHEDRON(faces) GRID(PIECE(8, 1, BOX_POINTS(0, 1) CELLS("0 1 2 4", "4", "42", faces)))
 #define GHOSTS(numbers) "<CellData>" NAMED("vtkGhostType", numbers) "</CellData>"
 #define BLOCKS(body) FILE_OF("vtkMultiBlockDataSet", "", body)

@@ -92,6 +92,7 @@ static void a_sequence_alone_is_a_whole_shot(void **state) {
     assert_ends(PROGRAM_RUN(*state, "check", "a.pvd", "--fps", "1"), 0, "--rate 1");
     assert_contains(PROGRAM_RUN(*state, "inspect", "a.pvd").output, "\"heat\"");
     assert_ends(PROGRAM_RUN(*state, "check", "a.pvd", "--shade", "cold"), 2, "it has 'heat'");
+    assert_ends(PROGRAM_RUN(*state, "check", "b_#.vti"), 2, "no file has this name");
     scratch_write(*state, "dot.obj", "v 0 0 0\n");
     assert_ends(PROGRAM_RUN(*state, "check", "dot.obj"), 2, "--radius");
     assert_ends(PROGRAM_RUN(*state, "check", "dot.obj", "--radius", "2"), 0, "");

@@ -26,7 +26,7 @@ static struct pattern pattern_of(const char *path) {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *last = strrchr(name, '#'), *first = last;
     if (!last)
-        return (struct pattern){0};
+        return (struct pattern){{path, name}, span_of(name), "", 0};
     while (first > name && first[-1] == '#')
         first--;
     return (struct pattern){{path, name}, {name, first}, last + 1, (int)(last + 1 - first)};

@@ -49,6 +49,15 @@ static bool group_files(struct sequence *sequence) {
     return true;
 }
 
+static bool read_sequence(struct sequence *sequence, struct inputs *inputs,
+                          struct messages *messages, struct error *err) {
+    if (!listing_read(&sequence->listing, sequence->options.path, inputs, err))
+        return false;
+    if (!sequence->cache || !add_slots(sequence->cache, 1) || !group_files(sequence))
+        return error_out_of_memory(err);
+    return survey_steps(sequence, inputs, messages, &sequence->cache->slots->sketch, err);
+}
+
 struct sequence *sequence_open(struct sequence_options options, struct inputs *inputs,
                                struct messages *messages, struct error *err) {
     struct sequence *sequence = malloc(sizeof *sequence);
@@ -60,9 +69,7 @@ struct sequence *sequence_open(struct sequence_options options, struct inputs *i
                                   .fields = fields_default(),
                                   .bounds = {interval_empty(), interval_empty(), interval_empty()},
                                   .cache = calloc(1, sizeof *sequence->cache)};
-    if (listing_read(&sequence->listing, options.path, inputs, err) &&
-        ((sequence->cache && add_slots(sequence->cache, 1) && group_files(sequence)) || error_out_of_memory(err)) &&
-        survey_steps(sequence, inputs, messages, &sequence->cache->slots->sketch, err))
+    if (read_sequence(sequence, inputs, messages, err))
         return sequence;
     sequence_destroy(sequence);
     return NULL;
@@ -105,10 +112,9 @@ static struct sequence_moment between(const struct sequence *sequence, uint32_t 
                    ? held
                    : (struct sequence_moment){earlier + 1, earlier + 1, second->rest_step, 0};
     bool opens_faces = second->summary.collapsed_count < first->summary.collapsed_count;
-    return (struct sequence_moment){earlier, earlier + 1,
-                                    opens_faces || share >= 1 - TIME_ROUNDING ? second->rest_step
-                                                                              : first->rest_step,
-                                    share};
+    return (struct sequence_moment){
+        earlier, earlier + 1,
+        opens_faces || share >= 1 - TIME_ROUNDING ? second->rest_step : first->rest_step, share};
 }
 
 struct sequence_moment sequence_at_time(const struct sequence *sequence, double time) {
@@ -136,7 +142,8 @@ static struct slot *fetch(const struct sequence *sequence, uint32_t step, bool n
                           struct error *err) {
     struct slot *slots = sequence->cache->slots;
     size_t index = 0;
-    while (index + 1 < sequence->cache->count && !(slots[index].sketch && slots[index].step == step))
+    while (index + 1 < sequence->cache->count &&
+           !(slots[index].sketch && slots[index].step == step))
         index++;
     struct slot slot = slots[index];
     for (; index > 0; index--)

@@ -204,16 +204,19 @@ static void compare_steps(struct sequence *sequence) {
     }
 }
 
+static inline int reader_count(void) {
+    return omp_get_max_threads() < MOST_READ_AT_ONCE ? omp_get_max_threads() : MOST_READ_AT_ONCE;
+}
+
 bool survey_steps(struct sequence *sequence, struct inputs *inputs, struct messages *messages,
- struct sketch **first, struct error *err) {
-    struct survey survey = {sequence, inputs, messages, err, first, .first_message = messages->count};
-    int thread_count = omp_get_max_threads();
-    thread_count = thread_count < MOST_READ_AT_ONCE ? thread_count : MOST_READ_AT_ONCE;
+                  struct sketch **first, struct error *err) {
+    struct survey survey = {sequence, inputs, messages,
+                            err,      first,  .first_message = messages->count};
     /* A lone step gets no region, for the reason in isolation.h. */
     if (sequence->step_count == 1) {
         survey_step(&survey, 0);
     } else {
-#pragma omp parallel for ordered schedule(dynamic) num_threads(thread_count)
+#pragma omp parallel for ordered schedule(dynamic) num_threads(reader_count())
         for (uint32_t index = 0; index < sequence->step_count; index++)
             survey_step(&survey, index);
     }

@@ -38,7 +38,8 @@ static bool read_plain_array(struct vtk_scanner *scanner, struct span keyword,
     return vtk_expect_word(scanner, array.section, &name) &&
            (array.component_count > 0 ||
             vtk_read_count(scanner, array.section, &array.component_count)) &&
-           vtk_read_type(scanner, array.section, &array.type) && vtk_array_begin_named(scanner, &array, name, owner) &&
+           vtk_read_type(scanner, array.section, &array.type) &&
+           vtk_array_begin_named(scanner, &array, name, owner) &&
            (!owner->is_of_points || keep_values(scanner->reader, keyword, &array, owner->data)) &&
            vtk_array_end(scanner, &array);
 }
@@ -88,7 +89,8 @@ static bool read_sections(struct vtk_scanner *scanner, struct vtk_owner *points,
 
 bool vtk_read_attributes(struct vtk_scanner *scanner, size_t point_count, size_t cell_count,
                          struct vtk_attributes *attributes) {
-    struct vtk_owner points = {"POINT_DATA", "points", point_count, true, .data = &attributes->points};
+    struct vtk_owner points = {"POINT_DATA", "points", point_count, true,
+                               .data = &attributes->points};
     struct vtk_owner cells = {"CELL_DATA", "cells", cell_count, .data = &attributes->cells};
     bool is_read = read_sections(scanner, &points, &cells);
     free(points.scalars);

@@ -44,8 +44,8 @@ bool vtk_grid_set_type(struct reader *reader, struct vtk_grid *grid, size_t cell
     size_t needed = (size_t)shape->corner_count + shape->middle_count;
     bool is_linear = shape->faces && shape->middle_count == 0 && !shape->is_straightened;
     if (count < needed || (is_linear && count > needed))
-        return READER_FAIL(reader, "cell %zu has %zu points, but its type, %g, needs %zu", own_number,
-                           count, type, needed);
+        return READER_FAIL(reader, "cell %zu has %zu points, but its type, %g, needs %zu",
+                           own_number, count, type, needed);
     grid->is_straightened |= shape->is_straightened && count > needed;
     return check_points(reader, &grid->cells, cell, begin, begin + count);
 }

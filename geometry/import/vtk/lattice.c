@@ -39,7 +39,8 @@ bool vtk_lattice_has_surface(const struct vtk_lattice *lattice) {
 }
 
 static uint32_t point_number(const struct vtk_lattice *lattice, const size_t place[3]) {
-    return lattice->attributes.first_point + (uint32_t)(place[0] + lattice->sizes[0] * (place[1] + lattice->sizes[1] * place[2]));
+    return lattice->attributes.first_point +
+           (uint32_t)(place[0] + lattice->sizes[0] * (place[1] + lattice->sizes[1] * place[2]));
 }
 
 static size_t cell_number(const struct vtk_lattice *lattice, const size_t place[3]) {
@@ -68,8 +69,8 @@ static bool is_left_handed(const struct vtk_lattice *lattice) {
     for (int corner = 0; corner < 4; corner++) {
         size_t place[3];
         for (int axis = 0; axis < 3; axis++)
-            place[axis] =
-                vtk_lattice_cells_along(lattice, axis) / 2 + (corner == axis + 1 && lattice->sizes[axis] > 1);
+            place[axis] = vtk_lattice_cells_along(lattice, axis) / 2 +
+                          (corner == axis + 1 && lattice->sizes[axis] > 1);
         locate(lattice, place, corners[corner]);
     }
     outline_area_vector(corners[0], corners[1], corners[2], area);
@@ -109,7 +110,9 @@ static bool add_quadrilateral(struct vtk_lattice *lattice, const struct side *si
     place[side->axis] = side->cell_layer;
     place[axes[0]] = first;
     place[axes[1]] = second;
-    return vtk_add_face(lattice->reader, (struct vtk_run){&lattice->attributes, cell_number(lattice, place), numbers, 4, placed});
+    return vtk_add_face(
+        lattice->reader,
+        (struct vtk_run){&lattice->attributes, cell_number(lattice, place), numbers, 4, placed});
 }
 
 /* A grid that closes on itself, as around a pipe, has two sides in one place, inside it. */
@@ -146,7 +149,7 @@ static bool add_sides(struct vtk_lattice *lattice, int axis, bool is_reversed) {
                             is_low ? 0 : vtk_lattice_cells_along(lattice, axis) - 1,
                             {is_whole ? ends[0] : 1, is_whole ? ends[1] : 1},
                             is_low,
- is_low != is_reversed};
+                            is_low != is_reversed};
         for (size_t second = 0; second < ends[1]; second += side.steps[1])
             for (size_t first = 0; first < ends[0]; first += side.steps[0])
                 if (!add_quadrilateral(lattice, &side, first, second))

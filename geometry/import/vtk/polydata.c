@@ -48,8 +48,9 @@ static bool add_list(struct reader *reader, const struct polydata *data, int lis
     size_t first_cell = cells_before(data, list);
     for (size_t index = 0; index < cells->count; index++) {
         const size_t *ends = &cells->offsets[index];
-        if (!adders[list](reader, (struct vtk_run){&data->attributes, first_cell + index,
-                                                   cells->points + ends[0], ends[1] - ends[0], NULL}))
+        if (!adders[list](reader,
+                          (struct vtk_run){&data->attributes, first_cell + index,
+                                           cells->points + ends[0], ends[1] - ends[0], NULL}))
             return false;
     }
     return true;

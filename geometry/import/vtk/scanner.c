@@ -281,7 +281,8 @@ bool vtk_read_field(struct vtk_scanner *scanner, const struct vtk_owner *owner) 
             !(vtk_read_count(scanner, array.section, &array.component_count) &&
               vtk_read_count(scanner, array.section, &array.tuple_count) &&
               vtk_read_type(scanner, array.section, &array.type) &&
-              vtk_array_begin_named(scanner, &array, name, owner) && vtk_array_end(scanner, &array)))
+              vtk_array_begin_named(scanner, &array, name, owner) &&
+              vtk_array_end(scanner, &array)))
             return false;
     }
     return true;

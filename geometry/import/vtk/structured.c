@@ -32,7 +32,8 @@ static bool read_extent(struct vtk_scanner *scanner, struct vtk_lattice *lattice
     return read_numbers(scanner, "EXTENT", ends, 6) && vtk_lattice_set_extent(lattice, ends);
 }
 
-static bool read_coordinates(struct vtk_scanner *scanner, struct vtk_lattice *lattice, int axis, size_t *count) {
+static bool read_coordinates(struct vtk_scanner *scanner, struct vtk_lattice *lattice, int axis,
+                             size_t *count) {
     struct vtk_array array = {.section = coordinate_sections[axis], .component_count = 1};
     if (lattice->coordinates[axis])
         return READER_FAIL(scanner->reader, "%s is given twice", array.section);
@@ -61,7 +62,8 @@ static bool take_coordinate_keyword(struct vtk_scanner *scanner, int *axis) {
 }
 
 /* Stops before the first word that is not a section of the geometry. */
-static bool read_geometry(struct vtk_scanner *scanner, struct vtk_lattice *lattice, size_t coordinate_counts[3]) {
+static bool read_geometry(struct vtk_scanner *scanner, struct vtk_lattice *lattice,
+                          size_t coordinate_counts[3]) {
     bool is_even = lattice->kind == LATTICE_EVEN;
     int axis = 0;
     for (bool is_read = true; is_read;) {

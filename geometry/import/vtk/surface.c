@@ -67,7 +67,7 @@ static bool is_solid(const struct vtk_shape *shape) {
  * faces share a lowest point, so 64 bits make a mistake vanishingly rare. */
 struct entry {
     uint64_t hash;
-    uint32_t face; /* counted through all the cells */
+    uint32_t face;  /* counted through all the cells */
     uint32_t solid; /* a hash of its cell's points, which is 0 only for a flat cell */
 };
 
@@ -164,7 +164,8 @@ static int compare_entries(const void *first, const void *second) {
     return a->face < b->face ? -1 : 1;
 }
 
-/* Of faces that are alike, the first flat cell stands for all. Without one, those of two solids are inside. */
+/* Of faces that are alike, the first flat cell stands for all. Without one, those of two solids are
+ * inside. */
 static void choose_faces(struct surface *surface, size_t point_count) {
 #pragma omp parallel for schedule(dynamic, POINTS_PER_TASK) if (point_count > POINTS_PER_TASK)
     for (size_t point = 0; point < point_count; point++) {
@@ -174,7 +175,8 @@ static void choose_faces(struct surface *surface, size_t point_count) {
         for (size_t first = 0, end = 0; first < count; first = end) {
             while (end < count && entries[end].hash == entries[first].hash)
                 end++;
-            surface->is_kept[entries[first].face] = entries[first].solid == 0 || entries[first].solid == entries[end - 1].solid;
+            surface->is_kept[entries[first].face] =
+                entries[first].solid == 0 || entries[first].solid == entries[end - 1].solid;
         }
     }
 }
@@ -203,7 +205,8 @@ static bool add_ring(struct surface *surface, size_t cell, uint32_t *ring, size_
         ring[index] = ring[count - index];
         ring[count - index] = point;
     }
-    return vtk_add_face(surface->reader, (struct vtk_run){surface->attributes, cell, ring, count, NULL});
+    return vtk_add_face(surface->reader,
+                        (struct vtk_run){surface->attributes, cell, ring, count, NULL});
 }
 
 /* A corner between two curved edges is cut off as a triangle, and what is left is one polygon. */
@@ -237,7 +240,9 @@ static bool add_thin_cell(struct surface *surface, struct vtk_run run) {
         if (!ARRAY_RESERVE(surface->ring, surface->ring_capacity, run.count))
             return error_out_of_memory(surface->reader->err);
         for (size_t index = 0; index < run.count; index++)
-            surface->ring[index] = run.points[index == 0 ? 0 : index + 1 < run.count ? index + 1 : 1];
+            surface->ring[index] = run.points[index == 0              ? 0
+                                              : index + 1 < run.count ? index + 1
+                                                                      : 1];
         run.points = surface->ring;
     }
     return vtk_add_line(surface->reader, run);
@@ -246,7 +251,8 @@ static bool add_thin_cell(struct surface *surface, struct vtk_run run) {
 static bool add_cell(struct surface *surface, size_t cell, size_t *face) {
     struct builder *builder = surface->reader->builder;
     const struct walk start = walk_of(surface->cells, surface->types, cell);
-    struct vtk_run run = {surface->attributes, cell, start.points, (size_t)(start.end - start.points), NULL};
+    struct vtk_run run = {surface->attributes, cell, start.points,
+                          (size_t)(start.end - start.points), NULL};
     if (start.shape->form == FORM_STRIP)
         return vtk_add_strip(surface->reader, run);
     if (start.shape->form == FORM_THIN)

@@ -25,7 +25,8 @@ static bool read_types(struct vtk_scanner *scanner, struct vtk_grid *grid) {
         return false;
     for (size_t cell = 0; cell < array.tuple_count; cell++) {
         double type = 0;
-        if (!vtk_array_read(scanner, &array, &type, 1) || !vtk_grid_set_type(reader, grid, cell, type))
+        if (!vtk_array_read(scanner, &array, &type, 1) ||
+            !vtk_grid_set_type(reader, grid, cell, type))
             return false;
     }
     return vtk_array_end(scanner, &array);

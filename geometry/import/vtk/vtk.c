@@ -21,7 +21,8 @@ static bool read_signature(struct reader *reader) {
     while (span_length(line) == 0 && text_next_line(&reader->text, &line))
         line = span_trim(line);
     if (span_starts_with(line, "<?xml") || span_starts_with(line, "<VTKFile"))
-        return READER_FAIL(reader, "this is XML VTK, not legacy VTK; rename it to end as its kind does, such as .vtp or .vtu, or convert it in ParaView");
+        return READER_FAIL(reader, "this is XML VTK, not legacy VTK; rename it to end as its kind "
+                                   "does, such as .vtp or .vtu, or convert it in ParaView");
     if (span_starts_with(line, "#")) {
         line.begin++;
         if (span_next_word(&line, &word) && span_is(word, "vtk"))

@@ -1,5 +1,6 @@
 #include "geometry/import/vtk/xml/binary.h"
 
+#include <assert.h>
 #include <libdeflate.h>
 #include <limits.h>
 #include <lz4.h>
@@ -45,8 +46,8 @@ static bool take(struct xml_binary *binary, char *bytes, size_t size) {
         return take_base64(binary, bytes, size);
     if (size > span_length(binary->rest))
         return fail_at_end(binary);
-    if (size > 0)
-        memcpy(bytes, binary->rest.begin, size);
+    assert(bytes && binary->rest.begin);
+    memcpy(bytes, binary->rest.begin, size);
     binary->rest.begin += size;
     return true;
 }
@@ -92,8 +93,8 @@ struct unpacking {
 static bool unpack(enum xml_compressor compressor, const struct unpacking *unpacking,
                    size_t packed_size, char *bytes, size_t size) {
     if (compressor == COMPRESSOR_ZLIB)
-        return libdeflate_zlib_decompress(unpacking->inflater, unpacking->packed, packed_size, bytes,
-                                          size, NULL) == LIBDEFLATE_SUCCESS;
+        return libdeflate_zlib_decompress(unpacking->inflater, unpacking->packed, packed_size,
+                                          bytes, size, NULL) == LIBDEFLATE_SUCCESS;
     if (compressor == COMPRESSOR_LZ4)
         return packed_size <= INT_MAX && size <= INT_MAX &&
                LZ4_decompress_safe(unpacking->packed, bytes, (int)packed_size, (int)size) ==

@@ -49,8 +49,9 @@ static bool read_lists(const struct xml_file *file, const struct xml_element *pa
         if (has_gaps && end == -1)
             continue;
         if (!is_index(end, (size_t)1 << 53) || end < last)
-            return READER_FAIL(file->reader, "number %zu of '%s' is %.15g, but they must rise from 0",
-                               index, ends_name, end);
+            return READER_FAIL(file->reader,
+                               "number %zu of '%s' is %.15g, but they must rise from 0", index,
+                               ends_name, end);
         last = end;
     }
     return xml_array_read_named(file, parent, items_name, (size_t)last, &lists->items);
@@ -121,7 +122,8 @@ static bool add_shared_faces(struct section *section, size_t start, size_t end,
         if (count > *corners_left)
             return fail_at_faces(section);
         *corners_left -= count;
-        if (!add_number(section, count) || !add_points(section, &faces->items, first, first + count))
+        if (!add_number(section, count) ||
+            !add_points(section, &faces->items, first, first + count))
             return false;
     }
     return true;
@@ -193,12 +195,12 @@ static bool read_section(const struct xml_file *file, const struct xml_element *
     if (count == 0)
         return true;
     if (!(section.element = xml_child(piece, kind.name)))
-        return XML_FAIL(file->reader, piece, "%s is %zu, but the piece has no <%s>", kind.count_name,
-                        count, kind.name);
-    bool is_read =
-        read_lists(file, section.element, "offsets", "connectivity", count, false, &section.points) &&
-        (kind.type != VTK_EMPTY_CELL || read_types(file, &section, count)) &&
-        add_cells(&section, kind.type);
+        return XML_FAIL(file->reader, piece, "%s is %zu, but the piece has no <%s>",
+                        kind.count_name, count, kind.name);
+    bool is_read = read_lists(file, section.element, "offsets", "connectivity", count, false,
+                              &section.points) &&
+                   (kind.type != VTK_EMPTY_CELL || read_types(file, &section, count)) &&
+                   add_cells(&section, kind.type);
     struct lists *all[] = {&section.points, &section.polyhedra, &section.faces};
     for (size_t index = 0; index < ARRAY_COUNT(all); index++) {
         free(all[index]->ends.bytes);
@@ -243,6 +245,7 @@ bool xml_cells_read_piece(struct xml_cells *cells, const struct xml_file *file,
         if (is_polydata == (kinds[index].type != VTK_EMPTY_CELL) &&
             !read_section(file, piece, kinds[index], section))
             return false;
-    return xml_read_attributes(file, piece, section.point_count, own_number(&section), attributes) &&
+    return xml_read_attributes(file, piece, section.point_count, own_number(&section),
+                               attributes) &&
            vtk_grid_end_piece(reader, grid);
 }

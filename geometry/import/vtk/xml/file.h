@@ -6,11 +6,7 @@
 /* A small file can unpack to a vast one. The arrays that are read may hold this many numbers for
  * each byte of their file, and an allowance more in all. Real meshes have under 10 to a byte. The
  * fields of a straight volume can be nearly all zeros, and only its sides become a mesh. */
-enum {
-    XML_NUMBERS_PER_BYTE = 32,
-    XML_SPARE_NUMBERS = 1 << 23,
-    XML_SPARE_VOLUME_NUMBERS = 1 << 28
-};
+enum { XML_NUMBERS_PER_BYTE = 32, XML_SPARE_NUMBERS = 1 << 23, XML_SPARE_VOLUME_NUMBERS = 1 << 28 };
 
 enum xml_compressor { COMPRESSOR_NONE, COMPRESSOR_ZLIB, COMPRESSOR_LZ4, COMPRESSOR_LZMA };
 

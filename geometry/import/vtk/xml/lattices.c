@@ -21,7 +21,8 @@ static bool read_coordinates(const struct xml_file *file, const struct xml_eleme
     bool is_read = true;
     for (int axis = 0; is_read && axis < 3; axis++, element = element->next) {
         if (!element)
-            return XML_FAIL(file->reader, piece, "the piece has no Coordinates along %c", 'X' + axis);
+            return XML_FAIL(file->reader, piece, "the piece has no Coordinates along %c",
+                            'X' + axis);
         struct xml_array array = {0};
         is_read = xml_array_read(file, element, lattice->sizes[axis], 1, &array) &&
                   copy_coordinates(file->reader, &array, &lattice->coordinates[axis]);
@@ -48,7 +49,8 @@ static bool read_geometry(const struct xml_file *file, const struct xml_element 
 static bool is_mostly_inside(const struct vtk_lattice *lattice) {
     const size_t *sizes = lattice->sizes;
     return lattice->kind != LATTICE_CURVED &&
-           2 * (sizes[0] * sizes[1] + sizes[1] * sizes[2] + sizes[2] * sizes[0]) <= XML_SPARE_NUMBERS;
+           2 * (sizes[0] * sizes[1] + sizes[1] * sizes[2] + sizes[2] * sizes[0]) <=
+               XML_SPARE_NUMBERS;
 }
 
 bool xml_lattices_read_piece(struct xml_lattices *lattices, const struct xml_file *file,
@@ -75,7 +77,7 @@ bool xml_lattices_read_piece(struct xml_lattices *lattices, const struct xml_fil
     struct xml_file of_fields = *file;
     if (is_mostly_inside(lattice))
         of_fields.spare_numbers = XML_SPARE_VOLUME_NUMBERS;
-    
+
     return read_geometry(file, piece, own) &&
            xml_read_attributes(&of_fields, piece, vtk_lattice_point_count(lattice),
                                vtk_lattice_cell_count(lattice), &lattice->attributes);
@@ -97,14 +99,17 @@ static void list_boxes(struct xml_lattice *piece, struct box boxes[BOX_COUNT]) {
         points.first[axis] = cells.first[axis] = lattice->first_index[axis];
         points.sizes[axis] = lattice->sizes[axis];
         cells.sizes[axis] = vtk_lattice_cells_along(lattice, axis);
-        *boxes++ = (struct box){(void *)&lattice->coordinates[axis], sizeof(double),
-                                {lattice->sizes[axis], 1, 1}, {lattice->first_index[axis]}};
+        *boxes++ = (struct box){(void *)&lattice->coordinates[axis],
+                                sizeof(double),
+                                {lattice->sizes[axis], 1, 1},
+                                {lattice->first_index[axis]}};
     }
     *boxes = points;
     boxes->address = (void *)&piece->points;
     boxes++->item_size = sizeof *piece->points;
     for (int is_of_cells = 0; is_of_cells <= 1; is_of_cells++) {
-        struct vtk_data *data = is_of_cells ? &lattice->attributes.cells : &lattice->attributes.points;
+        struct vtk_data *data =
+            is_of_cells ? &lattice->attributes.cells : &lattice->attributes.points;
         void *addresses[DATA_BOX_COUNT] = {(void *)&data->colors, (void *)&data->normals,
                                            (void *)&data->coordinates, (void *)&data->values,
                                            (void *)&data->ghosts};

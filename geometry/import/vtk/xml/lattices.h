@@ -1,4 +1,5 @@
-/* The pieces of ImageData, a RectilinearGrid or a StructuredGrid, and the lattice that they make. */
+/* The pieces of ImageData, a RectilinearGrid or a StructuredGrid, and the lattice that they make.
+ */
 #ifndef GEOMETRY_IMPORT_VTK_XML_LATTICES_H
 #define GEOMETRY_IMPORT_VTK_XML_LATTICES_H
 #include "geometry/import/vtk/lattice.h"
