@@ -27,6 +27,17 @@ static void reach_over_blur(const struct lens *lens, const float path_lengths[PA
     cones->reach_slope = NOTICED_BLUR_SHARE * (opening + lens->turn_radians);
 }
 
+static void search(struct lookout *lookout, enum strand_kind kind, struct cones *cones,
+                   unsigned lanes) {
+    cones->fine_share = lookout->cell_pixels < 1 / CELLS_ALONG ? 1 / CELLS_ACROSS
+                                                               : FINE_PIXELS / lookout->cell_pixels;
+    lanes = strands_search(lookout->strands, kind, cones, lanes);
+    lookout->lanes[kind] |= lanes;
+    cones->fine_share = 1 / (CELLS_ACROSS * CELLS_ALONG);
+    if (lookout->is_centered && !lookout->has_finer)
+        lookout->has_finer = strands_search(lookout->strands, kind, cones, lanes);
+}
+
 void lookout_watch(struct lookout *lookout, const struct packet *packet,
                    const float path_lengths[PACKET_SIZE], const vec3 weights[PACKET_SIZE]) {
     unsigned active = packet_active_lanes(packet), weighty = 0;
@@ -36,9 +47,6 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
     float lengths[PACKET_SIZE], angle = lookout->cell_pixels * lookout->cone.angle_radians;
     struct cones cones = {.packet = packet,
                           .slope = is_view ? angle : cell_slope(lookout, packet, active),
-                          .fine_share = lookout->cell_pixels < 1 / CELLS_ALONG
-                                            ? 1 / CELLS_ACROSS
-                                            : FINE_PIXELS / lookout->cell_pixels,
                           .reach_share = (lookout->is_centered ? 1.0f : 2.0f) * CELL_REACH};
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         bool is_active = active >> lane & 1;
@@ -47,13 +55,11 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
         weighty |= (unsigned)(is_active && vec3_largest(weights[lane]) > LEAST_STRAND_WEIGHT)
                    << lane;
     }
-    lookout->lanes[STRAND_DULL] |= strands_search(lookout->strands, STRAND_DULL, &cones,
-                                                  weighty & ~lookout->lanes[STRAND_DULL]);
+    search(lookout, STRAND_DULL, &cones, weighty);
     if (lookout->lens->blurs && is_view)
         return; /* such lamps are splatted */
     reach_over_blur(lookout->lens, lengths, &cones);
-    lookout->lanes[STRAND_LAMP] |= strands_search(lookout->strands, STRAND_LAMP, &cones,
-                                                  active & ~lookout->lanes[STRAND_LAMP]);
+    search(lookout, STRAND_LAMP, &cones, active);
 }
 
 unsigned lookout_from_corners(const struct strands *strands, const struct packet *packet,

@@ -10,8 +10,9 @@ struct lookout {
     const struct lens *lens;
     struct pixel_cone cone;
     float cell_pixels;
-    bool is_centered;                  /* each ray lies in the middle of its cell */
-    bool is_view_clear;                /* no strand is near the rays that leave the eye */
+    bool is_centered;   /* each ray lies in the middle of its cell */
+    bool is_view_clear; /* no strand is near the rays that leave the eye */
+    bool has_finer; /* centred rays have passed a strand that is fine even for a part of a cell */
     unsigned lanes[STRAND_KIND_COUNT]; /* that came near one so far */
 };
 

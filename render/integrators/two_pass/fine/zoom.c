@@ -14,6 +14,7 @@ struct grid {
 struct zoom {
     struct shader *shader;
     uint32_t x, y;
+    bool has_finer; /* the last level needs dividing too */
     uint32_t level_count, grid_counts[MOST_LEVELS];
     struct grid grids[MOST_LEVELS][MOST_DIVIDED];
     /* Rays that wait to fill a packet. */
@@ -68,6 +69,7 @@ static unsigned look_over(struct zoom *zoom, uint32_t level, const struct grid *
     shader->lookout = &lookout;
     trace(zoom);
     shader->lookout = NULL;
+    zoom->has_finer |= lookout.has_finer;
     bool is_crowded = !level && __builtin_popcount(lookout.lanes[STRAND_DULL]) > CROWDED_CELLS;
     return is_crowded ? lookout.lanes[STRAND_LAMP] : lookout_lanes(&lookout);
 }
@@ -78,6 +80,7 @@ static bool divide(struct zoom *zoom, uint32_t level) {
     most = most < MOST_DIVIDED ? most : MOST_DIVIDED;
     struct grid *grids = zoom->grids[level], *children = zoom->grids[level + 1];
     unsigned near[MOST_DIVIDED];
+    zoom->has_finer = false;
     for (uint32_t index = 0; index < zoom->grid_counts[level]; index++) {
         near[index] = look_over(zoom, level, &grids[index]);
         count += (uint32_t)__builtin_popcount(near[index]);
@@ -121,9 +124,14 @@ static vec3 sample_level(struct zoom *zoom, uint32_t level, uint32_t round) {
 }
 
 vec3 zoom_pixel(struct shader *shader, uint32_t x, uint32_t y, uint32_t even_count) {
-    struct zoom zoom = {
-        shader, x, y, .level_count = 1, .grid_counts = {1}, .grids = {{{0, 0, ALL_CELLS}}}};
-    while (zoom.level_count < MOST_LEVELS && divide(&zoom, zoom.level_count - 1))
+    struct zoom zoom = {shader,
+                        x,
+                        y,
+                        .has_finer = true,
+                        .level_count = 1,
+                        .grid_counts = {1},
+                        .grids = {{{0, 0, ALL_CELLS}}}};
+    while (zoom.has_finer && zoom.level_count < MOST_LEVELS && divide(&zoom, zoom.level_count - 1))
         zoom.level_count++;
     gloss_clear(shader_gloss(shader, 0));
     vec3 mean = vec3_all(0);
