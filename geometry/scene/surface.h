@@ -35,6 +35,12 @@ static inline uint64_t surface_bsdf_number(const struct scene *scene,
            (uint64_t)(surface->bsdf->plain - scene->instances[surface->instance_index].bsdfs);
 }
 
+/* For the shadow rays of a face that is narrower than a pixel. With the same ones all along it, a
+ * moulding is an even line, where noise would break it into dashes. */
+static inline uint32_t surface_seed(const struct surface *surface) {
+    return hash_combine(surface->instance_index, surface->triangle);
+}
+
 /* Applies the maps, averaged over where a beam of this width along `direction` lands. If there are
  * any, the surface's BSDF then points to `textured`, which must outlive it. */
 static inline void surface_texture(const struct scene *scene, struct surface *surface,

@@ -297,8 +297,6 @@
 #define MICROPOLYGON_LEAST_SIZE 16
 /* In ray offsets. Rays across one stop short, so that a wall which only abuts does not count. */
 #define MICROPOLYGON_WALL_GAP 4
-/* Of the way to its corners. Its shadow rays start there, each amid its own part of the area. */
-#define MICROPOLYGON_SPREAD 0.6f
 /* The footprints that ask for one level span a factor of two; this is the middle one. */
 #define MICROPOLYGON_FOOTPRINT 1.4f
 /* Of a pixel. One is used only where several surfaces share the pixel. */

@@ -107,6 +107,29 @@ static bool is_crossed(const struct scene *scene, const struct outline *outline,
     return tracer_occlude(scene->tracer, TRACER_STILL, &packet, packet_active_lanes(&packet));
 }
 
+/* Evenly over its area, out to the rim, since a shadow's edge often runs along a narrow face. Each
+ * first few of them are even too. */
+static void spread_points(const struct outline *outline, vec3 middle, vec3 points[PACKET_SIZE]) {
+    float areas[MOST_OUTLINE_POINTS] = {0}, total = 0;
+    for (uint32_t side = 0; side < outline->count; side++) {
+        areas[side] = vec3_length(vec3_cross(
+                          vec3_subtract(outline->points[side], middle),
+                          vec3_subtract(outline->points[(side + 1) % outline->count], middle))) +
+                      1e-30f;
+        total += areas[side];
+    }
+    for (uint32_t index = 0; index < PACKET_SIZE; index++) {
+        struct square_point point = sample_sobol(index, 0);
+        float rest = (point.u + 0.5f / PACKET_SIZE) * total;
+        uint32_t side = 0;
+        for (; side + 1 < outline->count && rest > areas[side]; side++)
+            rest -= areas[side];
+        vec3 rim = vec3_blend(outline->points[side], outline->points[(side + 1) % outline->count],
+                              float_min(rest / areas[side], 1));
+        points[index] = vec3_blend(middle, rim, sqrtf(point.v + 0.5f / PACKET_SIZE));
+    }
+}
+
 /* For a micropolygon that no one light can stand for. */
 #define PACKED_NO_LIGHT ((struct packed_light){UINT64_MAX, 0})
 
@@ -140,7 +163,7 @@ static struct shading unpack(struct packed_light packed) {
 }
 
 static struct packed_light light_micropolygon(struct lighting_reader *reader,
-                                              const struct micropolygon_name *name, uint32_t seed) {
+                                              const struct micropolygon_name *name) {
     const struct lighting *lighting = reader->lighting;
     float size = element_cell_size(name->level);
     struct outline outline;
@@ -150,16 +173,15 @@ static struct packed_light light_micropolygon(struct lighting_reader *reader,
     reader->statistics.ray_count[STAGE_PIXELS] += 2 * (uint64_t)outline.count;
     if (is_crossed(lighting->scene, &outline, &middle, MICROPOLYGON_HEADROOM * size))
         return PACKED_NO_LIGHT;
-    for (uint32_t index = 0; index < outline.count; index++)
-        outline.points[index] =
-            vec3_blend(middle.position, outline.points[index], MICROPOLYGON_SPREAD);
+    vec3 points[PACKET_SIZE];
+    spread_points(&outline, middle.position, points);
     struct receiver receiver = {.surface = &middle,
                                 .footprint = MICROPOLYGON_FOOTPRINT * size /
                                              lighting->settings.micropolygon_pixels,
-                                .points = outline.points,
-                                .point_count = outline.count,
+                                .points = points,
+                                .point_count = PACKET_SIZE,
                                 .importance = MICROPOLYGON_IMPORTANCE,
-                                .seed = seed};
+                                .seed = surface_seed(&middle)};
     struct shading shading = interpolate_irradiance(reader, &receiver);
     return pack(&shading);
 }
@@ -177,7 +199,7 @@ struct shading micropolygon_irradiance(struct lighting_reader *reader,
     uint64_t key = XXH3_64bits(&name, sizeof name) | 1;
     struct packed_light light;
     if (!micropolygon_table_find(&lighting->micropolygons, key, &light)) {
-        light = light_micropolygon(reader, &name, (uint32_t)(key >> 1));
+        light = light_micropolygon(reader, &name);
         micropolygon_table_keep(&lighting->micropolygons, key, light);
     }
     return light.color == PACKED_NO_LIGHT.color ? interpolate_irradiance(reader, receiver)

@@ -132,6 +132,8 @@ static struct shading light_spot(const struct landing *landing, struct shader *s
     receiver.may_shift =
         receiver.point_count < PACKET_SIZE && (receiver.importance <= WEIGHTY_IMPORTANCE ||
                                                (frustum->depth == 0 && !surface->bsdf->is_sharp));
+    if (receiver.may_shift)
+        receiver.seed = surface_seed(surface);
     struct shading shading = shading_of_white(&shader->reader, &receiver);
     if (receiver.importance > WEIGHTY_IMPORTANCE)
         shader->smooth_pixels = float_min(shader->smooth_pixels, shading.smooth_pixels);
