@@ -105,6 +105,23 @@ enum verdict block_verdict(struct block_error block) {
                                                                   : VERDICT_WRONG;
 }
 
+float blocks_upper_mean(const struct thumb *thumb) {
+    float weights[THUMB_PIXELS], sorted[BLOCK_COUNT] = {0};
+    int count = 0;
+    for (int pixel = 0; pixel < THUMB_PIXELS; pixel++)
+        weights[pixel] = 1;
+    for (int block = 0; block < BLOCK_COUNT; block++) {
+        float mean = vec3_mean(block_mean(thumb, weights, block));
+        if (!(mean > 0))
+            continue;
+        int place = count++;
+        for (; place > 0 && sorted[place - 1] > mean; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = mean;
+    }
+    return sorted[count * 2 / 3];
+}
+
 float blocks_step(const struct thumb *first, const struct thumb *second) {
     float weights[THUMB_PIXELS], step = 0;
     struct thumb brighter;

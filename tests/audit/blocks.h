@@ -40,6 +40,8 @@ void truth_mean(const struct truth *truth, struct thumb *mean);
 void blocks_compare(const struct thumb *picture, const struct truth *truth,
                     struct block_error errors[BLOCK_COUNT]);
 enum verdict block_verdict(struct block_error block);
+/* The mean that a third of the blocks exceed, of those that are not black; 0 if all are. */
+float blocks_upper_mean(const struct thumb *thumb);
 /* The greatest change of a block between two pictures, as the same kind of share. */
 float blocks_step(const struct thumb *first, const struct thumb *second);
 #endif

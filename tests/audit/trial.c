@@ -10,15 +10,16 @@
 #include "render/app/files/image_file.h"
 #include "render/film/tone.h"
 #include "render/integrators/path/path.h"
+#include "render/integrators/path/pilot.h"
 #include "render/renderer.h"
 
 /* A rare bright path may be missing from the first batches, whose noise then looks small. So fewer
  * than this never condemn a scene. */
 enum { CONDEMNING_BATCHES = 2 * FEWEST_BATCHES + 2 };
-enum { HALVING_COUNT = 4, METER_SAMPLES = 2, ZOOM = 4 };
+enum { HALVING_COUNT = 4, METER_SAMPLES = 4, ZOOM = 4 };
 #define TWIN_SHARE 0.01
-/* The exposure brings the mean of what is not clipped to this. */
-#define MIDDLE_GREY 0.2
+/* The exposure brings a fairly bright block to this. */
+#define MIDDLE_GREY 0.25
 
 struct session {
     const struct trial_options *options;
@@ -36,6 +37,7 @@ struct staging {
     struct movie *movie;
     double time;
     struct scene *scene;
+struct pilot pilot;
 };
 
 static double processor_seconds(void) {
@@ -88,13 +90,14 @@ static void expose(const struct staging *staging, struct image *image) {
                image);
 }
 
+/* Seed 0 is for the meter, which needs no good pilot. */
 static bool trace(struct staging *staging, uint32_t sample_count, uint32_t seed,
                   struct thumb *thumb, struct error *err) {
     if (!staging->scene)
         staging->scene = scene_create(movie_shot(staging->movie), err);
     struct statistics statistics = {0};
     struct path_tracer tracer = {
-        staging->scene, &statistics, {.path_sample_count = sample_count}, seed};
+        staging->scene, &statistics, {.path_sample_count = sample_count}, seed, seed ? &staging->pilot : NULL};
     struct image image = {THUMB_WIDTH, THUMB_HEIGHT, .pixels = thumb->pixels};
     struct film film = film_over(&image);
     if (!staging->scene || !path_draw(&tracer, staging->time, &film, err))
@@ -133,17 +136,9 @@ static bool meter(struct session *session, struct error *err) {
                     stage(&staging, session->path, err) &&
                     trace(&staging, METER_SAMPLES, 0, &thumb, err);
     strike(&staging);
-    for (session->exposure_stops = -MOST_STOPS; is_drawn && session->exposure_stops < MOST_STOPS;
-         session->exposure_stops++) {
-        double sum = 0, burnt = 0;
-        for (int pixel = 0; pixel < THUMB_PIXELS; pixel++) {
-            double value = ldexp(vec3_mean(thumb.pixels[pixel]), session->exposure_stops);
-            sum += fmin(value, 1);
-            burnt += value > 1;
-        }
-        if (sum > MIDDLE_GREY / M_SQRT2 * THUMB_PIXELS || burnt > 0.05 * THUMB_PIXELS)
-            break;
-    }
+    if (is_drawn)
+        session->exposure_stops = (int)lrint(
+            log2(MIDDLE_GREY / fmax(blocks_upper_mean(&thumb), ldexp(MIDDLE_GREY, -MOST_STOPS))));
     return is_drawn;
 }
 

@@ -128,6 +128,23 @@ static void test_a_narrow_spot_lights_a_globe_evenly(void **state) {
     }
 }
 
+/* The floor of a black room sees the sky through a square hole, with the form factor of four
+ * corner rectangles (Howell's catalogue, B-3). By chance alone, pixels would be off by half. */
+static void test_the_sky_comes_cleanly_through_a_window(void **state) {
+    struct set *set = begin(state, 512);
+    const char *black = "color 0 0 0";
+    set_add_walls(set, vec3_make(0, 0, 1), vec3_make(4, 4, 2),
+                  (const char *const[]){black, black, black, black, "color 1 1 1", NULL});
+    set_add(set,
+            "sky 1 1 1\nobject roof polygon\ncolor 0 0 0\npoints -2 -2 2  2 -2 2  2 2 2  -2 2 2  "
+            "-2 -2 2  -.2 -.2 2  -.2 .2 2  .2 .2 2  .2 -.2 2  -.2 -.2 2");
+    set_add_camera(set, vec3_make(0, -1, 1), origin, 1);
+    double sine = 0.1 / hypot(1, 0.1), expected = 4 / PI * sine * atan(sine);
+    struct range range = image_whole_range(set_draw(set, 1, 6, 6));
+    assert_within(range.mean.x, expected, 4 * TOLERANCE);
+    assert_all_within(range, expected, 0.3);
+}
+
 static void test_a_sealed_room_is_black(void **state) {
     struct set *set = begin(state, 16);
     set_add_room(set, origin, unit, "color 0.9 0.9 0.9");
@@ -168,6 +185,7 @@ int main(void) {
         SET_TEST(test_a_faint_coat_has_a_clean_highlight),
         SET_TEST(test_points_and_suns_shine_through_glass),
         SET_TEST(test_a_narrow_spot_lights_a_globe_evenly),
+        SET_TEST(test_the_sky_comes_cleanly_through_a_window),
         SET_TEST(test_a_sealed_room_is_black),
         SET_TEST(test_a_room_that_absorbs_nothing_ends),
         SET_TEST(test_bytes_depend_on_neither_threads_nor_earlier_frames)};

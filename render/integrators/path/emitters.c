@@ -30,10 +30,19 @@ bool emitters_update(struct emitters *emitters, const struct scene *scene) {
     for (size_t index = 0; index < lamps->sun_count; index++)
         emitters->powers[EMITTERS_SUNS] += lamps->nodes[index].power;
     emitters->group_count = 0;
-    for (enum emitter_group group = 0; group < EMITTER_GROUP_COUNT; group++)
+    for (enum emitter_group group = 0; group < EMITTERS_PORTALS; group++)
         emitters->group_count += emitters->powers[group] > 0;
-    aim_enclose(&emitters->aim, scene);
+    emitters_take_aim(emitters, &emitters->aim, &emitters->portals);
     return true;
+}
+
+void emitters_take_aim(struct emitters *emitters, const struct aim *aim,
+                       const struct aim *portals) {
+    emitters->aim = *aim;
+    emitters->portals = *portals;
+    aim_enclose(&emitters->aim, emitters->scene);
+    emitters->powers[EMITTERS_PORTALS] =
+        portals->sphere_count ? vec3_mean(emitters->scene->sky) : 0;
 }
 
 void emitters_clear(struct emitters *emitters) {
@@ -106,29 +115,53 @@ static float distance_to_lamp(const struct lamp *lamp, vec3 position, struct lam
            sqrtf(float_max(lamp->radius * lamp->radius - vec3_dot(miss, miss), 0));
 }
 
-static struct emitter_sample sample_sky(const struct emitters *emitters,
+/* The densities of the two groups that find the sky, and the photon that would come the same way.
+ */
+struct sky_ways {
+    float by_map, by_portal;
+    struct emission emission;
+};
+
+static struct sky_ways ways_to_sky(const struct emitters *emitters, vec3 origin, vec3 direction) {
+    struct sky_ways ways = {.emission = {.is_distant = true, .source_density = 1}};
+    if (emitters->powers[EMITTERS_PORTALS] > 0)
+        ways.by_portal = aim_direction_density(&emitters->portals, origin, NULL, direction);
+    if (emitters->powers[EMITTERS_SKY_MAP] > 0) {
+        ways.by_map = sky_table_density(&emitters->sky_table, &emitters->scene->dome, direction);
+        ways.emission = distant_emission(emitters, origin, vec3_negate(direction), ways.by_map);
+    }
+    return ways;
+}
+
+/* In the power heuristic, the two groups act as one whose density is the root of their squares. */
+static struct emitter_sample sample_sky(const struct emitters *emitters, enum emitter_group group,
                                         const struct mirror *mirror, vec3 position,
                                         struct square_point point, float choice) {
     const struct sky *sky = &emitters->scene->dome;
-    vec3 direction = sky_table_sample(&emitters->sky_table, sky, point, choice);
-    float density = sky_table_density(&emitters->sky_table, sky, direction);
-    if (!isnormal(density))
+    vec3 origin = mirror ? mirror_point(mirror, position) : position;
+    vec3 direction =
+        group == EMITTERS_PORTALS
+            ? aim_direction(&emitters->portals, (int)(choice * AIM_SLOT_COUNT), origin, NULL, point)
+            : sky_table_sample(&emitters->sky_table, sky, point, choice);
+    struct sky_ways ways = ways_to_sky(emitters, origin, direction);
+    float own = group == EMITTERS_PORTALS ? ways.by_portal : ways.by_map,
+          density = hypotf(ways.by_map, ways.by_portal);
+    if (!isnormal(own))
         return (struct emitter_sample){0};
-    vec3 light = vec3_scale(sky_radiance(sky, direction, 0), 1 / density);
+    vec3 light = vec3_scale(sky_radiance(sky, direction, 0), own / density / density);
     return (struct emitter_sample){
         .direction = mirror ? mirror_direction(mirror, direction) : direction,
         .distance = RAY_FOREVER,
         .light = mirror ? vec3_multiply(light, mirror_reflectance(mirror, direction)) : light,
         .density = density,
-        .emission = distant_emission(emitters, mirror ? mirror_point(mirror, position) : position,
-                                     vec3_negate(direction), density)};
+        .emission = ways.emission};
 }
 
 struct emitter_sample emitters_sample(const struct emitters *emitters, enum emitter_group group,
                                       const struct mirror *mirror, vec3 position,
                                       struct square_point point, float choice) {
-    if (group == EMITTERS_SKY_MAP)
-        return sample_sky(emitters, mirror, position, point, choice);
+    if (group >= EMITTERS_SKY_MAP)
+        return sample_sky(emitters, group, mirror, position, point, choice);
     const struct lamp *source = pick_lamp(emitters, group, choice);
     struct lamp lamp = lamp_image(source, mirror);
     struct lamp_sample sample = lamp_sample(source, mirror, position, point);
@@ -202,8 +235,16 @@ struct emission emitters_emit(const struct emitters *emitters, int slot, struct 
         group++;
     if (group == EMITTERS_NEAR)
         return emit_near(emitters, pick_lamp(emitters, group, choices.u), slot, aimed, point);
-    return emit_distant(emitters, slot, aimed,
-                        emitters_sample(emitters, group, NULL, vec3_all(0), point, choices.u));
+    if (group == EMITTERS_SUNS)
+        return emit_distant(emitters, slot, aimed,
+                            emitters_sample(emitters, group, NULL, vec3_all(0), point, choices.u));
+    const struct sky *sky = &emitters->scene->dome;
+    struct emitter_sample light = {
+        .direction = sky_table_sample(&emitters->sky_table, sky, point, choices.u)};
+    light.density = sky_table_density(&emitters->sky_table, sky, light.direction);
+    if (isnormal(light.density))
+        light.light = vec3_scale(sky_radiance(sky, light.direction, 0), 1 / light.density);
+    return emit_distant(emitters, slot, aimed, light);
 }
 
 /* A lamp floats just above its own surface, which a ray straight back therefore finds. */
@@ -237,12 +278,12 @@ void emitters_read_maps(const struct emitters *emitters,
 
 /* What shadow rays and photons leave of the light that a spread ray has met. Fog never dims what a
  * shadow ray finds, so it must not dim the other share of that light. */
-static float share_by_chance(const struct trail *trail, struct emission emission) {
-    bool is_direct = trail->density > 0;
-    float square = emission.is_distant ? 1 : trail->length * trail->length;
-    return (is_direct ? sample_share(trail->density, emission.source_density * square)
-                      : trail->clarity) *
-           balance(trail->side, trail->joint, emission_side(&emission, trail->length, is_direct))
+static float share_by_chance(const struct trail *trail, struct emission emission,
+                             float shadow_density) {
+    bool is_direct = trail->density > 0 && shadow_density > 0;
+    return (is_direct ? sample_share(trail->density, shadow_density) : trail->clarity) *
+           balance(trail->side, trail->joint,
+                   emission_side(&emission, trail->length, trail->density > 0))
                .eye;
 }
 
@@ -259,9 +300,11 @@ vec3 emitters_on_surface(const struct emitters *emitters, const struct surface *
     if (!is_shared)
         return vec3_scale(emission, trail->clarity);
     float density = near_density(emitters, vec3_mean(bsdf->plain->emission), 1);
-    return vec3_scale(emission, share_by_chance(trail, near_emission(emitters, surface->position,
-                                                                     vec3_negate(direction),
-                                                                     bsdf->beam, density)));
+    return vec3_scale(emission,
+                      share_by_chance(trail,
+                                      near_emission(emitters, surface->position,
+                                                    vec3_negate(direction), bsdf->beam, density),
+                                      density * trail->length * trail->length));
 }
 
 vec3 emitters_in_sky(const struct emitters *emitters, vec3 origin, vec3 direction,
@@ -271,20 +314,17 @@ vec3 emitters_in_sky(const struct emitters *emitters, vec3 origin, vec3 directio
     /* As at every level, the camera does not see a sun's disc. */
     if (!(trail->joint.breadth > 0))
         return vec3_scale(radiance, trail->clarity);
+    struct sky_ways ways = ways_to_sky(emitters, origin, direction);
     radiance = vec3_scale(
-        radiance,
-        emitters->powers[EMITTERS_SKY_MAP] > 0
-            ? share_by_chance(
-                  trail, distant_emission(emitters, origin, leaving,
-                                          sky_table_density(&emitters->sky_table, sky, direction)))
-            : trail->clarity);
+        radiance, share_by_chance(trail, ways.emission, hypotf(ways.by_map, ways.by_portal)));
     for (size_t index = 0; index < emitters->lamps.sun_count; index++) {
         const struct lamp *sun = &emitters->lamps.nodes[index];
         if (sun->radius < SMALLEST_SUN || vec3_dot(direction, sun->center) <= 0 ||
             vec3_length(vec3_cross(direction, sun->center)) > sun->radius)
             continue;
-        float share = share_by_chance(
-            trail, distant_emission(emitters, origin, leaving, sun_density(emitters, sun)));
+        float density = sun_density(emitters, sun),
+              share = share_by_chance(trail, distant_emission(emitters, origin, leaving, density),
+                                      density);
         radiance = vec3_add_scaled(radiance, sun->color,
                                    share * sun->power / (PI_F * sun->radius * sun->radius));
     }

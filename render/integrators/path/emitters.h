@@ -1,5 +1,5 @@
 /* The light that a path can reach by a shadow ray, by chance or through a photon, and the densities
- * by which they share it. Broad emitters and a uniform sky are left to chance alone. */
+ * by which they share it. Broad emitters and an open, uniform sky are left to chance alone. */
 #ifndef RENDER_INTEGRATORS_PATH_EMITTERS_H
 #define RENDER_INTEGRATORS_PATH_EMITTERS_H
 #include "geometry/scene/rays.h"
@@ -9,8 +9,15 @@
 #include "render/integrators/path/balance.h"
 #include "render/integrators/path/sky_table.h"
 
-/* Each vertex of a path sends one shadow ray to each group. */
-enum emitter_group { EMITTERS_NEAR, EMITTERS_SUNS, EMITTERS_SKY_MAP, EMITTER_GROUP_COUNT };
+/* Each vertex of a path sends one shadow ray to each group. The last is the sky again, as it
+ * is seen through windows, and sends no photons. */
+enum emitter_group {
+    EMITTERS_NEAR,
+    EMITTERS_SUNS,
+    EMITTERS_SKY_MAP,
+    EMITTERS_PORTALS,
+    EMITTER_GROUP_COUNT
+};
 
 /* Starts zeroed. */
 struct emitters {
@@ -19,8 +26,8 @@ struct emitters {
     struct sky_table sky_table;
     bool has_maps;                     /* on some lamp */
     float powers[EMITTER_GROUP_COUNT]; /* 0 for an empty group */
-    int group_count;                   /* of the others */
-    struct aim aim;                    /* its spheres are set by the owner */
+    int group_count;                   /* of the others that send photons */
+    struct aim aim, portals;
 };
 
 /* A ray that leaves a lamp. */
@@ -68,6 +75,8 @@ static inline float sample_share(float density, float other_density) {
 
 /* False if memory runs out. */
 bool emitters_update(struct emitters *emitters, const struct scene *scene);
+/* Takes the spheres of both, and keeps them through later updates. */
+void emitters_take_aim(struct emitters *emitters, const struct aim *aim, const struct aim *portals);
 void emitters_clear(struct emitters *emitters);
 /* With a mirror, it aims at the image of a lamp. */
 struct emitter_sample emitters_sample(const struct emitters *emitters, enum emitter_group group,
@@ -80,6 +89,7 @@ void emitters_read_maps(const struct emitters *emitters,
 /* These give the radiance that a ray along `direction` finds, less the other ways' shares. */
 vec3 emitters_on_surface(const struct emitters *emitters, const struct surface *surface,
                          vec3 direction, const struct trail *trail);
+/* `origin` is that of the ray, or of its image in any mirror, at the last spread surface. */
 vec3 emitters_in_sky(const struct emitters *emitters, vec3 origin, vec3 direction,
                      const struct trail *trail);
 

@@ -14,6 +14,8 @@ enum { PROBE_PIXELS = 256 };
 enum { FEWEST_INSTANTS = 64, SAMPLES_PER_INSTANT = 16 };
 /* A pass takes this many samples a pixel, if its photons then stay within these bounds. */
 enum { SAMPLES_PER_PASS = 32, FEWEST_PHOTONS = 1 << 12, MOST_PHOTONS = 1 << 17 };
+/* A shared pilot is as large as that of a draw with so many. */
+enum { SHARED_PILOT_SAMPLES = 128 };
 /* The radius of a merge, in pixels, over the fourth root of the samples. It is the only bias. */
 #define MERGE_PIXELS 0.8f
 /* Where all light comes through glass, photons alone carry it. */
@@ -78,12 +80,13 @@ static uint64_t add_blocks(const struct walk_plan *plan, struct film *film) {
 }
 
 /* False if memory runs out, as for the next. */
-static bool aim_photons(struct run *run, struct emitters *emitters, float pixel_samples) {
-    struct pilot pilot = {0};
-    if (emitters->group_count && !pilot_fly(&pilot, &run->plan, run->width, run->height))
-        return false;
-    pilot.aim.bounds = emitters->aim.bounds;
-    emitters->aim = pilot.aim;
+static bool aim_photons(struct run *run, struct emitters *emitters, float pixel_samples, struct pilot *shared) {
+struct pilot pilot = shared ? *shared : (struct pilot){0};
+struct walk_plan plan = run->plan;
+plan.sample_count = shared ? SHARED_PILOT_SAMPLES : plan.sample_count;
+if (!pilot.ray_count && (emitters->group_count || vec3_mean(emitters->scene->sky) > 0) && !pilot_fly(&pilot, &plan, run->width, run->height)) return false;
+if (shared) *shared = pilot;
+    emitters_take_aim(emitters, &pilot.aim, &pilot.portals);
     run->ray_count += pilot.ray_count;
     run->photons_per_path =
         float_max(MOST_PHOTONS_PER_EYE_PATH * pilot.caustic_share, USUAL_PHOTONS_PER_EYE_PATH);
@@ -155,7 +158,7 @@ bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
         }
         lens = lens_at(tracer->scene, film);
         is_shown = (instant ? take_samples(&run, end_sample)
-                            : aim_photons(&run, &emitters, (float)total)) ||
+                            : aim_photons(&run, &emitters, (float)total, tracer->shared_pilot)) ||
                    error_out_of_memory(err);
     }
     tracer->statistics->ray_count[STAGE_PIXELS] += finish(&run);
@@ -190,7 +193,7 @@ static bool measure(const struct path_tracer *tracer, struct emitters emitters, 
                       .height = 1};
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++)
         run.sums[lane].x = lane;
-    bool has_memory = aim_photons(&run, &emitters, (float)count * PACKET_SIZE / PROBE_PIXELS) &&
+    bool has_memory = aim_photons(&run, &emitters, (float)count * PACKET_SIZE / PROBE_PIXELS, NULL) &&
                       take_samples(&run, count);
     vec3 radiance = vec3_all(0);
     for (int lane = 0; lane < PACKET_SIZE; lane++)

@@ -6,12 +6,16 @@
 #include "render/film/film.h"
 #include "render/integrators/options.h"
 
+struct pilot;
+
 /* Borrows the scene, whose time it sets, and the statistics, to which it adds rays. */
 struct path_tracer {
     struct scene *scene;
     struct statistics *statistics;
     struct renderer_options options;
     uint32_t seed; /* another gives noise that is independent */
+/* NULL, or zeroed at first: draws of one frame then share one large pilot, which the first flies. */
+struct pilot *shared_pilot;
 };
 
 bool path_draw(const struct path_tracer *tracer, double time, struct film *film, struct error *err);

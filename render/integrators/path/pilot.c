@@ -3,31 +3,23 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "render/integrators/path/portals.h"
+#include "render/integrators/path/survey.h"
 #include "render/integrators/path/vertex.h"
 
 /* One pilot goes for so many of the picture's paths, within these bounds. */
 enum { PATHS_PER_PILOT = 12, FEWEST_PILOTS = 256, MOST_PILOTS = 1 << 17 };
 /* Enough for a caustic that is itself seen through glass. */
 enum { STOPS_PER_PILOT = 6 };
-/* Distances are counted in quarters of an octave, over this many. */
-enum { BIN_COUNT = 128 };
 /* A probe stands for a pixel that is seen at this angle, from as far as its surroundings are. */
 #define PROBE_RADIANS 0.25f
-
-/* What a point does for the picture: it sends on the light of lamps by a narrow lobe, or by a
- * diffuse one, or it is the first that spreads the view. */
-enum role { ROLE_CAUSTIC, ROLE_BOUNCE, ROLE_SEEN, ROLE_COUNT };
-
-/* A point of a pilot's way. */
-struct stop {
-    struct sphere place; /* as wide as the gaps between pilots there */
-    float worth[ROLE_COUNT];
-};
 
 struct flight {
     struct walker walker;
     float length, gap_radians; /* since the last spread surface */
     bool is_spread;
+    vec3 start;       /* on that surface */
+    bool is_straight; /* since then */
     uint32_t stop_count;
     vec3 origins[STOPS_PER_PILOT], normals[STOPS_PER_PILOT];
 };
@@ -37,8 +29,9 @@ struct squadron {
     const struct walk_plan *plan;
     uint32_t pilot_count;
     struct pixel_cone cone;
-    struct stop (*stops)[STOPS_PER_PILOT];
+    struct stop *stops; /* STOPS_PER_PILOT for each pilot */
     float *pixel_widths;
+    struct escape *escapes;
     struct flight flights[PACKET_SIZE];
 };
 
@@ -48,7 +41,7 @@ static float gap_over_hemisphere(uint32_t pilot_count) {
 
 static void note_stop(struct squadron *squadron, int lane, const struct vertex *vertex) {
     struct flight *flight = &squadron->flights[lane];
-    struct stop *stop = &squadron->stops[lane][flight->stop_count];
+    struct stop *stop = &squadron->stops[lane * STOPS_PER_PILOT + (int)flight->stop_count];
     stop->place = (struct sphere){vertex->surface.position, flight->length * flight->gap_radians};
     for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_COUNT; lobe++) {
         float worth = vec3_mean(vec3_multiply(flight->walker.weight, vertex->lobes.albedos[lobe]));
@@ -73,7 +66,9 @@ static bool fly_on(struct squadron *squadron, const struct vertex *vertex, struc
     if (way.lobe == LOBE_COUNT)
         return false;
     flight->walker.weight = vec3_multiply(flight->walker.weight, way.weight);
+    flight->is_straight = way.density > 0 || (flight->is_straight && way.lobe == LOBE_THROUGH);
     if (way.density > 0) {
+        flight->start = surface_ray_origin(&vertex->surface, way.direction);
         flight->is_spread = true;
         flight->length = 0;
         flight->gap_radians = gap_over_hemisphere(squadron->pilot_count);
@@ -85,8 +80,12 @@ static bool fly_on(struct squadron *squadron, const struct vertex *vertex, struc
 static bool visit(void *context, struct packet *packet, int lane, int depth) {
     struct squadron *squadron = context;
     struct flight *flight = &squadron->flights[lane];
-    if (packet->instance[lane] == NO_INSTANCE)
+    if (packet->instance[lane] == NO_INSTANCE) {
+        if (flight->is_straight)
+            squadron->escapes[lane] = (struct escape){flight->start, packet_direction(packet, lane),
+                                                      vec3_mean(flight->walker.weight)};
         return false;
+    }
     struct vertex vertex;
     vertex_arrive(&vertex, squadron->plan->emitters->scene, packet, lane, &flight->walker);
     flight->length += packet->distance[lane];
@@ -157,7 +156,8 @@ static uint64_t fly(struct squadron squadron, uint32_t first, float width, float
     const struct emitters *emitters = squadron.plan->emitters;
     struct packet packet;
     packet_clear(&packet);
-    squadron.stops += first;
+    squadron.stops += (size_t)first * STOPS_PER_PILOT;
+    squadron.escapes += first;
     squadron.pixel_widths += first;
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++)
         take_off(&squadron, first + lane, width, height, &packet);
@@ -170,57 +170,10 @@ static uint64_t fly(struct squadron squadron, uint32_t first, float width, float
                 ray_count += light_stops(&squadron, index, group, irradiances);
         for (int lane = 0; lane < PACKET_SIZE; lane++)
             for (enum role role = 0; role < ROLE_SEEN; role++)
-                squadron.stops[lane][index].worth[role] *= irradiances[lane];
+                squadron.stops[lane * STOPS_PER_PILOT + (int)index].worth[role] *=
+                    irradiances[lane];
     }
     return ray_count;
-}
-
-struct survey {
-    const struct stop *stops;
-    size_t count;
-    enum role role;
-    double total; /* of the worth */
-};
-
-static const struct stop *stop_at_share(const struct survey *survey, double share) {
-    const struct stop *stop = survey->stops;
-    for (double sum = stop->worth[survey->role]; sum < share * survey->total;)
-        sum += (++stop)->worth[survey->role];
-    return stop;
-}
-
-/* The sphere about a stop that holds this share of the worth. */
-static struct sphere sphere_holding(const struct survey *survey, struct sphere place,
-                                    double share) {
-    double sums[BIN_COUNT] = {0};
-    for (const struct stop *stop = survey->stops; stop < survey->stops + survey->count; stop++)
-        if (stop->worth[survey->role] > 0) {
-            float gaps = vec3_distance(stop->place.center, place.center) / place.radius;
-            sums[(int)float_clamp(4 * log2f(gaps + 1) + 1, 0, BIN_COUNT - 1)] +=
-                stop->worth[survey->role];
-        }
-    int bin = 0;
-    for (double sum = sums[0]; bin + 1 < BIN_COUNT && sum < share * survey->total;)
-        sum += sums[++bin];
-    place.radius *= exp2f((float)bin / 4);
-    return place;
-}
-
-static struct survey survey_of(const struct stop *stops, size_t count, enum role role) {
-    struct survey survey = {stops, count, role, 0};
-    for (size_t index = 0; index < count; index++)
-        survey.total += stops[index].worth[role];
-    return survey;
-}
-
-/* Spheres of many sizes about stops that are picked by their worth: an adaptive kernel estimate of
- * where it lies. */
-static void add_spheres(struct aim *aim, struct survey survey, size_t count) {
-    static const double shares[] = {0.25, 0.125, 0.5, 0.999, 0.25, 0.9};
-    for (size_t index = 0; index < count && survey.total > 0; index++) {
-        struct sphere place = stop_at_share(&survey, ((double)index + 0.5) / (double)count)->place;
-        aim_add(aim, sphere_holding(&survey, place, shares[index % ARRAY_COUNT(shares)]));
-    }
 }
 
 /* Glass that bends little brings into a narrow view the photons that were aimed at it. So some
@@ -232,17 +185,16 @@ static void choose_spheres(struct pilot *pilot, const struct surface *probe,
                   bounce = survey_of(stops, count, ROLE_BOUNCE);
     pilot->caustic_share =
         caustic.total > 0 ? (float)(caustic.total / (caustic.total + bounce.total)) : 0;
-    add_spheres(&pilot->aim, caustic, AIM_MOST_SPHERES / 2);
-    struct sphere view = probe ? (struct sphere){probe->position, pilot->pixel_width / 4}
-                         : seen.total > 0
-                             ? sphere_holding(&seen, stop_at_share(&seen, 0.5)->place, 0.5)
-                             : (struct sphere){0};
+    survey_add_spheres(&caustic, AIM_MOST_SPHERES / 2, &pilot->aim);
+    struct sphere view = probe            ? (struct sphere){probe->position, pilot->pixel_width / 4}
+                         : seen.total > 0 ? survey_sphere(&seen, 0.5, 0.5)
+                                          : (struct sphere){0};
     for (int index = 0; index < AIM_MOST_SPHERES / 6 && pilot->aim.sphere_count && view.radius > 0;
          index++) {
         aim_add(&pilot->aim, view);
         view.radius *= 2;
     }
-    add_spheres(&pilot->aim, bounce, AIM_MOST_SPHERES / 3);
+    survey_add_spheres(&bounce, AIM_MOST_SPHERES / 3, &pilot->aim);
 }
 
 static int compare_widths(const void *first, const void *second) {
@@ -258,14 +210,19 @@ static float median_width(float *widths, size_t count) {
     return widths[(first + count) / 2];
 }
 
-static size_t keep_worthy(struct stop *stops, size_t count) {
-    size_t kept = 0;
-    for (size_t index = 0; index < count; index++)
-        if (isnormal(stops[index].place.radius * stops[index].place.radius) &&
-            isnormal(stops[index].worth[ROLE_CAUSTIC] + stops[index].worth[ROLE_BOUNCE] +
-                     stops[index].worth[ROLE_SEEN]))
-            stops[kept++] = stops[index];
-    return kept;
+static void fly_all(struct pilot *pilot, const struct squadron *squadron, float width,
+                    float height) {
+    const struct walk_plan *plan = squadron->plan;
+    uint32_t count = squadron->pilot_count;
+    uint64_t ray_count = 0;
+#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
+    for (uint32_t first = 0; first < count; first += PACKET_SIZE)
+        ray_count += fly(*squadron, first, width, height);
+    pilot->ray_count =
+        ray_count + portals_find(plan->emitters->scene, squadron->escapes, count, &pilot->portals);
+    pilot->pixel_width = median_width(squadron->pixel_widths, count);
+    choose_spheres(pilot, plan->probe, squadron->stops,
+                   stops_keep_worthy(squadron->stops, (size_t)count * STOPS_PER_PILOT));
 }
 
 bool pilot_fly(struct pilot *pilot, const struct walk_plan *plan, uint32_t width, uint32_t height) {
@@ -273,26 +230,20 @@ bool pilot_fly(struct pilot *pilot, const struct walk_plan *plan, uint32_t width
     while (count < MOST_PILOTS &&
            (uint64_t)count * PATHS_PER_PILOT < (uint64_t)width * height * plan->sample_count)
         count *= 2;
-    struct stop *stops = array_create((size_t)count * STOPS_PER_PILOT, sizeof *stops);
-    float *widths = array_create(count, sizeof *widths);
-    bool has_memory = stops && widths;
+    struct squadron squadron = {
+        plan,
+        count,
+        plan->probe ? (struct pixel_cone){PROBE_RADIANS, 0}
+                    : eye_pixel_cone(plan->lens->views, width / 2, height / 2),
+        .stops = array_create((size_t)count * STOPS_PER_PILOT, sizeof *squadron.stops),
+        .pixel_widths = array_create(count, sizeof *squadron.pixel_widths),
+        .escapes = array_create(count, sizeof *squadron.escapes)};
+    bool has_memory = squadron.stops && squadron.pixel_widths && squadron.escapes;
     *pilot = (struct pilot){0};
-    if (has_memory) {
-        struct squadron squadron = {plan, count,
-                                    plan->probe
-                                        ? (struct pixel_cone){PROBE_RADIANS, 0}
-                                        : eye_pixel_cone(plan->lens->views, width / 2, height / 2),
-                                    (struct stop(*)[STOPS_PER_PILOT])stops, .pixel_widths = widths};
-        uint64_t ray_count = 0;
-#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
-        for (uint32_t first = 0; first < count; first += PACKET_SIZE)
-            ray_count += fly(squadron, first, (float)width, (float)height);
-        pilot->ray_count = ray_count;
-        pilot->pixel_width = median_width(widths, count);
-        choose_spheres(pilot, plan->probe, stops,
-                       keep_worthy(stops, (size_t)count * STOPS_PER_PILOT));
-    }
-    free(stops);
-    free(widths);
+    if (has_memory)
+        fly_all(pilot, &squadron, (float)width, (float)height);
+    free(squadron.stops);
+    free(squadron.pixel_widths);
+    free(squadron.escapes);
     return has_memory;
 }

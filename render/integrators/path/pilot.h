@@ -5,7 +5,7 @@
 #include "render/integrators/path/plan.h"
 
 struct pilot {
-    struct aim aim;
+    struct aim aim, portals;
     float pixel_width;   /* the median, at the first spread surface; 0 if there is none */
     float caustic_share; /* of the light that bounces, what narrow lobes send on */
     uint64_t ray_count;

@@ -89,10 +89,11 @@ static unsigned land(struct block *block, unsigned lanes) {
             continue;
         }
         struct trail *trail = &path->trail;
+        vec3 start =
+            vec3_add_scaled(packet_origin(&block->packet, lane), direction, -trail->length);
         travel(block->scene, path, block->packet.distance[lane]);
         if (block->packet.instance[lane] == NO_INSTANCE) {
-            add_light(path, emitters_in_sky(plan->emitters, packet_origin(&block->packet, lane),
-                                            direction, trail));
+            add_light(path, emitters_in_sky(plan->emitters, start, direction, trail));
             continue;
         }
         hits |= 1u << lane;
