@@ -5,7 +5,7 @@
 #include "geometry/base/array.h"
 #include "radiosity/elements/receive.h"
 
-enum { SECTION_COUNT = 6 };
+enum { SECTION_COUNT = 7 };
 
 struct sections {
     struct section {
@@ -18,12 +18,14 @@ struct sections {
 static struct sections solution_sections(const struct lighting *lighting, void *is_steady) {
     size_t count = lighting->patches->count;
     struct sections sections = {
-        .items = {{lighting->sources.terms, count * sizeof(struct patch_terms)},
-                  {lighting->sources.point_radiances, count * PATCH_POINT_COUNT * sizeof(color4)},
-                  {lighting->solution.sent, target_count(lighting->patches) * sizeof(color4)},
-                  {lighting->solution.gathered, count * sizeof(color4)},
-                  {lighting->guide_lobes, count * sizeof(struct guide_lobes)},
-                  {is_steady, sizeof(bool)}}};
+        .items = {
+            {lighting->sources.terms, count * sizeof(struct patch_terms)},
+            {lighting->sources.point_radiances, count * PATCH_POINT_COUNT * sizeof(color4)},
+            {lighting->sources.spot_places, count * PATCH_POINT_COUNT * sizeof(struct spot_place)},
+            {lighting->solution.sent, target_count(lighting->patches) * sizeof(color4)},
+            {lighting->solution.gathered, count * sizeof(color4)},
+            {lighting->guide_lobes, count * sizeof(struct guide_lobes)},
+            {is_steady, sizeof(bool)}}};
     for (int index = 0; index < SECTION_COUNT; index++)
         sections.size += sections.items[index].size;
     return sections;

@@ -4,6 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/scene/plan.h"
+#include "radiosity/base/tolerances.h"
 #include "radiosity/elements/density.h"
 #include "radiosity/elements/gather.h"
 
@@ -49,7 +50,8 @@ static bool prepare_stages(struct lighting *lighting) {
                                          .shadows = lighting->settings.patch_shadows,
                                          .light = lighting->settings.light,
                                          .ignores_bending = lighting->settings.ignores_bending,
-                                         .photon_count = lighting->settings.photon_count};
+                                         .photon_count = lighting->settings.photon_count,
+                                         .exposure_gain = lighting->viewing.most_gain};
     lighting->solution.sent = array_create(target_count(patches), sizeof(color4));
     lighting->solution.gathered = array_create(patches->count, sizeof(color4));
     lighting->guide_lobes = array_create(patches->count, sizeof *lighting->guide_lobes);
@@ -122,6 +124,17 @@ static bool update_form_factors(struct lighting *lighting, struct statistics *st
     return true;
 }
 
+static bool refine_sources(struct lighting *lighting, struct statistics *statistics) {
+    struct solver_input input = {&lighting->factors, lighting->sources.terms, ROUGH_SOLVE_RESIDUAL};
+    if (!solver_run(&input, &lighting->solution) ||
+        !sources_find_spots(&lighting->sources, &lighting->factors, &lighting->solution) ||
+        !solver_run(&input, &lighting->solution) ||
+        !sources_add_virtual_lights(&lighting->sources, &lighting->solution))
+        return false;
+    statistics->ray_count[STAGE_LAMPS] += lighting->sources.ray_count;
+    return true;
+}
+
 static void find_guide_lobes(struct lighting *lighting) {
 #pragma omp parallel for schedule(dynamic, 64)
     for (uint32_t index = 0; index < lighting->patches->count; index++)
@@ -157,10 +170,8 @@ static bool run_stage(struct lighting *lighting, struct statistics *statistics, 
 }
 
 static bool has_nothing_to_gather(const struct lighting *lighting) {
-    bool has_broad_light = vec3_largest(lighting->scene->sky) > 0;
-    for (int octave = 0; octave < LAMPS_OCTAVE_COUNT; octave++)
-        has_broad_light = has_broad_light || lighting->sources.lamps.is_broad[octave];
-    return lighting->settings.light == LIGHT_DIRECT && !has_broad_light;
+    return lighting->settings.light == LIGHT_DIRECT && vec3_largest(lighting->scene->sky) <= 0 &&
+           !lighting->sources.lamps.kinds.has_broad;
 }
 
 static bool relight(struct lighting *lighting, struct statistics *statistics) {
@@ -176,7 +187,9 @@ static bool relight(struct lighting *lighting, struct statistics *statistics) {
         !run_stage(lighting, statistics, STAGE_FORM_FACTORS, update_form_factors))
         return false;
     lighting->factors_version = lighting->scene->shape_version;
-    return run_stage(lighting, statistics, STAGE_SOLVE, solve);
+    return (!sources_need_refining(&lighting->sources) ||
+            run_stage(lighting, statistics, STAGE_LAMPS, refine_sources)) &&
+           run_stage(lighting, statistics, STAGE_SOLVE, solve);
 }
 
 void lighting_set_team(struct lighting *lighting, struct team team) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/scene/media.h"
 #include "render/film/false_color.h"
 #include "render/integrators/path/path.h"
 #include "render/integrators/preview/preview.h"
@@ -122,7 +123,8 @@ static struct path_tracer path_tracer(struct renderer *renderer) {
                                 .options = renderer->options};
 }
 
-bool renderer_draw(struct renderer *renderer, double time, struct film *film, struct error *err) {
+static bool draw_level(struct renderer *renderer, double time, struct film *film,
+                       struct error *err) {
     if (renderer->options.show == SHOW_IRRADIANCE)
         return draw_irradiance(renderer, time, film, err);
     if (renderer->passes)
@@ -137,6 +139,21 @@ bool renderer_draw(struct renderer *renderer, double time, struct film *film, st
                            film, &renderer->statistics, err);
     renderer->statistics.seconds[STAGE_PIXELS] += statistics_clock() - start;
     return is_drawn;
+}
+
+/* Rays carry radiance over n^2. */
+static void immerse_camera(const struct scene *scene, double time, struct film *film) {
+    float index = media_index_at(scene, scene_camera(scene, time).translation);
+    for (size_t pixel = 0; index != 1 && pixel < (size_t)film->width * film->height; pixel++)
+        film_color(film)[pixel] = vec3_scale(film_color(film)[pixel], index * index);
+}
+
+bool renderer_draw(struct renderer *renderer, double time, struct film *film, struct error *err) {
+    if (!draw_level(renderer, time, film, err))
+        return false;
+    if (renderer_shows_radiance(renderer->options))
+        immerse_camera(renderer->scene, time, film);
+    return true;
 }
 
 bool renderer_probe(struct renderer *renderer, double time, struct probe *probes,

@@ -48,7 +48,7 @@ static struct bsdf split_light(const struct material *material) {
                         .emits_behind = material->is_unlit || material->emits_behind,
                         .only_shows = material->is_unlit};
     if (material->is_unlit) {
-        bsdf.emission = vec3_scale(material->color, opacity);
+        bsdf.emission = bsdf.emission_in_air = vec3_scale(material->color, opacity);
         return bsdf;
     }
     float body = opacity * (1 - vec3_largest(material->mirror)),
@@ -56,7 +56,7 @@ static struct bsdf split_light(const struct material *material) {
           paint = dielectric * (1 - material->transmission);
     bsdf.diffuse = vec3_scale(material->color, paint);
     bsdf.vertex_color_share = material->vertex_color_share;
-    bsdf.emission = vec3_scale(material->emission, material->alpha);
+    bsdf.emission = bsdf.emission_in_air = vec3_scale(material->emission, material->alpha);
     bsdf.mirror = vec3_scale(material->mirror, opacity);
     bsdf.metal = body * material->metal;
     bsdf.metal_color = bsdf.metal > 0 ? material->color : vec3_all(0);
@@ -75,7 +75,8 @@ static void set_flags(struct bsdf *bsdf, bool may_be_pane, bool may_be_sharp) {
     bsdf->is_sharp = may_be_sharp && has_body && bsdf->roughness == 0;
     bsdf->lets_through = bsdf->through > 0 || bsdf->is_pane || bsdf->variations & VARIES_ALPHA;
     bsdf->is_specular = bsdf->lets_through || bsdf->glass > 0 || (has_body && bsdf->followed > 0);
-    bsdf->is_matte = !(has_body || bsdf->lets_through || bsdf->coat > 0 || bsdf->clearcoat > 0 ||
+    bsdf->is_veil = bsdf->lets_through && bsdf->glass <= 0 && bsdf->followed <= 0 && !(bsdf->variations & VARIES_MIRROR);
+bsdf->is_matte = !(has_body || bsdf->lets_through || bsdf->coat > 0 || bsdf->clearcoat > 0 ||
                        vec3_largest(bsdf->sheen) > 0 || bsdf->variations & VARIES_MIRROR);
 }
 
@@ -97,8 +98,15 @@ struct bsdf bsdf_textured(const struct bsdf *plain, const struct material *mater
     bsdf.beam = plain->beam;
     bsdf.only_shows = plain->only_shows;
     bsdf.followed = plain->followed;
+bsdf_immerse(&bsdf, plain->immersion);
     set_flags(&bsdf, plain->is_pane, plain->is_sharp);
     return bsdf;
+}
+
+void bsdf_remove_boundary(struct bsdf *bsdf) {
+    bsdf->ior = 1;
+    bsdf->roughness = 0;
+    bsdf->is_pane = bsdf->lets_through = true;
 }
 
 static bool same_layers(const struct bsdf *first, const struct bsdf *second) {

@@ -14,23 +14,28 @@ enum variation {
 };
 
 struct posed_beam;
+struct glass_body;
 
 struct bsdf {
     const struct bsdf *plain;      /* the instance's own, of which this may be a textured copy */
     unsigned variations;           /* of enum variation: what maps change from spot to spot */
     const struct posed_beam *beam; /* NULL unless its light is shaped */
+    const struct glass_body *body; /* NULL unless it is glass that may meet other glass */
     bool only_shows;               /* its emission lights nothing */
+    bool is_changing; /* something about its object does, at some time */
     bool is_unlit;
     bool emits_behind; /* the same as from the front */
     bool lets_through; /* any shadow ray, somewhere */
     bool is_pane;      /* smooth glass so thin that rays, shadow rays too, pass it unbent */
     bool is_thin;
+    bool is_veil; /* all that pass one follows of it goes straight through, by alpha or filter */
     bool is_matte;    /* it has no lobe but diffuse ones, and none that goes straight through */
     bool is_specular; /* pass one follows some of its light on, as bsdf_fold leaves it */
     bool is_sharp;    /* a smooth mirror, metal or glass, which shows an image */
     vec3 diffuse;     /* reflected plus transmitted, before the layers take their share */
     vec3 vertex_color_share;
-    vec3 emission;
+    vec3 emission, emission_in_air;
+    float immersion; /* 1 - 1 / n^2, for the glass that it shines within */
     float opacity;
     /* The layers. `coat` is the share of paint; its reflectances are for a whole one. */
     float coat, coat_grazing;
@@ -40,7 +45,8 @@ struct bsdf {
     vec3 sheen;
     float sheen_roughness;
     /* The fields from here on decide where the rays of pass one go. */
-    vec3 mirror, metal_color, glass_tint, absorption;
+    vec3 mirror, metal_color, glass_tint;
+vec3 absorption, outer_absorption; /* behind its front, and before it */
     float metal, glass, ior;
     float translucent; /* share of `diffuse` that is transmitted */
     vec3 filter;       /* passes straight on */
@@ -54,6 +60,14 @@ struct bsdf bsdf_from_material(const struct material *material, unsigned variati
                                bool is_thin_slab);
 /* The BSDF at one spot, from the material there. */
 struct bsdf bsdf_textured(const struct bsdf *plain, const struct material *material);
+
+/* For glass with the same index on both sides. */
+void bsdf_remove_boundary(struct bsdf *bsdf);
+
+static inline void bsdf_immerse(struct bsdf *bsdf, float immersion) {
+    bsdf->immersion = immersion;
+    bsdf->emission = vec3_scale(bsdf->emission_in_air, 1 - immersion);
+}
 
 bool bsdf_same_optics(const struct bsdf *first, const struct bsdf *second);
 bool bsdf_same_colors(const struct bsdf *first, const struct bsdf *second);

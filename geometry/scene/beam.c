@@ -29,6 +29,10 @@ static float angle_from_axis(const struct posed_beam *beam, vec3 direction) {
                   vec3_dot(direction, beam->axis) + 0.0f);
 }
 
+float beam_fading(const struct posed_beam *beam, float distance) {
+    return beam->fade == 2 ? 1 : float_min(powf(distance, 2 - beam->fade), LARGEST_FACTOR);
+}
+
 float beam_factor(const struct posed_beam *beam, vec3 direction, float distance) {
     float angle = angle_from_axis(beam, direction);
     if (distance >= beam->limit || angle >= beam->outer_radians)
@@ -36,8 +40,7 @@ float beam_factor(const struct posed_beam *beam, vec3 direction, float distance)
     float inside = angle > beam->inner_radians
                        ? float_ramp(angle, beam->outer_radians, beam->inner_radians)
                        : 1;
-    return inside * inside * (3 - 2 * inside) *
-           (beam->fade == 2 ? 1 : float_min(powf(distance, 2 - beam->fade), LARGEST_FACTOR));
+    return inside * inside * (3 - 2 * inside) * beam_fading(beam, distance);
 }
 
 bool beam_may_reach(const struct posed_beam *beam, vec3 offset, float margin) {

@@ -12,6 +12,8 @@ struct posed_beam {
 
 struct posed_beam beam_from_pose(const struct object_pose *pose);
 bool beam_equal(const struct posed_beam *first, const struct posed_beam *second);
+/* What `fade` alone does. */
+float beam_fading(const struct posed_beam *beam, float distance);
 /* The factor on light that leaves along the unit `direction` and goes this far. */
 float beam_factor(const struct posed_beam *beam, vec3 direction, float distance);
 /* Whether any of it may fall within `margin` of the point at `offset` from the light. */

@@ -109,6 +109,9 @@ static unsigned set_look(struct instance *instance, uint32_t index, const struct
         &mean, texturing_variations(&texturing) | (shows_vertex_colors ? VARIES_COLOR : 0u),
         is_thin_slab(instance) && vec3_largest(material->absorption) <= 0);
     bsdf->plain = bsdf;
+bsdf->body = before.body;
+bsdf->is_changing = instance->is_changing;
+bsdf_immerse(bsdf, before.immersion);
     bsdf->beam = instance->beam.is_shaped ? &instance->beam : NULL;
     bsdf->only_shows |= instance->beam.limit <= 0;
     bool is_retextured =

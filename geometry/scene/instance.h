@@ -19,7 +19,9 @@ struct instance {
     bool is_moving;   /* at some time in the movie it changes where rays go */
     bool is_reshaped; /* at some time its vertices move, or its mesh is replaced */
     bool is_empty;    /* it has no mesh now, and `mesh` only stands in */
-    bool is_visible, is_mirrored;
+    bool is_changing; /* in any way */
+bool is_visible, is_mirrored;
+float clearance; /* about how far its see-through faces were drawn aside */
     struct affine to_scene, to_local;
     struct affine rigid; /* to_scene without its scale */
     vec3 lower, upper;   /* bounds in scene space */

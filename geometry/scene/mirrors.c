@@ -1,6 +1,7 @@
 #include "geometry/scene/mirrors.h"
 
 #include "geometry/material/lobes.h"
+#include "geometry/scene/plan.h"
 
 #define PARALLEL_COSINE 0.99999f
 /* The facets of a curved mirror are each a tiny part of it, and are left to the hemicubes. */
@@ -74,7 +75,26 @@ static struct mirror *candidate_for(struct candidates *candidates, const struct 
     return smallest;
 }
 
-static void add_instance(struct candidates *candidates, const struct instance *instance) {
+static float plane_thickness(const struct instance *instance, const vec3 corners[3], vec3 normal) {
+    return 4 * instance_ray_offset(instance, corners, vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)), normal);
+}
+
+/* The instance at its largest, neither turned nor moved. */
+static struct instance stretched(const struct instance *instance, vec3 scale) {
+    struct instance copy = *instance;
+    copy.to_scene = copy.to_local = (struct affine){0};
+    for (int axis = 0; axis < 3; axis++) {
+        copy.to_scene.column[axis].axis[axis] = scale.axis[axis];
+        copy.to_local.column[axis].axis[axis] = 1 / scale.axis[axis];
+    }
+    copy.lower = vec3_multiply(instance->mesh->lower, scale);
+    copy.upper = vec3_multiply(instance->mesh->upper, scale);
+    copy.radius = vec3_distance(copy.lower, copy.upper) / 2;
+    return copy;
+}
+
+static void add_instance(struct candidates *candidates, const struct instance *owner, vec3 scale) {
+const struct instance largest = stretched(owner, scale), *instance = &largest;
     for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
         if (!is_sharp_mirror(instance_bsdf(instance, triangle)))
             continue;
@@ -87,38 +107,34 @@ static void add_instance(struct candidates *candidates, const struct instance *i
         candidates->area += area;
         if (!(area > 0) || !is_flat_shaded(instance, triangle, normal))
             continue;
-        float thickness =
-            4 * instance_ray_offset(instance, corners,
-                                    vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)),
-                                    normal);
         struct mirror *mirror = candidate_for(
             candidates, &(struct mirror){instance_bsdf(instance, triangle), normal, corners[0],
-                                         .thickness = thickness, .instance = instance});
+                                         .thickness = plane_thickness(instance, corners, normal), owner, scale});
         mirror->area += area;
         for (int corner = 0; corner < 3; corner++)
             enclose(mirror, corners[corner]);
     }
     for (struct mirror *item = candidates->items; item < candidates->items + candidates->count;
          item++)
-        if (item->instance == instance &&
+        if (item->instance == owner &&
             item->area < LEAST_PART_AREA * instance->radius * instance->radius)
             item->area = 0;
 }
 
-struct mirrors mirrors_find(const struct instance *instances, uint32_t instance_count) {
+struct mirrors mirrors_plan(const struct scene *scene) {
     struct candidates candidates = {0};
-    for (const struct instance *instance = instances; instance < instances + instance_count;
+    for (const struct instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
          instance++) {
         bool has_mirror = false;
         for (uint32_t index = 0; index < instance->mesh->material_count; index++)
             has_mirror = has_mirror || is_sharp_mirror(&instance->bsdfs[index]);
-        if (instance->is_visible && has_mirror && !instance->mesh->is_sphere)
-            add_instance(&candidates, instance);
+        if ((instance->is_visible || instance->is_moving) && has_mirror && !instance->mesh->is_sphere && !instance->is_reshaped)
+add_instance(&candidates, instance, plan_largest_scale(scene, instance));
     }
     struct mirrors mirrors = {0};
     while (mirrors.count < MOST_MIRRORS) {
         struct mirror *largest = candidates.items;
-        /* The margin keeps equal faces in one order, however a turning instance rounds them. */
+        /* The margin keeps equal faces in their order, however they are rounded. */
         for (struct mirror *item = candidates.items; item < candidates.items + candidates.count;
              item++)
             largest = item->area > 1.001f * largest->area ? item : largest;
@@ -127,5 +143,29 @@ struct mirrors mirrors_find(const struct instance *instances, uint32_t instance_
         mirrors.items[mirrors.count++] = *largest;
         largest->area = 0;
     }
+    return mirrors;
+}
+
+static struct mirror pose_mirror(struct mirror mirror) {
+    const struct instance *instance = mirror.instance;
+    vec3 scale = mirror.largest_scale, local = mirror.center;
+    float growth = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        local.axis[axis] /= scale.axis[axis];
+        growth = float_max(growth, vec3_length(instance->to_scene.column[axis]) / scale.axis[axis]);
+    }
+    mirror.center = affine_point(&instance->to_scene, local);
+    mirror.normal = instance_normal_to_scene(instance, vec3_normalize(vec3_multiply(mirror.normal, scale)));
+    mirror.radius *= growth;
+    vec3 rim = vec3_min(vec3_add(vec3_abs(mirror.center), vec3_all(mirror.radius)), vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)));
+    mirror.thickness = plane_thickness(instance, (vec3[3]){rim, rim, rim}, mirror.normal);
+    return mirror;
+}
+
+struct mirrors mirrors_pose(const struct mirrors *planned) {
+    struct mirrors mirrors = {0};
+    for (const struct mirror *mirror = planned->items; mirror < planned->items + planned->count; mirror++)
+        if (mirror->instance->is_visible && is_sharp_mirror(mirror->bsdf))
+            mirrors.items[mirrors.count++] = pose_mirror(*mirror);
     return mirrors;
 }

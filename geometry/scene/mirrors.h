@@ -13,6 +13,7 @@ struct mirror {
     float radius, area;
     float thickness; /* of the plane, by rounding */
     const struct instance *instance;
+vec3 largest_scale; /* of that */
 };
 
 struct mirrors {
@@ -20,7 +21,13 @@ struct mirrors {
     uint32_t count;
 };
 
-struct mirrors mirrors_find(const struct instance *instances, uint32_t instance_count);
+struct scene;
+
+/* Chooses them once for the whole movie, so that none comes or goes as things move or grow. The
+ * scene shows its first frame. Each is in its instance's local space, stretched to its largest. */
+struct mirrors mirrors_plan(const struct scene *scene);
+/* Those of the plan that are now there, in scene space. */
+struct mirrors mirrors_pose(const struct mirrors *planned);
 /* Whether a point of a surface with this BSDF and unit normal is on the mirror. */
 bool mirror_holds(const struct mirror *mirror, const struct bsdf *bsdf, vec3 position, vec3 normal);
 

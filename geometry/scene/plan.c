@@ -1,10 +1,9 @@
 #include "geometry/scene/plan.h"
 
-/* Enough to follow a walk through a house, and few enough to pose thousands of objects at each. */
-enum { MOST_KEYS = 64 };
+
 
 uint32_t plan_key_count(const struct scene *scene) {
-    return scene->shot.frame_count < MOST_KEYS ? scene->shot.frame_count : MOST_KEYS;
+    return scene->shot.frame_count < PLAN_MOST_KEYS ? scene->shot.frame_count : PLAN_MOST_KEYS;
 }
 
 static double key_time(const struct scene *scene, uint32_t index) {
@@ -33,6 +32,33 @@ vec3 plan_largest_scale(const struct scene *scene, const struct instance *instan
     }
     return vec3_largest(scale) > 1e-12f ? vec3_max(scale, vec3_all(1e-6f * vec3_largest(scale)))
                                         : vec3_all(1);
+}
+
+struct instance plan_instance(const struct scene *scene, const struct instance *instance,
+                              uint32_t key_index) {
+    struct instance placed = *instance;
+    placed.mesh = instance_rest_mesh(instance);
+    struct object_pose pose = scene->shot.pose_object(scene->shot.source, instance->object_index,
+                                                      key_time(scene, key_index));
+    instance_place(&placed, &pose, scene->origin);
+    return placed;
+}
+
+struct plan_reach plan_reach(const struct scene *scene, const struct instance *instance) {
+    struct plan_reach reach = {.least_scale = vec3_all(INFINITY)};
+    for (uint32_t index = 0; index < (instance->is_moving ? plan_key_count(scene) : 1); index++) {
+        struct instance placed = plan_instance(scene, instance, index);
+        for (int axis = 0; axis < 3; axis++)
+            reach.least_scale.axis[axis] =
+                float_min(reach.least_scale.axis[axis], vec3_length(placed.to_scene.column[axis]));
+        reach.farthest_point =
+            float_max(reach.farthest_point,
+                      vec3_largest(vec3_max(vec3_abs(placed.lower), vec3_abs(placed.upper))));
+        reach.farthest_origin =
+            float_max(reach.farthest_origin, vec3_largest(vec3_abs(placed.to_scene.translation)));
+        reach.farthest_center = float_max(reach.farthest_center, vec3_length(placed.center));
+    }
+    return reach;
 }
 
 struct viewing plan_viewing(const struct scene *scene) {

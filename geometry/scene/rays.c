@@ -4,7 +4,7 @@
 #include "geometry/material/fresnel.h"
 
 /* With more moving instances than this, their tree culls faster than their spheres do. */
-enum { MOST_SPHERE_TESTS = 12, MOST_LAYERS = 64 };
+enum { MOST_SPHERE_TESTS = 12 };
 
 WIDE static unsigned lanes_near_moving(const struct scene *scene, const struct packet *packet) {
     int32_t is_near[PACKET_SIZE] = {0};
@@ -71,13 +71,15 @@ struct passage {
      */
     vec3 point, heading;
     float glass_depth, bend_limit;
-    float gain; /* n^2 at its end over n^2 at its origin */
-    bool has_entered;
+    float gain;       /* n^2 at its end over n^2 at its origin */
+    float open_depth; /* the rest of its way, if it has entered a flat face and not left */
+    bool has_entered, is_endless;
+    bool is_bent_away; /* glass has stopped it, and not something opaque */
 };
 
 /* The surface stands in for that which the bent ray would meet close by. False if no light goes
  * nearly straight. */
-static bool bend(const struct surface *surface, struct passage *passage) {
+static bool bend(const struct scene *scene, const struct surface *surface, struct passage *passage) {
     float cosine = -vec3_dot(passage->heading, surface->shading_normal),
           ratio = bsdf_index_ratio(surface->bsdf, surface->is_back),
           beyond = refracted_cosine(cosine, ratio),
@@ -89,7 +91,10 @@ static bool bend(const struct surface *surface, struct passage *passage) {
         vec3_dot(vec3_subtract(surface->position, passage->point), surface->normal) / descent;
     passage->point = vec3_add_scaled(passage->point, passage->heading, step);
     passage->heading = refract(passage->heading, surface->shading_normal, cosine, ratio);
-    passage->glass_depth += surface->is_back && passage->has_entered ? step : 0;
+    passage->glass_depth +=
+        surface->is_back && (passage->has_entered || !passage->is_endless) ? step : 0;
+    passage->open_depth =
+        !surface->is_back && !passage->is_endless && surface_is_flat(scene, surface) ? passage->reach : 0;
     passage->gain *= ratio * ratio;
     passage->has_entered = !surface->is_back;
     return true;
@@ -114,12 +119,16 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
         medium_transmittance(surface_medium_before(&surface, vec3_all(0)), packet->distance[lane]);
     struct bsdf textured;
     passage->reach -= packet->distance[lane] + 2 * surface.offset;
-    surface_texture(scene, &surface, direction, passage->taper * float_max(passage->reach, 0),
-                    &textured);
+    float width = passage->taper * float_max(passage->reach, 0);
+    if (!plain->is_veil)
+        surface_texture(scene, &surface, direction, width, &textured);
     packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
                    passage->reach);
-    if (is_unbent && plain->glass > 0 && !plain->is_pane && packet->bend_limit < INFINITY) {
-        is_unbent = bend(&surface, passage);
+    if (plain->is_veil)
+        return surface_filter(scene, &surface, direction, width);
+    if (is_unbent && plain->glass > 0 && !surface.bsdf->is_pane && packet->bend_limit < INFINITY) {
+        is_unbent = bend(scene, &surface, passage);
+        passage->is_bent_away = !is_unbent;
         passage->bend_limit = rays_bend_limit(scene, &surface, packet->bend_limit);
     }
     return vec3_multiply(kept, bsdf_passed(surface.bsdf, cosine, is_unbent));
@@ -127,11 +136,10 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
 
 /* Angles are n times as wide outside glass as in it, and a photon measures them from the other end.
  */
-static float unbent_factor(const struct packet *start, int lane, const struct passage *passage) {
-    vec3 offset =
-        vec3_scale(vec3_subtract(packet_origin(start, lane), passage->point), sqrtf(passage->gain));
-    return rays_glass_gain(passage->gain, start->point_lanes >> lane & 1) *
-           rays_unbent_share(offset, passage->heading, passage->glass_depth, passage->bend_limit);
+static float unbent_share(vec3 origin, const struct passage *passage) {
+    vec3 offset = vec3_scale(vec3_subtract(origin, passage->point), sqrtf(passage->gain));
+    return rays_unbent_share(offset, passage->heading, passage->glass_depth + passage->open_depth,
+                             passage->bend_limit);
 }
 
 struct passages {
@@ -145,30 +153,60 @@ static bool visit_layer(void *context, struct packet *packet, int lane, int dept
     if (packet->instance[lane] == NO_INSTANCE)
         return false;
     vec3 *passed = &passages->passed[lane];
-    *passed = depth < MOST_LAYERS ? vec3_multiply(*passed, pass_layer(passages->scene, packet, lane,
-                                                                      &passages->lanes[lane]))
-                                  : vec3_all(0);
+    (void)depth;
+    *passed =
+        vec3_multiply(*passed, pass_layer(passages->scene, packet, lane, &passages->lanes[lane]));
     return vec3_largest(*passed) > 0;
+}
+
+static void follow_layers(const struct packet *first_hits, const float reach[PACKET_SIZE],
+                          struct passages *passages) {
+    struct packet packet = *first_hits;
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        passages->lanes[lane] =
+            (struct passage){.reach = reach[lane],
+                             .taper = packet.shadow_width / float_max(reach[lane], 1e-12f),
+                             .gain = 1,
+                             .is_endless = reach[lane] > RAY_FOREVER / 2,
+                             .point = packet_origin(&packet, lane),
+                             .heading = packet_direction(&packet, lane)};
+    rays_follow(passages->scene, &packet, visit_layer, passages);
 }
 
 static void pass_through_layers(const struct scene *scene, const struct packet *first_hits,
                                 const float reach[PACKET_SIZE], vec3 passed[PACKET_SIZE]) {
-    struct packet packet = *first_hits;
     struct passages passages; /* each field is set here */
     passages.scene = scene;
     passages.passed = passed;
-    for (int lane = 0; lane < PACKET_SIZE; lane++)
-        passages.lanes[lane] =
-            (struct passage){.reach = reach[lane],
-                             .taper = packet.shadow_width / float_max(reach[lane], 1e-12f),
-                             .gain = 1,
-                             .point = packet_origin(&packet, lane),
-                             .heading = packet_direction(&packet, lane)};
-    rays_follow(scene, &packet, visit_layer, &passages);
-    for (int lane = 0; lane < PACKET_SIZE; lane++)
-        if (passages.lanes[lane].bend_limit > 0)
-            passed[lane] =
-                vec3_scale(passed[lane], unbent_factor(first_hits, lane, &passages.lanes[lane]));
+    follow_layers(first_hits, reach, &passages);
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        const struct passage *passage = &passages.lanes[lane];
+        if (passage->bend_limit > 0)
+            passed[lane] = vec3_scale(
+                passed[lane], rays_glass_gain(passage->gain, first_hits->point_lanes >> lane & 1) *
+                                  unbent_share(packet_origin(first_hits, lane), passage));
+    }
+}
+
+float rays_traced_unbent_share(const struct scene *scene, vec3 origin, vec3 direction, float reach,
+                               float limit) {
+    struct packet packet;
+    packet_clear(&packet);
+    packet_set_ray(&packet, 0, origin, direction, reach);
+    packet.unbent_lanes = 1;
+    packet.bend_limit = limit;
+    float reaches[PACKET_SIZE] = {reach};
+    vec3 passed[PACKET_SIZE] = {vec3_all(1)};
+    struct passages passages; /* each field is set here */
+    passages.scene = scene;
+    passages.passed = passed;
+    rays_intersect(scene, &packet);
+    follow_layers(&packet, reaches, &passages);
+    if (passages.lanes->is_bent_away)
+        return 0;
+    return vec3_largest(*passed) > 0 && passages.lanes->bend_limit > 0
+               ? unbent_share(origin, passages.lanes)
+               : -1;
 }
 
 static void transmit(const struct scene *scene, struct packet *packet, bool wants_distance,

@@ -8,6 +8,9 @@ void rays_intersect(const struct scene *scene, struct packet *packet);
 void rays_intersect_still(const struct scene *scene, struct packet *packet);
 /* Shortens the rays that meet a moving instance first. Returns the lanes that came near one. */
 unsigned rays_intersect_moving(const struct scene *scene, struct packet *packet);
+/* No ray crosses more surfaces, which is far more than a forest has. */
+enum { RAY_MOST_LAYERS = 4096 };
+
 /* Deals with one lane's hit or miss, after `depth` earlier ones. True if it has aimed the lane on.
  */
 typedef bool ray_visitor(void *context, struct packet *packet, int lane, int depth);
@@ -20,7 +23,7 @@ static inline uint64_t rays_follow(const struct scene *scene, struct packet *pac
     unsigned lanes = packet_active_lanes(packet);
     for (int depth = 0; lanes; depth++) {
         for (; lanes; lanes &= lanes - 1)
-            if (!visit(context, packet, __builtin_ctz(lanes), depth))
+            if (!visit(context, packet, __builtin_ctz(lanes), depth) || depth == RAY_MOST_LAYERS)
                 packet->distance[__builtin_ctz(lanes)] = -1;
         lanes = packet_active_lanes(packet);
         ray_count += (uint64_t)__builtin_popcount(lanes);
@@ -50,16 +53,21 @@ static inline float rays_bend_limit(const struct scene *scene, const struct surf
 }
 
 /* Rays carry radiance over n^2, so flux is scaled by n^2 at the lamp over n^2 where it lands: the
- * `gain`. A point has no radiance, and keeps its flux on the way out of glass. */
+ * `gain`. A point behind an open sheet of glass is in no body that dims it, and keeps its flux. */
 static inline float rays_glass_gain(float gain, bool is_point) {
     return is_point ? float_min(gain, 1) : gain;
 }
 
 /* What a shadow ray carries of the light that lands at `offset` from where it met the glass along
  * the unit `direction`: all if it misses that line by little. The axis of a lens bends nothing, so
- * only the depth of glass gives it away. */
+ * only the depth of glass gives it away. So does the depth of a pool under a near lamp, which the
+ * surface brings nearer; but not that of a globe around a lamp. */
 static inline float rays_unbent_share(vec3 offset, vec3 direction, float glass_depth, float limit) {
     return float_ramp(float_max(vec3_length(vec3_cross(offset, direction)), 0.2f * glass_depth),
                       limit, limit / 2);
 }
+
+/* The same, as one shadow ray reckons it. Negative if that meets no such glass, or is blocked. */
+float rays_traced_unbent_share(const struct scene *scene, vec3 origin, vec3 direction, float reach,
+                               float limit);
 #endif

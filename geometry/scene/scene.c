@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/scene/clearance.h"
 #include "geometry/scene/deformation.h"
+#include "geometry/scene/media.h"
 #include "geometry/scene/sweep.h"
 
 /* The default light: together they bring a white face turned to the sun to just under 1. */
@@ -138,7 +140,7 @@ static bool survey_instances(struct scene *scene, struct error *err) {
             scene->has_absorption |= vec3_largest(bsdf->absorption) > 0;
         }
     }
-    scene->mirrors = mirrors_find(scene->instances, scene->instance_count);
+    scene->mirrors = mirrors_pose(&scene->planned_mirrors);
     return true;
 }
 
@@ -148,6 +150,7 @@ static bool add_instance(struct scene *scene, uint32_t object_index) {
     *instance = (struct instance){.mesh = scene->shot.meshes[object.mesh_index],
                                   .object_index = object_index,
                                   .mesh_index = object.mesh_index,
+                                  .is_changing = object.changes,
                                   .is_reshaped = object.changes & (CHANGE_SHAPE | CHANGE_MESH)};
     if (!(object.changes & CHANGES_OF_SHAPE))
         return instance_allocate_materials(instance);
@@ -212,6 +215,26 @@ static bool add_objects(struct scene *scene) {
     return true;
 }
 
+static float visible_span(const struct scene *scene) {
+    vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        if (scene->instances[index].is_visible) {
+            lower = vec3_min(lower, scene->instances[index].lower);
+            upper = vec3_max(upper, scene->instances[index].upper);
+        }
+    return lower.x <= upper.x ? vec3_distance(lower, upper) : 0;
+}
+
+/* What is settled once, from the first frame and the plan. False if memory runs out. */
+static bool plan_scene(struct scene *scene) {
+    if (!find_moving_instances(scene) || !clearance_apply(scene))
+        return false;
+    pose_instances(scene, true); /* again, with the meshes that they keep */
+    scene->first_span = visible_span(scene);
+    scene->planned_mirrors = mirrors_plan(scene);
+    return true;
+}
+
 static bool fill_scene(struct scene *scene, struct error *err) {
     double start = scene->shot.frame_time(scene->shot.source, 1);
     if (!add_objects(scene))
@@ -226,14 +249,14 @@ static bool fill_scene(struct scene *scene, struct error *err) {
     pose_instances(scene, true);
     pose_point_lights(scene);
     pose_sky(scene);
-    if (!find_moving_instances(scene))
+    if (!plan_scene(scene))
         return error_out_of_memory(err);
     pose_sweeps(scene);
     if (!survey_instances(scene, err))
         return false;
     scene->tracer =
         tracer_create(scene->instances, scene->instance_count, scene->shot.mesh_count, err);
-    return scene->tracer;
+    return scene->tracer && (media_update(scene, CHANGE_PLACEMENT) || error_out_of_memory(err));
 }
 
 struct scene *scene_create(struct shot shot, struct error *err) {
@@ -259,6 +282,8 @@ void scene_destroy(struct scene *scene) {
         free(scene->instances[index].sweep);
         deformation_destroy(scene->instances[index].deformation);
     }
+    media_destroy(scene->media);
+    clearance_destroy(scene->clearance);
     sky_clear(&scene->dome);
     free(scene->instances);
     free(scene->moving_instances);
@@ -278,10 +303,12 @@ bool scene_set_timing(struct scene *scene, struct timing timing, struct error *e
                          "the camera goes more than %g units from where it starts",
                          (double)FARTHEST_COORDINATE);
     scene->light_version += changes != 0;
-    if (!(changes & (CHANGE_PLACEMENT | CHANGE_OPTICS)))
-        return true;
-    scene->shape_version++;
-    return survey_instances(scene, err) && tracer_update(scene->tracer, err);
+    if (changes & (CHANGE_PLACEMENT | CHANGE_OPTICS)) {
+        scene->shape_version++;
+        if (!survey_instances(scene, err) || !tracer_update(scene->tracer, err))
+            return false;
+    }
+    return media_update(scene, changes) || error_out_of_memory(err);
 }
 
 bool scene_set_time(struct scene *scene, double time, struct error *err) {

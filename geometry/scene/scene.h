@@ -14,6 +14,7 @@
 struct point_light {
     vec3 position; /* of a sun, the unit direction to it */
     vec3 strength; /* radiant intensity; of a sun, irradiance; black while it is absent */
+    float immersion; /* as a BSDF has it */
     bool is_sun;
     float half_angle_radians;
     struct posed_beam beam;
@@ -34,7 +35,10 @@ struct scene {
     uint32_t instance_count, moving_count, point_light_count;
     bool has_specular, has_through, has_glass, has_absorption;
     bool is_swept; /* an instance moves during the timing's sweep */
-    struct mirrors mirrors;
+    struct mirrors mirrors, planned_mirrors; /* the latter as mirrors_plan gives them */
+float first_span; /* the diagonal of the bounds of all that the first frame has */
+struct clearance *clearance;
+struct media *media; /* NULL until there is glass */
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;
     uint32_t rest_version; /* grows when the rest mesh of an instance is replaced */

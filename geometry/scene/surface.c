@@ -1,5 +1,7 @@
 #include "geometry/scene/surface.h"
 
+#include "geometry/scene/media.h"
+
 static vec3 interpolate(const vec3 *values, const uint32_t corners[3], float u, float v) {
     vec3 sum = vec3_scale(values[corners[0]], 1 - u - v);
     return vec3_add_scaled(vec3_add_scaled(sum, values[corners[1]], u), values[corners[2]], v);
@@ -90,31 +92,55 @@ struct surface surface_at(const struct scene *scene, uint32_t instance_index, ui
 }
 
 /* The footprint stretches along the slant, to a limit that keeps a silhouette from blurring. */
-void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
-                        float width, struct bsdf *textured) {
-    const struct instance *instance = &scene->instances[surface->instance_index];
-    const struct bsdf *plain = surface->bsdf;
+static struct mesh_point footprint_on(const struct instance *instance, const struct surface *surface, vec3 direction, float width) {
+    struct mesh_point spot = {.triangle = surface->triangle, surface->u, surface->v};
+    if (width <= 0)
+        return spot;
     vec3 across = vec3_cross(direction, surface->normal);
     across = vec3_length(across) > 1e-3f ? vec3_normalize(across)
                                          : affine_about(vec3_all(0), surface->normal).column[0];
     float length = width / float_max(fabsf(vec3_dot(direction, surface->normal)), 0.01f);
+    spot.axes[0] = affine_direction(&instance->to_local, vec3_scale(across, width));
+    spot.axes[1] = affine_direction(&instance->to_local, vec3_scale(vec3_cross(across, surface->normal), length));
+    return spot;
+}
+
+vec3 surface_filter(const struct scene *scene, const struct surface *surface, vec3 direction, float width) {
+    const struct instance *instance = &scene->instances[surface->instance_index];
+    struct texturing texturing = instance_texturing(instance, surface->bsdf);
+    if (!(surface->bsdf->variations & VARIES_ALPHA) || vec3_largest(texturing.material->filter) > 0)
+        return surface->bsdf->filter;
+    struct mesh_point spot = footprint_on(instance, surface, direction, width);
+    return vec3_all(1 - texturing_alpha(&texturing, &spot));
+}
+
+static void apply_maps(const struct instance *instance, struct surface *surface, const struct mesh_point *spot, struct bsdf *textured) {
+    const struct bsdf *plain = surface->bsdf;
     struct texturing texturing = instance_texturing(instance, plain);
-    struct mesh_point spot = {
-        surface->triangle,
-        surface->u,
-        surface->v,
-        {affine_direction(&instance->to_local, vec3_scale(across, width)),
-         affine_direction(&instance->to_local,
-                          vec3_scale(vec3_cross(across, surface->normal), length))}};
-    struct material material = texturing_material(&texturing, &spot);
+    struct material material = texturing_material(&texturing, spot);
     *textured = bsdf_textured(plain, &material);
-    surface->bsdf = textured;
     if (!(plain->variations & VARIES_NORMAL))
         return;
     vec3 smooth = surface->shading_normal;
     vec3 front = vec3_normalize(
         affine_transposed(&instance->to_scene, surface->is_back ? vec3_negate(smooth) : smooth));
     surface->shading_normal =
-        shading_normal(instance, texturing_normal(&texturing, &spot, front), surface->normal);
+        shading_normal(instance, texturing_normal(&texturing, spot, front), surface->normal);
     surface->bump = vec3_subtract(surface->shading_normal, smooth);
+}
+
+void surface_apply_maps(const struct scene *scene, struct surface *surface, vec3 direction,
+                        float width, struct bsdf *textured) {
+    const struct instance *instance = &scene->instances[surface->instance_index];
+    const struct bsdf *plain = surface->bsdf;
+    if (plain->variations) {
+        struct mesh_point spot = footprint_on(instance, surface, direction, width);
+        apply_maps(instance, surface, &spot, textured);
+    } else {
+        *textured = *plain;
+        textured->body = NULL;
+    }
+    surface->bsdf = textured;
+    if (plain->body)
+        media_resolve_face(scene, surface, textured);
 }

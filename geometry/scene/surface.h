@@ -42,15 +42,26 @@ static inline uint32_t surface_seed(const struct surface *surface) {
 }
 
 /* Applies the maps, averaged over where a beam of this width along `direction` lands. If there are
- * any, the surface's BSDF then points to `textured`, which must outlive it. */
+ * any, or if it is glass that meets other glass, the surface's BSDF then points to `textured`, which must outlive it. */
 static inline void surface_texture(const struct scene *scene, struct surface *surface,
                                    vec3 direction, float width, struct bsdf *textured) {
-    if (surface->bsdf->variations)
-        surface_apply_maps(scene, surface, direction, width, textured);
+    if (surface->bsdf->variations || surface->bsdf->body) surface_apply_maps(scene, surface, direction, width, textured);
 }
+
+/* What a veil lets straight through, at less cost than all its maps. */
+vec3 surface_filter(const struct scene *scene, const struct surface *surface, vec3 direction, float width);
 
 static inline vec3 surface_smooth_normal(const struct surface *surface) {
     return vec3_subtract(surface->shading_normal, surface->bump);
+}
+
+/* Whether all of its triangle has one normal. */
+static inline bool surface_is_flat(const struct scene *scene, const struct surface *surface) {
+    const struct mesh *mesh = scene->instances[surface->instance_index].mesh;
+    const uint32_t *vertices = mesh->triangles[surface->triangle];
+    return !(surface->bsdf->plain->variations & VARIES_NORMAL) &&
+           (!mesh->normals || (vec3_equal(mesh->normals[vertices[0]], mesh->normals[vertices[1]]) &&
+                               vec3_equal(mesh->normals[vertices[0]], mesh->normals[vertices[2]])));
 }
 
 /* Turns a BSDF, which is the surface's own or made from it, toward a ray along `direction`. */
@@ -81,7 +92,7 @@ static inline vec3 surface_medium_after(const struct surface *surface, vec3 know
     if (!bsdf_is_solid(surface->bsdf))
         return known;
     bool crosses = vec3_dot(direction, surface->normal) < 0;
-    return crosses != surface->is_back ? surface->bsdf->absorption : crosses ? vec3_all(0) : known;
+    return crosses != surface->is_back ? surface->bsdf->absorption : crosses ? surface->bsdf->outer_absorption : known;
 }
 
 /* Where a ray that leaves in `direction` starts. */

@@ -107,10 +107,52 @@
 /* Of the width of the area in view: about a pixel. Shadow rays ignore a lesser shift by glass. */
 #define BEND_SHARE 0.001
 
+/* ---- Small lit spots */
+
+/* Of the first bounce. The solve that tells how bright each room is may stop at this residual. */
+#define ROUGH_SOLVE_RESIDUAL 0.02
+/* A patch that sees the sky counts that as a viewer with this share of its own radiance, so that
+ * the open air needs no care. */
+#define SKY_VIEWER_SHARE 0.125f
+/* Of white, at the movie's greatest exposure. A room that is darker than this counts as so bright.
+ */
+#define DARKEST_ROOM 0.005f
+/* Of the flux in the room: what one ray may stand for. */
+#define SPOT_RAY_SHARE 1e-3f
+/* A lamp that needs fewer than this to twice this is left to the patch's points. */
+#define SPOT_WORTHWHILE_RAYS 32
+/* So is one that could not outshine the darkest of them by this ratio, */
+#define SPOT_HIDDEN_RATIO 4
+/* or whose half angle has a greater sine than this. */
+#define SPOT_SOFT_SINE 0.1f
+/* In the patch's radii. A nearer lamp is taken to be this near. */
+#define SPOT_NEAREST_RADII 0.25f
+/* The patch's sphere: against that of its points, and the gaps between points that are added. */
+#define SPOT_BOUND_STRETCH 1.1f
+#define SPOT_BOUND_GAPS 0.7f
+/* About half of the rays into that sphere miss the patch. Each point needs several that do not. */
+#define SPOT_RAYS_PER_HIT 2
+#define SPOT_LEAST_RAYS 256
+/* The first rays: over all the area in view, which finds a spot a millionth of its size, and for
+ * one patch. */
+#define SPOT_RAYS_IN_VIEW 2.5e6f
+#define SPOT_MOST_FIRST_RAYS 4096
+/* So many hits measure a spot to under 1%. The second rays are at most this many times the first.
+ */
+#define SPOT_ENOUGH_HITS 500
+#define SPOT_MOST_GROWTH 64
+/* In its own widths: how far the middle of a spot may rise above the rays that found it. */
+#define SPOT_MOST_BULGE 0.25f
+/* In squared radii of the patch. A spot that one ray found has at least this area. */
+#define SPOT_LEAST_AREA 1e-5f
+
 /* ---- Virtual lights and the solve */
 
-/* Against the mean radiance of the first bounce. A brighter spot would alias in a hemicube. */
+/* Against the mean radiance of the first bounce, or that in its own room. A brighter spot would
+ * alias in a hemicube. */
 #define VIRTUAL_LIGHT_RATIO 24
+/* Against the light in its own room. Hemicubes find anything dimmer than this with ease. */
+#define PLAIN_SIGHT_RATIO 4
 /* The share of the sky's radiance that surfaces are taken to send, for that mean. */
 #define REFLECTED_SKY_SHARE 0.05f
 /* Only a patch's mean of their light is kept, so one in this many of its points will do. */
@@ -254,6 +296,8 @@
 #define FADE_ABOVE 1.2f
 /* Of the finest size. A thin part may have elements only below it, so gathering looks this far. */
 #define LAST_RESORT_SIZE 0.3f
+/* In the finest cells: the width of a cut-out patch as its own light takes over from elements. */
+#define LEAF_CELLS_RAMP 4, 2.5f
 /* Error per relative variance of the corners: if they differ widely, they are too far apart. */
 #define CORNER_VARIANCE_ERROR 0.5f
 /* Relative variance of the corners' direct light that a smooth slope explains. */

@@ -6,9 +6,11 @@
 /* A photon that keeps less than this at a bounce goes on only by chance, so all stay about equal.
  */
 #define ROULETTE_WEIGHT 0.7f
+/* Light that glass moves by this many times the limit is beyond any doubt. */
+#define GUESS_ERROR_RATIO 6
 #define GOLDEN_STEP 0.618034f
 
-enum { MOST_BOUNCES = 32 };
+enum { MOST_REFLECTIONS = 32 };
 
 struct photon_path {
     vec3 flux;
@@ -21,10 +23,13 @@ struct photon_path {
         blur;      /* by the lamp's width and by rough lobes; and what that has come to */
     float choice;  /* of the next way on, in [0, 1) */
     uint32_t seed; /* moves on at each bounce */
+    uint32_t reflection_count;
     struct square_point facet;
     /* While a shadow ray could take much the same way: the line that it would follow. */
     enum lamp_path path;
     vec3 line_start, line_direction;
+    float lamp_distance; /* from its start */
+    bool is_curved;      /* any of the glass so far */
     float bend_limit;
     float glass_depth,
         entry_length; /* what it has crossed, and its length when it last entered, or 0 */
@@ -90,6 +95,7 @@ static void aim_at_lamp(struct wavefront *wavefront, int lane, uint32_t index) {
         .gain = 1,
         .lamp = chosen.lamp,
         .emitted = vec3_negate(sample.direction),
+        .lamp_distance = sample.distance,
         .length = batch->is_sunlit ? surface->offset : sample.distance,
         .spread_radians = chosen.chance < 0.9f
                               ? 1
@@ -106,10 +112,12 @@ static bool is_inside_glass(const struct surface *surface) {
     return surface->is_back && bsdf_is_solid(surface->bsdf) && !surface->bsdf->is_pane;
 }
 
-static void note_refraction(struct photon_path *path, const struct surface *surface) {
+static void note_refraction(struct photon_path *path, const struct surface *surface, bool is_flat) {
     float ratio = bsdf_index_ratio(surface->bsdf, surface->is_back);
     path->gain /= ratio * ratio;
-    if (surface->is_back && path->entry_length > 0)
+    path->is_curved |= !is_flat;
+    if (surface->is_back &&
+        (path->entry_length > 0 || (path->lamp->shape != LAMP_SUN && is_flat)))
         path->glass_depth += path->length - path->entry_length;
     path->entry_length = surface->is_back ? 0 : path->length;
 }
@@ -124,7 +132,8 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
     enum lobe lobe =
         path_pick_specular(surface, direction, is_first ? ~(1u << LOBE_THROUGH) : ALL_LOBES,
                            path->facet, path->choice, &sample);
-    if (lobe == LOBE_COUNT)
+    if (lobe == LOBE_COUNT ||
+        (lobe == LOBE_REFLECTION && path->reflection_count++ == MOST_REFLECTIONS))
         return;
     path->seed = hash_combine(path->seed, 1);
     float chance = is_first ? 1 : float_min(vec3_largest(sample.weight) / ROULETTE_WEIGHT, 1);
@@ -135,7 +144,7 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
     path->facet = sample_sobol(0, hash_combine(path->seed, 2));
     path->medium = surface_medium_after(surface, path->medium, sample.direction);
     if (lobe == LOBE_REFRACTION && !surface->bsdf->is_thin)
-        note_refraction(path, surface);
+        note_refraction(path, surface, surface_is_flat(wavefront->scene, surface));
     if (is_first) {
         path->line_start = surface->position;
         path->line_direction = lobe == LOBE_REFLECTION ? sample.direction : direction;
@@ -160,7 +169,7 @@ static void launch(struct wavefront *wavefront, uint32_t first) {
     for (unsigned rest = lanes; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
         packet->unbent_lanes |= (unsigned)!is_inside_glass(&wavefront->surfaces[lane]) << lane;
-        packet->point_lanes |= (unsigned)lamp_is_unseen(wavefront->paths[lane].lamp) << lane;
+        packet->point_lanes |= (unsigned)wavefront->paths[lane].lamp->keeps_flux << lane;
     }
     packet->bend_limit = wavefront->plan->bend_limit;
     vec3 passed[PACKET_SIZE];
@@ -182,17 +191,39 @@ static void launch(struct wavefront *wavefront, uint32_t first) {
 }
 
 /* The share of its light that shadow rays from this point do not find. */
-static float own_share(const struct photon_path *path, vec3 position) {
+static float own_share(const struct photon_path *path, vec3 position, float limit) {
     if (path->path == PATH_SEES_LAMPS)
         return 1;
+    float open_depth = path->entry_length > 0 && path->lamp->shape != LAMP_SUN
+                           ? path->length - path->entry_length
+                           : 0;
     return 1 - rays_unbent_share(vec3_subtract(position, path->line_start), path->line_direction,
-                                 path->glass_depth, path->bend_limit);
+                                 path->glass_depth + open_depth, limit);
+}
+
+/* A shadow ray only guesses how curved glass bends it. Where the guess could decide, one is asked,
+ * so that no light is lost between the two. */
+static float landed_share(const struct wavefront *wavefront, const struct photon_path *path,
+                          const struct surface *surface) {
+    float share = own_share(path, surface->position, path->bend_limit);
+    if (path->path != PATH_STRAIGHT || !path->is_curved ||
+        own_share(path, surface->position, GUESS_ERROR_RATIO * path->bend_limit) >= 1)
+        return share;
+    vec3 origin = surface_ray_origin(surface, surface->normal), toward = vec3_negate(path->emitted);
+    float reach = path->lamp_distance;
+    if (path->lamp->shape != LAMP_SUN) {
+        toward = vec3_subtract(vec3_add_scaled(path->line_start, toward, reach), origin);
+        reach = vec3_length(toward) * (1 - 1e-4f);
+    }
+    float carried = rays_traced_unbent_share(wavefront->scene, origin, vec3_normalize(toward),
+                                             reach, wavefront->plan->bend_limit);
+    return carried < 0 ? share : 1 - carried;
 }
 
 static void keep(struct wavefront *wavefront, const struct photon_path *path, struct photon photon,
                  float share) {
     struct photon_list *list = &wavefront->batch->photons;
-    share *= rays_glass_gain(path->gain, lamp_is_unseen(path->lamp));
+    share *= rays_glass_gain(path->gain, path->lamp->keeps_flux);
     if (path->lamp->beam)
         share *= beam_factor(path->lamp->beam, path->emitted, path->length);
     photon.flux = vec3_scale(path->flux, share);
@@ -215,7 +246,7 @@ static void keep_leg(struct wavefront *wavefront, int lane) {
     keep(wavefront, &path,
          (struct photon){start, .direction = short_from_unit(direction),
                          .reach = packet->distance[lane]},
-         own_share(&path, vec3_add_scaled(start, direction, reach)));
+         own_share(&path, vec3_add_scaled(start, direction, reach), path.bend_limit));
 }
 
 static void keep_landing(struct wavefront *wavefront, int lane, float share) {
@@ -244,7 +275,7 @@ static void land(struct wavefront *wavefront, int lane) {
     path->length += packet->distance[lane];
     path->blur += path->spread_radians * packet->distance[lane];
     packet->distance[lane] = -1;
-    float share = own_share(path, surface->position);
+    float share = landed_share(wavefront, path, surface);
     if (!wavefront->plan->keeps_legs && share > 0 && bsdf_scatters_diffusely(surface->bsdf))
         keep_landing(wavefront, lane, share);
     if (!surface->bsdf->is_specular)
@@ -258,13 +289,14 @@ static void land(struct wavefront *wavefront, int lane) {
 }
 
 static bool visit_hit(void *context, struct packet *packet, int lane, int depth) {
+    (void)depth;
     struct wavefront *wavefront = context;
     if (wavefront->plan->keeps_legs)
         keep_leg(wavefront, lane);
     if (packet->instance[lane] == NO_INSTANCE)
         return false;
     land(wavefront, lane);
-    return packet->distance[lane] >= 0 && depth + 1 < MOST_BOUNCES;
+    return packet->distance[lane] >= 0;
 }
 
 bool photon_batch_trace(const struct photon_plan *plan, struct batch *batch) {

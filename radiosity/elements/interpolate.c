@@ -171,13 +171,29 @@ static float careful_share(const struct blend *blend, float pixels, float noise,
                          float_ramp(pixels * excess, least, settings->careful_pixels));
 }
 
+/* A leaf of a few pixels shares no elements with the next, and its patch has gathered already. That
+ * of a translucent one holds the light of both sides, so both ask the patch that is seen. */
+static struct supply take_from_leaf(const struct blend *blend) {
+    const struct lighting *lighting = blend->reader->lighting;
+    struct supply supply = {.remaining = 1};
+    if (!(blend->surface->bsdf->plain->variations & VARIES_ALPHA) || lighting->settings.light == LIGHT_BOUNCED)
+        return supply;
+    struct surface seen = *blend->surface;
+    seen.is_back ^= blend->receiver->is_behind;
+    uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, &seen);
+    float pixels = sqrtf(lighting->patches->patches[patch].area) / blend->receiver->footprint;
+    take(&supply, (struct irradiance){.value = irradiance_from_radiance(color4_to_vec3(lighting->solution.gathered[patch]))},
+         float_ramp(pixels / lighting->settings.gathered_detail.finest_pixels, LEAF_CELLS_RAMP));
+    return supply;
+}
+
 /* Every element gathers quickly, which tells how smooth the light is. Those that then serve small
  * cells share that with their neighbours, and those that serve large ones gather again, with care.
  * What remains has no element on its surface. */
 static struct supply blend_gathered(struct blend *blend, float direct) {
     const struct lighting_settings *settings = &blend->reader->lighting->settings;
     const struct detail_settings *detail = &settings->gathered_detail;
-    struct supply supply = {.remaining = 1};
+struct supply supply = take_from_leaf(blend);
     for (int depth = 0; supply.remaining > 0; depth++) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= LAST_RESORT_SIZE * detail->finest_pixels)

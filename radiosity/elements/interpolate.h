@@ -17,6 +17,7 @@ struct receiver {
     float importance;     /* its share of the pixel */
     uint32_t seed;
     bool may_shift; /* the light of a point up to a pixel away will do */
+bool is_behind; /* the side of a translucent surface that is not seen */
 };
 
 struct shading {

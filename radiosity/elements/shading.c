@@ -2,6 +2,23 @@
 
 #include "radiosity/elements/micropolygon.h"
 
+/* Between the faces that pass for one plane within a pixel. */
+#define STEEPEST_FOLD 0.1f
+
+/* The points of a pixel lie on the side that is seen, where the surface itself would shade them. */
+static void move_behind(const struct receiver *receiver, vec3 points[PACKET_SIZE]) {
+    const struct surface *surface = receiver->surface;
+    float depth = 0;
+    for (uint32_t index = 0; index < receiver->point_count; index++) {
+        vec3 offset = vec3_subtract(receiver->points[index], surface->position);
+        float height = vec3_dot(offset, surface->normal);
+        points[index] = vec3_add_scaled(receiver->points[index], surface->normal, -height);
+        depth = float_max(depth, fabsf(height) + STEEPEST_FOLD * vec3_length(offset));
+    }
+    for (uint32_t index = 0; index < receiver->point_count; index++)
+        points[index] = vec3_add_scaled(points[index], surface->normal, -depth);
+}
+
 struct shading shading_of_white(struct lighting_reader *reader, const struct receiver *receiver) {
     struct surface smooth = *receiver->surface;
     smooth.shading_normal = surface_smooth_normal(&smooth);
@@ -11,7 +28,11 @@ struct shading shading_of_white(struct lighting_reader *reader, const struct rec
     struct shading shading = micropolygon_irradiance(reader, &side);
     float translucent = smooth.bsdf->translucent;
     if (translucent > 0) {
-        smooth = surface_other_side(smooth);
+        vec3 points[PACKET_SIZE];
+move_behind(receiver, points);
+side.points = points;
+side.is_behind = true;
+smooth = surface_other_side(smooth);
         struct shading other = micropolygon_irradiance(reader, &side);
         float front = (1 - translucent) * vec3_mean(shading.light);
         shading.light = vec3_blend(shading.light, other.light, translucent);

@@ -106,7 +106,7 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
     if (shadows->terminator.height > 0)
         terminator_lift_ray(shadows->scene, &shadows->terminator, &shadows->packet, lane);
     shadows->packet.unbent_lanes |= (unsigned)leaf->casts_photons << lane;
-    shadows->packet.point_lanes |= (unsigned)lamp_is_unseen(leaf) << lane;
+    shadows->packet.point_lanes |= (unsigned)leaf->keeps_flux << lane;
     shadows->lane_entries[lane] = entry_index;
     shadows->lane_weights[lane] = weight * beam;
     shadows->lane_times[lane] = time;
@@ -191,7 +191,12 @@ static void probe_lamps(struct shadows *shadows) {
     for (uint32_t index = 0; index < shadows->cut.count; index++)
         queue_entry(shadows, index,
                     probe_count(shadows, entry_scale(&shadows->cut.entries[index]) / total));
-    trace_lanes(shadows);
+trace_lanes(shadows);
+/* If all its probes met lamps that face away, a cluster's shadow is still unknown. */
+for (uint32_t index = 0; index < shadows->cut.count; index++)
+if (shadows->tallies[index].weight <= 0 && shadows->tallies[index].ray_count < RIM_LEAST_PROBES && shadows->cut.entries[index].lamp->shape == LAMP_CLUSTER && !is_rough(&shadows->cut.entries[index]))
+queue_entry(shadows, index, RIM_LEAST_PROBES);
+trace_lanes(shadows);
 }
 
 /* The light against which each lamp's share is judged. */
@@ -301,6 +306,9 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
     struct shadows shadows; /* large, and filled only as far as it is used */
     lamps_cut(lamps, query->position, query->normal, query->cell_size,
               query->settings.most_lamp_count, &shadows.cut);
+    for (uint32_t index = 0; index < query->left_out_count; index++)
+        lamps_cut_leave_out(lamps, query->position, query->normal, query->left_out[index],
+                            &shadows.cut);
     if (!shadows.cut.count)
         return result;
     shadows.scene = scene;

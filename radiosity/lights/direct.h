@@ -57,6 +57,8 @@ struct direct_query {
     uint32_t seed;
     bool is_timed; /* its rays spread over the shutter, which suits only a point that is still */
     struct shadow_settings settings;
+    const struct lamp_source *left_out; /* whose light is found some other way */
+    uint32_t left_out_count;
 };
 
 /* Adds the rays that it casts to `ray_count`. */

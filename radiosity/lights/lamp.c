@@ -17,6 +17,21 @@ struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror) {
     return image;
 }
 
+/* Whether the cones from the point to the lamp and to the mirror overlap. */
+bool lamp_may_show_in_mirror(const struct lamp *lamp, const struct mirror *mirror, vec3 position,
+                             float margin) {
+    vec3 to_lamp = lamp->shape == LAMP_SUN ? lamp->center : vec3_subtract(lamp->center, position);
+    vec3 to_mirror = vec3_subtract(mirror->center, position);
+    float lamp_distance = vec3_length(to_lamp), mirror_distance = vec3_length(to_mirror);
+    float lamp_sine = lamp->radius / lamp_distance,
+          mirror_sine = (mirror->radius + 2 * margin) / mirror_distance;
+    if (!(lamp_sine < 1 && mirror_sine < 1))
+        return true;
+    float widest_cosine = sqrtf((1 - lamp_sine * lamp_sine) * (1 - mirror_sine * mirror_sine)) -
+                          lamp_sine * mirror_sine;
+    return vec3_dot(to_lamp, to_mirror) >= widest_cosine * lamp_distance * mirror_distance;
+}
+
 int lamp_corners(const struct lamp *lamp, vec3 corners[4]) {
     int count = 0;
     corners[count++] = lamp->corner;

@@ -18,12 +18,13 @@ enum lamp_shape {
 
 struct lamp {
     enum lamp_shape shape;
-    uint32_t first_child; /* of a cluster; the second follows it */
-    vec3 center;          /* of a sun, the unit direction to it */
-    float radius;         /* of a bounding sphere; of a sun, the sine of its half angle */
-    vec3 color;           /* with a mean of 1 */
-    float color_spread;   /* of a cluster: the mean distance of its lamps' colours from that */
-    vec3 covariance[3];   /* of a cluster's emitting points about its centre, by power */
+    uint32_t first_child,
+        end_child;      /* of a cluster: all its lamps lie between, its two halves first */
+    vec3 center;        /* of a sun, the unit direction to it */
+    float radius;       /* of a bounding sphere; of a sun, the sine of its half angle */
+    vec3 color;         /* with a mean of 1 */
+    float color_spread; /* of a cluster: the mean distance of its lamps' colours from that */
+    vec3 covariance[3]; /* of a cluster's emitting points about its centre, by power */
     float bow;   /* of a cluster: the mean of normal . offset from the centre; below 0 if hollow */
     float power; /* radiance times area, which is flux over pi; of a sun, irradiance */
     vec3 axis;   /* the mean front normal, weighted by power; shorter if normals differ */
@@ -36,6 +37,7 @@ struct lamp {
     const struct posed_beam
         *beam;          /* NULL for plain light, and for a cluster unless all its lamps share one */
     bool casts_photons; /* a leaf that hemicubes do not look for by way of mirrors and glass */
+    bool keeps_flux;    /* a point or a sun in no body of glass, for rays_glass_gain */
     bool is_in_sky;     /* a sun that stands for a bright part of the sky's map */
     bool mixes_beams;   /* a cluster whose lamps do not */
 };
@@ -58,6 +60,9 @@ struct lamp_sample lamp_sample(const struct lamp *lamp, const struct mirror *mir
 
 /* Its image in the mirror, or itself if that is NULL. The mirror's reflectance is left out. */
 struct lamp lamp_image(const struct lamp *lamp, const struct mirror *mirror);
+/* To any point within `margin` of one whose image in the mirror is at `position`. */
+bool lamp_may_show_in_mirror(const struct lamp *lamp, const struct mirror *mirror, vec3 position,
+                             float margin);
 /* The corners of a flat lamp, in turn. Returns how many. */
 int lamp_corners(const struct lamp *lamp, vec3 corners[4]);
 /* The signed angle of the arc between two unit vectors, along its pole. Half the sum of these

@@ -86,6 +86,7 @@ static void build(struct lamp *nodes, struct subtree tree, struct lamp *leaves, 
     }
     nodes[tree.root] = summarize(leaves, count);
     nodes[tree.root].first_child = (uint32_t)tree.first_free;
+    nodes[tree.root].end_child = (uint32_t)(tree.first_free + 2 * count - 2);
     size_t below = tree.depth < DEEPEST_MIDDLE_SPLIT ? partition(leaves, count) : 0;
     below = below && below < count ? below : count / 2;
     build(nodes, (struct subtree){tree.first_free, tree.first_free + 2, tree.depth + 1}, leaves,
@@ -132,28 +133,14 @@ struct viewpoint {
     uint32_t first_entry;
 };
 
-/* Whether the cones from the point to the lamp and to the mirror overlap. */
-static bool may_show_in_mirror(const struct viewpoint *view, const struct lamp *lamp) {
-    vec3 to_lamp =
-        lamp->shape == LAMP_SUN ? lamp->center : vec3_subtract(lamp->center, view->position);
-    vec3 to_mirror = vec3_subtract(view->mirror->center, view->position);
-    float lamp_distance = vec3_length(to_lamp), mirror_distance = vec3_length(to_mirror);
-    float lamp_sine = lamp->radius / lamp_distance,
-          mirror_sine = (view->mirror->radius + 2 * view->margin) / mirror_distance;
-    if (!(lamp_sine < 1 && mirror_sine < 1))
-        return true;
-    float widest_cosine = sqrtf((1 - lamp_sine * lamp_sine) * (1 - mirror_sine * mirror_sine)) -
-                          lamp_sine * mirror_sine;
-    return vec3_dot(to_lamp, to_mirror) >= widest_cosine * lamp_distance * mirror_distance;
-}
-
 static void add_entry(struct lamp_cut *cut, const struct lamp *lamp, const struct viewpoint *view) {
     float error =
         lamp->shape == LAMP_CLUSTER ? cluster_error(lamp, view->position, view->normal) : 0;
     if (error < 0 ||
         (lamp->beam && !beam_may_reach(lamp->beam, vec3_subtract(view->position, lamp->center),
                                        lamp->radius + 2 * view->margin)) ||
-        (view->mirror && !may_show_in_mirror(view, lamp)))
+        (view->mirror &&
+         !lamp_may_show_in_mirror(lamp, view->mirror, view->position, view->margin)))
         return;
     vec3 vector = lamp_light_vector(lamp, view->position, view->normal);
     float irradiance = float_max(vec3_dot(vector, view->normal), 0);
@@ -212,6 +199,34 @@ void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float marg
                                  mirror, margin, cut->count};
         if (fabsf(mirror_height(mirror, position)) > 2 * mirror->thickness)
             add_view(lamps, &view, LAMPS_MOST_IMAGES, cut);
+    }
+}
+
+static bool holds(const struct lamps *lamps, const struct lamp *whole, const struct lamp *part) {
+    size_t index = (size_t)(part - lamps->nodes);
+    return whole == part || (whole->shape == LAMP_CLUSTER && index >= whole->first_child &&
+                             index < whole->end_child);
+}
+
+void lamps_cut_leave_out(const struct lamps *lamps, vec3 position, vec3 normal,
+                         struct lamp_source source, struct lamp_cut *cut) {
+    const struct mirror *mirror = source.mirror;
+    struct viewpoint view = {mirror ? mirror_point(mirror, position) : position,
+                             mirror ? mirror_direction(mirror, normal) : normal, .mirror = mirror};
+    for (uint32_t index = cut->count; index-- > 0;) {
+        const struct lamp *lamp = cut->entries[index].lamp;
+        if (cut->entries[index].mirror != mirror ||
+            !(holds(lamps, source.lamp, lamp) || holds(lamps, lamp, source.lamp)))
+            continue;
+        cut->irradiance -= cut->entries[index].irradiance;
+        cut->entries[index] = cut->entries[--cut->count];
+        /* What else a cluster holds branches off on the way down to the source. */
+        while (!holds(lamps, source.lamp, lamp) && cut->count < LAMP_CUT_CAPACITY) {
+            const struct lamp *halves = &lamps->nodes[lamp->first_child];
+            bool is_second = holds(lamps, &halves[1], source.lamp);
+            add_entry(cut, &halves[!is_second], &view);
+            lamp = &halves[is_second];
+        }
     }
 }
 

@@ -6,31 +6,14 @@
 #include "radiosity/base/tolerances.h"
 #include "radiosity/lights/lamp_tree.h"
 
-static int radiance_octave(float radiance) {
-    int octave = ilogbf(radiance) + LAMPS_OCTAVE_COUNT / 2;
-    return octave < 1 ? 1 : octave > LAMPS_OCTAVE_COUNT - 2 ? LAMPS_OCTAVE_COUNT - 2 : octave;
-}
-
-static bool emits(const struct bsdf *bsdf) {
-    return vec3_mean(bsdf->emission) > 0 && !bsdf->only_shows;
-}
-
-/* A hemicube sees a patch send one radiance every way. */
-static bool may_be_broad(const struct bsdf *bsdf) {
-    return !bsdf->beam && !(bsdf->variations & (VARIES_EMISSION | VARIES_ALPHA));
-}
-
 bool lamps_include(const struct lamps *lamps, const struct bsdf *bsdf) {
     bsdf = bsdf->plain ? bsdf->plain : bsdf;
-    return emits(bsdf) &&
-           !(may_be_broad(bsdf) && lamps->is_broad[radiance_octave(vec3_mean(bsdf->emission))]);
+    return emitter_gives_light(bsdf) && emitter_kind_of(&lamps->kinds, bsdf) != EMITTER_BROAD;
 }
 
 bool lamps_cast_photons(const struct lamps *lamps, const struct bsdf *bsdf) {
     bsdf = bsdf->plain ? bsdf->plain : bsdf;
-    return lamps_include(lamps, bsdf) &&
-           (bsdf->beam ||
-            (may_be_broad(bsdf) && lamps->is_small[radiance_octave(vec3_mean(bsdf->emission))]));
+    return emitter_gives_light(bsdf) && emitter_kind_of(&lamps->kinds, bsdf) == EMITTER_SMALL;
 }
 
 bool lamp_leaves_add(struct lamp_leaves *leaves, struct lamp lamp, vec3 strength,
@@ -39,7 +22,7 @@ bool lamp_leaves_add(struct lamp_leaves *leaves, struct lamp lamp, vec3 strength
     lamp.peak_radiance =
         lamp.beam || lamp_is_unseen(&lamp) || lamp.peak_radiance > 0 ? INFINITY : lamp.radiance;
     lamp.power = lamp.radiance * power_per_strength;
-    lamp.casts_photons = lamp.beam || lamp_is_unseen(&lamp);
+    lamp.casts_photons |= lamp.beam || lamp_is_unseen(&lamp);
     if (!isnormal(lamp.power))
         return true;
     lamp.color = vec3_scale(strength, 1 / lamp.radiance);
@@ -103,6 +86,7 @@ static bool add_flat(struct lamp_leaves *leaves, const struct instance *instance
         flat_lamp(instance, (const vec3[3]){corners[0], corners[2], corners[1]}, front.shape);
     back.face_area = front.face_area;
     back.peak_radiance = front.peak_radiance;
+    back.casts_photons = front.casts_photons;
     return lamp_leaves_add(leaves, back, emission, back.area);
 }
 
@@ -184,32 +168,32 @@ static bool add_textured(struct lamp_leaves *leaves, const struct instance *inst
     return true;
 }
 
-/* Adds either the emitters that may be broad, or the others. */
-static bool add_instance(struct lamp_leaves *leaves, const struct instance *instance,
-                         bool wants_broad, bool ignores_maps) {
+static bool add_instance(const struct lamps *lamps, struct lamp_leaves *leaves,
+                         const struct instance *instance) {
     bool any_emits = false;
     for (uint32_t index = 0; index < instance->mesh->material_count; index++)
-        any_emits = any_emits || (emits(&instance->bsdfs[index]) &&
-                                  may_be_broad(&instance->bsdfs[index]) == wants_broad);
+        any_emits = any_emits || lamps_include(lamps, &instance->bsdfs[index]);
     if (!instance->is_visible || !any_emits)
         return true;
     float radius = sphere_radius(instance), area = 4 * PI_F * radius * radius;
     if (radius > 0)
-        return lamp_leaves_add(leaves,
-                               (struct lamp){.shape = LAMP_SPHERE,
-                                             .center = instance->center,
-                                             .radius = radius,
-                                             .axis_cosine = -1,
-                                             .area = area,
-                                             .beam = instance->bsdfs->beam},
-                               instance->bsdfs->emission, area);
+        return lamp_leaves_add(
+            leaves,
+            (struct lamp){.shape = LAMP_SPHERE,
+                          .center = instance->center,
+                          .radius = radius,
+                          .axis_cosine = -1,
+                          .area = area,
+                          .beam = instance->bsdfs->beam,
+                          .casts_photons = lamps_cast_photons(lamps, instance->bsdfs)},
+            instance->bsdfs->emission, area);
     for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
         const struct bsdf *bsdf = instance_bsdf(instance, triangle);
-        if (!emits(bsdf) || may_be_broad(bsdf) != wants_broad)
+        if (!lamps_include(lamps, bsdf))
             continue;
         vec3 corners[3];
         instance_triangle_corners(instance, triangle, corners);
-        if (bsdf->variations & (VARIES_EMISSION | VARIES_ALPHA) && !ignores_maps) {
+        if (bsdf->variations & (VARIES_EMISSION | VARIES_ALPHA) && !lamps->ignores_maps) {
             if (!add_textured(leaves, instance, triangle, corners))
                 return false;
             continue;
@@ -217,49 +201,12 @@ static bool add_instance(struct lamp_leaves *leaves, const struct instance *inst
         bool is_pair = joins_next(instance, triangle, corners);
         struct lamp lamp =
             flat_lamp(instance, corners, is_pair ? LAMP_PARALLELOGRAM : LAMP_TRIANGLE);
+        lamp.casts_photons = lamps_cast_photons(lamps, bsdf);
         triangle += is_pair;
         if (!add_flat(leaves, instance, bsdf, corners, lamp, bsdf->emission))
             return false;
     }
     return true;
-}
-
-/* Two small things far apart have little area, yet neither looks broad from the other. */
-static double enclosing_area(const struct scene *scene) {
-    vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
-    for (uint32_t index = 0; index < scene->instance_count; index++)
-        if (scene->instances[index].is_visible) {
-            lower = vec3_min(lower, scene->instances[index].lower);
-            upper = vec3_max(upper, scene->instances[index].upper);
-        }
-    double diagonal = vec3_distance(lower, upper);
-    return 2 * diagonal * diagonal;
-}
-
-static void sort_out_by_area(struct lamps *lamps, struct lamp_leaves *leaves, double scene_area) {
-    double areas[LAMPS_OCTAVE_COUNT] = {0}, shares[LAMPS_OCTAVE_COUNT] = {0};
-    for (size_t index = 0; index < leaves->count; index++) {
-        const struct lamp *leaf = &leaves->items[index];
-        areas[radiance_octave(leaf->radiance)] += leaf->area;
-        /* The origin is near the camera. A lamp far beyond the part in view looks small from there.
-         */
-        shares[radiance_octave(leaf->radiance)] +=
-            leaf->area / fmax(lamps->area_in_view, PI * vec3_dot(leaf->center, leaf->center));
-    }
-    for (int octave = 1; octave < LAMPS_OCTAVE_COUNT - 1; octave++) {
-        lamps->is_broad[octave] =
-            areas[octave - 1] + areas[octave] + areas[octave + 1] > BROAD_LAMP_SHARE * scene_area;
-        lamps->is_small[octave] =
-            shares[octave - 1] + shares[octave] + shares[octave + 1] < SMALL_LAMP_SHARE;
-    }
-    size_t kept = 0;
-    for (size_t index = 0; index < leaves->count; index++) {
-        int octave = radiance_octave(leaves->items[index].radiance);
-        leaves->items[index].casts_photons = lamps->is_small[octave];
-        if (!lamps->is_broad[octave])
-            leaves->items[kept++] = leaves->items[index];
-    }
-    leaves->count = kept;
 }
 
 static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *scene, uint32_t count,
@@ -270,10 +217,12 @@ static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *sce
                             .center = light->position,
                             .radius = sinf(float_clamp(light->half_angle_radians, 0, PI_F / 2)),
                             .axis_cosine = -1,
+                            .keeps_flux = light->immersion == 0,
                             .is_in_sky = index + scene->dome.suns.count >= scene->point_light_count,
                             .beam = light->beam.is_shaped && !light->is_sun ? &light->beam : NULL};
         if (light->is_sun == wants_suns && !(light->beam.is_shaped && light->beam.limit <= 0) &&
-            !lamp_leaves_add(leaves, lamp, light->strength, light->is_sun ? 1 : 4))
+            !lamp_leaves_add(leaves, lamp, light->strength,
+                             light->is_sun ? 1 : 4 * (1 - light->immersion)))
             return false;
     }
     return true;
@@ -307,14 +256,9 @@ bool lamps_build_from_leaves(struct lamps *lamps, const struct scene *scene,
 
 bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_area) {
     struct lamp_leaves leaves = {0};
-    bool has_memory = true;
+    bool has_memory = emitter_kinds_find(&lamps->kinds, scene, surface_area, lamps->area_in_view);
     for (uint32_t index = 0; index < scene->instance_count; index++)
-        has_memory = has_memory &&
-                     add_instance(&leaves, &scene->instances[index], true, lamps->ignores_maps);
-    sort_out_by_area(lamps, &leaves, fmax(surface_area, enclosing_area(scene)));
-    for (uint32_t index = 0; index < scene->instance_count; index++)
-        has_memory = has_memory &&
-                     add_instance(&leaves, &scene->instances[index], false, lamps->ignores_maps);
+        has_memory = has_memory && add_instance(lamps, &leaves, &scene->instances[index]);
     uint32_t point_count =
         scene->point_light_count - (lamps->ignores_maps ? scene->dome.suns.count : 0);
     has_memory = has_memory && add_point_lights(&leaves, scene, point_count, false);
@@ -342,5 +286,6 @@ bool lamps_select_photon_sources(const struct lamps *lamps, const struct scene *
 void lamps_clear(struct lamps *lamps) {
     free(lamps->nodes);
     free(lamps->forks);
+    free(lamps->kinds.changing);
     *lamps = (struct lamps){0};
 }

@@ -5,10 +5,11 @@
 #ifndef RADIOSITY_LIGHTS_LAMPS_H
 #define RADIOSITY_LIGHTS_LAMPS_H
 #include "geometry/scene/surface.h"
+#include "radiosity/lights/kinds.h"
 #include "radiosity/lights/lamp.h"
 
 enum {
-    LAMPS_OCTAVE_COUNT = 256,
+
     LAMPS_MOST_SUNS = 32,
     LAMPS_MOST_CLUSTERS = 128,
     LAMPS_MOST_IMAGES = 12,
@@ -26,7 +27,7 @@ struct lamps {
     } * forks;
     size_t sun_count, node_count, leaf_count;
     const struct mirrors *mirrors;
-    bool is_broad[LAMPS_OCTAVE_COUNT], is_small[LAMPS_OCTAVE_COUNT]; /* by octave of radiance */
+    struct emitter_kinds kinds;
     /* Set by a caller that traces photons. Shadow rays leave to them the light that glass moves by
      * more than the limit. */
     float area_in_view, bend_limit;
@@ -81,6 +82,15 @@ bool lamps_select_photon_sources(const struct lamps *lamps, const struct scene *
  * `margin` is how far from the point the cut must still hold every image. */
 void lamps_cut(const struct lamps *lamps, vec3 position, vec3 normal, float margin,
                uint32_t most_count, struct lamp_cut *cut);
+/* A lamp or a cluster, or its image in a mirror. */
+struct lamp_source {
+    const struct lamp *lamp;
+    const struct mirror *mirror;
+};
+
+/* Takes a source's light out of a cut that was made for this point. */
+void lamps_cut_leave_out(const struct lamps *lamps, vec3 position, vec3 normal,
+                         struct lamp_source source, struct lamp_cut *cut);
 /* A leaf under `lamp`, with a chance in proportion to its power. `choice` is in [0, 1), and is left
  * uniform there for another use. */
 const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp, float *choice);

@@ -70,7 +70,7 @@ static bool choose_cut(const struct job *job, struct region *region, const struc
     if (vec3_largest(extent) > HALVING_WIDTH * size && region->halvings++ < MOST_HALVINGS)
         return true;
     float area_share = summary->area / (size * size);
-    if (area_share < LEAST_AREA_TO_CUT)
+    if (area_share < LEAST_AREA_TO_CUT || patch_is_leaf(patch, cutter->scene))
         return false;
     bool is_flat = vec3_length(summary->area_vector) > FLAT_AREA_SHARE * summary->area;
     if (is_flat && region->wall_cuts < MOST_WALL_CUTS &&

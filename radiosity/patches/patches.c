@@ -6,6 +6,7 @@
 #include "geometry/base/sampling.h"
 #include "radiosity/base/tolerances.h"
 #include "radiosity/patches/cutter.h"
+#include "radiosity/patches/outlooks.h"
 
 /* Far above what any scene is cut into, and low enough for every index to fit its field. */
 #define MOST_PATCHES 100000000u
@@ -199,57 +200,13 @@ static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t 
     return cut_instances(set, scene, false) && patch_set_recut(set, scene);
 }
 
-/* One ray from each of its points, along a spiral over the hemisphere. */
-static bool has_plain_view(const struct patch *patch, const struct scene *scene) {
-    struct packet packet;
-    packet_clear(&packet);
-    for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
-        struct surface surface = patch_surface(patch, scene, point);
-        struct affine frame =
-            affine_about(surface_ray_origin(&surface, surface.normal), surface.normal);
-        struct square_point place = sample_lattice(point, PATCH_POINT_COUNT, 1u << 31),
-                            circle = circle_point(place.v);
-        vec3 direction =
-            vec3_make(sqrtf(place.u) * circle.u, sqrtf(place.u) * circle.v, sqrtf(1 - place.u));
-        packet_set_ray(&packet, (int)point, frame.translation, affine_direction(&frame, direction),
-                       RAY_FOREVER);
-    }
-    rays_intersect_still(scene, &packet);
-    int close_count = 0, sky_count = 0;
-    for (int lane = 0; lane < PATCH_POINT_COUNT; lane++) {
-        sky_count += packet.instance[lane] == NO_INSTANCE;
-        /* Only within a solid: in a crevice, all the light comes by the few rays that escape. */
-        close_count +=
-            (patch->is_back || packet_hits_back(&packet, lane)) &&
-            packet.distance[lane] < SHUT_IN_WIDTHS * sqrtf(patch->area) &&
-            !instance_bsdf(&scene->instances[packet.instance[lane]], packet.triangle[lane])
-                 ->is_specular;
-    }
-    /* A patch in the open may yet see a moving instance, or a map on the sky. The back of a wall is
-     * seldom in view. */
-    return close_count == PATCH_POINT_COUNT ||
-           (sky_count == PATCH_POINT_COUNT && !scene->dome.map &&
-            (patch->is_back || !scene->moving_count));
-}
-
-static void find_plain_views(struct patch_set *set, const struct scene *scene) {
-#pragma omp parallel for schedule(dynamic, 64)
-    for (uint32_t index = 0; index < set->count; index++) {
-        struct patch *patch = &set->patches[index];
-        const struct instance *instance = &scene->instances[patch->instance_index];
-        patch->has_plain_view = !patch->is_small && instance->is_visible && !instance->is_moving &&
-                                patch_bsdf(patch, scene)->translucent == 0 &&
-                                has_plain_view(patch, scene);
-    }
-}
-
 struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_count,
                                    struct error *err) {
     struct patch_set *set = array_create(1, sizeof *set);
     if (set && fill_set(set, scene, patch_count)) {
         patch_set_pose(set, scene);
-        find_plain_views(set, scene);
-        return set;
+        if (outlooks_find(set, scene))
+            return set;
     }
     patch_set_destroy(set);
     error_out_of_memory(err);

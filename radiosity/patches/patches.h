@@ -10,12 +10,19 @@
 
 enum { PATCH_POINT_COUNT = PIECES_POINT_COUNT };
 
+/* What a patch has to look at, which decides how many rays it needs. */
+enum patch_outlook {
+    OUTLOOK_FULL,
+    OUTLOOK_PLAIN, /* the sky alone, or close surfaces within a solid or a thicket */
+    OUTLOOK_SEALED /* the inside of an opaque instance that holds no lamp and no camera */
+};
+
 struct patch {
     uint32_t instance_index, material_index;
     bool is_back;
-    bool is_small;       /* far below the usual area, so it deserves fewer rays */
-    bool has_plain_view; /* of the sky alone, or of the inside of a solid; it needs few rays too */
-    float area;          /* at the instance's largest */
+    bool is_small;   /* far below the usual area, so it deserves fewer rays */
+    uint8_t outlook; /* of enum patch_outlook */
+    float area;      /* at the instance's largest */
     vec3 vertex_color;
     struct piece_point points[PATCH_POINT_COUNT];
 };
@@ -81,10 +88,19 @@ vec3 piece_point_weights(const struct mesh *mesh, const struct piece_point *poin
 /* Where a point of the instance's rest mesh now is, in local space. */
 vec3 piece_point_posed(const struct instance *instance, struct piece_point point);
 vec3 patch_mean_vertex_color(const struct patch *patch, const struct mesh *mesh);
+/* That which one of its points stands for, at the size that its instance now has. */
+float patch_point_area(const struct patch_set *set, const struct scene *scene,
+                       const struct patch *patch, uint32_t point);
 uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scene, vec3 position);
 
 static inline const struct bsdf *patch_bsdf(const struct patch *patch, const struct scene *scene) {
     return &scene->instances[patch->instance_index].bsdfs[patch->material_index];
+}
+
+/* A cut-out, as the leaves of a tree are. Its outline hides the noise of its light, and its rays
+ * cross many others like it. */
+static inline bool patch_is_leaf(const struct patch *patch, const struct scene *scene) {
+    return patch_bsdf(patch, scene)->variations & VARIES_ALPHA;
 }
 
 /* The patch at a point of a triangle: one grid cell, and a fork for each wall that crosses it. */

@@ -105,3 +105,21 @@ void patch_set_pose(struct patch_set *set, const struct scene *scene) {
             patch->vertex_color = patch_mean_vertex_color(patch, instance->mesh);
     }
 }
+
+float patch_point_area(const struct patch_set *set, const struct scene *scene,
+                       const struct patch *patch, uint32_t point) {
+    const struct instance *instance = &scene->instances[patch->instance_index];
+    uint32_t triangle = patch->points[point].triangle;
+    vec3 normal = mesh_triangle_normal(instance->mesh, triangle),
+         rest_normal = mesh_triangle_normal(instance_rest_mesh(instance), triangle),
+         largest = set->instance_scales[patch->instance_index];
+    vec3 now, then;
+    for (int axis = 0; axis < 3; axis++) {
+        int next = (axis + 1) % 3, last = (axis + 2) % 3;
+        now.axis[axis] = normal.axis[axis] * vec3_length(instance->to_scene.column[next]) *
+                         vec3_length(instance->to_scene.column[last]);
+        then.axis[axis] = rest_normal.axis[axis] * largest.axis[next] * largest.axis[last];
+    }
+    return patch->area / PATCH_POINT_COUNT * vec3_length(now) /
+           float_max(vec3_length(then), 1e-30f);
+}

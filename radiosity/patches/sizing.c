@@ -17,6 +17,8 @@ enum {
 #define GROWTH 0.25f
 /* A parallel view is as wide as a usual lens's at this many halves of its height. */
 #define PARALLEL_DISTANCE 3.0f
+/* The patches along a wire or a sliver, against those along a square with all the area. */
+#define MOST_SLENDERNESS 4
 
 static double instance_area(const struct mesh *mesh, vec3 scale) {
     vec3 area_scale = vec3_make(scale.y * scale.z, scale.z * scale.x, scale.x * scale.y);
@@ -103,13 +105,28 @@ static bool add_view_foci(struct sizing *sizing, const struct scene *scene, stru
     return true;
 }
 
+static float longest_extent(const struct sizing *sizing, const struct scene *scene) {
+    float longest = 0;
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct mesh *mesh = instance_rest_mesh(&scene->instances[index]);
+        vec3 extent =
+            vec3_multiply(vec3_subtract(mesh->upper, mesh->lower), sizing->instance_scales[index]);
+        longest =
+            sizing->instance_areas[index] > 0 ? float_max(longest, vec3_largest(extent)) : longest;
+    }
+    return longest;
+}
+
 bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t patch_count) {
     *sizing = (struct sizing){.patch_count = patch_count};
     double area = 0;
     if (!measure_instances(sizing, scene, &area))
         return false;
     sizing->area = area;
-    sizing->patch_size = sizing->smallest_size = area > 0 ? (float)sqrt(area / patch_count) : 1;
+    sizing->slender_size =
+        longest_extent(sizing, scene) / (MOST_SLENDERNESS * sqrtf((float)patch_count));
+    sizing->patch_size = sizing->smallest_size =
+        area > 0 ? float_max((float)sqrt(area / patch_count), sizing->slender_size) : 1;
     /* A room has about sixteen times the square of the distance that one sees across it. */
     float size_per_distance = sqrtf(16.0f / (float)patch_count);
     for (uint32_t index = 0; index < plan_key_count(scene); index++)
@@ -121,7 +138,8 @@ bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t pat
 float sizing_growth(const struct sizing *sizing, double added_area) {
     double area = sizing->area + added_area;
     return added_area != 0 && area > 0
-               ? (float)sqrt(area / sizing->patch_count) / sizing->patch_size
+               ? float_max((float)sqrt(area / sizing->patch_count), sizing->slender_size) /
+                     sizing->patch_size
                : 1;
 }
 

@@ -10,7 +10,8 @@ struct focus {
 };
 
 struct sizing {
-    double area; /* of one side of all instances */
+    float slender_size; /* the least `patch_size`, however little area the longest instance has */
+    double area;        /* of one side of all instances */
     float patch_size;
     float smallest_size;    /* at any focus */
     vec3 *instance_scales;  /* the largest that each instance's axes reach */

@@ -4,6 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
+#include "radiosity/patches/outlooks.h"
 
 struct plain_entry {
     struct form_factor factor;
@@ -97,8 +98,8 @@ static bool add_hemicube(struct row_builder *builder, uint32_t patch_index, bool
         .memo = is_worth_a_memo ? &factors->rows[patch_index].memos[is_backward] : NULL,
         .budget = factors->budget,
         .ray_count = &builder->ray_count};
-    uint32_t level =
-                 factors->level - ((patch->is_small || patch->has_plain_view) && factors->level),
+    bool is_minor = patch->is_small || patch->outlook == OUTLOOK_PLAIN || patch_is_leaf(patch, factors->scene);
+uint32_t level = factors->level - (is_minor && factors->level),
              block_count = hemicube_block_count(level);
     uint32_t point_count = block_count < PATCH_POINT_COUNT ? block_count : PATCH_POINT_COUNT;
     for (uint32_t point = 0; point < point_count; point++) {
@@ -115,6 +116,27 @@ static bool add_hemicube(struct row_builder *builder, uint32_t patch_index, bool
         }
     }
     return true;
+}
+
+/* No light that could show leaves it by way of its row, which then only tells pass two about how
+ * bright things are around it. Its colour may change while the row is kept. */
+static bool needs_only_a_sketch(const struct scene *scene, const struct patch *patch) {
+    uint32_t object_index = scene->instances[patch->instance_index].object_index;
+    return patch->outlook == OUTLOOK_SEALED ||
+           !(bsdf_scatters_diffusely(patch_bsdf(patch, scene)) ||
+             shot_object(&scene->shot, object_index).changes & (CHANGE_COLOR | CHANGE_VERTEX_DATA));
+}
+
+static bool add_sketch(struct row_builder *builder, uint32_t patch_index) {
+    const struct form_factors *factors = builder->factors;
+    const struct patch *patch = &factors->patches->patches[patch_index];
+    struct hemicube hemicube = {.scene = factors->scene,
+                                .patches = factors->patches,
+                                .seed = hash_combine(patch_index, 0),
+                                .ray_count = &builder->ray_count};
+    outlook_aim(patch, factors->scene, hemicube.seed, &builder->block.packet);
+    hemicube_sketch(&hemicube, patch->outlook != OUTLOOK_SEALED, &builder->block);
+    return add_block(builder, 1);
 }
 
 /* Dividing by the sum of the weights makes a closed room keep its energy exactly. */
@@ -145,17 +167,24 @@ static bool store_row(const struct row_builder *builder, struct form_factor_row 
     return true;
 }
 
+static bool add_hemicubes(struct row_builder *builder, uint32_t patch_index) {
+    const struct form_factors *factors = builder->factors;
+    const struct patch *patch = &factors->patches->patches[patch_index];
+    float translucent = patch_bsdf(patch, factors->scene)->translucent;
+    if (needs_only_a_sketch(factors->scene, patch))
+        return add_sketch(builder, patch_index);
+    if (translucent < 1 && !add_hemicube(builder, patch_index, false, 1 - translucent))
+        return false;
+    factors->rows[patch_index].forward_count = (uint32_t)builder->plain_count;
+    return translucent <= 0 || add_hemicube(builder, patch_index, true, translucent);
+}
+
 static bool build_row(struct row_builder *builder, uint32_t patch_index) {
     const struct form_factors *factors = builder->factors;
     const struct patch *patch = &factors->patches->patches[patch_index];
-    const struct bsdf *bsdf = patch_bsdf(patch, factors->scene);
-    bool has_memory = true;
-    if (factors->scene->instances[patch->instance_index].is_visible)
-        has_memory =
-            (bsdf->translucent >= 1 ||
-             add_hemicube(builder, patch_index, false, 1 - bsdf->translucent)) &&
-            (bsdf->translucent <= 0 || add_hemicube(builder, patch_index, true, bsdf->translucent));
-    has_memory = has_memory && store_row(builder, &factors->rows[patch_index]);
+    factors->rows[patch_index].forward_count = 0;
+    bool has_memory = (!factors->scene->instances[patch->instance_index].is_visible || add_hemicubes(builder, patch_index)) &&
+        store_row(builder, &factors->rows[patch_index]);
     for (; builder->plain_count; builder->plain_count--)
         builder->slots[builder->plain[builder->plain_count - 1].factor.target] = 0;
     builder->extended_count = 0;

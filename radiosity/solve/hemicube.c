@@ -8,6 +8,9 @@
 /* A cell that carries less than this goes on only by chance, with its weight raised to match. */
 #define ROULETTE_WEIGHT 0.03f
 
+/* Only a room of mirrors keeps any light for longer. */
+enum { MOST_REFLECTIONS = 24 };
+
 struct memo_block {
     uint32_t key, extension_count;
     struct extension *extensions;
@@ -135,31 +138,47 @@ struct chains {
     int depth; /* for which the seed is */
     vec3 weights[PACKET_SIZE], media[PACKET_SIZE];
     enum lamp_path paths[PACKET_SIZE];
+uint8_t reflection_counts[PACKET_SIZE];
+struct extension *reservoirs[PACKET_SIZE]; /* for once the block is nearly full */
 };
+
+/* The way on from the lane's hit, which is LOBE_COUNT if there is none. */
+static enum lobe pick_way(struct chains *chains, const struct packet *packet, int lane,
+                          struct surface *surface, struct lobe_sample *sample) {
+    const struct scene *scene = chains->hemicube->scene;
+    vec3 direction = packet_direction(packet, lane);
+    if (surface->bsdf->is_veil) {
+        *sample = (struct lobe_sample){direction, surface_filter(scene, surface, direction, 0)};
+        return LOBE_THROUGH;
+    }
+    struct bsdf textured;
+    struct surface own = *surface;
+    surface_texture(scene, &own, direction, 0, &textured);
+    enum lobe lobe = path_pick_specular(
+        &own, direction, ALL_LOBES, sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, chains->seed),
+        bits_to_unit(((uint32_t)lane + chains->seed) * 0x9e3779b9u), sample);
+    if (lobe == LOBE_COUNT || (lobe == LOBE_REFLECTION && chains->reflection_counts[lane]++ == MOST_REFLECTIONS))
+        return LOBE_COUNT;
+    surface->offset = own.offset;
+    chains->media[lane] = surface_medium_after(&own, chains->media[lane], sample->direction);
+    chains->paths[lane] = lamp_path_extend(scene, chains->paths[lane], &own, lobe);
+    return lobe;
+}
 
 /* Aims the lane onward from its hit. False if its light ends there. */
 static bool follow_lane(struct chains *chains, struct packet *packet, int lane) {
-    const struct scene *scene = chains->hemicube->scene;
-    uint32_t seed = chains->seed;
-    struct surface surface = rays_surface(scene, packet, lane);
-    struct bsdf textured;
-    surface_texture(scene, &surface, packet_direction(packet, lane), 0, &textured);
+    struct surface surface = rays_surface(chains->hemicube->scene, packet, lane);
+    chains->media[lane] = surface_medium_before(&surface, chains->media[lane]);
+    vec3 weight = vec3_multiply(chains->weights[lane],
+                                medium_transmittance(chains->media[lane], packet->distance[lane]));
     struct lobe_sample sample;
-    enum lobe lobe =
-        path_pick_specular(&surface, packet_direction(packet, lane), ALL_LOBES,
-                           sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, seed),
-                           bits_to_unit(((uint32_t)lane + seed) * 0x9e3779b9u), &sample);
-    if (lobe == LOBE_COUNT)
+    if (pick_way(chains, packet, lane, &surface, &sample) == LOBE_COUNT)
         return false;
-    vec3 medium = surface_medium_before(&surface, chains->media[lane]),
-         weight = vec3_multiply(vec3_multiply(chains->weights[lane], sample.weight),
-                                medium_transmittance(medium, packet->distance[lane]));
-    chains->media[lane] = surface_medium_after(&surface, medium, sample.direction);
+    weight = vec3_multiply(weight, sample.weight);
     float chance = vec3_largest(weight) / ROULETTE_WEIGHT;
-    if (chance < 1 && bits_to_unit(hash_combine(seed, (uint32_t)lane)) >= chance)
+    if (chance < 1 && bits_to_unit(hash_combine(chains->seed, (uint32_t)lane)) >= chance)
         return false;
     chains->weights[lane] = vec3_scale(weight, 1 / float_min(chance, 1));
-    chains->paths[lane] = lamp_path_extend(scene, chains->paths[lane], &surface, lobe);
     packet_set_ray(packet, lane, surface_ray_origin(&surface, sample.direction), sample.direction,
                    RAY_FOREVER);
     return true;
@@ -175,22 +194,45 @@ static uint32_t extension_target(const struct chains *chains, const struct packe
                                                   : patch;
 }
 
+/* However many layers a cell crosses, none is lost: when room runs short, one target that is drawn
+ * by weight stands for all the rest (Chao 1982). */
+static void add_extension(struct chains *chains, struct extension extension) {
+    struct block *block = chains->block;
+    struct extension **reservoir = &chains->reservoirs[extension.cell];
+    if (!*reservoir) {
+        if (block->extension_count + PACKET_SIZE >= HEMICUBE_MOST_EXTENSIONS)
+            *reservoir = &block->extensions[block->extension_count];
+        block->extensions[block->extension_count++] = extension;
+        return;
+    }
+    vec3 weight = vec3_add((*reservoir)->weight, extension.weight);
+    if (bits_to_unit(hash_combine(~chains->seed, extension.cell)) * vec3_mean(weight) <
+        vec3_mean(extension.weight))
+        (*reservoir)->target = extension.target;
+    (*reservoir)->weight = weight;
+}
+
+static bool may_send_light(const struct scene *scene, const struct packet *packet, int lane) {
+    if (packet->instance[lane] == NO_INSTANCE)
+        return true;
+    const struct instance *instance = &scene->instances[packet->instance[lane]];
+    const struct bsdf *bsdf = instance_bsdf(instance, packet->triangle[lane]);
+    return bsdf_scatters_diffusely(bsdf) || vec3_largest(bsdf->emission) > 0 ||
+           shot_object(&scene->shot, instance->object_index).changes;
+}
+
 static bool visit_chain(void *context, struct packet *packet, int lane, int depth) {
     struct chains *chains = context;
-    struct block *block = chains->block;
+    const struct scene *scene = chains->hemicube->scene;
     if (depth > chains->depth) {
         chains->depth = depth;
         chains->seed = hash_combine(chains->seed, 1);
     }
-    if (depth > 0)
-        block->extensions[block->extension_count++] = (struct extension){
-            (uint32_t)lane, extension_target(chains, packet, lane),
+    if (depth > 0 && may_send_light(scene, packet, lane))
+        add_extension(chains, (struct extension){(uint32_t)lane, extension_target(chains, packet, lane),
             vec3_multiply(chains->weights[lane],
-                          medium_transmittance(chains->media[lane], packet->distance[lane]))};
-    /* There must be room for the rest of this round's hits, and for all of the next round's. */
-    return is_specular_hit(chains->hemicube->scene, packet, lane) &&
-           block->extension_count + 2 * PACKET_SIZE <= HEMICUBE_MOST_EXTENSIONS &&
-           follow_lane(chains, packet, lane);
+                          medium_transmittance(chains->media[lane], packet->distance[lane]))});
+    return is_specular_hit(scene, packet, lane) && follow_lane(chains, packet, lane);
 }
 
 static void follow_on(const struct hemicube *hemicube, uint32_t seed, struct block *block) {
@@ -295,6 +337,19 @@ static void cast_at_moving(const struct hemicube *hemicube, uint32_t key, struct
     }
     if (has_specular_hit(scene, &block->packet))
         follow_on(hemicube, key, block);
+}
+
+void hemicube_sketch(const struct hemicube *hemicube, bool follows_on, struct block *block) {
+    const struct scene *scene = hemicube->scene;
+    rays_intersect(scene, &block->packet);
+    *hemicube->ray_count += PACKET_SIZE;
+    block->extension_count = 0;
+    for (int cell = 0; cell < PACKET_SIZE; cell++) {
+        block->weights[cell] = 1;
+        block->targets[cell] = first_target(hemicube, &block->packet, cell);
+    }
+    if (follows_on && has_specular_hit(scene, &block->packet))
+        follow_on(hemicube, hemicube->seed, block);
 }
 
 void hemicube_cast(const struct hemicube *hemicube, struct block_name name, struct block *block) {

@@ -76,6 +76,8 @@ struct affine hemicube_frame(const struct surface *surface, const struct affine 
                              uint32_t seed);
 /* The result is the same with any memo or none. */
 void hemicube_cast(const struct hemicube *hemicube, struct block_name name, struct block *block);
+/* For a block whose rays the caller has spread over the whole hemisphere, by the cosine. */
+void hemicube_sketch(const struct hemicube *hemicube, bool follows_on, struct block *block);
 /* The index of the block of level 1 that holds a direction in the hemicube's own frame. */
 uint32_t hemicube_quarter_toward(vec3 direction);
 void hemicube_memo_clear(struct hemicube_memo *memo, struct memo_budget *budget);

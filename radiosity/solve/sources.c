@@ -4,10 +4,13 @@
 
 #include "geometry/base/array.h"
 #include "radiosity/base/tolerances.h"
+#include "radiosity/solve/virtual_lights.h"
 
-/* E / pi at one of a patch's points, with a translucent one's share from behind. */
+/* E / pi at one of a patch's points, with a translucent one's share from behind. It
+ * leaves out the light that `spots` has, unless that is NULL. */
 static color4 light_point(const struct sources *sources, const struct lamps *lamps,
-                          uint32_t patch_index, uint32_t point, uint64_t *ray_count) {
+                          uint32_t patch_index, uint32_t point, const struct spots *spots,
+                          uint64_t *ray_count) {
     struct surface surface =
         patch_surface(&sources->patches->patches[patch_index], sources->scene, point);
     float translucent = surface.bsdf->translucent;
@@ -19,17 +22,15 @@ static color4 light_point(const struct sources *sources, const struct lamps *lam
                                      .origins = &origin,
                                      .origin_count = 1,
                                      .seed = hash_combine(patch_index, point),
-                                     .settings = sources->shadows};
+                                     .settings = sources->shadows,
+                                     .left_out = spots ? spots->sources : NULL,
+                                     .left_out_count = spots ? spots->source_count : 0};
         irradiance = vec3_add_scaled(irradiance,
                                      direct_light(sources->scene, lamps, &query, ray_count).value,
                                      side ? translucent : 1 - translucent);
         surface = surface_other_side(surface);
     }
     return color4_from(radiance_from_irradiance(irradiance));
-}
-
-static color4 *patch_points(const struct sources *sources, uint32_t patch_index) {
-    return &sources->point_radiances[(size_t)patch_index * PATCH_POINT_COUNT];
 }
 
 /* Its reflectance and emission: with maps, their means over its points. */
@@ -58,11 +59,31 @@ static struct patch_terms own_terms(const struct scene *scene, const struct patc
     return terms;
 }
 
+static color4 radiance_of_flux(const struct sources *sources, uint32_t patch_index, uint32_t point,
+                               vec3 flux) {
+    float area = patch_point_area(sources->patches, sources->scene,
+                                  &sources->patches->patches[patch_index], point);
+    return color4_from(radiance_from_irradiance(flux)) / float_max(area, 1e-30f);
+}
+
+/* Fills in the light of lamps at the patch's points, and returns its mean. */
+static color4 light_points(const struct sources *sources, uint32_t patch_index,
+                           const struct spots *spots, uint64_t *ray_count) {
+    color4 *points = sources_points(sources, patch_index), mean = {0}, own = {0};
+    for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
+        if (!(sources->patches->patches[patch_index].is_small && point % 2))
+            own = light_point(sources, &sources->lamps, patch_index, point, spots, ray_count);
+        points[point] =
+            spots ? own + radiance_of_flux(sources, patch_index, point, spots->fluxes[point]) : own;
+        mean += points[point] / PATCH_POINT_COUNT;
+    }
+    return mean;
+}
+
 static struct patch_terms light_patch(const struct sources *sources, uint32_t patch_index,
                                       uint64_t *ray_count) {
     const struct patch *patch = &sources->patches->patches[patch_index];
-    color4 *points = patch_points(sources, patch_index);
-    memset(points, 0, PATCH_POINT_COUNT * sizeof *points);
+    memset(sources_points(sources, patch_index), 0, PATCH_POINT_COUNT * sizeof(color4));
     if (!sources->scene->instances[patch->instance_index].is_visible)
         return (struct patch_terms){0};
     struct patch_terms terms = own_terms(sources->scene, patch);
@@ -73,103 +94,11 @@ static struct patch_terms light_patch(const struct sources *sources, uint32_t pa
     if (sources->light == LIGHT_DIRECT)
         return (struct patch_terms){.broad_emission = terms.broad_emission,
                                     .emission = terms.broad_emission};
-    vec3 reflectance = color4_to_vec3(terms.reflectance);
-    for (uint32_t point = 0;
-         point < PATCH_POINT_COUNT && sources->lamps.node_count && vec3_largest(reflectance) > 0;
-         point++) {
-        points[point] = patch->is_small && point % 2
-                            ? points[point - 1]
-                            : light_point(sources, &sources->lamps, patch_index, point, ray_count);
-        terms.lamp_radiance += points[point] / PATCH_POINT_COUNT;
-    }
+    if (sources->lamps.node_count && vec3_largest(color4_to_vec3(terms.reflectance)) > 0)
+        terms.lamp_radiance = light_points(sources, patch_index, NULL, ray_count);
+    terms.point_irradiance =
+        vec3_mean(irradiance_from_radiance(color4_to_vec3(terms.lamp_radiance)));
     return terms;
-}
-
-/* What it reflects of the light from lamps and photons. */
-static color4 first_bounce(const struct patch_terms *terms) {
-    return terms->reflectance * (terms->lamp_radiance + terms->caustic_radiance);
-}
-
-static float virtual_light_threshold(const struct sources *sources) {
-    double power = 0;
-    for (uint32_t index = 0; index < sources->patches->count; index++) {
-        const struct patch_terms *terms = &sources->terms[index];
-        power += (double)sources->patches->patches[index].area *
-                 vec3_mean(color4_to_vec3(first_bounce(terms) + terms->broad_emission));
-    }
-    return VIRTUAL_LIGHT_RATIO * ((float)(power / sources->patches->area_in_view) +
-                                  REFLECTED_SKY_SHARE * vec3_mean(sources->scene->sky));
-}
-
-/* The radiance that a point sends as a virtual light. It grows from nothing, so nothing pops as
- * lamps move. */
-static color4 point_virtual_light(const struct sources *sources, uint32_t patch_index,
-                                  uint32_t point) {
-    color4 radiance =
-        sources->terms[patch_index].reflectance * patch_points(sources, patch_index)[point];
-    float mean = vec3_mean(color4_to_vec3(radiance));
-    return radiance * (mean > sources->virtual_light_threshold
-                           ? 1 - sources->virtual_light_threshold / mean
-                           : 0);
-}
-
-/* Of one of the patch's points, at the size that its instance now has. */
-static float point_area(const struct sources *sources, const struct patch *patch, uint32_t point) {
-    const struct instance *instance = &sources->scene->instances[patch->instance_index];
-    uint32_t triangle = patch->points[point].triangle;
-    vec3 normal = mesh_triangle_normal(instance->mesh, triangle),
-         rest_normal = mesh_triangle_normal(instance_rest_mesh(instance), triangle),
-         largest = sources->patches->instance_scales[patch->instance_index];
-    vec3 now, then;
-    for (int axis = 0; axis < 3; axis++) {
-        int next = (axis + 1) % 3, last = (axis + 2) % 3;
-        now.axis[axis] = normal.axis[axis] * vec3_length(instance->to_scene.column[next]) *
-                         vec3_length(instance->to_scene.column[last]);
-        then.axis[axis] = rest_normal.axis[axis] * largest.axis[next] * largest.axis[last];
-    }
-    return patch->area / PATCH_POINT_COUNT * vec3_length(now) /
-           float_max(vec3_length(then), 1e-30f);
-}
-
-static bool add_virtual_lights(struct sources *sources, uint32_t patch_index,
-                               struct lamp_leaves *leaves) {
-    const struct patch *patch = &sources->patches->patches[patch_index];
-    sources->terms[patch_index].virtual_light = (color4){0};
-    for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
-        color4 radiance = point_virtual_light(sources, patch_index, point);
-        if (!(vec3_mean(color4_to_vec3(radiance)) > 0))
-            continue;
-        struct surface surface = patch_surface(patch, sources->scene, point);
-        float area = point_area(sources, patch, point);
-        struct lamp lamp = {
-            .shape = LAMP_VIRTUAL,
-            .center = vec3_add_scaled(surface.position, surface.normal, 2 * surface.offset),
-            .radius = sqrtf(area / PI_F),
-            .axis = surface.normal,
-            .axis_cosine = 1,
-            .area = area};
-        if (!lamp_leaves_add(leaves, lamp, color4_to_vec3(radiance), area))
-            return false;
-        sources->terms[patch_index].virtual_light += radiance / PATCH_POINT_COUNT;
-    }
-    return true;
-}
-
-static bool find_virtual_lights(struct sources *sources) {
-    struct lamp_leaves leaves = {0};
-    bool has_memory = true;
-    sources->virtual_light_threshold = virtual_light_threshold(sources);
-    for (uint32_t index = 0; index < sources->patches->count && has_memory; index++) {
-        const struct patch_terms *terms = &sources->terms[index];
-        /* No point can outshine its patch by more than their number. */
-        if (PATCH_POINT_COUNT * vec3_mean(color4_to_vec3(first_bounce(terms))) >
-            sources->virtual_light_threshold)
-            has_memory = add_virtual_lights(sources, index, &leaves);
-    }
-    has_memory =
-        has_memory && lamps_build_from_leaves(&sources->virtual_lights, sources->scene, &leaves, 0);
-    free(leaves.items);
-    return has_memory;
 }
 
 static void receive_virtual_lights(const struct sources *sources, uint32_t patch_index,
@@ -179,7 +108,7 @@ static void receive_virtual_lights(const struct sources *sources, uint32_t patch
         return;
     for (uint32_t point = 1; point < PATCH_POINT_COUNT; point += VIRTUAL_LIGHT_POINT_STEP)
         terms->virtual_light_radiance +=
-            light_point(sources, &sources->virtual_lights, patch_index, point, ray_count) *
+            light_point(sources, &sources->virtual_lights, patch_index, point, NULL, ray_count) *
             ((float)VIRTUAL_LIGHT_POINT_STEP / PATCH_POINT_COUNT);
 }
 
@@ -189,42 +118,42 @@ static bool trace_photons(struct sources *sources) {
     double root_sum = 0, area_sum = 1e-300;
     for (uint32_t index = 0; index < patches->count; index++) {
         const struct patch *patch = &patches->patches[index];
-        vec3 irradiance =
-            irradiance_from_radiance(color4_to_vec3(sources->terms[index].lamp_radiance));
+
         double area = patch->area * caustics_concern(patches, patch);
-        root_sum += sqrt(vec3_mean(irradiance)) * area;
+        root_sum += sqrt(sources->terms[index].point_irradiance) * area;
         area_sum += area;
     }
     return caustics_update(&sources->caustics, &sources->lamps,
                            (float)(root_sum * root_sum / area_sum));
 }
 
-static void add_flux(const struct sources *sources, uint32_t patch_index, uint32_t point,
-                     color4 flux) {
-    float area = point_area(sources, &sources->patches->patches[patch_index], point);
-    color4 radiance =
-        color4_from(radiance_from_irradiance(color4_to_vec3(flux))) / float_max(area, 1e-30f);
-    patch_points(sources, patch_index)[point] += radiance;
-    sources->terms[patch_index].caustic_radiance += radiance / PATCH_POINT_COUNT;
+/* Photons count twice over: first for the means of the patches, and then for their points. */
+static void add_flux(const struct sources *sources, uint32_t patch_index, uint32_t point, vec3 flux,
+                     bool to_point) {
+    color4 radiance = radiance_of_flux(sources, patch_index, point, flux);
+    if (to_point)
+        sources_points(sources, patch_index)[point] += radiance;
+    else
+        sources->terms[patch_index].caustic_radiance += radiance / PATCH_POINT_COUNT;
 }
 
 /* A translucent patch hands its share to the one behind it. */
 static void add_landed(const struct sources *sources, uint32_t patch_index, uint32_t point,
-                       color4 flux) {
+                       vec3 flux, bool to_point) {
     const struct patch_set *patches = sources->patches;
     const struct patch *patch = &patches->patches[patch_index];
     float translucent = patch_bsdf(patch, sources->scene)->translucent;
-    add_flux(sources, patch_index, point, flux * (1 - translucent));
+    add_flux(sources, patch_index, point, vec3_scale(flux, 1 - translucent), to_point);
     if (translucent <= 0)
         return;
     struct surface behind = surface_other_side(patch_surface(patch, sources->scene, point));
     uint32_t other = patch_set_find_surface(patches, sources->scene, &behind);
     add_flux(sources, other,
              patch_nearest_point(&patches->patches[other], sources->scene, behind.position),
-             flux * translucent);
+             vec3_scale(flux, translucent), to_point);
 }
 
-static bool receive_photons(const struct sources *sources) {
+static bool receive_photons(const struct sources *sources, bool to_points) {
     const struct photon_list *photons = &sources->caustics.tree.photons;
     uint32_t count = photons->count ? sources->patches->count * PATCH_POINT_COUNT : 0;
     color4 *fluxes = array_create(count, sizeof *fluxes);
@@ -235,9 +164,72 @@ static bool receive_photons(const struct sources *sources) {
     for (uint32_t index = 0; index < count; index++)
         if (vec3_mean(color4_to_vec3(fluxes[index])) > 0)
             add_landed(sources, index / PATCH_POINT_COUNT, index % PATCH_POINT_COUNT,
-                       fluxes[index]);
+                       color4_to_vec3(fluxes[index]), to_points);
     free(fluxes);
     return true;
+}
+
+/* Those that see the patch are, by reciprocity, those that it sees on its own side. The mean is of
+ * roots, so that a few close ones do not hide the rest. */
+static void survey_room(const struct sources *sources, const struct form_factor_row *row,
+                        const color4 *gathered, struct patch_terms *terms) {
+    float root_sum = 0, patch_weight = 0, weight = 0;
+    for (const struct form_factor *factor = row->plain; factor < row->plain + row->forward_count;
+         factor++) {
+        weight += factor->weight;
+        if (factor->target >= sources->patches->count)
+            continue;
+        root_sum += factor->weight * sqrtf(vec3_mean(color4_to_vec3(gathered[factor->target])));
+        patch_weight += factor->weight;
+    }
+    if (!(weight > 0))
+        return;
+    float sky =
+        SKY_VIEWER_SHARE * vec3_mean(color4_to_vec3(terms->reflectance * terms->lamp_radiance));
+    terms->viewer_radiance = root_sum * root_sum / (patch_weight * weight + 1e-30f);
+    terms->room_radiance = float_max(terms->viewer_radiance + (1 - patch_weight / weight) * sky,
+                                     DARKEST_ROOM / sources->exposure_gain);
+}
+
+static void light_spots(const struct sources *sources, uint32_t patch_index, uint64_t *ray_count) {
+    struct patch_terms *terms = &sources->terms[patch_index];
+    struct spot_query query = {sources->scene,
+                               sources->patches,
+                               &sources->lamps,
+                               patch_index,
+                               INFINITY,
+                               SPOT_RAY_SHARE * PI_F * terms->room_radiance *
+                                   (float)sources->patches->area_in_view /
+                                   vec3_largest(color4_to_vec3(terms->reflectance))};
+    for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++)
+        query.least_irradiance =
+            float_min(query.least_irradiance, vec3_mean(irradiance_from_radiance(color4_to_vec3(
+                                                  sources_points(sources, patch_index)[point]))));
+    struct spots spots;
+    if (!spots_find(&query, &spots, ray_count))
+        return;
+    terms->lamp_radiance = light_points(sources, patch_index, &spots, ray_count);
+    memcpy(&sources->spot_places[(size_t)patch_index * PATCH_POINT_COUNT], spots.places,
+           sizeof spots.places);
+}
+
+static void refine_patch(const struct sources *sources, uint32_t patch_index,
+                         const struct form_factors *factors, const struct solution *rough,
+                         uint64_t *ray_count) {
+    struct patch_terms *terms = &sources->terms[patch_index];
+    memset(&sources->spot_places[(size_t)patch_index * PATCH_POINT_COUNT], 0,
+           PATCH_POINT_COUNT * sizeof *sources->spot_places);
+    terms->room_radiance = INFINITY;
+    if (vec3_largest(color4_to_vec3(terms->reflectance)) <= 0 ||
+        sources->patches->patches[patch_index].outlook == OUTLOOK_SEALED)
+        return;
+    survey_room(sources, &factors->rows[patch_index], rough->gathered, terms);
+    light_spots(sources, patch_index, ray_count);
+}
+
+static void share_terms(const struct sources *sources) {
+    team_share_patches(sources->team, sources->terms, sizeof *sources->terms,
+                       sources->patches->count);
 }
 
 bool sources_allocate(struct sources *sources) {
@@ -251,35 +243,73 @@ bool sources_allocate(struct sources *sources) {
     sources->terms = array_create(sources->patches->count, sizeof *sources->terms);
     sources->point_radiances =
         array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof(color4));
-    return sources->terms && sources->point_radiances;
+    sources->spot_places =
+        array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof *sources->spot_places);
+    return sources->terms && sources->point_radiances && sources->spot_places;
+}
+
+/* There are no virtual lights yet. */
+static bool find_lamps(struct sources *sources) {
+    return lamps_build(&sources->lamps, sources->scene, sources->patches->area) &&
+           lamps_build_from_leaves(&sources->virtual_lights, sources->scene, &(struct lamp_leaves){0}, 0);
 }
 
 bool sources_find_lamps(struct sources *sources) {
-    return lamps_build(&sources->lamps, sources->scene, sources->patches->area) &&
-           trace_photons(sources) && find_virtual_lights(sources);
+    return find_lamps(sources) &&
+           trace_photons(sources) &&
+           (!sources_need_refining(sources) || virtual_lights_find(sources));
 }
 
 bool sources_update(struct sources *sources) {
     const struct patch_set *patches = sources->patches;
-    if (!lamps_build(&sources->lamps, sources->scene, patches->area))
+    if (!find_lamps(sources))
         return false;
     uint64_t ray_count = 0;
 #pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
     for (uint32_t index = 0; index < patches->count; index++)
         if (team_owns(sources->team, index))
             sources->terms[index] = light_patch(sources, index, &ray_count);
-    team_share_patches(sources->team, sources->terms, sizeof *sources->terms, patches->count);
-    team_share_patches(sources->team, sources->point_radiances, PATCH_POINT_COUNT * sizeof(color4),
-                       patches->count);
-    if (!trace_photons(sources) || !receive_photons(sources) || !find_virtual_lights(sources))
+    share_terms(sources);
+    if (!sources_need_refining(sources))
+        team_share_patches(sources->team, sources->point_radiances,
+                           PATCH_POINT_COUNT * sizeof(color4), patches->count);
+    if (!trace_photons(sources) || !receive_photons(sources, false))
         return false;
-#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
-    for (uint32_t index = 0; index < (sources->virtual_lights.node_count ? patches->count : 0);
-         index++)
-        if (team_owns(sources->team, index))
-            receive_virtual_lights(sources, index, &ray_count);
-    team_share_patches(sources->team, sources->terms, sizeof *sources->terms, patches->count);
     sources->ray_count = ray_count + sources->caustics.ray_count;
+    return true;
+}
+
+bool sources_find_spots(struct sources *sources, const struct form_factors *factors,
+                        const struct solution *rough) {
+    const struct team *team = sources->team;
+    uint32_t count = sources->patches->count;
+    uint64_t ray_count = 0;
+#pragma omp parallel for schedule(dynamic, 4) reduction(+ : ray_count)
+    for (uint32_t index = 0; index < count; index++)
+        if (team_owns(team, index))
+            refine_patch(sources, index, factors, rough, &ray_count);
+    share_terms(sources);
+    team_share_patches(team, sources->point_radiances, PATCH_POINT_COUNT * sizeof(color4), count);
+    team_share_patches(team, sources->spot_places, PATCH_POINT_COUNT * sizeof(struct spot_place),
+                       count);
+    sources->ray_count = ray_count;
+    return receive_photons(sources, true);
+}
+
+bool sources_add_virtual_lights(struct sources *sources, const struct solution *rough) {
+    const struct team *team = sources->team;
+    uint32_t count = sources->patches->count;
+    for (uint32_t index = 0; index < count; index++)
+        sources->terms[index].rough_gathered = rough->gathered[index];
+    if (!virtual_lights_find(sources))
+        return false;
+    uint64_t ray_count = 0;
+#pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
+    for (uint32_t index = 0; index < (sources->virtual_lights.node_count ? count : 0); index++)
+        if (team_owns(team, index))
+            receive_virtual_lights(sources, index, &ray_count);
+    share_terms(sources);
+    sources->ray_count += ray_count;
     return true;
 }
 
@@ -289,8 +319,10 @@ void sources_clear(struct sources *sources) {
     caustics_clear(&sources->caustics);
     free(sources->terms);
     free(sources->point_radiances);
+    free(sources->spot_places);
     sources->terms = NULL;
     sources->point_radiances = NULL;
+    sources->spot_places = NULL;
 }
 
 void sources_finish(const struct sources *sources, struct solution *solution) {
@@ -304,8 +336,8 @@ void sources_finish(const struct sources *sources, struct solution *solution) {
             color4 *sent = &solution->sent[target_point(sources->patches, index, point)];
             *sent = terms->broad_emission +
                     terms->reflectance *
-                        (patch_points(sources, index)[point] + solution->gathered[index]) -
-                    point_virtual_light(sources, index, point);
+                        (sources_points(sources, index)[point] + solution->gathered[index]) -
+                    virtual_light_of_point(sources, index, point);
             (*sent)[3] = bounced;
         }
     }
@@ -325,6 +357,6 @@ void sources_remove_direct(const struct sources *sources, struct solution *solut
 
 vec3 sources_white_radiance(const struct sources *sources, const struct solution *solution,
                             uint32_t patch_index, uint32_t point) {
-    return color4_to_vec3(patch_points(sources, patch_index)[point] +
+    return color4_to_vec3(sources_points(sources, patch_index)[point] +
                           solution->gathered[patch_index]);
 }

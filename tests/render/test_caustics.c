@@ -86,16 +86,17 @@ static void test_no_light_is_lost_or_doubled_as_glass_thickens(void **state) {
     }
 }
 
-/* A point at the centre of a glass ball loses no light, and a small lamp looks n times as wide. */
+/* A point at the centre of a glass ball loses no light. A small lamp looks n times as wide and
+ * n^2 times as dim, and absorbs what the glass reflects. */
 static void test_a_lamp_inside_glass(void **state) {
     static const struct {
         const char *lamp;
         double intensity;
     } cases[] = {{"point\nlight 200 200 200", 200},
                  {"sphere\nsize 0.04\ncolor 0 0 0\nlight 1e5 1e5 1e5",
-                  0.96 * 1.5 * 1.5 * 1e5 * PI * 0.02 * 0.02},
+                  0.96 * 1e5 * PI * 0.02 * 0.02},
                  {"sphere\nsize 0.002\ncolor 0 0 0\nlight 4e7 4e7 4e7",
-                  0.96 * 1.5 * 1.5 * 4e7 * PI * 0.001 * 0.001}};
+                  0.96 * 4e7 * PI * 0.001 * 0.001}};
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
         set_begin(*state, 1);
         set_add(*state,

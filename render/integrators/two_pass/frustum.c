@@ -52,8 +52,9 @@ static void add_branch(struct bounce *bounce, int lane, const struct surface *su
     vec3 weight = vec3_multiply(frustum->weights[lane], sample.weight);
     if (!(vec3_largest(weight) > 0))
         return;
-    if (vec3_largest(weight) < LEAST_IMPORTANCE ||
-        frustum->depth >= bounce->shader->settings.deepest_bounce) {
+    if (vec3_largest(weight) < LEAST_IMPORTANCE || frustum->depth >= RAY_MOST_LAYERS ||
+        (lobe == LOBE_REFLECTION &&
+         frustum->reflection_count >= bounce->shader->settings.deepest_bounce)) {
         add_light(bounce, lane,
                   vec3_multiply(sample.weight,
                                 lighting_ambient(bounce->shader->reader.lighting, surface)));
@@ -78,10 +79,11 @@ static void branch_out(struct bounce *bounce, int lane, const struct surface *su
         return;
     }
     /* Each bounce takes the pattern in another order, or its choices would follow the last one's.
+     * The order comes from the seed's low bits, as its high ones scramble the pattern.
      */
     uint32_t seed = hash_combine(bounce->shader->seed, frustum->depth),
              index = frustum->first_sample +
-                     ((uint32_t)lane * (2 * frustum->depth + 5) + (seed >> 28)) % PACKET_SIZE;
+                     ((uint32_t)lane * (2 * frustum->depth + 5) + seed) % PACKET_SIZE;
     struct lobe_sample sample;
     enum lobe lobe = lobes_pick(&response->lobes, response->followed_lobes, any,
                                 sample_sobol(index, seed).u, &sample);
@@ -233,56 +235,80 @@ static void add_sky(const struct bounce *bounce, unsigned lanes) {
                                width));
 }
 
-static void trace(struct shader *shader, struct frustum *frustum,
-                  struct split_radiance radiances[PACKET_SIZE]);
 
-static void follow_lobe(const struct bounce *bounce, enum lobe lobe) {
+/* Fills the child only for the lobe's lanes. */
+static void follow_lobe(const struct bounce *bounce, enum lobe lobe, struct frustum *child) {
     const struct frustum *parent = bounce->frustum;
     unsigned lanes = bounce->lanes_by_lobe[lobe];
-    struct frustum child; /* filled only for its lanes */
-    packet_clear(&child.packet);
+    packet_clear(&child->packet);
     for (unsigned rest = lanes; rest; rest &= rest - 1) {
         int lane = __builtin_ctz(rest);
         const struct branch *branch = &bounce->branches[lobe][lane];
-        packet_set_ray(&child.packet, lane, branch->origin, branch->direction, RAY_FOREVER);
-        child.weights[lane] = branch->weight;
-        child.absorptions[lane] = branch->absorption;
-        child.path_lengths[lane] = parent->path_lengths[lane] + parent->packet.distance[lane];
+        packet_set_ray(&child->packet, lane, branch->origin, branch->direction, RAY_FOREVER);
+        child->weights[lane] = branch->weight;
+        child->absorptions[lane] = branch->absorption;
+        child->path_lengths[lane] = parent->path_lengths[lane] + parent->packet.distance[lane];
     }
-    child.depth = parent->depth + 1;
-    child.first_sample = parent->first_sample;
-    child.packet.times = lanes & bounce->swept_lanes ? NULL : parent->packet.times;
-    child.spread_radians = float_max(parent->spread_radians,
-                                     float_min(packet_spread(&child.packet, lanes), WIDEST_SPREAD) -
-                                         bounce->shader->cone.angle_radians / 2);
-    child.packet.is_narrow =
-        child.spread_radians < NARROW_PIXELS * bounce->shader->cone.angle_radians;
-    trace(bounce->shader, &child, bounce->radiances);
+    child->depth = parent->depth + 1;
+    child->reflection_count = parent->reflection_count + (lobe == LOBE_REFLECTION);
+    child->first_sample = parent->first_sample;
+    child->packet.times = lanes & bounce->swept_lanes ? NULL : parent->packet.times;
+    child->spread_radians =
+        float_max(parent->spread_radians,
+                  float_min(packet_spread(&child->packet, lanes), WIDEST_SPREAD) - bounce->shader->cone.angle_radians / 2);
+    child->packet.is_narrow =
+        child->spread_radians < NARROW_PIXELS * bounce->shader->cone.angle_radians;
 }
 
-static void trace(struct shader *shader, struct frustum *frustum,
-                  struct split_radiance radiances[PACKET_SIZE]) {
-    const struct scene *scene = shader->reader.lighting->scene;
+static void shade(struct bounce *bounce) {
+    struct shader *shader = bounce->shader;
+    struct frustum *frustum = bounce->frustum;
+    const struct scene *scene = scene_of(bounce);
     unsigned lanes = packet_active_lanes(&frustum->packet);
     shader->reader.statistics.ray_count[STAGE_PIXELS] += (uint64_t)__builtin_popcount(lanes);
     rays_intersect(scene, &frustum->packet);
     if (shader->lookout)
-        lookout_watch(shader->lookout, &frustum->packet, frustum->path_lengths, frustum->weights);
-    struct bounce bounce; /* large, and filled only as far as it is used */
-    bounce.shader = shader;
-    bounce.frustum = frustum;
-    bounce.radiances = radiances;
-    bounce.swept_lanes = sweep_settle_hits(scene, &frustum->packet);
-    memset(bounce.lanes_by_lobe, 0, sizeof bounce.lanes_by_lobe);
-    unsigned hits = landing_find(&bounce.landing, shader, frustum);
+lookout_watch(shader->lookout, &frustum->packet, frustum->path_lengths, frustum->weights);
+bounce->swept_lanes = sweep_settle_hits(scene, &frustum->packet);
+    memset(bounce->lanes_by_lobe, 0, sizeof bounce->lanes_by_lobe);
+    unsigned hits = landing_find(&bounce->landing, shader, frustum);
     for (unsigned rest = scene->fog_density > 0 || scene->has_absorption ? lanes : 0; rest;
          rest &= rest - 1)
-        cross_media(&bounce, __builtin_ctz(rest), hits >> __builtin_ctz(rest) & 1);
-    add_sky(&bounce, lanes & ~hits);
-    shade_hits(&bounce, hits);
-    for (enum lobe lobe = 0; (int)lobe < FOLLOWED_LOBE_COUNT; lobe++)
-        if (bounce.lanes_by_lobe[lobe])
-            follow_lobe(&bounce, lobe);
+        cross_media(bounce, __builtin_ctz(rest), hits >> __builtin_ctz(rest) & 1);
+    add_sky(bounce, lanes & ~hits);
+    shade_hits(bounce, hits);
+}
+
+static enum lobe fullest_lobe(const struct bounce *bounce) {
+    enum lobe fullest = 0;
+    for (enum lobe lobe = 1; (int)lobe < FOLLOWED_LOBE_COUNT; lobe++)
+        if (__builtin_popcount(bounce->lanes_by_lobe[lobe]) >
+            __builtin_popcount(bounce->lanes_by_lobe[fullest]))
+            fullest = lobe;
+    return fullest;
+}
+
+/* The lobe with the most rays goes on in the loop, so the stack stays shallow at any depth. */
+static void trace(struct shader *shader, struct frustum *frustum,
+                  struct split_radiance radiances[PACKET_SIZE]) {
+    struct bounce bounce; /* these are large, and filled only as far as they are used */
+    struct frustum children[2];
+    bounce.shader = shader;
+    bounce.radiances = radiances;
+    for (bounce.frustum = frustum;;) {
+        shade(&bounce);
+        enum lobe fullest = fullest_lobe(&bounce);
+        if (!bounce.lanes_by_lobe[fullest])
+            return;
+        struct frustum *child = &children[bounce.frustum == children];
+        for (enum lobe lobe = 0; (int)lobe < FOLLOWED_LOBE_COUNT; lobe++)
+            if (lobe != fullest && bounce.lanes_by_lobe[lobe]) {
+                follow_lobe(&bounce, lobe, child);
+                trace(shader, child, radiances);
+            }
+        follow_lobe(&bounce, fullest, child);
+        bounce.frustum = child;
+    }
 }
 
 void frustum_trace_eye(struct shader *shader, struct packet *packet, uint32_t first_sample,

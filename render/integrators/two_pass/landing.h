@@ -9,7 +9,7 @@ struct frustum {
     vec3 absorptions[PACKET_SIZE];
     float path_lengths[PACKET_SIZE]; /* from the eye to the ray's origin */
     float spread_radians;            /* beyond that of the pixel */
-    uint32_t depth, first_sample;
+    uint32_t depth, reflection_count, first_sample;
 };
 
 struct landing {

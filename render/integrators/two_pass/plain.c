@@ -64,7 +64,7 @@ static struct shading light_surface(struct shader *shader, const struct surface 
                                     packet_direction(pilots->packet, pilots->lane));
     return shading_of_white(&shader->reader,
                             &(struct receiver){surface, width, points, count > 1 ? PACKET_SIZE : 1,
-                                               1, shader->seed, false});
+                                               1, shader->seed, .may_shift = false});
 }
 
 static vec3 through_fog(const struct shader *shader, struct pilot pilot, vec3 radiance) {

@@ -67,7 +67,7 @@ static vec3 view_sample(struct shader *shader, enum show show, const struct pack
                                 1,
                                 1.0f / SAMPLES_PER_PIXEL,
                                 hash_combine(shader->seed, (uint32_t)lane),
-                                false};
+                                .may_shift = false};
     struct shading shading = interpolate_irradiance(&shader->reader, &receiver);
     return show == SHOW_IRRADIANCE
                ? shading.light

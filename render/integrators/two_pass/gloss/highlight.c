@@ -75,7 +75,9 @@ static float projection(const struct lamp *lamp, vec3 toward, float sine) {
     float facing = -vec3_dot(lamp->axis, toward);
     if (lamp->shape == LAMP_CLUSTER)
         return float_clamp(facing + sine, 0, 1) + (1 - vec3_length(lamp->axis)) / 3;
-    return !lamp_is_flat(lamp) ? 0.25f : facing > 0 ? float_min(facing + sine, 1) : 0;
+    return !lamp_is_flat(lamp) && lamp->shape != LAMP_VIRTUAL ? 0.25f
+           : facing > 0                                       ? float_min(facing + sine, 1)
+                                                              : 0;
 }
 
 /* GGX's D at the direction nearest to the peak that is within `slack` of `toward`, times Schlick's
@@ -199,7 +201,7 @@ static void queue_ray(struct search *search, const struct aim *aim, struct highl
         terminator_lift_ray(scene, &search->terminator, packet, lane);
     }
     packet->unbent_lanes |= (unsigned)aim->leaf->casts_photons << lane;
-    packet->point_lanes |= (unsigned)lamp_is_unseen(aim->leaf) << lane;
+    packet->point_lanes |= (unsigned)aim->leaf->keeps_flux << lane;
     highlights->times[lane] = time;
     highlights->rays[lane] = ray;
     if (highlights->count == PACKET_SIZE)
@@ -301,6 +303,10 @@ void highlights_add(struct highlights *highlights, const struct glossy_point *po
     search.seed = seed;
     for (size_t index = 0; index < root_count(lamps); index++)
         visit(&search, &lamps->nodes[index]);
+    search.lamps = &highlights->reader->lighting->sources.virtual_lights;
+    search.seed = ~seed;
+    if (search.lamps->node_count)
+        visit(&search, search.lamps->nodes);
 }
 
 static float guess_at(const struct search *search, const struct lamp *lamp, int depth) {

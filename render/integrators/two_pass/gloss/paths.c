@@ -2,6 +2,7 @@
 
 #include "geometry/scene/sweep.h"
 #include "radiosity/elements/shading.h"
+#include "radiosity/solve/virtual_lights.h"
 #include "render/integrators/two_pass/gloss/tolerances.h"
 
 enum { MOST_TRIES = 8 };
@@ -54,13 +55,36 @@ static float lamp_share(const struct lighting *lighting, const struct gloss_path
                                                                 path->vertex.length));
 }
 
+static bool has_virtual_light(const struct lighting *lighting, uint32_t patch) {
+    return vec3_largest(color4_to_vec3(lighting->sources.terms[patch].virtual_light)) > 0;
+}
+
+/* The share of a hit's light that the path counts. Highlights have the rest, as a virtual light. */
+static float bounced_share(const struct lighting *lighting, const struct gloss_path *path,
+                           uint32_t patch, vec3 position, vec3 direction) {
+    if (!has_virtual_light(lighting, patch) || !highlights_exist(lighting) ||
+        !is_shared(path, direction) || path->vertex.has_glass)
+        return 1;
+    uint32_t point =
+        patch_nearest_point(&lighting->patches->patches[patch], lighting->scene, position);
+    vec3 radiance;
+    struct lamp disc = virtual_light_disc(&lighting->sources, patch, point, &radiance);
+    float solid_angle =
+        disc.area * fabsf(vec3_dot(disc.axis, direction)) /
+        (path->vertex.length * path->vertex.length + disc.radius * disc.radius + 1e-30f);
+    return 1 - virtual_light_share(&lighting->sources, patch, point) *
+                   (1 - highlight_ray_share(path->tolerance, vec3_mean(radiance),
+                                            path->vertex.density * solid_angle));
+}
+
 /* A cone that covers much of a patch needs only its mean. */
 static vec3 patch_light(const struct lighting *lighting, const struct gloss_path *path,
                         uint32_t index, vec3 position) {
     const struct patch *patch = &lighting->patches->patches[index];
     const struct patch_terms *terms = &lighting->sources.terms[index];
     vec3 direct = color4_to_vec3(terms->lamp_radiance + terms->caustic_radiance);
-    if (vec3_largest(direct) <= 0 || path->width * path->width > patch->area)
+    if (vec3_largest(direct) <= 0 ||
+        (path->width * path->width > patch->area && !has_virtual_light(lighting, index)))
         return vec3_add(direct, color4_to_vec3(lighting->solution.gathered[index]));
     return sources_white_radiance(&lighting->sources, &lighting->solution, index,
                                   patch_nearest_point(patch, lighting->scene, position));
@@ -181,7 +205,7 @@ static enum lobe pick_evenly(const struct lobes *lobes, uint32_t seed, struct lo
 
 /* Aims the lane on by one of the lobes. False if its light ends here. */
 static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surface,
-                  struct lobes *lobes, int depth) {
+                  struct lobes *lobes) {
     const struct lighting *lighting = rays->reader->lighting;
     struct gloss_path *path = &rays->paths[lane];
     uint32_t lot = path->seed = hash_combine(path->seed, 1);
@@ -194,7 +218,8 @@ static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surfa
     if (lobe == LOBE_COUNT)
         return false;
     path->throughput = vec3_multiply(path->throughput, sample.weight);
-    if (depth >= (int)rays->settings->deepest_bounce) {
+    path->reflection_count += lobe != LOBE_THROUGH && lobe != LOBE_REFRACTION;
+    if (path->reflection_count > rays->settings->deepest_bounce) {
         add_light(path, lighting_ambient(lighting, surface));
         return false;
     }
@@ -231,8 +256,7 @@ static enum detail detail_for(const struct lighting *lighting, const struct glos
     return lot < float_ramp(clarity, TEXTURE_CLARITY_RAMP) ? DETAIL_MAPS : DETAIL_PATCH;
 }
 
-static bool shade_surface(struct gloss_rays *rays, int lane, int depth, uint32_t patch,
-                          enum detail detail) {
+static bool shade_surface(struct gloss_rays *rays, int lane, uint32_t patch, enum detail detail) {
     const struct lighting *lighting = rays->reader->lighting;
     struct gloss_path *path = &rays->paths[lane];
     vec3 direction = packet_direction(&rays->packet, lane);
@@ -249,11 +273,13 @@ static bool shade_surface(struct gloss_rays *rays, int lane, int depth, uint32_t
     if (vec3_largest(emission) > 0 && lighting->settings.light != LIGHT_BOUNCED)
         add_light(path, vec3_scale(emission, lamp_share(lighting, path, &surface, direction)));
     if (vec3_largest(diffuse) > 0)
-        add_light(path, vec3_multiply(
-                            diffuse, detail == DETAIL_ELEMENTS
-                                         ? element_light_at(rays->reader, path, &surface, direction)
-                                         : patch_light(lighting, path, patch, surface.position)));
-    return !surface.bsdf->is_matte && go_on(rays, lane, &surface, &lobes, depth);
+        add_light(path,
+                  vec3_multiply(vec3_scale(diffuse, bounced_share(lighting, path, patch,
+                                                                  surface.position, direction)),
+                                detail == DETAIL_ELEMENTS
+                                    ? element_light_at(rays->reader, path, &surface, direction)
+                                    : patch_light(lighting, path, patch, surface.position)));
+    return !surface.bsdf->is_matte && go_on(rays, lane, &surface, &lobes);
 }
 
 static bool may_show_coat(const struct gloss_path *path, const struct bsdf *bsdf) {
@@ -262,6 +288,7 @@ static bool may_show_coat(const struct gloss_path *path, const struct bsdf *bsdf
 }
 
 static bool visit(void *context, struct packet *packet, int lane, int depth) {
+    (void)depth;
     struct gloss_rays *rays = context;
     const struct lighting *lighting = rays->reader->lighting;
     const struct scene *scene = lighting->scene;
@@ -280,9 +307,9 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
     enum detail detail = detail_for(lighting, path, patch);
     if (detail == DETAIL_ELEMENTS ||
         (detail == DETAIL_MAPS && (bsdf->variations || instance->mesh->colors)) ||
-        bsdf->is_specular || may_show_coat(path, bsdf) ||
+        bsdf->is_specular || may_show_coat(path, bsdf) || has_virtual_light(lighting, patch) ||
         vec3_largest(vec3_add(bsdf->emission, path->absorption)) > 0)
-        return shade_surface(rays, lane, depth, patch, detail);
+        return shade_surface(rays, lane, patch, detail);
     add_light(path,
               vec3_multiply(color4_to_vec3(lighting->sources.terms[patch].reflectance),
                             patch_light(lighting, path, patch, packet_hit_point(packet, lane))));

@@ -58,7 +58,9 @@ static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
     path->vertex = (struct lamp_vertex){
         .exists = lamps->node_count && glossy_point_samples_lamps(point),
         .direction = direction,
-        .density = lamps->leaf_count ? glossy_point_evaluate(point, view, direction).density : 0,
+        .density = lamps->leaf_count || rays->reader->lighting->sources.virtual_lights.leaf_count
+                       ? glossy_point_evaluate(point, view, direction).density
+                       : 0,
         .spread = glossy_point_spread(point)};
     path->absorption = surface_medium_after(&point->surface, sight->absorption, direction);
     path->spread = glossy_point_spread(point);

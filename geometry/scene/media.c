@@ -1,0 +1,292 @@
+#include "geometry/scene/media.h"
+
+#include <stdlib.h>
+
+#include "geometry/base/array.h"
+
+#include "geometry/scene/rays.h"
+
+/* Of the bodies whose bounds hold one point, the smallest few are tried. Two rays tell a face
+ * enough. A source needs more, as a sheet of glass on one side of it is no body. */
+enum { MOST_CANDIDATES = 16, FACE_RAY_COUNT = 2, SOURCE_RAY_COUNT = 8, EMITTER_POINT_COUNT = 16 };
+/* Indices that differ by less than this share make no boundary. */
+#define SAME_INDEX_SHARE 1e-3f
+
+/* All the triangles of one BSDF of solid glass. */
+struct glass_body {
+    struct bsdf *bsdf;
+    vec3 lower, upper;
+    float volume;         /* of its bounds */
+    float clearance, gap; /* how far its faces were drawn in; the same with a neighbour's added */
+    size_t order;         /* in which it was found */
+    size_t first_neighbour, neighbour_count;
+};
+
+struct media {
+    struct glass_body *bodies;
+    size_t count, capacity;
+    const struct glass_body **neighbours; /* for each in turn, those whose bounds meet its own */
+    size_t neighbour_capacity;
+};
+
+/* Equal bodies go by their order, so that no two outrank each other. */
+static bool outranks(const struct glass_body *body, const struct glass_body *other) {
+    return body->volume < other->volume || (body->volume == other->volume && body < other);
+}
+
+static bool bounds_meet(const struct glass_body *body, vec3 lower, vec3 upper) {
+    return vec3_largest(
+               vec3_max(vec3_subtract(body->lower, upper), vec3_subtract(lower, body->upper))) <= 0;
+}
+
+/* The bodies that may hold a point, by rank, and what each ray has learnt of them. */
+struct inquiry {
+    const struct scene *scene;
+    const struct glass_body *candidates[MOST_CANDIDATES];
+    int count;
+    unsigned unseen[PACKET_SIZE]; /* a bit for each candidate */
+    unsigned possible;            /* those that no ray has entered from outside */
+    float reaches[PACKET_SIZE];
+};
+
+static void consider(struct inquiry *inquiry, const struct glass_body *body, vec3 point) {
+    if (body->bsdf->is_pane || !bounds_meet(body, point, point))
+        return;
+    int place = inquiry->count;
+    for (; place > 0 && outranks(body, inquiry->candidates[place - 1]); place--)
+        if (place < MOST_CANDIDATES)
+            inquiry->candidates[place] = inquiry->candidates[place - 1];
+    if (place < MOST_CANDIDATES)
+        inquiry->candidates[place] = body;
+    inquiry->count += inquiry->count < MOST_CANDIDATES;
+}
+
+/* A ray from inside a body first meets it from behind. */
+static bool visit_face(void *context, struct packet *packet, int lane, int depth) {
+    (void)depth;
+    struct inquiry *inquiry = context;
+    if (packet->instance[lane] == NO_INSTANCE)
+        return false;
+    struct surface surface = rays_surface(inquiry->scene, packet, lane);
+    for (int index = 0; index < inquiry->count; index++)
+        if (inquiry->candidates[index]->bsdf == surface.bsdf &&
+            inquiry->unseen[lane] >> index & 1) {
+            inquiry->unseen[lane] &= ~(1u << index);
+            inquiry->possible &= ~((unsigned)!surface.is_back << index);
+        }
+    vec3 direction = packet_direction(packet, lane);
+    inquiry->reaches[lane] -= packet->distance[lane];
+    packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
+                   inquiry->reaches[lane]);
+    return inquiry->unseen[lane] & inquiry->possible;
+}
+
+/* The first candidate that holds the point, or NULL. The rays go along no axis, as faces do. */
+static const struct glass_body *inquire(struct inquiry *inquiry, vec3 point, int ray_count) {
+    if (!inquiry->count)
+        return NULL;
+    float reach = 0;
+    for (int index = 0; index < inquiry->count; index++)
+        reach = float_max(reach, vec3_distance(inquiry->candidates[index]->lower,
+                                               inquiry->candidates[index]->upper));
+    struct packet packet;
+    packet_clear(&packet);
+    inquiry->possible = (1u << inquiry->count) - 1;
+    for (int lane = 0; lane < ray_count; lane++) {
+        vec3 direction = vec3_make(lane & 4 ? -0.48f : 0.48f, lane & 2 ? -0.6f : 0.6f, 0.64f);
+        packet_set_ray(&packet, lane, point, lane & 1 ? vec3_negate(direction) : direction, reach);
+        inquiry->reaches[lane] = reach;
+        inquiry->unseen[lane] = inquiry->possible;
+    }
+    rays_intersect(inquiry->scene, &packet);
+    rays_follow(inquiry->scene, &packet, visit_face, inquiry);
+    for (int lane = 0; lane < ray_count; lane++)
+        inquiry->possible &= ~inquiry->unseen[lane];
+    return inquiry->possible ? inquiry->candidates[__builtin_ctz(inquiry->possible)] : NULL;
+}
+
+float media_index_at(const struct scene *scene, vec3 point) {
+    struct inquiry inquiry = {.scene = scene};
+    for (size_t index = 0; scene->media && index < scene->media->count; index++)
+        consider(&inquiry, &scene->media->bodies[index], point);
+    const struct glass_body *body = inquire(&inquiry, point, SOURCE_RAY_COUNT);
+    return body ? body->bsdf->ior : 1;
+}
+
+/* The neighbour that holds the point at this height in front of the face, or NULL. */
+static const struct glass_body *neighbour_at(const struct scene *scene,
+                                             const struct surface *surface, float height) {
+    const struct glass_body *body = surface->bsdf->plain->body;
+    vec3 point =
+        vec3_add_scaled(surface->position, surface->normal, surface->is_back ? -height : height);
+    struct inquiry inquiry = {.scene = scene};
+    for (size_t index = 0; index < body->neighbour_count; index++)
+        consider(&inquiry, scene->media->neighbours[body->first_neighbour + index], point);
+    return inquire(&inquiry, point, FACE_RAY_COUNT);
+}
+
+void media_resolve_face(const struct scene *scene, struct surface *surface, struct bsdf *own) {
+    const struct glass_body *body = own->plain->body;
+    float gap = body->gap + 2 * surface->offset;
+    const struct glass_body *outer = neighbour_at(scene, surface, gap),
+                            *inner = neighbour_at(scene, surface, -gap);
+    /* Another face is as good as in the same place, and this one stands for both. */
+    if (inner != outer)
+        surface->offset = gap;
+    if (inner && outranks(inner, body)) {
+        own->ior = inner->bsdf->ior;
+        own->absorption = inner->bsdf->absorption;
+    }
+    if (!outer)
+        return;
+    own->outer_absorption = outer->bsdf->absorption;
+    own->ior /= outer->bsdf->ior;
+    if (fabsf(own->ior - 1) < SAME_INDEX_SHARE)
+        bsdf_remove_boundary(own);
+}
+
+static bool add_body(struct media *media, const struct instance *instance, uint32_t material) {
+    struct glass_body body = {&instance->bsdfs[material], vec3_all(INFINITY), vec3_all(-INFINITY),
+                              .clearance = instance->clearance, .order = media->count};
+    for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
+        if (instance_bsdf(instance, triangle) != body.bsdf)
+            continue;
+        vec3 corners[3];
+        instance_triangle_corners(instance, triangle, corners);
+        for (int corner = 0; corner < 3; corner++) {
+            body.lower = vec3_min(body.lower, corners[corner]);
+            body.upper = vec3_max(body.upper, corners[corner]);
+        }
+    }
+    vec3 extent = vec3_subtract(body.upper, body.lower);
+    if (!(extent.x >= 0))
+        return true;
+    body.volume = extent.x * extent.y * extent.z;
+    body.lower = vec3_subtract(body.lower, vec3_all(2 * body.clearance));
+    body.upper = vec3_add(body.upper, vec3_all(2 * body.clearance));
+    if (!ARRAY_RESERVE(media->bodies, media->capacity, media->count + 1))
+        return false;
+    media->bodies[media->count++] = body;
+    return true;
+}
+
+static int by_lower_x(const void *first, const void *second) {
+    const struct glass_body *one = first, *other = second;
+    return one->lower.x != other->lower.x
+               ? (one->lower.x > other->lower.x ? 1 : -1)
+               : (one->order > other->order) - (one->order < other->order);
+}
+
+/* Sweeps along X, and counts the neighbours of each body; or, where there is room, lists them. */
+static void pair_bodies(struct media *media, bool has_room) {
+    struct glass_body *end = media->bodies + media->count;
+    for (struct glass_body *body = media->bodies; body < end; body++)
+        for (struct glass_body *other = body + 1; other < end && other->lower.x <= body->upper.x;
+             other++) {
+            if (!bounds_meet(body, other->lower, other->upper))
+                continue;
+            if (has_room) {
+                media->neighbours[body->first_neighbour + body->neighbour_count] = other;
+                media->neighbours[other->first_neighbour + other->neighbour_count] = body;
+            }
+            body->neighbour_count++;
+            other->neighbour_count++;
+            body->gap = float_max(body->gap, body->clearance + other->clearance);
+            other->gap = float_max(other->gap, body->clearance + other->clearance);
+        }
+}
+
+static bool link_bodies(struct media *media) {
+    if (!media->count)
+        return true;
+    qsort(media->bodies, media->count, sizeof *media->bodies, by_lower_x);
+    pair_bodies(media, false);
+    size_t total = 0;
+    for (struct glass_body *body = media->bodies; body < media->bodies + media->count; body++) {
+        body->bsdf->body = body->neighbour_count ? body : NULL;
+        body->first_neighbour = total;
+        total += body->neighbour_count;
+        body->neighbour_count = 0;
+    }
+    if (!ARRAY_RESERVE(media->neighbours, media->neighbour_capacity, total + 1))
+        return false;
+    pair_bodies(media, true);
+    return true;
+}
+
+static bool find_bodies(struct scene *scene) {
+    scene->media->count = 0;
+    for (const struct instance *instance = scene->instances;
+         instance < scene->instances + scene->instance_count; instance++)
+        for (uint32_t index = 0; index < instance->mesh->material_count; index++) {
+            instance->bsdfs[index].body = NULL;
+            if (instance->is_visible && bsdf_is_solid(&instance->bsdfs[index]) &&
+                !add_body(scene->media, instance, index))
+                return false;
+        }
+    return link_bodies(scene->media);
+}
+
+static float immersion_at(const struct scene *scene, vec3 point) {
+    float index = media_index_at(scene, point);
+    return 1 - 1 / (index * index);
+}
+
+/* The mean over points in front of it, so that a lamp may dip in by degrees. */
+static float emitter_immersion(const struct scene *scene, uint32_t instance_index,
+                               const struct bsdf *bsdf) {
+    const struct instance *instance = &scene->instances[instance_index];
+    uint64_t count = 0, seen = 0;
+    for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++)
+        count += instance_bsdf(instance, triangle) == bsdf;
+    float sum = 0;
+    for (uint32_t triangle = 0, point = 0; triangle < instance->mesh->triangle_count; triangle++) {
+        seen += instance_bsdf(instance, triangle) == bsdf;
+        for (; point * count < seen * EMITTER_POINT_COUNT; point++) {
+            struct square_point place = plastic_point(point + 1, 0);
+            float root = sqrtf(place.u);
+            struct surface surface = surface_at(scene, instance_index, triangle,
+                                                root * (1 - place.v), root * place.v, false);
+            sum += immersion_at(scene, surface_ray_origin(&surface, surface.normal));
+        }
+    }
+    return sum / EMITTER_POINT_COUNT;
+}
+
+static void immerse_emitters(struct scene *scene, uint32_t instance_index) {
+    const struct instance *instance = &scene->instances[instance_index];
+    for (struct bsdf *bsdf = instance->bsdfs;
+         bsdf < instance->bsdfs + instance->mesh->material_count; bsdf++) {
+        bool is_near = false;
+        if (instance->is_visible && !bsdf->is_unlit && vec3_largest(bsdf->emission_in_air) > 0)
+            for (size_t index = 0; index < scene->media->count && !is_near; index++)
+                is_near =
+                    scene->media->bodies[index].bsdf != bsdf &&
+                    bounds_meet(&scene->media->bodies[index], instance->lower, instance->upper);
+        bsdf_immerse(bsdf, is_near ? emitter_immersion(scene, instance_index, bsdf) : 0);
+    }
+}
+
+bool media_update(struct scene *scene, unsigned changes) {
+    if (!scene->media && !scene->has_glass)
+        return true;
+    if (!scene->media)
+        scene->media = array_create(1, sizeof *scene->media);
+    if (!scene->media || (changes & (CHANGE_PLACEMENT | CHANGE_OPTICS) && !find_bodies(scene)))
+        return false;
+#pragma omp parallel for schedule(dynamic, 64) if (scene->instance_count > 64)
+    for (uint32_t index = 0; index < (changes ? scene->instance_count : 0); index++)
+        immerse_emitters(scene, index);
+    for (struct point_light *light = scene->point_lights;
+         light < scene->point_lights + scene->point_light_count; light++)
+        light->immersion = light->is_sun ? 0 : immersion_at(scene, light->position);
+    return true;
+}
+
+void media_destroy(struct media *media) {
+    if (!media)
+        return;
+    free(media->bodies);
+    free(media->neighbours);
+    free(media);
+}
