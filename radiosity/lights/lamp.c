@@ -103,14 +103,15 @@ static vec3 flat_light_vector(const struct lamp *lamp, vec3 position, vec3 norma
 }
 
 /* The mean of max(0, cosine) over the cluster's normals. It is the axis's own where they all face
- * the point, and a quarter where they face every way. The rim of a hollow chart leans toward the
- * point. */
+ * the point, and a quarter where they face every way. Seen edge on, a shallow cap has 0.3 times the
+ * root of 1 - |axis|^2. The rim of a hollow chart leans toward the point. */
 static float cluster_projection(const struct lamp *lamp, vec3 direction, float distance) {
     float length = vec3_length(lamp->axis), facing = -vec3_dot(lamp->axis, direction);
     float mean = facing - facing * facing * lamp->bow / distance;
     float spread = lamp->axis_cosine > 0 ? sqrtf(1 - lamp->axis_cosine * lamp->axis_cosine) : 2;
     float straddle = length * spread > fabsf(mean) ? 1 - fabsf(mean) / (length * spread) : 0;
-    float scatter = float_max(1 - length * length, 0) * (length > 1e-3f ? straddle : 1) / 4;
+    float scatter = float_max(1 - length * length, 0) * (length > 1e-3f ? straddle : 1) *
+                    (0.25f + 0.11f * length);
     return (mean + sqrtf(mean * mean + scatter)) / 2;
 }
 
