@@ -143,7 +143,7 @@ static bool draw_level(struct renderer *renderer, double time, struct film *film
 
 /* Rays carry radiance over n^2. */
 static void immerse_camera(const struct scene *scene, double time, struct film *film) {
-    float index = media_index_at(scene, scene_camera(scene, time).translation);
+    float index = media_index_at(scene, scene_camera(scene, time).map.translation);
     for (size_t pixel = 0; index != 1 && pixel < (size_t)film->width * film->height; pixel++)
         film_color(film)[pixel] = vec3_scale(film_color(film)[pixel], index * index);
 }

@@ -231,7 +231,7 @@ bool clearance_apply(struct scene *scene) {
     }
     struct decals decals = {.camera_count = plan_key_count(scene)};
     for (uint32_t index = 0; index < decals.camera_count; index++)
-        decals.cameras[index] = plan_camera(scene, index).translation;
+        decals.cameras[index] = plan_camera(scene, index).map.translation;
     for (uint32_t index = 0; index < scene->instance_count; index++)
         if (!clear_instance(scene, &scene->instances[index], &decals))
             return false;

@@ -101,7 +101,7 @@ static bool find_visitors(struct visitors *visitors, const struct scene *scene) 
         if (!scene->point_lights[index].is_sun)
             visitors->places[visitors->lamp_count++] = scene->point_lights[index].position;
     for (uint32_t key = 0; key < plan_key_count(scene); key++)
-        visitors->places[visitors->lamp_count + key] = plan_camera(scene, key).translation;
+        visitors->places[visitors->lamp_count + key] = plan_camera(scene, key).map.translation;
     return true;
 }
 

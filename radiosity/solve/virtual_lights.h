@@ -1,5 +1,5 @@
 /* A small spot that a lamp makes very bright would alias in a hemicube just as the lamp would. So
- * what such a spot sends beyond a threshold is a virtual light (Keller 1997): a lamp of its own,
+ * a spot that is brighter than a threshold is a virtual light (Keller 1997): a lamp of its own,
  * found by shadow rays. */
 #ifndef RADIOSITY_SOLVE_VIRTUAL_LIGHTS_H
 #define RADIOSITY_SOLVE_VIRTUAL_LIGHTS_H
@@ -16,13 +16,13 @@ static inline color4 virtual_light_base(const struct sources *sources, uint32_t 
            (sources_points(sources, patch_index)[point] + terms->rough_gathered);
 }
 
-/* The share of that which is a virtual light. It grows from nothing, so nothing pops as lamps move.
- */
+/* The share of that which is a virtual light. It grows from nothing, so nothing pops as lamps move,
+ * and is whole at three times the threshold. */
 static inline float virtual_light_share(const struct sources *sources, uint32_t patch_index,
                                         uint32_t point) {
     float mean = vec3_mean(color4_to_vec3(virtual_light_base(sources, patch_index, point))),
           threshold = sources->terms[patch_index].virtual_light_threshold;
-    return mean > threshold ? 1 - threshold / mean : 0;
+    return mean > threshold ? float_min((mean / threshold - 1) / 2, 1) : 0;
 }
 
 /* Its radiance, as a mean over all the area that the point stands for. */
