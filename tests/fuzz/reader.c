@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/scene/shape.h"
 #include "geometry/script/script.h"
 #include "tests/support/scratch.h"
 
@@ -48,6 +49,20 @@ static void check_mesh(const struct mesh *mesh) {
     }
 }
 
+static void check_shape(const struct movie *movie, uint32_t index, double time) {
+    struct shot shot = movie_shot(movie);
+    struct shape shape = {0};
+    struct error err = {0};
+    if (movie->objects[index].kind != OBJECT_SURFACE ||
+        !(movie->objects[index].changes & CHANGE_SHAPE))
+        return;
+    if (!shape_set_time(&shape, &shot, index, time, &err))
+        require(err.kind == ERROR_INPUT, "a pose that fails is an input error");
+    else if (shape.mesh)
+        check_mesh(shape.mesh);
+    shape_clear(&shape);
+}
+
 static void check_frame(const struct movie *movie, uint32_t frame) {
     double time = movie_frame_time(movie, frame);
     struct camera_pose camera = movie_pose_camera(movie, time);
@@ -58,6 +73,7 @@ static void check_frame(const struct movie *movie, uint32_t frame) {
         struct object_pose pose = movie_pose_object(movie, index, time);
         for (int row = 0; row < 3; row++)
             require(are_finite(pose.to_world.row[row], 4), "transforms are finite");
+        check_shape(movie, index, time);
     }
 }
 

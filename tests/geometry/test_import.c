@@ -1,4 +1,4 @@
-/* The formats that Assimp reads: files made here, and those of Debian's assimp-testmodels. */
+/* The formats that have nodes: files made here, and those of Debian's assimp-testmodels. */
 #include <omp.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -15,10 +15,10 @@ static void nodes_nest_and_mirror_and_y_becomes_z(void **state) {
     assert_near(total_area(mesh), 2.5, 0);
     assert_vec3(mesh->lower, -1, 0, 0);
     assert_vec3(mesh->upper, 2, 0, 12);
-    assert_vec3(area_vector(mesh, 0), 0, -0.5, 0);
-    assert_vec3(material_of(mesh, 0)->color, 0.8, 0.8, 0.8);
-    assert_vec3(area_vector(mesh, 1), 0, -2, 0);
-    const struct material *own = material_of(mesh, 1);
+    assert_vec3(area_vector(mesh, 1), 0, -0.5, 0);
+    assert_vec3(material_of(mesh, 1)->color, 0.8, 0.8, 0.8);
+    assert_vec3(area_vector(mesh, 0), 0, -2, 0);
+    const struct material *own = material_of(mesh, 0);
     assert_vec3(own->emission, 40, 20, 10);
     assert_near(own->ior, 1.33, 1e-6);
     assert_vec3(texture_texel(own->maps->maps[MAP_COLOR].texture, 0, 0).color, 1, 0, 0);
@@ -109,11 +109,11 @@ static void nodes_share_a_mesh(void **state) {
     asset_destroy(asset);
 }
 
-static void what_a_file_holds_in_vain_gets_a_note(void **state) {
+static void clips_get_a_note(void **state) {
     struct reading *reading = *state;
     static const char *const notes[][2] = {
-        {MODELS "Collada/duck.dae", "lamps are not used: 'directionalLight1' (sun)"},
-        {MODELS "FBX/huesitos.fbx", "clips are not used: 'Armature|Action' (1.56 s)"},
+        {MODELS "Collada/duck.dae", NULL},
+        {MODELS "FBX/huesitos.fbx", "its clips are 'Armature|Action' (1.56 s)"},
         {MODELS "FBX/box.fbx", NULL}};
     for (size_t index = 0; index < ARRAY_COUNT(notes); index++) {
         struct movie *movie = script_load(notes[index][0], &reading->messages, &reading->err);
@@ -135,7 +135,7 @@ static void bad_files_get_their_cause(void **state) {
         {"", 0, "empty"},
         {"{\n\"asset\": }", 2, "not valid JSON"},
         {"glTF\2", 0, "ends inside its header"},
-        {"{\"extensionsRequired\":[\"EXT_meshopt_compression\"]}", 0, "export the model without"}};
+        {"{\"extensionsRequired\":[\"KHR_texture_basisu\"]}", 0, "export the model without"}};
     assert_all_refused(reading, "a.gltf", refusals, ARRAY_COUNT(refusals));
     const char *path = write_gltf(reading, "", COLOR_MAP "}}");
     assert_int_equal(remove(scratch_path(&reading->scratch, "é.png")), 0);
@@ -280,7 +280,7 @@ int main(void) {
         READING_TEST(buffers_and_pictures_count_as_inputs),
         READING_TEST(a_script_lists_all_that_it_reads_or_names),
         READING_TEST(nodes_share_a_mesh),
-        READING_TEST(what_a_file_holds_in_vain_gets_a_note),
+        READING_TEST(clips_get_a_note),
         READING_TEST(bad_files_get_their_cause),
         READING_TEST(other_peoples_files_agree_across_formats),
         READING_TEST(other_peoples_files_bring_their_textures),
