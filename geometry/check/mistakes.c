@@ -5,6 +5,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
+#include "geometry/import/model/model.h"
 #include "geometry/scene/rays.h"
 
 enum { FRAME_SAMPLE_COUNT = 9, RAY_COUNT = 4 * PACKET_SIZE, NEARLY_ALL = RAY_COUNT * 9 / 10 };
@@ -329,7 +330,9 @@ static void warn(const struct scene *scene, const struct movie_object *object,
                                           scene->instances[verdict.instance_index].object_index)
                                   .name
                             : "";
-    const char *advice = object->kind == OBJECT_POINT
+    const char *advice = object->part && object->part->kind == PART_LAMP
+                             ? "turn it in its file, or write 'lamps off'"
+                         : object->kind == OBJECT_POINT
                              ? "a spot shines along its +Z, which 'lookat' turns"
                              : "a surface shines from its front only, which for a quad is +Z, and "
                                "'lookat' turns that";

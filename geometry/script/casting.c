@@ -1,5 +1,7 @@
 #include "geometry/script/casting.h"
 
+#include <string.h>
+
 #include "geometry/motion/parts.h"
 
 enum { MAX_PART_COUNT = 4000000 };
@@ -48,20 +50,43 @@ static bool add_ambient(struct reader *reader, struct asset_lamp lamp) {
         return true;
     reader->has_sky = true;
     for (int channel = 0; channel < 3; channel++)
-        if (!motion_set_plain(air, ATTRIBUTE_SKY, channel, number_of(fmin(lamp.intensity * lamp.color.axis[channel], MOTION_MAX_VALUE))))
+        if (!motion_set_plain(
+                air, ATTRIBUTE_SKY, channel,
+                number_of(fmin(lamp.intensity * lamp.color.axis[channel], MOTION_MAX_VALUE))))
             return error_out_of_memory(reader->err);
     return true;
 }
 
-static bool add_part(struct cast *cast, const struct movie_object *owner, const struct model_part *part) {
+/* A copy, since a camera is known by the address of its name. NULL if memory runs out. */
+static const char *name_camera(struct reader *reader, const struct asset *asset,
+                               const struct model_part *part) {
+    const char *own = asset->cameras[part->index].name;
+    struct span name = {own, own + strnlen(own, sizeof asset->cameras->name)};
+    return reader_keep_text(reader, *part->name ? span_of(part->name)
+                                    : *own      ? name
+                                                : span_of("camera"));
+}
+
+static bool add_part(struct cast *cast, const struct movie_object *owner,
+                     const struct model_part *part) {
     struct movie *movie = cast->reader->movie;
-    struct movie_object object = {.name = part->kind == PART_SURFACE ? owner->name : part->name, .file = owner->file, .line = owner->line,
-                                  .kind = part->kind == PART_SURFACE ? OBJECT_SURFACE : OBJECT_CAMERA,
-                                  .detail = owner->detail, .motion = owner->motion, .model = owner->model, .part = part, .owner = owner};
+    struct movie_object object = {.name = *part->name ? part->name : owner->name,
+                                  .file = owner->file,
+                                  .line = owner->line,
+                                  .kind =
+                                      part->kind == PART_SURFACE ? OBJECT_SURFACE : OBJECT_CAMERA,
+                                  .detail = owner->detail,
+                                  .motion = owner->motion,
+                                  .model = owner->model,
+                                  .part = part,
+                                  .owner = owner};
     if (part->kind == PART_SURFACE)
-        object.mesh_index = part->index == 0 ? owner->mesh_index : cast->mesh_starts[owner->mesh_index] + part->index - 1;
+        object.mesh_index = part->index == 0
+                                ? owner->mesh_index
+                                : cast->mesh_starts[owner->mesh_index] + part->index - 1;
     if (part->kind == PART_LAMP) {
-        struct asset_lamp lamp = clips_lamp(&owner->model->clips, (struct clip_time){CLIP_NONE, 0}, part->index);
+        struct asset_lamp lamp =
+            clips_lamp(&owner->model->clips, (struct clip_time){CLIP_NONE, 0}, part->index);
         if (owner->motion->acting.lamps == LAMPS_OFF)
             return true;
         if (lamp.kind == ASSET_LAMP_AMBIENT)
@@ -71,8 +96,10 @@ static bool add_part(struct cast *cast, const struct movie_object *owner, const 
         object.kind = lamp.kind == ASSET_LAMP_AREA ? OBJECT_SURFACE : OBJECT_POINT;
         object.mesh_index = lamp.kind == ASSET_LAMP_AREA ? cast->area_mesh : 0;
     }
+    if (part->kind == PART_CAMERA)
+        object.name = name_camera(cast->reader, owner->model->asset, part);
     movie->objects[movie->object_count++] = object;
-    return true;
+    return object.name;
 }
 
 /* The script's object is itself the first surface. */
@@ -89,7 +116,9 @@ static bool add_parts(struct cast *cast, struct movie_object *owner) {
     return true;
 }
 
-static const struct movie_object *moved(const struct movie_object *object, const struct movie_object *from, const struct movie_object *to) {
+static const struct movie_object *moved(const struct movie_object *object,
+                                        const struct movie_object *from,
+                                        const struct movie_object *to) {
     return object ? to + (object - from) : NULL;
 }
 
@@ -116,16 +145,21 @@ bool casting_expand(struct reader *reader) {
     struct movie *movie = reader->movie;
     uint32_t script_count = movie->object_count;
     size_t part_count = 0;
-    for (const struct movie_object *object = movie->objects; object && object < movie->objects + script_count; object++) {
+    for (const struct movie_object *object = movie->objects;
+         object && object < movie->objects + script_count; object++) {
         part_count += object->model ? object->model->part_count : 0;
         if (part_count > MAX_PART_COUNT)
             return error_set(reader->err, ERROR_INPUT, (struct place){object->file, object->line},
-                             "with '%s', the files' parts are over the limit of %d in all", object->name, MAX_PART_COUNT);
+                             "with '%s', the files' parts are over the limit of %d in all",
+                             object->name, MAX_PART_COUNT);
     }
     if (part_count == 0)
         return true;
-    struct cast cast = {reader, array_create(movie->model_count, sizeof *cast.mesh_starts), ASSET_NONE};
-    bool is_done = cast.mesh_starts && adopt_meshes(movie, cast.mesh_starts) ? make_room(reader, script_count + part_count) : error_out_of_memory(reader->err);
+    struct cast cast = {reader, array_create(movie->model_count, sizeof *cast.mesh_starts),
+                        ASSET_NONE};
+    bool is_done = cast.mesh_starts && adopt_meshes(movie, cast.mesh_starts)
+                       ? make_room(reader, script_count + part_count)
+                       : error_out_of_memory(reader->err);
     for (uint32_t index = 0; is_done && index < script_count; index++)
         is_done = !movie->objects[index].model || add_parts(&cast, &movie->objects[index]);
     free(cast.mesh_starts);

@@ -37,6 +37,7 @@ from runner import Runner
 from scale import measure_scale
 from scripts import measure_scripts
 from sequences import measure_sequences
+from skinning import measure_skinning
 from table import Table
 from truth import measure_truth
 
@@ -51,6 +52,7 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "threads": measure_threads,
     "scale": measure_scale,
     "loading": measure_loading,
+    "skinning": measure_skinning,
     "sequences": measure_sequences,
     "scripts": measure_scripts,
     "detail": measure_detail,

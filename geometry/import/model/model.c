@@ -15,7 +15,8 @@ struct standing {
 
 enum grouping { BY_ANCHOR, BY_MESH, BY_NODE };
 
-/* One mesh on one node. Those that agree in all but `node` and `mesh` go into one of the model's. */
+/* One mesh on one node. Those that agree in all but `node` and `mesh` go into one of the model's.
+ */
 struct use {
     enum grouping grouping; /* merged, shared or deformed */
     uint32_t key;           /* that anchor, mesh or node */
@@ -38,7 +39,8 @@ struct making {
 static struct transform opened_to_parent(const struct clips *clips, uint32_t index) {
     const struct asset_node *node = &clips->asset->nodes[index];
     struct asset_placement opened = node->rest;
-    if (isnormal(transform_determinant(&node->to_parent)) || !clips_drive(clips, ONE_TARGET(TARGET_SCALE, index)))
+    if (isnormal(transform_determinant(&node->to_parent)) ||
+        !clips_drive(clips, ONE_TARGET(TARGET_SCALE, index)))
         return node->to_parent;
     opened.scale[0] = opened.scale[1] = opened.scale[2] = 1;
     return asset_transform_of(&opened);
@@ -54,31 +56,39 @@ static void find_standing(struct making *making, uint32_t index) {
     bool is_driven = blinks || clips_drive(clips, NODE_TARGETS(index));
     making->standings[index] = (struct standing){
         .anchor = is_driven ? index : parent->anchor,
-        .to_anchor = is_driven ? root.to_anchor : transform_compose(&parent->to_anchor, &node->to_parent),
+        .to_anchor =
+            is_driven ? root.to_anchor : transform_compose(&parent->to_anchor, &node->to_parent),
         .is_absent = parent->is_absent || (node->is_hidden && !blinks)};
     struct transform own = opened_to_parent(clips, index);
-    making->to_whole[index] = is_root ? own : transform_compose(&making->to_whole[node->parent_index], &own);
+    making->to_whole[index] =
+        is_root ? own : transform_compose(&making->to_whole[node->parent_index], &own);
 }
 
 static bool deforms(const struct making *making, uint32_t node, const struct asset_mesh *mesh) {
     const struct model *model = making->model;
     for (size_t joint = 0; joint < mesh->joint_count; joint++)
-        if (making->standings[model->asset->joints[mesh->first_joint + joint].node_index].anchor != ASSET_NONE)
+        if (making->standings[model->asset->joints[mesh->first_joint + joint].node_index].anchor !=
+            ASSET_NONE)
             return true;
     return (mesh->joint_count > 0 && making->standings[node].anchor != ASSET_NONE) ||
-           (mesh->morph_count > 0 && (making->wishes.morphs || clips_drive(&model->clips, ONE_TARGET(TARGET_MORPH_WEIGHTS, node))));
+           (mesh->morph_count > 0 &&
+            (making->wishes.morphs ||
+             clips_drive(&model->clips, ONE_TARGET(TARGET_MORPH_WEIGHTS, node))));
 }
 
 static struct use classify(const struct making *making, uint32_t node, uint32_t mesh_index) {
     const struct asset *asset = making->model->asset;
     const struct asset_mesh *mesh = &asset->meshes[mesh_index];
     bool is_animated = asset->materials[mesh->material_index].is_animated;
-    struct use use = {BY_ANCHOR, making->standings[node].anchor, is_animated ? 2 * mesh->material_index + mesh->has_colors : ASSET_NONE, node, mesh_index};
+    struct use use = {BY_ANCHOR, making->standings[node].anchor,
+                      is_animated ? 2 * mesh->material_index + mesh->has_colors : ASSET_NONE, node,
+                      mesh_index};
     if (deforms(making, node, mesh)) {
         use.grouping = BY_NODE;
         use.key = node;
     } else if (making->use_counts[mesh_index] > 1 && mesh->joint_count == 0 &&
-               asset->nodes[node].morph_weight_count == 0 && mesh->face_number_count > MOST_COPIED_FACE_NUMBERS) {
+               asset->nodes[node].morph_weight_count == 0 &&
+               mesh->face_number_count > MOST_COPIED_FACE_NUMBERS) {
         use.grouping = BY_MESH;
         use.key = mesh_index;
     }
@@ -118,7 +128,8 @@ static bool list_uses(struct making *making) {
         return false;
     for (uint32_t index = 0; index < asset->node_count; index++)
         for (size_t use = 0; use < asset->nodes[index].mesh_count; use++)
-            making->uses[making->use_count++] = classify(making, index, asset->nodes[index].mesh_indices[use]);
+            making->uses[making->use_count++] =
+                classify(making, index, asset->nodes[index].mesh_indices[use]);
     qsort(making->uses, count, sizeof *making->uses, compare_uses);
     return true;
 }
@@ -129,14 +140,22 @@ static bool is_placed(const struct making *making, const struct use *use) {
 
 static bool count_uses(struct making *making) {
     for (const struct use *use = making->uses; use < making->uses + making->use_count; use++)
-        if (is_placed(making, use) && !placer_count(&making->placer, &making->model->asset->meshes[use->mesh]))
+        if (is_placed(making, use) &&
+            !placer_count(&making->placer, &making->model->asset->meshes[use->mesh]))
             return false;
     return true;
 }
 
-static struct model_part part_on(const struct making *making, enum part_kind kind, uint32_t index, uint32_t node) {
+static struct model_part part_on(const struct making *making, enum part_kind kind, uint32_t index,
+                                 uint32_t node) {
     const struct standing *standing = &making->standings[node];
-    return (struct model_part){.kind = kind, .index = index, .anchor = standing->anchor, .to_anchor = standing->to_anchor, .shown_with = standing->anchor, .material_index = ASSET_NONE};
+    return (struct model_part){.kind = kind,
+                               .index = index,
+                               .name = "",
+                               .anchor = standing->anchor,
+                               .to_anchor = standing->to_anchor,
+                               .shown_with = standing->anchor,
+                               .material_index = ASSET_NONE};
 }
 
 static bool add_part(struct making *making, struct model_part part) {
@@ -170,13 +189,20 @@ static bool give_deformer(struct making *making, const struct use *uses, size_t 
     return part->deformer || error_out_of_memory(making->placer.reader.err);
 }
 
-/* A merged mesh is in its anchor's space, a skin in the whole asset's, and any other in its node's. */
+/* A merged mesh is in its anchor's space, a skin in the whole asset's, and any other in its node's.
+ */
 static bool place_group(struct making *making, const struct use *uses, size_t count, bool is_skin) {
     const struct asset *asset = making->model->asset;
     for (uint32_t index = 0; index < count && is_placed(making, &uses[index]); index++) {
         uint32_t node = uses[index].node;
-        struct mesh_pose pose = {.node = &asset->nodes[node], .mesh = &asset->meshes[uses[index].mesh], .of_nodes = making->to_whole, .will_deform = uses->grouping == BY_NODE, .source_mesh = index};
-        pose.of_mesh = is_skin ? making->to_whole[node] : uses->grouping == BY_ANCHOR ? making->standings[node].to_anchor : transform_identity();
+        struct mesh_pose pose = {.node = &asset->nodes[node],
+                                 .mesh = &asset->meshes[uses[index].mesh],
+                                 .of_nodes = making->to_whole,
+                                 .will_deform = uses->grouping == BY_NODE,
+                                 .source_mesh = index};
+        pose.of_mesh = is_skin                       ? making->to_whole[node]
+                       : uses->grouping == BY_ANCHOR ? making->standings[node].to_anchor
+                                                     : transform_identity();
         if (!placer_add(&making->placer, &pose))
             return false;
     }
@@ -191,7 +217,8 @@ static bool add_group(struct making *making, const struct use *uses, size_t coun
     if (!place_group(making, uses, count, is_skin) || !finish_mesh(making, &is_made))
         return false;
     for (size_t index = 0; is_made && index < (uses->grouping == BY_MESH ? count : 1); index++) {
-        struct model_part part = part_on(making, PART_SURFACE, (uint32_t)model->mesh_count - 1, uses[index].node);
+        struct model_part part =
+            part_on(making, PART_SURFACE, (uint32_t)model->mesh_count - 1, uses[index].node);
         part.material_index = uses->material == ASSET_NONE ? ASSET_NONE : uses->material / 2;
         part.anchor = is_skin ? ASSET_NONE : part.anchor;
         if (is_skin || uses->grouping == BY_ANCHOR)
@@ -213,11 +240,10 @@ static bool add_surfaces(struct making *making) {
     return true;
 }
 
-static bool add_fixture(struct making *making, uint32_t node, enum part_kind kind, uint32_t index, const struct transform *to_node) {
+static bool add_fixture(struct making *making, uint32_t node, enum part_kind kind, uint32_t index,
+                        const struct transform *to_node) {
     struct model_part part = part_on(making, kind, index, node);
     part.name = making->model->asset->nodes[node].name;
-    if (!*part.name)
-        part.name = kind == PART_LAMP ? "lamp" : "camera";
     part.to_anchor = transform_compose(&part.to_anchor, to_node);
     return add_part(making, part);
 }
@@ -227,8 +253,10 @@ static bool add_fixtures(struct making *making) {
     const struct asset *asset = making->model->asset;
     for (uint32_t index = 0; index < asset->node_count; index++) {
         uint32_t lamp = asset->nodes[index].lamp_index, camera = asset->nodes[index].camera_index;
-        if ((lamp != ASSET_NONE && !making->standings[index].is_absent && !add_fixture(making, index, PART_LAMP, lamp, &asset->lamps[lamp].to_node)) ||
-            (camera != ASSET_NONE && !add_fixture(making, index, PART_CAMERA, camera, &asset->cameras[camera].to_node)))
+        if ((lamp != ASSET_NONE && !making->standings[index].is_absent &&
+             !add_fixture(making, index, PART_LAMP, lamp, &asset->lamps[lamp].to_node)) ||
+            (camera != ASSET_NONE &&
+             !add_fixture(making, index, PART_CAMERA, camera, &asset->cameras[camera].to_node)))
             return false;
     }
     return true;
@@ -252,15 +280,18 @@ static bool name_nodes(struct asset *asset) {
 static bool fill_model(struct making *making) {
     struct model *model = making->model;
     struct asset *asset = model->asset;
-    if (!making->standings || !making->to_whole || !making->use_counts || (making->wishes.plays && !clips_sort(&model->clips)))
+    if (!making->standings || !making->to_whole || !making->use_counts ||
+        (making->wishes.plays && !clips_sort(&model->clips)))
         return error_out_of_memory(making->placer.reader.err);
     for (uint32_t index = 0; index < asset->material_count; index++)
         asset->materials[index].is_animated = clips_drive(&model->clips, MATERIAL_TARGETS(index));
     if (!list_uses(making) || !name_nodes(asset))
         return error_out_of_memory(making->placer.reader.err);
-    if (!placer_open(&making->placer) || !count_uses(making) || !add_surfaces(making) || !add_fixtures(making))
+    if (!placer_open(&making->placer) || !count_uses(making) || !add_surfaces(making) ||
+        !add_fixtures(making))
         return false;
-    return model->mesh_count > 0 || (making->use_count == 0 && model->part_count > 0) || placer_fail_as_empty(&making->placer);
+    return model->mesh_count > 0 || (making->use_count == 0 && model->part_count > 0) ||
+           placer_fail_as_empty(&making->placer);
 }
 
 static bool needs_bulk(const struct model *model) {
@@ -278,7 +309,9 @@ struct model *model_create(struct asset *asset, struct model_uses uses, struct i
         return NULL;
     }
     model->clips.asset = model->asset = asset;
-    struct making making = {.model = model, .wishes = uses,
+    struct making making = {
+        .model = model,
+        .wishes = uses,
         .placer = {.reader = {.inputs = inputs, .messages = messages, .err = err}, .asset = asset},
         .standings = array_create(asset->node_count, sizeof *making.standings),
         .to_whole = array_create(asset->node_count, sizeof *making.to_whole),

@@ -10,13 +10,13 @@ enum part_kind { PART_SURFACE, PART_LAMP, PART_CAMERA };
 
 struct model_part {
     enum part_kind kind;
-    uint32_t index;             /* of its mesh in the model, or its lamp or camera in the asset */
-    const char *name;           /* of a lamp or a camera */
-    uint32_t anchor;            /* the node that it moves with, or ASSET_NONE */
+    uint32_t index;   /* of its mesh in the model, or its lamp or camera in the asset */
+    const char *name; /* of a lamp's or a camera's node; else empty */
+    uint32_t anchor;  /* the node that it moves with, or ASSET_NONE */
     struct transform to_anchor;
-    uint32_t shown_with;        /* the node that it comes and goes with, or ASSET_NONE */
-    uint32_t material_index;    /* in the asset, if clips drive its only material; or ASSET_NONE */
-    struct deformer *deformer;  /* owned; or NULL */
+    uint32_t shown_with;       /* the node that it comes and goes with, or ASSET_NONE */
+    uint32_t material_index;   /* in the asset, if clips drive its only material; or ASSET_NONE */
+    struct deformer *deformer; /* owned; or NULL */
 };
 
 /* What any object does with the file. All else can be settled once. */
