@@ -7,6 +7,7 @@
 #include "radiosity/base/tolerances.h"
 #include "radiosity/elements/density.h"
 #include "radiosity/elements/gather.h"
+#include "radiosity/solve/direct_share.h"
 
 enum { MICROPOLYGONS_PER_PIXEL = 4 };
 
@@ -152,6 +153,7 @@ static bool solve(struct lighting *lighting, struct statistics *statistics) {
     if (!solver_run(&input, &lighting->solution))
         return false;
     sources_finish(&lighting->sources, &lighting->solution);
+if (lighting->settings.tells_direct) direct_share_find(&lighting->sources, &lighting->factors, &lighting->solution);
     if (lighting->settings.light == LIGHT_BOUNCED)
         sources_remove_direct(&lighting->sources, &lighting->solution);
     find_guide_lobes(lighting);

@@ -84,6 +84,8 @@ struct bsdf bsdf_from_material(const struct material *material, unsigned variati
                                bool is_thin_slab) {
     struct bsdf bsdf = split_light(material);
     bsdf.variations = variations;
+bool is_absent = material->visibility & HIDDEN_FROM_SHADOW && vec3_largest(material->emission) <= 0;
+bsdf.visibility = (uint8_t)(material->visibility | (is_absent ? HIDDEN_FROM_LIGHT : 0u));
     if (bsdf_has_metal(&bsdf))
         bsdf.followed = float_ramp(bsdf.roughness, FOLDED_ROUGHNESS_RAMP);
     if (variations & VARIES_MIRROR && vec3_largest(bsdf.mirror) <= 0)
@@ -96,6 +98,7 @@ struct bsdf bsdf_textured(const struct bsdf *plain, const struct material *mater
     struct bsdf bsdf = split_light(material);
     bsdf.plain = plain;
     bsdf.beam = plain->beam;
+bsdf.visibility = plain->visibility;
     bsdf.only_shows = plain->only_shows;
     bsdf.followed = plain->followed;
 bsdf_immerse(&bsdf, plain->immersion);

@@ -2,6 +2,8 @@
 #ifndef GEOMETRY_MATERIAL_BSDF_H
 #define GEOMETRY_MATERIAL_BSDF_H
 
+#include <stdint.h>
+
 #include "geometry/material/material.h"
 
 /* What differs from spot to spot. */
@@ -23,7 +25,8 @@ struct bsdf {
     const struct glass_body *body; /* NULL unless it is glass that may meet other glass */
     bool only_shows;               /* its emission lights nothing */
     bool is_changing; /* something about its object does, at some time */
-    bool is_unlit;
+    uint8_t visibility; /* of enum visibility */
+bool is_unlit;
     bool emits_behind; /* the same as from the front */
     bool lets_through; /* any shadow ray, somewhere */
     bool is_pane;      /* smooth glass so thin that rays, shadow rays too, pass it unbent */

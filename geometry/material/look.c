@@ -83,6 +83,7 @@ struct material look_apply(const struct look *look, struct material material) {
     material.filter = override_each(look->filter, material.filter);
     material.translucent = override(look->translucent, material.translucent);
     material.is_unlit |= look->is_unlit;
+material.visibility |= look->visibility;
     apply_base(look, &material);
     apply_layers(look, &material);
     return material;

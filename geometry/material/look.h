@@ -12,6 +12,7 @@ struct look {
     vec3 light;     /* with its intensity applied */
     vec3 mirror, filter;
     bool is_unlit, is_thin;
+unsigned visibility; /* of enum visibility */
     bool is_metal_rough; /* never with a mirror */
     float rough, glass_index, translucent;
     float metal, ior, clearcoat, clearcoat_rough, sheen_rough;

@@ -6,6 +6,7 @@
 #define GEOMETRY_MATERIAL_MATERIAL_H
 
 #include "geometry/base/vector.h"
+#include "geometry/material/visibility.h"
 
 #define USUAL_IOR 1.5f         /* window glass and most plastics, and the default in glTF */
 #define MAX_IOR 10.0f          /* four times diamond's */
@@ -38,7 +39,8 @@ struct material {
     bool emits_behind;     /* as well as from the front */
     bool has_vertex_alpha; /* which multiplies `alpha` */
     float vertex_cutoff; /* if above 0, that times the map's alpha is 1 from here up, and 0 below */
-    unsigned map_kinds;  /* a bit for each enum map_kind that acts */
+    unsigned visibility; /* of enum visibility */
+unsigned map_kinds;  /* a bit for each enum map_kind that acts */
     const struct material_maps *maps; /* borrowed from the mesh; NULL if it has none */
 };
 

@@ -57,6 +57,7 @@ struct look look_at_moment(const struct object_motion *motion, const struct mesh
         .filter = evaluate_triple(motion, ATTRIBUTE_FILTER, moment),
         .is_unlit = motion->is_unlit,
         .is_thin = motion->is_thin,
+.visibility = motion->visibility,
         .is_metal_rough = motion_is_metal_rough(motion),
         .metal = evaluate_triple(motion, ATTRIBUTE_METAL, moment).x,
         .ior = evaluate_triple(motion, ATTRIBUTE_IOR, moment).x,

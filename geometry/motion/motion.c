@@ -95,6 +95,7 @@ bool motion_finish(struct object_motion *motion) {
     if (motion->lender) {
         motion->is_unlit |= motion->lender->is_unlit;
         motion->is_thin |= motion->lender->is_thin;
+motion->visibility |= motion->lender->visibility;
         motion->up = motion->up == UP_UNSAID ? motion->lender->up : motion->up;
         if (motion->layering.count == 0)
             motion->layering = motion->lender->layering;

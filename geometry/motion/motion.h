@@ -25,7 +25,8 @@ struct object_motion {
     double crease_degrees; /* of `smooth`, or -1 */
     enum { UP_UNSAID, UP_Y, UP_Z } up;
     bool faces_viewer, has_velocity, is_enabled, is_unlit, is_thin;
-    bool is_lender; /* a later object has it as its prototype */
+    unsigned visibility; /* of enum visibility */
+bool is_lender; /* a later object has it as its prototype */
     /* Whether, during the movie, its pivot moves in the world, and whether it turns or is scaled.
      */
     bool shifts, turns;

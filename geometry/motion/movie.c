@@ -155,6 +155,7 @@ struct shot movie_shot(const struct movie *movie) {
                          .tonemap = movie->tonemap,
                          .has_shutter = movie->shutter > 0,
                          .has_changing_sky = movie->has_changing_sky,
+.is_background_transparent = movie->is_background_transparent,
                          .has_default_light = movie->has_default_light,
                          .is_seen_y_up = movie->is_seen_y_up,
                          .source = movie,

@@ -55,7 +55,8 @@ struct movie {
     double shutter; /* the share of a frame's interval for which it is open */
     enum tonemap tonemap;
     const struct texture *sky_map; /* latitude by longitude, or NULL */
-    bool has_changing_sky;         /* in radiance or angle */
+    bool is_background_transparent, has_smooth_filter;
+bool has_changing_sky;         /* in radiance or angle */
 
     uint32_t frame_count, width, height;
     double start_time, end_time;

@@ -84,6 +84,13 @@ static inline const struct bsdf *instance_bsdf(const struct instance *instance, 
                                 : 0];
 }
 
+/* The flags of enum visibility that any of its materials has. */
+static inline unsigned instance_visibility(const struct instance *instance) {
+unsigned flags = 0;
+for (uint32_t index = 0; index < instance->mesh->material_count; index++) flags |= instance->bsdfs[index].visibility;
+return flags;
+}
+
 /* For one of the instance's own BSDFs. */
 static inline struct texturing instance_texturing(const struct instance *instance,
                                                   const struct bsdf *bsdf) {

@@ -29,7 +29,7 @@ bool mirror_holds(const struct mirror *mirror, const struct bsdf *bsdf, vec3 pos
 static bool is_sharp_mirror(const struct bsdf *bsdf) {
     unsigned unsteady =
         VARIES_ALPHA | VARIES_MIRROR | VARIES_NORMAL | (bsdf->metal > 0 ? VARIES_COLOR : 0);
-    return bsdf->is_sharp && bsdf->glass == 0 && bsdf->coat == 0 && bsdf->clearcoat == 0 &&
+    return bsdf->is_sharp && !(bsdf->visibility & HIDDEN_FROM_SHADOW) && bsdf->glass == 0 && bsdf->coat == 0 && bsdf->clearcoat == 0 &&
            vec3_largest(bsdf->sheen) == 0 && !(bsdf->variations & unsteady);
 }
 

@@ -211,7 +211,8 @@ float rays_traced_unbent_share(const struct scene *scene, vec3 origin, vec3 dire
 
 static void transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
                      vec3 passed[PACKET_SIZE]) {
-    bool may_pass = scene->has_through || (scene->has_glass && packet->unbent_lanes);
+    packet_set_unseen(packet, HIDDEN_FROM_SHADOW);
+bool may_pass = scene->has_through || (scene->has_glass && packet->unbent_lanes);
     if (!wants_distance && !may_pass) {
         unsigned blocked =
             tracer_occlude(scene->tracer, TRACER_STILL, packet, packet_active_lanes(packet));

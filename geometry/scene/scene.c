@@ -46,6 +46,7 @@ static struct point_light pose_point_light(const struct scene *scene,
                                       : scene_from_world(scene, position),
         .strength = pose->visible ? vec3_max(pose->look.light, vec3_all(0)) : vec3_all(0),
         .is_sun = pose->at_infinity,
+.is_unreflected = pose->look.visibility & HIDDEN_FROM_REFLECTION,
         .beam = beam_from_pose(pose),
         .half_angle_radians = pose->at_infinity ? (float)(pose->sun_width_degrees * PI / 360) : 0};
 }

@@ -15,7 +15,7 @@ struct point_light {
     vec3 position; /* of a sun, the unit direction to it */
     vec3 strength; /* radiant intensity; of a sun, irradiance; black while it is absent */
     float immersion; /* as a BSDF has it */
-    bool is_sun;
+    bool is_sun, is_unreflected;
     float half_angle_radians;
     struct posed_beam beam;
 };

@@ -46,6 +46,7 @@ struct shot {
     const struct texture *sky_map; /* latitude by longitude, or NULL */
     enum tonemap tonemap;
     bool has_shutter, has_changing_sky;
+bool is_background_transparent;
     bool has_default_light; /* nothing gives light, so the scene supplies a sky and a sun */
     bool is_seen_y_up;      /* and turns that sun */
 

@@ -50,6 +50,40 @@ static RTCGeometry create_triangles(RTCDevice device, const struct mesh *mesh,
     return geometry;
 }
 
+/* Embree hands over N rays or hits with an array for each field, in the order of a single one's. */
+static uint32_t field_of(const void *items, size_t offset, unsigned count, unsigned lane) {
+    return ((const uint32_t *)items)[offset / sizeof(uint32_t) * count + lane];
+}
+
+/* A filter, unlike a ray that starts again, still finds the floor on which a hidden box stands. */
+static void pass_hidden(const struct RTCFilterFunctionNArguments *call) {
+    const struct instance *instances = call->geometryUserPtr;
+    for (unsigned lane = 0; lane < call->N; lane++) {
+        if (!call->valid[lane])
+            continue;
+        uint32_t index = field_of(call->hit, offsetof(struct RTCHit, instID), call->N, lane);
+        if (index == RTC_INVALID_GEOMETRY_ID)
+            index = field_of(call->hit, offsetof(struct RTCHit, geomID), call->N, lane);
+        if (instance_bsdf(&instances[index],
+                          field_of(call->hit, offsetof(struct RTCHit, primID), call->N, lane))
+                ->visibility &
+            field_of(call->ray, offsetof(struct RTCRay, id), call->N, lane))
+            call->valid[lane] = 0;
+    }
+}
+
+/* Only the triangles of an instance that hides pay for the filter. Returns them. */
+static RTCGeometry filter_if_hidden(const struct tracer *tracer, const struct instance *instance,
+                                    RTCGeometry triangles) {
+    if (triangles && instance_visibility(instance) & HIDDEN_FROM_ANY) {
+        rtcSetGeometryUserData(triangles, (void *)tracer->instances);
+        rtcSetGeometryIntersectFilterFunction(triangles, pass_hidden);
+        rtcSetGeometryOccludedFilterFunction(triangles, pass_hidden);
+        rtcCommitGeometry(triangles);
+    }
+    return triangles;
+}
+
 static void attach(RTCScene tree, RTCGeometry geometry, uint32_t identifier) {
     if (!geometry)
         return;
@@ -73,6 +107,8 @@ static RTCGeometry create_placed(struct tracer *tracer, const struct instance *i
             return NULL;
         attach(*tree, create_triangles(tracer->device, instance->mesh, NULL), 0);
     }
+    if (!instance->is_reshaped)
+        filter_if_hidden(tracer, instance, rtcGetGeometry(*tree, 0));
     RTCGeometry placed = rtcNewGeometry(tracer->device, RTC_GEOMETRY_TYPE_INSTANCE);
     if (placed && !instance->is_reshaped)
         rtcSetGeometryInstancedScene(placed, *tree);
@@ -101,7 +137,9 @@ static bool attach_instances(struct tracer *tracer, struct error *err) {
         RTCGeometry geometry =
             tracer->is_shared[index]
                 ? create_placed(tracer, instance)
-                : create_triangles(tracer->device, instance->mesh, &instance->to_scene);
+                : filter_if_hidden(
+                      tracer, instance,
+                      create_triangles(tracer->device, instance->mesh, &instance->to_scene));
         attach(tracer->parts[instance->is_moving ? TRACER_MOVING : TRACER_STILL], geometry, index);
         if (instance->sweep)
             attach(tracer->parts[TRACER_SWEPT], create_placed(tracer, instance), index);
@@ -223,8 +261,9 @@ static RTCScene build_tree(RTCDevice device, RTCGeometry geometry) {
 
 /* A tree is built anew for each pose, not refitted. Its layout decides which of two equal hits
  * wins, so it must owe nothing to the frames that came before. */
-static void build_shape_trees(RTCDevice device, const struct instance *instance,
+static void build_shape_trees(const struct tracer *tracer, const struct instance *instance,
                               struct shape_trees *trees) {
+    RTCDevice device = tracer->device;
     const struct deformation *deformation = instance->deformation;
     if (trees->rest_version != deformation->rest_version)
         release_tree(&trees->rest);
@@ -236,9 +275,11 @@ static void build_shape_trees(RTCDevice device, const struct instance *instance,
     trees->pose_version = deformation->pose_version;
     release_tree(&trees->posed);
     release_tree(&trees->swept);
-    trees->posed = build_tree(device, create_triangles(device, instance->mesh, NULL));
+    trees->posed = build_tree(
+        device, filter_if_hidden(tracer, instance, create_triangles(device, instance->mesh, NULL)));
     if (deformation->step_count)
-        trees->swept = build_tree(device, create_swept_triangles(device, instance));
+        trees->swept = build_tree(
+            device, filter_if_hidden(tracer, instance, create_swept_triangles(device, instance)));
 }
 
 static bool update_shapes(struct tracer *tracer, struct error *err) {
@@ -246,8 +287,7 @@ static bool update_shapes(struct tracer *tracer, struct error *err) {
 #pragma omp parallel for schedule(dynamic) reduction(max : code) if (tracer->reshaped_count > 1)
     for (uint32_t index = 0; index < tracer->instance_count; index++)
         if (tracer->instances[index].is_reshaped) {
-            build_shape_trees(tracer->device, &tracer->instances[index],
-                              &tracer->shape_trees[index]);
+            build_shape_trees(tracer, &tracer->instances[index], &tracer->shape_trees[index]);
             int own = (int)rtcGetDeviceError(tracer->device);
             code = own > code ? own : code;
         }

@@ -18,6 +18,7 @@
 #include "geometry/script/playing.h"
 #include "geometry/script/settings.h"
 #include "geometry/script/simulations.h"
+#include "geometry/script/compositing.h"
 
 enum { MAX_IMAGE_SIDE = 16384, MAX_INCLUDE_DEPTH = 32, DEFAULT_CREASE_DEGREES = 30 };
 /* Each inclusion counts as at least this, which bounds how many there are. */
@@ -291,6 +292,7 @@ static const struct statement statements[] = {
     {"visible", FOR_OBJECTS, read_visible},
     {"unlit", FOR_SURFACES, read_unlit},
     {"thin", FOR_SURFACES, read_thin},
+{"hide", FOR_SURFACES | 1U << OBJECT_POINT, compositing_read_hide},
     {"map", FOR_SURFACES, pictures_read_map},
     {"shade", FOR_SURFACES, simulations_read_shade},
     {"legend", FOR_SURFACES, simulations_read_legend},

@@ -54,7 +54,7 @@ static struct triangle shard_triangle(const struct mesh *mesh, const struct shar
 }
 
 static bool throws_light(const struct bsdf *bsdf) {
-    return bsdf->followed > 0 || bsdf->glass > 0;
+    return (bsdf->followed > 0 || bsdf->glass > 0) && !(bsdf->visibility & HIDDEN_FROM_SHADOW);
 }
 
 bool casters_include(const struct casters *casters, uint32_t patch_index) {

@@ -303,7 +303,8 @@ bool photon_batch_trace(const struct photon_plan *plan, struct batch *batch) {
     struct wavefront wavefront = {.plan = plan, .scene = plan->casters->scene, .batch = batch};
     for (uint32_t first = batch->first; first < batch->end; first += PACKET_SIZE) {
         launch(&wavefront, first);
-        rays_intersect(wavefront.scene, &wavefront.packet);
+        packet_set_unseen(&wavefront.packet, HIDDEN_FROM_SHADOW);
+rays_intersect(wavefront.scene, &wavefront.packet);
         batch->ray_count += (uint64_t)__builtin_popcount(packet_active_lanes(&wavefront.packet));
         batch->ray_count += rays_follow(wavefront.scene, &wavefront.packet, visit_hit, &wavefront);
     }

@@ -2,13 +2,15 @@
 
 #include "geometry/base/wide.h"
 #include "radiosity/base/tolerances.h"
+#include "radiosity/solve/direct_share.h"
 
 enum { MOST_FIRST_BLOCKS = HEMICUBE_ROOT_COUNT << 2 * GATHER_DEEPEST_FIRST_LEVEL };
 
 /* Sums over cells, with w the form factor and L the radiance. */
 struct block_sums {
     color4 light;   /* w L */
-    vec3 vector;    /* w L direction / cosine */
+    color4 direct; /* w L, of light that has not bounced */
+vec3 vector;    /* w L direction / cosine */
     float fluence;  /* w L / cosine */
     float weight;   /* w */
     float variance; /* of the mean channel of `light` */
@@ -20,7 +22,8 @@ struct block_sums {
 struct gather {
     const struct hemicube *hemicube;
     const color4 *sent;
-    const struct guide *guide;
+    const struct patch_terms *terms;
+const struct guide *guide;
     uint32_t last_level;
     float cell_size, variance_limit, contact_nearness;
     struct block block;
@@ -74,6 +77,20 @@ WIDE static void measure_cells(const struct block *block, const float radiance[P
     sums->weight = sum_lanes(block->weights);
 }
 
+static color4 own_radiance(const struct gather *gather, uint32_t target) {
+return direct_share_radiance(gather->hemicube->patches, gather->terms, gather->sent, target);
+}
+
+/* As at the level `direct`, the way by mirrors and glass counts too. */
+static color4 sum_direct(const struct gather *gather) {
+const struct block *block = &gather->block;
+color4 sum = {0};
+for (int cell = 0; cell < PACKET_SIZE; cell++) sum += own_radiance(gather, block->targets[cell]) * block->weights[cell];
+for (const struct extension *extension = block->extensions; extension < block->extensions + block->extension_count; extension++)
+sum += own_radiance(gather, extension->target) * color4_from(extension->weight) * block->weights[extension->cell];
+return sum;
+}
+
 static struct block_sums cast_block(struct gather *gather, struct block_name name) {
     const struct block *block = &gather->block;
     hemicube_cast(gather->hemicube, name, &gather->block);
@@ -83,7 +100,7 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
     for (const struct extension *extension = block->extensions;
          extension < block->extensions + block->extension_count; extension++)
         colors[extension->cell] += gather->sent[extension->target] * color4_from(extension->weight);
-    struct block_sums sums = {0};
+    struct block_sums sums = {.direct = gather->terms ? sum_direct(gather) : (color4){0}};
     float radiance[PACKET_SIZE + 4] = {0}, energy = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         sums.light += colors[cell] * block->weights[cell];
@@ -101,6 +118,7 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
 
 static void add_sums(struct block_sums *total, const struct block_sums *part, float share) {
     total->light += part->light * share;
+total->direct += part->direct * share;
     total->vector = vec3_add_scaled(total->vector, part->vector, share);
     total->fluence += part->fluence * share;
     total->weight += part->weight * share;
@@ -156,6 +174,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     struct gather gather; /* large, and filled by each cast */
     gather.hemicube = hemicube;
     gather.sent = query->sent;
+gather.terms = query->terms;
     gather.guide = &query->guide;
     gather.last_level = settings.last_level;
     gather.cell_size = query->cell_size;
@@ -183,6 +202,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
         .value = irradiance_from_radiance(color4_to_vec3(
             total.light * (contact_factor(&total, query->patch_radiance) / total.weight))),
         .error = interpolation_error(&total),
+.direct_share = query->terms ? color_share_of(color4_to_vec3(total.direct), color4_to_vec3(total.light)) : 0,
         .noise = irradiance_from_radiance(vec3_all(gain * sqrtf(total.variance))).x};
     float mean = vec3_mean(color4_to_vec3(total.light));
     vec3 normal = hemicube->frame.column[2];

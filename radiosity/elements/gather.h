@@ -9,7 +9,8 @@ enum { GATHER_DEEPEST_FIRST_LEVEL = 3 };
 
 struct gather_query {
     const color4 *sent; /* radiance by target */
-    struct gather_settings settings;
+    const struct patch_terms *terms; /* NULL unless the direct share is wanted */
+struct gather_settings settings;
     float cell_size; /* the span over which the result will be interpolated */
     /* Noise is judged as it would show on a surface with this reflectance and this other light.
      * With no reflectance it is judged against the result alone. */

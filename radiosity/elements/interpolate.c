@@ -9,7 +9,16 @@ struct supply {
     vec3 tilt; /* this and the slant are times the irradiance */
     float slant;
     float remaining;
+vec3 direct; /* the part of the irradiance that has not bounced */
 };
+
+static color_share mean_direct_share(const struct corners *corners, enum element_part part, quad weights, vec3 whole) {
+vec3 sum = vec3_all(0);
+for (int corner = 0; corner < CORNER_COUNT; corner++)
+if (weights[corner] > 0)
+sum = vec3_add_scaled(sum, irradiance_direct_part(element_light(corners->cell->elements[corner], part)), weights[corner]);
+return color_share_of(sum, whole);
+}
 
 /* The mean of one part of the corners' light, turned to the point's normal. */
 static inline struct irradiance mean_light(const struct blend *blend, const struct corners *corners,
@@ -35,7 +44,9 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
         mean.noise = quad_sum(quad_where(corners->weights > 0, corners->weights * light->noise));
     if (part == PART_CAUSTIC)
         return mean;
-    if (blend->wants_beam) {
+    if (part != PART_DIRECT && blend->reader->lighting->settings.tells_direct)
+mean.direct_share = mean_direct_share(corners, part, quad_where(counts, corners->weights * factors), mean.value);
+if (blend->wants_beam) {
         quad shares =
             quad_where(counts, corners->weights * levels) / (vec3_mean(mean.value) + 1e-30f);
         for (int axis = 0; axis < 3; axis++)
@@ -98,13 +109,15 @@ static inline void take(struct supply *supply, struct irradiance light, float sh
     supply->irradiance = vec3_add_scaled(supply->irradiance, light.value, weight);
     supply->tilt = vec3_add_scaled(supply->tilt, light.tilt, level);
     supply->slant += light.slant * level;
-    supply->remaining *= 1 - share;
+    if (light.direct_share) supply->direct = vec3_add_scaled(supply->direct, irradiance_direct_part(&light), weight);
+supply->remaining *= 1 - share;
 }
 
 static void add_supply(struct supply *sum, const struct supply *part, float share) {
     sum->irradiance = vec3_add_scaled(sum->irradiance, part->irradiance, share);
     sum->tilt = vec3_add_scaled(sum->tilt, part->tilt, share);
     sum->slant += part->slant * share;
+sum->direct = vec3_add_scaled(sum->direct, part->direct, share);
 }
 
 /* Corners that differ this widely have an edge between them, even if their probes all missed it. */
@@ -171,6 +184,10 @@ static float careful_share(const struct blend *blend, float pixels, float noise,
                          float_ramp(pixels * excess, least, settings->careful_pixels));
 }
 
+static struct irradiance light_of_patch(const struct lighting *lighting, uint32_t patch) {
+return (struct irradiance){.value = irradiance_from_radiance(color4_to_vec3(lighting->solution.gathered[patch])), .direct_share = lighting->sources.terms[patch].direct_share};
+}
+
 /* A leaf of a few pixels shares no elements with the next, and its patch has gathered already. That
  * of a translucent one holds the light of both sides, so both ask the patch that is seen. */
 static struct supply take_from_leaf(const struct blend *blend) {
@@ -182,7 +199,7 @@ static struct supply take_from_leaf(const struct blend *blend) {
     seen.is_back ^= blend->receiver->is_behind;
     uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, &seen);
     float pixels = sqrtf(lighting->patches->patches[patch].area) / blend->receiver->footprint;
-    take(&supply, (struct irradiance){.value = irradiance_from_radiance(color4_to_vec3(lighting->solution.gathered[patch]))},
+    take(&supply, light_of_patch(lighting, patch),
          float_ramp(pixels / lighting->settings.gathered_detail.finest_pixels, LEAF_CELLS_RAMP));
     return supply;
 }
@@ -341,11 +358,8 @@ static void face_along(struct blend *blend, int axis) {
 
 /* For what no element supplied. */
 static void take_patch_light(const struct blend *blend, struct supply *supply) {
-    if (supply->remaining > 0)
-        take(supply,
-             (struct irradiance){.value = irradiance_from_radiance(
-                                     lighting_ambient(blend->reader->lighting, blend->surface))},
-             1);
+    const struct lighting *lighting = blend->reader->lighting;
+if (supply->remaining > 0) take(supply, light_of_patch(lighting, patch_set_find_surface(lighting->patches, lighting->scene, blend->surface)), 1);
 }
 
 /* A face that lies against another at rest, as in a shut book or a wall that will break, has no
@@ -379,7 +393,8 @@ static struct supply blend_facing(struct blend *blend, float importance) {
              1);
         blend->smooth_pixels = 0;
     }
-    if (lighting->sources.caustics.tree.photons.count) {
+    direct.direct = direct.irradiance;
+if (lighting->sources.caustics.tree.photons.count) {
         blend_consult_patch(blend);
         direct.irradiance =
             vec3_add(direct.irradiance,
@@ -433,5 +448,5 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
         }
     return (struct shading){sum.irradiance,
                             blend.wants_beam ? beam_of(&sum, surface->shading_normal) : vec3_all(0),
-                            blend.smooth_pixels};
+                            blend.smooth_pixels, lighting->settings.tells_direct ? color_share_of(sum.direct, sum.irradiance) : 0};
 }

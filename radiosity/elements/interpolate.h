@@ -27,6 +27,7 @@ struct shading {
     vec3 beam;
     float
         smooth_pixels; /* the smallest cell that had a part in it; 0 if it traced its own shadows */
+color_share direct_share; /* if the settings ask */
 };
 
 /* The surface must have no bumps. */

@@ -64,7 +64,7 @@ static struct irradiance add_virtual_lights(struct irradiance gathered,
                                gathered.slant + (virtual_lights.slant - gathered.slant) * share,
                                gathered.error * (1 - share) + virtual_lights.error,
                                gathered.noise +
-                                   VIRTUAL_LIGHT_NOISE * vec3_mean(virtual_lights.value)};
+                                   VIRTUAL_LIGHT_NOISE * vec3_mean(virtual_lights.value), color_share_of(irradiance_direct_part(&gathered), sum)};
 }
 
 static struct irradiance receive_gathered(struct lighting_reader *reader, struct element *element,
@@ -86,6 +86,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
     float ambient_radiance = vec3_mean(color4_to_vec3(lighting->solution.gathered[element->patch]));
     struct gather_query query = {
         .sent = lighting->solution.sent,
+.terms = lighting->settings.tells_direct ? lighting->sources.terms : NULL,
         .settings = settings,
         .cell_size = element->size,
         .viewing = &lighting->viewing,

@@ -6,6 +6,7 @@
 #include "geometry/scene/terminator.h"
 #include "radiosity/base/settings.h"
 #include "radiosity/lights/lamps.h"
+#include "radiosity/lights/color_share.h"
 
 /* Irradiance at a point, and how it changes nearby. */
 struct irradiance {
@@ -14,12 +15,20 @@ struct irradiance {
     float slant; /* the mean of 1 / cosine over its light, less the 2 that even light has */
     float error; /* the relative error to expect from interpolating it over one cell */
     float noise; /* of gathered light: the standard deviation of the mean channel */
+color_share direct_share; /* of gathered light, if the settings ask: that from the sky and broad emitters */
 };
+
+static inline vec3 irradiance_direct_part(const struct irradiance *light) {
+return color_share_apply(light->direct_share, light->value);
+}
 
 /* Moves toward another by a share. The tilt and the slant go by the light that each gives. */
 static inline void irradiance_blend(struct irradiance *light, const struct irradiance *other,
                                     float share) {
-    light->value = vec3_blend(light->value, other->value, share);
+    vec3 value = vec3_blend(light->value, other->value, share);
+if (light->direct_share | other->direct_share)
+light->direct_share = color_share_of(vec3_blend(irradiance_direct_part(light), irradiance_direct_part(other), share), value);
+light->value = value;
     float part = share * vec3_mean(other->value) / (vec3_mean(light->value) + 1e-30f);
     light->tilt = vec3_blend(light->tilt, other->tilt, part);
     light->slant += (other->slant - light->slant) * part;

@@ -39,7 +39,8 @@ struct lamp {
     bool casts_photons; /* a leaf that hemicubes do not look for by way of mirrors and glass */
     bool keeps_flux;    /* a point or a sun in no body of glass, for rays_glass_gain */
     bool is_in_sky;     /* a sun that stands for a bright part of the sky's map */
-    bool mixes_beams;   /* a cluster whose lamps do not */
+    bool is_unreflected; /* a leaf that makes no highlights */
+bool mixes_beams;   /* a cluster whose lamps do not */
 };
 
 /* The integral of radiance times direction over the part above the horizon. Its dot product with

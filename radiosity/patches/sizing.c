@@ -85,7 +85,8 @@ static bool add_view_foci(struct sizing *sizing, const struct scene *scene, stru
             packet_set_ray(&packet, lane, view_origin(&camera, x, y),
                            vec3_normalize(view_direction(&camera, x, y)), RAY_FOREVER);
         }
-        rays_intersect_still(scene, &packet);
+        packet_set_unseen(&packet, HIDDEN_FROM_CAMERA);
+rays_intersect_still(scene, &packet);
         for (int lane = 0; lane < PACKET_SIZE; lane++)
             if (packet.instance[lane] != NO_INSTANCE) {
                 points[count] = packet_hit_point(&packet, lane);

@@ -90,6 +90,7 @@ WIDE static void aim_cells(const struct affine *frame, struct block_name name, u
         packet->instance[cell] = NO_INSTANCE;
     }
     packet_reset_options(packet);
+packet_set_unseen(packet, HIDDEN_FROM_SHADOW);
 }
 
 uint32_t hemicube_quarter_toward(vec3 direction) {
@@ -341,7 +342,8 @@ static void cast_at_moving(const struct hemicube *hemicube, uint32_t key, struct
 
 void hemicube_sketch(const struct hemicube *hemicube, bool follows_on, struct block *block) {
     const struct scene *scene = hemicube->scene;
-    rays_intersect(scene, &block->packet);
+    packet_set_unseen(&block->packet, HIDDEN_FROM_SHADOW);
+rays_intersect(scene, &block->packet);
     *hemicube->ray_count += PACKET_SIZE;
     block->extension_count = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {

@@ -4,6 +4,7 @@
 #ifndef RADIOSITY_SOLVE_SOLVER_H
 #define RADIOSITY_SOLVE_SOLVER_H
 #include "radiosity/solve/form_factors.h"
+#include "radiosity/lights/color_share.h"
 
 /* Red, green, blue and a spare lane, so that gathering is one vector operation for each entry. */
 typedef float color4 __attribute__((vector_size(16)));
@@ -28,6 +29,7 @@ struct patch_terms {
     float room_radiance;    /* the same, but higher in the open air, and never too dark to show */
     float point_irradiance; /* the mean from lamps, as its points alone found it */
     float virtual_light_threshold; /* a radiance */
+color_share direct_share; /* of what it gathers, if the settings ask */
 };
 
 struct solver_input {

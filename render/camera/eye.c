@@ -47,7 +47,8 @@ void eye_aim(const struct view *view, float left, float top, const struct patter
         lane_set(packet->direction, lane, view->map.column[2]);
     }
     packet_reset_options(packet);
-    packet->is_narrow = true;
+    packet_set_unseen(packet, HIDDEN_FROM_CAMERA);
+packet->is_narrow = true;
 }
 
 struct pixel_cone eye_middle_cone(const struct view *view) {

@@ -251,7 +251,9 @@ static void follow_lobe(const struct bounce *bounce, enum lobe lobe, struct frus
     }
     child->depth = parent->depth + 1;
     child->reflection_count = parent->reflection_count + (lobe == LOBE_REFLECTION);
-    child->first_sample = parent->first_sample;
+    child->turns = parent->turns | (unsigned)(lobe != LOBE_THROUGH) << lobe;
+packet_set_unseen(&child->packet, child->turns ? HIDDEN_FROM_REFLECTION : HIDDEN_FROM_CAMERA);
+child->first_sample = parent->first_sample;
     child->packet.times = lanes & bounce->swept_lanes ? NULL : parent->packet.times;
     child->spread_radians =
         float_max(parent->spread_radians,

@@ -206,7 +206,8 @@ static uint64_t splat_packet(const struct sampler *sampler, uint32_t first,
     packet.is_narrow = true;
     packet.times = scene->is_swept ? times : NULL;
     unsigned lanes = packet_active_lanes(&packet);
-    rays_intersect(scene, &packet);
+    packet_set_unseen(&packet, HIDDEN_FROM_CAMERA);
+rays_intersect(scene, &packet);
     sweep_settle_hits(scene, &packet);
     for (unsigned rest = lanes; rest; rest &= rest - 1)
         splats[__builtin_ctz(rest)].radiance =

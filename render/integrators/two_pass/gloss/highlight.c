@@ -163,7 +163,9 @@ static struct aim take_aim(const struct search *search, const struct lamp *lamp,
 /* The share of this sample's light that rays leave to it. */
 static float lamp_share(const struct search *search, const struct aim *aim, float density) {
     const struct lamp *leaf = aim->leaf;
-    if (leaf->is_in_sky)
+    if (leaf->is_unreflected)
+return 0;
+if (leaf->is_in_sky)
         return highlight_sun_share(glossy_point_spread(search->point), leaf->radius);
     if (lamp_is_unseen(leaf))
         return !search->point->is_smooth;

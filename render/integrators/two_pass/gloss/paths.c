@@ -319,7 +319,8 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
 /* Only the first hit sees the sweep: the light is known for the frame's own time. */
 void gloss_paths_follow(struct gloss_rays *rays) {
     const struct lighting *lighting = rays->reader->lighting;
-    rays_intersect(lighting->scene, &rays->packet);
+    packet_set_unseen(&rays->packet, HIDDEN_FROM_REFLECTION);
+rays_intersect(lighting->scene, &rays->packet);
     patch_set_prefetch(lighting->patches, &rays->packet);
     sweep_settle_hits(lighting->scene, &rays->packet);
     rays->packet.times = NULL;

@@ -1,0 +1,7 @@
+/* Statements for frames that will be laid over others. */
+#ifndef GEOMETRY_SCRIPT_COMPOSITING_H
+#define GEOMETRY_SCRIPT_COMPOSITING_H
+#include "geometry/script/reader.h"
+
+bool compositing_read_hide(struct reader *reader);
+#endif
