@@ -157,7 +157,9 @@ bool casting_expand(struct reader *reader) {
         return true;
     struct cast cast = {reader, array_create(movie->model_count, sizeof *cast.mesh_starts),
                         ASSET_NONE};
-    bool is_done = cast.mesh_starts && adopt_meshes(movie, cast.mesh_starts)
+    if (!cast.mesh_starts)
+        return error_out_of_memory(reader->err);
+    bool is_done = adopt_meshes(movie, cast.mesh_starts)
                        ? make_room(reader, script_count + part_count)
                        : error_out_of_memory(reader->err);
     for (uint32_t index = 0; is_done && index < script_count; index++)
