@@ -7,7 +7,7 @@
 #include "render/film/false_color.h"
 #include "render/integrators/path/path.h"
 #include "render/integrators/preview/preview.h"
-#include "render/integrators/two_pass/two_pass.h"
+#include "render/integrators/two_pass/shares.h"
 
 /* The longer side of the pictures from which the scale of false colour is chosen. */
 enum { SURVEY_PIXELS = 48 };
@@ -16,6 +16,7 @@ struct renderer {
     struct renderer_options options;
     struct scene *scene;
     struct two_pass *passes; /* NULL at the levels that do without radiosity */
+    struct shares shares;
     struct statistics statistics;
     struct color_scale irradiance_scale; /* zero until it is chosen */
 };
@@ -48,6 +49,9 @@ static bool fill_renderer(struct renderer *renderer, struct shot shot, struct me
     for (uint32_t index = 0; index < renderer->scene->instance_count; index++)
         renderer->statistics.triangle_count +=
             renderer->scene->instances[index].mesh->triangle_count;
+    if (shares_are_needed(options) && !shares_prepare(&renderer->shares, renderer->scene, &options,
+                                                      messages, &renderer->statistics, err))
+        return false;
     if (needs_passes)
         renderer->passes =
             two_pass_create(renderer->scene, options, messages, &renderer->statistics, err);
@@ -72,6 +76,7 @@ void renderer_destroy(struct renderer *renderer) {
     if (!renderer)
         return;
     two_pass_destroy(renderer->passes);
+    shares_clear(&renderer->shares);
     scene_destroy(renderer->scene);
     free(renderer);
 }
@@ -128,7 +133,8 @@ static bool draw_level(struct renderer *renderer, double time, struct film *film
     if (renderer->options.show == SHOW_IRRADIANCE)
         return draw_irradiance(renderer, time, film, err);
     if (renderer->passes)
-        return two_pass_draw(renderer->passes, time, film, err);
+        return two_pass_draw(renderer->passes, time, film, err) &&
+               (!renderer->shares.direct || shares_apply(&renderer->shares, time, film, err));
     enum level level = renderer->options.level;
     struct path_tracer tracer = path_tracer(renderer);
     double start = statistics_clock();

@@ -125,6 +125,7 @@ static void measure_light(const struct traveller *traveller, uint32_t count,
         before = pose;
     }
     travel->flicker = sum > 0 ? 2 * (float)count * change / sum : 0;
+    travel->strength = sum / (2 * (float)count);
     travel->beam_widths = turn;
 }
 

@@ -19,6 +19,7 @@ struct travel {
      * to a fraction of a pixel. */
     uint32_t sweep_count;
     float beam_widths; /* by which a spot's beam has moved */
+    float strength;    /* the mean of its light */
     float flicker;     /* all the rises and falls of its light, over its mean */
     bool comes_or_goes;
 };

@@ -1,5 +1,6 @@
 #include "render/integrators/path/path.h"
 
+#include "geometry/scene/travel.h"
 #include "radiosity/lights/direct.h"
 #include "render/camera/eye.h"
 #include "render/integrators/path/photons.h"
@@ -11,7 +12,7 @@ enum { BLOCK_SIDE = 4, ALL_LANES = (1 << PACKET_SIZE) - 1 };
 /* By default, a probe has as many paths as this many pixels. */
 enum { PROBE_PIXELS = 256 };
 /* Of the time that the shutter is open. */
-enum { FEWEST_INSTANTS = 64, SAMPLES_PER_INSTANT = 16 };
+enum { FEWEST_INSTANTS = 64, SAMPLES_PER_INSTANT = 16, MOST_SWEEPS = 16 };
 /* A pass takes this many samples a pixel, if its photons then stay within these bounds. */
 enum { SAMPLES_PER_PASS = 32, FEWEST_PHOTONS = 1 << 12, MOST_PHOTONS = 1 << 17 };
 /* A shared pilot is as large as that of a draw with so many. */
@@ -80,12 +81,16 @@ static uint64_t add_blocks(const struct walk_plan *plan, struct film *film) {
 }
 
 /* False if memory runs out, as for the next. */
-static bool aim_photons(struct run *run, struct emitters *emitters, float pixel_samples, struct pilot *shared) {
-struct pilot pilot = shared ? *shared : (struct pilot){0};
-struct walk_plan plan = run->plan;
-plan.sample_count = shared ? SHARED_PILOT_SAMPLES : plan.sample_count;
-if (!pilot.ray_count && (emitters->group_count || vec3_mean(emitters->scene->sky) > 0) && !pilot_fly(&pilot, &plan, run->width, run->height)) return false;
-if (shared) *shared = pilot;
+static bool aim_photons(struct run *run, struct emitters *emitters, float pixel_samples,
+                        struct pilot *shared) {
+    struct pilot pilot = shared ? *shared : (struct pilot){0};
+    struct walk_plan plan = run->plan;
+    plan.sample_count = shared ? SHARED_PILOT_SAMPLES : plan.sample_count;
+    if (!pilot.ray_count && (emitters->group_count || vec3_mean(emitters->scene->sky) > 0) &&
+        !pilot_fly(&pilot, &plan, run->width, run->height))
+        return false;
+    if (shared)
+        *shared = pilot;
     emitters_take_aim(emitters, &pilot.aim, &pilot.portals);
     run->ray_count += pilot.ray_count;
     run->photons_per_path =
@@ -125,11 +130,25 @@ static uint64_t finish(struct run *run) {
     return run->ray_count + run->photons.ray_count;
 }
 
+/* How many sweeps would follow the fastest spin. The scene must be set to the frame's time. */
+static uint32_t sweep_count(const struct scene *scene, struct interval shutter,
+                            const struct film *film, uint32_t most) {
+    struct lens lens = lens_at(scene, film);
+    struct travel_query query = {scene, shutter, eye_middle_cone(lens.views), 1, most};
+    uint32_t count = 1;
+    for (uint32_t index = 0; index < scene->moving_count && shutter.low < shutter.high; index++) {
+        const struct instance *instance = &scene->instances[scene->moving_instances[index]];
+        uint32_t own = travel_of_object(&query, instance->object_index, instance).sweep_count;
+        count = own > count ? own : count;
+    }
+    return count;
+}
+
 /* The whole scene is posed anew for each instant, so lamps, colours and shadows blur too. The
  * instants grow with the samples, and so the picture converges. */
-static uint32_t instant_count(struct interval shutter, uint32_t count) {
-    uint32_t wanted = count / SAMPLES_PER_INSTANT > FEWEST_INSTANTS ? count / SAMPLES_PER_INSTANT
-                                                                    : FEWEST_INSTANTS;
+static uint32_t instant_count(struct interval shutter, uint32_t count, uint32_t sweeps) {
+    uint32_t fewest = FEWEST_INSTANTS * sweeps,
+             wanted = count / SAMPLES_PER_INSTANT > fewest ? count / SAMPLES_PER_INSTANT : fewest;
     return shutter.high <= shutter.low ? 1 : wanted < count ? wanted : count;
 }
 
@@ -138,7 +157,11 @@ bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
     struct emitters emitters = {0};
     struct interval shutter = tracer->scene->shot.shutter(tracer->scene->shot.source, time);
     struct lens lens;
-    uint32_t total = sample_count(tracer->options, 1), count = instant_count(shutter, total);
+    if (!scene_set_time(tracer->scene, time, err))
+        return false;
+    uint32_t total = sample_count(tracer->options, 1),
+             sweeps = sweep_count(tracer->scene, shutter, film, MOST_SWEEPS),
+             count = instant_count(shutter, total, sweeps);
     struct run run = {
         {&emitters, &run.photons, &lens, .seed = tracer->seed * 0x2545f491u, .sample_count = total},
         .width = film->width,
@@ -151,7 +174,9 @@ bool path_draw(const struct path_tracer *tracer, double time, struct film *film,
         uint32_t end_sample = (uint32_t)(instant * total / count);
         struct interval slice = {timing_within(shutter, (double)run.plan.end_sample / total),
                                  timing_within(shutter, instant ? (double)end_sample / total : 1)};
-        double now = timing_within(slice, bits_to_unit(0x80000000u + 0x9e3779b9u * tracer->seed));
+        /* Even instants would freeze a spin that keeps step with them. */
+        uint32_t jitter = tracer->seed + (sweeps > 1 ? (uint32_t)instant : 0);
+        double now = timing_within(slice, bits_to_unit(0x80000000u + 0x9e3779b9u * jitter));
         if (!show_time(tracer->scene, (struct timing){now, {now, now}, slice}, &emitters, err)) {
             is_shown = false;
             break;
@@ -193,8 +218,9 @@ static bool measure(const struct path_tracer *tracer, struct emitters emitters, 
                       .height = 1};
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++)
         run.sums[lane].x = lane;
-    bool has_memory = aim_photons(&run, &emitters, (float)count * PACKET_SIZE / PROBE_PIXELS, NULL) &&
-                      take_samples(&run, count);
+    bool has_memory =
+        aim_photons(&run, &emitters, (float)count * PACKET_SIZE / PROBE_PIXELS, NULL) &&
+        take_samples(&run, count);
     vec3 radiance = vec3_all(0);
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         add_mean(&radiance, &run.sums[lane], (double)count * PACKET_SIZE);

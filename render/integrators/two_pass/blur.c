@@ -5,6 +5,13 @@
 #include "render/integrators/two_pass/supersample.h"
 
 enum { NEIGHBOUR_REACH = 2 };
+/* So many slices add up to enough samples if four pixels share each packet. */
+enum { SHARING_SLICES = 8 };
+
+struct place_in_film {
+    uint32_t x, y;
+    size_t index;
+};
 
 /* A filter of this deviation, in radii of the blur, widens it by a tenth. */
 #define POOLED_SHARE 0.25f
@@ -14,21 +21,29 @@ enum { NEIGHBOUR_REACH = 2 };
 /* Noise over a wide blur shows more than the same noise along an edge. */
 #define NOISE_SHARE 0.5f
 
+/* Samples from `first` on. Those of a square go to its four pixels in turn, a run to each. */
+static void aim_packet(const struct shader *shader, uint32_t x, uint32_t y, uint32_t first,
+                       struct packet *packet, float times[PACKET_SIZE]) {
+    packet_clear(packet);
+    for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
+        uint32_t quarter = shader->is_square ? lane % 4 : 0, row = y + quarter / 2;
+        struct lens_sample sample = lens_sample_at(
+            first + (shader->is_square ? 4 * quarter + lane / 4 : lane), shader->seed);
+        sample.x += (float)(x + quarter % 2);
+        sample.y += (float)row;
+        times[lane] = sample.time;
+        lens_aim(shader->lens, sample, packet, (int)lane);
+    }
+    packet->is_narrow = true;
+    packet->times = shader->reader.lighting->scene->is_swept ? times : NULL;
+}
+
 /* Returns the least blur among the samples. */
 static float add_packet(struct shader *shader, const struct lens *lens, uint32_t x, uint32_t y,
                         struct moments *moments) {
     struct packet packet;
     float times[PACKET_SIZE], least_blur = INFINITY;
-    packet_clear(&packet);
-    for (int lane = 0; lane < PACKET_SIZE; lane++) {
-        struct lens_sample sample = lens_sample_at(moments->count + (uint32_t)lane, shader->seed);
-        sample.x += (float)x;
-        sample.y += (float)y;
-        times[lane] = sample.time;
-        lens_aim(lens, sample, &packet, lane);
-    }
-    packet.is_narrow = true;
-    packet.times = shader->reader.lighting->scene->is_swept ? times : NULL;
+    aim_packet(shader, x, y, moments->count, &packet, times);
     supersample_add(shader, &packet, moments);
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         least_blur = float_min(least_blur,
@@ -67,17 +82,59 @@ static void pilot_pixel(struct shader *shader, const struct blur *blur, uint32_t
     shader->lookout = NULL;
     struct blur_pixel *pixel = &blur->pixels[(size_t)y * blur->canvas->film->width + x];
     /* The error falls as the count to the power of 3/4. */
-    pixel->wanted_count = lookout.lanes[STRAND_LAMP]
-                              ? BLURRED_LAMP_SAMPLES * most
-                              : float_min(PACKET_SIZE * excess * cbrtf(excess), most);
-    pixel->has_strand = lookout_lanes(&lookout) != 0;
+    pixel->wanted_count = float_min(PACKET_SIZE * excess * cbrtf(excess), most);
+    pixel->view_count =
+        lookout.lanes[STRAND_LAMP]
+            ? float_min(VIEWS_PER_PIXEL * lookout.lamp_blur_area / (float)blur->slice_count + 1,
+                        MOST_VIEWS_PER_RAY * most)
+            : 0;
+    pixel->has_own_packet = 1;
+    pixel->has_strand = lookout.lanes[STRAND_DULL] != 0;
+}
+
+/* The pixels of the 2 by 2 from there that lie in the picture. */
+static uint32_t list_square(const struct film *film, uint32_t x, uint32_t y,
+                            struct place_in_film places[SQUARE_PIXEL_COUNT]) {
+    uint32_t count = 0;
+    for (uint32_t row = y; row < y + 2 && row < film->height; row++)
+        for (uint32_t column = x; column < x + 2 && column < film->width; column++)
+            places[count++] =
+                (struct place_in_film){column, row, (size_t)row * film->width + column};
+    return count;
+}
+
+/* False if the four need a packet each. */
+static bool share_square(struct shader *shader, const struct blur *blur,
+                         const struct place_in_film places[SQUARE_PIXEL_COUNT]) {
+    struct packet packet;
+    float times[PACKET_SIZE];
+    vec3 sharps[SQUARE_PIXEL_COUNT];
+    shader_begin_pixel(shader, places->x, places->y,
+                       eye_pixel_cone(blur->lens->views, places->x, places->y));
+    shader->is_square = true;
+    aim_packet(shader, places->x, places->y, 0, &packet, times);
+    if (!supersample_share(shader, &packet, false, sharps))
+        return false;
+    for (int pixel = 0; pixel < SQUARE_PIXEL_COUNT; pixel++) {
+        const struct gloss_pixel *layers = shader_gloss(shader, pixel);
+        film_color(blur->canvas->film)[places[pixel].index] = sharps[pixel];
+        blur->pixels[places[pixel].index].has_gloss =
+            layers[0].point_count || layers[1].point_count;
+    }
+    return true;
 }
 
 void blur_pilot_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top) {
-    const struct film *film = blur->canvas->film;
-    for (uint32_t y = top; y < top + TILE_SIZE && y < film->height; y++)
-        for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++)
-            pilot_pixel(shader, blur, x, y);
+    for (uint32_t y = top; y < top + TILE_SIZE; y += 2)
+        for (uint32_t x = left; x < left + TILE_SIZE; x += 2) {
+            struct place_in_film places[SQUARE_PIXEL_COUNT];
+            uint32_t count = list_square(blur->canvas->film, x, y, places);
+            if (blur->slice_count >= SHARING_SLICES && count == SQUARE_PIXEL_COUNT &&
+                share_square(shader, blur, places))
+                continue;
+            for (uint32_t index = 0; index < count; index++)
+                pilot_pixel(shader, blur, places[index].x, places[index].y);
+        }
 }
 
 /* The most that any pixel nearby wants. */
@@ -90,29 +147,63 @@ static struct blur_pixel neediest(const struct blur *blur, uint32_t x, uint32_t 
              column <= x + NEIGHBOUR_REACH && column < film->width; column++) {
             const struct blur_pixel *pixel = &blur->pixels[(size_t)row * film->width + column];
             most.wanted_count = float_max(most.wanted_count, pixel->wanted_count);
+            most.view_count = float_max(most.view_count, pixel->view_count);
+            most.has_own_packet = float_max(most.has_own_packet, pixel->has_own_packet);
             most.has_strand = float_max(most.has_strand, pixel->has_strand);
         }
     return most;
 }
 
+/* About the nearest power of two, and at least a packet. */
+static uint32_t round_count(float wanted) {
+    uint32_t count = PACKET_SIZE;
+    while (3 * count < 2 * (uint32_t)wanted)
+        count *= 2;
+    return count;
+}
+
 static void refine_pixel(struct shader *shader, const struct blur *blur, uint32_t x, uint32_t y) {
     size_t index = (size_t)y * blur->canvas->film->width + x;
     struct blur_pixel needs = neediest(blur, x, y);
-    uint32_t count = PACKET_SIZE;
-    while (3 * count < 2 * (uint32_t)needs.wanted_count)
-        count *= 2;
+    uint32_t count = round_count(needs.wanted_count);
+    vec3 *color = &film_color(blur->canvas->film)[index];
     shader_begin_pixel(shader, x, y, eye_pixel_cone(blur->lens->views, x, y));
-    if (needs.has_strand > 0)
-        film_color(blur->canvas->film)[index] = zoom_pixel(shader, x, y, count);
-    else if (count > PACKET_SIZE || blur->pixels[index].has_gloss > 0)
+    if (needs.view_count > 0) {
+        vec3 sharp = zoom_views(
+            shader, x, y, round_count(float_max(needs.view_count, needs.wanted_count)), count);
+        if (blur->pixels[index].has_gloss > 0)
+            draw_pixel(shader, blur, x, y, count);
+        *color = sharp;
+    } else if (needs.has_strand > 0) {
+        *color = zoom_pixel(shader, x, y, count);
+    } else if (count > PACKET_SIZE || blur->pixels[index].has_gloss > 0 ||
+               blur->pixels[index].has_own_packet <= 0) {
         draw_pixel(shader, blur, x, y, count);
+    }
+}
+
+/* Gloss is kept only from the second round, so a square that was shared is drawn again for it. One
+ * beside a square that could not be shared may only have missed what that found. */
+static void refine_square(struct shader *shader, const struct blur *blur, uint32_t x, uint32_t y) {
+    struct place_in_film places[SQUARE_PIXEL_COUNT];
+    uint32_t count = list_square(blur->canvas->film, x, y, places);
+    if (count && blur->pixels[places->index].has_own_packet <= 0) {
+        bool has_gloss = false, needs_more = false;
+        for (uint32_t index = 0; index < count; index++) {
+            has_gloss |= blur->pixels[places[index].index].has_gloss > 0;
+            needs_more |= neediest(blur, places[index].x, places[index].y).has_own_packet > 0;
+        }
+        if (!needs_more && (!has_gloss || share_square(shader, blur, places)))
+            return;
+    }
+    for (uint32_t index = 0; index < count; index++)
+        refine_pixel(shader, blur, places[index].x, places[index].y);
 }
 
 void blur_refine_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top) {
-    const struct film *film = blur->canvas->film;
-    for (uint32_t y = top; y < top + TILE_SIZE && y < film->height; y++)
-        for (uint32_t x = left; x < left + TILE_SIZE && x < film->width; x++)
-            refine_pixel(shader, blur, x, y);
+    for (uint32_t y = top; y < top + TILE_SIZE; y += 2)
+        for (uint32_t x = left; x < left + TILE_SIZE; x += 2)
+            refine_square(shader, blur, x, y);
 }
 
 /* Close to a Gaussian of the smaller of the two deviations, and zero past 2.5 of them. */

@@ -10,10 +10,13 @@
 struct blur {
     const struct canvas *canvas;
     const struct lens *lens;
+    uint32_t slice_count; /* of the shutter, of which this is one */
     struct blur_pixel {
         float deviation;    /* of the filter that pools it, in pixels */
         float wanted_count; /* of samples, for the second round */
+        float view_count;   /* likewise, for a tiny lamp; 0 if none is near */
         float has_gloss, has_strand;
+        float has_own_packet; /* and not a share of one */
     } * pixels;
 };
 

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "geometry/base/array.h"
 #include "render/integrators/two_pass/blur.h"
@@ -106,7 +107,8 @@ static struct pixel_settings frame_settings(const struct painter *painter,
         (painter->lighting->changes_over_time && frame->layer_count ? changing_noise_share : 1);
     settings.noise_levels *= noise;
     settings.gloss.noise_levels *= noise;
-    settings.most_blur_sample_count >>= frame->slice->depth / 2;
+    settings.most_blur_sample_count =
+        MAX(settings.most_blur_sample_count >> frame->slice->depth * 2 / 3, PACKET_SIZE);
     return settings;
 }
 
@@ -166,7 +168,7 @@ static bool add_channels(struct frame *frame) {
             return false;
     }
     if (frame->lens.blurs)
-        frame->blur = (struct blur){&frame->canvas, &frame->lens,
+        frame->blur = (struct blur){&frame->canvas, &frame->lens, slice_count(frame->slice),
                                     FILM_CHANNEL(film, "blur", struct blur_pixel)};
     return !frame->lens.blurs || frame->blur.pixels;
 }

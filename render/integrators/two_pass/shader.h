@@ -67,6 +67,6 @@ static inline bool shader_shows_emission(const struct shader *shader, const stru
 /* For rays of the pixel at hand, each of which stands for a cell of this size. */
 static inline struct lookout shader_lookout(const struct shader *shader, float cell_pixels) {
     return (struct lookout){shader->splats->strands, shader->lens, shader->cone,
-                            .cell_pixels = cell_pixels};
+                            .cell_pixels = cell_pixels, .has_one_view = !shader->lens->blurs};
 }
 #endif

@@ -90,35 +90,30 @@ static struct pattern square_pattern(void) {
 }
 
 /* False if the rays pass a strand. */
-static bool trace_first(const struct supersampler *sampler, struct packet *packet,
+static bool trace_first(struct shader *shader, struct packet *packet, bool is_view_clear,
                         struct split_radiance radiances[PACKET_SIZE]) {
-    struct shader *shader = sampler->shader;
     struct lookout lookout =
         shader_lookout(shader, shader->is_square ? 2 * SAMPLE_PIXELS : SAMPLE_PIXELS);
-    lookout.is_view_clear = sampler->is_view_clear;
+    lookout.is_view_clear = is_view_clear;
     shader->lookout = &lookout;
     frustum_trace_eye(shader, packet, 0, radiances);
     shader->lookout = NULL;
     return !lookout_lanes(&lookout);
 }
 
-bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t y,
-                        vec3 sharps[SQUARE_PIXEL_COUNT]) {
-    struct pattern pattern = square_pattern();
-    struct packet packet;
+bool supersample_share(struct shader *shader, struct packet *packet, bool is_view_clear,
+                       vec3 sharps[SQUARE_PIXEL_COUNT]) {
     struct split_radiance radiances[PACKET_SIZE];
     struct moments moments = {0};
-    eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
-    sampler->shader->is_square = true;
-    bool serves = trace_first(sampler, &packet, radiances);
+    shader->is_square = true;
+    bool serves = trace_first(shader, packet, is_view_clear, radiances);
     add_radiances(radiances, &moments);
-    serves = serves && serves_square(sampler->shader, &moments);
+    serves = serves && serves_square(shader, &moments);
     for (int pixel = 0; pixel < SQUARE_PIXEL_COUNT; pixel++)
         if (serves)
-            gloss_scale(shader_gloss(sampler->shader, pixel),
-                        (float)SQUARE_PIXEL_COUNT / PACKET_SIZE);
+            gloss_scale(shader_gloss(shader, pixel), (float)SQUARE_PIXEL_COUNT / PACKET_SIZE);
         else
-            gloss_clear(shader_gloss(sampler->shader, pixel));
+            gloss_clear(shader_gloss(shader, pixel));
     if (!serves)
         return false;
     memset(sharps, 0, SQUARE_PIXEL_COUNT * sizeof *sharps);
@@ -130,13 +125,21 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
     return true;
 }
 
+bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t y,
+                        vec3 sharps[SQUARE_PIXEL_COUNT]) {
+    struct pattern pattern = square_pattern();
+    struct packet packet;
+    eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
+    return supersample_share(sampler->shader, &packet, sampler->is_view_clear, sharps);
+}
+
 vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float emission) {
     const struct pixel_settings *settings = &sampler->shader->settings;
     struct moments moments = {0};
     struct packet packet;
     struct split_radiance radiances[PACKET_SIZE];
     eye_aim(&sampler->view, (float)x, (float)y, &sampler->first_pattern, &packet);
-    if (!trace_first(sampler, &packet, radiances))
+    if (!trace_first(sampler->shader, &packet, sampler->is_view_clear, radiances))
         return zoom_pixel(sampler->shader, sampler->left + x, sampler->top + y,
                           (uint32_t)(EVEN_SHARE * (float)settings->most_sample_count));
     add_radiances(radiances, &moments);

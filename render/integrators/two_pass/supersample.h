@@ -43,4 +43,7 @@ enum { SQUARE_PIXEL_COUNT = 4 };
  * gloss. */
 bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t y,
                         vec3 sharps[SQUARE_PIXEL_COUNT]);
+/* The same for a packet that is aimed at each of the four in turn. */
+bool supersample_share(struct shader *shader, struct packet *packet, bool is_view_clear,
+                       vec3 sharps[SQUARE_PIXEL_COUNT]);
 #endif

@@ -86,41 +86,48 @@ static bool run_pass_one(struct two_pass *passes, struct timing timing, size_t p
     return true;
 }
 
-static bool draw_unsliced(struct two_pass *passes, struct timing timing, const uint8_t *depths,
-                          struct film *film, struct error *err) {
-    if (depths && !memchr(depths, 0, tiles_count(film)))
-        return true;
-    if (!run_pass_one(passes, timing, film_pixel_count(film), err) ||
-        !painter_draw(passes->painter, &(struct slice){.depths = depths}, film, err))
+static bool draw_unsliced(struct two_pass *passes, const uint8_t *depths, struct film *film,
+                          struct error *err) {
+    if (!painter_draw(passes->painter, &(struct slice){.depths = depths}, film, err))
         return false;
     if (passes->store.keep)
-        passes->store.keep(passes->store.context, timing.time);
+        passes->store.keep(passes->store.context, passes->scene->timing.time);
     return true;
 }
 
-bool two_pass_draw(struct two_pass *passes, double time, struct film *film, struct error *err) {
-    const struct shot *shot = &passes->scene->shot;
-    struct interval shutter = shot->shutter(shot->source, time);
-    if (!(shutter.low < shutter.high) || !show_is_radiance(passes->show))
-        return draw_unsliced(passes, timing_of_instant(time), NULL, film, err);
+/* The light of another time must never pass for that of a frame, which the store has seen. */
+static void forget_slices(struct two_pass *passes, uint32_t frame_version) {
+    passes->scene->light_version += passes->lighting->light_version != frame_version;
+}
+
+static bool draw_sliced(struct two_pass *passes, struct film *film, struct error *err) {
     struct slicer slicer = {passes->scene,
                             passes->lighting,
                             passes->painter,
                             &passes->settings.pixels,
                             passes->statistics,
                             film,
-                            time,
-                            shutter,
-                            array_create(tiles_count(film), sizeof(uint8_t))};
+                            .whole = passes->scene->timing};
     uint32_t version = passes->lighting->light_version;
-    bool is_drawn = (slicer.depths || error_out_of_memory(err)) && slices_draw(&slicer, err);
-    /* The store must not take light that it has not seen for that which it last had. */
-    passes->scene->light_version +=
-        passes->store.update && passes->lighting->light_version != version;
-    is_drawn =
-        is_drawn && draw_unsliced(passes, timing_over(time, shutter), slicer.depths, film, err);
-    free(slicer.depths);
+    bool is_drawn = slicer_plan(&slicer, err);
+    forget_slices(passes, version);
+    bool needs_whole = slicer.solve_depth && slicer.used_depths % (1u << slicer.solve_depth);
+    is_drawn = is_drawn &&
+               (!needs_whole || run_pass_one(passes, slicer.whole, film_pixel_count(film), err)) &&
+               (!(slicer.used_depths & 1) || draw_unsliced(passes, slicer.depths, film, err)) &&
+               slicer_draw(&slicer, err);
+    forget_slices(passes, version);
+    slicer_clear(&slicer);
     return is_drawn;
+}
+
+bool two_pass_draw(struct two_pass *passes, double time, struct film *film, struct error *err) {
+    const struct shot *shot = &passes->scene->shot;
+    struct interval shutter = shot->shutter(shot->source, time);
+    bool is_open = shutter.low < shutter.high && show_is_radiance(passes->show);
+    return run_pass_one(passes, is_open ? timing_over(time, shutter) : timing_of_instant(time),
+                        film_pixel_count(film), err) &&
+           (is_open ? draw_sliced(passes, film, err) : draw_unsliced(passes, NULL, film, err));
 }
 
 bool two_pass_team_up(struct two_pass *passes, struct team team) {

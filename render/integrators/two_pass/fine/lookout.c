@@ -10,21 +10,22 @@
 static float cell_slope(const struct lookout *lookout, const struct packet *packet,
                         unsigned lanes) {
     float least = lookout->cell_pixels * lookout->cone.angle_radians;
-    return lookout->lens->blurs ? least
-                                : float_clamp(CELL_PER_DEVIATION * packet_spread(packet, lanes),
-                                              least, MOST_WIDENING * least);
+    return !lookout->has_one_view ? least
+                                  : float_clamp(CELL_PER_DEVIATION * packet_spread(packet, lanes),
+                                                least, MOST_WIDENING * least);
 }
 
-/* A lamp's light spreads over its whole blur, however faint that is. The circle of confusion is
- * a |1 - d / f| at the distance d, and so no more than this. */
+/* A lamp's light spreads over its whole blur, however faint that is. */
 static void reach_over_blur(const struct lens *lens, const float path_lengths[PACKET_SIZE],
                             struct cones *cones) {
-    float opening = lens->aperture_radius > 0 ? lens->aperture_radius / lens->focus_distance : 0;
-    for (int lane = 0; lane < PACKET_SIZE; lane++)
-        cones->reaches[lane] =
-            NOTICED_BLUR_SHARE * (opening * fabsf(lens->focus_distance - path_lengths[lane]) +
-                                  lens->shift + lens->turn_radians * path_lengths[lane]);
-    cones->reach_slope = NOTICED_BLUR_SHARE * (opening + lens->turn_radians);
+    cones->blur_share = NOTICED_BLUR_SHARE;
+    cones->time_share = NOTICED_TIME_SHARE;
+    cones->opening = lens->aperture_radius > 0 ? lens->aperture_radius / lens->focus_distance : 0;
+    cones->turn = lens->turn_radians / 2;
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        cones->focuses[lane] = lens->focus_distance - path_lengths[lane];
+        cones->drifts[lane] = lens->shift / 2 + cones->turn * path_lengths[lane];
+    }
 }
 
 static void search(struct lookout *lookout, enum strand_kind kind, struct cones *cones,
@@ -58,8 +59,13 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
     search(lookout, STRAND_DULL, &cones, weighty);
     if (lookout->lens->blurs && is_view)
         return; /* such lamps are splatted */
-    reach_over_blur(lookout->lens, lengths, &cones);
+    if (!lookout->is_centered)
+        reach_over_blur(lookout->lens, lengths, &cones);
     search(lookout, STRAND_LAMP, &cones, active);
+    float radius = cones.widest_blur * lookout->cell_pixels,
+          streak = cones.longest_streak * lookout->cell_pixels;
+    lookout->lamp_blur_area = float_max(lookout->lamp_blur_area,
+                                        PI_F * radius * (radius + 1) + (2 * radius + 1) * streak);
 }
 
 unsigned lookout_from_corners(const struct strands *strands, const struct packet *packet,

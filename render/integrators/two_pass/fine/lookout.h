@@ -10,9 +10,12 @@ struct lookout {
     const struct lens *lens;
     struct pixel_cone cone;
     float cell_pixels;
-    bool is_centered;   /* each ray lies in the middle of its cell */
+    bool
+        is_centered; /* each ray lies in the middle of its cell, and speaks only for its own view */
+    bool has_one_view;  /* all pass one point of the lens at one time */
     bool is_view_clear; /* no strand is near the rays that leave the eye */
     bool has_finer; /* centred rays have passed a strand that is fine even for a part of a cell */
+    float lamp_blur_area; /* the most pixels over which such a lamp is spread, beyond its own */
     unsigned lanes[STRAND_KIND_COUNT]; /* that came near one so far */
 };
 

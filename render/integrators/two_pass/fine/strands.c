@@ -96,7 +96,8 @@ static struct strand strand_of_triangle(const struct instance *instance, uint32_
          along = vec3_normalize(vec3_subtract(to, from)),
          apex = vec3_subtract(corners[(first + 2) % 3], from),
          half_height = vec3_scale(vec3_add_scaled(apex, along, -vec3_dot(apex, along)), 0.5f);
-    return (struct strand){vec3_add(from, half_height), vec3_add(to, half_height),
+    return (struct strand){.from = vec3_add(from, half_height),
+                           .to = vec3_add(to, half_height),
                            .radius = vec3_length(half_height)};
 }
 
@@ -109,18 +110,6 @@ static enum strand_kind kind_of(const struct scene *scene, const struct instance
                     shot_object(&scene->shot, instance->object_index).changes & CHANGE_LIGHT)
                ? STRAND_LAMP
                : STRAND_DULL;
-}
-
-/* How far a part gets from where it stands, during the sweep. */
-static float swept_distance(const struct instance *instance, uint32_t triangle) {
-    vec3 now[3], then[3];
-    float distance = 0;
-    instance_triangle_corners(instance, triangle, now);
-    for (int end = 0; end < 2; end++) {
-        sweep_triangle_corners(instance, triangle, (float)end, then);
-        distance = float_max(distance, vec3_distance(now[0], then[0]));
-    }
-    return distance;
 }
 
 static float farthest(const struct finder *finder, vec3 lower, vec3 upper) {
@@ -145,7 +134,10 @@ static bool add_part(const struct finder *finder, uint32_t instance_index,
           width < LAMP_RATIO * fine_width_in(finder, instance->lower, instance->upper)))
         return true;
     vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
-    strands_enclose(finder->strands, instance_index, part, 0.5f, &lower, &upper);
+    if (instance->is_reshaped)
+        strands_enclose(finder->strands, instance_index, part, 0.5f, &lower, &upper);
+    else
+        enclose_box(part, &instance->to_scene, &lower, &upper);
     enum strand_kind kind = kind_of(scene, instance, triangles[0]);
     bool is_speck = vec3_distance(lower, upper) <= SPECK_LENGTH * width;
     float fineness = width / (kind == STRAND_LAMP ? LAMP_RATIO : is_speck ? SPECK_RATIO : 1.0f);
@@ -157,11 +149,12 @@ static bool add_part(const struct finder *finder, uint32_t instance_index,
         return false;
     vec3 center = vec3_blend(lower, upper, 0.5f);
     for (uint32_t index = 0; index < count; index++) {
-        struct strand strand =
-            is_speck ? (struct strand){center, center, .radius = vec3_distance(lower, center)}
-                     : strand_of_triangle(instance, triangles[index]);
+        struct strand strand = is_speck ? (struct strand){.from = center,
+                                                          .to = center,
+                                                          .radius = vec3_distance(lower, center)}
+                                        : strand_of_triangle(instance, triangles[index]);
         strand.fineness = fineness;
-        strand.radius += kind == STRAND_LAMP ? swept_distance(instance, triangles[index]) : 0;
+        strand.carrier = instance->sweep && scene->is_swept ? instance : NULL;
         tree->strands[tree->count++] = strand;
     }
     return true;
@@ -240,8 +233,8 @@ void strands_clear(struct strands *strands) {
     free(strands->known);
 }
 
-unsigned strands_search(const struct strands *strands, enum strand_kind kind,
-                        const struct cones *cones, unsigned lanes) {
+unsigned strands_search(const struct strands *strands, enum strand_kind kind, struct cones *cones,
+                        unsigned lanes) {
     unsigned found = strand_tree_search(&strands->still[kind], cones, lanes);
     return found | strand_tree_search(&strands->moving[kind], cones, lanes & ~found);
 }

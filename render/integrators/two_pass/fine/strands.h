@@ -27,8 +27,8 @@ const struct mesh_parts *strands_parts(const struct strands *strands, uint32_t i
 void strands_enclose(const struct strands *strands, uint32_t instance_index,
                      const struct mesh_part *part, float time, vec3 *lower, vec3 *upper);
 /* Those of these lanes whose cones meet a strand of that kind. */
-unsigned strands_search(const struct strands *strands, enum strand_kind kind,
-                        const struct cones *cones, unsigned lanes);
+unsigned strands_search(const struct strands *strands, enum strand_kind kind, struct cones *cones,
+                        unsigned lanes);
 
 static inline bool strands_exist(const struct strands *strands) {
     return strands->still[STRAND_DULL].count || strands->still[STRAND_LAMP].count ||

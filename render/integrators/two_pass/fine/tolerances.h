@@ -35,8 +35,12 @@
 #define EVEN_SHARE 0.25f
 /* Of the radius to which a lens or a shutter spreads a lamp: how near a ray must pass to notice. */
 #define NOTICED_BLUR_SHARE 0.4f
-/* Such a lamp is hit seldom, so its pixels take this many times the most that others do. */
-#define BLURRED_LAMP_SAMPLES 4
+/* Likewise the share of the sweep, each way from a ray's time, over which it notices one. */
+#define NOTICED_TIME_SHARE 0.125f
+/* Its pixels take this many views for each that it covers; but at most this many times the most
+ * rays of other pixels. */
+#define VIEWS_PER_PIXEL 16
+#define MOST_VIEWS_PER_RAY 8
 
 /* ---- Splats */
 

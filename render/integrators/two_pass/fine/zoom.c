@@ -14,7 +14,8 @@ struct grid {
 struct zoom {
     struct shader *shader;
     uint32_t x, y;
-    bool has_finer; /* the last level needs dividing too */
+    const struct lens_sample *view; /* of all its rays; NULL if each has its own */
+    bool has_finer;                 /* the last level needs dividing too */
     uint32_t level_count, grid_counts[MOST_LEVELS];
     struct grid grids[MOST_LEVELS][MOST_DIVIDED];
     /* Rays that wait to fill a packet. */
@@ -33,7 +34,7 @@ static void aim(struct zoom *zoom, float across, float down) {
     uint32_t index = zoom->ray_count++;
     if (!zoom->lane_count)
         packet_clear(&zoom->packet);
-    struct lens_sample sample = lens_sample_at(index, shader->seed);
+    struct lens_sample sample = zoom->view ? *zoom->view : lens_sample_at(index, shader->seed);
     sample.x = (float)zoom->x + across;
     sample.y = (float)zoom->y + down;
     zoom->times[zoom->lane_count] = sample.time;
@@ -66,6 +67,7 @@ static unsigned look_over(struct zoom *zoom, uint32_t level, const struct grid *
     }
     struct lookout lookout = shader_lookout(shader, size);
     lookout.is_centered = true;
+    lookout.has_one_view |= zoom->view != NULL;
     shader->lookout = &lookout;
     trace(zoom);
     shader->lookout = NULL;
@@ -123,10 +125,12 @@ static vec3 sample_level(struct zoom *zoom, uint32_t level, uint32_t round) {
     return sum;
 }
 
-vec3 zoom_pixel(struct shader *shader, uint32_t x, uint32_t y, uint32_t even_count) {
+static vec3 zoom_in(struct shader *shader, uint32_t x, uint32_t y, const struct lens_sample *view,
+                    uint32_t even_count) {
     struct zoom zoom = {shader,
                         x,
                         y,
+                        view,
                         .has_finer = true,
                         .level_count = 1,
                         .grid_counts = {1},
@@ -147,4 +151,50 @@ vec3 zoom_pixel(struct shader *shader, uint32_t x, uint32_t y, uint32_t even_cou
         gloss_reweigh(shader_gloss(shader, 0), weight);
     }
     return mean;
+}
+
+vec3 zoom_pixel(struct shader *shader, uint32_t x, uint32_t y, uint32_t even_count) {
+    return zoom_in(shader, x, y, NULL, even_count);
+}
+
+/* Returns those of the views in which a lamp lies within the pixel. */
+static unsigned look_for_lamps(struct zoom *zoom, const struct lens_sample views[PACKET_SIZE]) {
+    struct lookout lookout = shader_lookout(zoom->shader, 1);
+    lookout.is_centered = lookout.is_view_clear = true;
+    for (zoom->view = views; zoom->view < views + PACKET_SIZE; zoom->view++)
+        aim(zoom, 0.5f, 0.5f);
+    zoom->shader->lookout = &lookout;
+    trace(zoom);
+    zoom->shader->lookout = NULL;
+    return lookout.lanes[STRAND_LAMP];
+}
+
+/* All pixels take the same views, so each view adds a lamp's light exactly once. The first of the
+ * views that show no lamp speak for all such. */
+vec3 zoom_views(struct shader *shader, uint32_t x, uint32_t y, uint32_t view_count,
+                uint32_t even_count) {
+    struct zoom zoom = {.shader = shader, .x = x, .y = y};
+    vec3 lamp_sum = vec3_all(0), other_sum = vec3_all(0);
+    uint32_t other_count = 0, traced_count = 0;
+    for (uint32_t first = 0; first < view_count; first += PACKET_SIZE) {
+        struct lens_sample views[PACKET_SIZE];
+        for (uint32_t lane = 0; lane < PACKET_SIZE; lane++)
+            views[lane] = lens_sample_at(first + lane, hash_combine(shader->slice_index, 0));
+        unsigned lanes = look_for_lamps(&zoom, views);
+        for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
+            struct square_point place = plastic_point(first + lane, shader->seed);
+            zoom.view = &views[lane];
+            if (lanes >> lane & 1)
+                lamp_sum = vec3_add(lamp_sum, zoom_in(shader, x, y, zoom.view, PACKET_SIZE));
+            else if (traced_count < even_count)
+                aim(&zoom, place.u, place.v);
+        }
+        other_count += PACKET_SIZE - (uint32_t)__builtin_popcount(lanes);
+        traced_count += (uint32_t)zoom.lane_count;
+        other_sum = vec3_add(other_sum, trace(&zoom));
+    }
+    gloss_clear(shader_gloss(shader, 0));
+    return vec3_scale(vec3_add_scaled(lamp_sum, other_sum,
+                                      traced_count ? (float)other_count / (float)traced_count : 0),
+                      1 / (float)view_count);
 }

@@ -9,4 +9,8 @@
 /* For the shader's pixel, which is at this place in the picture. Its samples are at least as dense
  * as `even_count` over all of it. Returns it without its gloss, which it notes afresh. */
 vec3 zoom_pixel(struct shader *shader, uint32_t x, uint32_t y, uint32_t even_count);
+/* For a lamp that is both tiny and blurred: the mean of so many sharp views, each through one point
+ * of the lens at one time. They are a multiple of a packet. Leaves the pixel no gloss. */
+vec3 zoom_views(struct shader *shader, uint32_t x, uint32_t y, uint32_t view_count,
+                uint32_t even_count);
 #endif

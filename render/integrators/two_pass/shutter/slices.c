@@ -1,13 +1,9 @@
 #include "render/integrators/two_pass/shutter/slices.h"
 
-#include "render/integrators/two_pass/shutter/survey.h"
+#include <stdlib.h>
 
-struct slicing {
-    const struct slicer *slicer;
-    struct survey survey;
-    struct film part;     /* of one slice */
-    unsigned used_depths; /* a bit for each that any tile has */
-};
+#include "geometry/base/array.h"
+#include "render/integrators/two_pass/shutter/survey.h"
 
 /* Without a solve, the light is no memo of any time, and must not be taken for one. */
 static bool light(const struct slicer *slicer, struct timing timing, bool solves,
@@ -25,49 +21,54 @@ static bool light(const struct slicer *slicer, struct timing timing, bool solves
 }
 
 /* Lamps keep their mean strengths, since a change in those alone needs no slices. The first and
- * last looks are at the shutter's ends, and the rest out of step with any spin. */
-static bool look_over(struct slicing *slicing, struct error *err) {
-    const struct slicer *slicer = slicing->slicer;
-    struct survey *survey = &slicing->survey;
-    uint32_t count = 1u << survey->look_depth, solve_step = survey->solve_depth < survey->look_depth
-                                                                ? count >> survey->solve_depth
-                                                                : 1;
+ * last looks are at the shutter's ends, and the rest out of step with any spin. Half as many solves
+ * as the slices will have show where bounced light changes. */
+static bool look_over(const struct slicer *slicer, struct survey *survey, struct error *err) {
+    uint32_t count = 1u << survey->look_depth,
+             solve_step =
+                 survey->solve_depth <= survey->look_depth ? 2 * count >> survey->solve_depth : 1;
     for (uint32_t index = 0; index <= count; index++) {
         double jitter = index % count ? (bits_to_unit(index * 0x9e3779b9u) - 0.5) / 2 : 0,
-               time = timing_within(slicer->shutter, (index + jitter) / count);
+               time = timing_within(slicer->whole.sweep, (index + jitter) / count);
         uint32_t version = slicer->scene->light_version;
-        if (!light(slicer, (struct timing){time, {time, time}, slicer->shutter},
-                   index % solve_step == 0 && index < count, err))
+        if (!light(slicer, (struct timing){time, {time, time}, slicer->whole.mean},
+                   index % solve_step == solve_step / 2 && survey->solve_depth, err))
             return false;
         double start = statistics_clock();
         if (!index || version != slicer->scene->light_version)
             slicer->statistics->ray_count[STAGE_PIXELS] += survey_look(survey);
         slicer->statistics->seconds[STAGE_PIXELS] += statistics_clock() - start;
     }
-    return true;
+    return survey->solve_depth || light(slicer, slicer->whole, false, err);
 }
 
 /* Ranks on unlike processors might not agree, so the first decides. */
-static bool choose_depths(struct slicing *slicing, struct error *err) {
-    const struct slicer *slicer = slicing->slicer;
+static void share_depths(struct slicer *slicer) {
     const struct team *team = &slicer->lighting->team;
     uint32_t tile_count = tiles_count(slicer->film);
-    if (!scene_set_timing(slicer->scene, timing_over(slicer->time, slicer->shutter), err) ||
-        !(survey_begin(&slicing->survey) || error_out_of_memory(err)) ||
-        (slicing->survey.look_depth && !look_over(slicing, err)) ||
-        !(survey_finish(&slicing->survey, slicer->depths) || error_out_of_memory(err)))
-        return false;
     if (team->index)
         memset(slicer->depths, 0, tile_count);
     if (team->count > 1)
         team->merge(team->context, slicer->depths, tile_count);
     for (uint32_t index = 0; index < tile_count; index++)
-        slicing->used_depths |= 1u << slicer->depths[index];
-    return true;
+        slicer->used_depths |= 1u << slicer->depths[index];
 }
 
-static void add_part(const struct slicing *slicing, const struct slice *slice) {
-    const struct film *film = slicing->slicer->film;
+bool slicer_plan(struct slicer *slicer, struct error *err) {
+    struct survey survey = {slicer->lighting, slicer->settings, .film = slicer->film};
+    slicer->depths = array_create(tiles_count(slicer->film), sizeof *slicer->depths);
+    bool is_planned = ((slicer->depths && survey_begin(&survey)) || error_out_of_memory(err)) &&
+                      (!survey.look_depth || look_over(slicer, &survey, err)) &&
+                      (survey_finish(&survey, slicer->depths) || error_out_of_memory(err));
+    slicer->solve_depth = survey.solve_depth;
+    survey_clear(&survey);
+    if (is_planned)
+        share_depths(slicer);
+    return is_planned;
+}
+
+/* The first slice replaces what was there. */
+static void add_part(struct film *film, const struct film *part, const struct slice *slice) {
 #pragma omp parallel for
     for (uint32_t y = 0; y < film->height; y++)
         for (uint32_t left = 0; left < film->width; left += TILE_SIZE)
@@ -76,48 +77,53 @@ static void add_part(const struct slicing *slicing, const struct slice *slice) {
                  x++) {
                 size_t index = (size_t)y * film->width + x;
                 film_color(film)[index] =
-                    vec3_add_scaled(film_color(film)[index], film_color(&slicing->part)[index],
-                                    1 / (float)slice_count(slice));
+                    vec3_add_scaled(slice->index ? film_color(film)[index] : vec3_all(0),
+                                    film_color(part)[index], 1 / (float)slice_count(slice));
             }
 }
 
-/* Draws the slice, and then those within it. */
-static bool descend(struct slicing *slicing, struct slice slice, struct error *err) {
-    const struct slicer *slicer = slicing->slicer;
-    if (!(slicing->used_depths >> slice.depth))
-        return true;
-    struct interval span = timing_slice(slicer->shutter, slice.index, slice_count(&slice));
-    uint32_t solve_depth = slicing->survey.solve_depth;
-    bool is_drawn = slice.depth && slicing->used_depths >> slice.depth & 1,
-         is_solved_for_others =
-             slice.depth == solve_depth && slicing->used_depths >> slice.depth > 1;
-    if ((is_drawn || is_solved_for_others) &&
-        !light(slicer, timing_over(timing_within(span, 0.5), span), slice.depth <= solve_depth,
-               err))
-        return false;
-    if (is_drawn) {
-        if (!painter_draw(slicer->painter, &slice, &slicing->part, err))
-            return false;
-        add_part(slicing, &slice);
-    }
-    return descend(slicing, (struct slice){slice.depths, slice.depth + 1, 2 * slice.index}, err) &&
-           descend(slicing, (struct slice){slice.depths, slice.depth + 1, 2 * slice.index + 1},
-                   err);
+static bool light_slice(const struct slicer *slicer, const struct slice *slice, bool solves,
+                        struct error *err) {
+    struct interval span = timing_slice(slicer->whole.sweep, slice->index, slice_count(slice));
+    return light(slicer, timing_over(timing_within(span, 0.5), span), solves, err);
 }
 
-bool slices_draw(const struct slicer *slicer, struct error *err) {
-    struct film *film = slicer->film;
-    struct slicing slicing = {slicer, .survey = {slicer->lighting, slicer->settings, film}};
-    bool is_drawn = choose_depths(&slicing, err);
-    survey_clear(&slicing.survey);
-    if (!is_drawn || slicing.used_depths == 1)
-        return is_drawn;
-    struct image *image = image_create(film->width, film->height, err);
+/* The slices of the depths that have a bit, within one that has been solved. */
+static bool draw_within(const struct slicer *slicer, struct slice solved, unsigned depths,
+                        struct film *part, struct error *err) {
+    for (depths &= slicer->used_depths & ~1u; depths; depths &= depths - 1) {
+        struct slice slice = {slicer->depths, (uint32_t)__builtin_ctz(depths), 0};
+        uint32_t count = 1u << (slice.depth - solved.depth);
+        for (slice.index = solved.index * count; slice.index < (solved.index + 1) * count;
+             slice.index++) {
+            if (!light_slice(slicer, &slice, false, err) ||
+                !painter_draw(slicer->painter, &slice, part, err))
+                return false;
+            add_part(slicer->film, part, &slice);
+        }
+    }
+    return true;
+}
+
+/* Tiles of a lesser depth than the solves change too little to need those. */
+bool slicer_draw(const struct slicer *slicer, struct error *err) {
+    if (slicer->used_depths == 1)
+        return true;
+    struct image *image = image_create(slicer->film->width, slicer->film->height, err);
     if (!image)
         return false;
-    slicing.part = film_over(image);
-    memset(film_color(film), 0, film_pixel_count(film) * sizeof *film_color(film));
-    is_drawn = descend(&slicing, (struct slice){.depths = slicer->depths}, err);
+    struct film part = film_over(image);
+    unsigned deep =
+        slicer->solve_depth ? slicer->used_depths >> slicer->solve_depth << slicer->solve_depth : 0;
+    bool is_drawn = draw_within(slicer, (struct slice){0}, ~deep, &part, err);
+    for (struct slice solved = {.depth = slicer->solve_depth};
+         is_drawn && deep && solved.index < slice_count(&solved); solved.index++)
+        is_drawn = light_slice(slicer, &solved, true, err) &&
+                   draw_within(slicer, solved, deep, &part, err);
     image_destroy(image);
     return is_drawn;
+}
+
+void slicer_clear(struct slicer *slicer) {
+    free(slicer->depths);
 }

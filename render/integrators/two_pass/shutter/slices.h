@@ -1,13 +1,13 @@
 /* Blurs the light as well as the shapes. Rays see things move, but pass one holds for one instant.
  * So the shutter is halved again and again into slices, each lit at its own middle, and a tile is
- * the mean of as many as its light needs. Only the widest slices have a solve of their own: those
- * within them keep its patches, and have their own lamps and elements. */
+ * the mean of as many as its light needs. Only a few slices have a solve of their own, if any.
+ * The others keep its patches, and have their own lamps and elements. */
 #ifndef RENDER_INTEGRATORS_TWO_PASS_SHUTTER_SLICES_H
 #define RENDER_INTEGRATORS_TWO_PASS_SHUTTER_SLICES_H
 #include "radiosity/lighting.h"
 #include "render/integrators/two_pass/painter.h"
 
-/* All borrowed. */
+/* Starts zeroed but for the first seven fields, which are borrowed. */
 struct slicer {
     struct scene *scene;
     struct lighting *lighting;
@@ -15,12 +15,17 @@ struct slicer {
     const struct pixel_settings *settings;
     struct statistics *statistics;
     struct film *film;
-    double time;
-    struct interval shutter; /* not an instant */
-    uint8_t *depths;         /* of each tile, as struct slice has them */
+    struct timing whole;  /* over the shutter, which is no instant */
+    uint8_t *depths;      /* of each tile, as struct slice has them */
+    unsigned used_depths; /* a bit for each that any tile has */
+    uint32_t solve_depth; /* that of the slices with a solve of their own */
 };
 
-/* Fills in the depths, and the tiles where those are not 0. The others are left to be drawn in one
- * piece, for which the scene must be set and lit anew. */
-bool slices_draw(const struct slicer *slicer, struct error *err);
+/* Both of these need the scene set to the whole shutter, and lit. */
+
+/* Fills in the rest. It leaves the scene so too, unless there is a solve depth. */
+bool slicer_plan(struct slicer *slicer, struct error *err);
+/* Draws the tiles whose depth is not 0. */
+bool slicer_draw(const struct slicer *slicer, struct error *err);
+void slicer_clear(struct slicer *slicer);
 #endif

@@ -16,28 +16,45 @@ struct unrest {
     float pixels, solve_count, flicker;
 };
 
-/* Bounced light changes once a lamp, or a thing as large as a patch, has moved by a patch. */
-static void add_unrest(struct unrest *unrest, const struct travel *travel, float near_distance,
-                       float size) {
-    float bulk = float_min(size * size / (near_distance * near_distance), 1),
-          shift = travel->comes_or_goes ? INFINITY : travel->distance / near_distance;
+/* Flux over pi, as a lamp has it. Little of the light from outside may reach the view. */
+static float power_in_view(const struct lighting *lighting) {
+    const struct lamps *lamps = &lighting->sources.lamps;
+    float outside = vec3_mean(lighting->scene->sky);
+    for (size_t index = 0; index < lamps->sun_count; index++)
+        outside += lamps->nodes[index].power / PI_F;
+    return OUTSIDE_SHARE * outside * (float)lighting->patches->area_in_view +
+           (lamps->leaf_count ? lamps->nodes[lamps->sun_count].power : 0);
+}
+
+/* Its sway is how much of the bounced light it may change: as a lamp by its power, and as a blocker
+ * by its area. */
+static void add_unrest(struct unrest *unrest, const struct travel *travel,
+                       const struct lighting *lighting, float power, float area) {
+    float light_sway = float_min(power / (SWAYING_SHARE * power_in_view(lighting) + 1e-30f), 1),
+          sway =
+              float_clamp(area / (SWAYING_SHARE * (float)lighting->patches->area_in_view + 1e-30f),
+                          light_sway, 1),
+          shift = travel->distance / (SOLVED_STEP * lighting->patches->near_distance + 1e-30f);
     unrest->pixels = float_max(unrest->pixels, travel->pixels);
-    unrest->solve_count =
-        float_max(float_max(bulk * shift, travel->beam_widths), unrest->solve_count);
-    unrest->flicker = float_max(unrest->flicker, travel->flicker);
+    unrest->solve_count = float_max(sway * (travel->comes_or_goes && area > 0 ? MOST_LOOKS : shift),
+                                    unrest->solve_count);
+    unrest->solve_count = float_max(light_sway * travel->beam_widths, unrest->solve_count);
+    unrest->flicker = float_max(light_sway * travel->flicker, unrest->flicker);
 }
 
-static bool gives_light(const struct instance *instance) {
-    bool emits = false;
+static float most_emission(const struct instance *instance) {
+    float most = 0;
     for (uint32_t index = 0; index < instance->mesh->material_count; index++)
-        emits |=
-            !instance->bsdfs[index].only_shows && vec3_largest(instance->bsdfs[index].emission) > 0;
-    return emits;
+        most = float_max(most, instance->bsdfs[index].only_shows
+                                   ? 0
+                                   : vec3_mean(instance->bsdfs[index].emission));
+    return most;
 }
 
+/* An instance's area is taken for that of its bounding disc, and a point's power for that of one
+ * which shines all around. */
 static struct unrest measure_travels(struct survey *survey, const struct travel_query *query) {
     const struct scene *scene = query->scene;
-    float near_distance = survey->lighting->patches->near_distance;
     struct unrest unrest = {0};
     struct mover *mover = survey->movers;
     for (const struct instance *instance = scene->instances;
@@ -45,18 +62,20 @@ static struct unrest measure_travels(struct survey *survey, const struct travel_
         if (!shot_object(&scene->shot, instance->object_index).changes)
             continue;
         struct travel travel = travel_of_object(query, instance->object_index, instance);
-        add_unrest(&unrest, &travel, near_distance,
-                   gives_light(instance) ? near_distance : instance->radius);
+        float area = PI_F * instance->radius * instance->radius;
+        add_unrest(&unrest, &travel, survey->lighting, area * most_emission(instance), area);
         if (instance->is_moving)
             *mover++ = (struct mover){travel, vec3_all(INFINITY), vec3_all(-INFINITY)};
     }
+    const struct point_light *light = scene->point_lights;
     for (uint32_t index = 0; index < scene->shot.object_count; index++) {
         struct shot_object object = shot_object(&scene->shot, index);
-        if (object.kind != OBJECT_POINT || !object.changes)
+        if (object.kind != OBJECT_POINT)
             continue;
-        struct travel travel = travel_of_object(query, index, NULL);
-        travel.comes_or_goes = false; /* that is in its flicker */
-        add_unrest(&unrest, &travel, near_distance, near_distance);
+        bool is_sun = light++->is_sun;
+        struct travel travel =
+            object.changes ? travel_of_object(query, index, NULL) : (struct travel){0};
+        add_unrest(&unrest, &travel, survey->lighting, is_sun ? INFINITY : 4 * travel.strength, 0);
     }
     return unrest;
 }
@@ -145,10 +164,11 @@ static float wanted_by(const struct survey *survey, size_t group) {
 /* A small mover may pass between the probes of the tiles. */
 static void cover_mover(const struct survey *survey, uint32_t index, float *counts) {
     const struct mover *mover = &survey->movers[index];
+    float wanted = float_max(wanted_by(survey, tiles_count(survey->film) + index),
+                             SLICES_PER_FLICKER * mover->travel.flicker);
     float count = mover->travel.comes_or_goes
                       ? INFINITY
-                      : float_max(float_min(wanted_by(survey, tiles_count(survey->film) + index),
-                                            mover->travel.pixels / HIDDEN_DRAG),
+                      : float_max(float_min(wanted, mover->travel.pixels / HIDDEN_DRAG),
                                   (float)mover->travel.sweep_count);
     if (!(mover->lower.x <= mover->upper.x))
         return;

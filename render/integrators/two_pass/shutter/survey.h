@@ -24,7 +24,7 @@ struct survey {
     } * movers;
 };
 
-/* The scene must be set to the whole shutter. False if memory runs out. */
+/* The scene must be set to the whole shutter, and lit. False if memory runs out. */
 bool survey_begin(struct survey *survey);
 /* At the scene as it is now posed and lit. Returns the rays that it cast. */
 uint64_t survey_look(struct survey *survey);

@@ -3,8 +3,9 @@
 #define RENDER_INTEGRATORS_TWO_PASS_SHUTTER_TOLERANCES_H
 
 /* Of the noise allowed in a pixel: how far a tile's light may rise or fall within one slice. The
- * error that this leaves is about a quarter as much. */
-#define CHANGE_PER_SLICE 2
+ * error that this leaves is at most a quarter as much, and less in a mover's shadow, whose rays
+ * see it move. */
+#define CHANGE_PER_SLICE 3
 /* A tile takes this share of the slices of the next, whose probes may have found what its own
  * missed. */
 #define NEIGHBOUR_SHARE 0.5f
@@ -15,6 +16,12 @@
 /* Of the most slices, the share that may have a solve of their own. Bounced light is soft, so it
  * needs far fewer than direct light does. */
 #define SOLVED_SHARE 0.125f
+/* Of the power or the area in view. A lamp or a blocker with so much changes the bounced light as
+ * it goes this many near distances. Lesser ones must go further. */
+#define SWAYING_SHARE 0.15f
+#define SOLVED_STEP 4
+/* Of the light of the sky and the suns: the least that is taken to reach what is in view. */
+#define OUTSIDE_SHARE 0.05f
 /* The survey looks again each time that the fastest thing has gone this many pixels, within these
  * counts. */
 #define PIXELS_PER_LOOK 4
