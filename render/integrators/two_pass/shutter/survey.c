@@ -112,6 +112,7 @@ bool survey_begin(struct survey *survey) {
         survey->settings->most_slice_count};
     survey->camera = travel_of_camera(&query);
     struct unrest unrest = measure_travels(survey, &query);
+    survey->fastest_pixels = unrest.pixels;
     survey->flicker = SLICES_PER_FLICKER * unrest.flicker;
     survey->solve_depth = depth_for(float_max(unrest.solve_count, survey->flicker),
                                     SOLVED_SHARE * (float)survey->settings->most_slice_count);
@@ -147,16 +148,20 @@ uint64_t survey_look(struct survey *survey) {
     return ray_count;
 }
 
-/* The slices that a packet of probes asks for. */
+/* The slices that a packet of probes asks for. A change in a small part of a tile counts by its
+ * root mean square, unless the part is small because nothing moves far. */
 static float wanted_by(const struct survey *survey, size_t group) {
-    float change = 0, drag = 0, way = 0;
+    float change = 0, square = 0, drag = 0, way = 0;
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         const struct light_probe *probe = &survey->probes[group * PACKET_SIZE + (size_t)lane];
         change += probe->change_levels / PACKET_SIZE;
+        square += probe->change_levels * probe->change_levels / PACKET_SIZE;
         drag = float_max(drag, probe->is_dragged ? probe->way_pixels : 0);
         way = float_max(way, probe->way_pixels);
     }
-    float count = change / (CHANGE_PER_SLICE * survey->settings->noise_levels),
+    float step = CHANGE_PER_SLICE * survey->settings->noise_levels,
+          count = float_max(change / step, float_min(sqrtf(square) / step,
+                                                     float_max(survey->fastest_pixels, way))),
           motion = count > 1 ? INFINITY : float_max(way, survey->camera.pixels) / HIDDEN_DRAG;
     return float_max(float_max(count, drag / HIDDEN_DRAG), float_min(survey->flicker, motion));
 }

@@ -17,6 +17,7 @@ struct survey {
     struct lens lens;
     struct travel camera;
     float flicker;
+    float fastest_pixels;       /* the longest way of anything */
     struct light_probe *probes; /* a packet for each tile, and then for each mover */
     struct mover {
         struct travel travel;

@@ -5,7 +5,7 @@
 /* Of the noise allowed in a pixel: how far a tile's light may rise or fall within one slice. The
  * error that this leaves is at most a quarter as much, and less in a mover's shadow, whose rays
  * see it move. */
-#define CHANGE_PER_SLICE 3
+#define CHANGE_PER_SLICE 2.5f
 /* A tile takes this share of the slices of the next, whose probes may have found what its own
  * missed. */
 #define NEIGHBOUR_SHARE 0.5f
