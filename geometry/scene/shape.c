@@ -51,7 +51,7 @@ void shape_clear(struct shape *shape) {
     }
     free(shape->posed);
     mesh_destroy(shape->made);
-    *shape = (struct shape){0};
+    memset(shape, 0, sizeof *shape);
 }
 
 bool shape_find_rest(const struct shot *shot, uint32_t object_index, double time, uint32_t *number,

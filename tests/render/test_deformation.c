@@ -85,7 +85,7 @@ static const struct twin {
     {CHEQUERED, TURNED, "mirror 0.8", turn_and_slide, LEVEL_PATH},
     {CHEQUERED, TURNED, "", turn_and_slide, LEVEL_FLAT},
     {"object actor cube\nlight 1 0.5 0.2", TURNED, "", turn_and_slide, LEVEL_TWO_PASS},
-    {"object actor cube\nmirror 0.9", TURNED, "", turn_and_slide, LEVEL_TWO_PASS},
+    {"object actor cube\nmirror 0.9\nrough 0.2", TURNED, "", turn_and_slide, LEVEL_TWO_PASS},
     {"object actor cube\nsize -1 0.5 1", "key 0 at 0 0 0\nkey 1 at -1 0 0", "", slide,
      LEVEL_TWO_PASS},
     {"object actor cube\nsize 0.05", "key 0 size 0.05\nkey 1 size 1", "", swell, LEVEL_TWO_PASS},
@@ -110,14 +110,14 @@ static void test_moved_vertices_look_like_a_moved_object(void **state) {
     }
 }
 
-/* Radiance is E / (1 - rho) everywhere, whatever the shapes. */
+/* The walls' radiance is E / (1 - rho), and so is that of anything white, whatever its shape. */
 static void test_a_furnace_stays_even(void **state) {
     static const struct puppetry cases[] = {{.move = wobble},
                                             {.move = wobble, .replace = change_meshes}};
     struct set *set = *state;
     set_begin(set, FRAME_COUNT);
     set->options.quality = QUALITY_DRAFT;
-    set_add(set, "time 0 1\nobject actor sphere\ncolor 0.5 0.5 0.5\nlight 1 1 1");
+    set_add(set, "time 0 1\nobject actor cube\ncolor 1 1 1");
     set_add_room(set, vec3_all(0), vec3_all(3), "color 0.5 0.5 0.5\nlight 1 1 1");
     set_add_camera(set, vec3_make(0, -1.4f, 0.4f), vec3_all(0), 60);
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
