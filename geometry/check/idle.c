@@ -140,7 +140,7 @@ void idle_find(const struct movie *movie, struct messages *messages) {
         if (object->motion->is_lender || object->owner)
             continue;
         judge_presence(movie, object, messages);
-        if (object->kind == OBJECT_SURFACE) {
+        if (object->kind == OBJECT_SURFACE && !object->motion->has_parts) {
             struct gifts gifts = find_gifts(movie, object);
             judge_reflection(object, gifts, messages);
             judge_glass(object, gifts, messages);

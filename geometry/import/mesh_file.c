@@ -136,10 +136,18 @@ static bool fill_asset(const struct format *format, struct reader *reader, struc
 
 struct asset *mesh_file_read(const char *path, struct inputs *inputs, struct messages *messages,
                              struct error *err) {
+    return mesh_file_read_groups(path, NULL, inputs, messages, err);
+}
+
+struct asset *mesh_file_read_groups(const char *path, const struct group *wanted,
+                                    struct inputs *inputs, struct messages *messages,
+                                    struct error *err) {
     const struct format *format = find_format(path);
     struct reader reader = {
         .inputs = inputs, .messages = messages, .err = err, .fields = fields_default()};
-    struct asset *asset = calloc(1, sizeof *asset);
+    struct asset *asset = reader.asset = calloc(1, sizeof *asset);
+    if (asset)
+        asset->wanted_groups = wanted;
     bool is_read = check_format(format, path, err) && reader_open(&reader, path, format->is_text) &&
                    check_not_empty(&reader) && fill_asset(format, &reader, asset);
     text_close(&reader.text);
@@ -155,6 +163,8 @@ static struct sketch *sketch_nodes(const char *path, struct inputs *inputs,
                                    struct messages *messages, struct error *err) {
     struct asset *asset = mesh_file_read(path, inputs, messages, err);
     struct mesh *mesh = asset ? asset_take_rest_mesh(asset, inputs, messages, err) : NULL;
+    for (uint32_t index = 0; mesh && index < mesh->material_count; index++)
+        mesh->materials[index].name = NULL; /* they go with the asset */
     struct sketch *sketch = mesh ? sketch_of_mesh(mesh) : NULL;
     if (mesh && !sketch)
         (void)error_out_of_memory(err);

@@ -16,6 +16,11 @@ bool mesh_file_has_extension(const char *path);
 /* `inputs` may be NULL. On failure fills err and returns NULL. */
 struct asset *mesh_file_read(const char *path, struct inputs *inputs, struct messages *messages,
                              struct error *err);
+/* The same, keeping apart the faces of the groups that are wanted. The asset borrows their names.
+ */
+struct asset *mesh_file_read_groups(const char *path, const struct group *wanted,
+                                    struct inputs *inputs, struct messages *messages,
+                                    struct error *err);
 /* The same for a model that is to be blended, shaded or given tubes. It may have no faces. The
  * caller clears the names in `fields`, even on failure. */
 struct sketch *mesh_file_sketch(struct sketch_request request, struct fields *fields,

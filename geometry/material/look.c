@@ -78,12 +78,14 @@ struct material look_apply(const struct look *look, struct material material) {
         material.color = vec3_all(1);
     for (int index = 0; index < 3; index++)
         apply_color(look, index, &material);
+    material.tint = vec3_subtract(vec3_all(1), look->filtered_out);
+    material.color = vec3_multiply(material.color, material.tint);
     material.alpha = blend_color(look, ALPHA_INDEX, material.alpha);
     material.emission = override_each(look->light, material.emission);
     material.filter = override_each(look->filter, material.filter);
     material.translucent = override(look->translucent, material.translucent);
     material.is_unlit |= look->is_unlit;
-material.visibility |= look->visibility;
+    material.visibility |= look->visibility;
     apply_base(look, &material);
     apply_layers(look, &material);
     return material;

@@ -8,11 +8,12 @@ enum { ALPHA_INDEX = 3 };
 
 /* What an object lays over its mesh's materials. A negative number leaves the mesh's own. */
 struct look {
-    float color[4]; /* R G B alpha */
-    vec3 light;     /* with its intensity applied */
+    float color[4];    /* R G B alpha */
+    vec3 filtered_out; /* 1 - tint */
+    vec3 light;        /* with its intensity applied */
     vec3 mirror, filter;
     bool is_unlit, is_thin;
-unsigned visibility; /* of enum visibility */
+    unsigned visibility; /* of enum visibility */
     bool is_metal_rough; /* never with a mirror */
     float rough, glass_index, translucent;
     float metal, ior, clearcoat, clearcoat_rough, sheen_rough;

@@ -14,19 +14,26 @@
 
 struct material_maps;
 
+/* A node, group or solid of a file, and those around it. */
+struct group {
+    const char *name;
+    const struct group *outer; /* or NULL */
+};
+
 struct material {
     vec3 color; /* diffuse reflectance, that of metal seen head on, and the tint of glass */
     vec3 vertex_color_share; /* per channel, 1 where the mesh's vertex colours and a colour map
                                 multiply `color` */
-    float alpha;             /* opacity */
-    vec3 emission;           /* radiance from the front side */
-    vec3 mirror;             /* a specular reflectance that is the same at every angle */
-    float rough;             /* GGX alpha is its square */
-    float ior;               /* of the coat, and of glass */
-    float transmission;      /* the share of what is not metal that is glass */
-    vec3 absorption;         /* inside glass, for each unit of distance */
-    float translucent;       /* share of the diffuse light that leaves by the other side */
-    vec3 filter;             /* tinted light that passes straight through; black for none */
+    vec3 tint;          /* what a script has multiplied `color` by, for pictures that replace it */
+    float alpha;        /* opacity */
+    vec3 emission;      /* radiance from the front side */
+    vec3 mirror;        /* a specular reflectance that is the same at every angle */
+    float rough;        /* GGX alpha is its square */
+    float ior;          /* of the coat, and of glass */
+    float transmission; /* the share of what is not metal that is glass */
+    vec3 absorption;    /* inside glass, for each unit of distance */
+    float translucent;  /* share of the diffuse light that leaves by the other side */
+    vec3 filter;        /* tinted light that passes straight through; black for none */
     float metal;
     float specular;      /* the strength of the coat (KHR_materials_specular) */
     vec3 specular_color; /* its tint seen head on, which may exceed 1 */
@@ -40,12 +47,15 @@ struct material {
     bool has_vertex_alpha; /* which multiplies `alpha` */
     float vertex_cutoff; /* if above 0, that times the map's alpha is 1 from here up, and 0 below */
     unsigned visibility; /* of enum visibility */
-unsigned map_kinds;  /* a bit for each enum map_kind that acts */
+    unsigned map_kinds;  /* a bit for each enum map_kind that acts */
     const struct material_maps *maps; /* borrowed from the mesh; NULL if it has none */
+    const char *name; /* in its file, or NULL. This and the next are borrowed from the asset. */
+    const struct group *groups; /* those that a script names, of all that its faces are in */
 };
 
 static inline struct material material_default(void) {
     return (struct material){.color = vec3_all(0.8f),
+                             .tint = vec3_all(1),
                              .alpha = 1,
                              .ior = USUAL_IOR,
                              .specular = 1,

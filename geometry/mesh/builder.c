@@ -21,6 +21,12 @@ enum {
 /* Slips that may come by the million, and so are reported once each. */
 enum slip { SLIP_COLOR_RANGE, SLIP_BAD_NORMAL, SLIP_SHORT_FACE, SLIP_TANGLED_FACE, SLIP_COUNT };
 
+/* A material within a nest of groups. It gets its values last, since the original's may change. */
+struct material_copy {
+    const struct group *groups;
+    uint32_t original, index;
+};
+
 struct builder {
     const struct place *place;
     struct messages *messages;
@@ -36,6 +42,10 @@ struct builder {
     /* A hash table of points plus one, for builder_share_point. Its size is a power of two. */
     uint32_t *shared_points;
     size_t shared_size;
+
+    const struct group *groups;
+    struct material_copy *copies;
+    size_t copy_count, copy_capacity, latest_copy;
 
     struct sketch *sketch; /* if there is one, it takes the faces */
     bool takes_lines;
@@ -79,6 +89,7 @@ void builder_destroy(struct builder *builder) {
     free(builder->assembly.points);
     free(builder->assembly.vertex_points);
     free_search_tables(builder);
+    free(builder->copies);
     free(builder->corners);
     free(builder->outline);
     free(builder->pieces);
@@ -420,6 +431,29 @@ bool builder_close_line(struct builder *builder, uint32_t material) {
     return count == 0 || sketch_face(builder, (struct sketch_face){count, material, true});
 }
 
+void builder_set_groups(struct builder *builder, const struct group *groups) {
+    builder->groups = groups;
+}
+
+static bool find_copy(struct builder *builder, uint32_t *material) {
+    for (size_t tried = 0; tried < builder->copy_count; tried++) {
+        const struct material_copy *copy = &builder->copies[builder->latest_copy];
+        if (copy->groups == builder->groups && copy->original == *material) {
+            *material = copy->index;
+            return true;
+        }
+        builder->latest_copy = (builder->latest_copy + 1) % builder->copy_count;
+    }
+    struct material_copy copy = {builder->groups, *material, 0};
+    if (!ARRAY_RESERVE(builder->copies, builder->copy_capacity, builder->copy_count + 1))
+        return error_out_of_memory(builder->err);
+    if (!builder_add_material(builder, builder->assembly.mesh->materials[*material], material))
+        return false;
+    copy.index = *material;
+    builder->copies[builder->latest_copy = builder->copy_count++] = copy;
+    return true;
+}
+
 bool builder_close_polygon(struct builder *builder, uint32_t material) {
     assert(material < builder->assembly.mesh->material_count);
     size_t count = builder->corner_count;
@@ -430,6 +464,8 @@ bool builder_close_polygon(struct builder *builder, uint32_t material) {
     }
     if (builder->sketch)
         return sketch_face(builder, (struct sketch_face){(uint32_t)count, material, false});
+    if (builder->groups && !find_copy(builder, &material))
+        return false;
     const struct material *own = &builder->assembly.mesh->materials[material];
     if (!meet_needs(builder, settle_corners(builder->corners, count, own)))
         return false;
@@ -446,6 +482,11 @@ bool builder_close_polygon(struct builder *builder, uint32_t material) {
 struct mesh *builder_finish(struct builder *builder) {
     struct mesh *mesh = builder->assembly.mesh;
     free_search_tables(builder);
+    for (size_t index = 0; index < builder->copy_count; index++) {
+        struct material_copy copy = builder->copies[index];
+        mesh->materials[copy.index] = mesh->materials[copy.original];
+        mesh->materials[copy.index].groups = copy.groups;
+    }
     if (!assembly_finish(&builder->assembly)) {
         error_out_of_memory(builder->err);
         return NULL;

@@ -35,6 +35,9 @@ const double *builder_point(const struct builder *builder, uint32_t index);
 
 bool builder_add_material(struct builder *builder, struct material material, uint32_t *index);
 void builder_set_material(struct builder *builder, uint32_t index, struct material material);
+/* The polygons that follow get a copy of their material that has these groups, unless it is NULL.
+ */
+void builder_set_groups(struct builder *builder, const struct group *groups);
 /* The builder, and then the mesh, owns them. At most once. */
 void builder_give_textures(struct builder *builder, struct texture_store *textures);
 /* The white material that shows the corners' colours, with an opacity near `alpha` (0..1). */

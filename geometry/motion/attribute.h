@@ -14,6 +14,7 @@ enum attribute {
     ATTRIBUTE_LOOKAT,
     ATTRIBUTE_COLOR,
     ATTRIBUTE_ALPHA,
+    ATTRIBUTE_TINT,
     ATTRIBUTE_MIRROR,
     ATTRIBUTE_ROUGH,
     ATTRIBUTE_GLASS,
@@ -33,6 +34,7 @@ enum attribute {
     ATTRIBUTE_FADE,
     ATTRIBUTE_SPOT,
     ATTRIBUTE_LENS,
+    ATTRIBUTE_FOCAL_LENGTH, /* `lens` in millimetres */
     ATTRIBUTE_FOCUS,
     ATTRIBUTE_ORTHO,
     ATTRIBUTE_RATE, /* what these three change depends on the object's files */

@@ -5,6 +5,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/motion/framing.h"
+#include "geometry/motion/optics.h"
 #include "geometry/motion/parts.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/timeline.h"
@@ -103,27 +104,20 @@ struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
     if (camera->part)
         return parts_pose_camera(movie, camera, moment);
     struct transform placement = placement_at(movie, camera, moment);
-    struct moment own = clock_moment(camera->motion->clock, moment);
     struct camera_pose pose = {.name = camera->name};
     for (int axis = 0; axis < 3; axis++) {
         pose.position[axis] = placement.row[axis][3];
         pose.direction[axis] = 0 - placement.row[axis][2]; /* a bare minus would give -0 */
         pose.up[axis] = placement.row[axis][1];
     }
-    motion_evaluate(camera->motion, ATTRIBUTE_LENS, own, &pose.lens_degrees);
-    motion_evaluate(camera->motion, ATTRIBUTE_ORTHO, own, &pose.view_height);
-    double focus[2];
-    motion_evaluate(camera->motion, ATTRIBUTE_FOCUS, own, focus);
-    if (focus[0] > 0 && focus[1] > 0) {
-        pose.focus_distance = focus[0];
-        pose.aperture_radius = focus[1];
-    }
+    optics_pose(movie, camera->motion, moment, &pose);
     return pose;
 }
 
 static bool jumps(const struct object_motion *motion, struct period world) {
-    static const enum attribute attributes[] = {ATTRIBUTE_AT,     ATTRIBUTE_ANGLE, ATTRIBUTE_AXIS,
-                                                ATTRIBUTE_LOOKAT, ATTRIBUTE_LENS,  ATTRIBUTE_ORTHO};
+    static const enum attribute attributes[] = {
+        ATTRIBUTE_AT,   ATTRIBUTE_ANGLE,        ATTRIBUTE_AXIS, ATTRIBUTE_LOOKAT,
+        ATTRIBUTE_LENS, ATTRIBUTE_FOCAL_LENGTH, ATTRIBUTE_ORTHO};
     struct period own = clock_period(motion->clock, world);
     for (size_t index = 0; index < ARRAY_COUNT(attributes); index++)
         for (int part = 0; part < attribute_traits(attributes[index])->width; part++)

@@ -61,11 +61,22 @@ static bool color_turns_rays(const struct movie *movie, const struct movie_objec
     const struct mesh *mesh = movie->meshes[object->mesh_index];
     for (uint32_t index = 0; index < mesh->material_count; index++)
         if (mesh->materials[index].transmission > 0 || mesh->materials[index].metal > 0 ||
-            (mesh->materials[index].maps && object->motion->layering.count > 0))
+            (mesh->materials[index].maps && movie_looks(object)->layering.count > 0))
             return true;
-    return motion_has(object->motion, ATTRIBUTE_GLASS) ||
-           motion_has(object->motion, ATTRIBUTE_METAL) ||
-           layering_has(&object->motion->layering, LAYER_METAL);
+    return motion_has(movie_looks(object), ATTRIBUTE_GLASS) ||
+           motion_has(movie_looks(object), ATTRIBUTE_METAL) ||
+           layering_has(&movie_looks(object)->layering, LAYER_METAL);
+}
+
+static unsigned look_changes(const struct object_motion *looks, bool turns, struct period own) {
+    unsigned changes = layering_changes(&looks->layering, own);
+    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
+        unsigned change = attribute_traits(attribute)->change;
+        if (change != CHANGE_PLACEMENT && motion_varies(looks, attribute, own))
+            changes |= change;
+    }
+    return changes |
+           (turns && (looks->profile || motion_has(looks, ATTRIBUTE_SPOT)) ? CHANGE_LIGHT : 0U);
 }
 
 static unsigned find_changes(struct survey *survey, const struct movie_object *object) {
@@ -77,17 +88,11 @@ static unsigned find_changes(struct survey *survey, const struct movie_object *o
                     motion_varies(motion, ATTRIBUTE_ANGLE, own) ||
                     motion_varies(motion, ATTRIBUTE_AXIS, own) ||
                     (placement_is_aimed(object) && aim_varies(survey, motion, own));
-    unsigned changes = layering_changes(&motion->layering, own);
+    unsigned changes = look_changes(motion, motion->turns, own);
     if (motion->shifts || motion->turns ||
         comes_or_goes(motion, clock_period(motion->clock, timeline_period(survey->movie))))
         changes |= CHANGE_PLACEMENT;
-    for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
-        unsigned change = attribute_traits(attribute)->change;
-        if (change != CHANGE_PLACEMENT && motion_varies(motion, attribute, own))
-            changes |= change;
-    }
-    if ((resizes && motion_is_at_infinity(motion)) ||
-        (motion->turns && motion_has(motion, ATTRIBUTE_SPOT)))
+    if (resizes && motion_is_at_infinity(motion))
         changes |= CHANGE_LIGHT;
     return changes;
 }
@@ -103,6 +108,9 @@ void changes_find(struct movie *movie, const uint32_t *order) {
     for (uint32_t index = movie->object_count; index-- > 0;) {
         struct movie_object *object = &movie->objects[index];
         unsigned changes = (object->owner ? object->owner : object)->changes;
+        if (object->looks)
+            changes |= look_changes(object->looks, object->motion->turns,
+                                    clock_period(object->motion->clock, survey.world));
         if ((changes & CHANGE_COLOR) && color_turns_rays(movie, object))
             changes |= CHANGE_OPTICS;
         object->changes = object->part ? parts_changes(object, changes, survey.world) : changes;

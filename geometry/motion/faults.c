@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "geometry/motion/motion.h"
+#include "geometry/motion/sections.h"
 #include "geometry/motion/timeline.h"
 
 /* The length of a cross product takes the fourth power of this, which must fit a float. */
@@ -170,5 +171,10 @@ bool faults_find(const struct movie *movie, const double *time, struct messages 
          index++)
         is_sound &= check_numbers(&search, &movie->objects[index]) &&
                     check_size(&search, &movie->objects[index]);
+    for (const struct section *part = movie->part_looks; part && is_sound; part = part->next)
+        is_sound = check_numbers(&search, &(struct movie_object){.name = part->name,
+                                                                 .file = part->place.file,
+                                                                 .line = part->place.line,
+                                                                 .motion = part->motion});
     return is_sound;
 }

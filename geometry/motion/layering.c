@@ -2,6 +2,8 @@
 
 #include "geometry/motion/movie.h"
 
+#define TEXT_SHARE 0.9f /* of a tile, which leaves a margin */
+
 bool layering_add(struct layering *layering, const struct layer_plan *plan) {
     if (layering->count == MOST_LAYERS_OF_MAPS)
         return false;
@@ -19,7 +21,25 @@ bool layering_has(const struct layering *layering, enum layer_kind kind) {
     return false;
 }
 
-void layering_pose(const struct layering *layering, double time, struct layers *layers) {
+bool layering_has_text(const struct layering *layering) {
+    for (uint32_t index = 0; index < layering->count; index++)
+        if (layering->plans[index]->pattern == PATTERN_TEXT)
+            return true;
+    return false;
+}
+
+/* As large as fits the tile, as it lies on the surface, without stretching the letters. */
+static void fit_text(struct layer *layer, float stretch) {
+    float angle = layer->angle_degrees * (PI_F / 180), cosine = cosf(angle), sine = sinf(angle);
+    float tile_shape = hypotf(stretch * cosine, sine) / hypotf(stretch * sine, cosine) *
+                       fabsf(layer->tile[1] / layer->tile[0]);
+    float text_shape = (float)texture_width(layer->texture) / (float)texture_height(layer->texture);
+    layer->text_box[0] = TEXT_SHARE * float_clamp(text_shape / tile_shape, 1e-6f, 1);
+    layer->text_box[1] = TEXT_SHARE * float_clamp(tile_shape / text_shape, 1e-6f, 1);
+}
+
+void layering_pose(const struct layering *layering, double time, float stretch,
+                   struct layers *layers) {
     layers->count = layering->count;
     for (uint32_t index = 0; index < layering->count; index++) {
         const struct layer_plan *plan = layering->plans[index];
@@ -34,7 +54,13 @@ void layering_pose(const struct layering *layering, double time, struct layers *
                            .tile = {values[LAYER_TILE], values[LAYER_TILE + 1]},
                            .at = {values[LAYER_AT], values[LAYER_AT + 1]},
                            .angle_degrees = values[LAYER_ANGLE],
-                           .mix = layer_is_relief(plan->kind) ? mix : float_clamp(mix, 0, 1)};
+                           .mix = layer_is_relief(plan->kind) ? mix : float_clamp(mix, 0, 1),
+                           .pattern = plan->pattern};
+        for (int part = 0; part < LAYER_NUMBER_COUNT - LAYER_COLORS; part++)
+            layers->items[index].colors[part / 3].axis[part % 3] =
+                float_clamp(values[LAYER_COLORS + part], 0, 1);
+        if (plan->pattern == PATTERN_TEXT)
+            fit_text(&layers->items[index], stretch);
     }
 }
 
@@ -53,7 +79,8 @@ unsigned layering_changes(const struct layering *layering, struct period period)
     bool has_holes = false;
     for (uint32_t index = 0; index < layering->count; index++) {
         const struct layer_plan *plan = layering->plans[index];
-        has_holes |= plan->kind == LAYER_IMAGE && plan->texture && texture_has_alpha(plan->texture);
+        has_holes |= plan->kind == LAYER_IMAGE && plan->pattern == PATTERN_NONE && plan->texture &&
+                     texture_has_alpha(plan->texture);
         if (!varies(plan, period))
             continue;
         if (plan->kind == LAYER_IMAGE)

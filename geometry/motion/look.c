@@ -1,5 +1,7 @@
 #include "geometry/motion/look.h"
 
+#include "geometry/photometry/profile.h"
+
 static vec3 evaluate_triple(const struct object_motion *motion, enum attribute attribute,
                             struct moment moment) {
     double values[ATTRIBUTE_MAX_WIDTH] = {0};
@@ -14,10 +16,16 @@ static void set_color(struct look *look, int index, struct sample sample) {
     look->own_color_share[index] = share == 1 ? 0 : (float)share;
 }
 
+static bool shines_by_profile(const struct object_motion *motion) {
+    return motion->profile && !motion_is_at_infinity(motion);
+}
+
 static vec3 light_at(const struct object_motion *motion, struct moment moment) {
     double light[3], intensity = 1;
     motion_evaluate(motion, ATTRIBUTE_LIGHT, moment, light);
     motion_evaluate(motion, ATTRIBUTE_INTENSITY, moment, &intensity);
+    if (shines_by_profile(motion))
+        intensity *= motion->profile->peak_candela / CANDELA_PER_UNIT;
     vec3 product;
     for (int index = 0; index < 3; index++)
         product.axis[index] =
@@ -37,7 +45,8 @@ struct beam look_beam(const struct object_motion *motion, struct moment moment) 
     return (struct beam){.limit = limit < 0 ? INFINITY : limit,
                          .fade = evaluate_triple(motion, ATTRIBUTE_FADE, moment).x,
                          .spot_degrees = spot.x < 0 ? 180 : spot.x,
-                         .edge_degrees = spot.x < 0 ? 0 : float_min(spot.y, spot.x)};
+                         .edge_degrees = spot.x < 0 ? 0 : float_min(spot.y, spot.x),
+                         .profile = shines_by_profile(motion) ? motion->profile : NULL};
 }
 
 static void finish_blends(struct look *look, struct material own) {
@@ -57,7 +66,7 @@ struct look look_at_moment(const struct object_motion *motion, const struct mesh
         .filter = evaluate_triple(motion, ATTRIBUTE_FILTER, moment),
         .is_unlit = motion->is_unlit,
         .is_thin = motion->is_thin,
-.visibility = motion->visibility,
+        .visibility = motion->visibility,
         .is_metal_rough = motion_is_metal_rough(motion),
         .metal = evaluate_triple(motion, ATTRIBUTE_METAL, moment).x,
         .ior = evaluate_triple(motion, ATTRIBUTE_IOR, moment).x,
@@ -79,5 +88,6 @@ struct look look_at_moment(const struct object_motion *motion, const struct mesh
         finish_blends(&look, material_default());
     else if (mesh->material_count == 1 && !mesh->colors)
         finish_blends(&look, mesh->materials[0]);
+    look.filtered_out = vec3_subtract(vec3_all(1), evaluate_triple(motion, ATTRIBUTE_TINT, moment));
     return look;
 }

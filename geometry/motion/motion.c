@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/motion/sections.h"
 
 struct object_motion *motion_create(void) {
     struct object_motion *motion = malloc(sizeof *motion);
@@ -27,6 +28,8 @@ void motion_destroy(struct object_motion *motion) {
             channel_clear(&motion->channels[attribute][component]);
         free(motion->channels[attribute]);
     }
+    sections_destroy(motion->sections);
+    focusing_clear(&motion->focusing);
     acting_clear(&motion->acting);
     free(motion);
 }
@@ -76,8 +79,14 @@ static bool borrow_channels(struct object_motion *motion, enum attribute attribu
     return true;
 }
 
-/* An object's own word on `mirror` or `metal` takes the place of the other in its prototype. */
+/* An object's own word on `mirror` or `metal` takes the place of the other in its prototype, and so
+ * does a lens in degrees. */
 static bool has_rival(const struct object_motion *motion, enum attribute attribute) {
+    if (attribute == ATTRIBUTE_FOCAL_LENGTH)
+        return motion_has(motion, ATTRIBUTE_LENS);
+    if (attribute == ATTRIBUTE_LENS)
+        return motion_has(motion, ATTRIBUTE_FOCAL_LENGTH) ||
+               motion_has(motion->lender, ATTRIBUTE_FOCAL_LENGTH);
     if (attribute == ATTRIBUTE_MIRROR)
         return motion_metal_keyword(motion);
     return (attribute == ATTRIBUTE_METAL || attribute == ATTRIBUTE_IOR) &&
@@ -88,14 +97,20 @@ bool motion_finish(struct object_motion *motion) {
     for (enum attribute attribute = 0; attribute < ATTRIBUTE_COUNT; attribute++) {
         for (int component = 0; component < channel_count(motion, attribute); component++)
             track_finish(&motion->channels[attribute][component].track, motion->curve);
+        if (attribute == ATTRIBUTE_FOCUS &&
+            !focusing_finish(&motion->focusing, motion_channel(motion, attribute, 0),
+                             motion->lender ? &motion->lender->focusing : NULL))
+            return false;
         if (motion->lender && !has_rival(motion, attribute) && !borrow_channels(motion, attribute))
             return false;
     }
+    motion->has_parts = motion->sections || (motion->lender && motion->lender->has_parts);
     acting_finish(&motion->acting, motion->lender ? &motion->lender->acting : NULL, motion->curve);
     if (motion->lender) {
         motion->is_unlit |= motion->lender->is_unlit;
+        motion->profile = motion->profile ? motion->profile : motion->lender->profile;
         motion->is_thin |= motion->lender->is_thin;
-motion->visibility |= motion->lender->visibility;
+        motion->visibility |= motion->lender->visibility;
         motion->up = motion->up == UP_UNSAID ? motion->lender->up : motion->up;
         if (motion->layering.count == 0)
             motion->layering = motion->lender->layering;

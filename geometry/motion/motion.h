@@ -2,18 +2,24 @@
  * Moments and periods here are on the object's own clock. */
 #ifndef GEOMETRY_MOTION_MOTION_H
 #define GEOMETRY_MOTION_MOTION_H
-#include "geometry/motion/annotations.h"
 #include "geometry/motion/acting.h"
+#include "geometry/motion/annotations.h"
 #include "geometry/motion/channel.h"
 #include "geometry/motion/clock.h"
+#include "geometry/motion/focusing.h"
 #include "geometry/motion/layering.h"
 #include "geometry/motion/movie.h"
+
+struct section;
 
 struct object_motion {
     struct channel *channels[ATTRIBUTE_COUNT]; /* each a run as wide as its attribute, or NULL */
     struct layering layering;
     struct shading shading;
     struct acting acting;
+    struct focusing focusing;
+    struct section *sections;           /* owned: its `part` statements, in order */
+    const struct profile *profile;      /* of `ies`, or NULL */
     const struct object_motion *lender; /* the earlier object that is its prototype, or NULL */
     const struct movie_object *parent;  /* or NULL */
     const struct movie_object *target;  /* of its `lookat`, or NULL */
@@ -26,7 +32,8 @@ struct object_motion {
     enum { UP_UNSAID, UP_Y, UP_Z } up;
     bool faces_viewer, has_velocity, is_enabled, is_unlit, is_thin;
     unsigned visibility; /* of enum visibility */
-bool is_lender; /* a later object has it as its prototype */
+    bool has_parts;      /* once it is finished: it or a prototype has sections */
+    bool is_lender;      /* a later object has it as its prototype */
     /* Whether, during the movie, its pivot moves in the world, and whether it turns or is scaled.
      */
     bool shifts, turns;

@@ -7,6 +7,7 @@
 #include "geometry/motion/parts.h"
 #include "geometry/motion/placement.h"
 #include "geometry/motion/pool.h"
+#include "geometry/motion/sections.h"
 #include "geometry/motion/simulation.h"
 #include "geometry/motion/timeline.h"
 #include "geometry/text/font.h"
@@ -30,6 +31,7 @@ void movie_destroy(struct movie *movie) {
         asset_destroy(movie->assets[index]);
     free((void *)movie->assets);
     free((void *)movie->textures);
+    sections_destroy(movie->part_looks);
     motion_destroy(movie->air);
     motion_destroy(movie->view.motion);
     font_destroy(movie->font);
@@ -61,9 +63,8 @@ struct atmosphere movie_atmosphere(const struct movie *movie, double time) {
                                .exposure_stops = (float)exposure};
 }
 
-struct object_pose movie_pose_whole_object(const struct movie *movie, uint32_t object_index,
-                                           double time) {
-    const struct movie_object *object = &movie->objects[object_index];
+static struct object_pose pose_with(const struct movie *movie, const struct movie_object *object,
+                                    const struct object_motion *looks, double time) {
     const struct object_motion *motion = object->motion;
     const struct mesh *mesh =
         object->kind == OBJECT_SURFACE ? movie->meshes[object->mesh_index] : NULL;
@@ -75,18 +76,25 @@ struct object_pose movie_pose_whole_object(const struct movie *movie, uint32_t o
         .at_infinity = at_infinity,
         .sun_width_degrees = at_infinity ? sun_width_degrees(motion, own) : 0,
         .to_world = placement_of_file(movie, object, moment),
-        .look = look_at_moment(motion, mesh, own),
-        .beam = look_beam(motion, own),
+        .look = look_at_moment(looks, mesh, own),
+        .beam = look_beam(looks, own),
     };
-    layering_pose(&motion->layering, own.time, &pose.layers);
+    layering_pose(&looks->layering, own.time, object->text_stretch, &pose.layers);
     return pose;
+}
+
+struct object_pose movie_pose_whole_object(const struct movie *movie, uint32_t object_index,
+                                           double time) {
+    return pose_with(movie, &movie->objects[object_index], movie->objects[object_index].motion,
+                     time);
 }
 
 struct object_pose movie_pose_object(const struct movie *movie, uint32_t object_index,
                                      double time) {
-    struct object_pose pose = movie_pose_whole_object(movie, object_index, time);
-    if (movie->objects[object_index].part)
-        parts_pose(movie, &movie->objects[object_index], timeline_moment(movie, time), &pose);
+    const struct movie_object *object = &movie->objects[object_index];
+    struct object_pose pose = pose_with(movie, object, movie_looks(object), time);
+    if (object->part)
+        parts_pose(movie, object, timeline_moment(movie, time), &pose);
     return pose;
 }
 
@@ -97,7 +105,7 @@ static struct shot_object object_of(const void *source, uint32_t index) {
                                 {object->file, object->line},
                                 object->kind,
                                 object->mesh_index,
-object->owner ? (uint32_t)(object->owner - movie->objects) : index,
+                                object->owner ? (uint32_t)(object->owner - movie->objects) : index,
                                 object->changes};
 }
 
@@ -155,7 +163,7 @@ struct shot movie_shot(const struct movie *movie) {
                          .tonemap = movie->tonemap,
                          .has_shutter = movie->shutter > 0,
                          .has_changing_sky = movie->has_changing_sky,
-.is_background_transparent = movie->is_background_transparent,
+                         .is_background_transparent = movie->is_background_transparent,
                          .has_default_light = movie->has_default_light,
                          .is_seen_y_up = movie->is_seen_y_up,
                          .source = movie,

@@ -14,7 +14,8 @@
 enum { MOVIE_MAX_SUN_DEGREES = 180, MOVIE_MAX_FRAME_COUNT = 1000000 };
 
 struct object_motion; /* the object's keys and attributes */
-struct camera_plan;   /* which camera is used when */
+struct asset;
+struct camera_plan; /* which camera is used when */
 struct clock;
 struct model;
 struct model_part;
@@ -22,6 +23,7 @@ struct pool;
 struct caption;
 struct field_names;
 struct font;
+struct section;
 struct simulation;
 
 /* An object's `detail` statement. */
@@ -39,6 +41,11 @@ struct movie_object {
     unsigned changes;    /* of enum object_change */
     struct detail_choice detail;
     struct object_motion *motion;
+    /* The triangles that `part` statements pick are an extra object, with looks of its own. */
+    struct object_motion *looks;      /* NULL if they are those of `motion` */
+    bool is_smoothed;                 /* its mesh was, before it was cut */
+    float text_stretch;               /* for layering_pose; only if it has text */
+    const struct asset *asset;        /* of its mesh file; or NULL */
     struct simulation *simulation;    /* or NULL */
     const struct field_names *fields; /* of its files; or NULL */
     /* A model file may have several parts. The script's object is the first, and the others are
@@ -54,12 +61,15 @@ struct movie {
     double frames_per_second;
     double shutter; /* the share of a frame's interval for which it is open */
     enum tonemap tonemap;
+    bool is_dithered;
     const struct texture *sky_map; /* latitude by longitude, or NULL */
     bool is_background_transparent, has_smooth_filter;
-bool has_changing_sky;         /* in radiance or angle */
+    bool has_changing_sky; /* in radiance or angle */
 
     uint32_t frame_count, width, height;
+    double film_aspect; /* width over height, as it is rendered */
     double start_time, end_time;
+    bool is_loop;      /* the end is left out: it is where the frame after the last would be */
     bool is_seen_y_up; /* it is a lone model that stands so, and the default camera and sun turn */
     bool has_default_light; /* no emitter at any time and no `sky`: the renderer supplies both */
     uint32_t object_count, mesh_count;
@@ -77,9 +87,14 @@ bool has_changing_sky;         /* in radiance or angle */
     struct movie_object view;  /* the bookmark that replaces the cameras; zeroed if none does */
     const struct clock *last_clock;
     const struct caption *last_caption;
-    struct font *font; /* NULL without legends and captions */
+    struct font *font;          /* NULL without legends and captions */
+    struct section *part_looks; /* owns the `looks` of the objects */
     struct pool *pool;
 };
+
+static inline struct object_motion *movie_looks(const struct movie_object *object) {
+    return object->looks ? object->looks : object->motion;
+}
 
 void movie_destroy(struct movie *movie); /* accepts NULL */
 /* Frames count from 1. */

@@ -30,13 +30,18 @@ struct interval timeline_span_of_keys(const struct movie *movie) {
     return all;
 }
 
+/* From one frame to the next, in the whole span. */
+static uint32_t step_count(const struct movie *movie) {
+    return movie->frame_count - !movie->is_loop;
+}
+
 double movie_frame_time(const struct movie *movie, uint32_t frame) {
     if (frame <= 1 || movie->frame_count <= 1)
         return movie->start_time;
-    if (frame == movie->frame_count)
+    if (frame - 1 == step_count(movie))
         return movie->end_time;
     return movie->start_time +
-           (movie->end_time - movie->start_time) * (frame - 1) / (movie->frame_count - 1);
+           (movie->end_time - movie->start_time) * (frame - 1) / step_count(movie);
 }
 
 struct moment timeline_moment(const struct movie *movie, double time) {
@@ -50,9 +55,9 @@ struct period timeline_period(const struct movie *movie) {
 }
 
 double timeline_half_shutter(const struct movie *movie) {
-    return movie->frame_count < 2 ? 0
-                                  : movie->shutter * (movie->end_time - movie->start_time) /
-                                        (movie->frame_count - 1) / 2;
+    return movie->frame_count < 2
+               ? 0
+               : movie->shutter * (movie->end_time - movie->start_time) / step_count(movie) / 2;
 }
 
 struct period timeline_exposed_period(const struct movie *movie) {

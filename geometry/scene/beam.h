@@ -1,13 +1,15 @@
-/* What `spot`, `limit` and `fade` do to a light, at one time. */
+/* What `spot`, `limit`, `fade` and `ies` do to a light, at one time. */
 #ifndef GEOMETRY_SCENE_BEAM_H
 #define GEOMETRY_SCENE_BEAM_H
 #include "geometry/scene/pose.h"
 
 struct posed_beam {
     bool is_shaped; /* if not, the light is the plain physical one */
-    vec3 axis;      /* unit; zero unless it is a spot */
+    vec3 axis;      /* unit; zero unless it is a spot or has a profile */
     float outer_radians, inner_radians;
     float limit, fade;
+    const struct profile *profile; /* or NULL */
+    vec3 sides[2];                 /* the unit X and Y of that; else zero */
 };
 
 struct posed_beam beam_from_pose(const struct object_pose *pose);

@@ -6,21 +6,29 @@
 #define BUMP_DEPTH 0.01f
 /* The width of the slope between a checker's squares, in texture space. */
 #define CHECKER_BEVEL (1.0f / 64)
+/* The same for letters, and the step over which a solid pattern's slope is taken: well within its
+ * finest grain, and growing far from the origin, where floats are coarser. */
+#define LETTER_BEVEL_TEXELS 4.0f
+#define SOLID_STEP 2e-4f
 /* The cosine of the furthest that a normal is bent. */
 #define LEAST_UPRIGHTNESS 0.1f
 
-static float height_at(const struct map *map, const struct footprint *footprint) {
-    if (!map->texture)
-        return layer_filter(&(struct layer){0}, footprint).color.x;
-    return vec3_mean(texture_filter(map->texture, map->wrap, footprint).color);
+/* Of a file's map, or else of a script's layer. */
+static float height_at(const struct map *map, const struct layer *layer,
+                       const struct footprint *footprint) {
+    struct texel texel =
+        layer ? layer_filter(layer, footprint) : texture_filter(map->texture, map->wrap, footprint);
+    return vec3_mean(texel.color) * (layer ? texel.alpha : 1);
 }
 
-/* Central differences over the footprint, or over a texel if that is wider. A map without a texture
- * is the checker. */
-static vec3 bump_slope(const struct map *map, const struct uv *uv, const vec3 axes[2]) {
+/* Central differences over the footprint, or over a texel if that is wider. */
+static vec3 bump_slope(const struct map *map, const struct layer *layer, const struct uv *uv,
+                       const vec3 axes[2]) {
     const struct texture *texture = map->texture;
     float texel[2] = {texture ? 1 / (float)texture_width(texture) : CHECKER_BEVEL,
                       texture ? 1 / (float)texture_height(texture) : CHECKER_BEVEL};
+    for (int axis = 0; layer && layer->pattern == PATTERN_TEXT && axis < 2; axis++)
+        texel[axis] *= LETTER_BEVEL_TEXELS * layer->text_box[axis];
     struct footprint footprint = uv_footprint(uv, axes);
     vec3 slope = vec3_all(0);
     for (int axis = 0; axis < 2; axis++) {
@@ -29,11 +37,29 @@ static vec3 bump_slope(const struct map *map, const struct uv *uv, const vec3 ax
         struct footprint before = footprint, after = footprint;
         before.center[axis] -= step / 2;
         after.center[axis] += step / 2;
-        float rise = height_at(map, &after) - height_at(map, &before);
+        float rise = height_at(map, layer, &after) - height_at(map, layer, &before);
         slope = vec3_add_scaled(slope, uv->gradients[axis], rise / step);
     }
     float density = sqrtf(vec3_length(vec3_cross(uv->gradients[0], uv->gradients[1])));
     return vec3_scale(slope, density > 0 ? map->strength * BUMP_DEPTH / density : 0);
+}
+
+static vec3 solid_bump_slope(const struct layer *layer, struct solid_place solid,
+                             const vec3 axes[2]) {
+    const vec3 *gradients = solid.gradients;
+    float height = vec3_mean(solid_filter(layer, &solid, axes).color), area_square = 0;
+    vec3 slope = vec3_all(0);
+    for (int axis = 0; axis < 3; axis++) {
+        struct solid_place ahead = solid;
+        ahead.place.axis[axis] += SOLID_STEP * (1 + fabsf(solid.place.axis[axis]) / 16);
+        float rise = vec3_mean(solid_filter(layer, &ahead, axes).color) - height;
+        slope = vec3_add_scaled(slope, gradients[axis],
+                                rise / (ahead.place.axis[axis] - solid.place.axis[axis]));
+        vec3 area = vec3_cross(gradients[axis], gradients[(axis + 1) % 3]);
+        area_square += vec3_dot(area, area);
+    }
+    return vec3_scale(slope,
+                      area_square > 0 ? layer->mix * BUMP_DEPTH / sqrtf(sqrtf(area_square)) : 0);
 }
 
 static vec3 along_surface(vec3 direction, vec3 normal) {
@@ -95,7 +121,7 @@ vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point
         struct uv own = uv_of_map(texturing->mesh, spot, &uv, map);
         slope = vec3_add(
             slope, kind == MAP_BUMP
-                       ? bump_slope(map, &own, spot->axes)
+                       ? bump_slope(map, NULL, &own, spot->axes)
                        : normal_map_slope(map, &own, spot->axes,
                                           frame_of_file(texturing->mesh, spot, &own, normal)));
     }
@@ -103,11 +129,17 @@ vec3 texturing_normal(const struct texturing *texturing, const struct mesh_point
         const struct layer *layer = &texturing->layers->items[index];
         if (!layer_is_relief(layer->kind))
             continue;
+        if (pattern_is_solid(layer->pattern)) {
+            slope = vec3_add(
+                slope,
+                solid_bump_slope(layer, solid_place_at(texturing->mesh, spot, layer), spot->axes));
+            continue;
+        }
         struct uv own = uv_of_layer(&uv, layer);
         struct map map = {.texture = layer->texture, .strength = layer->mix};
         slope = vec3_add(slope,
                          layer->kind == LAYER_BUMP
-                             ? bump_slope(&map, &own, spot->axes)
+                             ? bump_slope(&map, layer, &own, spot->axes)
                              : normal_map_slope(&map, &own, spot->axes, frame_of_uv(&own, normal)));
     }
     return leaned(normal, slope);

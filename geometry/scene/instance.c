@@ -76,7 +76,9 @@ static bool same_layers(const struct layers *first, const struct layers *second)
         const struct layer *one = &first->items[index], *other = &second->items[index];
         same = one->tile[0] == other->tile[0] && one->tile[1] == other->tile[1] &&
                one->at[0] == other->at[0] && one->at[1] == other->at[1] &&
-               one->angle_degrees == other->angle_degrees && one->mix == other->mix;
+               one->angle_degrees == other->angle_degrees && one->mix == other->mix &&
+               vec3_equal(one->colors[0], other->colors[0]) &&
+               vec3_equal(one->colors[1], other->colors[1]);
     }
     return same;
 }
@@ -98,7 +100,7 @@ static unsigned set_look(struct instance *instance, uint32_t index, const struct
                          bool has_new_layers) {
     struct bsdf *bsdf = &instance->bsdfs[index], before = *bsdf;
     struct material *material = &instance->materials[index];
-    vec3 color = material->color;
+    vec3 color = material->color, tint = material->tint;
     *material = look_apply(look, instance->mesh->materials[index]);
     struct texturing texturing = instance_texturing(instance, bsdf);
     bool shows_vertex_colors =
@@ -109,13 +111,14 @@ static unsigned set_look(struct instance *instance, uint32_t index, const struct
         &mean, texturing_variations(&texturing) | (shows_vertex_colors ? VARIES_COLOR : 0u),
         is_thin_slab(instance) && vec3_largest(material->absorption) <= 0);
     bsdf->plain = bsdf;
-bsdf->body = before.body;
-bsdf->is_changing = instance->is_changing;
-bsdf_immerse(bsdf, before.immersion);
+    bsdf->body = before.body;
+    bsdf->is_changing = instance->is_changing;
+    bsdf_immerse(bsdf, before.immersion);
     bsdf->beam = instance->beam.is_shaped ? &instance->beam : NULL;
     bsdf->only_shows |= instance->beam.limit <= 0;
     bool is_retextured =
-        bsdf->variations && (has_new_layers || !vec3_equal(color, material->color));
+        bsdf->variations && (has_new_layers || !vec3_equal(color, material->color) ||
+                             !vec3_equal(tint, material->tint));
     return (!bsdf_same_optics(bsdf, &before) || (is_retextured && bsdf->is_specular) ? CHANGE_OPTICS
                                                                                      : 0u) |
            (!bsdf_same_colors(bsdf, &before) || is_retextured ? CHANGE_COLOR : 0u);

@@ -6,12 +6,15 @@
 #include "geometry/material/look.h"
 #include "geometry/texture/layer.h"
 
+struct profile;
+
 /* How an object's light departs from the plain physical one. */
 struct beam {
-    float limit;        /* the distance at which it ends; INFINITY by default */
-    float fade;         /* the exponent of distance; 2 by default */
-    float spot_degrees; /* the half angle of its cone about +Z; 180 by default */
-    float edge_degrees; /* of the soft rim inside the cone */
+    float limit;                   /* the distance at which it ends; INFINITY by default */
+    float fade;                    /* the exponent of distance; 2 by default */
+    float spot_degrees;            /* the half angle of its cone about +Z; 180 by default */
+    float edge_degrees;            /* of the soft rim inside the cone */
+    const struct profile *profile; /* borrowed, or NULL; the light is that at its peak */
 };
 
 /* What belongs to no object. */

@@ -48,14 +48,15 @@ static bool has_own_picture(const struct material *material) {
     return color_map(material) || material_map(material, MAP_ALPHA);
 }
 
-/* The alpha of the lowest picture cuts the surface out. Those above it are transfers. */
+/* The alpha of the lowest picture cuts the surface out. Those above it, and text, are transfers. */
 static bool is_cut_out(const struct texturing *texturing) {
     if (has_own_picture(texturing->material))
         return material_map(texturing->material, MAP_ALPHA) != NULL;
     for (uint32_t index = 0; index < layer_count(texturing); index++) {
         const struct layer *layer = &texturing->layers->items[index];
         if (layer->kind == LAYER_IMAGE)
-            return layer->texture && texture_has_alpha(layer->texture);
+            return layer->pattern == PATTERN_NONE && layer->texture &&
+                   texture_has_alpha(layer->texture);
     }
     return false;
 }
@@ -123,6 +124,10 @@ static inline struct texel sample_map(struct lookup *lookup, const struct map *m
 }
 
 static struct texel sample_layer(const struct lookup *lookup, const struct layer *layer) {
+    if (pattern_is_solid(layer->pattern)) {
+        struct solid_place solid = solid_place_at(lookup->mesh, lookup->spot, layer);
+        return solid_filter(layer, &solid, lookup->spot->axes);
+    }
     struct uv uv = uv_of_layer(&lookup->uv, layer);
     struct footprint footprint = uv_footprint(&uv, lookup->spot->axes);
     return layer_filter(layer, &footprint);
@@ -172,11 +177,13 @@ struct stack {
 };
 
 /* Porter and Duff's "over" (1984), except that the lowest picture takes the surface's place. */
-static void lay_image(struct stack *stack, const struct layer *layer, struct texel texel) {
+static void lay_image(struct stack *stack, const struct layer *layer, struct texel texel,
+                      vec3 tint) {
     float mix = float_clamp(layer->mix, 0, 1), laid = mix * texel.alpha;
-    float beneath = stack->coverage * (1 - (stack->is_empty ? mix : laid));
-    vec3 color = at_most_one(texel.color), emission = texel.color;
-    if (!layer->texture) {
+    float beneath =
+        stack->coverage * (1 - (stack->is_empty && layer->pattern != PATTERN_TEXT ? mix : laid));
+    vec3 color = vec3_multiply(at_most_one(texel.color), tint), emission = texel.color;
+    if (layer_is_checker(layer)) {
         float shade = DARK_SQUARE_SHARE + (1 - DARK_SQUARE_SHARE) * texel.color.x;
         color = vec3_scale(stack->color, shade);
         emission = vec3_scale(stack->emission, shade);
@@ -199,7 +206,7 @@ static struct stack lay_images(const struct texturing *texturing, struct lookup 
     for (uint32_t index = 0; index < layer_count(texturing); index++) {
         const struct layer *layer = &texturing->layers->items[index];
         if (layer->kind == LAYER_IMAGE)
-            lay_image(&stack, layer, sample_layer(lookup, layer));
+            lay_image(&stack, layer, sample_layer(lookup, layer), texturing->material->tint);
     }
     return stack;
 }

@@ -118,7 +118,8 @@ static void measure_light(const struct traveller *traveller, uint32_t count,
         change += fabsf(strength_of(&pose) - strength_of(&before));
         sum += strength_of(&pose) + strength_of(&before);
         if (strength_of(&pose) > 0)
-            turn += (vec3_distance(beam.axis, last.axis) +
+            turn += (float_max(vec3_distance(beam.axis, last.axis),
+                               vec3_distance(beam.sides[0], last.sides[0])) +
                      fabsf(beam.outer_radians - last.outer_radians) +
                      travel->distance / (traveller->query->reach * (float)count)) /
                     (2 * beam.outer_radians + 1e-6f);

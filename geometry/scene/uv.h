@@ -45,6 +45,19 @@ static inline struct footprint uv_footprint(const struct uv *uv, const vec3 axes
 
 /* The uv as a script's layer sees it. */
 struct uv uv_of_layer(const struct uv *uv, const struct layer *layer);
-/* The layer's picture, repeated; the checker is black and white. */
+/* The layer's picture or pattern, repeated; the checker is black and white. A solid pattern gives
+ * its mean. */
 struct texel layer_filter(const struct layer *layer, const struct footprint *footprint);
+
+/* Where a spot lies in a solid pattern, which is fixed in the mesh at rest. */
+struct solid_place {
+    vec3 place;
+    vec3 gradients[3]; /* of each coordinate, in local space */
+};
+
+/* Before the layer's own numbers, the largest side of the bounding box is one tile long. */
+struct solid_place solid_place_at(const struct mesh *mesh, const struct mesh_point *spot,
+                                  const struct layer *layer);
+struct texel solid_filter(const struct layer *layer, const struct solid_place *solid,
+                          const vec3 axes[2]);
 #endif

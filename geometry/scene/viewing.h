@@ -3,7 +3,7 @@
 #define GEOMETRY_SCENE_VIEWING_H
 #include "geometry/base/vector.h"
 
-enum tonemap { TONEMAP_CLIP, TONEMAP_FILMIC };
+enum tonemap { TONEMAP_CLIP, TONEMAP_FILMIC, TONEMAP_AGX, TONEMAP_NEUTRAL, TONEMAP_COUNT };
 
 /* Light that is kept between frames must bear all of their exposures, so this is a range. */
 struct viewing {
@@ -37,6 +37,11 @@ static inline float viewing_filmic(float exposed) {
 static inline float viewing_contrast(const struct viewing *viewing, float exposed) {
     if (viewing->tonemap == TONEMAP_CLIP)
         return 1;
+    if (viewing->tonemap == TONEMAP_AGX) /* its steepest, a stop below grey */
+        return 1.11f;
+    if (viewing->tonemap == TONEMAP_NEUTRAL) /* y = 6.25 x^2 up to 0.08, and then x - 0.04 */
+        return exposed < 0.08f ? float_max(5 * sqrtf(exposed), 1)
+                               : sqrtf(1 + 0.04f / (exposed - 0.04f));
     float shown = viewing_filmic(exposed);
     return float_max(1.5f * (1 - shown) * sqrtf(shown / (exposed + 1e-30f)), 1);
 }

@@ -146,7 +146,7 @@ static bool read_action(struct reader *reader, const char *keyword, enum attribu
     reader->cues[reader->cue_count++] = cue;
     settings_expect_kinds(reader, keyword, attribute_traits(attribute)->kinds);
     return !name.begin ||
-           links_add(reader, name, (struct link){.kind = LINK_CUE, .cue_index = cue.order});
+           links_add(reader, name, (struct link){.kind = LINK_CUE, .index = cue.order});
 }
 
 bool actions_read_move(struct reader *reader) {

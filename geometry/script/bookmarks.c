@@ -1,35 +1,43 @@
 #include "geometry/script/bookmarks.h"
 
 #include "geometry/base/array.h"
+#include "geometry/script/lenses.h"
 #include "geometry/script/links.h"
 #include "geometry/script/numbers.h"
 #include "geometry/script/objects.h"
 #include "geometry/script/settings.h"
 
-static const enum attribute attributes[] = {ATTRIBUTE_AT, ATTRIBUTE_LOOKAT, ATTRIBUTE_LENS};
+static const enum attribute attributes[] = {ATTRIBUTE_AT, ATTRIBUTE_LOOKAT};
 
 struct bookmark {
     char *name;
     struct place place;
-    struct attribute_value values[ARRAY_COUNT(attributes)];
+    struct attribute_value values[ARRAY_COUNT(attributes)], lens;
+    enum attribute lens_attribute;
 };
 
 static bool read_values(struct reader *reader, struct bookmark *bookmark) {
     struct clause clauses[] = {{"at", "'at X Y Z'", NUMBERS_COUNT(3), true, {.count = 0}},
-                               {"lookat", "'lookat X Y Z'", NUMBERS_COUNT(3), true, {.count = 0}},
-                               {"lens", "'lens A'", NUMBERS_COUNT(1), true, {.count = 0}}};
-    if (!numbers_read_clauses(reader, clauses, ARRAY_COUNT(clauses)))
-        return false;
+                               {"lookat", "'lookat X Y Z'", NUMBERS_COUNT(3), true, {.count = 0}}};
+    for (bool has_lens = true; has_lens;) {
+        if (!numbers_read_clauses(reader, clauses, ARRAY_COUNT(clauses)))
+            return false;
+        has_lens = reader_accept(reader, "lens");
+        if (has_lens && !lenses_read_value(reader, &bookmark->lens_attribute, &bookmark->lens))
+            return false;
+    }
     if (clauses[0].numbers.count == 0 || clauses[1].numbers.count == 0)
         return reader_fail_to_accept(reader, "'bookmark NAME at X Y Z lookat X Y Z [lens A]'");
     for (size_t index = 0; index < ARRAY_COUNT(attributes); index++) {
-        struct attribute_value value =
-            numbers_as_value(&clauses[index].numbers, (int)clauses[index].numbers.count);
+        struct attribute_value value = numbers_as_value(&clauses[index].numbers, 3);
         if (!numbers_check_value(reader, attributes[index], &value))
             return false;
         bookmark->values[index] = value;
     }
-    return true;
+    if (numbers_check_value(reader, bookmark->lens_attribute, &bookmark->lens))
+        return true;
+    bookmark->lens.given = 0; /* so that its uses cause no more errors */
+    return false;
 }
 
 bool bookmarks_read(struct reader *reader) {
@@ -62,7 +70,10 @@ static const struct bookmark *apply(struct reader *reader, struct span name,
     for (size_t index = 0; index < ARRAY_COUNT(attributes); index++)
         if (!settings_store(reader, motion, attributes[index], bookmark->values[index], key_time))
             return NULL;
-    return bookmark;
+    return !bookmark->lens.given ||
+                   lenses_store(reader, motion, bookmark->lens_attribute, bookmark->lens, key_time)
+               ? bookmark
+               : NULL;
 }
 
 bool bookmarks_add_key(struct reader *reader, struct span name, double time) {

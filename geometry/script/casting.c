@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "geometry/motion/parts.h"
+#include "geometry/script/dressing.h"
 
 enum { MAX_PART_COUNT = 4000000 };
 
@@ -147,7 +148,8 @@ bool casting_expand(struct reader *reader) {
     size_t part_count = 0;
     for (const struct movie_object *object = movie->objects;
          object && object < movie->objects + script_count; object++) {
-        part_count += object->model ? object->model->part_count : 0;
+        part_count +=
+            (object->model ? object->model->part_count : 0) + dressing_bound(movie, object);
         if (part_count > MAX_PART_COUNT)
             return error_set(reader->err, ERROR_INPUT, (struct place){object->file, object->line},
                              "with '%s', the files' parts are over the limit of %d in all",
@@ -162,8 +164,11 @@ bool casting_expand(struct reader *reader) {
     bool is_done = adopt_meshes(movie, cast.mesh_starts)
                        ? make_room(reader, script_count + part_count)
                        : error_out_of_memory(reader->err);
+    struct dressing dressing = {.reader = reader};
     for (uint32_t index = 0; is_done && index < script_count; index++)
-        is_done = !movie->objects[index].model || add_parts(&cast, &movie->objects[index]);
+        is_done = (!movie->objects[index].model || add_parts(&cast, &movie->objects[index])) &&
+                  dressing_apply(&dressing, &movie->objects[index]);
+    names_clear(&dressing.pieces);
     free(cast.mesh_starts);
     return is_done;
 }

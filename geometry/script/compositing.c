@@ -11,7 +11,7 @@ bool compositing_read_hide(struct reader *reader) {
         if (!flag)
             return reader_fail_to_accept(
                 reader, "'hide' with one or more of 'camera', 'shadow' and 'reflection'");
-        reader->object->motion->visibility |= flag;
+        reader_looks(reader)->visibility |= flag;
     } while (span_length(reader_peek_word(reader)) > 0);
     return true;
 }

@@ -12,6 +12,7 @@
 #include "geometry/motion/ordering.h"
 #include "geometry/motion/parts.h"
 #include "geometry/motion/sealing.h"
+#include "geometry/motion/stretch.h"
 #include "geometry/motion/timeline.h"
 #include "geometry/script/actions.h"
 #include "geometry/script/casting.h"
@@ -61,19 +62,25 @@ static bool has_emitting_material(const struct mesh *mesh) {
     return false;
 }
 
-/* A map of light on a dark surface shines by itself. This follows the lending, since a copy may
- * have other maps. */
-static bool switch_on_light_maps(struct reader *reader) {
+static bool shines_by_itself(const struct movie *movie, const struct movie_object *object) {
+    if (object->kind == OBJECT_POINT)
+        return object->motion->profile;
+    return object->kind == OBJECT_SURFACE &&
+           layering_has(&movie_looks(object)->layering, LAYER_LIGHT) &&
+           !has_emitting_material(movie->meshes[object->mesh_index]);
+}
+
+/* A map of light on a dark surface, and a photometric file, need no `light`. This follows the
+ * lending, since a copy may have other maps. */
+static bool switch_on_lights(struct reader *reader, bool is_for_parts) {
     const struct movie *movie = reader->movie;
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct movie_object *object = &movie->objects[index];
-        if (object->kind != OBJECT_SURFACE ||
-            !layering_has(&object->motion->layering, LAYER_LIGHT) ||
-            motion_has(object->motion, ATTRIBUTE_LIGHT) ||
-            has_emitting_material(movie->meshes[object->mesh_index]))
+        if ((is_for_parts && !object->looks) || motion_has(movie_looks(object), ATTRIBUTE_LIGHT) ||
+            !shines_by_itself(movie, object))
             continue;
         for (int channel = 0; channel < 3; channel++)
-            if (!motion_set_plain(object->motion, ATTRIBUTE_LIGHT, channel, number_of(1)))
+            if (!motion_set_plain(movie_looks(object), ATTRIBUTE_LIGHT, channel, number_of(1)))
                 return error_out_of_memory(reader->err);
     }
     return true;
@@ -89,8 +96,8 @@ static bool find_emitter(const struct movie *movie, bool *is_mesh_dark) {
             return true;
         if (object->part && object->part->kind == PART_LAMP)
             continue;
-        if (motion_has(object->motion, ATTRIBUTE_LIGHT)) {
-            if (motion_may_emit(object->motion, all_time))
+        if (motion_has(movie_looks(object), ATTRIBUTE_LIGHT)) {
+            if (motion_may_emit(movie_looks(object), all_time))
                 return true;
         } else if (object->kind == OBJECT_SURFACE && !is_mesh_dark[object->mesh_index]) {
             if (mesh_emits(movie->meshes[object->mesh_index]))
@@ -162,6 +169,8 @@ static bool finish_in_order(struct reader *reader, const uint32_t *order) {
         if (!motion->clock && motion->parent)
             motion->clock = motion->parent->motion->clock;
     }
+    for (uint32_t index = 0; index < movie->object_count; index++)
+        movie_looks(&movie->objects[index])->clock = movie->objects[index].motion->clock;
     if (!interpolates_lay(reader) || !actions_lay(reader))
         return false;
     (void)faults_find(movie, NULL, reader->messages);
@@ -171,12 +180,15 @@ static bool finish_in_order(struct reader *reader, const uint32_t *order) {
     if (!simulations_settle(movie, reader->err))
         return false;
     settle_cameras(movie, reader->messages);
+    stretch_measure(movie);
     return (sealing_apply(movie) || error_out_of_memory(reader->err)) && choose_light(reader) &&
            smoothing_apply(movie, reader->err);
 }
 
 bool finish_movie(struct reader *reader) {
     struct movie *movie = reader->movie;
+    movie->film_aspect = reader->choices.film_aspect > 0 ? reader->choices.film_aspect
+                                                         : (double)movie->width / movie->height;
     choices_pick_clip(reader);
     playing_resolve(reader);
     if (!choices_span_clip(reader))
@@ -187,8 +199,8 @@ bool finish_movie(struct reader *reader) {
         movie->end_time = span.high;
     }
     const struct movie_object *chosen = NULL;
-    if (!finish_motions(reader) || !switch_on_light_maps(reader) || !casting_expand(reader) ||
-        !choices_find_camera(reader, &chosen))
+    if (!finish_motions(reader) || !switch_on_lights(reader, false) || !casting_expand(reader) ||
+        !switch_on_lights(reader, true) || !choices_find_camera(reader, &chosen))
         return false;
     movie->camera_plan = camera_plan_create(movie, movie->view.name          ? &movie->view
                                                    : chosen && !chosen->part ? chosen

@@ -38,6 +38,7 @@ static const enum space *fitting_spaces(enum attribute attribute) {
     case ATTRIBUTE_ANGLE:
         return angles;
     case ATTRIBUTE_COLOR:
+    case ATTRIBUTE_TINT:
     case ATTRIBUTE_FILTER:
     case ATTRIBUTE_LIGHT:
     case ATTRIBUTE_SHEEN:

@@ -3,6 +3,7 @@
 #include "geometry/base/array.h"
 #include "geometry/script/actions.h"
 #include "geometry/script/bookmarks.h"
+#include "geometry/script/lenses.h"
 #include "geometry/script/objects.h"
 
 bool links_add(struct reader *reader, struct span name, struct link link) {
@@ -70,9 +71,12 @@ static bool resolve(struct reader *reader, const struct link *link) {
         motion->parent = objects_require(reader, nearest_start(name));
         return motion->parent;
     case LINK_CUE:
-        return actions_resolve(reader, &reader->cues[link->cue_index], name);
+        return actions_resolve(reader, &reader->cues[link->index], name);
     case LINK_BOOKMARK:
         return bookmarks_add_key(reader, name, link->key_time);
+    case LINK_FOCUS:
+    case LINK_FOCUS_KEY:
+        return lenses_resolve(reader, link);
     default:
         return resolve_lookat(reader, link);
     }

@@ -4,11 +4,19 @@
 #include "geometry/script/reader.h"
 
 struct link {
-    enum link_kind { LINK_PARENT, LINK_LOOKAT, LINK_VIEWER, LINK_CUE, LINK_BOOKMARK } kind;
+    enum link_kind {
+        LINK_PARENT,
+        LINK_LOOKAT,
+        LINK_VIEWER,
+        LINK_CUE,
+        LINK_BOOKMARK,
+        LINK_FOCUS,
+        LINK_FOCUS_KEY
+    } kind;
     uint32_t object_index;
     const char *name;
     struct place place;
-    size_t cue_index;
+    size_t index; /* of the cue, or the mark of focus */
     double key_time;
 };
 

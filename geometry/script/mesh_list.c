@@ -6,6 +6,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/import/assimp/isolation.h"
+#include "geometry/import/common/groups.h"
 #include "geometry/import/mesh_file.h"
 
 struct mesh_request {
@@ -13,8 +14,9 @@ struct mesh_request {
     struct polygon *polygon;
     enum prototype prototype;
     bool is_supplied;
-    struct mesh *supplied;        /* until it is loaded */
+    struct mesh *supplied; /* until it is loaded */
     struct model_uses uses;
+    const struct group *wanted_groups;
     size_t earlier_message_count; /* of the script's, when it first named this mesh */
     struct messages messages;
 };
@@ -68,6 +70,12 @@ void mesh_list_note_uses(struct mesh_list *list, uint32_t index, struct model_us
     list->requests[index].uses.morphs |= uses.morphs;
 }
 
+void mesh_list_want_group(struct mesh_list *list, uint32_t index, struct group *group) {
+    group->outer = list->requests[index].wanted_groups;
+    if (!groups_find(group->outer, span_of(group->name)))
+        list->requests[index].wanted_groups = group;
+}
+
 /* One spelling for all paths to a file. Only the folder is resolved, since links to one mesh from
  * two folders find different material files. */
 static char *identify(const char *path) {
@@ -94,8 +102,8 @@ bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *inde
 static struct mesh *load_file(const struct mesh_list *list, size_t index, struct movie *movie,
                               struct error *err) {
     struct mesh_request *request = &list->requests[index];
-    struct asset *asset = movie->assets[index] =
-        mesh_file_read(request->path, list->inputs, &request->messages, err);
+    struct asset *asset = movie->assets[index] = mesh_file_read_groups(
+        request->path, request->wanted_groups, list->inputs, &request->messages, err);
     if (!asset)
         return NULL;
     if (asset->mesh_count > 0 && asset->meshes->built)
@@ -181,8 +189,10 @@ bool mesh_list_load(struct mesh_list *list, struct movie *movie, struct messages
     bool is_loaded = load_all(list, movie, err);
     for (uint32_t index = 0; index < movie->object_count; index++) {
         struct movie_object *object = &movie->objects[index];
-        if (object->kind == OBJECT_SURFACE && movie->assets[object->mesh_index])
-            object->fields = &movie->assets[object->mesh_index]->fields;
+        if (object->kind == OBJECT_SURFACE && movie->assets[object->mesh_index]) {
+            object->asset = movie->assets[object->mesh_index];
+            object->fields = &object->asset->fields;
+        }
     }
     size_t copied_count = 0;
     for (size_t index = 0; index < list->count; index++) {

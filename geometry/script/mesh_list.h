@@ -27,6 +27,8 @@ bool mesh_list_add_file(struct mesh_list *list, const char *path, uint32_t *inde
 bool mesh_list_add_polygon(struct mesh_list *list, struct polygon *polygon, uint32_t *index);
 /* Adds to what objects do with that mesh's file. */
 void mesh_list_note_uses(struct mesh_list *list, uint32_t index, struct model_uses uses);
+/* Borrows the group, and uses it as a link in a list of its own. */
+void mesh_list_want_group(struct mesh_list *list, uint32_t index, struct group *group);
 /* NULL if that mesh is not one. */
 struct polygon *mesh_list_polygon(const struct mesh_list *list, uint32_t index);
 /* NULL if that mesh is not from a file. */

@@ -194,6 +194,7 @@ static bool read_name_and_prototype(struct reader *reader) {
 /* After an error a nameless object takes the lines below, so that their own errors are found. */
 bool objects_read(struct reader *reader) {
     reader->object = NULL;
+    reader->part = NULL;
     if (read_name_and_prototype(reader))
         return true;
     if (!reader->object && reader->err->kind == ERROR_INPUT)

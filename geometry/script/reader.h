@@ -31,10 +31,11 @@ struct reader {
     struct mesh_list meshes;
     uint32_t classic_count;      /* the classic objects come first */
     struct movie_object *object; /* that attributes belong to, or NULL */
+    struct object_motion *part;  /* takes its looks, after a `part` statement; else NULL */
     bool is_kind_unknown;        /* its own line had an error */
     bool has_sky, has_time;
 
-    struct dictionary lets, exact_lets, clocks, bookmarks, textures;
+    struct dictionary lets, exact_lets, clocks, bookmarks, textures, profiles;
     /* What waits for the end of the script, since it may name what comes later. */
     struct link *links;
     struct cue *cues;
@@ -60,6 +61,11 @@ char *reader_keep_text(struct reader *reader, struct span text);
 
 static inline uint32_t reader_object_index(const struct reader *reader) {
     return (uint32_t)(reader->object - reader->movie->objects);
+}
+
+/* What takes the looks of the current line. */
+static inline struct object_motion *reader_looks(const struct reader *reader) {
+    return reader->part ? reader->part : reader->object->motion;
 }
 
 static inline bool byte_is_digit(char byte) {

@@ -80,8 +80,9 @@ static void read_movie(struct reader *reader, struct messages *messages) {
 }
 
 static void release(struct reader *reader) {
-    struct dictionary *dictionaries[] = {&reader->lets, &reader->exact_lets, &reader->clocks,
-                                         &reader->bookmarks, &reader->textures};
+    struct dictionary *dictionaries[] = {&reader->lets,     &reader->exact_lets,
+                                         &reader->clocks,   &reader->bookmarks,
+                                         &reader->textures, &reader->profiles};
     for (size_t index = 0; index < ARRAY_COUNT(dictionaries); index++)
         dictionary_clear(dictionaries[index]);
     free(reader->links);

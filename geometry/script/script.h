@@ -12,6 +12,7 @@ struct script_choices {
     const char *clip;   /* of a lone model */
     const char *sky_path;
     double frames_per_second;
+    double film_aspect; /* of --size */
     /* Of a lone model, as `shade`, `legend`, `rate` and `radius`. */
     const char *field;
     bool has_legend;

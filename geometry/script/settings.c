@@ -3,6 +3,7 @@
 #include "geometry/base/array.h"
 #include "geometry/script/colors.h"
 #include "geometry/script/formulas.h"
+#include "geometry/script/lenses.h"
 #include "geometry/script/links.h"
 #include "geometry/script/numbers.h"
 
@@ -26,6 +27,7 @@ static const struct form {
     [ATTRIBUTE_LOOKAT] = {THREE, "'lookat X Y Z'"},
     [ATTRIBUTE_COLOR] = {THREE | FOUR, "'color R G B [A]'"},
     [ATTRIBUTE_ALPHA] = {ONE, "'alpha A'"},
+    [ATTRIBUTE_TINT] = {THREE, "'tint R G B'"},
     [ATTRIBUTE_MIRROR] = {ONE | THREE, "'mirror K' or 'mirror R G B'"},
     [ATTRIBUTE_ROUGH] = {ONE, "'rough R'"},
     [ATTRIBUTE_GLASS] = {ONE, "'glass IOR'"},
@@ -187,6 +189,9 @@ bool settings_read_value(struct reader *reader, enum attribute attribute,
     int width = attribute_traits(attribute)->width;
     if (attribute == ATTRIBUTE_COLOR)
         return colors_read(reader, value);
+    if (attribute == ATTRIBUTE_TINT && numbers_name_is_next(reader))
+        return colors_read(reader, value) &&
+               (!(value->given & 1U << PART_EXTRA) || READER_FAIL(reader, "a tint has no alpha"));
     if (attribute <= ATTRIBUTE_LOOKAT && settings_axis_is_next(reader))
         return read_named_coordinates(reader, value);
     if (attribute == ATTRIBUTE_ANGLE && has_axis_form(reader->rest))
@@ -221,7 +226,7 @@ static bool read_beam(struct reader *reader, const double *key_time,
             return false;
         if (attribute == ATTRIBUTE_INTENSITY)
             *intensity = value;
-        else if (!settings_store(reader, reader->object->motion, attribute, value, key_time))
+        else if (!settings_store(reader, reader_looks(reader), attribute, value, key_time))
             return false;
         attribute = ATTRIBUTE_LIGHT;
     }
@@ -231,7 +236,7 @@ static bool read_beam(struct reader *reader, const double *key_time,
 /* A key holds the product, so that is what blends, and the plain intensity no longer counts. */
 static bool store_light(struct reader *reader, struct attribute_value color,
                         const double *key_time) {
-    struct object_motion *motion = reader->object->motion;
+    struct object_motion *motion = reader_looks(reader);
     struct attribute_value intensity = value_of(number_of(1)), product = color;
     if (!read_beam(reader, key_time, &intensity) ||
         !numbers_check_value(reader, ATTRIBUTE_LIGHT, &color) ||
@@ -248,10 +253,18 @@ static bool store_light(struct reader *reader, struct attribute_value color,
                           is_keyed ? value_of(number_of(1)) : intensity, NULL);
 }
 
+static bool is_look(enum attribute attribute) {
+    return attribute_traits(attribute)->change & (CHANGE_COLOR | CHANGE_OPTICS | CHANGE_LIGHT);
+}
+
 static bool read_and_store(struct reader *reader, enum attribute attribute,
                            const double *key_time) {
-    struct object_motion *motion = reader->object->motion;
+    struct object_motion *motion =
+        is_look(attribute) ? reader_looks(reader) : reader->object->motion;
     bool names_axes = settings_axis_is_next(reader);
+    if (attribute == ATTRIBUTE_LENS || attribute == ATTRIBUTE_FOCUS)
+        return (attribute == ATTRIBUTE_LENS ? lenses_read_lens : lenses_read_focus)(reader,
+                                                                                    key_time);
     if (attribute == ATTRIBUTE_LOOKAT && numbers_name_is_next(reader) && !names_axes)
         return key_time ? READER_FAIL(reader, "a key takes 'lookat X Y Z'; to follow an object, "
                                               "write 'lookat NAME' with no key")
@@ -298,7 +311,7 @@ void settings_expect_kinds(struct reader *reader, const char *keyword, unsigned 
 }
 
 bool settings_check_rival(struct reader *reader, enum attribute attribute, const char *keyword) {
-    const struct object_motion *motion = reader->object->motion;
+    const struct object_motion *motion = reader_looks(reader);
     const char *rival = attribute == ATTRIBUTE_MIRROR ? motion_metal_keyword(motion) : NULL;
     if ((attribute == ATTRIBUTE_METAL || attribute == ATTRIBUTE_IOR) &&
         motion_has(motion, ATTRIBUTE_MIRROR))
@@ -315,7 +328,8 @@ bool settings_read(struct reader *reader, enum attribute attribute, const double
         !read_and_store(reader, attribute, key_time))
         return false;
     settings_expect_kinds(reader, traits->name, traits->kinds);
-    if (!key_time && is_hidden_by_vertices(reader, attribute))
+    if (!key_time && !(reader->part && is_look(attribute)) &&
+        is_hidden_by_vertices(reader, attribute))
         READER_REPORT(reader, MESSAGE_NOTE, "the classic vertices of '%s' override this '%s'",
                       reader->object->name, traits->name);
     return true;

@@ -25,9 +25,9 @@ static uint32_t merge_wishes(struct movie *movie, struct wish *wishes) {
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct movie_object *object = &movie->objects[index];
         if (object->kind == OBJECT_SURFACE)
-            wishes[count++] =
-                (struct wish){index, object->mesh_index,
-                              object->simulation ? -1 : object->motion->crease_degrees};
+            wishes[count++] = (struct wish){
+                index, object->mesh_index,
+                object->simulation || object->is_smoothed ? -1 : object->motion->crease_degrees};
     }
     qsort(wishes, count, sizeof *wishes, compare_wishes);
     for (uint32_t index = 0; index < count; index++) {

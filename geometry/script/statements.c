@@ -9,16 +9,19 @@
 #include "geometry/script/actions.h"
 #include "geometry/script/bookmarks.h"
 #include "geometry/script/clocks.h"
+#include "geometry/script/compositing.h"
+#include "geometry/script/dressing.h"
 #include "geometry/script/formulas.h"
 #include "geometry/script/interpolates.h"
 #include "geometry/script/links.h"
+#include "geometry/script/maps.h"
 #include "geometry/script/numbers.h"
 #include "geometry/script/objects.h"
+#include "geometry/script/photometry.h"
 #include "geometry/script/pictures.h"
 #include "geometry/script/playing.h"
 #include "geometry/script/settings.h"
 #include "geometry/script/simulations.h"
-#include "geometry/script/compositing.h"
 
 enum { MAX_IMAGE_SIDE = 16384, MAX_INCLUDE_DEPTH = 32, DEFAULT_CREASE_DEGREES = 30 };
 /* Each inclusion counts as at least this, which bounds how many there are. */
@@ -28,6 +31,7 @@ enum { SMALLEST_INCLUSION_BYTES = 4096 };
 enum {
     FOR_MOVIE = 0,
     FOR_SURFACES = 1U << OBJECT_SURFACE,
+    FOR_POINTS = 1U << OBJECT_POINT,
     FOR_OBJECTS = FOR_SURFACES | 1U << OBJECT_POINT | 1U << OBJECT_CAMERA
 };
 
@@ -72,10 +76,11 @@ static bool read_span(struct reader *reader, const char *usage, struct interval 
 
 static bool read_time(struct reader *reader) {
     struct interval span;
-    if (!read_span(reader, "'time T0 T1'", &span))
+    if (!read_span(reader, "'time T0 T1 [loop]'", &span))
         return false;
     reader->movie->start_time = span.low;
     reader->movie->end_time = span.high;
+    reader->movie->is_loop = reader_accept(reader, "loop");
     reader->has_time = true;
     return true;
 }
@@ -106,10 +111,18 @@ static bool read_fog(struct reader *reader) {
 }
 
 static bool read_tonemap(struct reader *reader) {
-    bool is_filmic = reader_accept(reader, "filmic");
-    reader->movie->tonemap = is_filmic ? TONEMAP_FILMIC : TONEMAP_CLIP;
-    return is_filmic || reader_accept(reader, "clip") ||
-           reader_fail_to_accept(reader, "'tonemap clip' or 'tonemap filmic'");
+    static const char *const names[TONEMAP_COUNT] = {"clip", "filmic", "agx", "neutral"};
+    for (enum tonemap tonemap = 0; tonemap < TONEMAP_COUNT; tonemap++)
+        if (reader_accept(reader, names[tonemap])) {
+            reader->movie->tonemap = tonemap;
+            return true;
+        }
+    return reader_fail_to_accept(reader, "'tonemap clip', 'filmic', 'agx' or 'neutral'");
+}
+
+static bool read_dither(struct reader *reader) {
+    reader->movie->is_dithered = true;
+    return true;
 }
 
 /* A name whose value is wrong is still defined, so that its uses cause no more errors. */
@@ -171,12 +184,12 @@ static bool read_include(struct reader *reader) {
 }
 
 static bool read_unlit(struct reader *reader) {
-    reader->object->motion->is_unlit = true;
+    reader_looks(reader)->is_unlit = true;
     return true;
 }
 
 static bool read_thin(struct reader *reader) {
-    reader->object->motion->is_thin = true;
+    reader_looks(reader)->is_thin = true;
     return true;
 }
 
@@ -239,6 +252,12 @@ static bool read_enabled(struct reader *reader) {
     return settings_read_enabled(reader, &reader->object->motion->is_enabled);
 }
 
+static bool read_coloring(struct reader *reader) {
+    return reader->part ? READER_FAIL(reader, "'coloring' is for a whole object; put it before "
+                                              "'part', or give the part keys")
+                        : actions_read_coloring(reader);
+}
+
 static bool fail_to_key(struct reader *reader, struct span keyword) {
     if (span_length(keyword) == 0)
         return READER_FAIL(reader, "the key sets nothing; expected 'key T ATTRIBUTE VALUES...'");
@@ -256,6 +275,8 @@ static bool read_key(struct reader *reader) {
     struct numbers time;
     if (!numbers_read(reader, NUMBERS_COUNT(1), "one time after 'key'", &time))
         return false;
+    if (reader->part)
+        interval_include(&reader->object->motion->key_times, time.values[0]);
     bool is_read = true;
     do {
         struct span keyword = reader_take_word(reader);
@@ -279,6 +300,7 @@ static const struct statement statements[] = {
     {"fps", FOR_MOVIE, read_fps},
     {"exposure", FOR_MOVIE, read_exposure},
     {"tonemap", FOR_MOVIE, read_tonemap},
+    {"dither", FOR_MOVIE, read_dither},
     {"fog", FOR_MOVIE, read_fog},
     {"shutter", FOR_MOVIE, read_shutter},
     {"let", FOR_MOVIE, read_let},
@@ -291,9 +313,11 @@ static const struct statement statements[] = {
     {"parent", FOR_OBJECTS, links_read_parent},
     {"visible", FOR_OBJECTS, read_visible},
     {"unlit", FOR_SURFACES, read_unlit},
+    {"part", FOR_SURFACES, dressing_read_part},
     {"thin", FOR_SURFACES, read_thin},
-{"hide", FOR_SURFACES | 1U << OBJECT_POINT, compositing_read_hide},
-    {"map", FOR_SURFACES, pictures_read_map},
+    {"hide", FOR_SURFACES | 1U << OBJECT_POINT, compositing_read_hide},
+    {"ies", FOR_POINTS, photometry_read_ies},
+    {"map", FOR_SURFACES, maps_read},
     {"shade", FOR_SURFACES, simulations_read_shade},
     {"legend", FOR_SURFACES, simulations_read_legend},
     {"caption", FOR_MOVIE, simulations_read_caption},
@@ -308,7 +332,7 @@ static const struct statement statements[] = {
     {"move", FOR_OBJECTS, actions_read_move},
     {"turn", FOR_OBJECTS, actions_read_turn},
     {"resize", FOR_OBJECTS, actions_read_resize},
-    {"coloring", FOR_OBJECTS, actions_read_coloring},
+    {"coloring", FOR_OBJECTS, read_coloring},
 };
 
 static const struct statement *find_statement(struct span keyword) {
@@ -374,5 +398,6 @@ bool statements_read(struct reader *reader) {
     reader->inclusion = &script;
     bool is_read = read_lines(reader);
     reader->inclusion = NULL;
+    reader->part = NULL;
     return is_read;
 }

@@ -92,6 +92,8 @@ static long write_line(FT_Face face, const wchar_t *letters, struct lettering *l
     FT_Pos place = UNITS_PER_PIXEL; /* a letter may reach a little behind its place */
     for (FT_UInt before = 0; *letters; letters++) {
         FT_UInt glyph = FT_Get_Char_Index(face, *letters == '\t' ? ' ' : (FT_ULong)*letters);
+        if (lettering && glyph == 0)
+            lettering->missing_count++;
         FT_Vector kerning = {0};
         (void)FT_Get_Kerning(face, before, glyph, FT_KERNING_UNFITTED, &kerning);
         place += kerning.x;
@@ -120,7 +122,8 @@ static bool draw_letters(const struct font *font, FT_Face face, const wchar_t *l
     if (width <= 0 || height <= 0 || width > MOST_PIXELS / height)
         return error_set(err, ERROR_INPUT, font->file.place,
                          "the text is empty or over the limit of %d pixels", MOST_PIXELS);
-    *lettering = (struct lettering){(int)width, (int)height, calloc((size_t)(width * height), 1)};
+    *lettering =
+        (struct lettering){(int)width, (int)height, calloc((size_t)(width * height), 1), 0};
     if (!lettering->coverage)
         return error_out_of_memory(err);
     (void)write_line(face, letters, lettering);

@@ -10,6 +10,7 @@ struct font;
 struct lettering {
     int width, height;
     uint8_t *coverage; /* the caller frees it */
+    int missing_count; /* of the letters that the font lacks, which show as boxes */
 };
 
 /* NULL for the default font. On failure fills err and returns NULL. */

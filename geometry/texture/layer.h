@@ -16,10 +16,24 @@ enum layer_kind {
     LAYER_KIND_COUNT
 };
 
+/* What a layer shows, if it is not a picture or the checker. The last three are solids. */
+enum layer_pattern {
+    PATTERN_NONE,
+    PATTERN_TEXT,
+    PATTERN_GRADIENT,
+    PATTERN_NOISE,
+    PATTERN_MARBLE,
+    PATTERN_WOOD,
+    PATTERN_COUNT
+};
+
 struct layer {
     enum layer_kind kind;
-    const struct texture *texture; /* borrowed from the movie; NULL for the checker */
+    const struct texture *texture; /* borrowed from the movie; a picture or a text, else NULL */
     float tile[2], at[2], angle_degrees, mix;
+    enum layer_pattern pattern;
+    vec3 colors[2];    /* a pattern blends from the first to the second; a text has the first */
+    float text_box[2]; /* the share of a tile's width and height that a text takes */
 };
 
 /* Lowest order first. */
@@ -27,6 +41,14 @@ struct layers {
     uint32_t count;
     struct layer items[MOST_LAYERS_OF_MAPS];
 };
+
+static inline bool layer_is_checker(const struct layer *layer) {
+    return !layer->texture && layer->pattern == PATTERN_NONE;
+}
+
+static inline bool pattern_is_solid(enum layer_pattern pattern) {
+    return pattern >= PATTERN_NOISE;
+}
 
 /* The word after `map`. */
 static inline const char *layer_keyword(enum layer_kind kind) {

@@ -186,11 +186,9 @@ static bool build_pyramid(struct texture *texture, struct texture_options option
     return true;
 }
 
-struct texture *texture_decode(struct span bytes, const char *name, struct texture_options options,
-                               struct error *err) {
-    struct picture picture;
-    if (!picture_decode(bytes, name, &picture, err))
-        return NULL;
+/* Takes over the picture's channels. */
+static struct texture *texture_of(struct picture picture, struct texture_options options,
+                                  struct error *err) {
     struct texture *texture = malloc(sizeof *texture);
     if (texture)
         *texture = (struct texture){.depth = picture.depth,
@@ -206,6 +204,26 @@ struct texture *texture_decode(struct span bytes, const char *name, struct textu
     texture_destroy(texture);
     error_out_of_memory(err);
     return NULL;
+}
+
+struct texture *texture_decode(struct span bytes, const char *name, struct texture_options options,
+                               struct error *err) {
+    struct picture picture;
+    return picture_decode(bytes, name, &picture, err) ? texture_of(picture, options, err) : NULL;
+}
+
+struct texture *texture_from_coverage(const uint8_t *coverage, uint32_t width, uint32_t height,
+                                      struct error *err) {
+    size_t count = 4 * (size_t)width * height;
+    uint8_t *bytes = malloc(count);
+    if (!bytes) {
+        (void)error_out_of_memory(err);
+        return NULL;
+    }
+    for (size_t index = 0; index < count; index++)
+        bytes[index] = index % 4 == ALPHA_CHANNEL ? coverage[index / 4] : UINT8_MAX;
+    return texture_of((struct picture){width, height, DEPTH_BYTE, true, false, bytes},
+                      (struct texture_options){TEXTURE_COLOR, 0, false}, err);
 }
 
 struct texture *texture_read(const char *path, enum texture_meaning meaning, struct inputs *inputs,

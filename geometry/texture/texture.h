@@ -42,6 +42,9 @@ struct texture *texture_read(const char *path, enum texture_meaning meaning, str
 /* The same from a file's bytes. Errors blame `name`. */
 struct texture *texture_decode(struct span bytes, const char *name, struct texture_options options,
                                struct error *err);
+/* White, with that alpha, which is given by rows from the top. */
+struct texture *texture_from_coverage(const uint8_t *coverage, uint32_t width, uint32_t height,
+                                      struct error *err);
 void texture_destroy(struct texture *texture); /* accepts NULL */
 uint32_t texture_width(const struct texture *texture);
 uint32_t texture_height(const struct texture *texture);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "geometry/base/array.h"
+#include "geometry/import/common/groups.h"
 
 static size_t padding(size_t size) {
     return -size % 8;
@@ -131,6 +132,8 @@ static bool take_material(struct intake *intake, struct record record) {
     struct asset *asset = intake->asset;
     struct material_spec spec = ((const struct material_record *)record.head)->spec;
     spec.material.maps = NULL;
+    spec.material.name = NULL;
+    spec.material.groups = NULL;
     spec.next_used = NULL;
     memset(spec.forms, 0, sizeof spec.forms);
     for (int kind = 0; kind < MAP_KIND_COUNT; kind++) {
@@ -147,7 +150,12 @@ static bool take_material(struct intake *intake, struct record record) {
 }
 
 static bool take_part_name(struct intake *intake, struct record record) {
-    return asset_name_part(intake->asset, record.items) || error_out_of_memory(intake->reader->err);
+    struct asset *asset = intake->asset;
+    if (asset->material_count == 0)
+        return refuse(intake, "comes before any material");
+    return groups_name_material(asset, span_of(record.items),
+                                &asset->materials[asset->material_count - 1].material) ||
+           error_out_of_memory(intake->reader->err);
 }
 
 static bool take_mesh(struct intake *intake, struct record record) {

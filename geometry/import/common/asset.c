@@ -9,11 +9,13 @@
 
 struct transform asset_transform_of(const struct asset_placement *placement) {
     const double *turn = placement->rotation;
-    double x = turn[0], y = turn[1], z = turn[2], w = turn[3], square = x * x + y * y + z * z + w * w;
+    double x = turn[0], y = turn[1], z = turn[2], w = turn[3],
+           square = x * x + y * y + z * z + w * w;
     double twice = isnormal(square) ? 2 / square : 0;
-    struct transform result = {{{1 - twice * (y * y + z * z), twice * (x * y - z * w), twice * (x * z + y * w)},
-                                {twice * (x * y + z * w), 1 - twice * (x * x + z * z), twice * (y * z - x * w)},
-                                {twice * (x * z - y * w), twice * (y * z + x * w), 1 - twice * (x * x + y * y)}}};
+    struct transform result = {
+        {{1 - twice * (y * y + z * z), twice * (x * y - z * w), twice * (x * z + y * w)},
+         {twice * (x * y + z * w), 1 - twice * (x * x + z * z), twice * (y * z - x * w)},
+         {twice * (x * z - y * w), twice * (y * z + x * w), 1 - twice * (x * x + y * y)}}};
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 3; column++)
             result.row[row][column] *= placement->scale[column];
@@ -28,11 +30,14 @@ struct asset_placement asset_placement_of(const struct transform *transform) {
     struct asset_placement placement;
     double m[3][3];
     for (int axis = 0; axis < 3; axis++) {
-        double length = hypot(transform->row[0][axis], hypot(transform->row[1][axis], transform->row[2][axis]));
+        double length =
+            hypot(transform->row[0][axis], hypot(transform->row[1][axis], transform->row[2][axis]));
         placement.translation[axis] = transform->row[axis][3];
-        placement.scale[axis] = axis == 0 && transform_determinant(transform) < 0 ? -length : length;
+        placement.scale[axis] =
+            axis == 0 && transform_determinant(transform) < 0 ? -length : length;
         for (int row = 0; row < 3; row++)
-            m[row][axis] = length > 0 ? transform->row[row][axis] / placement.scale[axis] : row == axis;
+            m[row][axis] =
+                length > 0 ? transform->row[row][axis] / placement.scale[axis] : row == axis;
     }
     const double products[4][4] = {
         {1 + m[0][0] - m[1][1] - m[2][2], m[0][1] + m[1][0], m[0][2] + m[2][0], m[2][1] - m[1][2]},
@@ -47,17 +52,14 @@ struct asset_placement asset_placement_of(const struct transform *transform) {
     return placement;
 }
 
-bool asset_name_part(struct asset *asset, const char *name) {
-    char *copy = *name ? strdup(name) : NULL;
-    return !*name || (copy && blocks_add(&asset->part_names, copy));
-}
-
 /* A hidden node gives up its meshes. */
 static void pose_at_rest(struct asset *asset, struct transform *to_whole) {
     for (size_t index = 0; index < asset->node_count; index++) {
         struct asset_node *node = &asset->nodes[index];
         bool is_root = node->parent_index == ASSET_NONE;
-        to_whole[index] = is_root ? node->to_parent : transform_compose(&to_whole[node->parent_index], &node->to_parent);
+        to_whole[index] = is_root
+                              ? node->to_parent
+                              : transform_compose(&to_whole[node->parent_index], &node->to_parent);
         node->is_hidden |= !is_root && asset->nodes[node->parent_index].is_hidden;
         node->mesh_count = node->is_hidden ? 0 : node->mesh_count;
     }
@@ -69,7 +71,10 @@ static bool add_nodes(struct placer *placer, const struct transform *to_whole, b
     for (size_t index = 0; index < asset->node_count; index++)
         for (size_t use = 0; use < asset->nodes[index].mesh_count; use++) {
             const struct asset_node *node = &asset->nodes[index];
-            struct mesh_pose pose = {.node = node, .mesh = &asset->meshes[node->mesh_indices[use]], .of_mesh = to_whole[index], .of_nodes = to_whole};
+            struct mesh_pose pose = {.node = node,
+                                     .mesh = &asset->meshes[node->mesh_indices[use]],
+                                     .of_mesh = to_whole[index],
+                                     .of_nodes = to_whole};
             if (!(only_counts ? placer_count(placer, pose.mesh) : placer_add(placer, &pose)))
                 return false;
         }
@@ -101,11 +106,14 @@ struct mesh *asset_take_rest_mesh(struct asset *asset, struct inputs *inputs,
         asset_drop_bulk(asset);
         return mesh;
     }
-    struct placer placer = {.reader = {.inputs = inputs, .messages = messages, .err = err}, .asset = asset};
+    struct placer placer = {.reader = {.inputs = inputs, .messages = messages, .err = err},
+                            .asset = asset};
     struct transform *to_whole = array_create(asset->node_count, sizeof *to_whole);
     if (to_whole)
         pose_at_rest(asset, to_whole);
-    bool is_placed = to_whole ? placer_open(&placer) && add_nodes(&placer, to_whole, true) && add_nodes(&placer, to_whole, false) : error_out_of_memory(err);
+    bool is_placed = to_whole ? placer_open(&placer) && add_nodes(&placer, to_whole, true) &&
+                                    add_nodes(&placer, to_whole, false)
+                              : error_out_of_memory(err);
     free(to_whole);
     asset_drop_bulk(asset); /* before the mesh is made, to lower the peak of memory */
     if (is_placed && placer_finish(&placer, &mesh) && !mesh)
@@ -123,6 +131,7 @@ void asset_destroy(struct asset *asset) {
         return;
     asset_drop_bulk(asset);
     blocks_clear(&asset->part_names);
+    blocks_clear(&asset->groups);
     for (size_t index = 0; index < asset->node_count; index++)
         free(asset->nodes[index].name);
     for (size_t index = 0; index < asset->clip_count; index++)

@@ -174,6 +174,9 @@ struct asset {
         lamp_count, clip_count, channel_count;
     struct field_names fields;
     struct blocks part_names; /* strings: of its materials, and of the nodes that show anything */
+    /* The groups that a script names, borrowed, and the nests of them. Other groups are merged. */
+    const struct group *wanted_groups;
+    struct blocks groups;
     struct texture_store *textures; /* of the meshes that are made from it */
     bool says_y_is_up;              /* as in struct mesh */
     struct span
@@ -184,8 +187,6 @@ struct asset {
 struct transform asset_transform_of(const struct asset_placement *placement);
 /* The transform must have no shear. */
 struct asset_placement asset_placement_of(const struct transform *transform);
-/* Ignores an empty name. False if memory runs out. */
-bool asset_name_part(struct asset *asset, const char *name);
 /* Frees its meshes, joints, morphs, materials and channels. */
 void asset_drop_bulk(struct asset *asset);
 

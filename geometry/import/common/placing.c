@@ -78,7 +78,8 @@ static vec3 unit_or_zero(const double vector[3]) {
     if (!isnormal(square))
         return vec3_all(0);
     double length = sqrt(square);
-    return vec3_make((float)(vector[0] / length), (float)(vector[1] / length), (float)(vector[2] / length));
+    return vec3_make((float)(vector[0] / length), (float)(vector[1] / length),
+                     (float)(vector[2] / length));
 }
 
 /* By the transposed inverse. */
@@ -90,13 +91,17 @@ static vec3 carry_normal(const struct transform *inverse, vec3 normal) {
     return unit_or_zero(result);
 }
 
-static struct vertex_extra place_extra(const struct placing *placing, const struct transform *forward, uint32_t index) {
-    struct vertex_extra extra = placing->mesh->extras ? placing->mesh->extras[index] : (struct vertex_extra){0};
+static struct vertex_extra place_extra(const struct placing *placing,
+                                       const struct transform *forward, uint32_t index) {
+    struct vertex_extra extra =
+        placing->mesh->extras ? placing->mesh->extras[index] : (struct vertex_extra){0};
     double tangent[3] = {0};
     for (int cell = 0; cell < 9; cell++)
         tangent[cell / 3] += forward->row[cell / 3][cell % 3] * extra.tangent.axis[cell % 3];
     extra.tangent = unit_or_zero(tangent);
-    extra.handedness = vec3_equal(extra.tangent, vec3_all(0)) ? 0 : placing->is_mirrored ? -extra.handedness : extra.handedness;
+    extra.handedness = vec3_equal(extra.tangent, vec3_all(0)) ? 0
+                       : placing->is_mirrored                 ? -extra.handedness
+                                                              : extra.handedness;
     if (placing->given->will_deform) {
         extra.source_mesh = placing->given->source_mesh;
         extra.source_vertex = index;
@@ -106,7 +111,8 @@ static struct vertex_extra place_extra(const struct placing *placing, const stru
 
 float placing_morph_weight(const struct asset *asset, const struct asset_node *node,
                            const struct asset_mesh *mesh, size_t index) {
-    return index < node->morph_weight_count ? node->morph_weights[index] : asset->morphs[mesh->first_morph + index].weight;
+    return index < node->morph_weight_count ? node->morph_weights[index]
+                                            : asset->morphs[mesh->first_morph + index].weight;
 }
 
 static struct asset_vertex morphed_vertex(const struct placing *placing, uint32_t index) {
@@ -119,7 +125,8 @@ static struct asset_vertex morphed_vertex(const struct placing *placing, uint32_
         if (placing->given->will_deform) /* unequally, lest opposite morphs cancel */
             weight += OPENING_WEIGHT * (1 + (float)target / (float)mesh->morph_count);
         if (morph->position_shifts)
-            vertex.position = vec3_add_scaled(vertex.position, morph->position_shifts[index], weight);
+            vertex.position =
+                vec3_add_scaled(vertex.position, morph->position_shifts[index], weight);
         if (morph->normal_shifts && !vec3_equal(mesh->vertices[index].normal, vec3_all(0)))
             vertex.normal = vec3_add_scaled(vertex.normal, morph->normal_shifts[index], weight);
     }
@@ -149,7 +156,9 @@ static bool add_corner(const struct placing *placing, uint32_t index) {
     const struct placed_vertex *placed = &placing->vertices[index];
     if (!placed->point_plus_one && !place_vertex(placing, index))
         return false;
-    struct corner corner = {.point = placed->point_plus_one - 1, .normal = placed->normal, .color = vertex->color,
+    struct corner corner = {.point = placed->point_plus_one - 1,
+                            .normal = placed->normal,
+                            .color = vertex->color,
                             .coordinates = {vertex->coordinates[0], vertex->coordinates[1]},
                             .extra = placing->extras ? &placing->extras[index] : NULL};
     return builder_add_corner(placing->placer->reader.builder, corner);
@@ -164,7 +173,8 @@ static bool add_faces(struct placing *placing, uint32_t material) {
     const uint32_t *end = mesh->faces + mesh->face_number_count;
     for (const uint32_t *face = mesh->faces; face < end; face += 1 + *face) {
         for (uint32_t side = 0; side < *face; side++)
-            if (!add_corner(placing, face[1 + (placing->is_mirrored && side > 0 ? *face - side : side)]))
+            if (!add_corner(placing,
+                            face[1 + (placing->is_mirrored && side > 0 ? *face - side : side)]))
                 return false;
         if (!builder_close_polygon(placing->placer->reader.builder, material))
             return false;
@@ -173,10 +183,12 @@ static bool add_faces(struct placing *placing, uint32_t material) {
 }
 
 static bool find_material(struct placer *placer, const struct asset_mesh *mesh, uint32_t *index) {
-    struct material_slot *slot = &placer->slots[2 * (size_t)mesh->material_index + mesh->has_colors];
+    struct material_slot *slot =
+        &placer->slots[2 * (size_t)mesh->material_index + mesh->has_colors];
     const struct material_spec *spec = &placer->asset->materials[mesh->material_index];
     if (slot->mesh_number <= placer->finished_count &&
-        !builder_add_material(placer->reader.builder, spec->forms[mesh->has_colors].material, &slot->index))
+        !builder_add_material(placer->reader.builder, spec->forms[mesh->has_colors].material,
+                              &slot->index))
         return false;
     slot->mesh_number = placer->finished_count + 1;
     *index = slot->index;
@@ -188,7 +200,10 @@ bool placer_count(struct placer *placer, const struct asset_mesh *mesh) {
     for (size_t joint = 0; joint < mesh->joint_count; joint++)
         placer->placed_count += 1 + placer->asset->joints[mesh->first_joint + joint].weight_count;
     return placer->placed_count <= MAX_PLACED_COUNT ||
-           READER_FAIL(&placer->reader, "the nodes' meshes are over the limit of %d vertices, corners, shifts and weights in all", MAX_PLACED_COUNT);
+           READER_FAIL(&placer->reader,
+                       "the nodes' meshes are over the limit of %d vertices, corners, shifts and "
+                       "weights in all",
+                       MAX_PLACED_COUNT);
 }
 
 bool placer_add(struct placer *placer, const struct mesh_pose *pose) {
@@ -201,12 +216,16 @@ bool placer_add(struct placer *placer, const struct mesh_pose *pose) {
         reader->builder = builder_create(&reader->text.place, reader->messages, reader->err);
     if (!reader->builder || !find_material(placer, mesh, &material))
         return false;
+    builder_set_groups(reader->builder, pose->groups);
     bool needs_extras = mesh->extras || pose->will_deform;
-    struct placing placing = {.placer = placer, .given = pose, .mesh = mesh, .of_node = make_pose(pose->of_mesh)};
-    placing.skin = mesh->joint_count > 0 ? array_create(mesh->vertex_count, sizeof *placing.skin) : NULL;
+    struct placing placing = {
+        .placer = placer, .given = pose, .mesh = mesh, .of_node = make_pose(pose->of_mesh)};
+    placing.skin =
+        mesh->joint_count > 0 ? array_create(mesh->vertex_count, sizeof *placing.skin) : NULL;
     placing.vertices = array_create(mesh->vertex_count, sizeof *placing.vertices);
     placing.extras = needs_extras ? array_create(mesh->vertex_count, sizeof *placing.extras) : NULL;
-    bool has_room = placing.vertices && (placing.skin || mesh->joint_count == 0) && (placing.extras || !needs_extras);
+    bool has_room = placing.vertices && (placing.skin || mesh->joint_count == 0) &&
+                    (placing.extras || !needs_extras);
     for (size_t index = 0; has_room && index < mesh->joint_count; index++)
         add_joint(&placer->asset->joints[mesh->first_joint + index], pose->of_nodes, placing.skin);
     bool is_added = has_room ? add_faces(&placing, material) : error_out_of_memory(reader->err);
@@ -232,7 +251,10 @@ bool placer_finish(struct placer *placer, struct mesh **mesh) {
 }
 
 bool placer_fail_as_empty(struct placer *placer) {
-    return READER_FAIL(&placer->reader, "%s", placer->finished_count > 0 ? "no face has any area" : "the file has no faces to show; points and lines have no surface");
+    return READER_FAIL(&placer->reader, "%s",
+                       placer->finished_count > 0
+                           ? "no face has any area"
+                           : "the file has no faces to show; points and lines have no surface");
 }
 
 bool placer_open(struct placer *placer) {
@@ -246,7 +268,8 @@ bool placer_open(struct placer *placer) {
         for (size_t use = 0; use < asset->nodes[index].mesh_count; use++) {
             const struct asset_mesh *mesh = &asset->meshes[asset->nodes[index].mesh_indices[use]];
             if (mesh->face_number_count > 0)
-                material_spec_want(&asset->materials[mesh->material_index], &wanted, mesh->has_colors);
+                material_spec_want(&asset->materials[mesh->material_index], &wanted,
+                                   mesh->has_colors);
         }
     return material_spec_list_load(&wanted, &placer->reader, &asset->textures);
 }

@@ -10,6 +10,7 @@ struct mesh_pose {
     const struct asset_mesh *mesh;
     struct transform of_mesh;         /* for vertices without weights */
     const struct transform *of_nodes; /* for those with */
+    const struct group *groups;       /* or NULL */
     bool will_deform;                 /* so each vertex must know where it came from */
     uint32_t source_mesh;             /* as in struct vertex_extra */
 };

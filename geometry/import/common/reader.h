@@ -5,6 +5,8 @@
 #include "geometry/import/common/fields.h"
 #include "geometry/mesh/builder.h"
 
+struct asset;
+
 struct reader {
     struct text text; /* its place is the one that errors and warnings blame */
     struct builder *builder;
@@ -12,6 +14,7 @@ struct reader {
     struct messages *messages;
     struct error *err;
     struct fields fields;
+    struct asset *asset; /* that keeps the names of parts; NULL for a sketch */
 };
 
 /* Fills the reader's error record with a fault of the input, and is false. */

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "geometry/base/array.h"
+#include "geometry/import/common/groups.h"
 #include "geometry/import/gltf/textures.h"
 
 /* A specular colour under this is that of a non-metal, which is about 0.04. */
@@ -51,17 +52,22 @@ static void read_map(const struct reading *reading, enum map_kind kind, int chan
 
 static void read_base_color(const struct reading *reading, const json_t *object,
                             const char *factor_key, const char *map_key) {
-    static const char *const modes[] = {[ALPHA_OPAQUE] = "OPAQUE", [ALPHA_MASK] = "MASK", [ALPHA_BLEND] = "BLEND"};
+    static const char *const modes[] = {
+        [ALPHA_OPAQUE] = "OPAQUE", [ALPHA_MASK] = "MASK", [ALPHA_BLEND] = "BLEND"};
     double color[4] = {1, 1, 1, 1};
     (void)gltf_numbers(reading->gltf, object, factor_key, 4, color);
     reading->material->color = vec3_make(held(color[0], 1), held(color[1], 1), held(color[2], 1));
     read_map(reading, MAP_COLOR, 0, object, map_key);
-    size_t mode = gltf_choice(reading->gltf, reading->object, "alphaMode", modes, ARRAY_COUNT(modes));
-    float alpha = held(color[3], 1), cutoff = number_in(reading, reading->object, "alphaCutoff", USUAL_CUTOFF, MAX_CUTOFF);
+    size_t mode =
+        gltf_choice(reading->gltf, reading->object, "alphaMode", modes, ARRAY_COUNT(modes));
+    float alpha = held(color[3], 1),
+          cutoff = number_in(reading, reading->object, "alphaCutoff", USUAL_CUTOFF, MAX_CUTOFF);
     mode = mode == ALPHA_MASK && cutoff <= 0 ? ALPHA_OPAQUE : mode;
     reading->notes->alpha_mode = (enum alpha_mode)mode;
     reading->spec->ignores_color_alpha = mode == ALPHA_OPAQUE;
-    reading->material->alpha = mode == ALPHA_BLEND ? alpha : mode == ALPHA_MASK && alpha < cutoff ? 0 : 1;
+    reading->material->alpha = mode == ALPHA_BLEND                    ? alpha
+                               : mode == ALPHA_MASK && alpha < cutoff ? 0
+                                                                      : 1;
     reading->spec->cutoff = mode == ALPHA_MASK && alpha >= cutoff ? cutoff / alpha : 0;
 }
 
@@ -90,10 +96,12 @@ static void read_coat(const struct reading *reading) {
     struct material *material = reading->material;
     const json_t *specular = extension(reading, "KHR_materials_specular");
     material->specular = number_in(reading, specular, "specularFactor", 1, 1);
-    material->specular_color = color_in(reading, specular, "specularColorFactor", 1, MAX_SPECULAR_COLOR);
+    material->specular_color =
+        color_in(reading, specular, "specularColorFactor", 1, MAX_SPECULAR_COLOR);
     read_map(reading, MAP_SPECULAR, MAP_CHANNEL_ALPHA, specular, "specularTexture");
     read_map(reading, MAP_SPECULAR_COLOR, 0, specular, "specularColorTexture");
-    float ior = number_in(reading, extension(reading, "KHR_materials_ior"), "ior", USUAL_IOR, MAX_IOR);
+    float ior =
+        number_in(reading, extension(reading, "KHR_materials_ior"), "ior", USUAL_IOR, MAX_IOR);
     if (ior > 0)
         material->ior = float_max(ior, 1);
     else
@@ -109,7 +117,8 @@ static void read_layers(const struct reading *reading) {
     material->sheen = color_in(reading, sheen, "sheenColorFactor", 0, 1);
     material->sheen_rough = number_in(reading, sheen, "sheenRoughnessFactor", 0, 1);
     read_map(reading, MAP_CLEARCOAT, MAP_CHANNEL_RED, clearcoat, "clearcoatTexture");
-    read_map(reading, MAP_CLEARCOAT_ROUGH, MAP_CHANNEL_GREEN, clearcoat, "clearcoatRoughnessTexture");
+    read_map(reading, MAP_CLEARCOAT_ROUGH, MAP_CHANNEL_GREEN, clearcoat,
+             "clearcoatRoughnessTexture");
     read_map(reading, MAP_CLEARCOAT_NORMAL, 0, clearcoat, "clearcoatNormalTexture");
     read_map(reading, MAP_SHEEN, 0, sheen, "sheenColorTexture");
     read_map(reading, MAP_SHEEN_ROUGH, MAP_CHANNEL_ALPHA, sheen, "sheenRoughnessTexture");
@@ -127,7 +136,8 @@ static void read_glass(const struct reading *reading) {
     material->is_thin = number_in(reading, volume, "thicknessFactor", 0, 1) <= 0;
     float distance = number_in(reading, volume, "attenuationDistance", 0, FLT_MAX);
     if (distance > 0)
-        material->absorption = material_absorption(color_in(reading, volume, "attenuationColor", 1, 1), distance);
+        material->absorption =
+            material_absorption(color_in(reading, volume, "attenuationColor", 1, 1), distance);
 }
 
 static void read_translucency(const struct reading *reading) {
@@ -136,8 +146,11 @@ static void read_translucency(const struct reading *reading) {
     if (reading->material->translucent > 0 &&
         (json_object_get(object, "diffuseTransmissionTexture") ||
          json_object_get(object, "diffuseTransmissionColorTexture") ||
-         !vec3_equal(color_in(reading, object, "diffuseTransmissionColorFactor", 1, 1), reading->material->color)))
-        gltf_warn(reading->gltf, object, NULL, "diffuse transmission takes the base colour; its own colour and maps are left out");
+         !vec3_equal(color_in(reading, object, "diffuseTransmissionColorFactor", 1, 1),
+                     reading->material->color)))
+        gltf_warn(
+            reading->gltf, object, NULL,
+            "diffuse transmission takes the base colour; its own colour and maps are left out");
 }
 
 static void warn_of_effects(const struct reading *reading) {
@@ -146,7 +159,8 @@ static void warn_of_effects(const struct reading *reading) {
                                              {"KHR_materials_dispersion", "dispersion"}};
     for (size_t index = 0; index < ARRAY_COUNT(effects); index++)
         if (number_in(reading, extension(reading, effects[index][0]), effects[index][1], 0, 1) > 0)
-            gltf_warn(reading->gltf, reading->object, NULL, "%s cannot be shown, and is left out", effects[index][0]);
+            gltf_warn(reading->gltf, reading->object, NULL, "%s cannot be shown, and is left out",
+                      effects[index][0]);
 }
 
 static void read_metal_roughness(const struct reading *reading, const json_t *object) {
@@ -165,8 +179,11 @@ static void read_emission(const struct reading *reading) {
     struct material_spec *spec = reading->spec;
     const float most = (float)MAX_EMISSION;
     spec->emission_color = color_in(reading, reading->object, "emissiveFactor", 0, most);
-    spec->emission_strength = number_in(reading, extension(reading, "KHR_materials_emissive_strength"), "emissiveStrength", 1, most);
-    spec->material.emission = vec3_min(vec3_scale(spec->emission_color, spec->emission_strength), vec3_all(most));
+    spec->emission_strength =
+        number_in(reading, extension(reading, "KHR_materials_emissive_strength"),
+                  "emissiveStrength", 1, most);
+    spec->material.emission =
+        vec3_min(vec3_scale(spec->emission_color, spec->emission_strength), vec3_all(most));
     spec->is_double_sided = gltf_flag(reading->gltf, reading->object, "doubleSided", false);
     read_map(reading, MAP_EMISSION, 0, reading->object, "emissiveTexture");
 }
@@ -197,14 +214,18 @@ bool gltf_read_materials(struct gltf *gltf) {
     asset->materials = gltf_allocate(gltf, list, count + 1, sizeof *asset->materials);
     gltf->materials = gltf_borrow(gltf, list, count + 1, sizeof *gltf->materials);
     for (size_t index = 0; index <= count && !gltf->has_failed; index++) {
-        struct material_spec *spec = gltf->materials[index].spec = &asset->materials[asset->material_count++];
+        struct material_spec *spec = gltf->materials[index].spec =
+            &asset->materials[asset->material_count++];
         const json_t *object = json_array_get(list, index);
         *spec = material_spec_default();
         spec->vertices_replace_color = !object;
         if (!object)
             break;
-        read_material(&(struct reading){gltf, object, &gltf->materials[index], spec, &spec->material});
-        (void)gltf_check_memory(gltf, asset_name_part(asset, gltf_string(gltf, object, "name", "")));
+        read_material(
+            &(struct reading){gltf, object, &gltf->materials[index], spec, &spec->material});
+        (void)gltf_check_memory(
+            gltf, groups_name_material(asset, span_of(gltf_string(gltf, object, "name", "")),
+                                       &spec->material));
     }
     return !gltf->has_failed;
 }

@@ -1,5 +1,6 @@
 #include "geometry/import/model/model.h"
 
+#include "geometry/import/common/groups.h"
 #include "geometry/import/common/material_spec.h"
 #include "geometry/import/common/placing.h"
 
@@ -11,6 +12,7 @@ struct standing {
     uint32_t anchor; /* itself or the nearest ancestor that clips drive, or ASSET_NONE */
     struct transform to_anchor;
     bool is_absent; /* at all times */
+    const struct group *groups;
 };
 
 enum grouping { BY_ANCHOR, BY_MESH, BY_NODE };
@@ -49,7 +51,7 @@ static struct transform opened_to_parent(const struct clips *clips, uint32_t ind
 static void find_standing(struct making *making, uint32_t index) {
     const struct clips *clips = &making->model->clips;
     const struct asset_node *node = &clips->asset->nodes[index];
-    struct standing root = {ASSET_NONE, transform_identity(), false};
+    struct standing root = {ASSET_NONE, transform_identity(), false, NULL};
     bool is_root = node->parent_index == ASSET_NONE;
     const struct standing *parent = is_root ? &root : &making->standings[node->parent_index];
     bool blinks = clips_drive(clips, ONE_TARGET(TARGET_VISIBILITY, index));
@@ -195,11 +197,13 @@ static bool place_group(struct making *making, const struct use *uses, size_t co
     const struct asset *asset = making->model->asset;
     for (uint32_t index = 0; index < count && is_placed(making, &uses[index]); index++) {
         uint32_t node = uses[index].node;
-        struct mesh_pose pose = {.node = &asset->nodes[node],
-                                 .mesh = &asset->meshes[uses[index].mesh],
-                                 .of_nodes = making->to_whole,
-                                 .will_deform = uses->grouping == BY_NODE,
-                                 .source_mesh = index};
+        struct mesh_pose pose = {
+            .node = &asset->nodes[node],
+            .mesh = &asset->meshes[uses[index].mesh],
+            .of_nodes = making->to_whole,
+            .will_deform = uses->grouping == BY_NODE,
+            .source_mesh = index,
+            .groups = uses->grouping == BY_ANCHOR ? making->standings[node].groups : NULL};
         pose.of_mesh = is_skin                       ? making->to_whole[node]
                        : uses->grouping == BY_ANCHOR ? making->standings[node].to_anchor
                                                      : transform_identity();
@@ -220,6 +224,8 @@ static bool add_group(struct making *making, const struct use *uses, size_t coun
         struct model_part part =
             part_on(making, PART_SURFACE, (uint32_t)model->mesh_count - 1, uses[index].node);
         part.material_index = uses->material == ASSET_NONE ? ASSET_NONE : uses->material / 2;
+        part.groups =
+            uses->grouping == BY_ANCHOR ? NULL : making->standings[uses[index].node].groups;
         part.anchor = is_skin ? ASSET_NONE : part.anchor;
         if (is_skin || uses->grouping == BY_ANCHOR)
             part.to_anchor = transform_identity();
@@ -263,7 +269,8 @@ static bool add_fixtures(struct making *making) {
 }
 
 /* A node is a part that a person could name if it, or anything below it, has a mesh. */
-static bool name_nodes(struct asset *asset) {
+static bool name_nodes(struct making *making) {
+    struct asset *asset = making->model->asset;
     bool *is_part = array_create(asset->node_count, sizeof *is_part), has_memory = is_part;
     for (size_t index = asset->node_count; has_memory && index-- > 0;) {
         const struct asset_node *node = &asset->nodes[index];
@@ -271,8 +278,13 @@ static bool name_nodes(struct asset *asset) {
         if (node->parent_index != ASSET_NONE)
             is_part[node->parent_index] |= is_part[index];
     }
-    for (size_t index = 0; has_memory && index < asset->node_count; index++)
-        has_memory = !is_part[index] || asset_name_part(asset, asset->nodes[index].name);
+    for (size_t index = 0; has_memory && index < asset->node_count; index++) {
+        const struct asset_node *node = &asset->nodes[index];
+        const struct group **groups = &making->standings[index].groups;
+        *groups =
+            node->parent_index == ASSET_NONE ? NULL : making->standings[node->parent_index].groups;
+        has_memory = !is_part[index] || groups_enter(asset, span_of(node->name), groups);
+    }
     free(is_part);
     return has_memory;
 }
@@ -285,7 +297,7 @@ static bool fill_model(struct making *making) {
         return error_out_of_memory(making->placer.reader.err);
     for (uint32_t index = 0; index < asset->material_count; index++)
         asset->materials[index].is_animated = clips_drive(&model->clips, MATERIAL_TARGETS(index));
-    if (!list_uses(making) || !name_nodes(asset))
+    if (!list_uses(making) || !name_nodes(making))
         return error_out_of_memory(making->placer.reader.err);
     if (!placer_open(&making->placer) || !count_uses(making) || !add_surfaces(making) ||
         !add_fixtures(making))

@@ -14,9 +14,10 @@ struct model_part {
     const char *name; /* of a lamp's or a camera's node; else empty */
     uint32_t anchor;  /* the node that it moves with, or ASSET_NONE */
     struct transform to_anchor;
-    uint32_t shown_with;       /* the node that it comes and goes with, or ASSET_NONE */
-    uint32_t material_index;   /* in the asset, if clips drive its only material; or ASSET_NONE */
-    struct deformer *deformer; /* owned; or NULL */
+    uint32_t shown_with;        /* the node that it comes and goes with, or ASSET_NONE */
+    uint32_t material_index;    /* in the asset, if clips drive its only material; or ASSET_NONE */
+    const struct group *groups; /* of all its faces, besides those of their materials */
+    struct deformer *deformer;  /* owned; or NULL */
 };
 
 /* What any object does with the file. All else can be settled once. */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "geometry/base/path.h"
+#include "geometry/import/common/groups.h"
 #include "geometry/import/obj/description.h"
 #include "geometry/import/obj/syntax.h"
 
@@ -160,6 +161,9 @@ bool mtl_apply(struct mtl_table *table) {
                          "no library defines the material \"%.*s\"; it is grey",
                          SPAN_ARGUMENTS(entry->name));
         mtl_interpret(&entry->description);
+        if (!means_no_material(entry->name) &&
+            !groups_name_material(obj->asset, entry->name, &spec->material))
+            return error_out_of_memory(obj->err);
     }
     return material_spec_list_finish(&table->used, obj);
 }

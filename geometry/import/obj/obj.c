@@ -6,6 +6,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/srgb.h"
+#include "geometry/import/common/groups.h"
 #include "geometry/import/obj/mtl.h"
 #include "geometry/import/obj/syntax.h"
 
@@ -19,6 +20,9 @@ struct obj {
     size_t normal_count, normal_capacity, color_count, color_capacity;
     float (*coordinates)[2];
     size_t coordinate_count, coordinate_capacity;
+    /* Of the latest `o` and `g`, until a face shows that they are parts; then the former's nest. */
+    char *object_name, *group_names;
+    const struct group *object_groups;
     bool has_faces, has_warned_of_keyword, has_byte_colors, has_color_fractions, has_srgb_colors;
 };
 
@@ -167,9 +171,41 @@ static bool read_corner(struct obj *obj, struct span *rest, bool *has_vertex_col
     return true;
 }
 
+static bool read_names(struct obj *obj, struct span arguments, bool is_object) {
+    struct span names = obj_name(arguments);
+    free(obj->group_names);
+    obj->group_names = strndup(names.begin, is_object ? 0 : span_length(names));
+    if (is_object) {
+        free(obj->object_name);
+        obj->object_name = strndup(names.begin, span_length(names));
+        obj->object_groups = NULL;
+    }
+    return (obj->group_names && (obj->object_name || !is_object)) ||
+           error_out_of_memory(obj->reader->err);
+}
+
+/* Each word after `g` is a group. Many programs write one name with spaces, so the whole is too. */
+static bool enter_groups(struct obj *obj) {
+    struct asset *asset = obj->reader->asset;
+    struct span names = span_of(obj->group_names), word;
+    bool has_memory =
+        !obj->object_name || groups_enter(asset, span_of(obj->object_name), &obj->object_groups);
+    const struct group *groups = obj->object_groups;
+    has_memory = has_memory && groups_enter(asset, names, &groups);
+    for (struct span rest = names; has_memory && span_next_word(&rest, &word);)
+        has_memory = span_length(word) == span_length(names) || groups_enter(asset, word, &groups);
+    builder_set_groups(obj->reader->builder, groups);
+    free(obj->object_name);
+    free(obj->group_names);
+    obj->object_name = obj->group_names = NULL;
+    return has_memory || error_out_of_memory(obj->reader->err);
+}
+
 static bool read_face(struct obj *obj, struct span arguments) {
     struct builder *builder = obj->reader->builder;
     bool has_vertex_colors = false;
+    if (obj->group_names && !enter_groups(obj))
+        return false;
     while (obj_find_word(&arguments))
         if (!read_corner(obj, &arguments, &has_vertex_colors))
             return false;
@@ -213,9 +249,9 @@ static bool add_cloud(struct obj *obj) {
 
 static bool skip_statement(struct obj *obj, struct span keyword) {
     /* These say nothing about a surface's shape or colour. */
-    static const char *const harmless[] = {
-        "s",      "g",     "o",   "l",        "p",        "vp",         "mg",       "usemap",
-        "maplib", "bevel", "lod", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+    static const char *const harmless[] = {"s",        "l",          "p",        "vp",  "mg",
+                                           "usemap",   "maplib",     "bevel",    "lod", "c_interp",
+                                           "d_interp", "shadow_obj", "trace_obj"};
     for (size_t index = 0; index < ARRAY_COUNT(harmless); index++)
         if (span_is(keyword, harmless[index]))
             return true;
@@ -240,6 +276,8 @@ static bool read_statement(struct obj *obj, struct span keyword, struct span arg
         return read_coordinates(obj, arguments);
     if (span_is(keyword, "usemtl"))
         return mtl_select(&obj->materials, arguments);
+    if (span_is(keyword, "o") || span_is(keyword, "g"))
+        return read_names(obj, arguments, span_is(keyword, "o"));
     if (span_is(keyword, "mtllib"))
         return mtl_read_libraries(&obj->materials, arguments);
     if (builder_takes_lines(obj->reader->builder) &&
@@ -272,6 +310,8 @@ bool obj_read(struct reader *reader) {
                       .has_srgb_colors = is_from_writer_of_srgb(reader->text.rest)};
     bool is_read = read_statements(&obj);
     mtl_clear(&obj.materials);
+    free(obj.object_name);
+    free(obj.group_names);
     free(obj.normals);
     free(obj.colors);
     free(obj.coordinates);

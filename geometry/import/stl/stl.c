@@ -5,6 +5,7 @@
 
 #include "geometry/base/srgb.h"
 #include "geometry/import/common/binary.h"
+#include "geometry/import/common/groups.h"
 
 enum {
     TITLE_SIZE = 80,
@@ -122,6 +123,14 @@ struct ascii {
     bool is_in_solid;
 };
 
+static bool enter_solid(struct reader *reader, struct span name) {
+    const struct group *groups = NULL;
+    if (!groups_enter(reader->asset, name, &groups))
+        return error_out_of_memory(reader->err);
+    builder_set_groups(reader->builder, groups);
+    return true;
+}
+
 static bool read_ascii_word(struct reader *reader, struct ascii *ascii, struct span word,
                             struct span *line) {
     if (span_is(word, "vertex")) {
@@ -143,6 +152,8 @@ static bool read_ascii_word(struct reader *reader, struct ascii *ascii, struct s
     } else if (span_starts_with(word, "solid") || span_starts_with(word, "endsolid") ||
                span_is(word, "end") || span_is(word, "color")) {
         ascii->is_in_solid = !span_starts_with(word, "end");
+        if (span_is(word, "solid") && !enter_solid(reader, span_trim(*line)))
+            return false;
         line->begin = line->end;
     } else if (!span_is(word, "facet")) {
         return reader_unexpected(reader, word, "facet, vertex or endsolid");

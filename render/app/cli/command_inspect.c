@@ -173,7 +173,7 @@ static json_t *describe_object(const struct movie *movie, uint32_t index, double
     const struct movie_object *object = &movie->objects[index];
     const struct mesh *mesh =
         object->kind == OBJECT_SURFACE ? movie->meshes[object->mesh_index] : NULL;
-    const struct asset *asset = object->model ? object->model->asset : NULL;
+    const struct asset *asset = object->asset;
     struct object_pose pose = movie_pose_whole_object(movie, index, time);
     extent = mesh ? extent : measure_point(&pose.to_world);
     double matrix[16] = {[15] = pose.at_infinity ? 0 : 1};

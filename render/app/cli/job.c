@@ -68,6 +68,8 @@ bool job_load(struct job *job, struct error *err) {
     if (!job->options.scene_path || !*job->options.scene_path)
         return usage_error(err, "name a movie script or a mesh file; try patchlight --help");
     double start = statistics_clock();
+    if (job->options.given & OPTION_SIZE)
+        job->options.choices.film_aspect = (double)job->options.width / job->options.height;
     job->movie = script_load_with(job->options.scene_path, job->options.choices, &job->inputs,
                                   &job->report.messages, err);
     bool is_loaded =

@@ -121,6 +121,12 @@ static bool develop(const struct sequence *sequence, uint32_t frame, struct imag
     return overlay_draw(movie, frame, image, err);
 }
 
+/* For one of 8 bits. */
+static void dither(const struct sequence *sequence, struct image *image) {
+    if (sequence->job->movie->is_dithered)
+        tone_dither(image, 0, 0);
+}
+
 bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struct image *image,
                           struct error *err) {
     char path[FRAME_PATH_CAPACITY];
@@ -128,6 +134,8 @@ bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struc
     if (!image_format_holds_radiance(sequence->names.format) &&
         !develop(sequence, frame, image, err))
         return false;
+    if (sequence->names.format == IMAGE_FORMAT_PNG)
+        dither(sequence, image);
     struct output_file file;
     if (!output_file_open(&file, path, err))
         return false;
@@ -155,8 +163,10 @@ static struct image *read_for_video(void *context, uint32_t index, struct error 
         return NULL;
     }
     if (!image_format_holds_radiance(sequence->names.format) ||
-        develop(sequence, frame, image, err))
+        develop(sequence, frame, image, err)) {
+        dither(sequence, image);
         return image;
+    }
     image_destroy(image);
     return NULL;
 }
