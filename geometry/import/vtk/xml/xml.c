@@ -7,6 +7,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/path.h"
+#include "geometry/import/common/groups.h"
 #include "geometry/import/vtk/surface.h"
 #include "geometry/import/vtk/xml/cells.h"
 #include "geometry/import/vtk/xml/lattices.h"
@@ -21,6 +22,8 @@ struct model {
     struct xml_allowance allowance;
     struct stat open_files[MAX_FILE_DEPTH]; /* from the outermost */
     size_t depth, file_count;
+    const struct group *groups; /* of the cells that wait in the grid */
+    bool has_surface;           /* among those that have left it */
 };
 
 static const struct dataset {
@@ -86,14 +89,41 @@ static bool read_named_file(struct model *model, const struct xml_element *eleme
     return is_read;
 }
 
+/* Cells wait for one another, so that the faces between them can be left out; but not for those of
+ * another part. */
+static bool change_groups(struct model *model, const struct group *groups) {
+    struct vtk_grid *grid = &model->cells.grid;
+    if (groups == model->groups)
+        return true;
+    if (!xml_lattices_finish(&model->lattices) ||
+        (grid->cells.count > 0 && !vtk_add_surface(model->reader, grid)))
+        return false;
+    model->has_surface |= grid->has_surface;
+    vtk_grid_free(grid);
+    model->cells = (struct xml_cells){.plain_material = model->cells.plain_material};
+    builder_set_groups(model->reader->builder, model->groups = groups);
+    return true;
+}
+
+static bool enter_block(struct model *model, const struct xml_element *element,
+                        const struct group *groups) {
+    for (; element; element = element->parent) {
+        const char *name = xml_attribute(element, "name");
+        if (name && !groups_enter(model->reader->asset, span_of(name), &groups))
+            return error_out_of_memory(model->reader->err);
+    }
+    return change_groups(model, groups);
+}
+
 /* The lattices of a block that is itself in pieces wait for the last of them. */
 static bool read_composite(struct model *model, const struct xml_element *top) {
+    const struct group *outer = model->groups;
     for (const struct xml_element *element = top; element; element = xml_following(element, top)) {
         if (!xml_is(element, "DataSet"))
             continue;
         bool is_piece = xml_is(element->parent, "Piece") || xml_is(element->parent, "Partitions") ||
                         xml_is(element->parent, "vtkPartitionedDataSet");
-        if (!read_named_file(model, element, "file") ||
+        if (!enter_block(model, element, outer) || !read_named_file(model, element, "file") ||
             (!(is_piece && element->next) && !xml_lattices_finish(&model->lattices)))
             return false;
     }
@@ -166,7 +196,7 @@ static bool finish(struct model *model, bool is_read) {
     struct vtk_grid *grid = &model->cells.grid;
     reader->text.place.line = 0;
     is_read = is_read && xml_lattices_finish(&model->lattices) &&
-              (grid->has_surface || model->lattices.has_surface ||
+              (model->has_surface || grid->has_surface || model->lattices.has_surface ||
                vtk_allow_no_surface(reader, grid->cells.count > 0)) &&
               (grid->cells.count == 0 || vtk_add_surface(reader, grid));
     xml_lattices_clear(&model->lattices);
