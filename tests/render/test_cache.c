@@ -55,7 +55,7 @@ static void a_mesh_that_deforms_or_is_replaced_is_kept_too(void **state) {
 static void an_edit_or_another_setting_is_lit_afresh(void **state) {
     write_and_render_whole(*state, "");
     render_through_cache(*state);
-    assert_ends(PROGRAM_RUN(*state, RENDER("-o", "y", "--cache", "c", "--show", "indirect")), 0,
+    assert_ends(PROGRAM_RUN(*state, RENDER("-o", "y", "--cache", "c", "--level", "radiosity")), 0,
                 "");
     assert_int_equal(statistic(*state, "solves"), 1);
     write_and_render_whole(*state, "object block\ncolor 0 1 0");
