@@ -124,7 +124,7 @@ $(BUILD)/albedo_tables.o: $(BUILD)/albedo_tables.c
 	@$(COMPILE) -c -o $@ $<
 
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIBRARY)
-	$(if $(VERBOSE),,@echo 'link $@';) $(LINK) -o $@ $^ -lcmocka $(LIBRARIES)
+	$(if $(VERBOSE),,@echo 'link $@';) $(LINK) -o $@ $(filter %.o,$^) $(LIBRARY) -lcmocka $(LIBRARIES)
 
 $(FUZZ_PROGRAMS): %: %.o $(BUILD)/tests/fuzz/reader.o $(SUPPORT_OBJECTS) $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ -lcmocka $(LIBRARIES)
@@ -222,6 +222,7 @@ $(FUZZ_READERS:%=fuzzer-%): fuzzer-%: $(BUILD)/tests/fuzz/fuzz_%
 
 AUDIT := $(BUILD)/tests/audit/audit
 AUDIT_OBJECTS := $(filter-out $(AUDIT).o $(TEST_PROGRAMS:=.o),$(filter $(BUILD)/tests/audit/%,$(OBJECTS)))
+$(filter $(BUILD)/tests/audit/%,$(TEST_PROGRAMS)): $(AUDIT_OBJECTS)
 $(AUDIT): %: %.o $(AUDIT_OBJECTS) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LIBRARIES)
 
@@ -243,7 +244,7 @@ bench: $(PROGRAM) $(EMBREE_CLOCK) ## Measure error, time and memory on SCENES, i
 # How far the static analyser follows the paths of one function. A few branching functions use up
 # any allowance, and at clang's own, given here, they take most of clang-tidy's time.
 ANALYZER_STEPS := 225000
-TIDY_FLAGS := -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
+TIDY_FLAGS := -Wreserved-identifier -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS)
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(C_FILES)) $(SHIM_SOURCES))
 .PHONY: $(TIDY_TARGETS)
 

@@ -73,7 +73,7 @@ static double standard_error(const struct truth *truth, const vec3 means[MOST_BA
 
 static bool is_worse(struct block_error first, struct block_error second) {
     enum verdict one = block_verdict(first), other = block_verdict(second);
-    return one != other ? one > other : fabsf(first.error) > fabsf(second.error);
+    return one != other ? one > other : fabsf(first.error) >= fabsf(second.error);
 }
 
 void blocks_compare(const struct thumb *picture, const struct truth *truth,

@@ -40,14 +40,14 @@ static vec3 dots(float u, float v) {
 bool generate_pictures(const char *folder, struct error *err) {
     static const struct {
         const char *name;
-        enum image_format format;
         vec3 (*color)(float u, float v);
+        enum image_format format;
         uint32_t height;
-    } pictures[] = {{"overcast", IMAGE_FORMAT_EXR, overcast, 32},
-                    {"sunny", IMAGE_FORMAT_EXR, sunny, 128},
-                    {"studio", IMAGE_FORMAT_EXR, studio, 64},
-                    {"waves", IMAGE_FORMAT_PNG, waves, 64},
-                    {"dots", IMAGE_FORMAT_PNG, dots, 64}};
+    } pictures[] = {{"overcast", overcast, IMAGE_FORMAT_EXR, 32},
+                    {"sunny", sunny, IMAGE_FORMAT_EXR, 128},
+                    {"studio", studio, IMAGE_FORMAT_EXR, 64},
+                    {"waves", waves, IMAGE_FORMAT_PNG, 64},
+                    {"dots", dots, IMAGE_FORMAT_PNG, 64}};
     bool is_written = true;
     for (size_t index = 0; is_written && index < ARRAY_COUNT(pictures); index++) {
         uint32_t height = pictures[index].height, width = 2 * height;

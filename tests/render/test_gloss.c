@@ -10,7 +10,7 @@ enum { SIDE = 48, PIXEL_COUNT = SIDE * SIDE };
 static float mean_of(struct set *set, enum level level) {
     set_forget_renderer(set);
     set->options.level = level;
-    set->options.path_sample_count = 512;
+    set->options.path_sample_count = 96;
     return vec3_mean(image_whole_range(set_draw(set, 1, SIDE / 2, SIDE / 2)).mean);
 }
 

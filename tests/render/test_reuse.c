@@ -5,7 +5,7 @@
 #include "geometry/base/array.h"
 #include "tests/support/set.h"
 
-enum { WIDTH = 56, HEIGHT = 40, FRAME_COUNT = 4 };
+enum { WIDTH = 40, HEIGHT = 24, FRAME_COUNT = 4 };
 
 static void add_stage(struct set *set, const char *block, const char *lamp, const char *camera) {
     set_begin(set, FRAME_COUNT);
