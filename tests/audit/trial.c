@@ -37,7 +37,7 @@ struct staging {
     struct movie *movie;
     double time;
     struct scene *scene;
-struct pilot pilot;
+    struct pilot pilot;
 };
 
 static double processor_seconds(void) {
@@ -96,8 +96,11 @@ static bool trace(struct staging *staging, uint32_t sample_count, uint32_t seed,
     if (!staging->scene)
         staging->scene = scene_create(movie_shot(staging->movie), err);
     struct statistics statistics = {0};
-    struct path_tracer tracer = {
-        staging->scene, &statistics, {.path_sample_count = sample_count}, seed, seed ? &staging->pilot : NULL};
+    struct path_tracer tracer = {staging->scene,
+                                 &statistics,
+                                 {.path_sample_count = sample_count},
+                                 seed,
+                                 seed ? &staging->pilot : NULL};
     struct image image = {THUMB_WIDTH, THUMB_HEIGHT, .pixels = thumb->pixels};
     struct film film = film_over(&image);
     if (!staging->scene || !path_draw(&tracer, staging->time, &film, err))

@@ -171,7 +171,9 @@ struct emitter_sample emitters_sample(const struct emitters *emitters, enum emit
                  : lamp.shape == LAMP_SPHERE ? lamp.radius / vec3_distance(lamp.center, position)
                                              : 0;
     float strength = sample.weight * cone_excess(sine) * (emitters->powers[group] / lamp.power);
-    struct emitter_sample result = {.direction = sample.direction, .distance = sample.distance, .is_unreflected = source->is_unreflected};
+    struct emitter_sample result = {.direction = sample.direction,
+                                    .distance = sample.distance,
+                                    .is_unreflected = source->is_unreflected};
     sample.distance = distance_to_lamp(&lamp, position, sample);
     result.light = vec3_scale(lamp.color, strength * lamp_beam_factor(&lamp, mirror, sample));
     if (mirror)

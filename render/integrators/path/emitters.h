@@ -46,12 +46,12 @@ struct emission {
 struct emitter_sample {
     vec3 direction;
     float distance;
-    vec3 light;      /* radiance over the chance of this direction; black for none */
-    float density;   /* for sample_share; INFINITY if no ray could find the lamp by chance */
-    vec3 spot, axis; /* on a flat lamp, the place and its normal; otherwise the axis is zero */
-    float length;    /* all the way to the lamp */
+    vec3 light;          /* radiance over the chance of this direction; black for none */
+    float density;       /* for sample_share; INFINITY if no ray could find the lamp by chance */
+    vec3 spot, axis;     /* on a flat lamp, the place and its normal; otherwise the axis is zero */
+    float length;        /* all the way to the lamp */
     bool is_unreflected; /* as of its lamp */
-struct emission emission; /* its densities, for a photon that comes the same way */
+    struct emission emission; /* its densities, for a photon that comes the same way */
 };
 
 /* How a ray came about, as far as shadow rays may have found the same light. */

@@ -14,8 +14,9 @@ struct path_tracer {
     struct statistics *statistics;
     struct renderer_options options;
     uint32_t seed; /* another gives noise that is independent */
-/* NULL, or zeroed at first: draws of one frame then share one large pilot, which the first flies. */
-struct pilot *shared_pilot;
+    /* NULL, or zeroed at first: draws of one frame then share one large pilot, which the first
+     * flies. */
+    struct pilot *shared_pilot;
 };
 
 bool path_draw(const struct path_tracer *tracer, double time, struct film *film, struct error *err);

@@ -177,7 +177,7 @@ static uint64_t trace_packet(struct batch *batch, uint64_t first) {
             batch->lanes[lane].emission.flux =
                 vec3_multiply(batch->lanes[lane].emission.flux, factors[lane]);
     packet_set_unseen(&packet, HIDDEN_FROM_SHADOW);
-rays_intersect(emitters->scene, &packet);
+    rays_intersect(emitters->scene, &packet);
     return (uint64_t)__builtin_popcount(lanes) +
            rays_follow(emitters->scene, &packet, visit, batch);
 }

@@ -100,9 +100,10 @@ static unsigned land(struct block *block, unsigned lanes) {
         vertex_arrive(vertex, block->scene, &block->packet, lane, &path->walker);
         add_light(path, emitters_on_surface(plan->emitters, &vertex->surface, direction, trail));
         /* A lamp that casts no shadow gives its light, and lets the path by. */
-if (trail->is_diffused && vertex->surface.bsdf->visibility & HIDDEN_FROM_SHADOW)
-vertex->lobes = (struct lobes){.albedos[LOBE_THROUGH] = vec3_all(1), .direction = direction};
-float cosines = trail->cosine * fabsf(vec3_dot(direction, vertex->surface.normal));
+        if (trail->is_diffused && vertex->surface.bsdf->visibility & HIDDEN_FROM_SHADOW)
+            vertex->lobes =
+                (struct lobes){.albedos[LOBE_THROUGH] = vec3_all(1), .direction = direction};
+        float cosines = trail->cosine * fabsf(vec3_dot(direction, vertex->surface.normal));
         path->side.rivals.edge = trail->path == PATH_STRAIGHT
                                      ? edge_score(trail->joint.breadth, cosines, trail->length)
                                      : 0;
@@ -166,8 +167,9 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
         struct lobes lit = vertex->lobes;
         bool is_round = shows_facets(surface, incoming, sample.density);
         lit.normal = is_round ? lit.shading_normal : lit.normal;
-        if (sample.is_unreflected && !path->trail.is_diffused) memset(lit.albedos, 0, LOBE_SHEEN * sizeof *lit.albedos);
-struct lamp_side lamp = emission_side(&sample.emission, sample.length, true);
+        if (sample.is_unreflected && !path->trail.is_diffused)
+            memset(lit.albedos, 0, LOBE_SHEEN * sizeof *lit.albedos);
+        struct lamp_side lamp = emission_side(&sample.emission, sample.length, true);
         sample.light = vec3_multiply(sample.light, scatter_toward(&lit, path->side, &sample, lamp));
         if (!(vec3_largest(sample.light) > 0))
             continue;
@@ -278,7 +280,9 @@ static bool go_on(struct block *block, int lane) {
         return false;
     extend_trail(block->scene, path, vertex, &way);
     vertex_leave(vertex, way.direction, walker, &block->packet, lane);
-if (way.lobe != LOBE_THROUGH) block->packet.unseen[lane] = path->trail.is_diffused ? HIDDEN_FROM_LIGHT : HIDDEN_FROM_REFLECTION;
+    if (way.lobe != LOBE_THROUGH)
+        block->packet.unseen[lane] =
+            path->trail.is_diffused ? HIDDEN_FROM_LIGHT : HIDDEN_FROM_REFLECTION;
     return true;
 }
 
