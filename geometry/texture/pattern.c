@@ -2,11 +2,12 @@
 
 /* Further out, a float cannot tell the cells of noise apart. Wider footprints are blank too. */
 #define FARTHEST_PLACE 1e6f
-/* The mean of one octave of noise is 0. */
+/* Of one octave of noise, whose mean is 0. */
 #define NOISE_VARIANCE 0.07f
-/* An octave fades out as the footprint grows over this range of its cells. */
+/* An octave fades out as the footprint grows over this range of its cells, much as its mean over a
+ * box does. */
 #define SHARP_CELLS 0.3f
-#define BLANK_CELLS 1.0f
+#define BLANK_CELLS 1.25f
 /* Narrower boxes would lose the difference of two integrals to rounding. */
 #define NARROWEST_BOX 1e-3f
 

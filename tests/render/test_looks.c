@@ -1,7 +1,9 @@
 /* Text, procedural maps and IES lamps, as they are rendered. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/script/script.h"
 #include "geometry/texture/pattern.h"
 #include "tests/support/set.h"
 
@@ -58,33 +60,35 @@ static void solids_are_fixed_in_the_object(void **state) {
     assert_true(range.most - range.least > 0.2f);
 }
 
-/* Against the mean of many points. The bound is a twelfth of the range, where one point errs by up
- * to a half. Wide footprints must all agree, or distant surfaces would shimmer. */
+/* Against the mean of random points, it must err under half as much as the middle point alone does.
+ * Over several tiles only the noise of that mean, about 0.01, may be left. */
 static void solids_are_filtered(void **state) {
     (void)state;
-    enum { SIDE = 12, TRIAL_COUNT = 20 };
-    static const float widths[] = {0.003f, 0.05f, 0.3f, 5};
+    enum { POINT_COUNT = 256, TRIAL_COUNT = 16 };
+    static const float widths[] = {0.3f, 5};
+    unsigned short seed[3] = {1, 2, 3};
     for (enum layer_pattern pattern = PATTERN_NOISE; pattern < PATTERN_COUNT; pattern++)
         for (size_t index = 0; index < ARRAY_COUNT(widths); index++) {
-            float width = widths[index], error = 0;
+            float width = widths[index], error = 0, point_error = 0;
             for (int trial = 0; trial < TRIAL_COUNT; trial++) {
                 vec3 center = vec3_scale(vec3_make(0.37f, 0.21f, 0.05f), (float)trial);
-                float filtered = pattern_solid(
-                          pattern,
-                          &(struct solid_footprint){
-                              center, {vec3_make(width, 0, 0), vec3_make(0, width, 0)}}),
-                      mean = 0;
-                for (int cell = 0; cell < SIDE * SIDE; cell++) {
-                    vec3 offset = vec3_make(((float)cell + 0.5f) / (SIDE * SIDE) - 0.5f,
-                                            fmodf((float)cell * 0.618034f, 1) - 0.5f, 0);
-                    mean += pattern_solid(pattern,
-                                          &(struct solid_footprint){
-                                              .center = vec3_add_scaled(center, offset, width)}) /
-                            (SIDE * SIDE);
+                float mean = 0;
+                for (int point = 0; point < POINT_COUNT; point++) {
+                    vec3 place = center;
+                    for (int axis = 0; axis < 2; axis++)
+                        place.axis[axis] += width * (float)(erand48(seed) - 0.5);
+                    mean += pattern_solid(pattern, &(struct solid_footprint){.center = place}) /
+                            POINT_COUNT;
                 }
-                error += fabsf(filtered - mean) / TRIAL_COUNT;
+                struct solid_footprint footprint = {
+                    center, {vec3_make(width, 0, 0), vec3_make(0, width, 0)}};
+                error += fabsf(pattern_solid(pattern, &footprint) - mean) / TRIAL_COUNT;
+                point_error +=
+                    fabsf(pattern_solid(pattern, &(struct solid_footprint){.center = center}) -
+                          mean) /
+                    TRIAL_COUNT;
             }
-            assert_near(error, 0, 0.05); /* of the range from one colour to the other */
+            assert_near(error, 0, width > 1 ? 0.02f : point_error / 2);
         }
 }
 
@@ -102,8 +106,8 @@ static double radiance_on_floor(double x, double y, double height) {
     return intensity * height / pow(x * x + y * y + height * height, 1.5) / PI;
 }
 
-/* Directly; then from below a mirror, which a flat one shows as an image and the path tracer by
- * photons. */
+/* Directly; then by way of a mirror, which takes the lamp's image or the path tracer's photons. The
+ * tolerance is for interpolation across the ridges of the table, in so few pixels. */
 static void an_ies_lamp_gives_its_candela(void **state) {
     struct set *set = *state;
     for (int trial = 0; trial < 4; trial++) {
@@ -141,6 +145,27 @@ static void an_ies_lamp_gives_its_flux(void **state) {
                   0.02);
 }
 
+static void wrong_maps_are_refused(void **state) {
+    struct set *set = *state;
+    static const char *const cases[][2] = {{"map normal wood", "a wood has no normals"},
+                                           {"map marble colors 1 0 0", "'colors R G B R G B'"},
+                                           {"map noise colors 0 0 0 1 1 -1", "must be from 0 to 1"},
+                                           {"map text \"a\" font missing.ttf", "missing.ttf"},
+                                           {"map text \"a\" font bad.movie", "not a TrueType"},
+                                           {"map text \"\xFF\"", "must be UTF-8"},
+                                           {"map text \"a\" color 1 0 0 0.5", "has no alpha"}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        char script[128];
+        struct error err = {0};
+        (void)snprintf(script, sizeof script, "t\n1\nobject a quad\n%s\n", cases[index][0]);
+        assert_null(
+            script_load(scratch_write(&set->scratch, "bad.movie", script), &set->messages, &err));
+        assert_contains(err.cause, cases[index][1]);
+        assert_int_equal(err.line, 4);
+        messages_clear(&set->messages);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(text_lies_over_the_surface_and_keeps_its_shape),
@@ -149,6 +174,7 @@ int main(void) {
         SET_TEST(solids_are_filtered),
         SET_TEST(an_ies_lamp_gives_its_candela),
         SET_TEST(an_ies_lamp_gives_its_flux),
+        SET_TEST(wrong_maps_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
