@@ -15,6 +15,7 @@ static void no_look_leaves_the_material_alone(void **state) {
                            .vertex_color_share = vec3_all(1),
                            .alpha = .4f,
                            .emission = vec3_all(5),
+                           .tint = vec3_all(1),
                            .mirror = vec3_all(.6f),
                            .rough = .7f,
                            .ior = 1.8f,

@@ -18,10 +18,11 @@ struct easel {
 static void easel_open(struct easel *easel, struct scratch *scratch, uint32_t width,
                        const char *pixels) {
     struct error err = {0};
-    *easel = (struct easel){.mesh = prototype_create(PROTOTYPE_QUAD, &err),
-                            .texture = make_texture(scratch, width, 1, PNG_FORMAT_RGBA, pixels,
-                                                    (struct texture_options){.meaning = TEXTURE_COLOR}),
-                            .material = material_default()};
+    *easel =
+        (struct easel){.mesh = prototype_create(PROTOTYPE_QUAD, &err),
+                       .texture = make_texture(scratch, width, 1, PNG_FORMAT_RGBA, pixels,
+                                               (struct texture_options){.meaning = TEXTURE_COLOR}),
+                       .material = material_default()};
     easel->texturing = (struct texturing){easel->mesh, &easel->material, &easel->layers};
 }
 
@@ -73,7 +74,7 @@ static void a_layer_is_tiled_moved_turned_and_mixed(void **state) {
     assert_vec3(textured(&easel, 0.25f, 0.5f).color, 1, 0, 0);
     layer->angle_degrees = 90;
     assert_vec3(textured(&easel, 0.5f, 0.75f).color, 0, 0, 1);
-    *layer = (struct layer){LAYER_IMAGE, easel.texture, {2, 1}, {0.125f, 0}, 0, 0.5f};
+    *layer = (struct layer){LAYER_IMAGE, easel.texture, {2, 1}, {0.125f, 0}, .mix = 0.5f};
     assert_vec3(textured(&easel, 0.75f, 0.5f).color, 0.9, 0.4, 0.4);
     struct mesh_point wide = {.axes = {vec3_make(9, 0, 0), vec3_make(0, 9, 0)}};
     assert_near(texturing_material(&easel.texturing, &wide).color.z, 0.65, 0.003);
