@@ -32,6 +32,8 @@ bool dressing_read_part(struct reader *reader) {
     struct span name;
     if (!reader_take_last_name(reader, &name))
         return false;
+    if (reader->object->kind != OBJECT_SURFACE)
+        return true;
     struct section **place = &reader->object->motion->sections;
     for (size_t count = 1; *place && !span_is(name, (*place)->name); place = &(*place)->next)
         if (count++ == MOST_SECTIONS)
@@ -41,8 +43,7 @@ bool dressing_read_part(struct reader *reader) {
     if (!group || !group->name ||
         (!*place && !sections_add(place, group->name, reader->text.place)))
         return error_out_of_memory(reader->err);
-    if (reader->object->kind == OBJECT_SURFACE)
-        mesh_list_want_group(&reader->meshes, reader->object->mesh_index, group);
+    mesh_list_want_group(&reader->meshes, reader->object->mesh_index, group);
     reader->part = (*place)->motion;
     return true;
 }
