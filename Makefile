@@ -86,7 +86,7 @@ COMPILE_SHIM := $(CC) $(SHIM_LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(C
 	-fno-sanitize=vptr
 LINK := $(CC) -fopenmp -pthread $(CFLAGS) $(LDFLAGS)
 LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -ljansson \
-	-lwebp -ldraco -lnettle -lexpat -llz4 -llzma -lfreetype -lxxhash \
+	-lwebp -ldraco -lnettle -lexpat -llz4 -llzma -lfreetype -lxxhash -lmurmurhash \
 	$(EXR_LIBRARY) $(MPI_LIBRARY) -lstdc++ -lm $(LDLIBS)
 
 # ---- Building
@@ -280,7 +280,8 @@ format: ## Format the source in place
 APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -q
 
 BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libmeshoptimizer-dev \
-	libpng-dev libdeflate-dev libstb-dev libopenexr-dev libjansson-dev libxxhash-dev libopenmpi-dev \
+	libpng-dev libdeflate-dev libstb-dev libopenexr-dev libjansson-dev libxxhash-dev \
+	libmurmurhash-dev libopenmpi-dev \
 	libwebp-dev libdraco-dev nettle-dev libexpat1-dev liblz4-dev liblzma-dev libfreetype-dev \
 	fonts-dejavu-core
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels

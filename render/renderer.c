@@ -5,12 +5,16 @@
 #include "geometry/base/array.h"
 #include "geometry/scene/media.h"
 #include "render/film/false_color.h"
+#include "render/integrators/compositing/bare_set.h"
+#include "render/integrators/compositing/layers.h"
+#include "render/integrators/compositing/surfaces.h"
 #include "render/integrators/path/path.h"
 #include "render/integrators/preview/preview.h"
 #include "render/integrators/two_pass/shares.h"
 
 /* The longer side of the pictures from which the scale of false colour is chosen. */
 enum { SURVEY_PIXELS = 48 };
+enum { BARE_SET_MEMORY_RATIO = 8 };
 
 struct renderer {
     struct renderer_options options;
@@ -19,6 +23,9 @@ struct renderer {
     struct shares shares;
     struct statistics statistics;
     struct color_scale irradiance_scale; /* zero until it is chosen */
+    unsigned visibility;                 /* all the flags of enum visibility that the scene has */
+    struct renderer *bare;               /* of the bare set, if there are catchers */
+    bool *is_cleared;                    /* for that */
 };
 
 struct renderer_options renderer_default_options(void) {
@@ -33,6 +40,23 @@ bool renderer_shows_radiance(struct renderer_options options) {
     return !is_preview(options.level) && show_is_radiance(options.show);
 }
 
+/* Its light is simple, and is never stored. */
+static bool add_bare_set(struct renderer *renderer, struct shot shot, struct messages *messages,
+                         struct error *err) {
+    struct renderer_options options = renderer->options;
+    if (!(renderer->visibility & VISIBLE_AS_CATCHER) || shot.is_cleared ||
+        !renderer_shows_radiance(options))
+        return true;
+    shot.is_cleared = renderer->is_cleared = bare_set_choose(renderer->scene);
+    if (!shot.is_cleared)
+        return error_out_of_memory(err);
+    options.passes = 0;
+    options.store = (struct lighting_store){0};
+    options.memory_bytes /= BARE_SET_MEMORY_RATIO;
+    renderer->bare = renderer_create(shot, options, messages, err);
+    return renderer->bare;
+}
+
 static bool fill_renderer(struct renderer *renderer, struct shot shot, struct messages *messages,
                           struct error *err) {
     struct renderer_options options = renderer->options;
@@ -41,6 +65,11 @@ static bool fill_renderer(struct renderer *renderer, struct shot shot, struct me
         return error_set(err, ERROR_INPUT, (struct place){0},
                          "--show explains the two passes, which the levels wire, flat and path do "
                          "not use");
+    if (options.passes & LIGHT_PASSES &&
+        (is_preview(options.level) || options.show != SHOW_PICTURE))
+        return error_set(err, ERROR_INPUT, (struct place){0},
+                         "the passes emission, direct, indirect and specular divide the picture's "
+                         "light, which --show and the levels wire and flat do not draw");
     double start = statistics_clock();
     renderer->scene = scene_create(shot, err);
     renderer->statistics.seconds[STAGE_SCENE] = statistics_clock() - start;
@@ -51,6 +80,10 @@ static bool fill_renderer(struct renderer *renderer, struct shot shot, struct me
             renderer->scene->instances[index].mesh->triangle_count;
     if (shares_are_needed(options) && !shares_prepare(&renderer->shares, renderer->scene, &options,
                                                       messages, &renderer->statistics, err))
+        return false;
+    for (uint32_t index = 0; index < renderer->scene->instance_count; index++)
+        renderer->visibility |= instance_visibility(&renderer->scene->instances[index]);
+    if (!add_bare_set(renderer, shot, messages, err))
         return false;
     if (needs_passes)
         renderer->passes =
@@ -75,6 +108,8 @@ struct renderer *renderer_create(struct shot shot, struct renderer_options optio
 void renderer_destroy(struct renderer *renderer) {
     if (!renderer)
         return;
+    renderer_destroy(renderer->bare);
+    free(renderer->is_cleared);
     two_pass_destroy(renderer->passes);
     shares_clear(&renderer->shares);
     scene_destroy(renderer->scene);
@@ -152,14 +187,75 @@ static void immerse_camera(const struct scene *scene, double time, struct film *
     float index = media_index_at(scene, scene_camera(scene, time).map.translation);
     for (size_t pixel = 0; index != 1 && pixel < (size_t)film->width * film->height; pixel++)
         film_color(film)[pixel] = vec3_scale(film_color(film)[pixel], index * index);
+    struct light_parts *parts = film_parts(film);
+    for (size_t pixel = 0; parts && index != 1 && pixel < film_pixel_count(film); pixel++) {
+        struct light_parts light = {parts[pixel].emission, parts[pixel].direct,
+                                    .indirect = parts[pixel].indirect};
+        parts_add(&parts[pixel], &light, index * index - 1);
+    }
 }
 
-bool renderer_draw(struct renderer *renderer, double time, struct film *film, struct error *err) {
+static bool draw_picture(struct renderer *renderer, double time, struct film *film,
+                         struct error *err) {
     if (!draw_level(renderer, time, film, err))
         return false;
     if (renderer_shows_radiance(renderer->options))
         immerse_camera(renderer->scene, time, film);
     return true;
+}
+
+static bool draw_parts(struct renderer *renderer, double time, struct film *film,
+                       struct error *err) {
+    return (FILM_CHANNEL(film, PARTS_CHANNEL, struct light_parts) || error_out_of_memory(err)) &&
+           draw_picture(renderer, time, film, err);
+}
+
+/* Fills the alpha and the passes of light, for a film whose parts are drawn. */
+static bool fill_layers(struct renderer *renderer, double time, const struct film *film,
+                        struct error *err) {
+    struct image *image = renderer->bare ? image_create(film->width, film->height, err) : NULL;
+    struct film bare = image ? film_over(image) : (struct film){0};
+    bool is_drawn = !renderer->bare || (image && draw_parts(renderer->bare, time, &bare, err));
+    if (is_drawn)
+        layers_fill(film->image, film_parts(film), film_parts(&bare));
+    if (is_drawn && film->image->alpha && renderer->options.has_straight_alpha)
+        layers_back_highlights(film->image, film_parts(film), renderer->scene->viewing.most_gain);
+    film_drop_channels(&bare, 1);
+    image_destroy(image);
+    return is_drawn;
+}
+
+static bool draw_surfaces(struct renderer *renderer, double time, const struct film *film,
+                          struct error *err) {
+    const struct shot *shot = &renderer->scene->shot;
+    struct timing timing = renderer_shows_radiance(renderer->options)
+                               ? timing_over(time, shot->shutter(shot->source, time))
+                               : timing_of_instant(time);
+    double start = statistics_clock();
+    bool is_drawn = (timing_equal(&timing, &renderer->scene->timing) ||
+                     scene_set_timing(renderer->scene, timing, err)) &&
+                    surfaces_draw(renderer->scene, renderer->options.quality, film,
+                                  &renderer->statistics.ray_count[STAGE_PIXELS], err);
+    renderer->statistics.seconds[STAGE_PIXELS] += statistics_clock() - start;
+    return is_drawn;
+}
+
+bool renderer_has_alpha(const struct renderer *renderer) {
+    return show_is_radiance(renderer->options.show) &&
+           (renderer->scene->shot.is_background_transparent ||
+            renderer->visibility & VISIBLE_AS_HOLE);
+}
+
+bool renderer_draw(struct renderer *renderer, double time, struct film *film, struct error *err) {
+    uint32_t own_channel = film->channel_count;
+    bool has_parts = renderer_shows_radiance(renderer->options) &&
+                     (film->image->alpha || renderer->options.passes & LIGHT_PASSES);
+    bool is_drawn =
+        has_parts ? draw_parts(renderer, time, film, err) && fill_layers(renderer, time, film, err)
+                  : draw_picture(renderer, time, film, err);
+    film_drop_channels(film, own_channel);
+    return is_drawn && (!(renderer->options.passes & SURFACE_PASSES) ||
+                        draw_surfaces(renderer, time, film, err));
 }
 
 bool renderer_probe(struct renderer *renderer, double time, struct probe *probes,

@@ -31,7 +31,10 @@ bool renderer_team_up(struct renderer *renderer, struct team team);
 bool renderer_share_lighting(struct renderer *renderer, struct team team, double time,
                              size_t pixel_count, struct error *err);
 
-/* Fills the film, at whatever size it has. */
+/* Whether the background is transparent, or anything cuts a hole. */
+bool renderer_has_alpha(const struct renderer *renderer);
+/* Fills the film, at whatever size it has, and the options' passes, which its image must have. If
+ * that has no alpha, the sky, holdouts and catchers show as they are. */
 bool renderer_draw(struct renderer *renderer, double time, struct film *film, struct error *err);
 /* Fills in the whole irradiance, direct and indirect, of each probe. */
 bool renderer_probe(struct renderer *renderer, double time, struct probe *probes,

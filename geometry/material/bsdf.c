@@ -75,17 +75,26 @@ static void set_flags(struct bsdf *bsdf, bool may_be_pane, bool may_be_sharp) {
     bsdf->is_sharp = may_be_sharp && has_body && bsdf->roughness == 0;
     bsdf->lets_through = bsdf->through > 0 || bsdf->is_pane || bsdf->variations & VARIES_ALPHA;
     bsdf->is_specular = bsdf->lets_through || bsdf->glass > 0 || (has_body && bsdf->followed > 0);
-    bsdf->is_veil = bsdf->lets_through && bsdf->glass <= 0 && bsdf->followed <= 0 && !(bsdf->variations & VARIES_MIRROR);
-bsdf->is_matte = !(has_body || bsdf->lets_through || bsdf->coat > 0 || bsdf->clearcoat > 0 ||
+    bsdf->is_veil = bsdf->lets_through && bsdf->glass <= 0 && bsdf->followed <= 0 &&
+                    !(bsdf->variations & VARIES_MIRROR);
+    bsdf->is_matte = !(has_body || bsdf->lets_through || bsdf->coat > 0 || bsdf->clearcoat > 0 ||
                        vec3_largest(bsdf->sheen) > 0 || bsdf->variations & VARIES_MIRROR);
+}
+
+static unsigned visibility_of(const struct material *material) {
+    unsigned flags = material->visibility;
+    if (flags & HIDDEN_UNLESS_CATCHER && !(flags & VISIBLE_AS_CATCHER))
+        flags |= HIDDEN_FROM_CAMERA | HIDDEN_FROM_SHADOW;
+    return flags & HIDDEN_FROM_SHADOW && vec3_largest(material->emission) <= 0
+               ? flags | HIDDEN_FROM_LIGHT
+               : flags;
 }
 
 struct bsdf bsdf_from_material(const struct material *material, unsigned variations,
                                bool is_thin_slab) {
     struct bsdf bsdf = split_light(material);
     bsdf.variations = variations;
-bool is_absent = material->visibility & HIDDEN_FROM_SHADOW && vec3_largest(material->emission) <= 0;
-bsdf.visibility = (uint8_t)(material->visibility | (is_absent ? HIDDEN_FROM_LIGHT : 0u));
+    bsdf.visibility = (uint8_t)visibility_of(material);
     if (bsdf_has_metal(&bsdf))
         bsdf.followed = float_ramp(bsdf.roughness, FOLDED_ROUGHNESS_RAMP);
     if (variations & VARIES_MIRROR && vec3_largest(bsdf.mirror) <= 0)
@@ -98,10 +107,10 @@ struct bsdf bsdf_textured(const struct bsdf *plain, const struct material *mater
     struct bsdf bsdf = split_light(material);
     bsdf.plain = plain;
     bsdf.beam = plain->beam;
-bsdf.visibility = plain->visibility;
+    bsdf.visibility = plain->visibility;
     bsdf.only_shows = plain->only_shows;
     bsdf.followed = plain->followed;
-bsdf_immerse(&bsdf, plain->immersion);
+    bsdf_immerse(&bsdf, plain->immersion);
     set_flags(&bsdf, plain->is_pane, plain->is_sharp);
     return bsdf;
 }

@@ -11,6 +11,7 @@ enum visibility {
     HIDDEN_FROM_ANY = 15,
     VISIBLE_AS_HOLDOUT = 16, /* the camera sees a hole */
     VISIBLE_AS_CATCHER = 32, /* the same, but for the shadows on it */
-    VISIBLE_AS_HOLE = VISIBLE_AS_HOLDOUT | VISIBLE_AS_CATCHER
+    VISIBLE_AS_HOLE = VISIBLE_AS_HOLDOUT | VISIBLE_AS_CATCHER,
+    HIDDEN_UNLESS_CATCHER = 64 /* only of a material: from camera and shadow */
 };
 #endif

@@ -11,6 +11,14 @@ unsigned rays_intersect_moving(const struct scene *scene, struct packet *packet)
 /* No ray crosses more surfaces, which is far more than a forest has. */
 enum { RAY_MOST_LAYERS = 4096 };
 
+/* That of the instance, without maps. NULL for a ray that escaped. */
+static inline const struct bsdf *rays_hit_bsdf(const struct scene *scene,
+                                               const struct packet *packet, int lane) {
+    return packet->instance[lane] == NO_INSTANCE
+               ? NULL
+               : instance_bsdf(&scene->instances[packet->instance[lane]], packet->triangle[lane]);
+}
+
 /* Deals with one lane's hit or miss, after `depth` earlier ones. True if it has aimed the lane on.
  */
 typedef bool ray_visitor(void *context, struct packet *packet, int lane, int depth);

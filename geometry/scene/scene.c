@@ -46,7 +46,7 @@ static struct point_light pose_point_light(const struct scene *scene,
                                       : scene_from_world(scene, position),
         .strength = pose->visible ? vec3_max(pose->look.light, vec3_all(0)) : vec3_all(0),
         .is_sun = pose->at_infinity,
-.is_unreflected = pose->look.visibility & HIDDEN_FROM_REFLECTION,
+        .is_unreflected = pose->look.visibility & HIDDEN_FROM_REFLECTION,
         .beam = beam_from_pose(pose),
         .half_angle_radians = pose->at_infinity ? (float)(pose->sun_width_degrees * PI / 360) : 0};
 }
@@ -202,7 +202,9 @@ static bool add_objects(struct scene *scene) {
         return false;
     for (uint32_t index = 0; index < scene->shot.object_count; index++) {
         scene->point_light_count += shot_object(&scene->shot, index).kind == OBJECT_POINT;
-        if (shot_object(&scene->shot, index).kind == OBJECT_SURFACE && !add_instance(scene, index))
+        if (shot_object(&scene->shot, index).kind == OBJECT_SURFACE &&
+            !(scene->shot.is_cleared && scene->shot.is_cleared[index]) &&
+            !add_instance(scene, index))
             return false;
     }
     scene->point_light_count += scene->dome.suns.count;

@@ -32,9 +32,9 @@ struct shot_object {
     const char *name;
     struct place place; /* for errors to blame */
     enum object_kind kind;
-    uint32_t mesh_index; /* of a surface */
+    uint32_t mesh_index;  /* of a surface */
     uint32_t whole_index; /* the parts of one model share the index of its first */
-    unsigned changes;    /* of enum object_change */
+    unsigned changes;     /* of enum object_change */
 };
 
 /* All of it is borrowed. Any thread may ask about any time, in any order. */
@@ -46,9 +46,13 @@ struct shot {
     const struct texture *sky_map; /* latitude by longitude, or NULL */
     enum tonemap tonemap;
     bool has_shutter, has_changing_sky;
-bool is_background_transparent;
+    bool is_background_transparent;
     bool has_default_light; /* nothing gives light, so the scene supplies a sky and a sun */
     bool is_seen_y_up;      /* and turns that sun */
+
+    /* NULL, or by object. The shot is then the bare set: those surfaces are left out, and all
+     * others but catchers only give their light. */
+    const bool *is_cleared;
 
     const void *source; /* the first argument of each of these */
     struct shot_object (*object)(const void *source, uint32_t index);

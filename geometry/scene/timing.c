@@ -38,6 +38,7 @@ static bool is_set_alike(const struct look *first, const struct look *second) {
 struct object_pose timing_pose_object(const struct shot *shot, uint32_t object_index,
                                       const struct timing *timing) {
     struct object_pose pose = shot->pose_object(shot->source, object_index, timing->time);
+    pose.look.visibility |= shot->is_cleared ? HIDDEN_UNLESS_CATCHER : 0u;
     if (!(timing->mean.low < timing->mean.high) || !timing_may_fade(shot, object_index, &pose.look))
         return pose;
     double light[3] = {0}, color[3] = {0};

@@ -19,6 +19,12 @@ static inline struct timing timing_over(double time, struct interval span) {
     return (struct timing){time, span, span};
 }
 
+static inline bool timing_equal(const struct timing *first, const struct timing *second) {
+    return first->time == second->time && first->sweep.low == second->sweep.low &&
+           first->sweep.high == second->sweep.high && first->mean.low == second->mean.low &&
+           first->mean.high == second->mean.high;
+}
+
 /* The time that lies this share of the way through the span. */
 static inline double timing_within(struct interval span, double share) {
     return fmin(span.low + (span.high - span.low) * share, span.high);

@@ -34,6 +34,7 @@ bool choices_apply(struct reader *reader) {
     const struct script_choices *choices = &reader->choices;
     struct movie_object *object = lone_model(reader);
     reader->text.place = (struct place){reader->movie->path, 0};
+    reader->movie->is_background_transparent |= choices->has_alpha;
     if (choices->frames_per_second > 0)
         reader->movie->frames_per_second = choices->frames_per_second;
     if (choices->clip && !object)

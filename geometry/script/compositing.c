@@ -15,3 +15,31 @@ bool compositing_read_hide(struct reader *reader) {
     } while (span_length(reader_peek_word(reader)) > 0);
     return true;
 }
+
+static bool make_hole(struct reader *reader, unsigned flag) {
+    unsigned *visibility = &reader_looks(reader)->visibility;
+    if (*visibility & VISIBLE_AS_HOLE & ~flag)
+        return READER_FAIL(reader, "a surface is a 'holdout' or a 'catcher', not both");
+    *visibility |= flag;
+    return true;
+}
+
+bool compositing_read_holdout(struct reader *reader) {
+    return make_hole(reader, VISIBLE_AS_HOLDOUT);
+}
+
+bool compositing_read_catcher(struct reader *reader) {
+    return make_hole(reader, VISIBLE_AS_CATCHER);
+}
+
+bool compositing_read_background(struct reader *reader) {
+    reader->movie->is_background_transparent = reader_accept(reader, "transparent");
+    return reader->movie->is_background_transparent || reader_accept(reader, "sky") ||
+           reader_fail_to_accept(reader, "'background transparent' or 'background sky'");
+}
+
+bool compositing_read_antialias(struct reader *reader) {
+    reader->movie->has_smooth_filter = reader_accept(reader, "smooth");
+    return reader->movie->has_smooth_filter || reader_accept(reader, "box") ||
+           reader_fail_to_accept(reader, "'antialias box' or 'antialias smooth'");
+}

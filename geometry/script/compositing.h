@@ -4,4 +4,9 @@
 #include "geometry/script/reader.h"
 
 bool compositing_read_hide(struct reader *reader);
+bool compositing_read_holdout(struct reader *reader);
+bool compositing_read_catcher(struct reader *reader);
+bool compositing_read_background(struct reader *reader);
+bool compositing_read_antialias(struct reader *reader);
+
 #endif

@@ -17,6 +17,7 @@ struct script_choices {
     const char *field;
     bool has_legend;
     double rate, radius;
+    bool has_alpha; /* as `background transparent` */
 };
 
 /* `path` is a script, or a mesh file, which is a whole shot. Slips are added to `messages` as

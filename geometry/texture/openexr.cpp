@@ -3,14 +3,18 @@
 #include <Iex.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
+#include <ImfFramesPerSecond.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfStringAttribute.h>
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <vector>
@@ -19,6 +23,12 @@ namespace {
 
 /* Callers run side by side, so the library is to start no threads of its own. */
 constexpr int THREAD_COUNT = 0;
+
+/* A lamp that is too bright for a half must not become an infinity. */
+half to_half(float value) {
+    constexpr float greatest = HALF_MAX;
+    return std::isfinite(value) ? std::min(std::max(value, -greatest), greatest) : value;
+}
 
 class memory_stream : public Imf::IStream {
   public:
@@ -96,13 +106,22 @@ Imf::Slice slice_of(const exr_channel &channel, const Imath::Box2i &window,
     exr_window extent = window_of(window);
     halves.resize(static_cast<size_t>(extent.width * extent.height));
     for (size_t index = 0; index < halves.size(); index++)
-        halves[index] = channel.values[index * channel.stride];
+        halves[index] = to_half(channel.values[index * channel.stride]);
     return Imf::Slice::Make(Imf::HALF, halves.data(), window, sizeof(half));
+}
+
+void describe_frame(const exr_output &output, Imf::Header &header) {
+    Imf::addChromaticities(header, Imf::Chromaticities());
+    Imf::addFramesPerSecond(header, Imf::guessExactFps(output.frames_per_second));
+    Imf::addWorldToCamera(header, Imath::M44f(output.camera->world_to_camera));
+    Imf::addWorldToNDC(header, Imath::M44f(output.camera->world_to_ndc));
 }
 
 void write(const exr_output &output, Imf::OStream &stream) {
     Imf::Header header(static_cast<int>(output.width), static_cast<int>(output.height));
     header.compression() = Imf::ZIP_COMPRESSION;
+    if (output.camera)
+        describe_frame(output, header);
     for (size_t index = 0; index < output.attribute_count; index++)
         header.insert(output.attributes[index].name,
                       Imf::StringAttribute(output.attributes[index].text));

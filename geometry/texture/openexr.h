@@ -43,11 +43,19 @@ struct exr_attribute {
     const char *name, *text;
 };
 
+/* For points as rows, by OpenEXR's conventions. */
+struct exr_camera {
+    float world_to_camera[4][4], world_to_ndc[4][4];
+};
+
 struct exr_output {
     uint32_t width, height;
     const struct exr_channel *channels;
     const struct exr_attribute *attributes;
     size_t channel_count, attribute_count;
+    /* NULL, or those of a rendered frame, which then also says that its primaries are sRGB's. */
+    const struct exr_camera *camera;
+    double frames_per_second;
 };
 
 /* A whole file, compressed without loss, which the caller frees. On failure returns NULL. */

@@ -1,10 +1,25 @@
 #include "render/camera/eye.h"
 
+#include "geometry/base/sampling.h"
 #include "geometry/base/wide.h"
 
 /* A parallel view's pixel is taken for a cone so slender that it is no wider at any depth that
  * matters, and yet well above the rounding of a direction. */
 #define PARALLEL_PIXEL_RADIANS 0x1p-19f
+
+/* Flipping these binary digits, 0.00000110 1010, puts the first 16, 64 or 256 points well inside
+ * their strata instead of at the corners. */
+enum { CENTERING_DIGITS = 0x06a };
+
+struct pattern eye_pattern(uint32_t first) {
+    struct pattern pattern;
+    for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
+        struct square_point point = sample_sobol(first + lane, 0);
+        pattern.x[lane] = (float)((uint32_t)(point.u * 4096) ^ CENTERING_DIGITS) / 4096;
+        pattern.y[lane] = (float)((uint32_t)(point.v * 4096) ^ CENTERING_DIGITS) / 4096;
+    }
+    return pattern;
+}
 
 struct view eye_view(const struct view *camera, const struct film *film, uint32_t left,
                      uint32_t top) {
@@ -48,7 +63,7 @@ void eye_aim(const struct view *view, float left, float top, const struct patter
     }
     packet_reset_options(packet);
     packet_set_unseen(packet, HIDDEN_FROM_CAMERA);
-packet->is_narrow = true;
+    packet->is_narrow = true;
 }
 
 struct pixel_cone eye_middle_cone(const struct view *view) {

@@ -10,6 +10,9 @@ struct pattern {
     float x[PACKET_SIZE], y[PACKET_SIZE];
 };
 
+/* A pixel's samples from `first` on. Every pixel takes the same, so that an edge is even along its
+ * length and steady in time. */
+struct pattern eye_pattern(uint32_t first);
 /* The view in which places count right and down from a tile's corner, in pixels. `camera` is as
  * scene_camera gives it. */
 struct view eye_view(const struct view *camera, const struct film *film, uint32_t left,

@@ -7,15 +7,21 @@
 #include "geometry/base/array.h"
 
 struct film film_over(struct image *image) {
-    return (struct film){image->width, image->height, 1, {{"color", 3, image->pixels->axis}}};
+    return (struct film){
+        image->width, image->height, 1, {{"color", 3, image->pixels->axis}}, .image = image};
+}
+
+void *film_find_channel(const struct film *film, const char *name) {
+    for (uint32_t index = 0; index < film->channel_count; index++)
+        if (strcmp(film->channels[index].name, name) == 0)
+            return film->channels[index].values;
+    return NULL;
 }
 
 void *film_channel(struct film *film, const char *name, uint32_t component_count) {
-    for (uint32_t index = 0; index < film->channel_count; index++)
-        if (strcmp(film->channels[index].name, name) == 0) {
-            assert(film->channels[index].component_count == component_count);
-            return film->channels[index].values;
-        }
+    void *found = film_find_channel(film, name);
+    if (found)
+        return found;
     assert(film->channel_count < FILM_MOST_CHANNELS);
     float *values = array_create(film_pixel_count(film), component_count * sizeof *values);
     if (values)

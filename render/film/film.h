@@ -17,12 +17,15 @@ struct film_channel {
 struct film {
     uint32_t width, height, channel_count;
     struct film_channel channels[FILM_MOST_CHANNELS];
+    struct image *image; /* whose alpha and passes the renderer fills, if it has any */
 };
 
 /* A film whose one channel, "color", is the image's pixels. */
 struct film film_over(struct image *image);
 /* The channel of that name, added with zeros if there is none. NULL if memory runs out. */
 void *film_channel(struct film *film, const char *name, uint32_t component_count);
+/* NULL if there is none. */
+void *film_find_channel(const struct film *film, const char *name);
 /* Frees the channels from that index on, which is not 0. */
 void film_drop_channels(struct film *film, uint32_t first_index);
 

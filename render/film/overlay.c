@@ -28,7 +28,13 @@ struct canvas {
 static void blend_grey(const struct canvas *canvas, int x, int y, float grey, float share) {
     if (x < 0 || x >= canvas->width || y < 0 || y >= canvas->height || share <= 0)
         return;
-    vec3 *pixel = &canvas->image->pixels[(size_t)y * canvas->image->width + (size_t)x];
+    size_t index = (size_t)y * canvas->image->width + (size_t)x;
+    vec3 *pixel = &canvas->image->pixels[index];
+    if (canvas->image->alpha) {
+        float *alpha = &canvas->image->alpha[index];
+        *alpha += (1 - *alpha) * share;
+        share /= *alpha;
+    }
     for (int channel = 0; channel < 3; channel++) {
         double encoded = srgb_from_linear(float_clamp(pixel->axis[channel], 0, 1));
         pixel->axis[channel] = (float)srgb_to_linear(encoded + (grey - encoded) * share);

@@ -1,5 +1,7 @@
 #include "render/film/srgb.h"
 
+#include <string.h>
+
 #include "geometry/base/srgb.h"
 
 static float round_up_to_float(double value) {
@@ -35,5 +37,15 @@ void srgb_encode_pixels16(const vec3 *pixels, size_t count, uint8_t *levels) {
             *levels++ = (uint8_t)(level >> 8);
             *levels++ = (uint8_t)level;
         }
+    }
+}
+
+void srgb_insert_alpha(const float *alpha, size_t width, int depth, uint8_t *row) {
+    size_t size = (size_t)depth / 8;
+    for (size_t x = width; x-- > 0;) {
+        uint8_t *pixel = memmove(row + 4 * size * x, row + 3 * size * x, 3 * size);
+        long level = lrintf((alpha ? float_clamp(alpha[x], 0, 1) : 1) * (float)((1 << depth) - 1));
+        pixel[3 * size] = (uint8_t)(level >> (depth - 8));
+        pixel[4 * size - 1] = (uint8_t)level;
     }
 }

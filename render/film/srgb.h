@@ -29,4 +29,6 @@ void srgb_encode_pixels(const struct srgb_encoder *encoder, const vec3 *pixels, 
                         uint8_t *restrict levels);
 /* By the formula, to 16 bits with the high byte first: six bytes for each pixel. */
 void srgb_encode_pixels16(const vec3 *pixels, size_t count, uint8_t *levels);
+/* Spreads a row of RGB, of 8 or 16 bits, out to RGBA. NULL stands for an alpha of 1. */
+void srgb_insert_alpha(const float *alpha, size_t width, int depth, uint8_t *row);
 #endif

@@ -42,6 +42,8 @@ struct renderer_options {
     uint32_t path_sample_count; /* for each pixel at LEVEL_PATH; 0 leaves it to the quality */
     size_t memory_bytes;        /* the cap on what is remembered between frames */
     struct lighting_store store;
+    unsigned passes;         /* a bit for each enum pass */
+    bool has_straight_alpha; /* the frames are for a file that is not premultiplied */
 };
 
 struct probe {

@@ -17,7 +17,7 @@ static void write_picture(struct scratch *scratch, const char *name, double firs
     enum image_format format;
     struct error err;
     assert_true(pairs_format_of(name, &format) && output_file_prepare(path, &err));
-    assert_true(image_file_write(&(struct image){5, 2, pixels, NULL}, path, format, &err));
+    assert_true(image_file_write(&(struct image){5, 2, .pixels = pixels}, path, format, &err));
 }
 
 static void write_frames(struct scratch *scratch, const char *folder, const double *levels,
@@ -191,7 +191,7 @@ static void write_even(struct scratch *scratch, const char *name, float light, f
     enum image_format format;
     struct error err;
     assert_true(pairs_format_of(name, &format));
-    assert_true(image_file_write(&(struct image){3, 2, pixels, alpha < 0 ? NULL : alphas},
+    assert_true(image_file_write(&(struct image){3, 2, pixels, .alpha = alpha < 0 ? NULL : alphas},
                                  scratch_path(scratch, name),
                                  strstr(name, "16") ? IMAGE_FORMAT_PNG16 : format, &err));
 }
@@ -207,7 +207,7 @@ static void with_no_limit_stray_pixels_pass_and_a_small_object_fails(void **stat
         for (int place = 0; place < cases[index].count; place++)
             pixels[cases[index].places[place]] = vec3_all(0.1f);
         struct error err;
-        assert_true(image_file_write(&(struct image){SIDE, SIDE, pixels, NULL},
+        assert_true(image_file_write(&(struct image){SIDE, SIDE, .pixels = pixels},
                                      scratch_path(*state, index ? "a.pfm" : "b.pfm"),
                                      IMAGE_FORMAT_PFM, &err));
         assert_ends(PROGRAM_RUN(*state, "compare", index ? "a.pfm" : "b.pfm", "b.pfm", "--json=j"),

@@ -7,7 +7,7 @@ enum { WIDTH = 3, HEIGHT = 2, PIXEL_COUNT = WIDTH * HEIGHT };
 static void the_first_channel_is_the_image(void **state) {
     (void)state;
     vec3 pixels[PIXEL_COUNT] = {0};
-    struct film film = film_over(&(struct image){WIDTH, HEIGHT, pixels, NULL});
+    struct film film = film_over(&(struct image){WIDTH, HEIGHT, .pixels = pixels});
     assert_int_equal(film_pixel_count(&film), PIXEL_COUNT);
     assert_ptr_equal(film_color(&film), pixels);
     assert_ptr_equal(FILM_CHANNEL(&film, "color", vec3), pixels);
@@ -17,7 +17,7 @@ static void the_first_channel_is_the_image(void **state) {
 static void a_channel_starts_zeroed_and_is_found_by_its_name(void **state) {
     (void)state;
     vec3 pixels[PIXEL_COUNT] = {0};
-    struct film film = film_over(&(struct image){WIDTH, HEIGHT, pixels, NULL});
+    struct film film = film_over(&(struct image){WIDTH, HEIGHT, .pixels = pixels});
     float *depths = FILM_CHANNEL(&film, "depth", float);
     vec3 *normals = FILM_CHANNEL(&film, "normal", vec3);
     assert_non_null(depths);
@@ -35,7 +35,7 @@ static void a_channel_starts_zeroed_and_is_found_by_its_name(void **state) {
 static void dropping_forgets_only_the_later_channels(void **state) {
     (void)state;
     vec3 pixels[PIXEL_COUNT] = {0};
-    struct film film = film_over(&(struct image){WIDTH, HEIGHT, pixels, NULL});
+    struct film film = film_over(&(struct image){WIDTH, HEIGHT, .pixels = pixels});
     FILM_CHANNEL(&film, "kept", float)[PIXEL_COUNT - 1] = 1;
     FILM_CHANNEL(&film, "dropped", float)[PIXEL_COUNT - 1] = 2;
     film_drop_channels(&film, 2);

@@ -16,7 +16,7 @@
 static void write_sample(const char *path, enum image_format format) {
     vec3 pixels[] = {vec3_make(2, 0.5f, 0), vec3_all(0.18f)};
     struct error err;
-    assert_true(image_file_write(&(struct image){1, 2, pixels, NULL}, path, format, &err));
+    assert_true(image_file_write(&(struct image){1, 2, .pixels = pixels}, path, format, &err));
 }
 
 static void png_holds_srgb_from_the_top_and_is_tagged(void **state) {
@@ -112,7 +112,8 @@ static void radiance_formats_keep_every_bit(void **state) {
         pixels[index] = vec3_make((float)index / 7, 1e30f, -1e-30f);
     pixels[5] = vec3_make(NAN, INFINITY, -0.0f);
     for (enum image_format format = IMAGE_FORMAT_EXR; format <= IMAGE_FORMAT_PFM; format++) {
-        struct image *back = write_and_read(*state, &(struct image){3, 40, pixels, NULL}, format);
+        struct image *back =
+            write_and_read(*state, &(struct image){3, 40, .pixels = pixels}, format);
         assert_memory_equal(back->pixels, pixels, sizeof pixels);
         image_destroy(back);
     }
@@ -164,8 +165,8 @@ static void oversized_png_and_exr_are_refused(void **state) {
     const char *path = scratch_path(*state, "a");
     for (enum image_format format = IMAGE_FORMAT_PNG; format <= IMAGE_FORMAT_EXR; format++) {
         struct error err;
-        assert_true(image_file_write(&(struct image){ARRAY_COUNT(pixels), 1, pixels, NULL}, path,
-                                     format, &err));
+        assert_true(image_file_write(&(struct image){ARRAY_COUNT(pixels), 1, .pixels = pixels},
+                                     path, format, &err));
         assert_null(image_file_read(path, &err));
         assert_contains(err.cause, "16385 by 1 pixels");
     }

@@ -132,7 +132,7 @@ static bool needs_doubles(const struct baked *baked) {
 static bool fill_colors(struct writer *writer, struct tone tone) {
     const struct baked *baked = writer->baked;
     struct image strip = {(uint32_t)baked->vertex_count, 1,
-                          array_create(baked->vertex_count, sizeof(vec3)), NULL};
+                          array_create(baked->vertex_count, sizeof(vec3)), .alpha = NULL};
     writer->colors = strip.pixels ? array_create(strip.width, sizeof *writer->colors) : NULL;
     if (writer->colors) {
         struct srgb_encoder encoder;

@@ -68,8 +68,10 @@ static bool prepare(struct rendering *rendering, struct error *err) {
     rendering->writer = frame_writer_create(writing, err);
     if (!rendering->writer)
         return false;
+    job->options.renderer.has_straight_alpha = !image_format_holds_radiance(sequence->names.format);
     rendering->renderer =
         renderer_create(movie_shot(job->movie), job->options.renderer, &job->report.messages, err);
+    sequence->has_alpha = rendering->renderer && renderer_has_alpha(rendering->renderer);
     return rendering->renderer && report_check(&job->report, err);
 }
 
@@ -123,7 +125,8 @@ static bool render_frame(struct rendering *rendering, uint32_t frame, bool is_wr
                          "the copy that rank %u reads has no frame %u",
                          ranks_index(rendering->ranks), frame);
     struct image *image = frame_writer_acquire(rendering->writer, err);
-    if (!image)
+    if (!image ||
+        !image_add_layers(image, rendering->sequence.has_alpha, job->options.renderer.passes, err))
         return false;
     struct film film = film_over(image);
     if (!renderer_draw(rendering->renderer, movie_frame_time(job->movie, frame), &film, err))

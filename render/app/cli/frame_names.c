@@ -74,7 +74,8 @@ static void set_default_prefix(struct frame_names *names, const char *scene_path
 bool frame_names_choose(struct frame_names *names, const struct options *options,
                         uint32_t frame_count, struct error *err) {
     const char *output = options->output;
-    names->format = options->format;
+    names->format = options->renderer.passes && !(options->given & OPTION_FORMAT) ? IMAGE_FORMAT_EXR
+                                                                                  : options->format;
     names->digit_count = DEFAULT_DIGIT_COUNT;
     if (!output) {
         set_default_prefix(names, options->scene_path);

@@ -33,6 +33,8 @@ static bool plan_cache(struct job *job, struct error *err) {
                   (int)renderer->show, options->detail_pixels, (int)picture_height(job),
                   json_from_text(options->choices.view ? options->choices.view : ""),
                   job_add_choices(job, json_object()));
+    if (renderer->passes & DIFFUSE_PASSES)
+        (void)json_array_append_new(settings, json_true());
     json_t *fingerprint = fingerprint_create(settings, &job->inputs, options->scene_path);
     struct digest digest;
     bool has_digest = fingerprint && fingerprint_digest(fingerprint, &digest);

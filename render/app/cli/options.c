@@ -40,6 +40,16 @@ static bool read_legend(struct options *options, const char *value) {
     return true;
 }
 
+static bool read_alpha(struct options *options, const char *value) {
+    (void)value;
+    options->choices.has_alpha = true;
+    return true;
+}
+
+static bool read_passes(struct options *options, const char *value) {
+    return passes_parse(value, &options->renderer.passes);
+}
+
 static bool read_positive(const char *value, double *number) {
     return span_to_double(span_of(value), number) && *number > 0 && *number <= MOTION_MAX_VALUE;
 }
@@ -173,8 +183,11 @@ static const struct option_entry {
      "a number above 0", READ_BY(read_rate)},
     {OPTION_CHOICES, "--radius", "R", "draw a model file's lines and points as tubes and balls",
      "a number above 0", READ_BY(read_radius)},
-    {OPTION_FORMAT, "--format", "png|png16|exr|pfm", "sRGB in PNG, radiance in the others (png)",
-     "png, png16, exr or pfm", READ_BY(read_format)},
+    {OPTION_CHOICES, "--alpha", .help = "make the background transparent", READ_BY(read_alpha)},
+    {OPTION_FORMAT, "--format", "FORMAT", "png or png16 in sRGB; exr, exr16 or pfm in radiance (png)",
+     "png, png16, exr, exr16 or pfm", READ_BY(read_format)},
+    {OPTION_PASSES, "--passes", "LIST", "more layers in the EXR, such as depth,normal,motion,id",
+     "some of " PASS_NAMES ", with commas between", READ_BY(read_passes)},
     {OPTION_LEVEL, "--level", "LEVEL", "wire, flat, direct, radiosity, twopass or path (twopass)",
      "wire, flat, direct, radiosity, twopass or path", READ_BY(read_level)},
     {OPTION_SPP, "--spp", "N", "samples per pixel of the path tracer",
@@ -190,7 +203,7 @@ static const struct option_entry {
     {OPTION_RESUME, "--resume", .help = "keep frames that are whole and current; render the rest"},
     {OPTION_CACHE, "--cache", "DIR", "keep lighting on disk, to share between runs and machines",
      "a folder", TEXT_IN(cache_path)},
-    {OPTION_VIDEO, "--video", "FILE", "also encode the frames with ffmpeg, as .mp4, .webm or .gif",
+    {OPTION_VIDEO, "--video", "FILE", "also encode the frames with ffmpeg, as .mp4, .mov, .webm or .gif",
      "a file name such as film.mp4", TEXT_IN(video_path)},
     {OPTION_MPI, "--mpi", .help = "share the work with the other ranks of mpirun or srun"},
     {OPTION_STATS, "--stats", "FILE", "write times, counts and peak memory as JSON",

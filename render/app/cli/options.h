@@ -39,10 +39,11 @@ enum option {
     OPTION_UPDATE = 1 << 26,
     OPTION_REFERENCE = 1 << 27,
     OPTION_CHOICES = 1 << 28, /* the others of struct script_choices */
+    OPTION_PASSES = 1 << 29,
     OPTIONS_COMMON = OPTION_THREADS | OPTION_STRICT | OPTION_QUIET | OPTION_HELP | OPTION_VERSION
 };
 
-enum { MOST_CHOICES = 8 };
+enum { MOST_CHOICES = 16 };
 
 struct options {
     unsigned given; /* of enum option */

@@ -6,7 +6,9 @@
 #include "render/app/cli/json_output.h"
 #include "render/app/farm/record.h"
 #include "render/app/farm/video.h"
+#include "render/app/files/exr_frame.h"
 #include "render/film/overlay.h"
+#include "render/film/smoothing.h"
 #include "render/film/tone.h"
 
 /* Every option that changes a frame's bytes, under the name that a message gives it. Records keep
@@ -14,7 +16,7 @@
 static json_t *describe_settings(const struct sequence *sequence) {
     const struct options *options = &sequence->job->options;
     // clang-format off
-    return json_pack("{s:s, s:o, s:s, s:s, s:s, s:i, s:I, s:f, s:o}",
+    return json_pack("{s:s, s:o, s:s, s:s, s:s, s:i, s:I, s:f, s:o, s:o*}",
         "the release of patchlight", PATCHLIGHT_VERSION,
         "--size", json_sprintf("%ux%u", sequence->width, sequence->height),
         "--format", image_format_name(sequence->names.format),
@@ -23,7 +25,8 @@ static json_t *describe_settings(const struct sequence *sequence) {
         "--show", (int)options->renderer.show,
         "--spp", (json_int_t)options->renderer.path_sample_count,
         "--detail", options->detail_pixels,
-        "--view", json_from_text(options->choices.view ? options->choices.view : ""));
+        "--view", json_from_text(options->choices.view ? options->choices.view : ""),
+        "--passes", options->renderer.passes ? json_integer(options->renderer.passes) : NULL);
     // clang-format on
 }
 
@@ -43,6 +46,10 @@ bool sequence_plan(struct sequence *sequence, const struct job *job, struct erro
     if (!frame_list_parse(&sequence->list, wanted_frames(options), job->movie->frame_count, err) ||
         !frame_names_choose(&sequence->names, options, sequence->list.count, err))
         return false;
+    if (options->renderer.passes && !image_format_is_exr(sequence->names.format))
+        return usage_error(
+            err, "--passes needs EXR files, but the frames are %s; give --format exr or exr16",
+            image_format_name(sequence->names.format));
     sequence->fingerprint = fingerprint_create(job_add_choices(job, describe_settings(sequence)),
                                                &job->inputs, options->scene_path);
     return sequence->fingerprint || error_out_of_memory(err);
@@ -90,6 +97,8 @@ static struct video_options describe_video(const struct sequence *sequence) {
     return (struct video_options){.path = sequence->job->options.video_path,
                                   .width = sequence->width,
                                   .height = sequence->height,
+                                  .has_alpha = sequence->has_alpha &&
+                                               sequence->names.format != IMAGE_FORMAT_PFM,
                                   .frames_per_second = sequence->job->movie->frames_per_second};
 }
 
@@ -116,8 +125,15 @@ bool sequence_prepare(const struct sequence *sequence, uint32_t rank_index, stru
 static bool develop(const struct sequence *sequence, uint32_t frame, struct image *image,
                     struct error *err) {
     const struct movie *movie = sequence->job->movie;
-    if (renderer_shows_radiance(sequence->job->options.renderer))
-        tone_apply(tone_of_movie(movie, movie_frame_time(movie, frame)), image);
+    struct tone tone = renderer_shows_radiance(sequence->job->options.renderer)
+                           ? tone_of_movie(movie, movie_frame_time(movie, frame))
+                           : (struct tone){0};
+    image_unpremultiply(image);
+    /* Frames of radiance were filtered as they were written. */
+    if (!movie->has_smooth_filter || image_format_holds_radiance(sequence->names.format))
+        tone_apply(tone, image);
+    else if (!smoothing_develop(tone, image, err))
+        return false;
     return overlay_draw(movie, frame, image, err);
 }
 
@@ -127,19 +143,30 @@ static void dither(const struct sequence *sequence, struct image *image) {
         tone_dither(image, 0, 0);
 }
 
+static bool encode(const struct sequence *sequence, uint32_t frame, const struct image *image,
+                   struct output_file *file, struct error *err) {
+    const struct movie *movie = sequence->job->movie;
+    enum image_format format = sequence->names.format;
+    struct exr_frame exr = {movie, movie_frame_time(movie, frame), format == IMAGE_FORMAT_EXR16,
+                            .width = sequence->width, .height = sequence->height};
+    return image_format_is_exr(format) ? exr_frame_write(&exr, image, file, err)
+                                       : image_file_encode(image, format, file, err);
+}
+
 bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struct image *image,
                           struct error *err) {
     char path[FRAME_PATH_CAPACITY];
     frame_names_path(&sequence->names, frame, path);
-    if (!image_format_holds_radiance(sequence->names.format) &&
-        !develop(sequence, frame, image, err))
+    if (image_format_holds_radiance(sequence->names.format)
+            ? sequence->job->movie->has_smooth_filter && !smoothing_filter(image, err)
+            : !develop(sequence, frame, image, err))
         return false;
     if (sequence->names.format == IMAGE_FORMAT_PNG)
         dither(sequence, image);
     struct output_file file;
     if (!output_file_open(&file, path, err))
         return false;
-    if (!image_file_encode(image, sequence->names.format, &file, err)) {
+    if (!encode(sequence, frame, image, &file, err)) {
         output_file_discard(&file);
         return false;
     }

@@ -12,6 +12,7 @@ struct sequence {
     struct frame_list list; /* all that were asked for */
     struct frame_names names;
     uint32_t width, height;
+    bool has_alpha; /* known once there is a renderer */
     json_t *fingerprint;
 };
 

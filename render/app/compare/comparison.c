@@ -7,6 +7,7 @@
 
 #include "geometry/base/array.h"
 #include "render/app/compare/difference.h"
+#include "render/app/compare/layers.h"
 #include "render/app/compare/update.h"
 #include "render/app/files/output_file.h"
 #include "render/app/report/document.h"
@@ -59,11 +60,18 @@ static void read_picture(struct batch *batch, size_t offset, enum side side) {
         return;
     batch->comparison->verdicts[index].is_read[side] = true;
     char path[PATH_MAX];
-    if (folder && !(prepare_report_path(path, folder, index, side, err) &&
-                    image_file_write(image, path, IMAGE_FORMAT_PNG, err)))
+    if (folder &&
+        !(prepare_report_path(path, folder, index, side, err) &&
+          image_file_convert(image, batch->formats[side][offset], path, IMAGE_FORMAT_PNG, err))) {
         image_destroy(image);
-    else
-        encoded_take(&batch->pictures[side][KEPT_COUNT + offset], image, pair->paths[side], err);
+        return;
+    }
+    /* A PNG's colour is not premultiplied, so neither is that of floats which meet one. */
+    enum image_format other;
+    if (image_format_holds_radiance(batch->formats[side][offset]) && pair->exists[!side] &&
+        pairs_format_of(pair->paths[!side], &other) && !image_format_holds_radiance(other))
+        image_unpremultiply(image);
+    encoded_take(&batch->pictures[side][KEPT_COUNT + offset], image, pair->paths[side], err);
 }
 
 struct heat_name {
@@ -113,6 +121,23 @@ static bool is_only_rounded(const struct comparison *comparison, const struct ve
            !measure_exceeds(verdict->measures.values[MEASURE_LARGEST], rounding_levels);
 }
 
+/* The layers keep the limit on the share of pixels that are off, or else the default one. */
+static bool judge_layers(const struct batch *batch, size_t offset, struct error *err) {
+    const struct comparison *comparison = batch->comparison;
+    const struct pair *pair = &comparison->pairs.items[batch->first_index + offset];
+    struct verdict *verdict = &comparison->verdicts[batch->first_index + offset];
+    double most = comparison->options.limits.values[MEASURE_OVER];
+    struct layer_limits limits = {comparison->options.threshold,
+                                  isnan(most) ? measures_default_limits().values[MEASURE_OVER]
+                                              : most};
+    if (image_format_is_exr(batch->formats[SIDE_IMAGE][offset]) &&
+        !layers_compare(pair->paths[SIDE_IMAGE], pair->paths[SIDE_REFERENCE], limits,
+                        verdict->cause, sizeof verdict->cause, err))
+        return false;
+    verdict->outcome = *verdict->cause ? OUTCOME_FAILED : OUTCOME_PASSED;
+    return true;
+}
+
 static bool judge_pair(const struct batch *batch, size_t offset, struct error *err) {
     const struct comparison *comparison = batch->comparison;
     size_t index = batch->first_index + offset;
@@ -134,6 +159,10 @@ static bool judge_pair(const struct batch *batch, size_t offset, struct error *e
         !measures_explain_failure(&verdict->measures, &comparison->options.limits, verdict->cause,
                                   sizeof verdict->cause))
         verdict->outcome = OUTCOME_PASSED;
+    if (verdict->outcome == OUTCOME_PASSED &&
+        image_format_is_exr(batch->formats[SIDE_REFERENCE][offset]) &&
+        !judge_layers(batch, offset, err))
+        return false;
     if (have_one_size(images, image) && have_one_size(references, image) &&
         pairs_are_consecutive(&comparison->pairs.items[index - KEPT_COUNT]))
         flicker_add_frames(&verdict->flicker, images, references);

@@ -59,7 +59,8 @@ static const char *find_obstacle(const struct image *image, enum image_format fr
 static bool replace(const struct image *image, const char *image_path, enum image_format from,
                     const char *path, enum image_format to, struct error *err) {
     return output_file_prepare(path, err) &&
-           (from == to ? copy_file(image_path, path, err) : image_file_write(image, path, to, err));
+           (from == to ? copy_file(image_path, path, err)
+                       : image_file_convert(image, from, path, to, err));
 }
 
 bool update_reference(const char *image_path, const char *reference_path, const char **obstacle,

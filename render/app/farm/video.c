@@ -20,30 +20,37 @@ enum { COMMAND_CAPACITY = 1024, WORD_LIMIT = 64 };
 /* Left to itself, ffmpeg converts by the BT.601 matrix and tags nothing, so that players guess.
  * Without full_chroma_inp it also greys the last column of an odd width. Version 7 takes the
  * tags from the frames, and earlier ones from the options. */
-#define TAGGED_YUV                                                                                 \
+#define TAGGED(format)                                                                             \
     "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp+"    \
-    "bitexact,format=yuv420p,"                                                                     \
+    "bitexact,format=" format ","                                                                  \
     "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "            \
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv"
 
+#define VP9 " -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 3 -row-mt 1 -f webm"
+#define PRORES " -c:v prores_ks -profile:v 4444 -vendor apl0 -movflags +write_colr -f mov"
+
 static const struct container {
     const char *extension, *arguments;
-    uint32_t side_multiple; /* players take H.264 only with chroma at half size */
-    double rate_limit;      /* browsers slow down a GIF whose frames last under 2/100 s */
+    uint32_t side_multiple;      /* players take H.264 only with chroma at half size */
+    double rate_limit;           /* browsers slow down a GIF whose frames last under 2/100 s */
+    const char *alpha_arguments; /* NULL if it holds no alpha */
+    bool is_deep;                /* it has over 8 bits, and is given 16 */
 } containers[] = {
-    {".mp4", TAGGED_YUV " -c:v libx264 -crf 16 -movflags +faststart -f mp4", 2, INFINITY},
-    {".webm", TAGGED_YUV " -c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 3 -row-mt 1 -f webm", 1,
-     INFINITY},
+    {".mp4", TAGGED("yuv420p") " -c:v libx264 -crf 16 -movflags +faststart -f mp4", 2,
+     .rate_limit = INFINITY},
+    {".webm", TAGGED("yuv420p") VP9, 1, INFINITY, .alpha_arguments = TAGGED("yuva420p") VP9},
+    {".mov", TAGGED("yuv444p10le") PRORES, 1, INFINITY, TAGGED("yuva444p10le") PRORES, true},
     /* One palette and an ordered dither, so that what stands still does not shimmer. */
     {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4 -f gif",
-     1, 50},
+     1, .rate_limit = 50},
 };
 
 struct encoding {
     struct video_options options;
     const struct container *container;
     uint32_t width, height; /* of the stream: the last column and row may be repeated */
-    int pixels, log;        /* our ends of ffmpeg's standard input and error */
+    bool keeps_alpha;
+    int pixels, log; /* our ends of ffmpeg's standard input and error */
     pid_t child;
 };
 
@@ -60,25 +67,30 @@ static bool plan(struct encoding *encoding, struct video_options options, struct
             uint32_t multiple = containers[index].side_multiple;
             *encoding = (struct encoding){.options = options,
                                           .container = &containers[index],
+                                          .keeps_alpha = options.has_alpha &&
+                                                         containers[index].alpha_arguments,
                                           .width = options.width + options.width % multiple,
                                           .height = options.height + options.height % multiple};
             return true;
         }
     }
-    error_set(err, ERROR_INPUT, (struct place){0}, "--video: '%s' must end in .mp4, .webm or .gif",
-              options.path);
+    error_set(err, ERROR_INPUT, (struct place){0},
+              "--video: '%s' must end in .mp4, .mov, .webm or .gif", options.path);
     return false;
 }
 
 /* The count of threads is fixed because it changes the encoders' bytes. */
 static void write_command(const struct encoding *encoding, char *text, char **words) {
+    static const char *const layouts[2][2] = {{"rgb24", "rgba"}, {"rgb48be", "rgba64be"}};
+    const struct container *container = encoding->container;
     double rate = encoding->options.frames_per_second;
     (void)snprintf(text, COMMAND_CAPACITY,
-                   "ffmpeg -nostdin -loglevel error -xerror -f rawvideo -pixel_format rgb24 "
+                   "ffmpeg -nostdin -loglevel error -xerror -f rawvideo -pixel_format %s "
                    "-video_size %ux%u -framerate %.12g -i pipe:0 -threads 8 -bitexact -r %.12g "
                    "%s -y file:/dev/stdout",
-                   encoding->width, encoding->height, rate,
-                   fmin(rate, encoding->container->rate_limit), encoding->container->arguments);
+                   layouts[container->is_deep][encoding->keeps_alpha], encoding->width,
+                   encoding->height, rate, fmin(rate, container->rate_limit),
+                   encoding->keeps_alpha ? container->alpha_arguments : container->arguments);
     while ((*words++ = strsep(&text, " ")))
         continue;
 }
@@ -115,23 +127,36 @@ static bool send_all(int socket, const uint8_t *bytes, size_t size) {
     return true;
 }
 
-static void fill_levels(const struct encoding *encoding, const struct image *image,
-                        uint8_t *levels) {
+static size_t pixel_size(const struct encoding *encoding) {
+    return (size_t)(encoding->keeps_alpha ? 4 : 3) * (encoding->container->is_deep ? 2 : 1);
+}
+
+/* Spoils the image. */
+static void fill_levels(const struct encoding *encoding, struct image *image, uint8_t *levels) {
     struct srgb_encoder encoder;
     srgb_encoder_fill(&encoder);
+    if (!encoding->keeps_alpha)
+        image_premultiply(image);
+    size_t size = pixel_size(encoding);
     for (size_t y = 0; y < encoding->height; y++) {
-        uint8_t *row = levels + 3 * y * encoding->width;
-        const vec3 *pixels = image->pixels + (y < image->height ? y : y - 1) * image->width;
-        srgb_encode_pixels(&encoder, pixels, image->width, row);
+        uint8_t *row = levels + size * y * encoding->width;
+        size_t first = (y < image->height ? y : y - 1) * image->width;
+        if (encoding->container->is_deep)
+            srgb_encode_pixels16(image->pixels + first, image->width, row);
+        else
+            srgb_encode_pixels(&encoder, image->pixels + first, image->width, row);
+        if (encoding->keeps_alpha)
+            srgb_insert_alpha(image->alpha ? image->alpha + first : NULL, image->width,
+                              encoding->container->is_deep ? 16 : 8, row);
         if (encoding->width > image->width)
-            memcpy(row + 3 * image->width, row + 3 * (image->width - 1), 3);
+            memcpy(row + size * image->width, row + size * (image->width - 1), size);
     }
 }
 
 /* False if a picture cannot be had. If ffmpeg stops reading, that shows in `taken_count`. */
 static bool feed(const struct encoding *encoding, uint32_t picture_count, video_source *source,
                  void *context, uint32_t *taken_count, struct error *err) {
-    size_t size = 3 * (size_t)encoding->width * encoding->height;
+    size_t size = pixel_size(encoding) * encoding->width * encoding->height;
     uint8_t *levels = malloc(size);
     if (!levels)
         return error_out_of_memory(err);

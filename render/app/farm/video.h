@@ -5,9 +5,10 @@
 #include "render/film/image.h"
 
 struct video_options {
-    const char *path; /* ends in .mp4, .webm or .gif */
+    const char *path; /* ends in .mp4, .mov, .webm or .gif */
     uint32_t width, height;
     double frames_per_second;
+    bool has_alpha; /* which .mov and .webm keep; the others lie over black */
 };
 
 /* Gives the picture at `index` as a screen should show it, at the video's size, for the caller to

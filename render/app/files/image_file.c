@@ -1,6 +1,7 @@
 #include "render/app/files/image_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 #include "geometry/base/array.h"
@@ -82,6 +83,7 @@ static const struct {
     [IMAGE_FORMAT_PNG16] = {"png16", "png", "\x89PNG", false, png_file_write16, decode_picture},
     [IMAGE_FORMAT_EXR] = {"exr", "exr", "v/1\x01", true, exr_file_write, decode_picture},
     [IMAGE_FORMAT_PFM] = {"pfm", "pfm", "PF", true, pfm_file_write, pfm_file_decode},
+    [IMAGE_FORMAT_EXR16] = {"exr16", "exr", "v/1\x01", true, exr_file_write16, decode_picture},
 };
 
 const char *image_format_name(enum image_format format) {
@@ -149,4 +151,20 @@ bool image_file_write(const struct image *image, const char *path, enum image_fo
         return output_file_commit(&file, err);
     output_file_discard(&file);
     return false;
+}
+
+bool image_file_convert(const struct image *image, enum image_format from, const char *path,
+                        enum image_format to, struct error *err) {
+    if (!image->alpha || formats[from].holds_radiance == formats[to].holds_radiance)
+        return image_file_write(image, path, to, err);
+    struct image *copy = image_create(image->width, image->height, err);
+    if (!copy)
+        return false;
+    memcpy(copy->pixels, image->pixels,
+           (size_t)image->width * image->height * sizeof *copy->pixels);
+    struct image converted = {image->width, image->height, copy->pixels, .alpha = image->alpha};
+    (formats[to].holds_radiance ? image_premultiply : image_unpremultiply)(&converted);
+    bool is_written = image_file_write(&converted, path, to, err);
+    image_destroy(copy);
+    return is_written;
 }

@@ -9,6 +9,7 @@ enum image_format {
     IMAGE_FORMAT_PNG16,
     IMAGE_FORMAT_EXR,
     IMAGE_FORMAT_PFM,
+    IMAGE_FORMAT_EXR16,
     IMAGE_FORMAT_COUNT
 };
 
@@ -21,6 +22,10 @@ bool image_format_find(const char *name, enum image_format *format);
 /* Whether it keeps radiance as it is, rather than what a screen would show. */
 bool image_format_holds_radiance(enum image_format format);
 
+static inline bool image_format_is_exr(enum image_format format) {
+    return format == IMAGE_FORMAT_EXR || format == IMAGE_FORMAT_EXR16;
+}
+
 /* PNG, EXR or PFM, told by its first bytes, as linear values. A PNG gives the same levels when it
  * is written again; alpha is kept as it is stored, if the file has any. NaN and infinity are kept.
  * On failure fills err and returns NULL. */
@@ -32,6 +37,9 @@ struct image *image_file_read_with_format(const char *path, enum image_format *f
  * at once. */
 bool image_file_write(const struct image *image, const char *path, enum image_format format,
                       struct error *err);
+/* The same for an image that was read in the format `from`. Only radiance is premultiplied. */
+bool image_file_convert(const struct image *image, enum image_format from, const char *path,
+                        enum image_format to, struct error *err);
 /* Into a file that the caller has opened, and will commit or discard. */
 bool image_file_encode(const struct image *image, enum image_format format,
                        struct output_file *file, struct error *err);

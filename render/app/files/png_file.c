@@ -43,17 +43,6 @@ static void on_flush(png_structp png) {
     (void)png;
 }
 
-/* Spreads a row of RGB out to RGBA, from its end. */
-static void insert_alpha(const float *alpha, size_t width, int depth, uint8_t *row) {
-    size_t size = (size_t)depth / 8;
-    for (size_t x = width; x-- > 0;) {
-        uint8_t *pixel = memmove(row + 4 * size * x, row + 3 * size * x, 3 * size);
-        long level = lrintf(float_clamp(alpha[x], 0, 1) * (float)((1 << depth) - 1));
-        pixel[3 * size] = (uint8_t)(level >> (depth - 8));
-        pixel[4 * size - 1] = (uint8_t)level;
-    }
-}
-
 /* Each row is a filter byte, then its difference from the row above. */
 static void fill_rows(const struct image *image, int depth, size_t stride, uint8_t *rows) {
     struct srgb_encoder encoder;
@@ -67,7 +56,7 @@ static void fill_rows(const struct image *image, int depth, size_t stride, uint8
         else
             srgb_encode_pixels16(pixels, image->width, row + 1);
         if (image->alpha)
-            insert_alpha(image->alpha + y * image->width, image->width, depth, row + 1);
+            srgb_insert_alpha(image->alpha + y * image->width, image->width, depth, row + 1);
     }
     for (size_t y = image->height - 1; y > 0; y--) {
         uint8_t *restrict row = rows + y * stride;

@@ -11,7 +11,7 @@ _patchlight() {
         choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | awk '/^  -/ { print $1 }')
     else
         case $previous in
-        --format) choices='png png16 exr pfm' ;;
+        --format) choices='png png16 exr exr16 pfm' ;;
         --level) choices='wire flat direct radiosity twopass path' ;;
         --quality) choices='draft good final' ;;
         --show) choices='patches elements direct indirect irradiance' ;;

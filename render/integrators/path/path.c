@@ -53,16 +53,20 @@ static void add_mean(vec3 *result, const struct walk_target *target, double coun
 
 static uint64_t add_block(const struct walk_plan *plan, struct film *film, uint32_t left,
                           uint32_t top) {
+    struct light_parts *parts = film_parts(film);
     struct walk_target targets[PACKET_SIZE];
     unsigned lanes = 0;
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
         uint32_t x = left + lane % BLOCK_SIDE, y = top + lane / BLOCK_SIDE;
-        targets[lane] = (struct walk_target){.x = x, .y = y};
+        targets[lane] = (struct walk_target){.x = x, .y = y, .has_parts = parts};
         lanes |= (unsigned)(x < film->width && y < film->height) << lane;
     }
     uint64_t ray_count = walk_lanes(plan, targets, lanes);
     for (; lanes; lanes &= lanes - 1) {
         const struct walk_target *target = &targets[__builtin_ctz(lanes)];
+        if (parts)
+            parts_add(&parts[(size_t)target->y * film->width + target->x], &target->parts,
+                      1 / (float)plan->sample_count);
         add_mean(&film_color(film)[(size_t)target->y * film->width + target->x], target,
                  plan->sample_count);
     }

@@ -2,6 +2,7 @@
 
 #include "geometry/scene/terminator.h"
 #include "render/integrators/path/joining.h"
+#include "render/integrators/path/route.h"
 
 enum { ROULETTE_DEPTH = 3 };
 
@@ -9,6 +10,7 @@ struct path {
     struct walk_target *target;
     struct walker walker;
     struct trail trail;
+    struct route route;
     struct eye_side side;  /* up to its latest vertex */
     uint32_t next_landing; /* to connect to; taken in turn, they are stratified */
 };
@@ -28,6 +30,8 @@ static struct square_point draw_pair(struct path *path) {
 }
 
 static void add_light(struct path *path, vec3 radiance) {
+    if (path->route.sum && !route_add(&path->route, vec3_multiply(path->walker.weight, radiance)))
+        return;
     for (int channel = 0; channel < 3; channel++)
         path->target->sum[channel] +=
             (double)path->walker.weight.axis[channel] * radiance.axis[channel];
@@ -51,6 +55,7 @@ static void start_path(struct block *block, int lane, uint32_t sample) {
     path->walker =
         (struct walker){sampler_start(sample, plan->sample_count, seed), .weight = vec3_all(1)};
     path->side = (struct eye_side){.merge_area = merge_area(plan)};
+    path->route = route_start(path->target->has_parts ? &path->target->parts : NULL);
     path->trail = (struct trail){.path = PATH_SEES_LAMPS, .clarity = 1};
     if (plan->probe) {
         packet_set_ray(&block->packet, lane, plan->probe->position,
@@ -91,14 +96,24 @@ static unsigned land(struct block *block, unsigned lanes) {
         struct trail *trail = &path->trail;
         vec3 start =
             vec3_add_scaled(packet_origin(&block->packet, lane), direction, -trail->length);
-        travel(block->scene, path, block->packet.distance[lane]);
+        bool ends_in_hole =
+            path->route.sum &&
+            parts_is_hole(block->scene, rays_hit_bsdf(block->scene, &block->packet, lane),
+                          path->route.turns);
+        travel(block->scene, path, ends_in_hole ? 0 : block->packet.distance[lane]);
         if (block->packet.instance[lane] == NO_INSTANCE) {
+            if (ends_in_hole)
+                path->walker.weight = parts_add_background(path->route.sum, path->walker.weight);
             add_light(path, emitters_in_sky(plan->emitters, start, direction, trail));
             continue;
         }
         hits |= 1u << lane;
         vertex_arrive(vertex, block->scene, &block->packet, lane, &path->walker);
+        if (ends_in_hole)
+            route_meet_hole(&path->route, vertex, path->walker.weight);
         add_light(path, emitters_on_surface(plan->emitters, &vertex->surface, direction, trail));
+        if (path->route.sum)
+            route_gather(&path->route, &vertex->lobes);
         /* A lamp that casts no shadow gives its light, and lets the path by. */
         if (trail->is_diffused && vertex->surface.bsdf->visibility & HIDDEN_FROM_SHADOW)
             vertex->lobes =
@@ -177,6 +192,8 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
             vec3_multiply(sample.light, vertex_transmittance(vertex, &path->walker,
                                                              sample.direction, sample.distance));
         samples[lane] = sample;
+        if (path->route.sum)
+            route_aim(&path->route, &lit, sample.direction);
         packet_set_ray(&shadows, lane, origin, sample.direction, sample.distance);
         struct terminator terminator =
             is_round ? terminator_of(block->scene, surface) : (struct terminator){0};
@@ -280,6 +297,8 @@ static bool go_on(struct block *block, int lane) {
         return false;
     extend_trail(block->scene, path, vertex, &way);
     vertex_leave(vertex, way.direction, walker, &block->packet, lane);
+    if (path->route.sum)
+        route_leave(&path->route, way.lobe);
     if (way.lobe != LOBE_THROUGH)
         block->packet.unseen[lane] =
             path->trail.is_diffused ? HIDDEN_FROM_LIGHT : HIDDEN_FROM_REFLECTION;

@@ -2,11 +2,14 @@
  * multiple importance sampling. There is no cache, no clamp and no limit on bounces. */
 #ifndef RENDER_INTEGRATORS_PATH_WALK_H
 #define RENDER_INTEGRATORS_PATH_WALK_H
+#include "render/integrators/compositing/parts.h"
 #include "render/integrators/path/plan.h"
 
 struct walk_target {
-    uint32_t x, y; /* the pixel, which also seeds the walks */
-    double sum[3]; /* of radiance, to which they add */
+    uint32_t x, y;  /* the pixel, which also seeds the walks */
+    double sum[3];  /* of radiance, to which they add */
+    bool has_parts; /* and to these */
+    struct light_parts parts;
 };
 
 /* Walks for the lanes whose bit is set. Returns the rays that it cast. */

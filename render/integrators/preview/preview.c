@@ -6,6 +6,7 @@
 #include "geometry/base/sampling.h"
 #include "geometry/scene/rays.h"
 #include "render/camera/eye.h"
+#include "render/integrators/compositing/parts.h"
 
 #define LINE_PIXELS 1.1f
 /* A line takes at most this share of its triangle's width, so that a dense mesh is not black. */
@@ -27,7 +28,20 @@ struct sketch {
     enum preview preview;
     struct view view;
     struct film *film;
+    bool has_holes;   /* the picture has alpha */
+    bool draws_matte; /* in place of colours: 1 where the background shows */
 };
+
+/* `bsdf` is NULL for a ray that escapes. With no light, a catcher has no shadow. */
+static bool is_hole(const struct sketch *sketch, const struct bsdf *bsdf) {
+    return sketch->has_holes && parts_is_hole(sketch->scene, bsdf, 0);
+}
+
+static vec3 shown_color(const struct sketch *sketch, const struct bsdf *bsdf, vec3 color) {
+    if (is_hole(sketch, bsdf))
+        return vec3_all(!sketch->draws_matte ? 0 : bsdf ? 1 - bsdf->through : 1);
+    return sketch->draws_matte ? vec3_all(0) : color;
+}
 
 /* An edge and the eye span a plane, which cuts the picture in the edge's line. `toward` is a ray's
  * direction, or in a parallel view any point on it. */
@@ -69,7 +83,8 @@ static void trace_wire(const struct sketch *sketch, const struct packet *packet,
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         vec3 toward = (sketch->view.is_parallel ? view_origin : view_direction)(
             &sketch->view, pattern->x[lane], pattern->y[lane]);
-        colors[lane] = shade_wire(sketch, packet, lane, toward, blur);
+        const struct bsdf *bsdf = rays_hit_bsdf(sketch->scene, packet, lane);
+        colors[lane] = shown_color(sketch, bsdf, shade_wire(sketch, packet, lane, toward, blur));
     }
 }
 
@@ -101,7 +116,7 @@ static bool add_layer(void *context, struct packet *packet, int lane, int depth)
     const struct sketch *sketch = layers->sketch;
     vec3 *color = &layers->colors[lane], *clarity = &layers->clarities[lane];
     if (packet->instance[lane] == NO_INSTANCE) {
-        *color = vec3_add(*color, vec3_multiply(backdrop, *clarity));
+        *color = vec3_add(*color, vec3_multiply(shown_color(sketch, NULL, backdrop), *clarity));
         return false;
     }
     struct surface surface = rays_surface(sketch->scene, packet, lane);
@@ -110,7 +125,9 @@ static bool add_layer(void *context, struct packet *packet, int lane, int depth)
     surface_texture(sketch->scene, &surface, direction,
                     layers->width_pixels * view_step_at(&sketch->view, surface.position),
                     &textured);
-    *color = vec3_add(*color, vec3_multiply(shade_flat(&surface, direction), *clarity));
+    *color = vec3_add(
+        *color, vec3_multiply(shown_color(sketch, surface.bsdf, shade_flat(&surface, direction)),
+                              *clarity));
     *clarity = vec3_multiply(
         *clarity, vec3_add(surface.bsdf->filter, vec3_all(GLASS_CLARITY * surface.bsdf->glass)));
     packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction, RAY_FOREVER);
@@ -190,27 +207,45 @@ static uint64_t refine_row(const struct sketch *sketch, uint32_t y, const vec3 *
     return ray_count;
 }
 
-bool preview_draw(struct scene *scene, double time, enum preview preview, struct film *film,
-                  struct statistics *statistics, struct error *err) {
-    if (!scene_set_time(scene, time, err))
-        return false;
+/* Returns the rays that it cast. */
+static uint64_t draw(const struct sketch *sketch, vec3 *centers) {
+    const struct film *film = sketch->film;
     size_t width = film->width;
-    vec3 *centers = array_create(width * film->height, sizeof *centers);
-    if (!centers)
-        return error_out_of_memory(err);
-    struct view camera = scene_camera(scene, time);
-    struct sketch sketch = {scene, preview, eye_view(&camera, film, 0, 0), film};
     uint64_t ray_count = 0;
 #pragma omp parallel reduction(+ : ray_count)
     {
 #pragma omp for schedule(dynamic)
         for (uint32_t y = 0; y < film->height; y++)
-            ray_count += sample_centers(&sketch, y, &centers[y * width]);
+            ray_count += sample_centers(sketch, y, &centers[y * width]);
 #pragma omp for schedule(dynamic)
         for (uint32_t y = 0; y < film->height; y++)
-            ray_count += refine_row(&sketch, y, &centers[y * width], &film_color(film)[y * width]);
+            ray_count += refine_row(sketch, y, &centers[y * width], &film_color(film)[y * width]);
     }
-    statistics->ray_count[STAGE_PIXELS] += ray_count;
+    return ray_count;
+}
+
+bool preview_draw(struct scene *scene, double time, enum preview preview, struct film *film,
+                  struct statistics *statistics, struct error *err) {
+    if (!scene_set_time(scene, time, err))
+        return false;
+    vec3 *centers = array_create(film_pixel_count(film), sizeof *centers);
+    if (!centers)
+        return error_out_of_memory(err);
+    struct view camera = scene_camera(scene, time);
+    float *alpha = film->image->alpha;
+    struct sketch sketch = {scene,
+                            preview,
+                            eye_view(&camera, film, 0, 0),
+                            film,
+                            .has_holes = alpha,
+                            .draws_matte = alpha};
+    if (alpha) {
+        statistics->ray_count[STAGE_PIXELS] += draw(&sketch, centers);
+        for (size_t index = 0; index < film_pixel_count(film); index++)
+            alpha[index] = float_clamp(1 - vec3_mean(film_color(film)[index]), 0, 1);
+    }
+    sketch.draws_matte = false;
+    statistics->ray_count[STAGE_PIXELS] += draw(&sketch, centers);
     free(centers);
     return true;
 }

@@ -66,6 +66,7 @@ static float draw_pixel(struct shader *shader, const struct blur *blur, uint32_t
     const struct gloss_pixel *layers = shader_gloss(shader, 0);
     float deviation = float_min(POOLED_SHARE * least_blur, WIDEST_DEVIATION);
     film_color(blur->canvas->film)[index] = supersample_finish(shader, &moments);
+    tally_store(&shader->tally, 0, index);
     blur->pixels[index].deviation = deviation;
     blur->pixels[index].has_gloss = layers[0].point_count || layers[1].point_count;
     return supersample_error(shader, &moments, 0) /
@@ -118,6 +119,7 @@ static bool share_square(struct shader *shader, const struct blur *blur,
     for (int pixel = 0; pixel < SQUARE_PIXEL_COUNT; pixel++) {
         const struct gloss_pixel *layers = shader_gloss(shader, pixel);
         film_color(blur->canvas->film)[places[pixel].index] = sharps[pixel];
+        tally_store(&shader->tally, (uint32_t)pixel, places[pixel].index);
         blur->pixels[places[pixel].index].has_gloss =
             layers[0].point_count || layers[1].point_count;
     }
@@ -171,11 +173,14 @@ static void refine_pixel(struct shader *shader, const struct blur *blur, uint32_
     if (needs.view_count > 0) {
         vec3 sharp = zoom_views(
             shader, x, y, round_count(float_max(needs.view_count, needs.wanted_count)), count);
+        struct parts_tally tally = shader->tally;
         if (blur->pixels[index].has_gloss > 0)
             draw_pixel(shader, blur, x, y, count);
         *color = sharp;
+        tally_store(&tally, 0, index);
     } else if (needs.has_strand > 0) {
         *color = zoom_pixel(shader, x, y, count);
+        tally_store(&shader->tally, 0, index);
     } else if (count > PACKET_SIZE || blur->pixels[index].has_gloss > 0 ||
                blur->pixels[index].has_own_packet <= 0) {
         draw_pixel(shader, blur, x, y, count);
@@ -214,34 +219,53 @@ static float neighbour_weight(float deviation, int square_distance) {
     return falloff * falloff * falloff;
 }
 
-static vec3 pool_pixel(const struct blur *blur, const vec3 *colors, int x, int y) {
+/* The film as it was before. Both of the parts are NULL if it has none. */
+struct unpooled {
+    vec3 *colors;
+    struct light_parts *parts, *pooled_parts;
+};
+
+static void pool_pixel(const struct blur *blur, const struct unpooled *unpooled, int x, int y) {
     const struct film *film = blur->canvas->film;
     size_t own = (size_t)y * film->width + (size_t)x;
     float deviation = blur->pixels[own].deviation, total = 0;
     int reach = (int)(2.3f * deviation);
     vec3 sum = vec3_all(0);
+    struct light_parts parts = {0};
     for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)film->height; row++)
         for (int column = x > reach ? x - reach : 0;
              column <= x + reach && column < (int)film->width; column++) {
             size_t index = (size_t)row * film->width + (size_t)column;
             float weight = neighbour_weight(float_min(deviation, blur->pixels[index].deviation),
                                             (row - y) * (row - y) + (column - x) * (column - x));
-            sum = vec3_add_scaled(sum, colors[index], weight);
+            sum = vec3_add_scaled(sum, unpooled->colors[index], weight);
+            if (unpooled->parts)
+                parts_add(&parts, &unpooled->parts[index], weight);
             total += weight;
         }
-    return total > 0 ? vec3_scale(sum, 1 / total) : colors[own];
+    if (!(total > 0))
+        return;
+    film_color(film)[own] = vec3_scale(sum, 1 / total);
+    if (!unpooled->parts)
+        return;
+    unpooled->pooled_parts[own] = (struct light_parts){0};
+    parts_add(&unpooled->pooled_parts[own], &parts, 1 / total);
 }
 
 bool blur_pool(const struct blur *blur) {
     struct film *film = blur->canvas->film;
-    vec3 *colors = FILM_CHANNEL(film, "unpooled", vec3);
-    if (!colors)
+    struct light_parts *parts = film_parts(film);
+    struct unpooled unpooled = {
+        FILM_CHANNEL(film, "unpooled", vec3),
+        parts ? FILM_CHANNEL(film, "unpooled parts", struct light_parts) : NULL, parts};
+    if (!unpooled.colors || (parts && !unpooled.parts))
         return false;
-    memcpy(colors, film_color(film), film_pixel_count(film) * sizeof *colors);
+    memcpy(unpooled.colors, film_color(film), film_pixel_count(film) * sizeof(vec3));
+    if (parts)
+        memcpy(unpooled.parts, parts, film_pixel_count(film) * sizeof *parts);
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t y = 0; y < film->height; y++)
         for (uint32_t x = 0; x < film->width; x++)
-            film_color(film)[(size_t)y * film->width + x] =
-                pool_pixel(blur, colors, (int)x, (int)y);
+            pool_pixel(blur, &unpooled, (int)x, (int)y);
     return true;
 }

@@ -46,6 +46,41 @@ static void add_light(const struct bounce *bounce, int lane, vec3 radiance) {
     *sum = vec3_add(*sum, vec3_multiply(bounce->frustum->weights[lane], radiance));
 }
 
+/* Of the sky or the fog. */
+static void add_glow(const struct bounce *bounce, int lane, vec3 radiance) {
+    add_light(bounce, lane, radiance);
+    if (!bounce->shader->tally.film_parts || bounce->frustum->turns)
+        return;
+    vec3 *sum = &shader_tally(bounce->shader, lane)->sum.emission;
+    *sum = vec3_add_scaled(*sum, vec3_multiply(bounce->frustum->weights[lane], radiance),
+                           bounce->shader->tally.ray_weight);
+}
+
+static bool is_hole(const struct bounce *bounce, const struct bsdf *bsdf) {
+    return tally_is_hole(&bounce->shader->tally, scene_of(bounce), bsdf, bounce->frustum->turns);
+}
+
+/* Edges are judged as if the picture lay over white. */
+static void guess_background(const struct bounce *bounce, int lane, vec3 weight) {
+    vec3 *guess = &bounce->radiances[lane].glossy;
+    *guess = vec3_add_scaled(*guess, weight, 1 / scene_of(bounce)->viewing.most_gain);
+}
+
+static void tally_lanes(const struct bounce *bounce, unsigned lanes, struct sighted_surface seen) {
+    struct shader *shader = bounce->shader;
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        vec3 weight = bounce->frustum->weights[lane];
+        if (seen.is_hole)
+            guess_background(bounce, lane, vec3_scale(weight, seen.surface->bsdf->opacity));
+        seen.weight = vec3_add_scaled(seen.weight, weight, shader->tally.ray_weight);
+        if (shader->is_square || !(lanes & (lanes - 1))) {
+            tally_surface(&shader_tally(shader, lane)->sum, &seen);
+            seen.weight = vec3_all(0);
+        }
+    }
+}
+
 static void add_branch(struct bounce *bounce, int lane, const struct surface *surface,
                        enum lobe lobe, struct lobe_sample sample) {
     const struct frustum *frustum = bounce->frustum;
@@ -159,16 +194,26 @@ static void shade_part(struct bounce *bounce, unsigned lanes) {
     struct bsdf textured;
     surface_texture(scene_of(bounce), &surface, packet_direction(packet, central),
                     width_share * bounce->landing.widths[central], &textured);
+    bool shows_hole = is_hole(bounce, surface.bsdf);
+    if (shows_hole) {
+        textured = parts_stand_in(surface.bsdf);
+        surface.bsdf = &textured;
+    }
     struct response response;
     response_prepare(&response, &bounce->shader->settings, &surface,
                      packet_direction(packet, central));
     vec3 radiance = shader_shows_emission(bounce->shader, &surface, bounce->frustum->depth)
                         ? bsdf_emission(surface.bsdf, surface.is_back)
                         : vec3_all(0);
-    if (response.needs_light)
-        radiance = vec3_add(radiance, response_radiance(&response, &surface,
-                                                        group_light(bounce, central, &surface)));
-    for (unsigned rest = lanes; rest; rest &= rest - 1)
+    const struct shading *white =
+        response.needs_light ? group_light(bounce, central, &surface) : NULL;
+    if (bounce->shader->tally.film_parts && (shows_hole || !bounce->frustum->turns))
+        tally_lanes(bounce, lanes,
+                    (struct sighted_surface){&surface, shows_hole, vec3_all(0), radiance,
+                                             response.diffuse, white});
+    if (white)
+        radiance = vec3_add(radiance, response_radiance(&response, &surface, white));
+    for (unsigned rest = shows_hole ? 0 : lanes; rest; rest &= rest - 1)
         add_light(bounce, __builtin_ctz(rest), radiance);
     if (response.has_gloss)
         add_gloss(bounce, lanes, central, &surface, &response);
@@ -213,9 +258,12 @@ static void shade_hits(struct bounce *bounce, unsigned hits) {
 static void cross_media(const struct bounce *bounce, int lane, bool has_hit) {
     struct frustum *frustum = bounce->frustum;
     const struct scene *scene = scene_of(bounce);
-    float distance = frustum->packet.distance[lane], clarity = scene_clarity(scene, distance);
-    add_light(bounce, lane,
-              vec3_scale(lighting_fog_color(bounce->shader->reader.lighting), 1 - clarity));
+    float distance = frustum->packet.distance[lane],
+          clarity = is_hole(bounce, has_hit ? bounce->landing.bsdfs[lane] : NULL)
+                        ? 1
+                        : scene_clarity(scene, distance);
+    add_glow(bounce, lane,
+             vec3_scale(lighting_fog_color(bounce->shader->reader.lighting), 1 - clarity));
     if (has_hit && bsdf_is_solid(bounce->landing.bsdfs[lane]) &&
         packet_hits_back(&frustum->packet, lane))
         frustum->absorptions[lane] = bounce->landing.bsdfs[lane]->absorption;
@@ -225,16 +273,33 @@ static void cross_media(const struct bounce *bounce, int lane, bool has_hit) {
                    clarity);
 }
 
+/* Returns the lanes that keep some of the sky. */
+static unsigned add_background(const struct bounce *bounce, unsigned lanes) {
+    unsigned tinted = 0;
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        struct light_parts parts = {0};
+        vec3 *weight = &bounce->frustum->weights[lane];
+        *weight = parts_add_background(&parts, *weight);
+        shader_tally(bounce->shader, lane)->sum.clear +=
+            parts.clear * bounce->shader->tally.ray_weight;
+        guess_background(bounce, lane, vec3_all(parts.clear));
+        tinted |= (unsigned)(vec3_largest(*weight) > 0) << lane;
+    }
+    return tinted;
+}
+
 static void add_sky(const struct bounce *bounce, unsigned lanes) {
     float width =
         SAMPLE_WIDTH * (bounce->shader->cone.angle_radians + bounce->frustum->spread_radians);
+    if (is_hole(bounce, NULL))
+        lanes = add_background(bounce, lanes);
     for (; lanes && shader_shows_sources(bounce->shader); lanes &= lanes - 1)
-        add_light(bounce, __builtin_ctz(lanes),
-                  sky_radiance(&scene_of(bounce)->dome,
-                               packet_direction(&bounce->frustum->packet, __builtin_ctz(lanes)),
-                               width));
+        add_glow(bounce, __builtin_ctz(lanes),
+                 sky_radiance(&scene_of(bounce)->dome,
+                              packet_direction(&bounce->frustum->packet, __builtin_ctz(lanes)),
+                              width));
 }
-
 
 /* Fills the child only for the lobe's lanes. */
 static void follow_lobe(const struct bounce *bounce, enum lobe lobe, struct frustum *child) {
@@ -251,13 +316,13 @@ static void follow_lobe(const struct bounce *bounce, enum lobe lobe, struct frus
     }
     child->depth = parent->depth + 1;
     child->reflection_count = parent->reflection_count + (lobe == LOBE_REFLECTION);
-    child->turns = parent->turns | (unsigned)(lobe != LOBE_THROUGH) << lobe;
-packet_set_unseen(&child->packet, child->turns ? HIDDEN_FROM_REFLECTION : HIDDEN_FROM_CAMERA);
-child->first_sample = parent->first_sample;
+    child->turns = parts_turn(parent->turns, lobe);
+    packet_set_unseen(&child->packet, child->turns ? HIDDEN_FROM_REFLECTION : HIDDEN_FROM_CAMERA);
+    child->first_sample = parent->first_sample;
     child->packet.times = lanes & bounce->swept_lanes ? NULL : parent->packet.times;
-    child->spread_radians =
-        float_max(parent->spread_radians,
-                  float_min(packet_spread(&child->packet, lanes), WIDEST_SPREAD) - bounce->shader->cone.angle_radians / 2);
+    child->spread_radians = float_max(
+        parent->spread_radians, float_min(packet_spread(&child->packet, lanes), WIDEST_SPREAD) -
+                                    bounce->shader->cone.angle_radians / 2);
     child->packet.is_narrow =
         child->spread_radians < NARROW_PIXELS * bounce->shader->cone.angle_radians;
 }
@@ -270,8 +335,8 @@ static void shade(struct bounce *bounce) {
     shader->reader.statistics.ray_count[STAGE_PIXELS] += (uint64_t)__builtin_popcount(lanes);
     rays_intersect(scene, &frustum->packet);
     if (shader->lookout)
-lookout_watch(shader->lookout, &frustum->packet, frustum->path_lengths, frustum->weights);
-bounce->swept_lanes = sweep_settle_hits(scene, &frustum->packet);
+        lookout_watch(shader->lookout, &frustum->packet, frustum->path_lengths, frustum->weights);
+    bounce->swept_lanes = sweep_settle_hits(scene, &frustum->packet);
     memset(bounce->lanes_by_lobe, 0, sizeof bounce->lanes_by_lobe);
     unsigned hits = landing_find(&bounce->landing, shader, frustum);
     for (unsigned rest = scene->fog_density > 0 || scene->has_absorption ? lanes : 0; rest;
@@ -321,6 +386,9 @@ void frustum_trace_eye(struct shader *shader, struct packet *packet, uint32_t fi
         frustum.path_lengths[lane] = shader->cone.lead;
         radiances[lane] = (struct split_radiance){0};
     }
+    for (unsigned rest = shader->tally.film_parts ? packet_active_lanes(packet) : 0; rest;
+         rest &= rest - 1)
+        shader_tally(shader, __builtin_ctz(rest))->weight += shader->tally.ray_weight;
     trace(shader, &frustum, radiances);
     memcpy(packet->distance, frustum.packet.distance, sizeof packet->distance);
 }

@@ -8,8 +8,8 @@ struct frustum {
     vec3 weights[PACKET_SIZE]; /* of all that lies between the eye and the ray's origin */
     vec3 absorptions[PACKET_SIZE];
     float path_lengths[PACKET_SIZE]; /* from the eye to the ray's origin */
-    unsigned turns; /* a bit for each lobe by which its rays have left the straight way */
-float spread_radians;            /* beyond that of the pixel */
+    unsigned turns;                  /* as parts_turn gives them */
+    float spread_radians;            /* beyond that of the pixel */
     uint32_t depth, reflection_count, first_sample;
 };
 

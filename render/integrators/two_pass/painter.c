@@ -125,6 +125,7 @@ static bool draw_tiles(struct painter *painter, const struct frame *frame, enum 
         shader->reader.lighting = painter->lighting;
         shader->settings = frame->settings;
         shader->lens = &frame->lens;
+        shader->tally.film_parts = film_parts(frame->canvas.film);
         shader->splats = &frame->splats;
         shader->slice_index = frame->slice->index;
         shader->is_blurred = frame->lens.blurs;

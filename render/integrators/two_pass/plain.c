@@ -12,6 +12,10 @@ static struct surface textured_surface(const struct shader *shader, struct pilot
     struct surface surface = rays_surface(scene, pilot.packet, pilot.lane);
     surface_texture(scene, &surface, packet_direction(pilot.packet, pilot.lane),
                     pixel_width(shader, pilot), textured);
+    if (tally_is_hole(&shader->tally, scene, surface.bsdf, 0)) {
+        *textured = parts_stand_in(surface.bsdf);
+        surface.bsdf = textured;
+    }
     return surface;
 }
 
@@ -75,13 +79,36 @@ static vec3 through_fog(const struct shader *shader, struct pilot pilot, vec3 ra
                : radiance;
 }
 
-static vec3 surface_radiance(const struct shader *shader, const struct surface *surface,
+/* `seen` lacks its weight. Without a surface, its emission is the sky's. */
+static void tally_pixel(struct shader *shader, struct pilot pilot, struct sighted_surface seen) {
+    const struct lighting *lighting = shader->reader.lighting;
+    float clarity =
+        seen.is_hole ? 1 : scene_clarity(lighting->scene, pilot.packet->distance[pilot.lane]);
+    struct pixel_tally *pixel = shader->tally.pixels;
+    *pixel = (struct pixel_tally){
+        .sum.emission = vec3_scale(lighting_fog_color(lighting), 1 - clarity), .weight = 1};
+    seen.weight = vec3_all(clarity);
+    if (seen.is_hole && !seen.surface)
+        pixel->sum.clear = 1;
+    else
+        tally_surface(&pixel->sum, &seen);
+}
+
+static vec3 surface_radiance(struct shader *shader, const struct surface *surface,
                              const struct response *response, struct pilot pilot,
                              const struct shading *white) {
     const struct scene *scene = shader->reader.lighting->scene;
     vec3 radiance = response_radiance(response, surface, white);
-    if (shader_shows_sources(shader))
-        radiance = vec3_add(radiance, bsdf_emission(surface->bsdf, surface->is_back));
+    vec3 emission =
+        shader_shows_sources(shader) ? bsdf_emission(surface->bsdf, surface->is_back) : vec3_all(0);
+    bool is_hole = tally_is_hole(&shader->tally, scene, surface->bsdf, 0);
+    if (shader->tally.film_parts)
+        tally_pixel(shader, pilot,
+                    (struct sighted_surface){surface, is_hole, .emission = emission,
+                                             .reflectance = response->diffuse, .white = white});
+    if (is_hole)
+        return vec3_all(0);
+    radiance = vec3_add(radiance, emission);
     if (response->has_gloss) {
         float distance = pilot.packet->distance[pilot.lane];
         struct sight sight = {.direction = packet_direction(pilot.packet, pilot.lane),
@@ -104,13 +131,17 @@ static bool respond(const struct shader *shader, const struct surface *surface, 
            vec3_largest(surface_medium_before(surface, vec3_all(0))) <= 0;
 }
 
-static struct shading shade_sky(const struct shader *shader, struct pilot pilot) {
+static struct shading shade_sky(struct shader *shader, struct pilot pilot) {
     const struct scene *scene = shader->reader.lighting->scene;
-    vec3 radiance = shader_shows_sources(shader)
+    bool is_hole = tally_is_hole(&shader->tally, scene, NULL, 0);
+    vec3 radiance = shader_shows_sources(shader) && !is_hole
                         ? sky_radiance(&scene->dome, packet_direction(pilot.packet, pilot.lane),
                                        shader->cone.angle_radians)
                         : vec3_all(0);
-    return (struct shading){.light = through_fog(shader, pilot, radiance),
+    if (shader->tally.film_parts)
+        tally_pixel(shader, pilot,
+                    (struct sighted_surface){.is_hole = is_hole, .emission = radiance});
+    return (struct shading){.light = is_hole ? radiance : through_fog(shader, pilot, radiance),
                             .smooth_pixels = INFINITY};
 }
 
@@ -133,7 +164,8 @@ bool plain_shade(struct shader *shader, const struct pilot *pilots, uint32_t cou
 
 struct shading plain_light(struct shader *shader, struct pilot pilot) {
     struct surface surface = rays_surface(shader->reader.lighting->scene, pilot.packet, pilot.lane);
-    return !response_may_need_light(&shader->settings, surface.bsdf)
+    return !response_may_need_light(&shader->settings, surface.bsdf) &&
+                   !(surface.bsdf->visibility & VISIBLE_AS_CATCHER)
                ? (struct shading){.smooth_pixels = INFINITY}
                : light_surface(shader, &surface, &pilot, 1);
 }

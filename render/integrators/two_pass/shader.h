@@ -7,6 +7,7 @@
 #include "render/integrators/two_pass/fine/splats.h"
 #include "render/integrators/two_pass/gloss/points.h"
 #include "render/integrators/two_pass/quality.h"
+#include "render/integrators/two_pass/tally.h"
 
 enum { SHADER_SPOT_CAPACITY = 48 };
 
@@ -32,6 +33,7 @@ struct shader {
     struct pixel_cone cone;
     uint32_t seed, spot_count;
     float smooth_pixels; /* the least among the spots that count for much */
+    struct parts_tally tally;
     struct spot spots[SHADER_SPOT_CAPACITY];
 };
 
@@ -44,12 +46,17 @@ static inline void shader_begin_pixel(struct shader *shader, uint32_t x, uint32_
     shader->cone = cone;
     shader->spot_count = 0;
     shader->smooth_pixels = INFINITY;
+    tally_clear(&shader->tally);
 }
 
 /* That of the pixel to which this lane of a packet belongs. */
 static inline struct gloss_pixel *shader_gloss(const struct shader *shader, int lane) {
     uint32_t quarter = shader->is_square ? (uint32_t)lane % 4 : 0;
     return shader->gloss->pixels[shader->place + quarter % 2 + quarter / 2 * GLOSS_TILE_SIZE];
+}
+
+static inline struct pixel_tally *shader_tally(struct shader *shader, int lane) {
+    return &shader->tally.pixels[shader->is_square ? lane % TALLY_PIXEL_COUNT : 0];
 }
 
 /* Whether the camera sees emitters and the sky. */

@@ -3,10 +3,6 @@
 #include "render/integrators/two_pass/fine/tolerances.h"
 #include "render/integrators/two_pass/fine/zoom.h"
 
-/* Flipping these binary digits, 0.00000110 1010, puts the first 16, 64 or 256 points well inside
- * their strata instead of at the corners. */
-enum { CENTERING_DIGITS = 0x06a };
-
 #define SQUARE_SMOOTH_PIXELS 5.0f
 
 /* Of the pixel's mean, in squared levels of 255. Stratified samples of an edge err by about 0.8
@@ -32,16 +28,6 @@ static float variance_in_levels(const struct shader *shader, const struct moment
 float supersample_error(const struct shader *shader, const struct moments *moments,
                         float emission) {
     return sqrtf(variance_in_levels(shader, moments, emission));
-}
-
-struct pattern supersample_pattern(uint32_t first) {
-    struct pattern pattern;
-    for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
-        struct square_point point = sample_sobol(first + lane, 0);
-        pattern.x[lane] = (float)((uint32_t)(point.u * 4096) ^ CENTERING_DIGITS) / 4096;
-        pattern.y[lane] = (float)((uint32_t)(point.v * 4096) ^ CENTERING_DIGITS) / 4096;
-    }
-    return pattern;
 }
 
 static void add_radiances(const struct split_radiance radiances[PACKET_SIZE],
@@ -146,7 +132,7 @@ vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t 
     while (moments.count < settings->most_sample_count &&
            supersample_error(sampler->shader, &moments, emission) > settings->noise_levels)
         for (uint32_t count = 2 * moments.count; moments.count < count;) {
-            struct pattern pattern = supersample_pattern(moments.count);
+            struct pattern pattern = eye_pattern(moments.count);
             eye_aim(&sampler->view, (float)x, (float)y, &pattern, &packet);
             supersample_add(sampler->shader, &packet, &moments);
         }

@@ -7,10 +7,6 @@
 /* The side of the cell for which each ray of a pixel's packet stands. */
 #define SAMPLE_PIXELS 0.25f
 
-/* A pixel's samples from `first` on. Every pixel takes the same, so that an edge is even along its
- * length and steady in time. */
-struct pattern supersample_pattern(uint32_t first);
-
 /* Of a pixel's samples so far. Starts zeroed. */
 struct moments {
     vec3 sharp_sum;

@@ -37,6 +37,7 @@ struct tile {
     uint32_t left, top, width, height;
     uint32_t shaded_corners[TILE_SIZE + 1]; /* a bit for each of the next that is filled */
     struct shading corner_shadings[TILE_SIZE + 1][TILE_SIZE + 1];
+    struct light_parts corner_parts[TILE_SIZE + 1][TILE_SIZE + 1];
 };
 
 static void cast(const struct tile *tile, float left, float top, const struct pattern *pattern,
@@ -122,10 +123,14 @@ static void begin_pixel(const struct tile *tile, uint32_t x, uint32_t y) {
                        eye_pixel_cone(&tile->sampler.view, x, y));
 }
 
+/* With the parts that the shader has tallied for it. */
 static void put_pixel(const struct tile *tile, uint32_t x, uint32_t y, vec3 radiance) {
-    if (x < tile->width && y < tile->height)
-        film_color(tile->canvas->film)[(size_t)(tile->top + y) * tile->canvas->film->width +
-                                       tile->left + x] = radiance;
+    if (x >= tile->width || y >= tile->height)
+        return;
+    const struct shader *shader = tile->sampler.shader;
+    size_t index = (size_t)(tile->top + y) * tile->canvas->film->width + tile->left + x;
+    film_color(tile->canvas->film)[index] = radiance;
+    tally_store(&shader->tally, shader->is_square ? x % 2 + y % 2 * 2 : 0, index);
 }
 
 static bool is_followed(const struct tile *tile, const struct bsdf *bsdf) {
@@ -195,6 +200,8 @@ static const struct shading *shade_corner(struct tile *tile, uint32_t x, uint32_
         *shading = plain_light(tile->sampler.shader, pilot);
     else if (!plain_shade(tile->sampler.shader, &pilot, 1, shading))
         shading->smooth_pixels = 0;
+    if (tile->sampler.shader->tally.film_parts)
+        tile->corner_parts[y][x] = tile->sampler.shader->tally.pixels->sum;
     return shading;
 }
 
@@ -214,14 +221,37 @@ static void finish_pixel(struct tile *tile, uint32_t x, uint32_t y, const struct
 
 static struct shading blend_shadings(const struct shading *first, const struct shading *second,
                                      float share) {
-    return (struct shading){.light = vec3_blend(first->light, second->light, share),
+    struct shading blend = {.light = vec3_blend(first->light, second->light, share),
                             .beam = vec3_blend(first->beam, second->beam, share)};
+    if (first->direct_share | second->direct_share)
+        blend.direct_share = color_share_of(
+            vec3_blend(color_share_apply(first->direct_share, first->light),
+                       color_share_apply(second->direct_share, second->light), share),
+            blend.light);
+    return blend;
+}
+
+/* For a pixel of a square without detail. */
+static void blend_parts(const struct tile *tile, uint32_t x, uint32_t y, uint32_t size) {
+    struct shader *shader = tile->sampler.shader;
+    if (!shader->tally.film_parts)
+        return;
+    float across = ((float)(x % size) + 0.5f) / (float)size,
+          down = ((float)(y % size) + 0.5f) / (float)size;
+    shader->is_square = false;
+    *shader->tally.pixels = (struct pixel_tally){.weight = 1};
+    for (uint32_t corner = 0; corner < 4; corner++)
+        parts_add(
+            &shader->tally.pixels->sum,
+            &tile->corner_parts[y - y % size + corner / 2 * size][x - x % size + corner % 2 * size],
+            (corner % 2 ? across : 1 - across) * (corner / 2 ? down : 1 - down));
 }
 
 /* False if the light is not smooth enough. */
 static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, uint32_t size) {
     const struct bsdf *bsdf = pilot_bsdf(tile, corner_pilot(tile, left, top));
-    if (!bsdf && tile->scene->dome.map)
+    if (!bsdf && tile->scene->dome.map &&
+        !tally_is_hole(&tile->sampler.shader->tally, tile->scene, NULL, 0))
         return false;
     const struct shading *corners[4];
     for (uint32_t corner = 0; corner < 4; corner++) {
@@ -236,10 +266,12 @@ static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, u
                        last = blend_shadings(corners[1], corners[3], down);
         for (uint32_t x = 0; x < size; x++) {
             struct shading shading = blend_shadings(&first, &last, ((float)x + 0.5f) / (float)size);
-            if (is_detailed)
+            if (is_detailed) {
                 finish_pixel(tile, left + x, top + y, bsdf, &shading);
-            else
-                put_pixel(tile, left + x, top + y, shading.light);
+                continue;
+            }
+            blend_parts(tile, left + x, top + y, size);
+            put_pixel(tile, left + x, top + y, shading.light);
         }
     }
     return true;
@@ -311,7 +343,7 @@ static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
 void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top) {
     struct tile tile; /* large, and filled as it is used */
     tile.sampler = (struct supersampler){shader, eye_view(&canvas->camera, canvas->film, left, top),
-                                         supersample_pattern(0), .left = left, .top = top};
+                                         eye_pattern(0), .left = left, .top = top};
     tile.scene = shader->reader.lighting->scene;
     tile.canvas = canvas;
     tile.left = left;

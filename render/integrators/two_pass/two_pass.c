@@ -25,6 +25,7 @@ static struct quality_settings settings_for(struct renderer_options options) {
         settings.lighting.light = LIGHT_DIRECT;
     if (options.show == SHOW_INDIRECT)
         settings.lighting.light = LIGHT_BOUNCED;
+    settings.lighting.tells_direct = options.passes & DIFFUSE_PASSES;
     settings.lighting.ignores_bending =
         options.level == LEVEL_DIRECT && options.show != SHOW_INDIRECT;
     return settings;

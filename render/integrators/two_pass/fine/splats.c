@@ -5,6 +5,7 @@
 #include "geometry/base/array.h"
 #include "geometry/scene/rays.h"
 #include "geometry/scene/sweep.h"
+#include "render/integrators/compositing/parts.h"
 #include "render/integrators/two_pass/fine/tolerances.h"
 
 /* Threads fill a batch of packets, which is then added in order. */
@@ -73,7 +74,9 @@ static bool choose_among(struct splats *splats, uint32_t instance_index) {
     for (uint32_t index = 0; instance->is_visible && index < parts->count; index++) {
         const struct bsdf *bsdf =
             instance_bsdf(instance, parts->triangles[parts->items[index].first]);
-        float radiance = bsdf->is_unlit ? 0 : vec3_largest(bsdf->emission),
+        float radiance = bsdf->is_unlit || bsdf->visibility & (HIDDEN_FROM_CAMERA | VISIBLE_AS_HOLE)
+                             ? 0
+                             : vec3_largest(bsdf->emission),
               count = radiance > 0
                           ? points_wanted(splats, instance_index, &parts->items[index], radiance)
                           : 0;
@@ -207,7 +210,7 @@ static uint64_t splat_packet(const struct sampler *sampler, uint32_t first,
     packet.times = scene->is_swept ? times : NULL;
     unsigned lanes = packet_active_lanes(&packet);
     packet_set_unseen(&packet, HIDDEN_FROM_CAMERA);
-rays_intersect(scene, &packet);
+    rays_intersect(scene, &packet);
     sweep_settle_hits(scene, &packet);
     for (unsigned rest = lanes; rest; rest &= rest - 1)
         splats[__builtin_ctz(rest)].radiance =
@@ -217,6 +220,7 @@ rays_intersect(scene, &packet);
 
 static uint64_t splat_points(const struct sampler *sampler, struct splat *batch) {
     vec3 *colors = film_color(sampler->splats->film);
+    struct light_parts *parts = film_parts(sampler->splats->film);
     uint64_t ray_count = 0;
     for (uint32_t first = 0; first < sampler->point_count; first += BATCH_PACKETS * PACKET_SIZE) {
         uint32_t count = sampler->point_count - first;
@@ -226,6 +230,8 @@ static uint64_t splat_points(const struct sampler *sampler, struct splat *batch)
             ray_count += splat_packet(sampler, first + index, &batch[index]);
         for (const struct splat *splat = batch; splat < batch + count; splat++)
             colors[splat->pixel] = vec3_add(colors[splat->pixel], splat->radiance);
+        for (const struct splat *splat = batch; parts && splat < batch + count; splat++)
+            parts[splat->pixel].emission = vec3_add(parts[splat->pixel].emission, splat->radiance);
     }
     return ray_count;
 }

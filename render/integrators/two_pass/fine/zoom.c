@@ -138,11 +138,13 @@ static vec3 zoom_in(struct shader *shader, uint32_t x, uint32_t y, const struct 
     while (zoom.has_finer && zoom.level_count < MOST_LEVELS && divide(&zoom, zoom.level_count - 1))
         zoom.level_count++;
     gloss_clear(shader_gloss(shader, 0));
+    tally_clear(&shader->tally);
     vec3 mean = vec3_all(0);
     for (uint32_t level = 0; level < zoom.level_count; level++) {
         float area = cell_pixels(level) * cell_pixels(level);
         uint32_t round_count = (uint32_t)float_max((float)even_count * area, 1);
         float weight = area / (float)round_count;
+        shader->tally.ray_weight = weight;
         /* Each ray notes its gloss with the weight 1. */
         gloss_reweigh(shader_gloss(shader, 0), 1 / weight);
         for (uint32_t round = 0; round < round_count; round++)
@@ -175,6 +177,7 @@ vec3 zoom_views(struct shader *shader, uint32_t x, uint32_t y, uint32_t view_cou
                 uint32_t even_count) {
     struct zoom zoom = {.shader = shader, .x = x, .y = y};
     vec3 lamp_sum = vec3_all(0), other_sum = vec3_all(0);
+    struct light_parts lamp_parts = {0}, other_parts = {0};
     uint32_t other_count = 0, traced_count = 0;
     for (uint32_t first = 0; first < view_count; first += PACKET_SIZE) {
         struct lens_sample views[PACKET_SIZE];
@@ -184,17 +187,22 @@ vec3 zoom_views(struct shader *shader, uint32_t x, uint32_t y, uint32_t view_cou
         for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
             struct square_point place = plastic_point(first + lane, shader->seed);
             zoom.view = &views[lane];
-            if (lanes >> lane & 1)
+            if (lanes >> lane & 1) {
                 lamp_sum = vec3_add(lamp_sum, zoom_in(shader, x, y, zoom.view, PACKET_SIZE));
-            else if (traced_count < even_count)
+                parts_add(&lamp_parts, &shader->tally.pixels->sum, 1);
+            } else if (traced_count < even_count) {
                 aim(&zoom, place.u, place.v);
+            }
         }
         other_count += PACKET_SIZE - (uint32_t)__builtin_popcount(lanes);
         traced_count += (uint32_t)zoom.lane_count;
+        tally_clear(&shader->tally);
         other_sum = vec3_add(other_sum, trace(&zoom));
+        parts_add(&other_parts, &shader->tally.pixels->sum, 1);
     }
     gloss_clear(shader_gloss(shader, 0));
-    return vec3_scale(vec3_add_scaled(lamp_sum, other_sum,
-                                      traced_count ? (float)other_count / (float)traced_count : 0),
-                      1 / (float)view_count);
+    float other_weight = traced_count ? (float)other_count / (float)traced_count : 0;
+    parts_add(&lamp_parts, &other_parts, other_weight);
+    *shader->tally.pixels = (struct pixel_tally){lamp_parts, (float)view_count};
+    return vec3_scale(vec3_add_scaled(lamp_sum, other_sum, other_weight), 1 / (float)view_count);
 }

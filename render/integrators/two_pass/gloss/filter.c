@@ -7,7 +7,7 @@
 
 enum { WIDEST_STRIDE = 8 };
 
-struct pass {
+struct filter_pass {
     const struct gloss_layer *layer;
     struct flow {
         struct gloss_light change;
@@ -43,7 +43,7 @@ static float likeness(const struct gloss_light *first, const struct gloss_light 
 }
 
 /* A flow of the share k each way adds the variance 2 k stride^2. */
-static struct flow flow_between(const struct pass *pass, size_t index, size_t other) {
+static struct flow flow_between(const struct filter_pass *pass, size_t index, size_t other) {
     const struct gloss_guide *first = &pass->layer->guides[index],
                              *second = &pass->layer->guides[other];
     const struct gloss_light *to = &pass->layer->lights[index], *from = &pass->layer->lights[other];
@@ -70,7 +70,7 @@ static void take_flows(struct gloss_light *light, const struct flow *in, const s
 }
 
 /* Every thread of the team calls this. */
-static void run_pass(const struct pass *pass, const struct film *film) {
+static void run_pass(const struct filter_pass *pass, const struct film *film) {
     size_t step = pass->axis ? (size_t)pass->stride * film->width : pass->stride;
 #pragma omp for schedule(dynamic, 4)
     for (uint32_t y = 0; y < film->height; y++)
@@ -106,15 +106,15 @@ bool gloss_filter(const struct gloss_layer *layer, struct film *film) {
         return false;
 #pragma omp parallel
     {
-        struct pass pass = {.layer = layer, .flows = flows};
+        struct filter_pass pass = {.layer = layer, .flows = flows};
         for (pass.stride = 1; pass.stride <= WIDEST_STRIDE; pass.stride *= 2) {
             for (pass.axis = 0; pass.axis < 2; pass.axis++)
                 run_pass(&pass, film);
             pass.done += (float)(pass.stride * pass.stride) / 2;
         }
         /* Where a pass was held back, the wider ones have copied the grain that it left. */
-        pass = (struct pass){layer, flows, .stride = 1, .grain = LAST_PASS_GRAIN,
-                             .done = LAST_PASS_VARIANCE};
+        pass = (struct filter_pass){layer, flows, .stride = 1, .grain = LAST_PASS_GRAIN,
+                                    .done = LAST_PASS_VARIANCE};
         for (; pass.axis < 2; pass.axis++)
             run_pass(&pass, film);
         add_to_picture(layer, film);

@@ -69,6 +69,7 @@ bool slicer_plan(struct slicer *slicer, struct error *err) {
 
 /* The first slice replaces what was there. */
 static void add_part(struct film *film, const struct film *part, const struct slice *slice) {
+    struct light_parts *sums = film_parts(film), *parts = film_parts(part);
 #pragma omp parallel for
     for (uint32_t y = 0; y < film->height; y++)
         for (uint32_t left = 0; left < film->width; left += TILE_SIZE)
@@ -76,6 +77,10 @@ static void add_part(struct film *film, const struct film *part, const struct sl
                  slice_has_pixel(slice, film, left, y) && x < left + TILE_SIZE && x < film->width;
                  x++) {
                 size_t index = (size_t)y * film->width + x;
+                if (sums && !slice->index)
+                    sums[index] = (struct light_parts){0};
+                if (sums)
+                    parts_add(&sums[index], &parts[index], 1 / (float)slice_count(slice));
                 film_color(film)[index] =
                     vec3_add_scaled(slice->index ? film_color(film)[index] : vec3_all(0),
                                     film_color(part)[index], 1 / (float)slice_count(slice));
@@ -115,11 +120,15 @@ bool slicer_draw(const struct slicer *slicer, struct error *err) {
     struct film part = film_over(image);
     unsigned deep =
         slicer->solve_depth ? slicer->used_depths >> slicer->solve_depth << slicer->solve_depth : 0;
-    bool is_drawn = draw_within(slicer, (struct slice){0}, ~deep, &part, err);
+    bool is_drawn =
+        (!film_parts(slicer->film) || FILM_CHANNEL(&part, PARTS_CHANNEL, struct light_parts) ||
+         error_out_of_memory(err)) &&
+        draw_within(slicer, (struct slice){0}, ~deep, &part, err);
     for (struct slice solved = {.depth = slicer->solve_depth};
          is_drawn && deep && solved.index < slice_count(&solved); solved.index++)
         is_drawn = light_slice(slicer, &solved, true, err) &&
                    draw_within(slicer, solved, deep, &part, err);
+    film_drop_channels(&part, 1);
     image_destroy(image);
     return is_drawn;
 }
