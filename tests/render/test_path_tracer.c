@@ -145,6 +145,16 @@ static void test_the_sky_comes_cleanly_through_a_window(void **state) {
     assert_all_within(range, expected, 0.3);
 }
 
+/* The hole is small enough for shadow rays to aim at, and they must not clear the fog. */
+static void test_fog_hides_the_sky_from_a_rough_mirror(void **state) {
+    struct set *set = begin(state, 64);
+    set_add(set, "sky 100 100 100\nfog 0 0 0 0.01\nobject floor quad\nsize 4\nmirror 1\nrough 0.5\n"
+                 "object roof polygon\ncolor 0 0 0\npoints -99 -99 2  99 -99 2  99 99 2  -99 99 2  "
+                 "-99 -99 2  -.4 -.4 2  -.4 .4 2  .4 .4 2  .4 -.4 2  -.4 -.4 2");
+    set_add_camera(set, vec3_make(0, -0.1f, 1), origin, 1);
+    assert_near(image_whole_range(set_draw(set, 1, 4, 4)).most, 0, 0);
+}
+
 static void test_a_sealed_room_is_black(void **state) {
     struct set *set = begin(state, 16);
     set_add_room(set, origin, unit, "color 0.9 0.9 0.9");
@@ -186,6 +196,7 @@ int main(void) {
         SET_TEST(test_points_and_suns_shine_through_glass),
         SET_TEST(test_a_narrow_spot_lights_a_globe_evenly),
         SET_TEST(test_the_sky_comes_cleanly_through_a_window),
+        SET_TEST(test_fog_hides_the_sky_from_a_rough_mirror),
         SET_TEST(test_a_sealed_room_is_black),
         SET_TEST(test_a_room_that_absorbs_nothing_ends),
         SET_TEST(test_bytes_depend_on_neither_threads_nor_earlier_frames)};

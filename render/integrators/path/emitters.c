@@ -313,9 +313,11 @@ vec3 emitters_in_sky(const struct emitters *emitters, vec3 origin, vec3 directio
                      const struct trail *trail) {
     const struct sky *sky = &emitters->scene->dome;
     vec3 radiance = sky_radiance(sky, direction, 0), leaving = vec3_negate(direction);
+    /* Any fog hides all of it, or lights nothing and hides none. */
+    radiance = vec3_scale(radiance, trail->clarity);
     /* As at every level, the camera does not see a sun's disc. */
     if (!(trail->joint.breadth > 0))
-        return vec3_scale(radiance, trail->clarity);
+        return radiance;
     struct sky_ways ways = ways_to_sky(emitters, origin, direction);
     radiance = vec3_scale(
         radiance, share_by_chance(trail, ways.emission, hypotf(ways.by_map, ways.by_portal)));

@@ -182,7 +182,9 @@ static void cast_shadow_rays(struct block *block, unsigned lanes, enum emitter_g
         struct lobes lit = vertex->lobes;
         bool is_round = shows_facets(surface, incoming, sample.density);
         lit.normal = is_round ? lit.shading_normal : lit.normal;
-        if (sample.is_unreflected && !path->trail.is_diffused)
+        /* Fog hides the sky from a reflection, as it does from the camera. */
+        bool is_veiled = group == EMITTERS_PORTALS && block->scene->fog_density > 0;
+        if ((sample.is_unreflected || is_veiled) && !path->trail.is_diffused)
             memset(lit.albedos, 0, LOBE_SHEEN * sizeof *lit.albedos);
         struct lamp_side lamp = emission_side(&sample.emission, sample.length, true);
         sample.light = vec3_multiply(sample.light, scatter_toward(&lit, path->side, &sample, lamp));
