@@ -6,6 +6,7 @@ SCENES ?= scenes
 FUZZ_SECONDS ?= 60
 SEEDS ?= 1-1000
 PYTHON ?= /usr/bin/python3
+CHROMIUM ?= chromium-headless-shell
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 ifeq ($(MAKELEVEL),0)
@@ -39,7 +40,8 @@ LIBRARY := $(BUILD)/libpatchlight.a
 C_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(C_FILES)))
 SHIM_OBJECTS := $(SHIM_SOURCES:%.cpp=$(BUILD)/%.o)
 OBJECTS := $(C_OBJECTS) $(SHIM_OBJECTS)
-LIBRARY_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(LIBRARY_SOURCES))) $(BUILD)/albedo_tables.o
+LIBRARY_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(LIBRARY_SOURCES))) $(BUILD)/albedo_tables.o \
+	$(BUILD)/source_checksum.o
 SUPPORT_OBJECTS := $(filter $(BUILD)/tests/support/%,$(OBJECTS))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
 FUZZ_READERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
@@ -92,7 +94,7 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 # ---- Building
 
 .DELETE_ON_ERROR:
-.PHONY: all objects demo test test-install test-network check checks update-references sanitize \
+.PHONY: all objects demo test test-install test-browser test-network check checks update-references sanitize \
 	sanitize-threads fuzz fuzzers audit bench lint lint-source lint-format lint-includes lint-warnings \
 	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench clean help always embree-headers
 
@@ -120,7 +122,11 @@ $(BUILD)/albedo_tables.c: $(TABULATE_SOURCE) $(TABULATE_SOURCE:%.c=$(BUILD)/%.o)
 	@$(CC) -std=c11 -I. -O2 $(ARITHMETIC) -o $(BUILD)/tabulate $< -lm
 	@$(BUILD)/tabulate >$@
 
-$(BUILD)/albedo_tables.o: $(BUILD)/albedo_tables.c
+# So that --resume never mixes the frames of two programs that bear one version.
+$(BUILD)/source_checksum.c: $(filter-out tests/%,$(C_FILES) $(SHIM_SOURCES)) $(BUILD)/sources.txt
+	@echo "const char source_checksum[] = \"$$(cat $(filter-out %.txt,$^) | cksum)\";" >$@
+
+$(BUILD)/albedo_tables.o $(BUILD)/source_checksum.o: %.o: %.c
 	@$(COMPILE) -c -o $@ $<
 
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIBRARY)
@@ -169,14 +175,17 @@ test: $(TEST_RUNS) ## Run every test
 test-install: $(PROGRAM) ## Try install, uninstall and deb in a temporary folder
 	@MAKE='$(MAKE)' BUILD='$(BUILD)' tests/system/install.sh
 
+test-browser: $(PROGRAM) ## Try the pages of lod and compare in CHROMIUM, after deps-check
+	@$(PYTHON) tests/system/browser.py $(PROGRAM) '$(CHROMIUM)'
+
 test-network: $(PROGRAM) ## Try --mpi over TCP between two network namespaces; needs root
 	@tests/system/network.sh
 
 # All in one make, so that no core waits. The tested build doubles as the check for warnings.
-check: ## All that CI runs: test, test-install, lint, sanitize and sanitize-threads
+check: ## All that CI runs: test, test-install, test-browser, lint, sanitize and sanitize-threads
 	@$(MAKE) checks CFLAGS='-O3 -Werror' ANALYZER_STEPS=40000
 
-checks: sanitize sanitize-threads test objects lint-source
+checks: sanitize sanitize-threads test test-browser objects lint-source
 	@$(MAKE) test-install
 
 update-references: $(PROGRAM) $(BUILD)/tests/render/test_references ## Render the tests' references again, or only CASES
@@ -286,11 +295,13 @@ BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libme
 	fonts-dejavu-core
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
 LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy
+# Ubuntu has browsers only as snaps. There, CHROMIUM must name one that is installed.
+BROWSER_PACKAGES := $(shell grep -qs '^ID=debian' /etc/os-release && echo chromium-headless-shell)
 
 deps: ## Install the Debian or Ubuntu packages for building and testing
 deps: PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES)
 deps-check: ## Install those for check
-deps-check: PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+deps-check: PACKAGES := $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) $(BROWSER_PACKAGES)
 deps-lint: ## Install those for lint, format and fuzz
 deps-lint: PACKAGES := $(LINT_PACKAGES) clang libclang-rt-dev
 deps-bench: ## Install those for bench, with Blender as the peer
@@ -320,6 +331,7 @@ help: ## List the targets and the settings
 	@echo '  SCENES=$(SCENES) BENCH_FLAGS   for bench; BENCH_FLAGS=--help lists its flags'
 	@echo '  SEEDS=$(SEEDS) AUDIT_FLAGS   for audit; AUDIT_FLAGS=--help lists its flags'
 	@echo '  FUZZ_SECONDS=$(FUZZ_SECONDS)   for each reader'
+	@echo '  CHROMIUM=$(CHROMIUM)   for test-browser; Chrome serves too'
 	@echo '  VERBOSE=1   show whole commands'
 
 endif

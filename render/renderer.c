@@ -215,6 +215,7 @@ static bool fill_layers(struct renderer *renderer, double time, const struct fil
                         struct error *err) {
     struct image *image = renderer->bare ? image_create(film->width, film->height, err) : NULL;
     struct film bare = image ? film_over(image) : (struct film){0};
+    bare.region = film->region;
     bool is_drawn = !renderer->bare || (image && draw_parts(renderer->bare, time, &bare, err));
     if (is_drawn)
         layers_fill(film->image, film_parts(film), film_parts(&bare));

@@ -20,17 +20,35 @@ struct digest digest_of_bytes(const void *bytes, size_t size) {
     return spell(XXH3_128bits(bytes, size));
 }
 
-static bool digest_rest(int descriptor, struct digest *digest) {
+struct digester *digester_create(void) {
     XXH3_state_t *state = XXH3_createState();
-    if (!state)
+    if (state)
+        (void)XXH3_128bits_reset(state);
+    return (struct digester *)state;
+}
+
+void digester_add(struct digester *digester, const void *bytes, size_t size) {
+    (void)XXH3_128bits_update((XXH3_state_t *)digester, bytes, size);
+}
+
+struct digest digester_result(const struct digester *digester) {
+    return spell(XXH3_128bits_digest((const XXH3_state_t *)digester));
+}
+
+void digester_destroy(struct digester *digester) {
+    (void)XXH3_freeState((XXH3_state_t *)digester);
+}
+
+static bool digest_rest(int descriptor, struct digest *digest) {
+    struct digester *digester = digester_create();
+    if (!digester)
         return false;
-    (void)XXH3_128bits_reset(state);
     char block[BLOCK_SIZE];
     ssize_t count = 0;
     while ((count = read(descriptor, block, sizeof block)) > 0)
-        (void)XXH3_128bits_update(state, block, (size_t)count);
-    *digest = spell(XXH3_128bits_digest(state));
-    (void)XXH3_freeState(state);
+        digester_add(digester, block, (size_t)count);
+    *digest = digester_result(digester);
+    digester_destroy(digester);
     return count == 0;
 }
 

@@ -14,6 +14,15 @@ struct digest digest_of_bytes(const void *bytes, size_t size);
 /* False unless `path` is a regular file that can be read. */
 bool digest_of_file(const char *path, struct digest *digest);
 
+/* The same for bytes that come a few at a time. NULL if memory runs out. */
+struct digester *digester_create(void);
+void digester_add(struct digester *digester, const void *bytes, size_t size);
+struct digest digester_result(const struct digester *digester);
+void digester_destroy(struct digester *digester); /* accepts NULL */
+
+/* For a value with no padding and no pointer. */
+#define DIGESTER_ADD(digester, value) digester_add(digester, &(value), sizeof(value))
+
 static inline bool digest_equal(struct digest first, struct digest second) {
     return strcmp(first.text, second.text) == 0;
 }

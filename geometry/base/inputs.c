@@ -14,7 +14,7 @@ static void add(struct inputs *inputs, const char *path, const struct digest *di
     char *copy = path ? strdup(path) : NULL;
     (void)pthread_mutex_lock(&inputs->lock);
     if (copy && digest && ARRAY_RESERVE(inputs->items, inputs->capacity, inputs->count + 1)) {
-        inputs->items[inputs->count++] = (struct input){copy, *digest};
+        inputs->items[inputs->count++] = (struct input){copy, *digest, ON_SHAPES};
     } else if (copy && !digest &&
                ARRAY_RESERVE(inputs->named, inputs->named_capacity, inputs->named_count + 1)) {
         inputs->named[inputs->named_count++] = (struct input){.path = copy};
@@ -25,7 +25,18 @@ static void add(struct inputs *inputs, const char *path, const struct digest *di
     (void)pthread_mutex_unlock(&inputs->lock);
 }
 
+void inputs_announce(const struct inputs *inputs, const char *path) {
+    if (inputs && inputs->listen)
+        inputs->listen(inputs->listener, path);
+}
+
+void inputs_set_last_bearing(struct inputs *inputs, enum bearing_on bearing) {
+    if (inputs && !inputs->lacks_some)
+        inputs->items[inputs->count - 1].bearing = bearing;
+}
+
 bool inputs_open(struct inputs *inputs, struct text *text, const char *path, struct error *err) {
+    inputs_announce(inputs, path);
     bool is_open = text_open_binary(text, path, err);
     if (inputs && is_open) {
         struct digest digest = digest_of_bytes(text->rest.begin, span_length(text->rest));
@@ -38,6 +49,7 @@ bool inputs_open(struct inputs *inputs, struct text *text, const char *path, str
 
 void inputs_note_file(struct inputs *inputs, const char *path) {
     struct digest digest;
+    inputs_announce(inputs, path);
     if (inputs)
         add(inputs, path, digest_of_file(path, &digest) ? &digest : NULL);
 }
@@ -56,8 +68,10 @@ void inputs_note_digest(struct inputs *inputs, const char *path, struct digest d
 }
 
 void inputs_name_all(struct inputs *inputs, const struct inputs *others) {
-    for (size_t index = 0; inputs && index < others->count; index++)
+    for (size_t index = 0; inputs && index < others->count; index++) {
+        inputs_announce(inputs, others->items[index].path);
         add(inputs, others->items[index].path, NULL);
+    }
     for (size_t index = 0; inputs && index < others->named_count; index++)
         add(inputs, others->named[index].path, NULL);
 }

@@ -7,9 +7,19 @@
 #include "geometry/base/digest.h"
 #include "geometry/base/text.h"
 
+/* The first stage of a render on which something bears. It bears on all the later ones too. */
+enum bearing_on {
+    ON_SHAPES,  /* what rays meet, and so the form factors */
+    ON_LIGHT,   /* pass one */
+    ON_PICTURE, /* the radiance of pixels */
+    ON_SCREEN,  /* what is drawn over them, in PNG and video */
+    ON_NOTHING
+};
+
 struct input {
     char *path; /* as it was opened */
     struct digest digest;
+    enum bearing_on bearing;
 };
 
 /* Starts zeroed. In no fixed order; a file that was met twice is there twice. */
@@ -20,10 +30,20 @@ struct inputs {
      * the user's too, but one that was not read cannot change a frame, so they have no digests. */
     struct input *named;
     size_t named_count, named_capacity;
+    /* Of what the script says that bears on each stage. These stand in for its bytes. */
+    struct digest meanings[ON_NOTHING];
+    /* Unless NULL, hears of every path before it is read, and of those that are looked for in vain.
+     */
+    void (*listen)(void *listener, const char *path);
+    void *listener;
     bool lacks_some;      /* because memory ran out */
     pthread_mutex_t lock; /* on Linux, zeros are PTHREAD_MUTEX_INITIALIZER */
 };
 
+/* Only tells the listener, of a file that is about to be looked for. */
+void inputs_announce(const struct inputs *inputs, const char *path);
+/* For the file that was just opened, while no other thread adds any. By default it is ON_SHAPES. */
+void inputs_set_last_bearing(struct inputs *inputs, enum bearing_on bearing);
 /* text_open_binary, for an input. */
 bool inputs_open(struct inputs *inputs, struct text *text, const char *path, struct error *err);
 /* For a file that a library reads by itself. */

@@ -93,9 +93,10 @@ void camera_plan_viewer(const struct movie *movie, struct moment moment, double 
         placement_pivot(movie, camera, moment, position);
     else
         memcpy(position, plan->still.position, sizeof plan->still.position);
+    turntable_carry_point(movie, moment.time, position);
 }
 
-struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
+static struct camera_pose pose_unturned(const struct movie *movie, double time) {
     const struct camera_plan *plan = movie->camera_plan;
     if (plan->camera_count == 0)
         return plan->still;
@@ -112,6 +113,10 @@ struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
     }
     optics_pose(movie, camera->motion, moment, &pose);
     return pose;
+}
+
+struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
+    return turntable_carry_camera(movie, time, pose_unturned(movie, time));
 }
 
 static bool jumps(const struct object_motion *motion, struct period world) {

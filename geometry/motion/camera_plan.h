@@ -3,9 +3,11 @@
 #define GEOMETRY_MOTION_CAMERA_PLAN_H
 #include "geometry/motion/moment.h"
 #include "geometry/motion/movie.h"
+#include "geometry/motion/turntable.h"
 
 struct camera_plan {
     struct camera_pose still; /* the view if there are no cameras */
+    struct turntable turntable;
     uint32_t camera_count;
     const struct movie_object *cameras[]; /* the enabled ones with a time on stage, by first time */
 };

@@ -27,6 +27,8 @@ static bool comes_or_goes(const struct object_motion *motion, struct period own)
 /* Only a camera that is there throughout, with none before it that ever is, is sure to be used. */
 static bool find_viewer_shifts(const struct survey *survey) {
     const struct camera_plan *plan = survey->movie->camera_plan;
+    if (plan->turntable.period > 0)
+        return true;
     if (plan->camera_count <= 1)
         return plan->camera_count == 1 &&
                (plan->cameras[0]->part || pivot_shifts(survey, plan->cameras[0]));

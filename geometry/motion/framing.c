@@ -143,14 +143,19 @@ static bool is_seen_edge_on(const struct movie *movie, const struct camera_pose 
     return shown < LEAST_SHOWN_SHARE * whole;
 }
 
-struct camera_pose framing_camera(const struct movie *movie) {
+double framing_center(const struct movie *movie, double center[3]) {
     struct interval box[3] = {interval_empty(), interval_empty(), interval_empty()};
     find_box(movie, box);
-    double center[3] = {0}, radius = 0;
+    double radius = center[0] = center[1] = center[2] = 0;
     for (int axis = 0; axis < 3 && box[axis].low <= box[axis].high; axis++) {
         center[axis] = (box[axis].low + box[axis].high) / 2;
         radius = hypot(radius, box[axis].high - center[axis]);
     }
+    return radius;
+}
+
+struct camera_pose framing_camera(const struct movie *movie) {
+    double center[3], radius = framing_center(movie, center);
     /* The sphere about the box touches the nearer pair of the picture's edges. */
     double narrowing = fmin(1, (double)movie->width / movie->height);
     double half_angle =

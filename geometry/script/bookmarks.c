@@ -57,6 +57,17 @@ bool bookmarks_read(struct reader *reader) {
     return read_values(reader, bookmark);
 }
 
+/* A bookmark bears on nothing until it is used, which may be after the last line is read. */
+static void count_use(const struct reader *reader, const struct bookmark *bookmark) {
+    struct meaning use = reader->meaning;
+    use.bearing = ON_SHAPES;
+    for (const struct attribute_value *value = bookmark->values;
+         value < bookmark->values + ARRAY_COUNT(attributes); value++)
+        for (int part = 0; part < ATTRIBUTE_PART_COUNT; part++)
+            meaning_add_number(&use, (struct span){0},
+                               value->given >> part & 1 ? value->parts[part] : number_of(INFINITY));
+}
+
 static const struct bookmark *apply(struct reader *reader, struct span name,
                                     struct object_motion *motion, const double *key_time) {
     const struct bookmark *bookmark = dictionary_find(&reader->bookmarks, name);
@@ -67,6 +78,7 @@ static const struct bookmark *apply(struct reader *reader, struct span name,
                           key_time ? "" : " (for --view)", nearest.hint);
         return NULL;
     }
+    count_use(reader, bookmark);
     for (size_t index = 0; index < ARRAY_COUNT(attributes); index++)
         if (!settings_store(reader, motion, attributes[index], bookmark->values[index], key_time))
             return NULL;

@@ -21,13 +21,14 @@ static struct movie_object *lone_model(const struct reader *reader) {
     return mesh_file_has_extension(movie->path) && movie->object_count > 0 ? movie->objects : NULL;
 }
 
-static void play_once(const struct reader *reader, const char *clip_name) {
+/* On a turntable the clip repeats. */
+static void play(const struct reader *reader, const char *clip_name) {
     reader->movie->objects->motion->acting.playing =
         (struct playing){.clip_name = clip_name,
                          .place = {reader->movie->path, 0},
                          .clip = CLIP_NONE,
                          .speed = number_of(1),
-                         .is_once = true};
+                         .is_once = !reader->choices.turntable_frame_count};
 }
 
 bool choices_apply(struct reader *reader) {
@@ -41,7 +42,7 @@ bool choices_apply(struct reader *reader) {
         return READER_FAIL(
             reader, "--play is for a model file; in a script, write 'play' under the object");
     if (choices->clip)
-        play_once(reader, reader_keep_text(reader, span_of(choices->clip)));
+        play(reader, reader_keep_text(reader, span_of(choices->clip)));
     if (object)
         mesh_list_note_uses(
             &reader->meshes, object->mesh_index,
@@ -68,9 +69,10 @@ void choices_pick_clip(struct reader *reader) {
     movie->is_seen_y_up = is_y_up && !movie->sky_map;
     if (is_y_up && movie->sky_map)
         object->motion->up = UP_Y;
-    if (reader->choices.clip || !asset || asset->clip_count == 0)
+    if (reader->choices.clip || reader->choices.turntable_frame_count || !asset ||
+        asset->clip_count == 0)
         return;
-    play_once(reader, has_camera(object->model) ? "all" : asset->clips->name);
+    play(reader, has_camera(object->model) ? "all" : asset->clips->name);
 }
 
 bool choices_span_clip(struct reader *reader) {
@@ -95,6 +97,22 @@ bool choices_span_clip(struct reader *reader) {
     }
     simulations_check_frames(reader, object);
     return true;
+}
+
+/* A script keeps its span. A lone model keeps its rate of frames, unless it is a sequence. */
+double choices_span_turntable(struct reader *reader) {
+    struct movie *movie = reader->movie;
+    const struct movie_object *object = lone_model(reader);
+    uint32_t count = reader->choices.turntable_frame_count;
+    if (count == 0)
+        return 0;
+    double period = movie->end_time - movie->start_time;
+    if (period <= 0 || (object && !object->simulation))
+        period = count / movie->frames_per_second;
+    movie->frame_count = count;
+    movie->end_time = movie->start_time + period;
+    movie->is_loop = true;
+    return period;
 }
 
 static const struct asset_camera *file_camera(const struct movie_object *object) {
@@ -156,7 +174,7 @@ static void take_shape(struct movie *movie, double aspect) {
 bool choices_use_file_camera(struct reader *reader, const struct movie_object *chosen) {
     struct movie *movie = reader->movie;
     struct camera_plan *plan = movie->camera_plan;
-    if (plan->camera_count > 0)
+    if (plan->camera_count > 0 || (!chosen && lone_model(reader) && plan->turntable.period > 0))
         return true;
     if (chosen && follows_viewer(chosen))
         return error_set(

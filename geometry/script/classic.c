@@ -172,33 +172,44 @@ static bool has_classic_object(const struct reader *reader) {
 }
 
 static bool read_objects(struct reader *reader) {
+    uint32_t count = 0;
     if (!numbers_read_count_line(reader, "the number of classic objects",
-                                 (struct interval){0, OBJECTS_MAX_COUNT}, &reader->classic_count))
+                                 (struct interval){0, OBJECTS_MAX_COUNT}, &count))
         return false;
+    if (reader->movie->object_count == 0)
+        reader->classic_count = count;
     struct place count_place = reader->text.place;
-    for (uint32_t index = 0; index < reader->classic_count; index++) {
+    for (uint32_t index = 0; index < count; index++) {
         if (!has_classic_object(reader))
             return error_set(reader->err, ERROR_INPUT, count_place,
                              "too few classic objects: the file has %u, but this count says %u",
-                             index, reader->classic_count);
+                             index, count);
         if (!read_object(reader))
             return false;
     }
     reader->object = NULL;
     if (is_count_ahead(reader->text, 3) || is_count_ahead(reader->text, 4))
         return error_set(reader->err, ERROR_INPUT, count_place,
-                         "more classic objects follow than this count of %u",
-                         reader->classic_count);
+                         "more classic objects follow than this count of %u", count);
     return true;
 }
 
 bool classic_read(struct reader *reader) {
     if (span_length(reader->text.rest) == 0)
         return READER_FAIL(reader, "the file is empty");
+    uint32_t unused = 0;
     skip_description(reader, 1);
     if (!numbers_read_count_line(reader, "the number of frames (after one line of description)",
                                  (struct interval){1, MOVIE_MAX_FRAME_COUNT},
-                                 &reader->movie->frame_count))
+                                 reader->sets.depth > 0 ? &unused : &reader->movie->frame_count))
         return false;
     return count_numbers_ahead(reader->text, 1) == 0 || read_objects(reader);
+}
+
+/* No statement is a lone number. */
+bool classic_is_ahead(struct text text) {
+    struct text after_first = text;
+    struct span line;
+    return is_count_ahead(text, 2) ||
+           (text_next_line(&after_first, &line) && is_count_ahead(after_first, 1));
 }

@@ -5,4 +5,6 @@
 
 /* Stops before the first statement. */
 bool classic_read(struct reader *reader);
+/* Whether the text starts as a movie does. */
+bool classic_is_ahead(struct text text);
 #endif

@@ -149,10 +149,17 @@ static bool choose_light(const struct reader *reader) {
 
 static void settle_cameras(struct movie *movie, struct messages *messages) {
     struct place place = {movie->path, 0};
+    struct turntable *turntable = &movie->camera_plan->turntable;
+    if (turntable->period > 0) {
+        double center[3];
+        turntable_find_center(movie, center);
+        memcpy(turntable->center, center, sizeof center);
+    }
     if (movie->camera_plan->camera_count == 0) {
         movie->camera_plan->still = framing_camera(movie);
-        messages_add(messages, MESSAGE_NOTE, place,
-                     "there is no camera to use, so a default one frames the whole scene");
+        if (turntable->period <= 0)
+            messages_add(messages, MESSAGE_NOTE, place,
+                         "there is no camera to use, so a default one frames the whole scene");
         return;
     }
     uint32_t gap = camera_plan_first_gap(movie);
@@ -198,6 +205,7 @@ bool finish_movie(struct reader *reader) {
         movie->start_time = span.low;
         movie->end_time = span.high;
     }
+    double turn_period = choices_span_turntable(reader);
     const struct movie_object *chosen = NULL;
     if (!finish_motions(reader) || !switch_on_lights(reader, false) || !casting_expand(reader) ||
         !switch_on_lights(reader, true) || !choices_find_camera(reader, &chosen))
@@ -205,6 +213,8 @@ bool finish_movie(struct reader *reader) {
     movie->camera_plan = camera_plan_create(movie, movie->view.name          ? &movie->view
                                                    : chosen && !chosen->part ? chosen
                                                                              : NULL);
+    if (movie->camera_plan)
+        movie->camera_plan->turntable.period = turn_period;
     /* A file's camera joins the plan only once it is known not to depend on itself. */
     if (movie->camera_plan && chosen && chosen->part)
         movie->camera_plan->camera_count = 0;

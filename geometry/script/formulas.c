@@ -107,6 +107,13 @@ const struct number *formulas_find_name(const struct reader *reader, struct span
     return exact ? exact : dictionary_find(&reader->lets, name);
 }
 
+struct name_list formulas_list_names(const struct reader *reader) {
+    struct name_list list = {0};
+    for (size_t index = 0; index < reader->exact_lets.count; index++)
+        name_list_add(&list, reader->exact_lets.definitions[index].name, "");
+    return list;
+}
+
 static bool parse_name(struct parser *parser, struct span name, struct number *number) {
     const struct function *function = find_function(name);
     if (function)
@@ -125,9 +132,14 @@ static bool parse_name(struct parser *parser, struct span name, struct number *n
     dictionary_offer(&parser->reader->lets, &nearest);
     for (size_t index = 0; index < ARRAY_COUNT(functions); index++)
         nearest_offer(&nearest, functions[index].name);
+    struct name_list known = formulas_list_names(parser->reader);
     return READER_FAIL(parser->reader,
-                       "'%.*s' is not t, pi, a function or a name from an earlier 'let'%s",
-                       SPAN_ARGUMENTS(name), nearest.hint);
+                       "'%.*s' is not t, pi, a function or a name from an earlier 'let'%s%s%s",
+                       SPAN_ARGUMENTS(name), nearest.hint,
+                       known.count == 0 ? ""
+                       : *nearest.hint  ? " The names are "
+                                        : "; the names are ",
+                       known.text);
 }
 
 static bool parse_atom(struct parser *parser, struct number *number) {
@@ -206,6 +218,7 @@ bool formulas_parse(struct reader *reader, struct span word, struct number *numb
         return false;
     if (span_length(parser.rest) > 0)
         return fail_to_find(&parser, "a space or an operator");
+    meaning_add_number(&reader->meaning, word, *number);
     /* A fault is then blamed on this line, even if the formula is only a name. */
     if (!number->formula || (number->formula->place.line == reader->text.place.line &&
                              number->formula->place.file == reader->text.place.file))

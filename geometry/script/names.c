@@ -29,10 +29,12 @@ bool names_add(struct names *names, struct span name, uint32_t index) {
         return false;
     const char *copy = memcpy(entry + 1, name.begin, span_length(name));
     *entry = (struct name_entry){{copy, copy + span_length(name)}, index, names->ignores_case};
-    if (tsearch(entry, &names->tree, compare_entries))
-        return true;
-    free(entry);
-    return false;
+    struct name_entry **held = (struct name_entry **)tsearch(entry, &names->tree, compare_entries);
+    if (held)
+        (*held)->index = index;
+    if (!held || *held != entry)
+        free(entry);
+    return held != NULL;
 }
 
 bool names_find(const struct names *names, struct span name, uint32_t *index) {

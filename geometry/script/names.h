@@ -14,7 +14,7 @@ static inline int names_fold(char byte) {
     return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : (unsigned char)byte;
 }
 
-/* Copies a name that is not yet there. False if memory runs out. */
+/* Copies a new name, or gives an old one this index. False if memory runs out. */
 bool names_add(struct names *names, struct span name, uint32_t index);
 bool names_find(const struct names *names, struct span name, uint32_t *index);
 void names_clear(struct names *names);

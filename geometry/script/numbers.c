@@ -42,6 +42,8 @@ static bool parse(struct reader *reader, struct span word, const char *what, boo
         return READER_FAIL(reader, "'%.*s' uses t, but this number cannot change with time (in %s)",
                            SPAN_ARGUMENTS(word), what);
     number->value += 0.0; /* -0 becomes 0, so that equal numbers have equal bits */
+    if (!formulas_is_one(word))
+        meaning_add_number(&reader->meaning, word, *number);
     return numbers_check_range(reader, "a number", number->value, MOTION_ANY_VALUE);
 }
 

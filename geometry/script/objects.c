@@ -12,6 +12,7 @@
 #include "geometry/import/sequence/listing.h"
 #include "geometry/motion/motion.h"
 #include "geometry/script/numbers.h"
+#include "geometry/script/sets.h"
 
 enum { MAX_NAME_BYTES = 255, LAST_CODE_POINT = 0x10FFFF };
 
@@ -63,7 +64,7 @@ static bool append(struct reader *reader, struct span name) {
 
 bool objects_define(struct reader *reader, struct span name) {
     const struct movie_object *namesake = objects_find(reader, name);
-    if (namesake)
+    if (namesake && !sets_is_camera(reader, namesake))
         return READER_FAIL(reader, "line %zu%s%s already defines an object named '%s'",
                            namesake->line, namesake->file == reader->text.place.file ? "" : " of ",
                            namesake->file == reader->text.place.file ? "" : namesake->file,
@@ -121,6 +122,7 @@ static bool use_mesh_file(struct reader *reader, struct span name) {
     char *path = path_resolve(reader->text.place.file, name);
     if (!path)
         return error_out_of_memory(reader->err);
+    inputs_announce(reader->inputs, path);
     bool is_used = !listing_is_numbered(path) && access(path, R_OK) != 0
                        ? fail_to_find(reader, name, path, errno)
                        : mesh_list_add_file(&reader->meshes, path, &reader->object->mesh_index) ||

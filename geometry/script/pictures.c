@@ -47,6 +47,7 @@ bool pictures_find(struct reader *reader, struct span name, enum texture_meaning
         free(path);
         return error_out_of_memory(reader->err);
     }
+    inputs_announce(reader->inputs, path);
     bool is_missing = may_be_missing && access(path, F_OK) != 0;
     if (is_missing) {
         struct nearest nearest = nearest_start(name);

@@ -48,6 +48,7 @@ bool reader_open_script(struct text *text, const char *path, struct inputs *inpu
         text_close(text);
         return false;
     }
+    inputs_set_last_bearing(inputs, ON_NOTHING);
     for (char *space = text->bytes; (space = strstr(space, "\xC2\xA0")) != NULL;)
         memset(space, ' ', 2);
     return true;
@@ -122,6 +123,7 @@ bool reader_take_line(struct reader *reader, const char *expected) {
     if (!reader_scan_line(&reader->text, &reader->rest))
         return READER_FAIL(reader, "the file ends before %s", expected);
     reader->guess_count = 0;
+    meaning_begin_line(&reader->meaning, reader->rest, ON_SHAPES);
     for (const char *cursor = reader->rest.begin; cursor < reader->rest.end; cursor++)
         if ((unsigned char)*cursor < ' ' && !is_separator(*cursor))
             return READER_FAIL(reader,
@@ -200,6 +202,7 @@ bool reader_take_name(struct reader *reader, struct span *name) {
         return READER_FAIL(reader, "the closing quote is missing");
     *name = (struct span){opening + 1, closing};
     reader->rest.begin = closing + 1;
+    meaning_add_text(&reader->meaning, *name);
     return span_length(*name) > 0 || READER_FAIL(reader, "the name in quotes is empty");
 }
 
@@ -218,6 +221,7 @@ bool reader_take_name_before(struct reader *reader, const char *const *keywords,
     while (!is_quoted && span_length(reader_peek_word(reader)) > 0 &&
            !is_among(reader_peek_word(reader), keywords))
         name->end = reader_take_word(reader).end;
+    meaning_add_text(&reader->meaning, *name);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define GEOMETRY_SCRIPT_READER_H
 #include "geometry/motion/segments.h"
 #include "geometry/script/dictionary.h"
+#include "geometry/script/meaning.h"
 #include "geometry/script/mesh_list.h"
 #include "geometry/script/script.h"
 
@@ -23,6 +24,14 @@ struct reader {
     size_t guess_count;
     const struct inclusion *inclusion; /* the innermost file that is being read */
     size_t included_bytes;
+    struct meaning meaning;
+    struct sets {
+        int depth;         /* of the movies that are being read as sets */
+        unsigned said;     /* a bit for each setting that was given outside any */
+        uint32_t *cameras; /* the indices of theirs, rising */
+        size_t camera_count, camera_capacity;
+    } sets;
+    bool is_override_used[MOST_OVERRIDES];
 
     struct script_choices choices;
     struct movie *movie;

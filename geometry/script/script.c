@@ -12,8 +12,10 @@
 #include "geometry/script/clocks.h"
 #include "geometry/script/finish.h"
 #include "geometry/script/interpolates.h"
+#include "geometry/script/lets.h"
 #include "geometry/script/links.h"
 #include "geometry/script/objects.h"
+#include "geometry/script/sets.h"
 #include "geometry/script/simulations.h"
 #include "geometry/script/statements.h"
 
@@ -53,30 +55,38 @@ static bool read_script(struct reader *reader, const char *path) {
     struct stat status;
     if (stat(path, &status) == 0 && status.st_size > (off_t)STATEMENTS_MAX_MIB << 20)
         return READER_FAIL(reader, "the script is over the limit of %d MiB", STATEMENTS_MAX_MIB);
-    return reader_open_script(&reader->text, path, reader->inputs, reader->err) &&
-           classic_read(reader) && statements_read(reader) && clocks_resolve(reader) &&
-           interpolates_resolve(reader) && links_resolve(reader);
+    bool is_read = reader_open_script(&reader->text, path, reader->inputs, reader->err) &&
+                   classic_read(reader) && statements_read(reader) && clocks_resolve(reader) &&
+                   interpolates_resolve(reader) && links_resolve(reader);
+    if (is_read)
+        sets_yield_cameras(reader, 0);
+    return is_read;
 }
 
-/* Leaves err alone if all that went wrong is among the messages. */
-static void read_movie(struct reader *reader, struct messages *messages) {
+/* Leaves err alone if all that went wrong is among the messages. False if it must all be read
+ * again, with the choices as it leaves them. */
+static bool read_movie(struct reader *reader, struct messages *messages) {
     const char *path = reader->movie->path, *view = reader->choices.view;
     reader->text.place.file = path;
     bool is_whole =
         mesh_file_has_extension(path) ? read_lone_model(reader, path) : read_script(reader, path);
+    if (lets_loosen_overrides(reader, &reader->choices))
+        return false;
+    is_whole = is_whole && (lets_check_overrides(reader) || reader_recover(reader));
     is_whole = is_whole && (!view || bookmarks_make_view(reader, view) || reader_recover(reader));
     is_whole = is_whole && (choices_apply(reader) || reader_recover(reader));
     (void)reader_recover(reader);
     /* Even if reading had to stop, the meshes named so far may have errors of their own. */
     if (reader->err->kind != ERROR_NONE || !simulations_open(reader) ||
         !mesh_list_load(&reader->meshes, reader->movie, messages, reader->err))
-        return;
+        return true;
     reader->messages = messages;
     if (is_whole && !finish_movie(reader))
         (void)reader_recover(reader);
     if (messages_are_full(messages))
         messages_add(messages, MESSAGE_NOTE, (struct place){path, 0},
                      "only the first %d errors are listed", MESSAGES_MAX_ERRORS);
+    return true;
 }
 
 static void release(struct reader *reader) {
@@ -85,6 +95,8 @@ static void release(struct reader *reader) {
                                          &reader->textures, &reader->profiles};
     for (size_t index = 0; index < ARRAY_COUNT(dictionaries); index++)
         dictionary_clear(dictionaries[index]);
+    meaning_close(&reader->meaning, reader->inputs);
+    free(reader->sets.cameras);
     free(reader->links);
     free(reader->cues);
     free(reader->interpolates);
@@ -108,16 +120,17 @@ struct movie *script_load_with(const char *path, struct script_choices choices,
                             .clocks.names.ignores_case = true,
                             .bookmarks.names.ignores_case = true};
     err->kind = ERROR_NONE;
-    if (reader.movie)
-        read_movie(&reader, messages);
+    bool is_final = true;
+    if (reader.movie && meaning_open(&reader.meaning, inputs))
+        is_final = read_movie(&reader, messages);
     else
         (void)error_out_of_memory(err);
     release(&reader);
     messages_clear(&own);
-    if (err->kind == ERROR_NONE && messages_check(messages, err))
+    if (is_final && err->kind == ERROR_NONE && messages_check(messages, err))
         return reader.movie;
     movie_destroy(reader.movie);
-    return NULL;
+    return is_final ? NULL : script_load_with(path, reader.choices, inputs, messages, err);
 }
 
 struct movie *script_load(const char *path, struct messages *messages, struct error *err) {

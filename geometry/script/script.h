@@ -5,6 +5,14 @@
 #include "geometry/base/messages.h"
 #include "geometry/motion/movie.h"
 
+enum { MOST_OVERRIDES = 256 };
+
+/* A value or a formula in place of that of every `let` of the name. */
+struct override {
+    struct span name, value;
+    bool ignores_case; /* the reader sets it, if no name is spelt just so */
+};
+
 /* What the command line lays over a movie. Each is NULL or 0 unless it is chosen. */
 struct script_choices {
     const char *view;   /* a bookmark to look from */
@@ -18,6 +26,9 @@ struct script_choices {
     bool has_legend;
     double rate, radius;
     bool has_alpha; /* as `background transparent` */
+    uint32_t turntable_frame_count;
+    size_t override_count;
+    struct override overrides[MOST_OVERRIDES];
 };
 
 /* `path` is a script, or a mesh file, which is a whole shot. Slips are added to `messages` as

@@ -72,9 +72,12 @@ static bool keep_words(struct reader *reader, struct span words, const char **ke
     struct error cause = {0};
     if (span_length(words) > 0 && !objects_is_valid_name(words))
         return READER_FAIL(reader, "the text must be UTF-8, of at most 255 bytes");
-    if (!movie->font && !(movie->font = font_read(NULL, reader->inputs, &cause)))
-        return error_set(reader->err, cause.kind, reader->text.place, "the font '%s': %s",
-                         cause.file, cause.cause);
+    if (!movie->font) {
+        if (!(movie->font = font_read(NULL, reader->inputs, &cause)))
+            return error_set(reader->err, cause.kind, reader->text.place, "the font '%s': %s",
+                             cause.file, cause.cause);
+        inputs_set_last_bearing(reader->inputs, ON_SCREEN);
+    }
     return (*kept = reader_keep_text(reader, words)) != NULL;
 }
 

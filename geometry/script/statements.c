@@ -8,11 +8,12 @@
 #include "geometry/base/path.h"
 #include "geometry/script/actions.h"
 #include "geometry/script/bookmarks.h"
+#include "geometry/script/classic.h"
 #include "geometry/script/clocks.h"
 #include "geometry/script/compositing.h"
 #include "geometry/script/dressing.h"
-#include "geometry/script/formulas.h"
 #include "geometry/script/interpolates.h"
+#include "geometry/script/lets.h"
 #include "geometry/script/links.h"
 #include "geometry/script/maps.h"
 #include "geometry/script/numbers.h"
@@ -20,6 +21,7 @@
 #include "geometry/script/photometry.h"
 #include "geometry/script/pictures.h"
 #include "geometry/script/playing.h"
+#include "geometry/script/sets.h"
 #include "geometry/script/settings.h"
 #include "geometry/script/simulations.h"
 
@@ -125,18 +127,6 @@ static bool read_dither(struct reader *reader) {
     return true;
 }
 
-/* A name whose value is wrong is still defined, so that its uses cause no more errors. */
-static bool read_let(struct reader *reader) {
-    struct span name;
-    struct numbers numbers;
-    if (!reader_take_name(reader, &name))
-        return false;
-    (void)reader_accept(reader, "=");
-    bool is_read = numbers_read_changing(reader, NUMBERS_COUNT(1), "'let NAME VALUE'", &numbers);
-    return formulas_define(reader, name, is_read ? numbers_item(&numbers, 0) : number_of(1)) &&
-           is_read;
-}
-
 static bool check_inclusion(struct reader *reader, const struct inclusion *inclusion,
                             const char *path) {
     for (const struct inclusion *outer = inclusion->outer; outer; outer = outer->outer)
@@ -149,6 +139,29 @@ static bool check_inclusion(struct reader *reader, const struct inclusion *inclu
     return reader->included_bytes <= (size_t)STATEMENTS_MAX_MIB << 20 ||
            READER_FAIL(reader, "the included files are over the limit of %d MiB in all",
                        STATEMENTS_MAX_MIB);
+}
+
+static bool read_set(struct reader *reader) {
+    uint32_t first_index = reader->movie->object_count;
+    reader->object = NULL;
+    reader->part = NULL;
+    reader->sets.depth++;
+    bool is_read = classic_read(reader) && read_lines(reader);
+    reader->sets.depth--;
+    reader->object = NULL;
+    reader->part = NULL;
+    sets_yield_cameras(reader, first_index);
+    return is_read && sets_note_cameras(reader, first_index);
+}
+
+/* The names in a file count from its folder, and a set ends where its file does. */
+static void count_file(struct reader *reader, bool is_set) {
+    const char *script = reader->movie->path, *file = reader->text.place.file;
+    size_t skipped = (size_t)(basename(script) - script);
+    file += strncmp(file, script, skipped) == 0 ? skipped : 0;
+    meaning_begin_line(&reader->meaning, span_of(is_set ? "set" : ""), ON_SHAPES);
+    meaning_add_text(&reader->meaning, (struct span){file, basename(file)});
+    meaning_end_line(&reader->meaning);
 }
 
 static bool include(struct reader *reader, const char *path) {
@@ -165,9 +178,18 @@ static bool include(struct reader *reader, const char *path) {
     }
     reader->text = inner;
     reader->inclusion = &inclusion;
-    bool is_read = read_lines(reader);
+    bool is_set = classic_is_ahead(inner);
+    bool is_apart = is_set ||
+                    basename(path) - path != basename(outer.place.file) - outer.place.file ||
+                    strncmp(path, outer.place.file, (size_t)(basename(path) - path)) != 0;
+    if (is_apart)
+        count_file(reader, is_set);
+    bool is_read = is_set ? read_set(reader) : read_lines(reader);
+    meaning_end_line(&reader->meaning);
     text_close(&inner);
     reader->text = outer;
+    if (is_apart)
+        count_file(reader, false);
     reader->inclusion = inclusion.outer;
     reader->rest = (struct span){outer.rest.begin, outer.rest.begin};
     return is_read;
@@ -303,7 +325,7 @@ static const struct statement statements[] = {
     {"dither", FOR_MOVIE, read_dither},
     {"fog", FOR_MOVIE, read_fog},
     {"shutter", FOR_MOVIE, read_shutter},
-    {"let", FOR_MOVIE, read_let},
+    {"let", FOR_MOVIE, lets_read},
     {"include", FOR_MOVIE, read_include},
     {"clock", FOR_MOVIE, clocks_read},
     {"bookmark", FOR_MOVIE, bookmarks_read},
@@ -364,7 +386,14 @@ static bool require_object(struct reader *reader, struct span keyword) {
 }
 
 static bool read_statement(struct reader *reader) {
+    reader->meaning.bearing = meaning_of_statement(
+        reader->rest, !reader->object || reader->object->kind == OBJECT_SURFACE);
     struct span keyword = reader_take_word(reader);
+    if (sets_overrule(reader, keyword)) {
+        reader->meaning.bearing = ON_NOTHING;
+        reader->rest.begin = reader->rest.end;
+        return true;
+    }
     const struct statement *statement = find_statement(keyword);
     enum attribute attribute;
     if (!statement)
@@ -401,6 +430,7 @@ bool statements_read(struct reader *reader) {
     (void)stat(reader->text.place.file, &script.status);
     reader->inclusion = &script;
     bool is_read = read_lines(reader);
+    meaning_end_line(&reader->meaning);
     reader->inclusion = NULL;
     reader->part = NULL;
     return is_read;

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "geometry/base/array.h"
 
@@ -33,4 +34,13 @@ void *film_channel(struct film *film, const char *name, uint32_t component_count
 void film_drop_channels(struct film *film, uint32_t first_index) {
     while (film->channel_count > first_index)
         free(film->channels[--film->channel_count].values);
+}
+
+struct region film_region(const struct film *film, uint32_t reach) {
+    struct region region = film->region;
+    if (region_is_empty(region))
+        return (struct region){0, 0, film->width, film->height};
+    return (struct region){
+        region.left - MIN(region.left, reach), region.top - MIN(region.top, reach),
+        MIN(region.right + reach, film->width), MIN(region.bottom + reach, film->height)};
 }

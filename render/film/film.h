@@ -5,6 +5,7 @@
 #define RENDER_FILM_FILM_H
 
 #include "render/film/image.h"
+#include "render/film/region.h"
 
 enum { FILM_MOST_CHANNELS = 16 };
 
@@ -18,6 +19,9 @@ struct film {
     uint32_t width, height, channel_count;
     struct film_channel channels[FILM_MOST_CHANNELS];
     struct image *image; /* whose alpha and passes the renderer fills, if it has any */
+    /* Unless it is empty, only these pixels are wanted. They come out as in the whole picture, and
+     * the rest hold anything. */
+    struct region region;
 };
 
 /* A film whose one channel, "color", is the image's pixels. */
@@ -28,6 +32,9 @@ void *film_channel(struct film *film, const char *name, uint32_t component_count
 void *film_find_channel(const struct film *film, const char *name);
 /* Frees the channels from that index on, which is not 0. */
 void film_drop_channels(struct film *film, uint32_t first_index);
+
+/* The pixels that are wanted, and those of the film within `reach` of them. */
+struct region film_region(const struct film *film, uint32_t reach);
 
 /* For a channel whose pixels are structs of floats. */
 #define FILM_CHANNEL(film, name, type)                                                             \

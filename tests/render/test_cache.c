@@ -63,6 +63,15 @@ static void an_edit_or_another_setting_is_lit_afresh(void **state) {
     assert_int_equal(statistic(*state, "solves"), 1);
 }
 
+static void what_does_not_bear_on_the_light_keeps_it(void **state) {
+    write_room_movie(*state, "");
+    assert_ends(PROGRAM_RUN(*state, RENDER("-o", "x", "--cache", "c")), 0, "");
+    write_and_render_whole(
+        *state, "# A comment\ntonemap filmic\nfog 1 1 1 0.1\ncaption Hello\nimage 36 10");
+    render_through_cache(*state);
+    assert_int_equal(statistic(*state, "solves"), 0);
+}
+
 enum damage { DAMAGE_CUT, DAMAGE_FLIPPED, DAMAGE_VERSION, DAMAGE_KEY, DAMAGE_EMPTY, DAMAGE_COUNT };
 
 static void spoil(const char *path, enum damage damage) {
@@ -128,6 +137,7 @@ int main(void) {
         SCRATCH_TEST(changing_light_is_kept_for_each_frame),
         SCRATCH_TEST(a_mesh_that_deforms_or_is_replaced_is_kept_too),
         SCRATCH_TEST(an_edit_or_another_setting_is_lit_afresh),
+        SCRATCH_TEST(what_does_not_bear_on_the_light_keeps_it),
         SCRATCH_TEST(damaged_and_foreign_files_are_rebuilt),
         SCRATCH_TEST(many_processes_share_it_at_once),
         SCRATCH_TEST(a_cache_that_cannot_be_written_costs_no_frame),

@@ -91,8 +91,30 @@ static void mistakes_are_found_before_rendering(void **state) {
     assert_string_equal(scratch_list(*state, "."), "a.movie stderr.txt stdin.txt stdout.txt");
 }
 
+static void given_settings_take_the_place_of_the_usual_ones(void **state) {
+    scratch_write(*state, "a.movie",
+                  "A card\n1\nimage 16 12\nlet n 0\nsky (n) (n) (n)\nobject card quad\n");
+    assert_ends(PROGRAM_RUN(*state, "lod", "a.movie", "-o", "x", "--spp=16", "--set=n=1",
+                            "--try=flat", "--try", "draft,detail=4", "--try", "path 2 spp",
+                            "--try=path,spp=2"),
+                0, "rendering 4 of 4");
+    json_t *survey = json_loads(scratch_read(*state, "x/lod.json", NULL), 0, NULL);
+    assert_int_equal(json_array_size(json_object_get(survey, "settings")), 3);
+    assert_true(number_in(setting_named(survey, "flat"), "rmse") > 0);
+    assert_ends(PROGRAM_RUN(*state, "render", "a.movie", "--set=n=1", "--level=path", "--spp=2",
+                            "-o", "own.png"),
+                0, "");
+    assert_ends(PROGRAM_RUN(*state, "compare", "own.png", "x/path-2-spp.png", "--max-error=0"), 0,
+                "");
+    assert_near(number_in(setting_named(survey, "twopass draft, detail 4"), "detail"), 4, 0);
+    assert_near(number_in(setting_named(survey, "path 2 spp"), "spp"), 2, 0);
+    json_decref(survey);
+    assert_ends(PROGRAM_RUN(*state, "lod", "a.movie", "-o", "x", "--try=best"), 2, "not 'best'");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(given_settings_take_the_place_of_the_usual_ones),
         SCRATCH_TEST(every_setting_is_rendered_measured_and_shown),
         SCRATCH_TEST(a_limit_that_nothing_meets_has_status_1),
         SCRATCH_TEST(mistakes_are_found_before_rendering),

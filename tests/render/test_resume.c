@@ -42,9 +42,9 @@ static void any_changed_input_is_named(void **state) {
 }
 
 static void any_changed_setting_is_named(void **state) {
-    static const char *const settings[][2] = {{"--size", "8x12"},     {"--format", "png16"},
-                                              {"--quality", "draft"}, {"--level", "wire"},
-                                              {"--spp", "2"},         {"--detail", "1"}};
+    static const char *const settings[][2] = {
+        {"--size", "8x12"}, {"--format", "png16"}, {"--quality", "draft"}, {"--level", "wire"},
+        {"--spp", "2"},     {"--detail", "1"},     {"--region", "0,0,4,4"}};
     render_whole(*state);
     for (size_t index = 0; index < ARRAY_COUNT(settings); index++) {
         char frame[] = {(char)('1' + index), '\0'}, expected[64];
@@ -52,6 +52,36 @@ static void any_changed_setting_is_named(void **state) {
         assert_ends(
             RESUME(*state, "whole", "--frames", frame, settings[index][0], settings[index][1]), 0,
             expected);
+    }
+}
+
+static void an_option_that_is_left_out_is_a_change_too(void **state) {
+    write_farm_movie(*state, ".");
+    assert_ends(RESUME(*state, "x", "--frames=1", "--turntable=12"), 0, "");
+    assert_ends(RESUME(*state, "x", "--frames=1"), 0, "again: --turntable differs");
+}
+
+static void only_what_shows_in_the_file_counts(void **state) {
+    write_farm_movie(*state, ".");
+    assert_ends(RESUME(*state, "x/#.png", "--frames=1"), 0, "");
+    assert_ends(RESUME(*state, "x/#.pfm", "--frames=1"), 0, "");
+    scratch_write(*state, "a.movie", FARM_MOVIE "# A comment\nfps 30\n");
+    assert_ends(RESUME(*state, "x/#.png", "--frames=1"), 0, "keeping 1 of 1");
+    scratch_write(*state, "a.movie", FARM_MOVIE "caption Hello\n");
+    assert_ends(RESUME(*state, "x/#.png", "--frames=1"), 0, "keeping 0 of 1");
+    assert_ends(RESUME(*state, "x/#.pfm", "--frames=1"), 0, "keeping 1 of 1");
+}
+
+static void the_frames_of_another_release_or_source_are_not_kept(void **state) {
+    static const char *const keys[] = {"the release of patchlight", "the source of patchlight"};
+    render_whole(*state);
+    for (size_t index = 0; index < ARRAY_COUNT(keys); index++) {
+        const char *name = "whole/.patchlight/frame_0001.png.json";
+        char *record = (char *)scratch_read(*state, name, NULL);
+        assert_contains(record, "\"version\": 1");
+        strstr(record, keys[index])[strlen(keys[index]) + strlen("\": \"")] = 'x';
+        scratch_write(*state, name, record);
+        assert_ends(RESUME(*state, "whole", "--frames=1"), 0, keys[index]);
     }
 }
 
@@ -140,6 +170,9 @@ int main(void) {
         SCRATCH_TEST(only_whole_frames_are_kept),
         SCRATCH_TEST(any_changed_input_is_named),
         SCRATCH_TEST(any_changed_setting_is_named),
+        SCRATCH_TEST(an_option_that_is_left_out_is_a_change_too),
+        SCRATCH_TEST(only_what_shows_in_the_file_counts),
+        SCRATCH_TEST(the_frames_of_another_release_or_source_are_not_kept),
         SCRATCH_TEST(moving_the_project_or_changing_the_machine_keeps_frames),
         SCRATCH_TEST(a_lone_picture_is_kept_only_as_the_same_frame),
         SCRATCH_TEST(kills_at_seeded_moments_lose_nothing),

@@ -7,6 +7,7 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -102,4 +103,15 @@ void process_await_names(struct process process, const char *folder, int count) 
     const char *path = scratch_path(process.scratch, folder);
     for (time_t start = time(NULL); count_names(path) < count;)
         pause_unless_hung(process, start);
+}
+
+const char *process_await_words(struct process process, const char *part, int count) {
+    for (time_t start = time(NULL);; pause_unless_hung(process, start)) {
+        const char *said = read_log(process, STDERR_FILENO);
+        int found_count = 0;
+        for (const char *rest = said; (rest = strstr(rest, part)); rest++)
+            found_count++;
+        if (found_count >= count)
+            return said;
+    }
 }

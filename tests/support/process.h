@@ -19,6 +19,8 @@ struct process process_start_list(struct scratch *scratch, const char *const *wo
 struct program_result process_wait(struct process process);
 /* Waits until the subfolder exists and holds at least `count` names, hidden ones too. */
 void process_await_names(struct process process, const char *folder, int count);
+/* Waits until it has said `part` that many times on standard error. Returns all that it said. */
+const char *process_await_words(struct process process, const char *part, int count);
 
 #define PROCESS_START(scratch, ...)                                                                \
     process_start_list(scratch, (const char *const[]){__VA_ARGS__, NULL})

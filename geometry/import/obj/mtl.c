@@ -81,6 +81,7 @@ static bool read_definitions(struct mtl_table *table, struct reader *library,
 
 static bool read_library_file(struct mtl_table *table, struct span name, const char *path) {
     struct reader *obj = table->obj;
+    inputs_announce(obj->inputs, path);
     if (access(path, F_OK) != 0) {
         messages_add(obj->messages, MESSAGE_WARNING, obj->text.place,
                      "cannot find the material library \"%.*s\"; its materials are grey",

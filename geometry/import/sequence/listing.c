@@ -140,6 +140,7 @@ static bool add_named(struct listing *listing, const char *name, double time,
     if (!add_file(listing, path_resolve(reader->text.place.file, span_of(name)), time, reader))
         return false;
     const char *path = listing->files[listing->count - 1].path;
+    inputs_announce(reader->inputs, path);
     if (access(path, R_OK) != 0)
         return READER_FAIL(reader, "cannot read '%s': %s", path,
                            strerror_r(errno, reason, sizeof reason));
@@ -235,6 +236,7 @@ static void drop_repeats(struct listing *listing, bool has_parts) {
 bool listing_read(struct listing *listing, const char *path, struct inputs *inputs,
                   struct error *err) {
     struct reader reader = {.text.place.file = path, .inputs = inputs, .err = err};
+    inputs_announce(inputs, path);
     if (!listing_is_sequence(path))
         return add_file(listing, strdup(path), 0, &reader);
     bool is_collection = has_extension(path, ".pvd");

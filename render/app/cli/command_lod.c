@@ -13,7 +13,11 @@
 
 #define STATS_SUFFIX ".json"
 
-enum { JSON_VERSION = 1, ARGUMENT_CAPACITY = 32 + 2 * MOST_CHOICES, NUMBER_CAPACITY = 32 };
+enum {
+    JSON_VERSION = 1,
+    ARGUMENT_CAPACITY = 32 + 2 * (MOST_CHOICES + MOST_OVERRIDES),
+    NUMBER_CAPACITY = 32
+};
 
 /* The ground truth of an earlier run in the same folder is used where it lies. */
 static bool is_truth_in_place(const struct survey *survey, const char *given) {
@@ -69,6 +73,17 @@ static bool copy_truth(const struct survey *survey, const char *given, struct to
     return done;
 }
 
+static void add_tries(struct survey *survey, const struct options *options) {
+    _Static_assert((int)MOST_TRIES < (int)SURVEY_TRIAL_LIMIT, "the ground truth follows");
+    for (size_t index = 0; index < options->try_count; index++) {
+        struct renderer_options renderer = options->tries[index].renderer;
+        bool has_quality = renderer.level != LEVEL_WIRE && renderer.level != LEVEL_FLAT;
+        survey_try(survey, options_level_name(renderer.level),
+                   has_quality ? options_quality_name(renderer.quality) : NULL,
+                   options->tries[index].detail_pixels, renderer.path_sample_count);
+    }
+}
+
 static bool open_survey(struct survey *survey, struct job *job, struct error *err) {
     const struct options *options = &job->options;
     if (!options->output)
@@ -83,6 +98,7 @@ static bool open_survey(struct survey *survey, struct job *job, struct error *er
                               .width = has_size ? options->width : job->movie->width,
                               .height = has_size ? options->height : job->movie->height,
                               .least_psnr = options->limits.values[MEASURE_PSNR]};
+    add_tries(survey, options);
     survey_plan(survey, options->renderer.path_sample_count, options->reference_path != NULL);
     struct tone tone = tone_of_movie(job->movie, time);
     /* Each render reads the scene for itself. */
@@ -131,8 +147,13 @@ static bool render_trial(const struct survey *survey, struct trial *trial, struc
     for (size_t index = 0; index < MOST_CHOICES; index++)
         if (job->options.typed_choices[index].name) {
             *next++ = job->options.typed_choices[index].name;
-            *next++ = job->options.typed_choices[index].value;
+            if (*job->options.typed_choices[index].value)
+                *next++ = job->options.typed_choices[index].value;
         }
+    for (size_t index = 0; index < job->options.choices.override_count; index++) {
+        *next++ = "--set";
+        *next++ = job->options.choices.overrides[index].name.begin; /* its value follows */
+    }
     if (job->options.choices.view) {
         *next++ = "--view";
         *next++ = job->options.choices.view;

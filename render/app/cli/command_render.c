@@ -1,17 +1,22 @@
 /* patchlight render: frames to files, by one process or by all the ranks of a job. */
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "geometry/base/array.h"
 #include "render/app/cli/commands.h"
 #include "render/app/cli/progress.h"
 #include "render/app/cli/resume.h"
 #include "render/app/cli/stats_file.h"
+#include "render/app/farm/factor_store.h"
 #include "render/app/farm/ranks_team.h"
 #include "render/app/farm/roll_call.h"
 #include "render/app/farm/scheduler.h"
 #include "render/app/farm/stop.h"
+#include "render/app/farm/watch.h"
 #include "render/app/files/frame_writer.h"
+#include "render/film/smoothing.h"
 
 struct rendering {
     struct job *job;
@@ -23,6 +28,8 @@ struct rendering {
     struct frame_list due; /* as the first rank chose them */
     struct frame_writer *writer;
     struct renderer *renderer;
+    struct watch watch;
+    struct factor_store factors;    /* under --watch */
     uint32_t rendered_count;        /* by this rank */
     struct run_statistics totals;   /* of all ranks */
     struct progress progress;       /* used under the lock of stderr */
@@ -51,6 +58,25 @@ static bool write_frame(void *context, uint32_t frame, struct image *image, stru
     return written;
 }
 
+static bool create_renderer(struct rendering *rendering, struct renderer_options options,
+                            struct error *err) {
+    struct job *job = rendering->job;
+    renderer_destroy(rendering->renderer);
+    rendering->renderer = NULL;
+    options.has_straight_alpha = !image_format_holds_radiance(rendering->sequence.names.format);
+    if (job->options.is_watching) {
+        rendering->factors =
+            (struct factor_store){rendering->watch.shared_file, .inner = options.store};
+        options.store = factor_store_offer(&rendering->factors);
+        if (!job_digest(job, ON_SHAPES, &rendering->factors.shapes, err))
+            return false;
+    }
+    rendering->renderer =
+        renderer_create(movie_shot(job->movie), options, &job->report.messages, err);
+    rendering->sequence.has_alpha = rendering->renderer && renderer_has_alpha(rendering->renderer);
+    return rendering->renderer && report_check(&job->report, err);
+}
+
 static bool prepare(struct rendering *rendering, struct error *err) {
     struct job *job = rendering->job;
     struct sequence *sequence = &rendering->sequence;
@@ -66,13 +92,8 @@ static bool prepare(struct rendering *rendering, struct error *err) {
                                            .write = write_frame,
                                            .context = sequence};
     rendering->writer = frame_writer_create(writing, err);
-    if (!rendering->writer)
-        return false;
-    job->options.renderer.has_straight_alpha = !image_format_holds_radiance(sequence->names.format);
-    rendering->renderer =
-        renderer_create(movie_shot(job->movie), job->options.renderer, &job->report.messages, err);
-    sequence->has_alpha = rendering->renderer && renderer_has_alpha(rendering->renderer);
-    return rendering->renderer && report_check(&job->report, err);
+    return rendering->writer &&
+           (job->options.is_watching || create_renderer(rendering, job->options.renderer, err));
 }
 
 /* What stops one rank from starting mostly stops them all, and is worth saying only once. So the
@@ -98,7 +119,8 @@ static bool start(struct rendering *rendering, struct error *err) {
     job->report.is_held_back = !rendering->is_first;
     bool has_chosen_threads = (job->options.given & OPTION_THREADS) || getenv("OMP_NUM_THREADS");
     bool has_started =
-        stop_watch_signals(rendering->is_first ? announce_stop : NULL, err) &&
+        stop_watch_signals(rendering->is_first && !job->options.is_watching ? announce_stop : NULL,
+                           err) &&
         agree_to_go_on(rendering, load(rendering, err)) &&
         (!rendering->ranks ||
          roll_call_take(rendering->ranks, rendering->sequence.fingerprint, has_chosen_threads,
@@ -129,6 +151,9 @@ static bool render_frame(struct rendering *rendering, uint32_t frame, bool is_wr
         !image_add_layers(image, rendering->sequence.has_alpha, job->options.renderer.passes, err))
         return false;
     struct film film = film_over(image);
+    film.region = rendering->sequence.region;
+    if (job->movie->has_smooth_filter)
+        film.region = film_region(&film, SMOOTHING_REACH);
     if (!renderer_draw(rendering->renderer, movie_frame_time(job->movie, frame), &film, err))
         return false;
     flockfile(stderr);
@@ -211,6 +236,55 @@ static bool render_frames(struct rendering *rendering, struct error *err) {
     return is_well && frame_writer_finish(rendering->writer, err);
 }
 
+static bool needs_drafts(const struct rendering *rendering) {
+    struct renderer_options options = rendering->job->options.renderer;
+    return rendering->due.count > 0 && options.level != LEVEL_WIRE && options.level != LEVEL_FLAT &&
+           (options.quality != QUALITY_DRAFT || options.level == LEVEL_PATH);
+}
+
+static void announce_quality(const struct rendering *rendering, const char *text) {
+    if (!(rendering->job->options.given & OPTION_QUIET))
+        (void)fprintf(stderr, "%s\n", text);
+}
+
+/* Their records are such that no run keeps them. */
+static bool render_drafts(struct rendering *rendering, struct error *err) {
+    struct renderer_options options = rendering->job->options.renderer;
+    options.quality = QUALITY_DRAFT;
+    options.level = options.level == LEVEL_PATH ? LEVEL_TWO_PASS : options.level;
+    options.store = (struct lighting_store){0};
+    json_t *settings = json_object_get(rendering->sequence.fingerprint, "settings");
+    if (json_object_set_new(settings, "being a draft", json_true()) != 0)
+        return error_out_of_memory(err);
+    announce_quality(rendering, "a draft first");
+    bool is_well = create_renderer(rendering, options, err) && render_frames(rendering, err) &&
+                   json_object_del(settings, "being a draft") == 0;
+    progress_hide(&rendering->progress);
+    rendering->rendered_count = 0;
+    if (is_well)
+        announce_quality(rendering, "the draft is done; now as chosen");
+    return is_well;
+}
+
+/* From here on, this is the process of one round. */
+static bool start_watching(struct rendering *rendering, struct error *err) {
+    struct job *job = rendering->job;
+    const char *path = job->options.scene_path;
+    if (!path || (!strchr(path, '#') && access(path, F_OK) != 0))
+        return usage_error(err, "--watch needs a movie script or a model file that exists");
+    if (!watch_start_rounds(&rendering->watch, &job->inputs, err))
+        return false;
+    job->start_seconds = statistics_clock();
+    job->options.given |= rendering->watch.is_first_round ? 0 : OPTION_RESUME;
+    return true;
+}
+
+static bool start_round(struct rendering *rendering, struct error *err) {
+    return start_watching(rendering, err) && start(rendering, err) &&
+           (!needs_drafts(rendering) || render_drafts(rendering, err)) &&
+           create_renderer(rendering, rendering->job->options.renderer, err);
+}
+
 /* After this every frame is on disk, and the first rank goes on alone. */
 static bool gather_and_leave(struct rendering *rendering, struct error *err) {
     struct run_statistics own = {.renderer = renderer_statistics(rendering->renderer),
@@ -250,8 +324,8 @@ static bool finish(struct rendering *rendering, struct error *err) {
 /* A rank that fails while rendering does not leave the others in order: its exit ends the job. */
 bool command_render(struct job *job, struct error *err) {
     struct rendering rendering = {.job = job};
-    bool done = start(&rendering, err) && render_frames(&rendering, err) &&
-                gather_and_leave(&rendering, err) &&
+    bool done = (job->options.is_watching ? start_round : start)(&rendering, err) &&
+                render_frames(&rendering, err) && gather_and_leave(&rendering, err) &&
                 (!rendering.is_first || finish(&rendering, err));
     progress_hide(&rendering.progress);
     renderer_destroy(rendering.renderer);

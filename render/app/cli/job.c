@@ -9,7 +9,7 @@ static uint32_t picture_height(const struct job *job) {
     return job->options.given & OPTION_SIZE ? job->options.height : job->movie->height;
 }
 
-json_t *job_add_choices(const struct job *job, json_t *settings) {
+static json_t *add_choices(const struct job *job, json_t *settings) {
     for (size_t index = 0; settings && index < MOST_CHOICES; index++) {
         struct typed_choice choice = job->options.typed_choices[index];
         if (choice.name &&
@@ -21,28 +21,44 @@ json_t *job_add_choices(const struct job *job, json_t *settings) {
     return settings;
 }
 
-/* The view decides how patches are cut. The height of the picture decides the detail of meshes. */
-static bool plan_cache(struct job *job, struct error *err) {
-    struct options *options = &job->options;
-    struct renderer_options *renderer = &options->renderer;
+json_t *job_fingerprint(const struct job *job, json_t *settings, enum bearing_on stage) {
+    const struct options *options = &job->options;
+    /* The view and the shapes of the picture decide how patches are cut. */
+    // clang-format off
+    json_t *shared = json_pack("{s:s, s:s, s:i, s:f, s:o, s:f, s:f}",
+        "--quality", options_quality_name(options->renderer.quality),
+        "--level", options_level_name(options->renderer.level),
+        "--show", (int)options->renderer.show,
+        "--detail", options->detail_pixels,
+        "--view", json_from_text(options->choices.view ? options->choices.view : ""),
+        "the shape of the picture", job->movie->film_aspect,
+        "the shape of 'image'", (double)job->movie->width / job->movie->height);
+    // clang-format on
+    return fingerprint_create(add_choices(job, json_merged(settings, shared)), &job->inputs, stage,
+                              options->scene_path);
+}
 
-    if (!options->cache_path)
-        return true;
-    json_t *settings =
-        json_pack("[i, i, i, f, i, o, o]", (int)renderer->quality, (int)renderer->level,
-                  (int)renderer->show, options->detail_pixels, (int)picture_height(job),
-                  json_from_text(options->choices.view ? options->choices.view : ""),
-                  job_add_choices(job, json_object()));
-    if (renderer->passes & DIFFUSE_PASSES)
-        (void)json_array_append_new(settings, json_true());
-    json_t *fingerprint = fingerprint_create(settings, &job->inputs, options->scene_path);
-    struct digest digest;
-    bool has_digest = fingerprint && fingerprint_digest(fingerprint, &digest);
+/* Simpler meshes are chosen by their error in pixels. */
+bool job_digest(const struct job *job, enum bearing_on stage, struct digest *digest,
+                struct error *err) {
+    json_t *fingerprint = job_fingerprint(
+        job,
+        json_pack("{s:f, s:b}", "detail", job->options.detail_pixels / picture_height(job), "parts",
+                  (job->options.renderer.passes & DIFFUSE_PASSES) != 0),
+        stage);
+    bool has_digest = fingerprint && fingerprint_digest(fingerprint, digest);
     json_decref(fingerprint);
-    if (!has_digest)
-        return error_out_of_memory(err);
-    job->cache = cache_open(options->cache_path, digest, &job->report.messages, err);
-    renderer->store = cache_store(job->cache);
+    return has_digest || error_out_of_memory(err);
+}
+
+static bool plan_cache(struct job *job, struct error *err) {
+    struct digest digest;
+    if (!job->options.cache_path)
+        return true;
+    if (!job_digest(job, ON_LIGHT, &digest, err))
+        return false;
+    job->cache = cache_open(job->options.cache_path, digest, &job->report.messages, err);
+    job->options.renderer.store = cache_store(job->cache);
     return job->cache;
 }
 

@@ -25,8 +25,11 @@ struct job {
 bool job_load(struct job *job, struct error *err);
 /* The time that --frame or --time asks for, or else that of the first frame. */
 bool job_moment(const struct job *job, double *time, struct error *err);
-/* Adds the choices that were given to an object of settings, each under its option's name. Takes
- * that, and gives it back; NULL if it was, or if memory runs out. */
-json_t *job_add_choices(const struct job *job, json_t *settings);
+/* Takes an object of the settings that bear only on that stage, or NULL. NULL if memory runs out.
+ */
+json_t *job_fingerprint(const struct job *job, json_t *settings, enum bearing_on stage);
+/* Of all that bears on the shapes, or on the light. */
+bool job_digest(const struct job *job, enum bearing_on stage, struct digest *digest,
+                struct error *err);
 void job_release(struct job *job);
 #endif

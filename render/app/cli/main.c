@@ -18,7 +18,8 @@ static const struct command {
     {"render", "SCENE [-o DIR|PATTERN]", command_render,
      OPTION_OUTPUT | OPTION_FRAMES | OPTION_SIZE | OPTION_FORMAT | OPTION_QUALITY | OPTION_MEMORY |
          OPTION_STATS | OPTION_VIEW | OPTION_LEVEL | OPTION_SPP | OPTION_SHOW | OPTION_DETAIL |
-         OPTION_RESUME | OPTION_CACHE | OPTION_VIDEO | OPTION_PASSES | OPTION_MPI | OPTION_CHOICES,
+         OPTION_RESUME | OPTION_CACHE | OPTION_VIDEO | OPTION_PASSES | OPTION_MPI | OPTION_TUNING |
+         OPTION_CHOICES,
      "Render frames, to out/NAME/frame_0001.png by default"},
     {"check", "SCENE", command_check, OPTION_CONTACTS | OPTION_VIEW | OPTION_CHOICES,
      "Read everything and report; render nothing"},

@@ -68,6 +68,44 @@ static bool read_size(struct options *options, const char *value) {
            read_count(span_of(cross + 1), IMAGE_SIDE_LIMIT, &options->height);
 }
 
+static bool read_region(struct options *options, const char *value) {
+    uint32_t sides[4];
+    for (size_t index = 0; index < ARRAY_COUNT(sides); index++) {
+        const char *end = strchrnul(value, ',');
+        int64_t side = 0;
+        if ((*end == ',') != (index + 1 < ARRAY_COUNT(sides)) ||
+            !span_to_integer(span_trim((struct span){value, end}), &side) || side < 0 ||
+            side > IMAGE_SIDE_LIMIT)
+            return false;
+        sides[index] = (uint32_t)side;
+        value = end + 1;
+    }
+    options->region = (struct region){sides[0], sides[1], sides[2], sides[3]};
+    return !region_is_empty(options->region);
+}
+
+static bool read_watch(struct options *options, const char *value) {
+    (void)value;
+    options->is_watching = true;
+    return true;
+}
+
+static bool read_turntable(struct options *options, const char *value) {
+    return read_count(span_of(value), MOVIE_MAX_FRAME_COUNT,
+                      &options->choices.turntable_frame_count);
+}
+
+static bool read_set(struct options *options, const char *value) {
+    struct script_choices *choices = &options->choices;
+    const char *equals = strchr(value, '=');
+    if (!equals || choices->override_count == MOST_OVERRIDES)
+        return false;
+    struct override override = {.name = span_trim((struct span){value, equals}),
+                                .value = span_trim(span_of(equals + 1))};
+    choices->overrides[choices->override_count++] = override;
+    return span_length(override.name) > 0 && span_length(override.value) > 0;
+}
+
 static bool read_format(struct options *options, const char *value) {
     return image_format_find(value, &options->format);
 }
@@ -90,33 +128,71 @@ const char *options_level_name(enum level level) {
 }
 
 /* The index of the name, or else the count. */
-static size_t find_name(const char *name, const char *const *names, size_t count) {
+static size_t find_name(struct span name, const char *const *names, size_t count) {
     size_t index = 0;
-    while (index < count && strcasecmp(name, names[index]) != 0)
+    while (index < count && !span_is(name, names[index]))
         index++;
     return index;
 }
 
 static bool read_quality(struct options *options, const char *value) {
-    size_t index = find_name(value, quality_names, ARRAY_COUNT(quality_names));
+    size_t index = find_name(span_of(value), quality_names, ARRAY_COUNT(quality_names));
     options->renderer.quality = (enum quality)index;
     return index < ARRAY_COUNT(quality_names);
 }
 
 static bool read_level(struct options *options, const char *value) {
-    size_t index = find_name(value, level_names, ARRAY_COUNT(level_names));
+    size_t index = find_name(span_of(value), level_names, ARRAY_COUNT(level_names));
     options->renderer.level = (enum level)index;
     return index < ARRAY_COUNT(level_names);
 }
 
 static bool read_show(struct options *options, const char *value) {
-    size_t index = find_name(value, show_names, ARRAY_COUNT(show_names));
+    size_t index = find_name(span_of(value), show_names, ARRAY_COUNT(show_names));
     options->renderer.show = (enum show)index;
     return index < ARRAY_COUNT(show_names);
 }
 
 static bool read_spp(struct options *options, const char *value) {
     return read_count(span_of(value), PATH_SAMPLE_LIMIT, &options->renderer.path_sample_count);
+}
+
+static struct span take_term(const char **text) {
+    static const char separators[] = " ,=";
+    const char *begin = *text + strspn(*text, separators);
+    *text = begin + strcspn(begin, separators);
+    return (struct span){begin, *text};
+}
+
+/* A count of samples may stand before its `spp`, as in the names that lod prints. */
+static bool read_term(struct tried_setting *setting, struct span term, const char **rest) {
+    size_t level = find_name(term, level_names, ARRAY_COUNT(level_names)),
+           quality = find_name(term, quality_names, ARRAY_COUNT(quality_names));
+    uint32_t *sample_count = &setting->renderer.path_sample_count;
+    if (level < ARRAY_COUNT(level_names))
+        setting->renderer.level = (enum level)level;
+    else if (quality < ARRAY_COUNT(quality_names))
+        setting->renderer.quality = (enum quality)quality;
+    else if (span_is(term, "detail"))
+        return span_to_double(take_term(rest), &setting->detail_pixels) &&
+               setting->detail_pixels >= 0 && setting->detail_pixels <= IMAGE_SIDE_LIMIT;
+    else if (span_is(term, "spp"))
+        return read_count(take_term(rest), PATH_SAMPLE_LIMIT, sample_count);
+    else
+        return read_count(term, PATH_SAMPLE_LIMIT, sample_count) && span_is(take_term(rest), "spp");
+    return true;
+}
+
+static bool read_try(struct options *options, const char *value) {
+    struct tried_setting setting = {.renderer = renderer_default_options()};
+    for (struct span term; span_length(term = take_term(&value)) > 0;)
+        if (!read_term(&setting, term, &value))
+            return false;
+    if (options->try_count == MOST_TRIES ||
+        (setting.renderer.path_sample_count && setting.renderer.level != LEVEL_PATH))
+        return false;
+    options->tries[options->try_count++] = setting;
+    return true;
 }
 
 static bool read_threads(struct options *options, const char *value) {
@@ -166,6 +242,13 @@ static const struct option_entry {
      "a number", READ_BY(read_time)},
     {OPTION_SIZE, "--size", "WxH", "the picture size in pixels (the script's)",
      "a size such as 640x480, with sides up to 16384", READ_BY(read_size)},
+    {OPTION_TUNING, "--region", "X0,Y0,X1,Y1", "only these pixels, from the top left, without X1 and Y1",
+     "two corners such as 0,0,320,240, the second right of and below the first", READ_BY(read_region)},
+    {OPTION_TUNING, "--watch", .help = "render again whenever an input changes, a draft first", READ_BY(read_watch)},
+    {OPTION_CHOICES, "--set", "NAME=VALUE", "override a let of the script; may be repeated",
+     "a name and a value such as power=40, at most 256 times", READ_BY(read_set)},
+    {OPTION_CHOICES, "--turntable", "N", "N frames of one turn about the model, which loop",
+     "a number of frames from 1 to 1000000", READ_BY(read_turntable)},
     {OPTION_VIEW, "--view", "BOOKMARK", "look from a bookmark, instead of the script's cameras",
      "the name of a bookmark", TEXT_IN(choices.view)},
     {OPTION_CHOICES, "--camera", "NAME", "look through this camera, of the script or of a file (the first)",
@@ -211,6 +294,8 @@ static const struct option_entry {
     {OPTION_CONTACTS, "--contacts", .help = "list the frames in which objects pass through others"},
     {OPTION_REFERENCE, "--reference", "FILE", "a picture to take as the ground truth",
      "a PNG, EXR or PFM file", TEXT_IN(reference_path)},
+    {OPTION_REFERENCE, "--try", "SETTING", "a setting such as twopass,draft,detail=4; may be repeated (14 usual ones)",
+     "any of a level, a quality, detail=PIXELS and, with path, spp=N, at most 63 times", READ_BY(read_try)},
     {OPTION_MIN_PSNR, "--min-psnr", "DB", "the lowest PSNR that passes",
      "a number of decibels, such as 40", LIMIT_ON(MEASURE_PSNR, INFINITY)},
     {OPTION_COMPARISON, "--max-rmse", "LEVELS", "the highest RMSE, in sRGB levels, of which white has 255",
@@ -258,7 +343,7 @@ static void note_choice(struct options *options, const struct option_entry *entr
 
 static bool store_value(struct options *options, const struct option_entry *entry,
                         const char *value) {
-    if (entry->option == OPTION_CHOICES)
+    if (entry->option == OPTION_CHOICES && entry->read != read_set)
         note_choice(options, entry, value);
     if (entry->read)
         return entry->read(options, value);
@@ -349,6 +434,8 @@ bool options_parse(struct options *options, char *const *arguments, const char *
         return usage_error(err, "give --frame or --time, not both");
     if (options->choices.view && options->choices.camera)
         return usage_error(err, "give --view or --camera, not both");
+    if (options->is_watching && (options->given & OPTION_MPI))
+        return usage_error(err, "give --watch or --mpi, not both");
     return true;
 }
 

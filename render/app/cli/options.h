@@ -37,26 +37,34 @@ enum option {
     OPTION_MIN_PSNR = 1 << 24,
     OPTION_COMPARISON = 1 << 25, /* a second operand, the other limits, and the reports */
     OPTION_UPDATE = 1 << 26,
-    OPTION_REFERENCE = 1 << 27,
-    OPTION_CHOICES = 1 << 28, /* the others of struct script_choices */
+    OPTION_REFERENCE = 1 << 27, /* and --try */
+    OPTION_CHOICES = 1 << 28,   /* the others of struct script_choices */
     OPTION_PASSES = 1 << 29,
+    OPTION_TUNING = 1 << 30, /* --region and --watch */
     OPTIONS_COMMON = OPTION_THREADS | OPTION_STRICT | OPTION_QUIET | OPTION_HELP | OPTION_VERSION
 };
 
-enum { MOST_CHOICES = 16 };
+enum { MOST_CHOICES = 16, MOST_TRIES = 63 };
 
 struct options {
     unsigned given; /* of enum option */
     const char *scene_path, *output, *frames, *stats_path;
     const char *cache_path, *video_path; /* NULL unless given */
     struct script_choices choices;
-    /* The last value given for each of OPTION_CHOICES, in the order of the help; NULLs for the
-     * rest. */
+    /* The last value given for each of OPTION_CHOICES, but --set, in the order of the help; NULLs
+     * for the rest. */
     struct typed_choice {
         const char *name, *value;
     } typed_choices[MOST_CHOICES];
     const char *reference_path, *diff_path, *report_folder, *json_path, *junit_path;
     uint32_t frame, width, height, thread_count;
+    struct region region; /* empty unless given */
+    bool is_watching;
+    struct tried_setting {
+        struct renderer_options renderer;
+        double detail_pixels;
+    } tries[MOST_TRIES];
+    size_t try_count;
     double time;
     double detail_pixels; /* 0 is full detail */
     struct measures limits;

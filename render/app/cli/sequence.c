@@ -7,27 +7,34 @@
 #include "render/app/farm/record.h"
 #include "render/app/farm/video.h"
 #include "render/app/files/exr_frame.h"
+#include "render/film/crop.h"
 #include "render/film/overlay.h"
 #include "render/film/smoothing.h"
 #include "render/film/tone.h"
 
-/* Every option that changes a frame's bytes, under the name that a message gives it. Records keep
- * these, so a new option should be left out while it has its default. */
+/* What changes a frame's bytes and not its light, under the name that a message gives it. */
 static json_t *describe_settings(const struct sequence *sequence) {
     const struct options *options = &sequence->job->options;
+    struct region region = options->region;
     // clang-format off
-    return json_pack("{s:s, s:o, s:s, s:s, s:s, s:i, s:I, s:f, s:o, s:o*}",
-        "the release of patchlight", PATCHLIGHT_VERSION,
+    return json_pack("{s:o, s:o, s:s, s:I, s:f, s:i}",
         "--size", json_sprintf("%ux%u", sequence->width, sequence->height),
+        "--region", json_sprintf("%u,%u,%u,%u", region.left, region.top, region.right, region.bottom),
         "--format", image_format_name(sequence->names.format),
-        "--quality", options_quality_name(options->renderer.quality),
-        "--level", options_level_name(options->renderer.level),
-        "--show", (int)options->renderer.show,
         "--spp", (json_int_t)options->renderer.path_sample_count,
-        "--detail", options->detail_pixels,
-        "--view", json_from_text(options->choices.view ? options->choices.view : ""),
-        "--passes", options->renderer.passes ? json_integer(options->renderer.passes) : NULL);
+        "the frame rate", image_format_is_exr(sequence->names.format) ? sequence->job->movie->frames_per_second : 0.0,
+        "--passes", (int)options->renderer.passes);
     // clang-format on
+}
+
+static bool choose_region(struct sequence *sequence, struct error *err) {
+    struct region region = sequence->job->options.region;
+    sequence->region =
+        region_is_empty(region) ? (struct region){0, 0, sequence->width, sequence->height} : region;
+    return (region.right <= sequence->width && region.bottom <= sequence->height) ||
+           usage_error(err, "--region %u,%u,%u,%u reaches beyond the picture, which is %ux%u",
+                       region.left, region.top, region.right, region.bottom, sequence->width,
+                       sequence->height);
 }
 
 /* One picture of a model file is its first frame. */
@@ -43,21 +50,24 @@ bool sequence_plan(struct sequence *sequence, const struct job *job, struct erro
     sequence->job = job;
     sequence->width = has_size ? options->width : job->movie->width;
     sequence->height = has_size ? options->height : job->movie->height;
-    if (!frame_list_parse(&sequence->list, wanted_frames(options), job->movie->frame_count, err) ||
+    if (!choose_region(sequence, err) ||
+        !frame_list_parse(&sequence->list, wanted_frames(options), job->movie->frame_count, err) ||
         !frame_names_choose(&sequence->names, options, sequence->list.count, err))
         return false;
     if (options->renderer.passes && !image_format_is_exr(sequence->names.format))
         return usage_error(
             err, "--passes needs EXR files, but the frames are %s; give --format exr or exr16",
             image_format_name(sequence->names.format));
-    sequence->fingerprint = fingerprint_create(job_add_choices(job, describe_settings(sequence)),
-                                               &job->inputs, options->scene_path);
+    sequence->fingerprint = job_fingerprint(
+        job, describe_settings(sequence),
+        image_format_holds_radiance(sequence->names.format) ? ON_PICTURE : ON_SCREEN);
     return sequence->fingerprint || error_out_of_memory(err);
 }
 
 /* A lone picture, which may land in any folder, leaves nothing beside it unasked. */
 static bool wants_records(const struct sequence *sequence) {
-    return sequence->names.digit_count > 0 || (sequence->job->options.given & OPTION_RESUME);
+    return sequence->names.digit_count > 0 || (sequence->job->options.given & OPTION_RESUME) ||
+           sequence->job->options.is_watching;
 }
 
 static bool guard_frame(struct guard *guard, const char *path, struct error *err) {
@@ -95,8 +105,8 @@ bool sequence_guard(const struct sequence *sequence, struct error *err) {
 
 static struct video_options describe_video(const struct sequence *sequence) {
     return (struct video_options){.path = sequence->job->options.video_path,
-                                  .width = sequence->width,
-                                  .height = sequence->height,
+                                  .width = region_width(sequence->region),
+                                  .height = region_height(sequence->region),
                                   .has_alpha = sequence->has_alpha &&
                                                sequence->names.format != IMAGE_FORMAT_PFM,
                                   .frames_per_second = sequence->job->movie->frames_per_second};
@@ -140,29 +150,28 @@ static bool develop(const struct sequence *sequence, uint32_t frame, struct imag
 /* For one of 8 bits. */
 static void dither(const struct sequence *sequence, struct image *image) {
     if (sequence->job->movie->is_dithered)
-        tone_dither(image, 0, 0);
+        tone_dither(image, sequence->region.left, sequence->region.top);
 }
 
 static bool encode(const struct sequence *sequence, uint32_t frame, const struct image *image,
                    struct output_file *file, struct error *err) {
     const struct movie *movie = sequence->job->movie;
     enum image_format format = sequence->names.format;
-    struct exr_frame exr = {movie, movie_frame_time(movie, frame), format == IMAGE_FORMAT_EXR16,
-                            .width = sequence->width, .height = sequence->height};
+    struct exr_frame exr = {movie,
+                            movie_frame_time(movie, frame),
+                            format == IMAGE_FORMAT_EXR16,
+                            .width = sequence->width,
+                            .height = sequence->height,
+                            .left = sequence->region.left,
+                            .top = sequence->region.top};
     return image_format_is_exr(format) ? exr_frame_write(&exr, image, file, err)
                                        : image_file_encode(image, format, file, err);
 }
 
-bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struct image *image,
-                          struct error *err) {
+static bool write_picture(const struct sequence *sequence, uint32_t frame,
+                          const struct image *image, struct error *err) {
     char path[FRAME_PATH_CAPACITY];
     frame_names_path(&sequence->names, frame, path);
-    if (image_format_holds_radiance(sequence->names.format)
-            ? sequence->job->movie->has_smooth_filter && !smoothing_filter(image, err)
-            : !develop(sequence, frame, image, err))
-        return false;
-    if (sequence->names.format == IMAGE_FORMAT_PNG)
-        dither(sequence, image);
     struct output_file file;
     if (!output_file_open(&file, path, err))
         return false;
@@ -176,6 +185,31 @@ bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struc
            (!has_digest || record_write(path, frame, digest, sequence->fingerprint, err));
 }
 
+bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struct image *image,
+                          struct error *err) {
+    if (image_format_holds_radiance(sequence->names.format)
+            ? sequence->job->movie->has_smooth_filter && !smoothing_filter(image, err)
+            : !develop(sequence, frame, image, err))
+        return false;
+    crop_pack(image, sequence->region);
+    if (sequence->names.format == IMAGE_FORMAT_PNG)
+        dither(sequence, image);
+    bool is_written = write_picture(sequence, frame, image, err);
+    image->width = sequence->width;
+    image->height = sequence->height;
+    return is_written;
+}
+
+/* Captions and legends have their places in the whole picture. */
+static bool develop_region(const struct sequence *sequence, uint32_t frame, struct image *image,
+                           struct error *err) {
+    if (!crop_unpack(image, sequence->region, sequence->width, sequence->height, err) ||
+        !develop(sequence, frame, image, err))
+        return false;
+    crop_pack(image, sequence->region);
+    return true;
+}
+
 static struct image *read_for_video(void *context, uint32_t index, struct error *err) {
     const struct sequence *sequence = context;
     char path[FRAME_PATH_CAPACITY];
@@ -183,14 +217,15 @@ static struct image *read_for_video(void *context, uint32_t index, struct error 
     frame_names_path(&sequence->names, frame, path);
     struct error cause;
     struct image *image = image_file_read(path, &cause);
-    if (!image || image->width != sequence->width || image->height != sequence->height) {
+    if (!image || image->width != region_width(sequence->region) ||
+        image->height != region_height(sequence->region)) {
         error_set(err, ERROR_SYSTEM, (struct place){path, 0}, "the video lacks frame %u: %s", frame,
                   image ? "the picture has another size" : cause.cause);
         image_destroy(image);
         return NULL;
     }
     if (!image_format_holds_radiance(sequence->names.format) ||
-        develop(sequence, frame, image, err)) {
+        develop_region(sequence, frame, image, err)) {
         dither(sequence, image);
         return image;
     }

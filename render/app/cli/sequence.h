@@ -12,7 +12,8 @@ struct sequence {
     struct frame_list list; /* all that were asked for */
     struct frame_names names;
     uint32_t width, height;
-    bool has_alpha; /* known once there is a renderer */
+    bool has_alpha;       /* known once there is a renderer */
+    struct region region; /* of the picture, which the files hold */
     json_t *fingerprint;
 };
 

@@ -13,18 +13,18 @@ enum { FEWER_SAMPLES = 16, FEWEST_SAMPLES = 64 };
 enum { MOST_DEFAULT_SAMPLES = 4096 };
 
 static const struct trial settings[] = {
-    {.level = "wire", .name = "wire"},
-    {.level = "flat", .name = "flat"},
-    {.level = "direct", .name = "direct"},
-    {"radiosity", "draft", .name = "radiosity draft"},
-    {"radiosity", "good", .name = "radiosity good"},
-    {"twopass", "draft", 4, .name = "twopass draft, detail 4"},
-    {"twopass", "draft", .name = "twopass draft"},
-    {"twopass", "good", 16, .name = "twopass good, detail 16"},
-    {"twopass", "good", 4, .name = "twopass good, detail 4"},
-    {"twopass", "good", 1, .name = "twopass good, detail 1"},
-    {"twopass", "good", .name = "twopass good"},
-    {"twopass", "final", .name = "twopass final"},
+    {.level = "wire"},
+    {.level = "flat"},
+    {.level = "direct"},
+    {"radiosity", .quality = "draft"},
+    {"radiosity", .quality = "good"},
+    {"twopass", .quality = "draft", .detail_pixels = 4},
+    {"twopass", .quality = "draft"},
+    {"twopass", .quality = "good", .detail_pixels = 16},
+    {"twopass", .quality = "good", .detail_pixels = 4},
+    {"twopass", .quality = "good", .detail_pixels = 1},
+    {"twopass", .quality = "good"},
+    {"twopass", .quality = "final"},
 };
 
 static void add_trial(struct survey *survey, struct trial trial) {
@@ -43,8 +43,9 @@ static void add_trial(struct survey *survey, struct trial trial) {
         length +=
             (size_t)snprintf(options + length, capacity - length, " --quality %s", trial.quality);
     if (trial.detail_pixels > 0)
-        (void)snprintf(options + length, capacity - length, " --detail %g", trial.detail_pixels);
-    else if (trial.sample_count)
+        length += (size_t)snprintf(options + length, capacity - length, " --detail %g",
+                                   trial.detail_pixels);
+    if (trial.sample_count)
         (void)snprintf(options + length, capacity - length, " --spp %u", trial.sample_count);
 
     trial.seconds = trial.memory_bytes = trial.triangle_count = trial.patch_count = NAN;
@@ -52,11 +53,30 @@ static void add_trial(struct survey *survey, struct trial trial) {
     survey->trials[survey->count++] = trial;
 }
 
-static void add_path_trial(struct survey *survey, uint32_t sample_count) {
-    struct trial trial = {.level = "path", .sample_count = sample_count};
-    (void)snprintf(trial.name, sizeof trial.name, "path %u spp", sample_count);
-    if (sample_count > 0)
-        add_trial(survey, trial);
+void survey_try(struct survey *survey, const char *level, const char *quality, double detail_pixels,
+                uint32_t sample_count) {
+    struct trial trial = {level, sample_count ? NULL : quality, detail_pixels,
+                          .sample_count = sample_count};
+    int length = sample_count
+                     ? snprintf(trial.name, sizeof trial.name, "%s %u spp", level, sample_count)
+                     : snprintf(trial.name, sizeof trial.name, "%s%s%s", level, quality ? " " : "",
+                                quality ? quality : "");
+    if (detail_pixels > 0)
+        (void)snprintf(trial.name + length, sizeof trial.name - (size_t)length, ", detail %g",
+                       detail_pixels);
+    for (size_t index = 0; index < survey->count; index++)
+        if (strcmp(survey->trials[index].name, trial.name) == 0)
+            return;
+    add_trial(survey, trial);
+}
+
+static void add_usual_trials(struct survey *survey, uint32_t truth_sample_count) {
+    for (const struct trial *trial = settings; trial < settings + ARRAY_COUNT(settings); trial++)
+        survey_try(survey, trial->level, trial->quality, trial->detail_pixels, 0);
+    if (truth_sample_count >= FEWEST_SAMPLES)
+        survey_try(survey, "path", NULL, 0, truth_sample_count / FEWEST_SAMPLES);
+    if (truth_sample_count >= FEWER_SAMPLES)
+        survey_try(survey, "path", NULL, 0, truth_sample_count / FEWER_SAMPLES);
 }
 
 /* A power of two, such that the truth takes minutes at any size, not hours. */
@@ -72,10 +92,8 @@ void survey_plan(struct survey *survey, uint32_t truth_sample_count, bool is_tru
     _Static_assert(ARRAY_COUNT(settings) + 3 <= SURVEY_TRIAL_LIMIT, "three more trials follow");
     if (truth_sample_count == 0)
         truth_sample_count = default_sample_count(survey);
-    for (size_t index = 0; index < ARRAY_COUNT(settings); index++)
-        add_trial(survey, settings[index]);
-    add_path_trial(survey, truth_sample_count / FEWEST_SAMPLES);
-    add_path_trial(survey, truth_sample_count / FEWER_SAMPLES);
+    if (survey->count == 0)
+        add_usual_trials(survey, truth_sample_count);
     add_trial(survey, is_truth_given ? (struct trial){.name = "ground truth"}
                                      : (struct trial){.level = "path",
                                                       .sample_count = truth_sample_count,
@@ -135,7 +153,8 @@ static bool save_sheet(const struct survey *survey, struct contact_sheet *sheet,
  * s^2 (1/n - 1/N), while the truth's own is s^2 / N. Stratified samples do a little better. */
 static double estimate_truth_psnr(const struct survey *survey) {
     const struct trial *truth = &survey->trials[survey->count - 1], *noisy = truth - 1;
-    if (!truth->sample_count || !noisy->sample_count)
+    if (!noisy->sample_count || noisy->sample_count >= truth->sample_count ||
+        noisy->detail_pixels > 0)
         return NAN;
     return measure_psnr_of(noisy->measures.values[MEASURE_RMSE] /
                            sqrt((double)truth->sample_count / noisy->sample_count - 1));
@@ -143,8 +162,9 @@ static double estimate_truth_psnr(const struct survey *survey) {
 
 /* A detail that removed no triangle differs from the full one only by the noise of the clock. */
 static bool saves_nothing(const struct survey *survey, const struct trial *trial) {
-    for (size_t index = 0; trial->detail_pixels > 0 && index < survey->count; index++)
+    for (size_t index = 0; trial->detail_pixels > 0 && index + 1 < survey->count; index++)
         if (survey->trials[index].detail_pixels == 0 &&
+            strncmp(survey->trials[index].name, trial->name, strcspn(trial->name, ",")) == 0 &&
             survey->trials[index].triangle_count == trial->triangle_count)
             return true;
     return false;

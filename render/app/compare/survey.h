@@ -8,7 +8,7 @@
 #include "geometry/base/error.h"
 #include "render/app/compare/measure.h"
 
-enum { SURVEY_TRIAL_LIMIT = 16, TRIAL_TEXT_CAPACITY = 64 };
+enum { SURVEY_TRIAL_LIMIT = 64, TRIAL_TEXT_CAPACITY = 128 };
 
 #define SURVEY_SHEET_NAME "contact-sheet.png"
 #define SURVEY_PAGE_NAME "index.html"
@@ -37,8 +37,12 @@ struct survey {
     double truth_psnr;            /* an estimate of the truth's own noise; NaN if it was given */
 };
 
-/* Lists the trials. The caller then puts each one's picture in the folder, and fills in its cost.
- * A sample count of 0 leaves it to the size.
+/* Adds a setting in place of the usual ones, unless it is there already. Leave room for the truth.
+ */
+void survey_try(struct survey *survey, const char *level, const char *quality, double detail_pixels,
+                uint32_t sample_count);
+/* Lists the rest of the trials. The caller then puts each one's picture in the folder, and fills in
+ * its cost. A sample count of 0 leaves it to the size.
  */
 void survey_plan(struct survey *survey, uint32_t truth_sample_count, bool is_truth_given);
 /* Measures the pictures, and writes their heat maps and the contact sheet. */

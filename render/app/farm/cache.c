@@ -22,7 +22,8 @@ struct cache {
         char tracer[64];
         char time[32]; /* empty if the light never changes */
     } sources;
-    struct digest key; /* of the sources, and the name of the folder */
+    struct digest key;          /* of the sources, and the name of the folder */
+    struct digest elements_key; /* the same, with the tone curve by which their errors are judged */
     bool has_failed;
 };
 
@@ -68,12 +69,17 @@ static void choose_key(struct cache *cache, double time) {
     if (cache->lighting->changes_over_time)
         (void)snprintf(cache->sources.time, sizeof cache->sources.time, "%a", time);
     cache->key = digest_of_bytes(&cache->sources, sizeof cache->sources);
+    char both[2 * sizeof cache->key.text];
+    int length = snprintf(both, sizeof both, "%s %d", cache->key.text,
+                          (int)cache->lighting->viewing.tonemap);
+    cache->elements_key = digest_of_bytes(both, (size_t)length);
 }
 
 /* A path that is too long stays too long when it is cut here, and fails to open. */
 static struct cache_file file_named(const struct cache *cache, const char *name) {
-    struct cache_file file = {.key = cache->key};
-    (void)snprintf(file.path, sizeof file.path, "%s/%s/%s", cache->root, cache->key.text, name);
+    struct cache_file file = {.key = strcmp(name, SOLUTION_NAME) == 0 ? cache->key
+                                                                      : cache->elements_key};
+    (void)snprintf(file.path, sizeof file.path, "%s/%s/%s", cache->root, file.key.text, name);
     return file;
 }
 

@@ -6,6 +6,12 @@
 
 #include "render/app/files/json_text.h"
 
+#define RELEASE_KEY "the release of patchlight"
+#define SOURCE_KEY "the source of patchlight"
+
+/* The Makefile writes it. Between two releases the pictures change and the version does not. */
+extern const char source_checksum[];
+
 static bool add_file(json_t *files, const struct input *input, const char *scene_path) {
     const char *slash = strrchr(scene_path, '/');
     size_t folder_length = slash ? (size_t)(slash + 1 - scene_path) : 0;
@@ -22,12 +28,19 @@ static bool add_file(json_t *files, const struct input *input, const char *scene
     return json_object_set_new(files, digest.text, json_from_text(name)) == 0;
 }
 
-json_t *fingerprint_create(json_t *settings, const struct inputs *inputs, const char *scene_path) {
-    json_t *fingerprint = json_pack("{s:o, s:{}}", "settings", settings, "files");
-    bool is_whole = fingerprint && !inputs->lacks_some;
+json_t *fingerprint_create(json_t *settings, const struct inputs *inputs, enum bearing_on stage,
+                           const char *scene_path) {
+    json_t *fingerprint = json_pack("{s:o, s:{}}", "settings", settings, "files"),
+           *files = json_object_get(fingerprint, "files");
+    bool is_whole =
+        fingerprint && !inputs->lacks_some &&
+        json_object_set_new(settings, RELEASE_KEY, json_string(PATCHLIGHT_VERSION)) == 0 &&
+        json_object_set_new(settings, SOURCE_KEY, json_string(source_checksum)) == 0 &&
+        add_file(files, &(struct input){(char *)scene_path, .digest = inputs->meanings[stage]},
+                 scene_path);
     for (size_t index = 0; is_whole && index < inputs->count; index++)
-        is_whole =
-            add_file(json_object_get(fingerprint, "files"), &inputs->items[index], scene_path);
+        is_whole = inputs->items[index].bearing > stage ||
+                   add_file(files, &inputs->items[index], scene_path);
     if (is_whole)
         return fingerprint;
     json_decref(fingerprint);
@@ -35,7 +48,14 @@ json_t *fingerprint_create(json_t *settings, const struct inputs *inputs, const 
 }
 
 bool fingerprint_digest(const json_t *fingerprint, struct digest *digest) {
-    char *text = json_dumps(fingerprint, JSON_SORT_KEYS);
+    json_t *copy = json_deep_copy(fingerprint), *name = NULL;
+    const char *key = NULL;
+    /* The digests cover the names, but for the script's own, which does not matter. */
+    json_object_foreach(json_object_get(copy, "files"), key, name) {
+        (void)json_string_set(name, "");
+    }
+    char *text = json_dumps(copy, JSON_SORT_KEYS);
+    json_decref(copy);
     if (!text)
         return false;
     *digest = digest_of_bytes(text, strlen(text));
@@ -43,12 +63,18 @@ bool fingerprint_digest(const json_t *fingerprint, struct digest *digest) {
     return true;
 }
 
+static bool differs(const json_t *settings, const json_t *others, const char *name,
+                    struct reason *reason) {
+    return !json_equal(json_object_get(settings, name), json_object_get(others, name)) &&
+           snprintf(reason->text, sizeof reason->text, "%.200s differs", name) > 0;
+}
+
 static bool find_setting(json_t *settings, const json_t *others, struct reason *reason) {
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach(settings, name, value) {
-        if (!json_equal(value, json_object_get(others, name)))
-            return snprintf(reason->text, sizeof reason->text, "%s differs", name) > 0;
+        if (differs(settings, others, name, reason))
+            return true;
     }
     return false;
 }
@@ -68,11 +94,16 @@ static bool find_file(json_t *files, const json_t *others, const char *verdict,
 struct reason fingerprint_difference(const json_t *fingerprint, const json_t *other) {
     json_t *files = json_object_get(fingerprint, "files"),
            *others = json_object_get(other, "files");
+    json_t *settings = json_object_get(fingerprint, "settings"),
+           *other_settings = json_object_get(other, "settings");
     struct reason reason = {0};
-    /* Files first: the script may be what changed a setting. */
-    (void)(find_file(files, others, "differs", &reason) ||
+    /* Another release may take its digests otherwise, and the script may be what changed a setting.
+     */
+    (void)(differs(settings, other_settings, RELEASE_KEY, &reason) ||
+           differs(settings, other_settings, SOURCE_KEY, &reason) ||
+           find_file(files, others, "differs", &reason) ||
            find_file(others, files, "is not read", &reason) ||
-           find_setting(json_object_get(fingerprint, "settings"),
-                        json_object_get(other, "settings"), &reason));
+           find_setting(settings, other_settings, &reason) ||
+           find_setting(other_settings, settings, &reason));
     return reason;
 }

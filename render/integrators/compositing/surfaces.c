@@ -165,17 +165,21 @@ static uint64_t refine_pixel(const struct drawing *drawing, uint32_t x, uint32_t
     return ray_count;
 }
 
-static uint64_t draw(const struct drawing *drawing) {
+static uint64_t draw(const struct drawing *drawing, const struct film *film) {
+    struct region wanted = film_region(film, 0), seen = film_region(film, BLURRED_REACH);
+    seen.right += BLURRED_REACH; /* the corners of the last pixels lie beyond the film */
+    seen.bottom += BLURRED_REACH;
     uint64_t ray_count = 0;
 #pragma omp parallel reduction(+ : ray_count)
     {
 #pragma omp for schedule(dynamic)
         for (uint32_t top = 0; top < drawing->rows; top += BLOCK_SIDE)
             for (uint32_t left = 0; left < drawing->columns; left += BLOCK_SIDE)
-                ray_count += draw_block(drawing, left, top);
+                ray_count +=
+                    region_meets(seen, left, top, BLOCK_SIDE) ? draw_block(drawing, left, top) : 0;
 #pragma omp for schedule(dynamic)
-        for (uint32_t y = 0; y < (drawing->passes & MEAN_PASSES ? drawing->image->height : 0); y++)
-            for (uint32_t x = 0; x < drawing->image->width; x++)
+        for (uint32_t y = wanted.top; y < (drawing->passes & MEAN_PASSES ? wanted.bottom : 0); y++)
+            for (uint32_t x = wanted.left; x < wanted.right; x++)
                 ray_count += is_mixed(drawing, x, y) ? refine_pixel(drawing, x, y) : 0;
     }
     return ray_count;
@@ -230,7 +234,7 @@ bool surfaces_draw(const struct scene *scene, enum quality quality, const struct
     bool is_ready =
         ((drawing.sightings && find_ids(&drawing.glimpser)) || error_out_of_memory(err)) &&
         (!drawing.glimpser.motion || motion_field_prepare(&motion, scene, film, err));
-    *ray_count += is_ready ? draw(&drawing) : 0;
+    *ray_count += is_ready ? draw(&drawing, film) : 0;
     for (uint32_t index = 0; drawing.glimpser.ids && index < scene->instance_count; index++)
         free(drawing.glimpser.ids[index]);
     free((void *)drawing.glimpser.ids);

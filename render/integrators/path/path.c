@@ -53,6 +53,8 @@ static void add_mean(vec3 *result, const struct walk_target *target, double coun
 
 static uint64_t add_block(const struct walk_plan *plan, struct film *film, uint32_t left,
                           uint32_t top) {
+    if (!region_meets(film_region(film, 0), left, top, BLOCK_SIDE))
+        return 0;
     struct light_parts *parts = film_parts(film);
     struct walk_target targets[PACKET_SIZE];
     unsigned lanes = 0;

@@ -159,7 +159,9 @@ static uint64_t trace(const struct sketch *sketch, const struct pattern *pattern
 
 static uint64_t sample_centers(const struct sketch *sketch, uint32_t y, vec3 *row) {
     uint64_t ray_count = 0;
-    for (uint32_t left = 0; left < sketch->film->width; left += PACKET_SIZE) {
+    struct region region = film_region(sketch->film, 1);
+    for (uint32_t left = region.left / PACKET_SIZE * PACKET_SIZE; left < region.right;
+         left += PACKET_SIZE) {
         struct pattern pattern;
         for (int lane = 0; lane < PACKET_SIZE; lane++) {
             pattern.x[lane] = (float)left + (float)lane + 0.5f;
@@ -188,7 +190,8 @@ static bool is_on_edge(const struct film *film, const vec3 *center, uint32_t x, 
 static uint64_t refine_row(const struct sketch *sketch, uint32_t y, const vec3 *centers,
                            vec3 *row) {
     uint64_t ray_count = 0;
-    for (uint32_t x = 0; x < sketch->film->width; x++) {
+    struct region region = film_region(sketch->film, 0);
+    for (uint32_t x = region.left; x < region.right; x++) {
         row[x] = centers[x];
         if (!is_on_edge(sketch->film, &centers[x], x, y))
             continue;
@@ -211,14 +214,15 @@ static uint64_t refine_row(const struct sketch *sketch, uint32_t y, const vec3 *
 static uint64_t draw(const struct sketch *sketch, vec3 *centers) {
     const struct film *film = sketch->film;
     size_t width = film->width;
+    struct region wanted = film_region(film, 0), seen = film_region(film, 1);
     uint64_t ray_count = 0;
 #pragma omp parallel reduction(+ : ray_count)
     {
 #pragma omp for schedule(dynamic)
-        for (uint32_t y = 0; y < film->height; y++)
+        for (uint32_t y = seen.top; y < seen.bottom; y++)
             ray_count += sample_centers(sketch, y, &centers[y * width]);
 #pragma omp for schedule(dynamic)
-        for (uint32_t y = 0; y < film->height; y++)
+        for (uint32_t y = wanted.top; y < wanted.bottom; y++)
             ray_count += refine_row(sketch, y, &centers[y * width], &film_color(film)[y * width]);
     }
     return ray_count;

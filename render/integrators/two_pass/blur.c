@@ -229,7 +229,7 @@ static void pool_pixel(const struct blur *blur, const struct unpooled *unpooled,
     const struct film *film = blur->canvas->film;
     size_t own = (size_t)y * film->width + (size_t)x;
     float deviation = blur->pixels[own].deviation, total = 0;
-    int reach = (int)(2.3f * deviation);
+    int reach = (int)float_min(2.3f * deviation, BLUR_POOL_REACH);
     vec3 sum = vec3_all(0);
     struct light_parts parts = {0};
     for (int row = y > reach ? y - reach : 0; row <= y + reach && row < (int)film->height; row++)
@@ -263,9 +263,10 @@ bool blur_pool(const struct blur *blur) {
     memcpy(unpooled.colors, film_color(film), film_pixel_count(film) * sizeof(vec3));
     if (parts)
         memcpy(unpooled.parts, parts, film_pixel_count(film) * sizeof *parts);
+    struct region region = film_region(film, 0);
 #pragma omp parallel for schedule(dynamic)
-    for (uint32_t y = 0; y < film->height; y++)
-        for (uint32_t x = 0; x < film->width; x++)
+    for (uint32_t y = region.top; y < region.bottom; y++)
+        for (uint32_t x = region.left; x < region.right; x++)
             pool_pixel(blur, &unpooled, (int)x, (int)y);
     return true;
 }

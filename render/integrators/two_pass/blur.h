@@ -26,4 +26,7 @@ void blur_pilot_tile(struct shader *shader, const struct blur *blur, uint32_t le
 void blur_refine_tile(struct shader *shader, const struct blur *blur, uint32_t left, uint32_t top);
 /* Once the picture has its gloss. False if memory runs out. */
 bool blur_pool(const struct blur *blur);
+
+/* In pixels: how far that gathers. */
+enum { BLUR_POOL_REACH = 4 };
 #endif

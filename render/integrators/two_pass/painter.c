@@ -112,9 +112,19 @@ static struct pixel_settings frame_settings(const struct painter *painter,
     return settings;
 }
 
+/* How far from a wanted pixel the round must draw. A refined tile asks the pilots of those around.
+ */
+static uint32_t round_reach(const struct frame *frame, enum round round) {
+    uint32_t reach =
+        (frame->layer_count ? GLOSS_FILTER_REACH : 0u) + (frame->lens.blurs ? BLUR_POOL_REACH : 0u);
+    return round == ROUND_VIEW ? 0 : round == ROUND_BLUR_PILOT ? reach + TILE_SIZE : reach;
+}
+
 static bool draw_tiles(struct painter *painter, const struct frame *frame, enum round round,
                        struct error *err) {
-    struct tiles *tiles = tiles_create(&painter->lighting->team, frame->canvas.film, err);
+    struct tiles *tiles =
+        tiles_create(&painter->lighting->team, frame->canvas.film,
+                     film_region(frame->canvas.film, round_reach(frame, round)), err);
     if (!tiles)
         return false;
     struct expense expense = expense_open();
@@ -177,7 +187,8 @@ static bool add_channels(struct frame *frame) {
 static bool filter_frame(struct painter *painter, const struct frame *frame) {
     double start = statistics_clock();
     for (int index = 0; index < frame->layer_count; index++)
-        if (!gloss_filter(&frame->layers[index], frame->canvas.film))
+        if (!gloss_filter(&frame->layers[index], frame->canvas.film,
+                          film_region(frame->canvas.film, round_reach(frame, ROUND_SHARP))))
             return false;
     painter->statistics->seconds[STAGE_GLOSS] += statistics_clock() - start;
     return !frame->lens.blurs || blur_pool(&frame->blur);

@@ -27,6 +27,7 @@ static struct image *draw_alone(struct two_pass *passes, double time, const stru
     if (!image)
         return NULL;
     struct film film = film_over(image);
+    film.region = like->region;
     if (two_pass_draw(passes, time, &film, err))
         return image;
     image_destroy(image);

@@ -17,6 +17,7 @@ enum {
 struct tiles {
     const struct team *team;
     uint32_t width, height;
+    struct region region;
     uint32_t columns, count; /* of tiles on one rank, and of plots on several */
     uint32_t stride;
     _Atomic uint32_t turn;
@@ -77,7 +78,8 @@ static bool start_dealing(struct tiles *tiles, struct error *err) {
                                    &tiles->queue, err);
 }
 
-struct tiles *tiles_create(const struct team *team, const struct film *film, struct error *err) {
+struct tiles *tiles_create(const struct team *team, const struct film *film, struct region region,
+                           struct error *err) {
     struct tiles *tiles = malloc(sizeof *tiles);
     if (!tiles) {
         error_out_of_memory(err);
@@ -88,6 +90,7 @@ struct tiles *tiles_create(const struct team *team, const struct film *film, str
     *tiles = (struct tiles){.team = team,
                             .width = film->width,
                             .height = film->height,
+                            .region = region,
                             .columns = columns,
                             .count = count,
                             .stride = coprime_stride(count),
@@ -116,7 +119,7 @@ static bool take_from_plot(struct tiles *tiles, uint32_t *left, uint32_t *top) {
     return true;
 }
 
-bool tiles_take(struct tiles *tiles, uint32_t *left, uint32_t *top) {
+static bool take_any(struct tiles *tiles, uint32_t *left, uint32_t *top) {
     if (!tiles->queue.context) {
         uint64_t turn = tiles->turn++;
         uint32_t tile = (uint32_t)(turn * tiles->stride % tiles->count);
@@ -126,10 +129,15 @@ bool tiles_take(struct tiles *tiles, uint32_t *left, uint32_t *top) {
     }
     (void)pthread_mutex_lock(&tiles->lock);
     bool has_one = take_from_plot(tiles, left, top);
-    while (has_one && (*left >= tiles->width || *top >= tiles->height))
-        has_one = take_from_plot(tiles, left, top);
     (void)pthread_mutex_unlock(&tiles->lock);
     return has_one;
+}
+
+bool tiles_take(struct tiles *tiles, uint32_t *left, uint32_t *top) {
+    while (take_any(tiles, left, top))
+        if (region_meets(tiles->region, *left, *top, TILE_SIZE))
+            return true;
+    return false;
 }
 
 static void share_channel(const struct tiles *tiles, const struct film_channel *channel) {

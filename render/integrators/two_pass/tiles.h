@@ -41,8 +41,10 @@ static inline bool slice_has_pixel(const struct slice *slice, const struct film 
 
 struct tiles;
 
-/* Borrows the team. Only the size of the film is used. On failure fills err and returns NULL. */
-struct tiles *tiles_create(const struct team *team, const struct film *film, struct error *err);
+/* Borrows the team. Gives those of the film's tiles that meet the region. On failure fills err and
+ * returns NULL. */
+struct tiles *tiles_create(const struct team *team, const struct film *film, struct region region,
+                           struct error *err);
 /* Gives the corner of a tile, in pixels. False once none is left. Any thread may call. */
 bool tiles_take(struct tiles *tiles, uint32_t *left, uint32_t *top);
 /* When all are drawn, on every rank: gives all of them each pixel as the rank that drew it has it.

@@ -5,7 +5,7 @@
 /* The kernel 1 2 1, with holes that double in width (Dammertz et al. 2010), and along one axis at a
  * time. Each pass lets light flow between pairs of pixels, so none is gained or lost. */
 
-enum { WIDEST_STRIDE = 8 };
+enum { WIDEST_STRIDE = GLOSS_FILTER_REACH / 2 };
 
 struct filter_pass {
     const struct gloss_layer *layer;
@@ -13,6 +13,7 @@ struct filter_pass {
         struct gloss_light change;
         float share;
     } * flows; /* into each pixel from the one a stride further on */
+    struct region region;
     uint32_t axis, stride;
     float grain; /* against the light, a difference that counts as noise in any case */
     float done;  /* the variance of the passes before */
@@ -73,8 +74,8 @@ static void take_flows(struct gloss_light *light, const struct flow *in, const s
 static void run_pass(const struct filter_pass *pass, const struct film *film) {
     size_t step = pass->axis ? (size_t)pass->stride * film->width : pass->stride;
 #pragma omp for schedule(dynamic, 4)
-    for (uint32_t y = 0; y < film->height; y++)
-        for (uint32_t x = 0; x < film->width; x++) {
+    for (uint32_t y = pass->region.top; y < pass->region.bottom; y++)
+        for (uint32_t x = pass->region.left; x < pass->region.right; x++) {
             size_t index = (size_t)y * film->width + x;
             bool has_partner =
                 pass->axis ? y + pass->stride < film->height : x + pass->stride < film->width;
@@ -82,10 +83,12 @@ static void run_pass(const struct filter_pass *pass, const struct film *film) {
                 has_partner ? flow_between(pass, index, index + step) : (struct flow){0};
         }
 #pragma omp for
-    for (size_t index = 0; index < film_pixel_count(film); index++)
-        if (pass->layer->lights[index].weight > 0)
-            take_flows(&pass->layer->lights[index], &pass->flows[index],
-                       index >= step ? &pass->flows[index - step] : &(struct flow){0});
+    for (size_t y = pass->region.top; y < pass->region.bottom; y++)
+        for (size_t index = y * film->width + pass->region.left;
+             index < y * film->width + pass->region.right; index++)
+            if (pass->layer->lights[index].weight > 0)
+                take_flows(&pass->layer->lights[index], &pass->flows[index],
+                           index >= step ? &pass->flows[index - step] : &(struct flow){0});
 }
 
 static void add_to_picture(const struct gloss_layer *layer, struct film *film) {
@@ -100,20 +103,24 @@ static void add_to_picture(const struct gloss_layer *layer, struct film *film) {
     }
 }
 
-bool gloss_filter(const struct gloss_layer *layer, struct film *film) {
+bool gloss_filter(const struct gloss_layer *layer, struct film *film, struct region region) {
     struct flow *flows = FILM_CHANNEL(film, "gloss flow", struct flow);
     if (!flows)
         return false;
 #pragma omp parallel
     {
-        struct filter_pass pass = {.layer = layer, .flows = flows};
+        struct filter_pass pass = {.layer = layer, .flows = flows, .region = region};
         for (pass.stride = 1; pass.stride <= WIDEST_STRIDE; pass.stride *= 2) {
             for (pass.axis = 0; pass.axis < 2; pass.axis++)
                 run_pass(&pass, film);
             pass.done += (float)(pass.stride * pass.stride) / 2;
         }
         /* Where a pass was held back, the wider ones have copied the grain that it left. */
-        pass = (struct filter_pass){layer, flows, .stride = 1, .grain = LAST_PASS_GRAIN,
+        pass = (struct filter_pass){layer,
+                                    flows,
+                                    region,
+                                    .stride = 1,
+                                    .grain = LAST_PASS_GRAIN,
                                     .done = LAST_PASS_VARIANCE};
         for (; pass.axis < 2; pass.axis++)
             run_pass(&pass, film);

@@ -28,5 +28,9 @@ struct gloss_layer {
 };
 
 /* Filters the layer's light, and adds it to the picture. False if memory runs out. */
-bool gloss_filter(const struct gloss_layer *layer, struct film *film);
+bool gloss_filter(const struct gloss_layer *layer, struct film *film, struct region region);
+
+/* In pixels: the sum of its strides. So far inside the region, the result is that of the whole
+ * film. */
+enum { GLOSS_FILTER_REACH = 16 };
 #endif

@@ -118,6 +118,7 @@ bool slicer_draw(const struct slicer *slicer, struct error *err) {
     if (!image)
         return false;
     struct film part = film_over(image);
+    part.region = slicer->film->region;
     unsigned deep =
         slicer->solve_depth ? slicer->used_depths >> slicer->solve_depth << slicer->solve_depth : 0;
     bool is_drawn =
