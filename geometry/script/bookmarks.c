@@ -66,6 +66,8 @@ static void count_use(const struct reader *reader, const struct bookmark *bookma
         for (int part = 0; part < ATTRIBUTE_PART_COUNT; part++)
             meaning_add_number(&use, (struct span){0},
                                value->given >> part & 1 ? value->parts[part] : number_of(INFINITY));
+    meaning_add_number(&use, (struct span){0}, number_of(bookmark->lens_attribute));
+    meaning_add_number(&use, (struct span){0}, bookmark->lens.parts[0]);
 }
 
 static const struct bookmark *apply(struct reader *reader, struct span name,
