@@ -88,6 +88,14 @@ static bool keys_only_light(struct span rest, bool is_on_surface) {
     return true;
 }
 
+/* The lines that follow carry its name. */
+static bool adds_no_surface(struct span rest) {
+    struct span name, prototype;
+    return reader_split_word(&rest, &name) &&
+           (!reader_split_word(&rest, &prototype) ||
+            (span_is(prototype, "point") && !reader_split_word(&rest, &name)));
+}
+
 enum bearing_on meaning_of_statement(struct span line, bool is_on_surface) {
     /* The values of `let` count where they are used. The movie itself tells its size and rate. */
     static const struct {
@@ -104,6 +112,8 @@ enum bearing_on meaning_of_statement(struct span line, bool is_on_surface) {
     for (size_t index = 0; index < ARRAY_COUNT(known); index++)
         if (span_is(keyword, known[index].keyword))
             return known[index].bearing;
+    if (span_is(keyword, "object"))
+        return adds_no_surface(line) ? ON_LIGHT : ON_SHAPES;
     return (span_is(keyword, "key") ? keys_only_light(line, is_on_surface)
                                     : is_only_light(keyword, is_on_surface))
                ? ON_LIGHT

@@ -385,15 +385,21 @@ static bool require_object(struct reader *reader, struct span keyword) {
            READER_FAIL(reader, "'%.*s' needs an 'object' line before it", SPAN_ARGUMENTS(keyword));
 }
 
+static void count_statement(struct reader *reader, struct span line, struct span keyword) {
+    const struct movie_object *object = span_is(keyword, "object") ? NULL : reader->object;
+    reader->meaning.bearing = meaning_of_statement(line, !object || object->kind == OBJECT_SURFACE);
+    meaning_add_text(&reader->meaning, span_of(object ? object->name : ""));
+    meaning_add_text(&reader->meaning, span_of(object && reader->part ? "part" : ""));
+}
+
 static bool read_statement(struct reader *reader) {
-    reader->meaning.bearing = meaning_of_statement(
-        reader->rest, !reader->object || reader->object->kind == OBJECT_SURFACE);
-    struct span keyword = reader_take_word(reader);
+    struct span line = reader->rest, keyword = reader_take_word(reader);
     if (sets_overrule(reader, keyword)) {
         reader->meaning.bearing = ON_NOTHING;
         reader->rest.begin = reader->rest.end;
         return true;
     }
+    count_statement(reader, line, keyword);
     const struct statement *statement = find_statement(keyword);
     enum attribute attribute;
     if (!statement)

@@ -58,6 +58,8 @@ static void an_edit_bears_on_its_own_stage_and_the_later_ones(void **state) {
         {BOX "bookmark b at 1 2 3 lookat 0 0 0 lens 20\nobject view\nkey 1 bookmark b",
          BOX "bookmark b at 1 2 3 lookat 0 0 0 lens 20 mm\nobject view\nkey 1 bookmark b",
          ON_SHAPES},
+        {BOX, BOX "object view\nobject b point\nlight 1 1 1", ON_LIGHT},
+        {BOX "object b cube\nthin", BOX "object b cube\nobject box\nthin", ON_SHAPES},
         {BOX, BOX "thin", ON_SHAPES},
         {"A\n3\n", "A\n4\n", ON_SHAPES},
         {"A\n3\n1\nb\n\ncube\n1\n0 1 1 1 1 0 0 0 0 0 0",

@@ -3,6 +3,7 @@
 
 #include "geometry/base/array.h"
 #include "render/app/files/image_file.h"
+#include "render/film/region.h"
 #include "tests/render/farm_checks.h"
 
 #define SET                                                                                        \

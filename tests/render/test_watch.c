@@ -1,5 +1,6 @@
 /* --watch follows edits, and ends on the bytes that a plain run gives. */
 #include <jansson.h>
+#include <sys/wait.h>
 
 #include "tests/render/farm_checks.h"
 
@@ -13,6 +14,17 @@ struct session {
     struct process process;
     int round_count;
 };
+
+static pid_t watcher;
+
+static struct process note_watcher(struct process process) {
+    watcher = process.id;
+    return process;
+}
+
+#define WATCH(scratch, ...)                                                                        \
+    note_watcher(PROCESS_START(scratch, process_patchlight(), __VA_ARGS__, "a.movie", "--watch",   \
+                               "-o", "x"))
 
 /* As many editors do. Returns what the watch has said, once it waits again. */
 static const char *save(struct session *session, const char *name, const char *text) {
@@ -38,10 +50,7 @@ static void assert_as_plain_run(struct scratch *scratch) {
 
 static void lamps_and_colours_keep_the_form_factors(void **state) {
     scratch_write(*state, "a.movie", CARD);
-    struct session session = {*state,
-                              PROCESS_START(*state, process_patchlight(), "render", "a.movie",
-                                            "--watch", "--format=pfm", "--stats=s.json", "-o", "x"),
-                              1};
+    struct session session = {*state, WATCH(*state, "render", "--format=pfm", "--stats=s.json"), 1};
     const char *said = process_await_words(session.process, WAITING, 1);
     assert_contains(strstr(strstr(said, "a draft first"), "frame 1"), "now as chosen\nframe 1");
     assert_true(form_factor_rays(*state) > 0);
@@ -60,10 +69,7 @@ static void lamps_and_colours_keep_the_form_factors(void **state) {
 
 static void errors_leave_it_waiting_for_the_files_that_it_lacks(void **state) {
     scratch_write(*state, "a.movie", FARM_MOVIE "colour 1\n");
-    struct session session = {*state,
-                              PROCESS_START(*state, process_patchlight(), RENDER_QUICKLY, "a.movie",
-                                            "--watch", "-o", "x"),
-                              1};
+    struct session session = {*state, WATCH(*state, RENDER_QUICKLY), 1};
     assert_contains(process_await_words(session.process, WAITING, 1), "a.movie:10: error: ");
     save(&session, "a.movie", FARM_MOVIE);
     assert_contains(save(&session, "sail.obj", FARM_MESH), "cannot find the material library");
@@ -78,10 +84,7 @@ static void errors_leave_it_waiting_for_the_files_that_it_lacks(void **state) {
 /* The first frame would take days. */
 static void an_edit_ends_the_frame_in_progress(void **state) {
     scratch_write(*state, "a.movie", CARD "image 96 64\n");
-    struct session session = {*state,
-                              PROCESS_START(*state, process_patchlight(), "render", "a.movie",
-                                            "--watch", "--level=path", "--spp=16000000", "-o", "x"),
-                              0};
+    struct session session = {*state, WATCH(*state, "render", "--level=path", "--spp=16000000"), 0};
     process_await_words(session.process, "now as chosen", 1);
     assert_contains(save(&session, "a.movie", CARD "oops\n"), "unknown statement 'oops'");
     assert_int_equal(kill(session.process.id, SIGHUP), 0);
@@ -91,10 +94,19 @@ static void an_edit_ends_the_frame_in_progress(void **state) {
                     "being a draft");
 }
 
+/* A watch never ends by itself, so it must not outlive a test that fails. */
+static int end_watch(void **state) {
+    if (watcher > 0 && waitpid(watcher, NULL, WNOHANG) == 0 && kill(watcher, SIGTERM) == 0)
+        (void)waitpid(watcher, NULL, 0);
+    return scratch_teardown(state);
+}
+
+#define WATCH_TEST(test) cmocka_unit_test_setup_teardown(test, scratch_setup, end_watch)
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        SCRATCH_TEST(lamps_and_colours_keep_the_form_factors),
-        SCRATCH_TEST(errors_leave_it_waiting_for_the_files_that_it_lacks),
-        SCRATCH_TEST(an_edit_ends_the_frame_in_progress)};
+        WATCH_TEST(lamps_and_colours_keep_the_form_factors),
+        WATCH_TEST(errors_leave_it_waiting_for_the_files_that_it_lacks),
+        WATCH_TEST(an_edit_ends_the_frame_in_progress)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
