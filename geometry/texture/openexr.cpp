@@ -23,6 +23,8 @@ namespace {
 
 /* Callers run side by side, so the library is to start no threads of its own. */
 constexpr int THREAD_COUNT = 0;
+/* A frame can render in less time than the usual level takes to pack its passes. */
+constexpr int ZIP_LEVEL = 1;
 
 /* A lamp that is too bright for a half must not become an infinity. */
 half to_half(float value) {
@@ -120,6 +122,7 @@ void describe_frame(const exr_output &output, Imf::Header &header) {
 void write(const exr_output &output, Imf::OStream &stream) {
     Imf::Header header(static_cast<int>(output.width), static_cast<int>(output.height));
     header.compression() = Imf::ZIP_COMPRESSION;
+    header.zipCompressionLevel() = ZIP_LEVEL;
     if (output.camera)
         describe_frame(output, header);
     for (size_t index = 0; index < output.attribute_count; index++)

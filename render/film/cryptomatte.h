@@ -4,7 +4,7 @@
 #define RENDER_FILM_CRYPTOMATTE_H
 #include "geometry/scene/shot.h"
 
-enum { ID_RANK_COUNT = 6 };
+enum { ID_RANK_COUNT = 4 };
 
 /* Starts zeroed. The greatest coverage comes first. */
 struct id_ranks {

@@ -219,32 +219,39 @@ static void finish_pixel(struct tile *tile, uint32_t x, uint32_t y, const struct
         draw_pixel(tile, x, y, true);
 }
 
-static struct shading blend_shadings(const struct shading *first, const struct shading *second,
-                                     float share) {
-    struct shading blend = {.light = vec3_blend(first->light, second->light, share),
+static inline struct shading blend_shadings(const struct shading *first,
+                                            const struct shading *second, float share) {
+    return (struct shading){.light = vec3_blend(first->light, second->light, share),
                             .beam = vec3_blend(first->beam, second->beam, share)};
-    if (first->direct_share | second->direct_share)
-        blend.direct_share = color_share_of(
-            vec3_blend(color_share_apply(first->direct_share, first->light),
-                       color_share_apply(second->direct_share, second->light), share),
-            blend.light);
-    return blend;
+}
+
+/* For a pixel of a square, whose corners count row by row. */
+static float corner_weight(uint32_t corner, uint32_t x, uint32_t y, uint32_t size) {
+    float across = ((float)(x % size) + 0.5f) / (float)size,
+          down = ((float)(y % size) + 0.5f) / (float)size;
+    return (corner % 2 ? across : 1 - across) * (corner / 2 ? down : 1 - down);
+}
+
+static vec3 blend_direct(const struct shading *const corners[4], uint32_t x, uint32_t y,
+                         uint32_t size) {
+    vec3 sum = vec3_all(0);
+    for (uint32_t corner = 0; corner < 4; corner++)
+        sum = vec3_add_scaled(
+            sum, color_share_apply(corners[corner]->direct_share, corners[corner]->light),
+            corner_weight(corner, x, y, size));
+    return sum;
 }
 
 /* For a pixel of a square without detail. */
 static void blend_parts(const struct tile *tile, uint32_t x, uint32_t y, uint32_t size) {
     struct shader *shader = tile->sampler.shader;
-    if (!shader->tally.film_parts)
-        return;
-    float across = ((float)(x % size) + 0.5f) / (float)size,
-          down = ((float)(y % size) + 0.5f) / (float)size;
     shader->is_square = false;
     *shader->tally.pixels = (struct pixel_tally){.weight = 1};
     for (uint32_t corner = 0; corner < 4; corner++)
         parts_add(
             &shader->tally.pixels->sum,
             &tile->corner_parts[y - y % size + corner / 2 * size][x - x % size + corner % 2 * size],
-            (corner % 2 ? across : 1 - across) * (corner / 2 ? down : 1 - down));
+            corner_weight(corner, x, y, size));
 }
 
 /* False if the light is not smooth enough. */
@@ -259,7 +266,7 @@ static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, u
         if (corners[corner]->smooth_pixels < SMOOTH_RATIO * (float)size)
             return false;
     }
-    bool is_detailed = has_detail(tile, bsdf);
+    bool is_detailed = has_detail(tile, bsdf), has_parts = tile->sampler.shader->tally.film_parts;
     for (uint32_t y = 0; y < size; y++) {
         float down = ((float)y + 0.5f) / (float)size;
         struct shading first = blend_shadings(corners[0], corners[2], down),
@@ -267,10 +274,14 @@ static bool interpolate_square(struct tile *tile, uint32_t left, uint32_t top, u
         for (uint32_t x = 0; x < size; x++) {
             struct shading shading = blend_shadings(&first, &last, ((float)x + 0.5f) / (float)size);
             if (is_detailed) {
+                if (has_parts)
+                    shading.direct_share =
+                        color_share_of(blend_direct(corners, x, y, size), shading.light);
                 finish_pixel(tile, left + x, top + y, bsdf, &shading);
                 continue;
             }
-            blend_parts(tile, left + x, top + y, size);
+            if (has_parts)
+                blend_parts(tile, left + x, top + y, size);
             put_pixel(tile, left + x, top + y, shading.light);
         }
     }
