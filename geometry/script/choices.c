@@ -107,8 +107,10 @@ double choices_span_turntable(struct reader *reader) {
     if (count == 0)
         return 0;
     double period = movie->end_time - movie->start_time;
-    if (period <= 0 || (object && !object->simulation))
+    if (object && (period <= 0 || !object->simulation))
         period = count / movie->frames_per_second;
+    else if (period <= 0)
+        period = 1;
     movie->frame_count = count;
     movie->end_time = movie->start_time + period;
     movie->is_loop = true;

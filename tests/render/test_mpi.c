@@ -81,6 +81,15 @@ static void ranks_divide_the_patches_of_a_movie_with_still_light(void **state) {
     assert_in_range(form_factor_count(*state), whole_count / 2, whole_count * 6 / 10);
 }
 
+/* It lies across two plots. */
+static void a_team_draws_a_region_as_one_process_does(void **state) {
+#define PART(folder) ROOM("--frames=1", "--region=60,2,70,18", "-o", folder)
+    write_room_movie(*state, "focus 2 0.05");
+    assert_ends(PROGRAM_RUN(*state, "render", PART("whole")), 0, "");
+    assert_ends(PROCESS_RUN(*state, "mpirun", "-n", "2", RANK(PART("x"))), 0, "(1 of 1)");
+    assert_same_as_whole(*state, "x");
+}
+
 /* Five ranks for three frames make teams of two, two and one. The second time, they use a cache. */
 static void teams_of_ranks_draw_the_bytes_of_one_process(void **state) {
     const char *const changes[] = {write_sail_sequence(*state),
@@ -177,6 +186,7 @@ int main(void) {
         SCRATCH_TEST(no_rank_writes_if_a_frame_would_replace_an_input),
         SCRATCH_TEST(three_ranks_make_the_bytes_of_one_process),
         SCRATCH_TEST(ranks_divide_the_patches_of_a_movie_with_still_light),
+        SCRATCH_TEST(a_team_draws_a_region_as_one_process_does),
         SCRATCH_TEST(teams_of_ranks_draw_the_bytes_of_one_process),
         SCRATCH_TEST(an_error_that_every_rank_has_is_said_once),
         SCRATCH_TEST(one_rank_that_cannot_start_ends_the_job),

@@ -51,6 +51,7 @@ static void the_pixels_are_those_of_the_whole_frame(void **state) {
     } cases[] = {{SET, "--level=wire", "a.png", "b.png", 0.2},
                  {SET, "--level=path", "a.pfm", "b.pfm", 1},
                  {SET, "--level=twopass", "a.pfm", "b.pfm", 0.7},
+                 {SET "antialias smooth\n", "--level=radiosity", "a.png", "b.png", 0.7},
                  {SET, "--show=irradiance", "a.png", "b.png", 1},
                  {SET "focus 3 0.1\n", "--level=twopass", "a.pfm", "b.pfm", 0.9},
                  {SET "shutter 0.1\nobject ball\nmove by -1 0 0 time 1\n", "--level=direct",
