@@ -176,7 +176,8 @@ static void take_shape(struct movie *movie, double aspect) {
 bool choices_use_file_camera(struct reader *reader, const struct movie_object *chosen) {
     struct movie *movie = reader->movie;
     struct camera_plan *plan = movie->camera_plan;
-    if (plan->camera_count > 0 || (!chosen && lone_model(reader) && plan->turntable.period > 0))
+    if (plan->camera_count > 0 ||
+        (!chosen && mesh_file_has_extension(movie->path) && plan->turntable.period > 0))
         return true;
     if (chosen && follows_viewer(chosen))
         return error_set(

@@ -76,19 +76,19 @@ static void choose_key(struct cache *cache, double time) {
 }
 
 /* A path that is too long stays too long when it is cut here, and fails to open. */
-static struct cache_file file_named(const struct cache *cache, const char *name) {
-    struct cache_file file = {.key = strcmp(name, SOLUTION_NAME) == 0 ? cache->key
-                                                                      : cache->elements_key};
-    (void)snprintf(file.path, sizeof file.path, "%s/%s/%s", cache->root, file.key.text, name);
+static struct cache_file file_named(const struct cache *cache, struct digest key,
+                                    const char *name) {
+    struct cache_file file = {.key = key};
+    (void)snprintf(file.path, sizeof file.path, "%s/%s/%s", cache->root, key.text, name);
     return file;
 }
 
 /* Takes over the archive. */
-static void keep(struct cache *cache, const char *name, struct archive archive, bool appends) {
-    struct cache_file file = file_named(cache, name);
+static void keep(struct cache *cache, const struct cache_file *file, struct archive archive,
+                 bool appends) {
     struct error cause;
     if (archive.bytes && archive.size && !cache->has_failed &&
-        !cache_file_write(&file, archive, appends, &cause)) {
+        !cache_file_write(file, archive, appends, &cause)) {
         messages_add(cache->messages, MESSAGE_WARNING, (struct place){cache->root, 0},
                      "%s; nothing more is added to the cache", cause.cause);
         cache->has_failed = true;
@@ -111,7 +111,7 @@ static int nearest_first(const void *first, const void *second) {
 static struct stored_frame *list_frames(const struct cache *cache, double time, size_t *count) {
     struct stored_frame *frames = NULL;
     size_t capacity = 0, prefix_length = strlen(ELEMENTS_PREFIX);
-    DIR *folder = opendir(file_named(cache, "").path);
+    DIR *folder = opendir(file_named(cache, cache->elements_key, "").path);
     if (!folder)
         return NULL;
     for (const struct dirent *entry; (entry = readdir(folder));)
@@ -132,7 +132,7 @@ static void restore_elements(struct cache *cache, double time) {
     struct stored_frame *frames = list_frames(cache, time, &count);
     for (size_t index = 0; index < count && read_bytes < cache->lighting->memory_bytes / 4;
          index++) {
-        struct cache_file file = file_named(cache, frames[index].name);
+        struct cache_file file = file_named(cache, cache->elements_key, frames[index].name);
         struct archive archive = cache_file_read(&file);
         archive_restore_elements(cache->lighting, archive.bytes, archive.size);
         read_bytes += archive.size;
@@ -150,7 +150,7 @@ static bool update_lighting(void *context, struct lighting *lighting, double tim
     if (!lighting_follow_shapes(lighting))
         return error_out_of_memory(err);
     choose_key(cache, time);
-    struct cache_file file = file_named(cache, SOLUTION_NAME);
+    struct cache_file file = file_named(cache, cache->key, SOLUTION_NAME);
     struct archive stored = cache_file_read(&file);
     bool is_stored = team_agrees(&lighting->team, archive_fits_solution(lighting, stored.size));
     bool has_memory = !is_stored || archive_restore_solution(lighting, stored.bytes);
@@ -160,7 +160,7 @@ static bool update_lighting(void *context, struct lighting *lighting, double tim
     if (!lighting_update(lighting, pixel_count, statistics, err))
         return false;
     if (!is_stored && lighting->team.index == 0)
-        keep(cache, SOLUTION_NAME, archive_from_solution(lighting), false);
+        keep(cache, &file, archive_from_solution(lighting), false);
     if (pixel_count)
         restore_elements(cache, time);
     return true;
@@ -170,7 +170,8 @@ static void keep_elements(void *context, double time) {
     struct cache *cache = context;
     char name[64];
     (void)snprintf(name, sizeof name, ELEMENTS_PREFIX "%.9g", time);
-    keep(cache, name, archive_from_new_elements(cache->lighting), true);
+    struct cache_file file = file_named(cache, cache->elements_key, name);
+    keep(cache, &file, archive_from_new_elements(cache->lighting), true);
 }
 
 struct lighting_store cache_store(struct cache *cache) {
