@@ -11,7 +11,7 @@
 #include "render/app/farm/cache_file.h"
 
 #define SOLUTION_NAME "solution"
-#define ELEMENTS_PREFIX "elements at "
+#define ELEMENTS_PREFIX "elements "
 
 struct cache {
     const char *root;
@@ -22,8 +22,8 @@ struct cache {
         char tracer[64];
         char time[32]; /* empty if the light never changes */
     } sources;
-    struct digest key;          /* of the sources, and the name of the folder */
-    struct digest elements_key; /* the same, with the tone curve by which their errors are judged */
+    struct digest key;        /* of the sources, and the name of the folder */
+    char elements_prefix[32]; /* with the tone curve, by which their errors are judged */
     bool has_failed;
 };
 
@@ -69,26 +69,23 @@ static void choose_key(struct cache *cache, double time) {
     if (cache->lighting->changes_over_time)
         (void)snprintf(cache->sources.time, sizeof cache->sources.time, "%a", time);
     cache->key = digest_of_bytes(&cache->sources, sizeof cache->sources);
-    char both[2 * sizeof cache->key.text];
-    int length = snprintf(both, sizeof both, "%s %d", cache->key.text,
-                          (int)cache->lighting->viewing.tonemap);
-    cache->elements_key = digest_of_bytes(both, (size_t)length);
+    (void)snprintf(cache->elements_prefix, sizeof cache->elements_prefix,
+                   ELEMENTS_PREFIX "for tone %d at ", (int)cache->lighting->viewing.tonemap);
 }
 
 /* A path that is too long stays too long when it is cut here, and fails to open. */
-static struct cache_file file_named(const struct cache *cache, struct digest key,
-                                    const char *name) {
-    struct cache_file file = {.key = key};
-    (void)snprintf(file.path, sizeof file.path, "%s/%s/%s", cache->root, key.text, name);
+static struct cache_file file_named(const struct cache *cache, const char *name) {
+    struct cache_file file = {.key = cache->key};
+    (void)snprintf(file.path, sizeof file.path, "%s/%s/%s", cache->root, cache->key.text, name);
     return file;
 }
 
 /* Takes over the archive. */
-static void keep(struct cache *cache, const struct cache_file *file, struct archive archive,
-                 bool appends) {
+static void keep(struct cache *cache, const char *name, struct archive archive, bool appends) {
+    struct cache_file file = file_named(cache, name);
     struct error cause;
     if (archive.bytes && archive.size && !cache->has_failed &&
-        !cache_file_write(file, archive, appends, &cause)) {
+        !cache_file_write(&file, archive, appends, &cause)) {
         messages_add(cache->messages, MESSAGE_WARNING, (struct place){cache->root, 0},
                      "%s; nothing more is added to the cache", cause.cause);
         cache->has_failed = true;
@@ -110,12 +107,12 @@ static int nearest_first(const void *first, const void *second) {
 /* The caller frees the list. */
 static struct stored_frame *list_frames(const struct cache *cache, double time, size_t *count) {
     struct stored_frame *frames = NULL;
-    size_t capacity = 0, prefix_length = strlen(ELEMENTS_PREFIX);
-    DIR *folder = opendir(file_named(cache, cache->elements_key, "").path);
+    size_t capacity = 0, prefix_length = strlen(cache->elements_prefix);
+    DIR *folder = opendir(file_named(cache, "").path);
     if (!folder)
         return NULL;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        if (strncmp(entry->d_name, ELEMENTS_PREFIX, prefix_length) == 0 &&
+        if (strncmp(entry->d_name, cache->elements_prefix, prefix_length) == 0 &&
             ARRAY_RESERVE(frames, capacity, *count + 1)) {
             frames[*count].distance = fabs(strtod(entry->d_name + prefix_length, NULL) - time);
             memcpy(frames[(*count)++].name, entry->d_name, strlen(entry->d_name) + 1);
@@ -132,7 +129,7 @@ static void restore_elements(struct cache *cache, double time) {
     struct stored_frame *frames = list_frames(cache, time, &count);
     for (size_t index = 0; index < count && read_bytes < cache->lighting->memory_bytes / 4;
          index++) {
-        struct cache_file file = file_named(cache, cache->elements_key, frames[index].name);
+        struct cache_file file = file_named(cache, frames[index].name);
         struct archive archive = cache_file_read(&file);
         archive_restore_elements(cache->lighting, archive.bytes, archive.size);
         read_bytes += archive.size;
@@ -150,7 +147,7 @@ static bool update_lighting(void *context, struct lighting *lighting, double tim
     if (!lighting_follow_shapes(lighting))
         return error_out_of_memory(err);
     choose_key(cache, time);
-    struct cache_file file = file_named(cache, cache->key, SOLUTION_NAME);
+    struct cache_file file = file_named(cache, SOLUTION_NAME);
     struct archive stored = cache_file_read(&file);
     bool is_stored = team_agrees(&lighting->team, archive_fits_solution(lighting, stored.size));
     bool has_memory = !is_stored || archive_restore_solution(lighting, stored.bytes);
@@ -160,7 +157,7 @@ static bool update_lighting(void *context, struct lighting *lighting, double tim
     if (!lighting_update(lighting, pixel_count, statistics, err))
         return false;
     if (!is_stored && lighting->team.index == 0)
-        keep(cache, &file, archive_from_solution(lighting), false);
+        keep(cache, SOLUTION_NAME, archive_from_solution(lighting), false);
     if (pixel_count)
         restore_elements(cache, time);
     return true;
@@ -169,9 +166,8 @@ static bool update_lighting(void *context, struct lighting *lighting, double tim
 static void keep_elements(void *context, double time) {
     struct cache *cache = context;
     char name[64];
-    (void)snprintf(name, sizeof name, ELEMENTS_PREFIX "%.9g", time);
-    struct cache_file file = file_named(cache, cache->elements_key, name);
-    keep(cache, &file, archive_from_new_elements(cache->lighting), true);
+    (void)snprintf(name, sizeof name, "%s%.9g", cache->elements_prefix, time);
+    keep(cache, name, archive_from_new_elements(cache->lighting), true);
 }
 
 struct lighting_store cache_store(struct cache *cache) {

@@ -1,9 +1,9 @@
 /* Lighting on disk, which any number of processes may share.
  *
  * Each state of the light has a folder, named by a digest of all that it depends on, this very
- * program included. It holds the solution. Another, for each tone curve, holds the elements that
- * were new to each frame. Whatever is missing or fails its checksum is worked out again, and a
- * failure to write is only a warning. */
+ * program included. It holds the solution, and for each frame and tone curve the elements that were
+ * new to it. Whatever is missing or fails its checksum is worked out again, and a failure to write
+ * is only a warning. */
 #ifndef RENDER_APP_FARM_CACHE_H
 #define RENDER_APP_FARM_CACHE_H
 #include "geometry/base/digest.h"
