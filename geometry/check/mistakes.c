@@ -44,6 +44,7 @@ static void add_ray(struct survey *survey, vec3 origin, vec3 direction, float re
     packet_set_ray(packet, (int)(survey->ray_count++ % PACKET_SIZE), origin, direction, reach);
     if (survey->ray_count % PACKET_SIZE != 0)
         return;
+    packet_set_unseen(packet, HIDDEN_FROM_CAMERA | HIDDEN_FROM_SHADOW); /* those are meant */
     rays_intersect(survey->scene, packet);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         if (packet->instance[lane] == NO_INSTANCE)

@@ -70,7 +70,7 @@ static void exposure_reaches_png_but_not_exr_or_pfm(void **state) {
 
 static void what_would_fail_is_found_before_rendering(void **state) {
     scratch_write(*state, "a.movie", movie);
-    assert_ends(PROGRAM_RUN(*state, "render", "a.movie", "--video", "a.avi"), 2, ".mp4, .webm or");
+    assert_ends(PROGRAM_RUN(*state, "render", "a.movie", "--video", "a.avi"), 2, ".mov, .webm or");
     assert_ends(PROGRAM_RUN_WITH(*state, (struct program_setting){.variable = "PATH=bin"}, "render",
                                  "a.movie", "--video", "a.mp4"),
                 3, "cannot start ffmpeg");
