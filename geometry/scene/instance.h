@@ -20,8 +20,8 @@ struct instance {
     bool is_reshaped; /* at some time its vertices move, or its mesh is replaced */
     bool is_empty;    /* it has no mesh now, and `mesh` only stands in */
     bool is_changing; /* in any way */
-bool is_visible, is_mirrored;
-float clearance; /* about how far its see-through faces were drawn aside */
+    bool is_visible, is_mirrored;
+    float clearance; /* about how far its see-through faces were drawn aside */
     struct affine to_scene, to_local;
     struct affine rigid; /* to_scene without its scale */
     vec3 lower, upper;   /* bounds in scene space */
@@ -86,9 +86,10 @@ static inline const struct bsdf *instance_bsdf(const struct instance *instance, 
 
 /* The flags of enum visibility that any of its materials has. */
 static inline unsigned instance_visibility(const struct instance *instance) {
-unsigned flags = 0;
-for (uint32_t index = 0; index < instance->mesh->material_count; index++) flags |= instance->bsdfs[index].visibility;
-return flags;
+    unsigned flags = 0;
+    for (uint32_t index = 0; index < instance->mesh->material_count; index++)
+        flags |= instance->bsdfs[index].visibility;
+    return flags;
 }
 
 /* For one of the instance's own BSDFs. */

@@ -29,8 +29,9 @@ bool mirror_holds(const struct mirror *mirror, const struct bsdf *bsdf, vec3 pos
 static bool is_sharp_mirror(const struct bsdf *bsdf) {
     unsigned unsteady =
         VARIES_ALPHA | VARIES_MIRROR | VARIES_NORMAL | (bsdf->metal > 0 ? VARIES_COLOR : 0);
-    return bsdf->is_sharp && !(bsdf->visibility & HIDDEN_FROM_SHADOW) && bsdf->glass == 0 && bsdf->coat == 0 && bsdf->clearcoat == 0 &&
-           vec3_largest(bsdf->sheen) == 0 && !(bsdf->variations & unsteady);
+    return bsdf->is_sharp && !(bsdf->visibility & HIDDEN_FROM_SHADOW) && bsdf->glass == 0 &&
+           bsdf->coat == 0 && bsdf->clearcoat == 0 && vec3_largest(bsdf->sheen) == 0 &&
+           !(bsdf->variations & unsteady);
 }
 
 vec3 mirror_reflectance(const struct mirror *mirror, vec3 direction) {
@@ -76,7 +77,9 @@ static struct mirror *candidate_for(struct candidates *candidates, const struct 
 }
 
 static float plane_thickness(const struct instance *instance, const vec3 corners[3], vec3 normal) {
-    return 4 * instance_ray_offset(instance, corners, vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)), normal);
+    return 4 * instance_ray_offset(instance, corners,
+                                   vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)),
+                                   normal);
 }
 
 /* The instance at its largest, neither turned nor moved. */
@@ -94,7 +97,7 @@ static struct instance stretched(const struct instance *instance, vec3 scale) {
 }
 
 static void add_instance(struct candidates *candidates, const struct instance *owner, vec3 scale) {
-const struct instance largest = stretched(owner, scale), *instance = &largest;
+    const struct instance largest = stretched(owner, scale), *instance = &largest;
     for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
         if (!is_sharp_mirror(instance_bsdf(instance, triangle)))
             continue;
@@ -109,7 +112,8 @@ const struct instance largest = stretched(owner, scale), *instance = &largest;
             continue;
         struct mirror *mirror = candidate_for(
             candidates, &(struct mirror){instance_bsdf(instance, triangle), normal, corners[0],
-                                         .thickness = plane_thickness(instance, corners, normal), owner, scale});
+                                         .thickness = plane_thickness(instance, corners, normal),
+                                         owner, scale});
         mirror->area += area;
         for (int corner = 0; corner < 3; corner++)
             enclose(mirror, corners[corner]);
@@ -123,13 +127,14 @@ const struct instance largest = stretched(owner, scale), *instance = &largest;
 
 struct mirrors mirrors_plan(const struct scene *scene) {
     struct candidates candidates = {0};
-    for (const struct instance *instance = scene->instances; instance < scene->instances + scene->instance_count;
-         instance++) {
+    for (const struct instance *instance = scene->instances;
+         instance < scene->instances + scene->instance_count; instance++) {
         bool has_mirror = false;
         for (uint32_t index = 0; index < instance->mesh->material_count; index++)
             has_mirror = has_mirror || is_sharp_mirror(&instance->bsdfs[index]);
-        if ((instance->is_visible || instance->is_moving) && has_mirror && !instance->mesh->is_sphere && !instance->is_reshaped)
-add_instance(&candidates, instance, plan_largest_scale(scene, instance));
+        if ((instance->is_visible || instance->is_moving) && has_mirror &&
+            !instance->mesh->is_sphere && !instance->is_reshaped)
+            add_instance(&candidates, instance, plan_largest_scale(scene, instance));
     }
     struct mirrors mirrors = {0};
     while (mirrors.count < MOST_MIRRORS) {
@@ -155,16 +160,19 @@ static struct mirror pose_mirror(struct mirror mirror) {
         growth = float_max(growth, vec3_length(instance->to_scene.column[axis]) / scale.axis[axis]);
     }
     mirror.center = affine_point(&instance->to_scene, local);
-    mirror.normal = instance_normal_to_scene(instance, vec3_normalize(vec3_multiply(mirror.normal, scale)));
+    mirror.normal =
+        instance_normal_to_scene(instance, vec3_normalize(vec3_multiply(mirror.normal, scale)));
     mirror.radius *= growth;
-    vec3 rim = vec3_min(vec3_add(vec3_abs(mirror.center), vec3_all(mirror.radius)), vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)));
+    vec3 rim = vec3_min(vec3_add(vec3_abs(mirror.center), vec3_all(mirror.radius)),
+                        vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper)));
     mirror.thickness = plane_thickness(instance, (vec3[3]){rim, rim, rim}, mirror.normal);
     return mirror;
 }
 
 struct mirrors mirrors_pose(const struct mirrors *planned) {
     struct mirrors mirrors = {0};
-    for (const struct mirror *mirror = planned->items; mirror < planned->items + planned->count; mirror++)
+    for (const struct mirror *mirror = planned->items; mirror < planned->items + planned->count;
+         mirror++)
         if (mirror->instance->is_visible && is_sharp_mirror(mirror->bsdf))
             mirrors.items[mirrors.count++] = pose_mirror(*mirror);
     return mirrors;

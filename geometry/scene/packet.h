@@ -22,8 +22,8 @@ struct packet {
     float u[PACKET_SIZE], v[PACKET_SIZE];
     uint32_t instance[PACKET_SIZE], triangle[PACKET_SIZE];
     /* Each ray passes the surfaces that have any of these flags of enum visibility. */
-uint8_t unseen[PACKET_SIZE];
-bool is_narrow;        /* the rays stay close together, as those of one pixel do */
+    uint8_t unseen[PACKET_SIZE];
+    bool is_narrow;        /* the rays stay close together, as those of one pixel do */
     unsigned unbent_lanes; /* shadow rays that pass straight through glass that is no pane */
     unsigned point_lanes;  /* those of them that go to a point or a sun */
     float bend_limit;      /* none passes glass that would move its light further than this */
@@ -89,11 +89,12 @@ static inline float packet_spread(const struct packet *packet, unsigned lanes) {
 }
 
 static inline void packet_set_unseen(struct packet *packet, enum visibility flag) {
-for (int lane = 0; lane < PACKET_SIZE; lane++) packet->unseen[lane] = (uint8_t)flag;
+    for (int lane = 0; lane < PACKET_SIZE; lane++)
+        packet->unseen[lane] = (uint8_t)flag;
 }
 
 static inline void packet_reset_options(struct packet *packet) {
-packet_set_unseen(packet, 0);
+    packet_set_unseen(packet, 0);
     packet->is_narrow = false;
     packet->unbent_lanes = packet->point_lanes = 0;
     packet->bend_limit = INFINITY;

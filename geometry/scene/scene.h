@@ -12,8 +12,8 @@
 
 /* A light with no surface. */
 struct point_light {
-    vec3 position; /* of a sun, the unit direction to it */
-    vec3 strength; /* radiant intensity; of a sun, irradiance; black while it is absent */
+    vec3 position;   /* of a sun, the unit direction to it */
+    vec3 strength;   /* radiant intensity; of a sun, irradiance; black while it is absent */
     float immersion; /* as a BSDF has it */
     bool is_sun, is_unreflected;
     float half_angle_radians;
@@ -34,11 +34,11 @@ struct scene {
     struct point_light *point_lights;
     uint32_t instance_count, moving_count, point_light_count;
     bool has_specular, has_through, has_glass, has_absorption;
-    bool is_swept; /* an instance moves during the timing's sweep */
+    bool is_swept;                           /* an instance moves during the timing's sweep */
     struct mirrors mirrors, planned_mirrors; /* the latter as mirrors_plan gives them */
-float first_span; /* the diagonal of the bounds of all that the first frame has */
-struct clearance *clearance;
-struct media *media; /* NULL until there is glass */
+    float first_span; /* the diagonal of the bounds of all that the first frame has */
+    struct clearance *clearance;
+    struct media *media; /* NULL until there is glass */
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;
     uint32_t rest_version; /* grows when the rest mesh of an instance is replaced */

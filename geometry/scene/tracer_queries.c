@@ -37,9 +37,9 @@ INLINE void load_rays(struct query *query, int width, const struct packet *packe
     memset(FIELD(hit.geomID), 0xff, size);
     memset(FIELD(hit.instID), 0xff, size);
     for (int lane = 0; lane < width; lane++) {
-query->valid[lane] = -(int)(lanes >> lane & 1);
-FIELD(ray.id)[lane].integer = packet->unseen[first + lane]; /* for the filter */
-}
+        query->valid[lane] = -(int)(lanes >> lane & 1);
+        FIELD(ray.id)[lane].integer = packet->unseen[first + lane]; /* for the filter */
+    }
 }
 
 INLINE void store_hits(const struct query *query, int width, struct packet *packet, int first) {

@@ -28,8 +28,8 @@ enum light_kind { LIGHT_ALL, LIGHT_DIRECT, LIGHT_BOUNCED };
 
 struct lighting_settings {
     enum light_kind light;
-    bool tells_direct; /* each light says how much of it is direct */
-bool ignores_bending; /* shadow rays cross any glass, so a lamp in a globe needs no photons */
+    bool tells_direct;    /* each light says how much of it is direct */
+    bool ignores_bending; /* shadow rays cross any glass, so a lamp in a globe needs no photons */
     uint32_t patch_count; /* aimed at, on each side of the surfaces of a plain scene */
     uint32_t patch_level; /* of a patch's hemicube */
     double residual_fraction;

@@ -163,7 +163,9 @@ static struct shading unpack(struct packed_light packed) {
 }
 
 static struct packed_light light_micropolygon(struct lighting_reader *reader,
-                                              const struct micropolygon_name *name, color_share *direct_share) { const struct lighting *lighting = reader->lighting;
+                                              const struct micropolygon_name *name,
+                                              color_share *direct_share) {
+    const struct lighting *lighting = reader->lighting;
     float size = element_cell_size(name->level);
     struct outline outline;
     struct surface middle;
@@ -183,7 +185,7 @@ static struct packed_light light_micropolygon(struct lighting_reader *reader,
                                 .seed = surface_seed(&middle)};
     struct shading shading = interpolate_irradiance(reader, &receiver);
     *direct_share = shading.direct_share;
-return pack(&shading);
+    return pack(&shading);
 }
 
 struct shading micropolygon_irradiance(struct lighting_reader *reader,
@@ -197,17 +199,20 @@ struct shading micropolygon_irradiance(struct lighting_reader *reader,
         return interpolate_irradiance(reader, receiver);
     struct micropolygon_name name = name_at(surface, element_level(size));
     uint64_t key = XXH3_64bits(&name, sizeof name) | 1;
-/* Few renders want the direct share, so it is an entry of its own. */
-uint64_t share_key = ~key | 1;
-bool has_share = lighting->settings.tells_direct;
-struct packed_light light, share = {0};
-if (!micropolygon_table_find(&lighting->micropolygons, key, &light) || (has_share && !micropolygon_table_find(&lighting->micropolygons, share_key, &share))) {
-light = light_micropolygon(reader, &name, &share.beam);
-micropolygon_table_keep(&lighting->micropolygons, key, light);
-if (has_share) micropolygon_table_keep(&lighting->micropolygons, share_key, share);
-}
-if (light.color == PACKED_NO_LIGHT.color) return interpolate_irradiance(reader, receiver);
-struct shading shading = unpack(light);
-shading.direct_share = share.beam;
-return shading;
+    /* Few renders want the direct share, so it is an entry of its own. */
+    uint64_t share_key = ~key | 1;
+    bool has_share = lighting->settings.tells_direct;
+    struct packed_light light, share = {0};
+    if (!micropolygon_table_find(&lighting->micropolygons, key, &light) ||
+        (has_share && !micropolygon_table_find(&lighting->micropolygons, share_key, &share))) {
+        light = light_micropolygon(reader, &name, &share.beam);
+        micropolygon_table_keep(&lighting->micropolygons, key, light);
+        if (has_share)
+            micropolygon_table_keep(&lighting->micropolygons, share_key, share);
+    }
+    if (light.color == PACKED_NO_LIGHT.color)
+        return interpolate_irradiance(reader, receiver);
+    struct shading shading = unpack(light);
+    shading.direct_share = share.beam;
+    return shading;
 }

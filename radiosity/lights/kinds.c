@@ -26,8 +26,8 @@ static bool is_plain(const struct bsdf *bsdf) {
 
 enum emitter_kind emitter_kind_of(const struct emitter_kinds *kinds, const struct bsdf *bsdf) {
     if (bsdf->visibility & HIDDEN_FROM_SHADOW) /* no hemicube finds it */
-return EMITTER_SMALL;
-if (!is_plain(bsdf))
+        return EMITTER_SMALL;
+    if (!is_plain(bsdf))
         return bsdf->beam ? EMITTER_SMALL : EMITTER_LARGE;
     if (!bsdf->is_changing)
         return kinds->by_octave[octave_of(bsdf)];

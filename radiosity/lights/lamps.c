@@ -79,8 +79,8 @@ static bool add_flat(struct lamp_leaves *leaves, const struct instance *instance
                      const struct bsdf *bsdf, const vec3 corners[3], struct lamp front,
                      vec3 emission) {
     front.is_unreflected = bsdf->visibility & HIDDEN_FROM_REFLECTION;
-front.casts_photons |= (bsdf->visibility & HIDDEN_FROM_SHADOW) != 0;
-if (!lamp_leaves_add(leaves, front, emission, front.area))
+    front.casts_photons |= (bsdf->visibility & HIDDEN_FROM_SHADOW) != 0;
+    if (!lamp_leaves_add(leaves, front, emission, front.area))
         return false;
     if (!bsdf->emits_behind)
         return true;
@@ -89,7 +89,7 @@ if (!lamp_leaves_add(leaves, front, emission, front.area))
     back.face_area = front.face_area;
     back.peak_radiance = front.peak_radiance;
     back.casts_photons = front.casts_photons;
-back.is_unreflected = front.is_unreflected;
+    back.is_unreflected = front.is_unreflected;
     return lamp_leaves_add(leaves, back, emission, back.area);
 }
 
@@ -189,7 +189,7 @@ static bool add_instance(const struct lamps *lamps, struct lamp_leaves *leaves,
                           .area = area,
                           .beam = instance->bsdfs->beam,
                           .is_unreflected = instance->bsdfs->visibility & HIDDEN_FROM_REFLECTION,
-.casts_photons = lamps_cast_photons(lamps, instance->bsdfs)},
+                          .casts_photons = lamps_cast_photons(lamps, instance->bsdfs)},
             instance->bsdfs->emission, area);
     for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
         const struct bsdf *bsdf = instance_bsdf(instance, triangle);
@@ -222,7 +222,7 @@ static bool add_point_lights(struct lamp_leaves *leaves, const struct scene *sce
                             .radius = sinf(float_clamp(light->half_angle_radians, 0, PI_F / 2)),
                             .axis_cosine = -1,
                             .is_unreflected = light->is_unreflected,
-.keeps_flux = light->immersion == 0,
+                            .keeps_flux = light->immersion == 0,
                             .is_in_sky = index + scene->dome.suns.count >= scene->point_light_count,
                             .beam = light->beam.is_shaped && !light->is_sun ? &light->beam : NULL};
         if (light->is_sun == wants_suns && !(light->beam.is_shaped && light->beam.limit <= 0) &&

@@ -61,7 +61,7 @@ static bool look_out(struct patch *patch, const struct scene *scene, bool may_be
     struct packet packet;
     outlook_aim(patch, scene, 1u << 31, &packet);
     packet_set_unseen(&packet, is_inner ? 0 : HIDDEN_FROM_SHADOW);
-rays_intersect_still(scene, &packet);
+    rays_intersect_still(scene, &packet);
     if (instance->is_moving)
         rays_intersect_moving(scene, &packet);
     if (may_be_plain && has_plain_view(patch, scene, &packet))

@@ -86,7 +86,7 @@ static bool add_view_foci(struct sizing *sizing, const struct scene *scene, stru
                            vec3_normalize(view_direction(&camera, x, y)), RAY_FOREVER);
         }
         packet_set_unseen(&packet, HIDDEN_FROM_CAMERA);
-rays_intersect_still(scene, &packet);
+        rays_intersect_still(scene, &packet);
         for (int lane = 0; lane < PACKET_SIZE; lane++)
             if (packet.instance[lane] != NO_INSTANCE) {
                 points[count] = packet_hit_point(&packet, lane);

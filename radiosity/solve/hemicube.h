@@ -27,8 +27,10 @@ static inline uint32_t target_point(const struct patch_set *patches, uint32_t pa
 }
 /* The inverse of those two. Not for the sky. */
 static inline uint32_t target_patch(const struct patch_set *patches, uint32_t target) {
-uint32_t first_point = target_point(patches, 0, 0);
-return target < patches->count ? target : target < first_point ? target - target_with_lamp(patches, 0) : (target - first_point) / PATCH_POINT_COUNT;
+    uint32_t first_point = target_point(patches, 0, 0);
+    return target < patches->count ? target
+           : target < first_point  ? target - target_with_lamp(patches, 0)
+                                   : (target - first_point) / PATCH_POINT_COUNT;
 }
 static inline size_t target_count(const struct patch_set *patches) {
     return target_point(patches, patches->count, 0);

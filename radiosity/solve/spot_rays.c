@@ -173,7 +173,7 @@ static uint64_t fly(struct flight *flight) {
                          (uint64_t)__builtin_popcount(packet_active_lanes(&onward));
     flight->landed = 0;
     packet_set_unseen(&onward, HIDDEN_FROM_SHADOW);
-rays_intersect(flight->scene, &onward);
+    rays_intersect(flight->scene, &onward);
     ray_count += rays_follow(flight->scene, &onward, visit_surface, flight);
     if (flight->landed && (flight->scene->has_through || flight->scene->has_glass)) {
         packet_clear(packet);

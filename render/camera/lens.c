@@ -41,7 +41,7 @@ struct view lens_view(const struct lens *lens, struct square_point aperture, flo
 
 void lens_aim(const struct lens *lens, struct lens_sample sample, struct packet *packet, int lane) {
     struct view view = lens_view(lens, sample.aperture, sample.time);
-packet->unseen[lane] = HIDDEN_FROM_CAMERA;
+    packet->unseen[lane] = HIDDEN_FROM_CAMERA;
     packet_set_ray(packet, lane, view_origin(&view, sample.x, sample.y),
                    vec3_normalize(view_direction(&view, sample.x, sample.y)), RAY_FOREVER);
 }

@@ -31,18 +31,19 @@ enum { COMMAND_CAPACITY = 1024, WORD_LIMIT = 64 };
 
 static const struct container {
     const char *extension, *arguments;
+    bool is_deep;                /* it has over 8 bits, and is given 16 */
     uint32_t side_multiple;      /* players take H.264 only with chroma at half size */
     double rate_limit;           /* browsers slow down a GIF whose frames last under 2/100 s */
     const char *alpha_arguments; /* NULL if it holds no alpha */
-    bool is_deep;                /* it has over 8 bits, and is given 16 */
+
 } containers[] = {
-    {".mp4", TAGGED("yuv420p") " -c:v libx264 -crf 16 -movflags +faststart -f mp4", 2,
+    {".mp4", TAGGED("yuv420p") " -c:v libx264 -crf 16 -movflags +faststart -f mp4", false, 2,
      .rate_limit = INFINITY},
-    {".webm", TAGGED("yuv420p") VP9, 1, INFINITY, .alpha_arguments = TAGGED("yuva420p") VP9},
-    {".mov", TAGGED("yuv444p10le") PRORES, 1, INFINITY, TAGGED("yuva444p10le") PRORES, true},
+    {".webm", TAGGED("yuv420p") VP9, false, 1, INFINITY, TAGGED("yuva420p") VP9},
+    {".mov", TAGGED("yuv444p10le") PRORES, true, 1, INFINITY, TAGGED("yuva444p10le") PRORES},
     /* One palette and an ordered dither, so that what stands still does not shimmer. */
     {".gif", "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4 -f gif",
-     1, .rate_limit = 50},
+     false, 1, .rate_limit = 50},
 };
 
 struct encoding {

@@ -320,7 +320,7 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
 void gloss_paths_follow(struct gloss_rays *rays) {
     const struct lighting *lighting = rays->reader->lighting;
     packet_set_unseen(&rays->packet, HIDDEN_FROM_REFLECTION);
-rays_intersect(lighting->scene, &rays->packet);
+    rays_intersect(lighting->scene, &rays->packet);
     patch_set_prefetch(lighting->patches, &rays->packet);
     sweep_settle_hits(lighting->scene, &rays->packet);
     rays->packet.times = NULL;
