@@ -130,7 +130,7 @@ static bool refine_sources(struct lighting *lighting, struct statistics *statist
     if (!solver_run(&input, &lighting->solution) ||
         !sources_find_spots(&lighting->sources, &lighting->factors, &lighting->solution) ||
         !solver_run(&input, &lighting->solution) ||
-        !sources_add_virtual_lights(&lighting->sources, &lighting->solution))
+        !sources_add_virtual_lights(&lighting->sources, &lighting->factors, &lighting->solution))
         return false;
     statistics->ray_count[STAGE_LAMPS] += lighting->sources.ray_count;
     return true;

@@ -6,8 +6,14 @@
 #include "geometry/base/sampling.h"
 #include "geometry/scene/plan.h"
 
-/* Sheets of few triangles are taken for decals, and each lies over the last few that it meets. */
-enum { MOST_DECAL_TRIANGLES = 64, REMEMBERED_DECALS = 32, MOST_STACKED_STEPS = 64 };
+/* Sheets of few triangles are taken for decals. Each instance moves further than the last few that
+ * it meets, so decals stack in the order of the script, and flush faces of glass part. */
+enum {
+    MOST_DECAL_TRIANGLES = 64,
+    REMEMBERED_COUNT = 32,
+    MOST_DECAL_STEPS = 64,
+    MOST_OTHER_STEPS = 8
+};
 /* Of the mean thickness of a solid. A thin wall must not be turned inside out. */
 #define MOST_THICKNESS_SHARE 0.15f
 /* Projected over true area, from which triangles make a sheet and enclose nothing. */
@@ -79,8 +85,8 @@ static void plan_moves(const struct instance *instance, vec3 steps, const float 
     for (int pass = 0; pass < 2; pass++)
         for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
             float shift = shifts[instance_bsdf(instance, triangle) - instance->bsdfs];
-            vec3 normal = shift != 0 ? vec3_normalize(area_in_steps(mesh, triangle, steps))
-                                     : vec3_all(0);
+            vec3 normal =
+                shift != 0 ? vec3_normalize(area_in_steps(mesh, triangle, steps)) : vec3_all(0);
             for (int corner = 0; corner < 3; corner++) {
                 struct vertex_move *move = &moves[mesh->triangles[triangle][corner]];
                 move->is_pinned |= shift == 0;
@@ -143,7 +149,9 @@ static bool take_copy(struct clearance *clearance, struct instance *instance, ve
     }
     if (index == clearance->count) {
         struct moved_mesh *copy =
-            ARRAY_RESERVE(clearance->meshes, clearance->capacity, clearance->count + 1) ? array_create(1, sizeof *copy) : NULL;
+            ARRAY_RESERVE(clearance->meshes, clearance->capacity, clearance->count + 1)
+                ? array_create(1, sizeof *copy)
+                : NULL;
         if (!copy)
             return false;
         *copy = (struct moved_mesh){.source_index = instance->mesh_index, steps, kinds};
@@ -173,49 +181,52 @@ static vec3 decal_normal(const struct instance *instance) {
     return normal;
 }
 
-struct decals {
-    const struct instance *items[REMEMBERED_DECALS];
+struct stack {
+    const struct instance *items[REMEMBERED_COUNT];
     size_t count;
     vec3 cameras[PLAN_MOST_KEYS];
     uint32_t camera_count;
 };
 
 /* A script need not care which way a quad faces. */
-static bool is_seen_only_from_behind(const struct decals *decals, const struct instance *instance,
+static bool is_seen_only_from_behind(const struct stack *stack, const struct instance *instance,
                                      vec3 normal) {
     bool is_behind = !instance->is_moving;
-    for (uint32_t index = 0; index < decals->camera_count && is_behind; index++)
-        is_behind = vec3_dot(vec3_subtract(decals->cameras[index], instance->center), normal) < 0;
+    for (uint32_t index = 0; index < stack->camera_count && is_behind; index++)
+        is_behind = vec3_dot(vec3_subtract(stack->cameras[index], instance->center), normal) < 0;
     return is_behind;
 }
 
 /* Returns the step that lifts it clear of those beneath. */
-static float stack_decal(struct decals *decals, const struct instance *instance, float step) {
+static float stack_up(struct stack *stack, const struct instance *instance, float step,
+                      float most_steps) {
     float lift = step;
-    for (size_t index = 0; index < decals->count && index < REMEMBERED_DECALS; index++) {
-        const struct instance *other = decals->items[index];
+    for (size_t index = 0; index < stack->count && index < REMEMBERED_COUNT; index++) {
+        const struct instance *other = stack->items[index];
         if (vec3_largest(vec3_max(vec3_subtract(other->lower, instance->upper),
                                   vec3_subtract(instance->lower, other->upper))) < step)
             lift = float_max(lift, other->clearance + step);
     }
-    decals->items[decals->count++ % REMEMBERED_DECALS] = instance;
-    return lift < MOST_STACKED_STEPS * step ? lift : step;
+    stack->items[stack->count++ % REMEMBERED_COUNT] = instance;
+    return lift < most_steps * step ? lift : step;
 }
 
-static bool clear_instance(struct scene *scene, struct instance *instance, struct decals *decals) {
+static bool clear_instance(struct scene *scene, struct instance *instance, struct stack *stack) {
     uint32_t kinds = instance->deformation ? 0 : material_kinds(instance);
     if (!kinds || !(instance->is_visible || instance->is_moving))
         return true;
     struct plan_reach reach = plan_reach(scene, instance);
     vec3 normal = decal_normal(instance), scale = plan_largest_scale(scene, instance), steps;
     bool is_decal = vec3_dot(normal, normal) > 0;
-    float step = is_decal ? stack_decal(decals, instance, least_step(reach)) : least_step(reach);
+    float step = stack_up(stack, instance, least_step(reach),
+                          is_decal ? MOST_DECAL_STEPS : MOST_OTHER_STEPS);
     if (!isnormal(step))
         return true;
     for (int axis = 0; axis < 3; axis++)
-        steps.axis[axis] = float_clamp(ldexpf(2, ilogbf(step / scale.axis[axis])), 0x1p-40f, 0x1p40f);
+        steps.axis[axis] =
+            float_clamp(ldexpf(2, ilogbf(step / scale.axis[axis])), 0x1p-40f, 0x1p40f);
     instance->clearance = vec3_largest(vec3_multiply(steps, scale));
-    if (is_decal && is_seen_only_from_behind(decals, instance, normal))
+    if (is_decal && is_seen_only_from_behind(stack, instance, normal))
         steps = vec3_negate(steps);
     return take_copy(scene->clearance, instance, steps, kinds);
 }
@@ -229,11 +240,11 @@ bool clearance_apply(struct scene *scene) {
             return false;
         clearance->meshes[clearance->count] = scene->shot.meshes[clearance->count];
     }
-    struct decals decals = {.camera_count = plan_key_count(scene)};
-    for (uint32_t index = 0; index < decals.camera_count; index++)
-        decals.cameras[index] = plan_camera(scene, index).map.translation;
+    struct stack stack = {.camera_count = plan_key_count(scene)};
+    for (uint32_t index = 0; index < stack.camera_count; index++)
+        stack.cameras[index] = plan_camera(scene, index).map.translation;
     for (uint32_t index = 0; index < scene->instance_count; index++)
-        if (!clear_instance(scene, &scene->instances[index], &decals))
+        if (!clear_instance(scene, &scene->instances[index], &stack))
             return false;
     scene->shot.meshes = clearance->meshes;
     scene->shot.mesh_count = (uint32_t)clearance->count;

@@ -6,11 +6,12 @@
 
 #include "geometry/scene/rays.h"
 
-/* Of the bodies whose bounds hold one point, the smallest few are tried. Two rays tell a face
- * enough. A source needs more, as a sheet of glass on one side of it is no body. */
-enum { MOST_CANDIDATES = 16, FACE_RAY_COUNT = 2, SOURCE_RAY_COUNT = 8, EMITTER_POINT_COUNT = 16 };
+/* Of the bodies whose bounds hold one point, the smallest few are tried. */
+enum { MOST_CANDIDATES = 16, SOURCE_RAY_COUNT = 8, EMITTER_POINT_COUNT = 16 };
 /* Indices that differ by less than this share make no boundary. */
 #define SAME_INDEX_SHARE 1e-3f
+/* A face that touched a body is now within so many of its clearances, as it may have moved more. */
+#define NEAR_CLEARANCES 32
 
 /* All the triangles of one BSDF of solid glass. */
 struct glass_body {
@@ -39,14 +40,20 @@ static bool bounds_meet(const struct glass_body *body, vec3 lower, vec3 upper) {
                vec3_max(vec3_subtract(body->lower, upper), vec3_subtract(lower, body->upper))) <= 0;
 }
 
-/* The bodies that may hold a point, by rank, and what each ray has learnt of them. */
+/* What a ray has learnt about a point on it. There is a bit for each candidate. */
+struct finding {
+    unsigned unseen, holders;
+};
+
 struct inquiry {
     const struct scene *scene;
-    const struct glass_body *candidates[MOST_CANDIDATES];
+    const struct glass_body *candidates[MOST_CANDIDATES]; /* by rank */
     int count;
-    unsigned unseen[PACKET_SIZE]; /* a bit for each candidate */
-    unsigned possible;            /* those that no ray has entered from outside */
-    float reaches[PACKET_SIZE];
+    float reach;
+    /* Each ray asks about its origin, and about the point that lies this far along it. */
+    float second_distance;
+    float distances[SOURCE_RAY_COUNT];
+    struct finding findings[SOURCE_RAY_COUNT][2];
 };
 
 static void consider(struct inquiry *inquiry, const struct glass_body *body, vec3 point) {
@@ -59,6 +66,7 @@ static void consider(struct inquiry *inquiry, const struct glass_body *body, vec
     if (place < MOST_CANDIDATES)
         inquiry->candidates[place] = body;
     inquiry->count += inquiry->count < MOST_CANDIDATES;
+    inquiry->reach = float_max(inquiry->reach, vec3_distance(body->lower, body->upper));
 }
 
 /* A ray from inside a body first meets it from behind. */
@@ -68,68 +76,74 @@ static bool visit_face(void *context, struct packet *packet, int lane, int depth
     if (packet->instance[lane] == NO_INSTANCE)
         return false;
     struct surface surface = rays_surface(inquiry->scene, packet, lane);
+    struct finding *findings = inquiry->findings[lane];
+    inquiry->distances[lane] += packet->distance[lane];
+    unsigned met = 0;
     for (int index = 0; index < inquiry->count; index++)
-        if (inquiry->candidates[index]->bsdf == surface.bsdf &&
-            inquiry->unseen[lane] >> index & 1) {
-            inquiry->unseen[lane] &= ~(1u << index);
-            inquiry->possible &= ~((unsigned)!surface.is_back << index);
-        }
-    vec3 direction = packet_direction(packet, lane);
-    inquiry->reaches[lane] -= packet->distance[lane];
-    packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
-                   inquiry->reaches[lane]);
-    return inquiry->unseen[lane] & inquiry->possible;
-}
-
-/* The first candidate that holds the point, or NULL. The rays go along no axis, as faces do. */
-static const struct glass_body *inquire(struct inquiry *inquiry, vec3 point, int ray_count) {
-    if (!inquiry->count)
-        return NULL;
-    float reach = 0;
-    for (int index = 0; index < inquiry->count; index++)
-        reach = float_max(reach, vec3_distance(inquiry->candidates[index]->lower,
-                                               inquiry->candidates[index]->upper));
-    struct packet packet;
-    packet_clear(&packet);
-    inquiry->possible = (1u << inquiry->count) - 1;
-    for (int lane = 0; lane < ray_count; lane++) {
-        vec3 direction = vec3_make(lane & 4 ? -0.48f : 0.48f, lane & 2 ? -0.6f : 0.6f, 0.64f);
-        packet_set_ray(&packet, lane, point, lane & 1 ? vec3_negate(direction) : direction, reach);
-        inquiry->reaches[lane] = reach;
-        inquiry->unseen[lane] = inquiry->possible;
+        met |= (unsigned)(inquiry->candidates[index]->bsdf == surface.bsdf) << index;
+    for (int point = 0; point < (inquiry->distances[lane] < inquiry->second_distance ? 1 : 2);
+         point++) {
+        findings[point].holders |= surface.is_back ? met & findings[point].unseen : 0;
+        findings[point].unseen &= ~met;
     }
-    rays_intersect(inquiry->scene, &packet);
-    rays_follow(inquiry->scene, &packet, visit_face, inquiry);
-    for (int lane = 0; lane < ray_count; lane++)
-        inquiry->possible &= ~inquiry->unseen[lane];
-    return inquiry->possible ? inquiry->candidates[__builtin_ctz(inquiry->possible)] : NULL;
+    vec3 direction = packet_direction(packet, lane);
+    inquiry->distances[lane] += surface.offset;
+    packet_set_ray(packet, lane, surface_ray_origin(&surface, direction), direction,
+                   inquiry->reach - inquiry->distances[lane]);
+    return findings[1].unseen;
 }
 
+static void inquire(struct inquiry *inquiry, struct packet *packet) {
+    for (int lane = 0; lane < SOURCE_RAY_COUNT; lane++)
+        inquiry->findings[lane][0].unseen = inquiry->findings[lane][1].unseen =
+            (1u << inquiry->count) - 1;
+    rays_intersect(inquiry->scene, packet);
+    rays_follow(inquiry->scene, packet, visit_face, inquiry);
+}
+
+static const struct glass_body *first_of(const struct inquiry *inquiry, unsigned holders) {
+    return holders ? inquiry->candidates[__builtin_ctz(holders)] : NULL;
+}
+
+/* Rays every way must agree, as a sheet of glass on one side is no body. */
 float media_index_at(const struct scene *scene, vec3 point) {
     struct inquiry inquiry = {.scene = scene};
     for (size_t index = 0; scene->media && index < scene->media->count; index++)
         consider(&inquiry, &scene->media->bodies[index], point);
-    const struct glass_body *body = inquire(&inquiry, point, SOURCE_RAY_COUNT);
-    return body ? body->bsdf->ior : 1;
+    if (!inquiry.count)
+        return 1;
+    struct packet packet;
+    packet_clear(&packet);
+    for (int lane = 0; lane < SOURCE_RAY_COUNT; lane++)
+        packet_set_ray(&packet, lane, point,
+                       vec3_make(lane & 1 ? -0.48f : 0.48f, lane & 2 ? -0.6f : 0.6f,
+                                 lane & 4 ? -0.64f : 0.64f),
+                       inquiry.reach);
+    inquire(&inquiry, &packet);
+    unsigned holders = ~0u;
+    for (int lane = 0; lane < SOURCE_RAY_COUNT; lane++)
+        holders &= inquiry.findings[lane][0].holders;
+    return holders ? first_of(&inquiry, holders)->bsdf->ior : 1;
 }
 
-/* The neighbour that holds the point at this height in front of the face, or NULL. */
-static const struct glass_body *neighbour_at(const struct scene *scene,
-                                             const struct surface *surface, float height) {
-    const struct glass_body *body = surface->bsdf->plain->body;
-    vec3 point =
-        vec3_add_scaled(surface->position, surface->normal, surface->is_back ? -height : height);
-    struct inquiry inquiry = {.scene = scene};
-    for (size_t index = 0; index < body->neighbour_count; index++)
-        consider(&inquiry, scene->media->neighbours[body->first_neighbour + index], point);
-    return inquire(&inquiry, point, FACE_RAY_COUNT);
-}
-
+/* One ray goes out through the face, from beyond any face that was drawn aside from it. */
 void media_resolve_face(const struct scene *scene, struct surface *surface, struct bsdf *own) {
     const struct glass_body *body = own->plain->body;
     float gap = body->gap + 2 * surface->offset;
-    const struct glass_body *outer = neighbour_at(scene, surface, gap),
-                            *inner = neighbour_at(scene, surface, -gap);
+    struct inquiry inquiry = {.scene = scene, .second_distance = 2 * gap};
+    for (size_t index = 0; index < body->neighbour_count; index++)
+        consider(&inquiry, scene->media->neighbours[body->first_neighbour + index],
+                 surface->position);
+    if (!inquiry.count)
+        return;
+    struct packet packet;
+    vec3 front = surface->is_back ? vec3_negate(surface->normal) : surface->normal;
+    packet_clear(&packet);
+    packet_set_ray(&packet, 0, vec3_add_scaled(surface->position, front, -gap), front,
+                   inquiry.reach);
+    inquire(&inquiry, &packet);
+    const struct glass_body *inner = first_of(&inquiry, inquiry.findings[0][0].holders),
+                            *outer = first_of(&inquiry, inquiry.findings[0][1].holders);
     /* Another face is as good as in the same place, and this one stands for both. */
     if (inner != outer)
         surface->offset = gap;
@@ -162,8 +176,8 @@ static bool add_body(struct media *media, const struct instance *instance, uint3
     if (!(extent.x >= 0))
         return true;
     body.volume = extent.x * extent.y * extent.z;
-    body.lower = vec3_subtract(body.lower, vec3_all(2 * body.clearance));
-    body.upper = vec3_add(body.upper, vec3_all(2 * body.clearance));
+    body.lower = vec3_subtract(body.lower, vec3_all(NEAR_CLEARANCES * body.clearance));
+    body.upper = vec3_add(body.upper, vec3_all(NEAR_CLEARANCES * body.clearance));
     if (!ARRAY_RESERVE(media->bodies, media->capacity, media->count + 1))
         return false;
     media->bodies[media->count++] = body;

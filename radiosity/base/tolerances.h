@@ -69,6 +69,8 @@
 /* Of that bound: the error per squared angular size, and where a horizon or silhouette cuts it. */
 #define CLUSTER_SIZE_ERROR 0.5f
 #define CLUSTER_CUT_ERROR 0.1f
+/* Of the widest angle from its axis to a normal. A cluster is curved beyond this. */
+#define CURVED_CLUSTER_COSINE 0.95f
 /* Error over irradiance at which a cluster's estimate is useless, and rays alone measure it. */
 #define ROUGH_CLUSTER_ERROR 0.5f
 /* Of its error. Such a cluster gets rays as if this bright, since its estimate may be zero. */
@@ -111,9 +113,6 @@
 
 /* Of the first bounce. The solve that tells how bright each room is may stop at this residual. */
 #define ROUGH_SOLVE_RESIDUAL 0.02
-/* A patch that sees the sky counts that as a viewer with this share of its own radiance, so that
- * the open air needs no care. */
-#define SKY_VIEWER_SHARE 0.125f
 /* Of white, at the movie's greatest exposure. A room that is darker than this counts as so bright.
  */
 #define DARKEST_ROOM 0.005f
@@ -157,6 +156,9 @@
 #define REFLECTED_SKY_SHARE 0.05f
 /* Only a patch's mean of their light is kept, so one in this many of its points will do. */
 #define VIRTUAL_LIGHT_POINT_STEP 4
+/* A lamp shade is a hundred virtual lights, which a cut of a dozen reaches within so many levels.
+ */
+#define VIRTUAL_LIGHT_SUMMING_DEPTH 4
 /* Steps that Anderson's method blends. Each costs two more colours for every patch. */
 #define ANDERSON_HISTORY 5
 /* Of the diagonal, which is raised because the steps soon become nearly parallel. */

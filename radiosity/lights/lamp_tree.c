@@ -169,6 +169,28 @@ static bool open_worst(const struct lamps *lamps, const struct viewpoint *view,
     return true;
 }
 
+/* What a cluster gives is known only roughly if its lamps face different ways. */
+static vec3 summed_light_vector(const struct lamps *lamps, const struct lamp *lamp,
+                                const struct viewpoint *view, int depth) {
+    if (lamp->shape != LAMP_CLUSTER || lamp->axis_cosine > CURVED_CLUSTER_COSINE || !depth)
+        return lamp_light_vector(lamp, view->position, view->normal);
+    const struct lamp *halves = &lamps->nodes[lamp->first_child];
+    return vec3_add(summed_light_vector(lamps, &halves[0], view, depth - 1),
+                    summed_light_vector(lamps, &halves[1], view, depth - 1));
+}
+
+static void sum_curved_clusters(const struct lamps *lamps, const struct viewpoint *view,
+                                struct lamp_cut *cut) {
+    for (struct cut_entry *entry = &cut->entries[view->first_entry];
+         entry < &cut->entries[cut->count]; entry++) {
+        if (entry->lamp->shape != LAMP_CLUSTER || entry->lamp->axis_cosine > CURVED_CLUSTER_COSINE)
+            continue;
+        vec3 vector = summed_light_vector(lamps, entry->lamp, view, lamps->summing_depth);
+        entry->vector = view->mirror ? mirror_direction(view->mirror, vector) : vector;
+        entry->irradiance = float_max(vec3_dot(vector, view->normal), 0);
+    }
+}
+
 static void add_view(const struct lamps *lamps, const struct viewpoint *view, uint32_t most_count,
                      struct lamp_cut *cut) {
     bool are_few = lamps->leaf_count <= FEW_LAMPS;
@@ -182,6 +204,8 @@ static void add_view(const struct lamps *lamps, const struct viewpoint *view, ui
     while (cut->count < most_count &&
            open_worst(lamps, view, CUT_ERROR_FRACTION / (float)most_count, cut))
         ;
+    if (lamps->summing_depth)
+        sum_curved_clusters(lamps, view, cut);
     cut->irradiance = 0; /* afresh, since a cluster's estimate can dwarf what replaced it */
     for (uint32_t index = 0; index < cut->count; index++)
         cut->irradiance += cut->entries[index].irradiance;

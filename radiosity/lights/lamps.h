@@ -35,6 +35,9 @@ struct lamps {
      * suns.
      */
     bool ignores_maps;
+    /* Set by a caller whose lamps lie on curved things: how many levels below a cut their light is
+     * summed. */
+    int summing_depth;
 };
 
 /* A lamp or cluster, as one point sees it. */

@@ -26,8 +26,8 @@ struct patch_terms {
     color4 emission;               /* what they see of it by way of mirrors and glass */
     color4 rough_gathered;         /* as a rough solve found it */
     float viewer_radiance;         /* about that which is gathered by the patches that see it */
-    float room_radiance;    /* the same, but higher in the open air, and never too dark to show */
-    float point_irradiance; /* the mean from lamps, as its points alone found it */
+    float room_radiance;           /* the same, or that of the whole scene in the open air */
+    float point_irradiance;        /* the mean from lamps, as its points alone found it */
     float virtual_light_threshold; /* a radiance */
 color_share direct_share; /* of what it gathers, if the settings ask */
 };

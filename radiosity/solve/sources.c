@@ -4,6 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "radiosity/base/tolerances.h"
+#include "radiosity/solve/rooms.h"
 #include "radiosity/solve/virtual_lights.h"
 
 /* E / pi at one of a patch's points, with a translucent one's share from behind. It
@@ -169,30 +170,13 @@ static bool receive_photons(const struct sources *sources, bool to_points) {
     return true;
 }
 
-/* Those that see the patch are, by reciprocity, those that it sees on its own side. The mean is of
- * roots, so that a few close ones do not hide the rest. */
-static void survey_room(const struct sources *sources, const struct form_factor_row *row,
-                        const color4 *gathered, struct patch_terms *terms) {
-    float root_sum = 0, patch_weight = 0, weight = 0;
-    for (const struct form_factor *factor = row->plain; factor < row->plain + row->forward_count;
-         factor++) {
-        weight += factor->weight;
-        if (factor->target >= sources->patches->count)
-            continue;
-        root_sum += factor->weight * sqrtf(vec3_mean(color4_to_vec3(gathered[factor->target])));
-        patch_weight += factor->weight;
-    }
-    if (!(weight > 0))
-        return;
-    float sky =
-        SKY_VIEWER_SHARE * vec3_mean(color4_to_vec3(terms->reflectance * terms->lamp_radiance));
-    terms->viewer_radiance = root_sum * root_sum / (patch_weight * weight + 1e-30f);
-    terms->room_radiance = float_max(terms->viewer_radiance + (1 - patch_weight / weight) * sky,
-                                     DARKEST_ROOM / sources->exposure_gain);
-}
-
 static void light_spots(const struct sources *sources, uint32_t patch_index, uint64_t *ray_count) {
     struct patch_terms *terms = &sources->terms[patch_index];
+    struct spot_place *places = &sources->spot_places[(size_t)patch_index * PATCH_POINT_COUNT];
+    memset(places, 0, PATCH_POINT_COUNT * sizeof *places);
+    if (vec3_largest(color4_to_vec3(terms->reflectance)) <= 0 ||
+        sources->patches->patches[patch_index].outlook == OUTLOOK_SEALED)
+        return;
     struct spot_query query = {sources->scene,
                                sources->patches,
                                &sources->lamps,
@@ -209,22 +193,7 @@ static void light_spots(const struct sources *sources, uint32_t patch_index, uin
     if (!spots_find(&query, &spots, ray_count))
         return;
     terms->lamp_radiance = light_points(sources, patch_index, &spots, ray_count);
-    memcpy(&sources->spot_places[(size_t)patch_index * PATCH_POINT_COUNT], spots.places,
-           sizeof spots.places);
-}
-
-static void refine_patch(const struct sources *sources, uint32_t patch_index,
-                         const struct form_factors *factors, const struct solution *rough,
-                         uint64_t *ray_count) {
-    struct patch_terms *terms = &sources->terms[patch_index];
-    memset(&sources->spot_places[(size_t)patch_index * PATCH_POINT_COUNT], 0,
-           PATCH_POINT_COUNT * sizeof *sources->spot_places);
-    terms->room_radiance = INFINITY;
-    if (vec3_largest(color4_to_vec3(terms->reflectance)) <= 0 ||
-        sources->patches->patches[patch_index].outlook == OUTLOOK_SEALED)
-        return;
-    survey_room(sources, &factors->rows[patch_index], rough->gathered, terms);
-    light_spots(sources, patch_index, ray_count);
+    memcpy(places, spots.places, sizeof spots.places);
 }
 
 static void share_terms(const struct sources *sources) {
@@ -233,6 +202,7 @@ static void share_terms(const struct sources *sources) {
 }
 
 bool sources_allocate(struct sources *sources) {
+    sources->virtual_lights.summing_depth = VIRTUAL_LIGHT_SUMMING_DEPTH;
     sources->lamps.area_in_view = (float)sources->patches->area_in_view;
     sources->lamps.bend_limit = sources->ignores_bending
                                     ? INFINITY
@@ -251,13 +221,13 @@ bool sources_allocate(struct sources *sources) {
 /* There are no virtual lights yet. */
 static bool find_lamps(struct sources *sources) {
     return lamps_build(&sources->lamps, sources->scene, sources->patches->area) &&
-           lamps_build_from_leaves(&sources->virtual_lights, sources->scene, &(struct lamp_leaves){0}, 0);
+           lamps_build_from_leaves(&sources->virtual_lights, sources->scene,
+                                   &(struct lamp_leaves){0}, 0);
 }
 
 bool sources_find_lamps(struct sources *sources) {
-    return find_lamps(sources) &&
-           trace_photons(sources) &&
-           (!sources_need_refining(sources) || virtual_lights_find(sources));
+    return find_lamps(sources) && trace_photons(sources) &&
+           (!sources_need_refining(sources) || virtual_lights_find(sources, false));
 }
 
 bool sources_update(struct sources *sources) {
@@ -284,10 +254,11 @@ bool sources_find_spots(struct sources *sources, const struct form_factors *fact
     const struct team *team = sources->team;
     uint32_t count = sources->patches->count;
     uint64_t ray_count = 0;
+    rooms_survey(factors, rough, sources->exposure_gain, sources->terms);
 #pragma omp parallel for schedule(dynamic, 4) reduction(+ : ray_count)
     for (uint32_t index = 0; index < count; index++)
         if (team_owns(team, index))
-            refine_patch(sources, index, factors, rough, &ray_count);
+            light_spots(sources, index, &ray_count);
     share_terms(sources);
     team_share_patches(team, sources->point_radiances, PATCH_POINT_COUNT * sizeof(color4), count);
     team_share_patches(team, sources->spot_places, PATCH_POINT_COUNT * sizeof(struct spot_place),
@@ -296,12 +267,13 @@ bool sources_find_spots(struct sources *sources, const struct form_factors *fact
     return receive_photons(sources, true);
 }
 
-bool sources_add_virtual_lights(struct sources *sources, const struct solution *rough) {
+bool sources_add_virtual_lights(struct sources *sources, const struct form_factors *factors,
+                                const struct solution *rough) {
     const struct team *team = sources->team;
     uint32_t count = sources->patches->count;
-    for (uint32_t index = 0; index < count; index++)
-        sources->terms[index].rough_gathered = rough->gathered[index];
-    if (!virtual_lights_find(sources))
+    rooms_survey(factors, rough, sources->exposure_gain, sources->terms);
+    share_terms(sources);
+    if (!virtual_lights_find(sources, true))
         return false;
     uint64_t ray_count = 0;
 #pragma omp parallel for schedule(dynamic, 16) reduction(+ : ray_count)
@@ -310,7 +282,7 @@ bool sources_add_virtual_lights(struct sources *sources, const struct solution *
             receive_virtual_lights(sources, index, &ray_count);
     share_terms(sources);
     sources->ray_count += ray_count;
-    return true;
+    return !sources->virtual_lights.node_count || virtual_lights_find(sources, false);
 }
 
 void sources_clear(struct sources *sources) {

@@ -40,12 +40,17 @@ struct lamp virtual_light_disc(const struct sources *sources, uint32_t patch_ind
         .area = area};
 }
 
-static bool add_patch(struct sources *sources, uint32_t patch_index, struct lamp_leaves *leaves) {
+static bool add_patch(struct sources *sources, uint32_t patch_index, bool is_for_patches,
+                      struct lamp_leaves *leaves) {
     for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
         if (!(virtual_light_share(sources, patch_index, point) > 0))
             continue;
         vec3 radiance;
         struct lamp lamp = virtual_light_disc(sources, patch_index, point, &radiance);
+        if (is_for_patches)
+            lamp.radius = sqrtf(patch_point_area(sources->patches, sources->scene,
+                                                 &sources->patches->patches[patch_index], point) /
+                                PI_F);
         if (!lamp_leaves_add(leaves, lamp, radiance, lamp.area))
             return false;
         sources->terms[patch_index].virtual_light +=
@@ -56,7 +61,7 @@ static bool add_patch(struct sources *sources, uint32_t patch_index, struct lamp
 
 /* The scene's mean alone would let a sunlit roof hide the spots in the room below it. And
  * within a lamp shade, all is bright and nothing stands out. */
-bool virtual_lights_find(struct sources *sources) {
+bool virtual_lights_find(struct sources *sources, bool is_for_patches) {
     struct lamp_leaves leaves = {0};
     bool has_memory = true;
     float mean = mean_first_bounce(sources);
@@ -70,7 +75,7 @@ bool virtual_lights_find(struct sources *sources) {
         if (vec3_mean(color4_to_vec3((float)PATCH_POINT_COUNT * first_bounce(terms) +
                                      terms->reflectance * terms->rough_gathered)) >
             terms->virtual_light_threshold)
-            has_memory = add_patch(sources, index, &leaves);
+            has_memory = add_patch(sources, index, is_for_patches, &leaves);
     }
     has_memory =
         has_memory && lamps_build_from_leaves(&sources->virtual_lights, sources->scene, &leaves, 0);

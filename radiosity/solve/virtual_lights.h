@@ -5,8 +5,10 @@
 #define RADIOSITY_SOLVE_VIRTUAL_LIGHTS_H
 #include "radiosity/solve/sources.h"
 
-/* Builds the sources' virtual lights, and notes them in the terms. False if memory runs out. */
-bool virtual_lights_find(struct sources *sources);
+/* Builds the sources' virtual lights, and notes them in the terms. A patch takes the light at a few
+ * points for that of its whole area, so for patches no light is sharper than the gaps between
+ * points. False if memory runs out. */
+bool virtual_lights_find(struct sources *sources, bool is_for_patches);
 
 /* Nearly all that one of a patch's points reflects. */
 static inline color4 virtual_light_base(const struct sources *sources, uint32_t patch_index,
