@@ -154,6 +154,8 @@
 #define PLAIN_SIGHT_RATIO 4
 /* The share of the sky's radiance that surfaces are taken to send, for that mean. */
 #define REFLECTED_SKY_SHARE 0.05f
+/* In near distances, at most 1. Closer to an element than this, they give way to its hemicube. */
+#define NEAR_BOUNCE_REACH 1.0f
 /* Only a patch's mean of their light is kept, so one in this many of its points will do. */
 #define VIRTUAL_LIGHT_POINT_STEP 4
 /* A lamp shade is a hundred virtual lights, which a cut of a dozen reaches within so many levels.

@@ -3,6 +3,7 @@
 #include "geometry/base/wide.h"
 #include "radiosity/base/tolerances.h"
 #include "radiosity/solve/direct_share.h"
+#include "radiosity/elements/near_bounce.h"
 
 enum { MOST_FIRST_BLOCKS = HEMICUBE_ROOT_COUNT << 2 * GATHER_DEEPEST_FIRST_LEVEL };
 
@@ -23,7 +24,8 @@ struct gather {
     const struct hemicube *hemicube;
     const color4 *sent;
     const struct patch_terms *terms;
-const struct guide *guide;
+const struct sources *near_sources;
+    const struct guide *guide;
     uint32_t last_level;
     float cell_size, variance_limit, contact_nearness;
     struct block block;
@@ -101,6 +103,8 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
          extension < block->extensions + block->extension_count; extension++)
         colors[extension->cell] += gather->sent[extension->target] * color4_from(extension->weight);
     struct block_sums sums = {.direct = gather->terms ? sum_direct(gather) : (color4){0}};
+    if (gather->near_sources)
+        near_bounce_add(gather->near_sources, gather->hemicube, block, colors);
     float radiance[PACKET_SIZE + 4] = {0}, energy = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         sums.light += colors[cell] * block->weights[cell];
@@ -175,6 +179,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     gather.hemicube = hemicube;
     gather.sent = query->sent;
 gather.terms = query->terms;
+    gather.near_sources = query->near_sources;
     gather.guide = &query->guide;
     gather.last_level = settings.last_level;
     gather.cell_size = query->cell_size;

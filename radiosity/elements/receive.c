@@ -3,6 +3,7 @@
 #include "radiosity/base/tolerances.h"
 #include "radiosity/elements/density.h"
 #include "radiosity/elements/gather.h"
+#include "radiosity/elements/near_bounce.h"
 #include "radiosity/elements/smooth.h"
 
 /* The probes start all over the four cells that meet at the element, short of any wall, so that
@@ -84,9 +85,11 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
     const struct patch_terms *terms = &lighting->sources.terms[element->patch];
     float ambient_radiance = vec3_mean(color4_to_vec3(lighting->solution.gathered[element->patch]));
+    bool takes_near = hemicube.sees_points && lighting->sources.virtual_lights.node_count;
     struct gather_query query = {
         .sent = lighting->solution.sent,
 .terms = lighting->settings.tells_direct ? lighting->sources.terms : NULL,
+        .near_sources = takes_near ? &lighting->sources : NULL,
         .settings = settings,
         .cell_size = element->size,
         .viewing = &lighting->viewing,
@@ -103,8 +106,10 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
     struct irradiance gathered = gather_light(&hemicube, &query);
     if (!lighting->sources.virtual_lights.node_count)
         return gathered;
-    struct direct_query virtual_light_query = {.other_irradiance = vec3_mean(gathered.value),
-                                               .settings = settings.virtual_light_shadows};
+    struct direct_query virtual_light_query = {
+        .other_irradiance = vec3_mean(gathered.value),
+        .near_reach = takes_near ? near_bounce_reach(lighting->patches) : 0,
+        .settings = settings.virtual_light_shadows};
     return add_virtual_lights(gathered,
                               receive_lamps(lighting, element, &lighting->sources.virtual_lights,
                                             virtual_light_query, hemicube.ray_count));

@@ -95,6 +95,8 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
     weight *= leaf == entry->lamp ? 1 : entry->lamp->power / leaf->power;
     /* A beam dims a ray just as a shadow does. */
     float beam = sample.beam;
+    if (query->near_reach > 0 && !entry->mirror)
+        beam *= direct_far_share(sample.distance, query->near_reach);
     struct tally *tally = &shadows->tallies[entry_index];
     tally->weight += weight;
     tally->least_beam = float_min(tally->least_beam, beam);
@@ -191,12 +193,15 @@ static void probe_lamps(struct shadows *shadows) {
     for (uint32_t index = 0; index < shadows->cut.count; index++)
         queue_entry(shadows, index,
                     probe_count(shadows, entry_scale(&shadows->cut.entries[index]) / total));
-trace_lanes(shadows);
-/* If all its probes met lamps that face away, a cluster's shadow is still unknown. */
-for (uint32_t index = 0; index < shadows->cut.count; index++)
-if (shadows->tallies[index].weight <= 0 && shadows->tallies[index].ray_count < RIM_LEAST_PROBES && shadows->cut.entries[index].lamp->shape == LAMP_CLUSTER && !is_rough(&shadows->cut.entries[index]))
-queue_entry(shadows, index, RIM_LEAST_PROBES);
-trace_lanes(shadows);
+    trace_lanes(shadows);
+    /* If all its probes met lamps that face away, a cluster's shadow is still unknown. */
+    for (uint32_t index = 0; index < shadows->cut.count; index++)
+        if (shadows->tallies[index].weight <= 0 &&
+            shadows->tallies[index].ray_count < RIM_LEAST_PROBES &&
+            shadows->cut.entries[index].lamp->shape == LAMP_CLUSTER &&
+            !is_rough(&shadows->cut.entries[index]))
+            queue_entry(shadows, index, RIM_LEAST_PROBES);
+    trace_lanes(shadows);
 }
 
 /* The light against which each lamp's share is judged. */

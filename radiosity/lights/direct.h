@@ -63,12 +63,18 @@ struct direct_query {
     float pixel_width;         /* on the surface; the shadows of cut-outs are no sharper */
     float other_irradiance;    /* against which the noise and error of this light are judged */
     float expected_irradiance; /* from these lamps, as points nearby have it; 0 if unknown */
+    float near_reach;          /* within which the lamps fade out; 0 if they never do */
     uint32_t seed;
     bool is_timed; /* its rays spread over the shutter, which suits only a point that is still */
     struct shadow_settings settings;
     const struct lamp_source *left_out; /* whose light is found some other way */
     uint32_t left_out_count;
 };
+
+/* The share of a lamp at this distance that is left by a `near_reach`. */
+static inline float direct_far_share(float distance, float near_reach) {
+    return float_ramp(distance, near_reach / 2, near_reach);
+}
 
 /* Adds the rays that it casts to `ray_count`. */
 struct irradiance direct_light(const struct scene *scene, const struct lamps *lamps,
