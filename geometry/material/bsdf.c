@@ -7,6 +7,9 @@
 /* The mean of a metal map. So little metal throws no light that could be told from diffuse. */
 #define FOLDED_METAL_RAMP 0.03f, 0.15f
 
+/* Over these, so does the light of a small lamp, which is far more uneven. */
+#define THROWN_ROUGHNESS_RAMP 0.9f, 0.6f
+
 static float roughness_of(float rough) {
     return rough * rough < SMALLEST_ROUGHNESS ? 0 : rough * rough;
 }
@@ -95,10 +98,17 @@ struct bsdf bsdf_from_material(const struct material *material, unsigned variati
     struct bsdf bsdf = split_light(material);
     bsdf.variations = variations;
     bsdf.visibility = (uint8_t)visibility_of(material);
+    bool is_absent =
+        material->visibility & HIDDEN_FROM_SHADOW && vec3_largest(material->emission) <= 0;
+    bsdf.visibility = (uint8_t)(material->visibility | (is_absent ? HIDDEN_FROM_LIGHT : 0u));
     if (bsdf_has_metal(&bsdf))
         bsdf.followed = float_ramp(bsdf.roughness, FOLDED_ROUGHNESS_RAMP);
     if (variations & VARIES_MIRROR && vec3_largest(bsdf.mirror) <= 0)
         bsdf.followed *= float_ramp(bsdf.metal, FOLDED_METAL_RAMP);
+    if (bsdf.glass > 0 || bsdf.followed > 0)
+        bsdf.thrown = 1;
+    else if (bsdf_has_metal(&bsdf) || bsdf.coat > 0)
+        bsdf.thrown = float_ramp(bsdf.roughness, THROWN_ROUGHNESS_RAMP);
     set_flags(&bsdf, is_thin_slab || bsdf.is_thin, true);
     return bsdf;
 }
@@ -110,6 +120,7 @@ struct bsdf bsdf_textured(const struct bsdf *plain, const struct material *mater
     bsdf.visibility = plain->visibility;
     bsdf.only_shows = plain->only_shows;
     bsdf.followed = plain->followed;
+    bsdf.thrown = plain->thrown;
     bsdf_immerse(&bsdf, plain->immersion);
     set_flags(&bsdf, plain->is_pane, plain->is_sharp);
     return bsdf;

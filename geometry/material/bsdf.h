@@ -24,15 +24,15 @@ struct bsdf {
     const struct posed_beam *beam; /* NULL unless its light is shaped */
     const struct glass_body *body; /* NULL unless it is glass that may meet other glass */
     bool only_shows;               /* its emission lights nothing */
-    bool is_changing; /* something about its object does, at some time */
-    uint8_t visibility; /* of enum visibility */
-bool is_unlit;
+    bool is_changing;              /* something about its object does, at some time */
+    uint8_t visibility;            /* of enum visibility */
+    bool is_unlit;
     bool emits_behind; /* the same as from the front */
     bool lets_through; /* any shadow ray, somewhere */
     bool is_pane;      /* smooth glass so thin that rays, shadow rays too, pass it unbent */
     bool is_thin;
-    bool is_veil; /* all that pass one follows of it goes straight through, by alpha or filter */
-    bool is_matte;    /* it has no lobe but diffuse ones, and none that goes straight through */
+    bool is_veil;  /* all that pass one follows of it goes straight through, by alpha or filter */
+    bool is_matte; /* it has no lobe but diffuse ones, and none that goes straight through */
     bool is_specular; /* pass one follows some of its light on, as bsdf_fold leaves it */
     bool is_sharp;    /* a smooth mirror, metal or glass, which shows an image */
     vec3 diffuse;     /* reflected plus transmitted, before the layers take their share */
@@ -49,12 +49,13 @@ bool is_unlit;
     float sheen_roughness;
     /* The fields from here on decide where the rays of pass one go. */
     vec3 mirror, metal_color, glass_tint;
-vec3 absorption, outer_absorption; /* behind its front, and before it */
+    vec3 absorption, outer_absorption; /* behind its front, and before it */
     float metal, glass, ior;
     float translucent; /* share of `diffuse` that is transmitted */
     vec3 filter;       /* passes straight on */
     float through;     /* the mean of that */
     float roughness;   /* GGX alpha, like the other two; 0 is smooth */
+    float thrown;      /* the share of its base lobe that photons take on, straight from a lamp */
     float followed;    /* the share of mirror and metal that pass one follows */
 };
 

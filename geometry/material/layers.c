@@ -134,19 +134,36 @@ void layers_add_base(struct lobes *lobes, const struct bsdf *bsdf,
     lobes->albedos[LOBE_TRANSLUCENCY] = vec3_scale(diffuse, bsdf->translucent);
 }
 
+/* The mean albedos of all that pass one does not follow. Returns the share that the top layers
+ * leave. */
+static float fold_lobes(const struct bsdf *bsdf, vec3 vertex_color, struct lobes *lobes) {
+    struct bsdf rest = *bsdf;
+    rest.mirror = vec3_scale(bsdf->mirror, 1 - bsdf->followed);
+    rest.metal *= 1 - bsdf->followed;
+    rest.glass = 0;
+    float left = layers_add_top(lobes, &rest, MEAN_COSINE, MEAN_COSINE);
+    layers_add_base(lobes, &rest, &(struct incidence){.vertex_color = vertex_color}, MEAN_COSINE,
+                    left);
+    return left;
+}
+
+vec3 bsdf_thrown_albedo(const struct bsdf *bsdf) {
+    if (bsdf->is_matte)
+        return vec3_all(0);
+    struct lobes lobes;
+    fold_lobes(bsdf, vec3_all(1), &lobes);
+    return vec3_add_scaled(lobes.albedos[LOBE_CLEARCOAT], lobes.albedos[LOBE_REFLECTION],
+                           bsdf->thrown);
+}
+
 struct bsdf bsdf_fold(const struct bsdf *bsdf, vec3 vertex_color) {
-    struct bsdf folded = *bsdf, rest = *bsdf;
+    struct bsdf folded = *bsdf;
     folded.diffuse = bsdf_diffuse(bsdf, vertex_color);
     folded.vertex_color_share = vec3_all(0);
     if (bsdf->is_matte)
         return folded;
-    rest.mirror = vec3_scale(bsdf->mirror, 1 - bsdf->followed);
-    rest.metal *= 1 - bsdf->followed;
-    rest.glass = 0;
     struct lobes lobes;
-    float left = layers_add_top(&lobes, &rest, MEAN_COSINE, MEAN_COSINE);
-    layers_add_base(&lobes, &rest, &(struct incidence){.vertex_color = vertex_color}, MEAN_COSINE,
-                    left);
+    float left = fold_lobes(bsdf, vertex_color, &lobes);
     folded.diffuse = vec3_all(0);
     for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_COUNT; lobe++)
         folded.diffuse = vec3_add(folded.diffuse, lobes.albedos[lobe]);

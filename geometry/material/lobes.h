@@ -65,6 +65,9 @@ static inline bool lobes_have(const struct lobes *lobes, enum lobe lobe) {
  * rough to follow, is added to the diffuse light. That holds the vertex colour too. */
 struct bsdf bsdf_fold(const struct bsdf *bsdf, vec3 vertex_color);
 
+/* The part of that diffuse light which photons take on instead, if it comes from a small lamp. */
+vec3 bsdf_thrown_albedo(const struct bsdf *bsdf);
+
 /* The share of a shadow ray that passes. If it `is_unbent`, any glass is taken for a pane. */
 vec3 bsdf_passed(const struct bsdf *bsdf, float cosine, bool is_unbent);
 

@@ -188,6 +188,8 @@
 #define PILOT_MISSED_SHARE 0.04f
 /* Per unit of roughness. A rough caster throws no fine detail, so its photons are thinned. */
 #define ROUGH_PHOTON_THINNING 40
+/* A coat also scatters diffuse light, which hides the noise of so many fewer photons. */
+#define COAT_PHOTON_SHARE 0.25f
 /* In cells: the radius of the kernel (1 - d^2 / r^2)^2, and how far from its plane it reaches. */
 #define KERNEL_RADIUS 1.5f
 #define KERNEL_DEPTH 0.2f

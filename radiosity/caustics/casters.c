@@ -53,14 +53,12 @@ static struct triangle shard_triangle(const struct mesh *mesh, const struct shar
     return triangle;
 }
 
-static bool throws_light(const struct bsdf *bsdf) {
-    return (bsdf->followed > 0 || bsdf->glass > 0) && !(bsdf->visibility & HIDDEN_FROM_SHADOW);
-}
-
 bool casters_include(const struct casters *casters, uint32_t patch_index) {
     const struct patch *patch = &casters->patches->patches[patch_index];
-    return !patch->is_back && casters->scene->instances[patch->instance_index].is_visible &&
-           throws_light(patch_bsdf(patch, casters->scene));
+    const struct bsdf *bsdf = patch_bsdf(patch, casters->scene);
+    return casters->scene->instances[patch->instance_index].is_visible &&
+           !(bsdf->visibility & HIDDEN_FROM_SHADOW) &&
+           (casters_has_both_sides(bsdf) ? !patch->is_back : casters->coat_fluxes[patch_index] > 0);
 }
 
 static bool is_waiting(const struct casters *casters, uint32_t patch_index) {
@@ -68,19 +66,19 @@ static bool is_waiting(const struct casters *casters, uint32_t patch_index) {
 }
 
 /* Until a caster is sorted, the `area_sum` of a shard is its own area. */
-static bool add_shard(const struct casters *casters, uint32_t instance_index, struct shard shard,
-                      const struct triangle *triangle) {
+static bool add_shard(const struct casters *casters, uint32_t instance_index, bool is_back,
+                      struct shard shard, const struct triangle *triangle) {
     const struct patch_set *patches = casters->patches;
     uint32_t patch = patch_set_find_local(
         patches, instance_index, shard.triangle,
-        local_center(triangle, patches->instance_scales[instance_index]), false);
+        local_center(triangle, patches->instance_scales[instance_index]), is_back);
     if (shard.area_sum > LARGEST_SHARD * patches->patches[patch].area &&
         !(shard.halves >> MOST_HALVINGS)) {
         for (uint32_t half = 0; half < 2; half++) {
             struct triangle part = *triangle;
             halve(&part, half);
             struct shard smaller = {shard.triangle, 2 * shard.halves + half, shard.area_sum / 2};
-            if (!add_shard(casters, instance_index, smaller, &part))
+            if (!add_shard(casters, instance_index, is_back, smaller, &part))
                 return false;
         }
         return true;
@@ -94,16 +92,21 @@ static bool add_shard(const struct casters *casters, uint32_t instance_index, st
     return true;
 }
 
-static bool break_instance(const struct casters *casters, uint32_t instance_index) {
+/* `waiting` has a bit for each side of each of its materials, counted round, with a caster to lay.
+ */
+static bool break_instance(const struct casters *casters, uint32_t instance_index,
+                           uint64_t waiting) {
     const struct instance *instance = &casters->scene->instances[instance_index];
     for (uint32_t index = 0; index < instance->mesh->triangle_count; index++) {
-        if (!throws_light(instance_bsdf(instance, index)))
+        unsigned sides = waiting >> 2 * (instance_bsdf(instance, index) - instance->bsdfs) % 64 & 3;
+        if (!sides)
             continue;
         struct triangle triangle = whole_triangle(
             instance_rest_mesh(instance), index, casters->patches->instance_scales[instance_index]);
         struct shard shard = {index, 1, area_of(triangle.corners)};
-        if (shard.area_sum > 0 && !add_shard(casters, instance_index, shard, &triangle))
-            return false;
+        for (int side = 0; side < 2 && shard.area_sum > 0; side++)
+            if (sides >> side & 1 && !add_shard(casters, instance_index, side, shard, &triangle))
+                return false;
     }
     return true;
 }
@@ -164,15 +167,18 @@ bool casters_update(struct casters *casters) {
     const struct patch_set *patches = casters->patches;
     if (!casters->items)
         casters->items = array_create(patches->count, sizeof *casters->items);
-    bool *has_waiting = array_create(scene->instance_count, sizeof *has_waiting);
-    bool has_memory = casters->items && has_waiting;
+    uint64_t *waiting = array_create(scene->instance_count, sizeof *waiting);
+    bool has_memory = casters->items && waiting;
     for (uint32_t index = 0; has_memory && index < patches->count; index++)
-        has_waiting[patches->patches[index].instance_index] |= is_waiting(casters, index);
+        waiting[patches->patches[index].instance_index] |=
+            (uint64_t)is_waiting(casters, index)
+            << (2 * patches->patches[index].material_index + patches->patches[index].is_back) % 64;
     uint32_t instance_count = has_memory ? scene->instance_count : 0;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
     for (uint32_t index = 0; index < instance_count; index++)
-        has_memory = has_memory && (!has_waiting[index] || break_instance(casters, index));
-    free(has_waiting);
+        has_memory =
+            has_memory && (!waiting[index] || break_instance(casters, index, waiting[index]));
+    free(waiting);
     if (!has_memory)
         return false;
 #pragma omp parallel for schedule(dynamic, 8) reduction(&& : has_memory)

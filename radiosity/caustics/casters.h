@@ -12,17 +12,18 @@ struct shard {
     float area_sum;  /* of it and those before it, at the instance's largest */
 };
 
-/* Both sides of the surface under one front patch. It is the same at every time. */
+/* The surface under one patch. It is the same at every time. */
 struct caster {
     struct shard *shards;
     size_t count, capacity;
     bool is_laid;
 };
 
-/* Starts zeroed but for the first two fields. */
+/* Starts zeroed but for the first three fields, which are borrowed. */
 struct casters {
     const struct scene *scene;
     const struct patch_set *patches;
+    float *coat_fluxes;   /* by patch: about what its folded lobes throw on.  */
     struct caster *items; /* by patch */
 };
 
@@ -31,7 +32,13 @@ struct caster_point {
     float area;             /* that the whole caster would have, if it were stretched as here */
 };
 
-/* Whether the patch is a front one that now reflects or refracts. */
+/* Of mirrors and glass, the front patch casts for both sides, and pilots find out what it throws. A
+ * coat or a rough metal has its direct light already, so only a side that is lit casts. */
+static inline bool casters_has_both_sides(const struct bsdf *bsdf) {
+    return bsdf->followed > 0 || bsdf->glass > 0;
+}
+
+/* Whether the patch now throws light on. */
 bool casters_include(const struct casters *casters, uint32_t patch_index);
 /* Lays out those that are included for the first time. False if memory runs out. */
 bool casters_update(struct casters *casters);

@@ -30,12 +30,19 @@ static bool add_batches(struct batches *batches, struct batch batch) {
     return true;
 }
 
+static bool has_pilots(const struct casters *casters, uint32_t patch_index) {
+    return casters_has_both_sides(
+        patch_bsdf(&casters->patches->patches[patch_index], casters->scene));
+}
+
 static bool trace_batches(struct caustics *caustics, const struct photon_plan *plan,
-                          const struct batches *batches) {
+                          const struct batches *batches, bool are_pilots) {
     bool has_memory = true;
     uint64_t ray_count = 0;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory) reduction(+ : ray_count)
     for (size_t index = 0; index < batches->count; index++) {
+        if (are_pilots && !has_pilots(plan->casters, batches->items[index].patch_index))
+            continue;
         has_memory = has_memory && photon_batch_trace(plan, &batches->items[index]);
         ray_count += batches->items[index].ray_count;
     }
@@ -64,9 +71,11 @@ static float demand_of(const struct casters *casters, const struct batch *pilots
     double square_sum = 0;
     for (size_t index = 0; index < pilots->photons.count; index++)
         square_sum += pow(vec3_mean(pilots->photons.items[index].flux), 2);
-    return float_max((float)sqrt(square_sum * PILOT_COUNT),
-                     PILOT_MISSED_SHARE * pilots->open_flux) *
-           caustics_concern(casters->patches, patch) /
+    float flux = has_pilots(casters, pilots->patch_index)
+                     ? float_max((float)sqrt(square_sum * PILOT_COUNT),
+                                 PILOT_MISSED_SHARE * pilots->open_flux)
+                     : COAT_PHOTON_SHARE * casters->coat_fluxes[pilots->patch_index];
+    return flux * caustics_concern(casters->patches, patch) /
            (1 + ROUGH_PHOTON_THINNING * patch_bsdf(patch, casters->scene)->roughness);
 }
 
@@ -110,20 +119,28 @@ static bool join_batches(struct batches *batches, struct photon_list *all) {
     return all->items;
 }
 
+static bool has_casters(const struct casters *casters) {
+    for (uint32_t index = 0; index < casters->patches->count; index++)
+        if (casters_include(casters, index))
+            return true;
+    return false;
+}
+
 /* A few pilots from each caster tell how many photons it deserves. */
 static bool trace_photons(struct caustics *caustics, const struct lamps *lamps, bool keeps_legs,
                           struct photon_list *photons) {
     struct lamps sources = {0};
     struct batches pilots = {0}, batches = {0};
     struct photon_plan plan = {&caustics->casters, &sources, lamps->bend_limit, keeps_legs};
-    if (!caustics->casters.scene->has_specular || !caustics->most_count)
+    if (!caustics->most_count || !has_casters(&caustics->casters))
         return true;
     bool has_memory =
         lamps_select_photon_sources(lamps, caustics->casters.scene, &sources) &&
         (!sources.node_count ||
          (casters_update(&caustics->casters) && plan_pilots(&plan, &pilots) &&
-          trace_batches(caustics, &plan, &pilots) && plan_batches(caustics, &pilots, &batches) &&
-          trace_batches(caustics, &plan, &batches) && join_batches(&batches, photons)));
+          trace_batches(caustics, &plan, &pilots, true) &&
+          plan_batches(caustics, &pilots, &batches) &&
+          trace_batches(caustics, &plan, &batches, false) && join_batches(&batches, photons)));
     clear_batches(&pilots);
     clear_batches(&batches);
     lamps_clear(&sources);

@@ -86,6 +86,9 @@ static void aim_at_lamp(struct wavefront *wavefront, int lane, uint32_t index) {
     struct lamp_sample sample = lamp_sample(chosen.lamp, NULL, surface->position, pairs[is_rough]);
     if (vec3_dot(sample.direction, surface->normal) < 0)
         *surface = surface_other_side(*surface);
+    const struct patch *patch = &wavefront->plan->casters->patches->patches[batch->patch_index];
+    if (!casters_has_both_sides(surface->bsdf) && surface->is_back != patch->is_back)
+        return;
     float flux = sample.weight * vec3_dot(sample.direction, surface->shading_normal) * point.area /
                  chosen.chance * float_min(batch->count - (float)index, 1) / batch->count;
     if (!(flux > 0 && flux < INFINITY && sample.beam > 0))
@@ -116,8 +119,7 @@ static void note_refraction(struct photon_path *path, const struct surface *surf
     float ratio = bsdf_index_ratio(surface->bsdf, surface->is_back);
     path->gain /= ratio * ratio;
     path->is_curved |= !is_flat;
-    if (surface->is_back &&
-        (path->entry_length > 0 || (path->lamp->shape != LAMP_SUN && is_flat)))
+    if (surface->is_back && (path->entry_length > 0 || (path->lamp->shape != LAMP_SUN && is_flat)))
         path->glass_depth += path->length - path->entry_length;
     path->entry_length = surface->is_back ? 0 : path->length;
 }
@@ -129,9 +131,8 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
     const struct surface *surface = &wavefront->surfaces[lane];
     wavefront->packet.distance[lane] = -1;
     struct lobe_sample sample;
-    enum lobe lobe =
-        path_pick_specular(surface, direction, is_first ? ~(1u << LOBE_THROUGH) : ALL_LOBES,
-                           path->facet, path->choice, &sample);
+    enum lobe lobe = (is_first ? path_pick_thrown : path_pick_specular)(
+        surface, direction, path->facet, path->choice, &sample);
     if (lobe == LOBE_COUNT ||
         (lobe == LOBE_REFLECTION && path->reflection_count++ == MOST_REFLECTIONS))
         return;
@@ -150,9 +151,11 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
         path->line_direction = lobe == LOBE_REFLECTION ? sample.direction : direction;
         path->bend_limit = rays_bend_limit(wavefront->scene, surface, wavefront->plan->bend_limit);
     }
-    if (lobe != LOBE_THROUGH && surface->bsdf->roughness > 0) {
+    float roughness =
+        lobe == LOBE_CLEARCOAT ? surface->bsdf->clearcoat_roughness : surface->bsdf->roughness;
+    if (lobe == LOBE_CLEARCOAT || (lobe != LOBE_THROUGH && roughness > 0)) {
         path->path = PATH_SEES_LAMPS;
-        path->spread_radians += 2 * surface->bsdf->roughness;
+        path->spread_radians += 2 * roughness;
     } else if (lobe == LOBE_REFLECTION)
         path->path = is_first ? lamp_path_extend(wavefront->scene, PATH_STRAIGHT, surface, lobe)
                               : PATH_SEES_LAMPS;
@@ -304,7 +307,7 @@ bool photon_batch_trace(const struct photon_plan *plan, struct batch *batch) {
     for (uint32_t first = batch->first; first < batch->end; first += PACKET_SIZE) {
         launch(&wavefront, first);
         packet_set_unseen(&wavefront.packet, HIDDEN_FROM_SHADOW);
-rays_intersect(wavefront.scene, &wavefront.packet);
+        rays_intersect(wavefront.scene, &wavefront.packet);
         batch->ray_count += (uint64_t)__builtin_popcount(packet_active_lanes(&wavefront.packet));
         batch->ray_count += rays_follow(wavefront.scene, &wavefront.packet, visit_hit, &wavefront);
     }

@@ -346,6 +346,10 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
                 : entry->lamp->color;
         color = vec3_multiply(color, entry_irradiance(entry, &shadows.tallies[index]));
         result.value = vec3_add(result.value, color);
+        if (query->small_irradiance && !entry->mirror)
+            *query->small_irradiance =
+                vec3_add_scaled(*query->small_irradiance, color,
+                                entry->lamp->casts_photons ? 1 : entry->lamp->small_share);
         if (is_rough(entry))
             continue;
         vector = vec3_add_scaled(vector, entry->vector, vec3_mean(color) / entry->irradiance);

@@ -5,8 +5,8 @@
 #define RADIOSITY_LIGHTS_DIRECT_H
 #include "geometry/scene/terminator.h"
 #include "radiosity/base/settings.h"
-#include "radiosity/lights/lamps.h"
 #include "radiosity/lights/color_share.h"
+#include "radiosity/lights/lamps.h"
 
 /* Irradiance at a point, and how it changes nearby. */
 struct irradiance {
@@ -15,20 +15,22 @@ struct irradiance {
     float slant; /* the mean of 1 / cosine over its light, less the 2 that even light has */
     float error; /* the relative error to expect from interpolating it over one cell */
     float noise; /* of gathered light: the standard deviation of the mean channel */
-color_share direct_share; /* of gathered light, if the settings ask: that from the sky and broad emitters */
+    color_share direct_share; /* of gathered light, if the settings ask: that from the sky and broad
+                                 emitters */
 };
 
 static inline vec3 irradiance_direct_part(const struct irradiance *light) {
-return color_share_apply(light->direct_share, light->value);
+    return color_share_apply(light->direct_share, light->value);
 }
 
 /* Moves toward another by a share. The tilt and the slant go by the light that each gives. */
 static inline void irradiance_blend(struct irradiance *light, const struct irradiance *other,
                                     float share) {
     vec3 value = vec3_blend(light->value, other->value, share);
-if (light->direct_share | other->direct_share)
-light->direct_share = color_share_of(vec3_blend(irradiance_direct_part(light), irradiance_direct_part(other), share), value);
-light->value = value;
+    if (light->direct_share | other->direct_share)
+        light->direct_share = color_share_of(
+            vec3_blend(irradiance_direct_part(light), irradiance_direct_part(other), share), value);
+    light->value = value;
     float part = share * vec3_mean(other->value) / (vec3_mean(light->value) + 1e-30f);
     light->tilt = vec3_blend(light->tilt, other->tilt, part);
     light->slant += (other->slant - light->slant) * part;
@@ -69,6 +71,8 @@ struct direct_query {
     struct shadow_settings settings;
     const struct lamp_source *left_out; /* whose light is found some other way */
     uint32_t left_out_count;
+    vec3 *small_irradiance; /* if not NULL, gets the part that comes straight from small lamps added
+                             */
 };
 
 /* The share of a lamp at this distance that is left by a `near_reach`. */

@@ -36,11 +36,12 @@ struct lamp {
     float face_area; /* of a flat lamp: twice that of the mesh's triangle that it comes from */
     const struct posed_beam
         *beam;          /* NULL for plain light, and for a cluster unless all its lamps share one */
+    float small_share;  /* of a cluster's power, that of the leaves that cast photons */
     bool casts_photons; /* a leaf that hemicubes do not look for by way of mirrors and glass */
     bool keeps_flux;    /* a point or a sun in no body of glass, for rays_glass_gain */
     bool is_in_sky;     /* a sun that stands for a bright part of the sky's map */
     bool is_unreflected; /* a leaf that makes no highlights */
-bool mixes_beams;   /* a cluster whose lamps do not */
+    bool mixes_beams;    /* a cluster whose lamps do not */
 };
 
 /* The integral of radiance times direction over the part above the horizon. Its dot product with

@@ -36,6 +36,7 @@ static struct lamp summarize(const struct lamp *leaves, size_t count) {
         float share = (float)(leaves[index].power / power);
         cluster.center = vec3_add_scaled(
             cluster.center, vec3_subtract(leaves[index].center, leaves->center), share);
+        cluster.small_share += leaves[index].casts_photons ? share : 0;
         cluster.color = vec3_add_scaled(cluster.color, leaves[index].color, share);
         cluster.axis = vec3_add_scaled(cluster.axis, leaves[index].axis, share);
     }

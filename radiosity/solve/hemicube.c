@@ -90,7 +90,7 @@ WIDE static void aim_cells(const struct affine *frame, struct block_name name, u
         packet->instance[cell] = NO_INSTANCE;
     }
     packet_reset_options(packet);
-packet_set_unseen(packet, HIDDEN_FROM_SHADOW);
+    packet_set_unseen(packet, HIDDEN_FROM_SHADOW);
 }
 
 uint32_t hemicube_quarter_toward(vec3 direction) {
@@ -139,8 +139,8 @@ struct chains {
     int depth; /* for which the seed is */
     vec3 weights[PACKET_SIZE], media[PACKET_SIZE];
     enum lamp_path paths[PACKET_SIZE];
-uint8_t reflection_counts[PACKET_SIZE];
-struct extension *reservoirs[PACKET_SIZE]; /* for once the block is nearly full */
+    uint8_t reflection_counts[PACKET_SIZE];
+    struct extension *reservoirs[PACKET_SIZE]; /* for once the block is nearly full */
 };
 
 /* The way on from the lane's hit, which is LOBE_COUNT if there is none. */
@@ -156,9 +156,10 @@ static enum lobe pick_way(struct chains *chains, const struct packet *packet, in
     struct surface own = *surface;
     surface_texture(scene, &own, direction, 0, &textured);
     enum lobe lobe = path_pick_specular(
-        &own, direction, ALL_LOBES, sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, chains->seed),
+        &own, direction, sample_sobol((uint32_t)lane * 7 % PACKET_SIZE, chains->seed),
         bits_to_unit(((uint32_t)lane + chains->seed) * 0x9e3779b9u), sample);
-    if (lobe == LOBE_COUNT || (lobe == LOBE_REFLECTION && chains->reflection_counts[lane]++ == MOST_REFLECTIONS))
+    if (lobe == LOBE_COUNT ||
+        (lobe == LOBE_REFLECTION && chains->reflection_counts[lane]++ == MOST_REFLECTIONS))
         return LOBE_COUNT;
     surface->offset = own.offset;
     chains->media[lane] = surface_medium_after(&own, chains->media[lane], sample->direction);
@@ -230,9 +231,11 @@ static bool visit_chain(void *context, struct packet *packet, int lane, int dept
         chains->seed = hash_combine(chains->seed, 1);
     }
     if (depth > 0 && may_send_light(scene, packet, lane))
-        add_extension(chains, (struct extension){(uint32_t)lane, extension_target(chains, packet, lane),
-            vec3_multiply(chains->weights[lane],
-                          medium_transmittance(chains->media[lane], packet->distance[lane]))});
+        add_extension(chains, (struct extension){
+                                  (uint32_t)lane, extension_target(chains, packet, lane),
+                                  vec3_multiply(chains->weights[lane],
+                                                medium_transmittance(chains->media[lane],
+                                                                     packet->distance[lane]))});
     return is_specular_hit(scene, packet, lane) && follow_lane(chains, packet, lane);
 }
 
@@ -343,7 +346,7 @@ static void cast_at_moving(const struct hemicube *hemicube, uint32_t key, struct
 void hemicube_sketch(const struct hemicube *hemicube, bool follows_on, struct block *block) {
     const struct scene *scene = hemicube->scene;
     packet_set_unseen(&block->packet, HIDDEN_FROM_SHADOW);
-rays_intersect(scene, &block->packet);
+    rays_intersect(scene, &block->packet);
     *hemicube->ray_count += PACKET_SIZE;
     block->extension_count = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {

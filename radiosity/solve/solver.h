@@ -3,8 +3,8 @@
  * Anderson's acceleration, always from darkness and with sums in a fixed order. */
 #ifndef RADIOSITY_SOLVE_SOLVER_H
 #define RADIOSITY_SOLVE_SOLVER_H
-#include "radiosity/solve/form_factors.h"
 #include "radiosity/lights/color_share.h"
+#include "radiosity/solve/form_factors.h"
 
 /* Red, green, blue and a spare lane, so that gathering is one vector operation for each entry. */
 typedef float color4 __attribute__((vector_size(16)));
@@ -24,12 +24,15 @@ struct patch_terms {
     color4 virtual_light;          /* the part of what it reflects that hemicubes do not see */
     color4 broad_emission;         /* what hemicubes see of its emission */
     color4 emission;               /* what they see of it by way of mirrors and glass */
+    color4 thrown_share;           /* of its reflectance, what photons take on for small lamps */
     color4 rough_gathered;         /* as a rough solve found it */
     float viewer_radiance;         /* about that which is gathered by the patches that see it */
     float room_radiance;           /* the same, or that of the whole scene in the open air */
     float point_irradiance;        /* the mean from lamps, as its points alone found it */
+    float small_irradiance;        /* the part of that from small lamps */
+    float spare[3];
     float virtual_light_threshold; /* a radiance */
-color_share direct_share; /* of what it gathers, if the settings ask */
+    color_share direct_share;      /* of what it gathers, if the settings ask */
 };
 
 struct solver_input {

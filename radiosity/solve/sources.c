@@ -11,7 +11,7 @@
  * leaves out the light that `spots` has, unless that is NULL. */
 static color4 light_point(const struct sources *sources, const struct lamps *lamps,
                           uint32_t patch_index, uint32_t point, const struct spots *spots,
-                          uint64_t *ray_count) {
+                          vec3 *small_irradiance, uint64_t *ray_count) {
     struct surface surface =
         patch_surface(&sources->patches->patches[patch_index], sources->scene, point);
     float translucent = surface.bsdf->translucent;
@@ -24,6 +24,7 @@ static color4 light_point(const struct sources *sources, const struct lamps *lam
                                      .origin_count = 1,
                                      .seed = hash_combine(patch_index, point),
                                      .settings = sources->shadows,
+                                     .small_irradiance = small_irradiance,
                                      .left_out = spots ? spots->sources : NULL,
                                      .left_out_count = spots ? spots->source_count : 0};
         irradiance = vec3_add_scaled(irradiance,
@@ -53,10 +54,15 @@ static struct patch_terms own_terms(const struct scene *scene, const struct patc
         }
         terms.reflectance +=
             color4_from(bsdf_fold(surface.bsdf, patch->vertex_color).diffuse) / (float)count;
+        if (bsdf->translucent <= 0 && !(bsdf->visibility & HIDDEN_FROM_SHADOW))
+            terms.thrown_share += color4_from(bsdf_thrown_albedo(surface.bsdf)) / (float)count;
         if (!bsdf->only_shows)
             terms.emission +=
                 color4_from(bsdf_emission(surface.bsdf, patch->is_back)) / (float)count;
     }
+    for (int channel = 0; channel < 3; channel++)
+        terms.thrown_share[channel] =
+            float_min(terms.thrown_share[channel] / (terms.reflectance[channel] + 1e-30f), 1);
     return terms;
 }
 
@@ -67,18 +73,29 @@ static color4 radiance_of_flux(const struct sources *sources, uint32_t patch_ind
     return color4_from(radiance_from_irradiance(flux)) / float_max(area, 1e-30f);
 }
 
-/* Fills in the light of lamps at the patch's points, and returns its mean. */
-static color4 light_points(const struct sources *sources, uint32_t patch_index,
-                           const struct spots *spots, uint64_t *ray_count) {
-    color4 *points = sources_points(sources, patch_index), mean = {0}, own = {0};
+/* Fills in the light of lamps at the patch's points, and its mean. Returns the mean irradiance from
+ * small lamps. */
+static float light_points(const struct sources *sources, uint32_t patch_index,
+                          const struct spots *spots, struct patch_terms *terms,
+                          uint64_t *ray_count) {
+    color4 *points = sources_points(sources, patch_index), own = {0};
+    vec3 small = vec3_all(0);
+    float small_mean = 0;
+    terms->lamp_radiance = (color4){0};
     for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
-        if (!(sources->patches->patches[patch_index].is_small && point % 2))
-            own = light_point(sources, &sources->lamps, patch_index, point, spots, ray_count);
-        points[point] =
-            spots ? own + radiance_of_flux(sources, patch_index, point, spots->fluxes[point]) : own;
-        mean += points[point] / PATCH_POINT_COUNT;
+        if (!(sources->patches->patches[patch_index].is_small && point % 2)) {
+            small = vec3_all(0);
+            own =
+                light_point(sources, &sources->lamps, patch_index, point, spots, &small, ray_count);
+        }
+        points[point] = own - terms->thrown_share * color4_from(radiance_from_irradiance(small));
+        if (spots)
+            points[point] += (1 - terms->thrown_share) *
+                             radiance_of_flux(sources, patch_index, point, spots->fluxes[point]);
+        terms->lamp_radiance += points[point] / PATCH_POINT_COUNT;
+        small_mean += vec3_mean(small) / PATCH_POINT_COUNT;
     }
-    return mean;
+    return small_mean;
 }
 
 static struct patch_terms light_patch(const struct sources *sources, uint32_t patch_index,
@@ -96,7 +113,10 @@ static struct patch_terms light_patch(const struct sources *sources, uint32_t pa
         return (struct patch_terms){.broad_emission = terms.broad_emission,
                                     .emission = terms.broad_emission};
     if (sources->lamps.node_count && vec3_largest(color4_to_vec3(terms.reflectance)) > 0)
-        terms.lamp_radiance = light_points(sources, patch_index, NULL, ray_count);
+        terms.small_irradiance = light_points(sources, patch_index, NULL, &terms, ray_count);
+    /* Photons start only where the points found light. */
+    if (!(terms.small_irradiance > 0) && !casters_has_both_sides(patch_bsdf(patch, sources->scene)))
+        terms.thrown_share = (color4){0};
     terms.point_irradiance =
         vec3_mean(irradiance_from_radiance(color4_to_vec3(terms.lamp_radiance)));
     return terms;
@@ -108,9 +128,9 @@ static void receive_virtual_lights(const struct sources *sources, uint32_t patch
     if (!(vec3_largest(color4_to_vec3(terms->reflectance)) > 0))
         return;
     for (uint32_t point = 1; point < PATCH_POINT_COUNT; point += VIRTUAL_LIGHT_POINT_STEP)
-        terms->virtual_light_radiance +=
-            light_point(sources, &sources->virtual_lights, patch_index, point, NULL, ray_count) *
-            ((float)VIRTUAL_LIGHT_POINT_STEP / PATCH_POINT_COUNT);
+        terms->virtual_light_radiance += light_point(sources, &sources->virtual_lights, patch_index,
+                                                     point, NULL, NULL, ray_count) *
+                                         ((float)VIRTUAL_LIGHT_POINT_STEP / PATCH_POINT_COUNT);
 }
 
 /* By the mean of the root of irradiance, or a sunlit roof would outweigh the room below it. */
@@ -123,6 +143,10 @@ static bool trace_photons(struct sources *sources) {
         double area = patch->area * caustics_concern(patches, patch);
         root_sum += sqrt(sources->terms[index].point_irradiance) * area;
         area_sum += area;
+        const struct patch_terms *terms = &sources->terms[index];
+        sources->caustics.casters.coat_fluxes[index] =
+            terms->small_irradiance * patch->area *
+            vec3_mean(color4_to_vec3(terms->thrown_share * terms->reflectance));
     }
     return caustics_update(&sources->caustics, &sources->lamps,
                            (float)(root_sum * root_sum / area_sum));
@@ -192,7 +216,7 @@ static void light_spots(const struct sources *sources, uint32_t patch_index, uin
     struct spots spots;
     if (!spots_find(&query, &spots, ray_count))
         return;
-    terms->lamp_radiance = light_points(sources, patch_index, &spots, ray_count);
+    light_points(sources, patch_index, &spots, terms, ray_count);
     memcpy(places, spots.places, sizeof spots.places);
 }
 
@@ -207,15 +231,18 @@ bool sources_allocate(struct sources *sources) {
     sources->lamps.bend_limit = sources->ignores_bending
                                     ? INFINITY
                                     : (float)(BEND_SHARE * sqrt(sources->patches->area_in_view));
-    sources->caustics =
-        (struct caustics){.casters = {.scene = sources->scene, .patches = sources->patches},
-                          .most_count = sources->light == LIGHT_DIRECT ? 0 : sources->photon_count};
+    sources->caustics = (struct caustics){
+        .casters = {.scene = sources->scene,
+                    .patches = sources->patches,
+                    .coat_fluxes = array_create(sources->patches->count, sizeof(float))},
+        .most_count = sources->light == LIGHT_DIRECT ? 0 : sources->photon_count};
     sources->terms = array_create(sources->patches->count, sizeof *sources->terms);
     sources->point_radiances =
         array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof(color4));
     sources->spot_places =
         array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof *sources->spot_places);
-    return sources->terms && sources->point_radiances && sources->spot_places;
+    return sources->caustics.casters.coat_fluxes && sources->terms && sources->point_radiances &&
+           sources->spot_places;
 }
 
 /* There are no virtual lights yet. */
@@ -289,6 +316,8 @@ void sources_clear(struct sources *sources) {
     lamps_clear(&sources->lamps);
     lamps_clear(&sources->virtual_lights);
     caustics_clear(&sources->caustics);
+    free(sources->caustics.casters.coat_fluxes);
+    sources->caustics.casters.coat_fluxes = NULL;
     free(sources->terms);
     free(sources->point_radiances);
     free(sources->spot_places);

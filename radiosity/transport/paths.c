@@ -9,10 +9,22 @@ enum lamp_path lamp_path_extend(const struct scene *scene, enum lamp_path path,
                : PATH_SEES_LAMPS;
 }
 
-enum lobe path_pick_specular(const struct surface *surface, vec3 direction, unsigned set,
+enum lobe path_pick_specular(const struct surface *surface, vec3 direction,
                              struct square_point point, float choice, struct lobe_sample *sample) {
     struct bsdf folded = bsdf_fold(surface->bsdf, surface->vertex_color);
     struct lobes lobes;
     surface_lobes(surface, &folded, direction, &lobes);
-    return lobes_pick(&lobes, set & SPECULAR_LOBES, point, choice, sample);
+    return lobes_pick(&lobes, SPECULAR_LOBES, point, choice, sample);
+}
+
+enum lobe path_pick_thrown(const struct surface *surface, vec3 direction, struct square_point point,
+                           float choice, struct lobe_sample *sample) {
+    struct lobes lobes;
+    surface_lobes(surface, surface->bsdf, direction, &lobes);
+    enum lobe lobe =
+        lobes_pick(&lobes, 1u << LOBE_REFLECTION | 1u << LOBE_REFRACTION | 1u << LOBE_CLEARCOAT,
+                   point, choice, sample);
+    if (lobe == LOBE_REFLECTION)
+        sample->weight = vec3_scale(sample->weight, surface->bsdf->thrown);
+    return lobe;
 }

@@ -13,9 +13,14 @@ enum lamp_path { PATH_STRAIGHT, PATH_MIRRORED, PATH_SEES_LAMPS };
 enum lamp_path lamp_path_extend(const struct scene *scene, enum lamp_path path,
                                 const struct surface *surface, enum lobe lobe);
 
-/* A way on as pass one takes it, among the specular lobes that bsdf_fold leaves and `set` holds.
- * The rest is as for lobes_pick. */
-enum lobe path_pick_specular(const struct surface *surface, vec3 direction, unsigned set,
+/* A way on as pass one takes it, among the specular lobes that bsdf_fold  leaves. The rest is as
+ * for lobes_pick. */
+enum lobe path_pick_specular(const struct surface *surface, vec3 direction,
                              struct square_point point, float choice, struct lobe_sample *sample);
+
+/* The same for a photon that comes straight from its lamp. It takes coats and rough metal too, and
+ * leaves what passes straight through to the shadow rays. */
+enum lobe path_pick_thrown(const struct surface *surface, vec3 direction, struct square_point point,
+                           float choice, struct lobe_sample *sample);
 
 #endif
