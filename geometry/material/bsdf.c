@@ -98,9 +98,7 @@ struct bsdf bsdf_from_material(const struct material *material, unsigned variati
     struct bsdf bsdf = split_light(material);
     bsdf.variations = variations;
     bsdf.visibility = (uint8_t)visibility_of(material);
-    bool is_absent =
-        material->visibility & HIDDEN_FROM_SHADOW && vec3_largest(material->emission) <= 0;
-    bsdf.visibility = (uint8_t)(material->visibility | (is_absent ? HIDDEN_FROM_LIGHT : 0u));
+
     if (bsdf_has_metal(&bsdf))
         bsdf.followed = float_ramp(bsdf.roughness, FOLDED_ROUGHNESS_RAMP);
     if (variations & VARIES_MIRROR && vec3_largest(bsdf.mirror) <= 0)

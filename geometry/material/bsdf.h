@@ -26,6 +26,7 @@ struct bsdf {
     bool only_shows;               /* its emission lights nothing */
     bool is_changing;              /* something about its object does, at some time */
     uint8_t visibility;            /* of enum visibility */
+    bool may_hold_lamps;           /* solid glass, in a scene with a lamp inside some */
     bool is_unlit;
     bool emits_behind; /* the same as from the front */
     bool lets_through; /* any shadow ray, somewhere */

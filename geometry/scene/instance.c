@@ -112,6 +112,7 @@ static unsigned set_look(struct instance *instance, uint32_t index, const struct
         is_thin_slab(instance) && vec3_largest(material->absorption) <= 0);
     bsdf->plain = bsdf;
     bsdf->body = before.body;
+    bsdf->may_hold_lamps = before.may_hold_lamps;
     bsdf->is_changing = instance->is_changing;
     bsdf_immerse(bsdf, before.immersion);
     bsdf->beam = instance->beam.is_shaped ? &instance->beam : NULL;

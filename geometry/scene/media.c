@@ -267,8 +267,10 @@ static float emitter_immersion(const struct scene *scene, uint32_t instance_inde
     return sum / EMITTER_POINT_COUNT;
 }
 
-static void immerse_emitters(struct scene *scene, uint32_t instance_index) {
+/* Returns whether any is in glass. */
+static bool immerse_emitters(struct scene *scene, uint32_t instance_index) {
     const struct instance *instance = &scene->instances[instance_index];
+    bool is_immersed = false;
     for (struct bsdf *bsdf = instance->bsdfs;
          bsdf < instance->bsdfs + instance->mesh->material_count; bsdf++) {
         bool is_near = false;
@@ -278,7 +280,9 @@ static void immerse_emitters(struct scene *scene, uint32_t instance_index) {
                     scene->media->bodies[index].bsdf != bsdf &&
                     bounds_meet(&scene->media->bodies[index], instance->lower, instance->upper);
         bsdf_immerse(bsdf, is_near ? emitter_immersion(scene, instance_index, bsdf) : 0);
+        is_immersed |= bsdf->immersion != 0;
     }
+    return is_immersed;
 }
 
 bool media_update(struct scene *scene, unsigned changes) {
@@ -288,12 +292,21 @@ bool media_update(struct scene *scene, unsigned changes) {
         scene->media = array_create(1, sizeof *scene->media);
     if (!scene->media || (changes & (CHANGE_PLACEMENT | CHANGE_OPTICS) && !find_bodies(scene)))
         return false;
-#pragma omp parallel for schedule(dynamic, 64) if (scene->instance_count > 64)
-    for (uint32_t index = 0; index < (changes ? scene->instance_count : 0); index++)
-        immerse_emitters(scene, index);
+    bool has_immersed = false;
     for (struct point_light *light = scene->point_lights;
-         light < scene->point_lights + scene->point_light_count; light++)
+         light < scene->point_lights + scene->point_light_count; light++) {
         light->immersion = light->is_sun ? 0 : immersion_at(scene, light->position);
+        has_immersed |= light->immersion != 0 && vec3_largest(light->strength) > 0;
+    }
+    if (!changes)
+        return true;
+#pragma omp parallel for schedule(dynamic, 64)                                                     \
+    reduction(|                                                                                    \
+              : has_immersed) if (scene->instance_count > 64)
+    for (uint32_t index = 0; index < scene->instance_count; index++)
+        has_immersed |= immerse_emitters(scene, index);
+    for (size_t index = 0; index < scene->media->count; index++)
+        scene->media->bodies[index].bsdf->may_hold_lamps = has_immersed;
     return true;
 }
 

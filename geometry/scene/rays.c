@@ -79,7 +79,8 @@ struct passage {
 
 /* The surface stands in for that which the bent ray would meet close by. False if no light goes
  * nearly straight. */
-static bool bend(const struct scene *scene, const struct surface *surface, struct passage *passage) {
+static bool bend(const struct scene *scene, const struct surface *surface,
+                 struct passage *passage) {
     float cosine = -vec3_dot(passage->heading, surface->shading_normal),
           ratio = bsdf_index_ratio(surface->bsdf, surface->is_back),
           beyond = refracted_cosine(cosine, ratio),
@@ -94,8 +95,10 @@ static bool bend(const struct scene *scene, const struct surface *surface, struc
     passage->glass_depth +=
         surface->is_back && (passage->has_entered || !passage->is_endless) ? step : 0;
     passage->open_depth =
-        !surface->is_back && !passage->is_endless && surface_is_flat(scene, surface) ? passage->reach : 0;
-    passage->gain *= ratio * ratio;
+        !surface->is_back && !passage->is_endless && surface_is_flat(scene, surface)
+            ? passage->reach
+            : 0;
+
     passage->has_entered = !surface->is_back;
     return true;
 }
@@ -126,7 +129,10 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
                    passage->reach);
     if (plain->is_veil)
         return surface_filter(scene, &surface, direction, width);
-    if (is_unbent && plain->glass > 0 && !surface.bsdf->is_pane && packet->bend_limit < INFINITY) {
+    bool is_bent = is_unbent && plain->glass > 0 && !surface.bsdf->is_pane;
+    if (is_bent && !plain->is_thin)
+        passage->gain *= powf(bsdf_index_ratio(surface.bsdf, surface.is_back), 2);
+    if (is_bent && packet->bend_limit < INFINITY) {
         is_unbent = bend(scene, &surface, passage);
         passage->is_bent_away = !is_unbent;
         passage->bend_limit = rays_bend_limit(scene, &surface, packet->bend_limit);
@@ -181,10 +187,11 @@ static void pass_through_layers(const struct scene *scene, const struct packet *
     follow_layers(first_hits, reach, &passages);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         const struct passage *passage = &passages.lanes[lane];
-        if (passage->bend_limit > 0)
-            passed[lane] = vec3_scale(
-                passed[lane], rays_glass_gain(passage->gain, first_hits->point_lanes >> lane & 1) *
-                                  unbent_share(packet_origin(first_hits, lane), passage));
+        float share =
+            passage->bend_limit > 0 ? unbent_share(packet_origin(first_hits, lane), passage) : 1;
+        passed[lane] =
+            vec3_scale(passed[lane],
+                       share * rays_glass_gain(passage->gain, first_hits->point_lanes >> lane & 1));
     }
 }
 
@@ -212,7 +219,7 @@ float rays_traced_unbent_share(const struct scene *scene, vec3 origin, vec3 dire
 static void transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
                      vec3 passed[PACKET_SIZE]) {
     packet_set_unseen(packet, HIDDEN_FROM_SHADOW);
-bool may_pass = scene->has_through || (scene->has_glass && packet->unbent_lanes);
+    bool may_pass = scene->has_through || (scene->has_glass && packet->unbent_lanes);
     if (!wants_distance && !may_pass) {
         unsigned blocked =
             tracer_occlude(scene->tracer, TRACER_STILL, packet, packet_active_lanes(packet));

@@ -9,6 +9,9 @@
 
 /* A footprint is widened until it is at most this many times as long as it is broad. */
 #define MOST_STRETCH 8.0f
+/* Of a tap's width. Blending between texels triples the variance of a texel's own box, so texels of
+ * about 1 / sqrt 3 of the width blur as much as the pixel does. */
+#define TEXEL_SHARE 0.6f
 /* Taps overlap, or stripes as wide as their spacing would pass between them and beat. */
 #define TAP_SPACING 0.7f
 /* In widths, the length that one tap is taken to cover. Above 1, so most footprints need no more.
@@ -127,7 +130,7 @@ static float level_for(const struct texture *texture, float width) {
 ALWAYS_INLINE rgba mean_of_taps(const struct texture *texture, enum picture_depth depth,
                                 const enum texture_wrap wrap[2], const float center[2],
                                 const struct taps *taps) {
-    float level = level_for(texture, taps->width);
+    float level = level_for(texture, TEXEL_SHARE * taps->width);
     uint32_t finer = (uint32_t)(int32_t)level;
     float coarser_share = level - (float)(int32_t)finer;
     rgba sum = {0};

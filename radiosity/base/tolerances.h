@@ -44,6 +44,8 @@
 #define POINT_SPAN 0.98f
 /* In its own widths. A patch that is shut in this closely sees only a few dozen others. */
 #define SHUT_IN_WIDTHS 4
+/* In its own widths. No point of a patch that is partly above a floor lies further below it. */
+#define SUNKEN_WIDTHS 2
 /* In patch widths. From nearer than this, it matters where on a patch the light falls. */
 #define NEAR_WIDTHS 0.75f
 
@@ -188,6 +190,8 @@
 #define PILOT_MISSED_SHARE 0.04f
 /* Per unit of roughness. A rough caster throws no fine detail, so its photons are thinned. */
 #define ROUGH_PHOTON_THINNING 40
+/* Frost spreads light less than a third as far, and must fill in a sharp shadow. */
+#define FROSTED_PHOTON_THINNING 5
 /* A coat also scatters diffuse light, which hides the noise of so many fewer photons. */
 #define COAT_PHOTON_SHARE 0.25f
 /* In cells: the radius of the kernel (1 - d^2 / r^2)^2, and how far from its plane it reaches. */

@@ -68,6 +68,7 @@ static bool plan_pilots(const struct photon_plan *plan, struct batches *pilots) 
 /* Noise is least when counts follow the root mean square of what a photon brings. */
 static float demand_of(const struct casters *casters, const struct batch *pilots) {
     const struct patch *patch = &casters->patches->patches[pilots->patch_index];
+    const struct bsdf *bsdf = patch_bsdf(patch, casters->scene);
     double square_sum = 0;
     for (size_t index = 0; index < pilots->photons.count; index++)
         square_sum += pow(vec3_mean(pilots->photons.items[index].flux), 2);
@@ -76,7 +77,8 @@ static float demand_of(const struct casters *casters, const struct batch *pilots
                                  PILOT_MISSED_SHARE * pilots->open_flux)
                      : COAT_PHOTON_SHARE * casters->coat_fluxes[pilots->patch_index];
     return flux * caustics_concern(casters->patches, patch) /
-           (1 + ROUGH_PHOTON_THINNING * patch_bsdf(patch, casters->scene)->roughness);
+           (1 +
+            (bsdf->glass > 0 ? FROSTED_PHOTON_THINNING : ROUGH_PHOTON_THINNING) * bsdf->roughness);
 }
 
 static bool plan_batches(const struct caustics *caustics, const struct batches *pilots,
@@ -126,13 +128,21 @@ static bool has_casters(const struct casters *casters) {
     return false;
 }
 
+static bool has_receivers(const struct casters *casters) {
+    for (uint32_t index = 0; index < casters->patches->count; index++)
+        if (bsdf_scatters_diffusely(patch_bsdf(&casters->patches->patches[index], casters->scene)))
+            return true;
+    return false;
+}
+
 /* A few pilots from each caster tell how many photons it deserves. */
 static bool trace_photons(struct caustics *caustics, const struct lamps *lamps, bool keeps_legs,
                           struct photon_list *photons) {
     struct lamps sources = {0};
     struct batches pilots = {0}, batches = {0};
     struct photon_plan plan = {&caustics->casters, &sources, lamps->bend_limit, keeps_legs};
-    if (!caustics->most_count || !has_casters(&caustics->casters))
+    if (!caustics->most_count || !has_casters(&caustics->casters) ||
+        !(keeps_legs || has_receivers(&caustics->casters)))
         return true;
     bool has_memory =
         lamps_select_photon_sources(lamps, caustics->casters.scene, &sources) &&

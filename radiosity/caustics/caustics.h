@@ -26,6 +26,7 @@ void caustics_clear(struct caustics *caustics);
 
 /* A patch is large where the camera is far, so its light matters less than its area says. */
 static inline float caustics_concern(const struct patch_set *patches, const struct patch *patch) {
-    return float_min((float)patches->area_in_view / 400 / patch->area, 1);
+    float share = float_min((float)patches->area_in_view / 400 / patch->area, 1);
+    return share * sqrtf(share);
 }
 #endif

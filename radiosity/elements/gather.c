@@ -2,16 +2,16 @@
 
 #include "geometry/base/wide.h"
 #include "radiosity/base/tolerances.h"
-#include "radiosity/solve/direct_share.h"
 #include "radiosity/elements/near_bounce.h"
+#include "radiosity/solve/direct_share.h"
 
 enum { MOST_FIRST_BLOCKS = HEMICUBE_ROOT_COUNT << 2 * GATHER_DEEPEST_FIRST_LEVEL };
 
 /* Sums over cells, with w the form factor and L the radiance. */
 struct block_sums {
     color4 light;   /* w L */
-    color4 direct; /* w L, of light that has not bounced */
-vec3 vector;    /* w L direction / cosine */
+    color4 direct;  /* w L, of light that has not bounced */
+    vec3 vector;    /* w L direction / cosine */
     float fluence;  /* w L / cosine */
     float weight;   /* w */
     float variance; /* of the mean channel of `light` */
@@ -24,7 +24,7 @@ struct gather {
     const struct hemicube *hemicube;
     const color4 *sent;
     const struct patch_terms *terms;
-const struct sources *near_sources;
+    const struct sources *near_sources;
     const struct guide *guide;
     uint32_t last_level;
     float cell_size, variance_limit, contact_nearness;
@@ -80,17 +80,20 @@ WIDE static void measure_cells(const struct block *block, const float radiance[P
 }
 
 static color4 own_radiance(const struct gather *gather, uint32_t target) {
-return direct_share_radiance(gather->hemicube->patches, gather->terms, gather->sent, target);
+    return direct_share_radiance(gather->hemicube->patches, gather->terms, gather->sent, target);
 }
 
 /* As at the level `direct`, the way by mirrors and glass counts too. */
 static color4 sum_direct(const struct gather *gather) {
-const struct block *block = &gather->block;
-color4 sum = {0};
-for (int cell = 0; cell < PACKET_SIZE; cell++) sum += own_radiance(gather, block->targets[cell]) * block->weights[cell];
-for (const struct extension *extension = block->extensions; extension < block->extensions + block->extension_count; extension++)
-sum += own_radiance(gather, extension->target) * color4_from(extension->weight) * block->weights[extension->cell];
-return sum;
+    const struct block *block = &gather->block;
+    color4 sum = {0};
+    for (int cell = 0; cell < PACKET_SIZE; cell++)
+        sum += own_radiance(gather, block->targets[cell]) * block->weights[cell];
+    for (const struct extension *extension = block->extensions;
+         extension < block->extensions + block->extension_count; extension++)
+        sum += own_radiance(gather, extension->target) * color4_from(extension->weight) *
+               block->weights[extension->cell];
+    return sum;
 }
 
 static struct block_sums cast_block(struct gather *gather, struct block_name name) {
@@ -122,7 +125,7 @@ static struct block_sums cast_block(struct gather *gather, struct block_name nam
 
 static void add_sums(struct block_sums *total, const struct block_sums *part, float share) {
     total->light += part->light * share;
-total->direct += part->direct * share;
+    total->direct += part->direct * share;
     total->vector = vec3_add_scaled(total->vector, part->vector, share);
     total->fluence += part->fluence * share;
     total->weight += part->weight * share;
@@ -161,6 +164,7 @@ static float contact_factor(const struct block_sums *total, float patch_radiance
           close = total->close / total->weight;
     if (!(mean > 0 && patch_radiance > 0))
         return 1;
+
     float far = float_max(mean - close, 0),
           ratio = far / float_max(patch_radiance - close, far + 1e-30f);
     return 1 - (1 - ratio) * float_min(close / mean, 1);
@@ -178,7 +182,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     struct gather gather; /* large, and filled by each cast */
     gather.hemicube = hemicube;
     gather.sent = query->sent;
-gather.terms = query->terms;
+    gather.terms = query->terms;
     gather.near_sources = query->near_sources;
     gather.guide = &query->guide;
     gather.last_level = settings.last_level;
@@ -207,7 +211,9 @@ gather.terms = query->terms;
         .value = irradiance_from_radiance(color4_to_vec3(
             total.light * (contact_factor(&total, query->patch_radiance) / total.weight))),
         .error = interpolation_error(&total),
-.direct_share = query->terms ? color_share_of(color4_to_vec3(total.direct), color4_to_vec3(total.light)) : 0,
+        .direct_share =
+            query->terms ? color_share_of(color4_to_vec3(total.direct), color4_to_vec3(total.light))
+                         : 0,
         .noise = irradiance_from_radiance(vec3_all(gain * sqrtf(total.variance))).x};
     float mean = vec3_mean(color4_to_vec3(total.light));
     vec3 normal = hemicube->frame.column[2];

@@ -9,15 +9,18 @@ struct supply {
     vec3 tilt; /* this and the slant are times the irradiance */
     float slant;
     float remaining;
-vec3 direct; /* the part of the irradiance that has not bounced */
+    vec3 direct; /* the part of the irradiance that has not bounced */
 };
 
-static color_share mean_direct_share(const struct corners *corners, enum element_part part, quad weights, vec3 whole) {
-vec3 sum = vec3_all(0);
-for (int corner = 0; corner < CORNER_COUNT; corner++)
-if (weights[corner] > 0)
-sum = vec3_add_scaled(sum, irradiance_direct_part(element_light(corners->cell->elements[corner], part)), weights[corner]);
-return color_share_of(sum, whole);
+static color_share mean_direct_share(const struct corners *corners, enum element_part part,
+                                     quad weights, vec3 whole) {
+    vec3 sum = vec3_all(0);
+    for (int corner = 0; corner < CORNER_COUNT; corner++)
+        if (weights[corner] > 0)
+            sum = vec3_add_scaled(
+                sum, irradiance_direct_part(element_light(corners->cell->elements[corner], part)),
+                weights[corner]);
+    return color_share_of(sum, whole);
 }
 
 /* The mean of one part of the corners' light, turned to the point's normal. */
@@ -45,8 +48,9 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
     if (part == PART_CAUSTIC)
         return mean;
     if (part != PART_DIRECT && blend->reader->lighting->settings.tells_direct)
-mean.direct_share = mean_direct_share(corners, part, quad_where(counts, corners->weights * factors), mean.value);
-if (blend->wants_beam) {
+        mean.direct_share = mean_direct_share(
+            corners, part, quad_where(counts, corners->weights * factors), mean.value);
+    if (blend->wants_beam) {
         quad shares =
             quad_where(counts, corners->weights * levels) / (vec3_mean(mean.value) + 1e-30f);
         for (int axis = 0; axis < 3; axis++)
@@ -109,15 +113,16 @@ static inline void take(struct supply *supply, struct irradiance light, float sh
     supply->irradiance = vec3_add_scaled(supply->irradiance, light.value, weight);
     supply->tilt = vec3_add_scaled(supply->tilt, light.tilt, level);
     supply->slant += light.slant * level;
-    if (light.direct_share) supply->direct = vec3_add_scaled(supply->direct, irradiance_direct_part(&light), weight);
-supply->remaining *= 1 - share;
+    if (light.direct_share)
+        supply->direct = vec3_add_scaled(supply->direct, irradiance_direct_part(&light), weight);
+    supply->remaining *= 1 - share;
 }
 
 static void add_supply(struct supply *sum, const struct supply *part, float share) {
     sum->irradiance = vec3_add_scaled(sum->irradiance, part->irradiance, share);
     sum->tilt = vec3_add_scaled(sum->tilt, part->tilt, share);
     sum->slant += part->slant * share;
-sum->direct = vec3_add_scaled(sum->direct, part->direct, share);
+    sum->direct = vec3_add_scaled(sum->direct, part->direct, share);
 }
 
 /* Corners that differ this widely have an edge between them, even if their probes all missed it. */
@@ -185,7 +190,9 @@ static float careful_share(const struct blend *blend, float pixels, float noise,
 }
 
 static struct irradiance light_of_patch(const struct lighting *lighting, uint32_t patch) {
-return (struct irradiance){.value = irradiance_from_radiance(color4_to_vec3(lighting->solution.gathered[patch])), .direct_share = lighting->sources.terms[patch].direct_share};
+    return (struct irradiance){
+        .value = irradiance_from_radiance(color4_to_vec3(lighting->solution.gathered[patch])),
+        .direct_share = lighting->sources.terms[patch].direct_share};
 }
 
 /* A leaf of a few pixels shares no elements with the next, and its patch has gathered already. That
@@ -193,7 +200,8 @@ return (struct irradiance){.value = irradiance_from_radiance(color4_to_vec3(ligh
 static struct supply take_from_leaf(const struct blend *blend) {
     const struct lighting *lighting = blend->reader->lighting;
     struct supply supply = {.remaining = 1};
-    if (!(blend->surface->bsdf->plain->variations & VARIES_ALPHA) || lighting->settings.light == LIGHT_BOUNCED)
+    if (!(blend->surface->bsdf->plain->variations & VARIES_ALPHA) ||
+        lighting->settings.light == LIGHT_BOUNCED)
         return supply;
     struct surface seen = *blend->surface;
     seen.is_back ^= blend->receiver->is_behind;
@@ -210,7 +218,7 @@ static struct supply take_from_leaf(const struct blend *blend) {
 static struct supply blend_gathered(struct blend *blend, float direct) {
     const struct lighting_settings *settings = &blend->reader->lighting->settings;
     const struct detail_settings *detail = &settings->gathered_detail;
-struct supply supply = take_from_leaf(blend);
+    struct supply supply = take_from_leaf(blend);
     for (int depth = 0; supply.remaining > 0; depth++) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= LAST_RESORT_SIZE * detail->finest_pixels)
@@ -294,21 +302,38 @@ static vec3 blend_caustic(struct blend *blend, float other) {
     return supply.irradiance;
 }
 
+enum { MOST_PIXEL_ORIGINS = 4 * PACKET_SIZE };
+
+/* The rays that measure a sharp shadow would repeat the probes, if they started where those did. */
+static uint32_t list_origins(const struct receiver *receiver, vec3 origins[MOST_PIXEL_ORIGINS]) {
+    const vec3 *corners = receiver->corners;
+    uint32_t count = corners ? MOST_PIXEL_ORIGINS : receiver->point_count;
+    for (uint32_t index = 0; index < count; index++) {
+        struct square_point place =
+            corners ? sample_sobol(index, receiver->seed) : (struct square_point){0};
+        vec3 point = corners ? vec3_blend(vec3_blend(corners[0], corners[1], place.u),
+                                          vec3_blend(corners[2], corners[3], place.u), place.v)
+                             : receiver->points[index];
+        origins[index] =
+            vec3_add_scaled(point, receiver->surface->normal, receiver->surface->offset);
+    }
+    return count;
+}
+
 static struct irradiance trace_direct(struct lighting_reader *reader,
                                       const struct receiver *receiver, float importance,
                                       float expected) {
     const struct lighting *lighting = reader->lighting;
     const struct surface *surface = receiver->surface;
     double start = statistics_clock();
-    vec3 origins[PACKET_SIZE];
-    for (uint32_t index = 0; index < receiver->point_count; index++)
-        origins[index] = vec3_add_scaled(receiver->points[index], surface->normal, surface->offset);
+    vec3 origins[MOST_PIXEL_ORIGINS];
+    uint32_t origin_count = list_origins(receiver, origins);
     struct direct_query query = {
         .position = surface_ray_origin(surface, surface->normal),
         .normal = surface->shading_normal,
         .terminator = terminator_of(lighting->scene, surface),
         .origins = origins,
-        .origin_count = receiver->point_count,
+        .origin_count = origin_count,
         .pixel_width = receiver->footprint,
         .other_irradiance =
             vec3_mean(irradiance_from_radiance(lighting_ambient(lighting, surface))),
@@ -359,7 +384,11 @@ static void face_along(struct blend *blend, int axis) {
 /* For what no element supplied. */
 static void take_patch_light(const struct blend *blend, struct supply *supply) {
     const struct lighting *lighting = blend->reader->lighting;
-if (supply->remaining > 0) take(supply, light_of_patch(lighting, patch_set_find_surface(lighting->patches, lighting->scene, blend->surface)), 1);
+    if (supply->remaining > 0)
+        take(supply,
+             light_of_patch(lighting, patch_set_find_surface(lighting->patches, lighting->scene,
+                                                             blend->surface)),
+             1);
 }
 
 /* A face that lies against another at rest, as in a shut book or a wall that will break, has no
@@ -394,7 +423,7 @@ static struct supply blend_facing(struct blend *blend, float importance) {
         blend->smooth_pixels = 0;
     }
     direct.direct = direct.irradiance;
-if (lighting->sources.caustics.tree.photons.count) {
+    if (lighting->sources.caustics.tree.photons.count) {
         blend_consult_patch(blend);
         direct.irradiance =
             vec3_add(direct.irradiance,
@@ -446,7 +475,8 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
             struct supply part = blend_facing(&blend, receiver->importance * shares.axis[axis]);
             add_supply(&sum, &part, shares.axis[axis]);
         }
-    return (struct shading){sum.irradiance,
-                            blend.wants_beam ? beam_of(&sum, surface->shading_normal) : vec3_all(0),
-                            blend.smooth_pixels, lighting->settings.tells_direct ? color_share_of(sum.direct, sum.irradiance) : 0};
+    return (struct shading){
+        sum.irradiance, blend.wants_beam ? beam_of(&sum, surface->shading_normal) : vec3_all(0),
+        blend.smooth_pixels,
+        lighting->settings.tells_direct ? color_share_of(sum.direct, sum.irradiance) : 0};
 }

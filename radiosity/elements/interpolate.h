@@ -17,7 +17,9 @@ struct receiver {
     float importance;     /* its share of the pixel */
     uint32_t seed;
     bool may_shift; /* the light of a point up to a pixel away will do */
-bool is_behind; /* the side of a translucent surface that is not seen */
+    const vec3
+        *corners;   /* NULL, or those of the pixel, between which more such points may be taken */
+    bool is_behind; /* the side of a translucent surface that is not seen */
 };
 
 struct shading {
@@ -27,7 +29,7 @@ struct shading {
     vec3 beam;
     float
         smooth_pixels; /* the smallest cell that had a part in it; 0 if it traced its own shadows */
-color_share direct_share; /* if the settings ask */
+    color_share direct_share; /* if the settings ask */
 };
 
 /* The surface must have no bumps. */

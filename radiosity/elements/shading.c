@@ -29,15 +29,17 @@ struct shading shading_of_white(struct lighting_reader *reader, const struct rec
     float translucent = smooth.bsdf->translucent;
     if (translucent > 0) {
         vec3 points[PACKET_SIZE];
-move_behind(receiver, points);
-side.points = points;
-side.is_behind = true;
-smooth = surface_other_side(smooth);
+        move_behind(receiver, points);
+        side.points = points;
+        side.corners = NULL;
+        side.is_behind = true;
+        smooth = surface_other_side(smooth);
         struct shading other = micropolygon_irradiance(reader, &side);
         float front = (1 - translucent) * vec3_mean(shading.light);
-        vec3 direct = vec3_blend(color_share_apply(shading.direct_share, shading.light), color_share_apply(other.direct_share, other.light), translucent);
-shading.light = vec3_blend(shading.light, other.light, translucent);
-shading.direct_share = color_share_of(direct, shading.light);
+        vec3 direct = vec3_blend(color_share_apply(shading.direct_share, shading.light),
+                                 color_share_apply(other.direct_share, other.light), translucent);
+        shading.light = vec3_blend(shading.light, other.light, translucent);
+        shading.direct_share = color_share_of(direct, shading.light);
         shading.beam = vec3_scale(shading.beam, front / (vec3_mean(shading.light) + 1e-30f));
         shading.smooth_pixels = float_min(shading.smooth_pixels, other.smooth_pixels);
     }

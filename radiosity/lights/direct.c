@@ -280,6 +280,10 @@ static float measure_penumbrae(struct shadows *shadows) {
     probe_again(shadows);
     float total = found_total(shadows), error = 0;
     shadows->is_probing = false;
+    /* Deep in a penumbra a lamp outweighs all that arrives. Elements pool their noise there, but a
+     * pixel needs more rays, if it has few lamps to pay for. */
+    float most_share =
+        shadows->query->cell_size > 0 ? 1 : float_max(MOST_LAMP_SHARE / (float)cut->count, 1);
     for (uint32_t index = 0; index < cut->count; index++) {
         const struct tally *tally = &shadows->tallies[index];
         float share = float_min(entry_scale(&cut->entries[index]) *
@@ -287,8 +291,8 @@ static float measure_penumbrae(struct shadows *shadows) {
                                 MOST_LAMP_SHARE);
         error += share * interpolation_error(shadows, index);
         /* The noise of n stratified rays falls as n^-3/4, so equal noise needs about n ~ share. */
-        uint32_t count =
-            round_ray_count((float)shadows->query->settings.most_ray_count * float_min(share, 1));
+        uint32_t count = round_ray_count((float)shadows->query->settings.most_ray_count *
+                                         float_min(share, most_share));
         if (is_settled(&cut->entries[index], tally)
                 ? may_be_missed(shadows, index, total)
                 : count > tally->ray_count || tally->ray_count >= 8)

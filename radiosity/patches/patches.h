@@ -20,9 +20,10 @@ enum patch_outlook {
 struct patch {
     uint32_t instance_index, material_index;
     bool is_back;
-    bool is_small;   /* far below the usual area, so it deserves fewer rays */
-    uint8_t outlook; /* of enum patch_outlook */
-    float area;      /* at the instance's largest */
+    bool is_small;          /* far below the usual area, so it deserves fewer rays */
+    uint16_t sunken_points; /* a bit for each that has dipped through a still surface */
+    uint8_t outlook;        /* of enum patch_outlook */
+    float area;             /* at the instance's largest */
     vec3 vertex_color;
     struct piece_point points[PATCH_POINT_COUNT];
 };
@@ -95,6 +96,14 @@ uint32_t patch_nearest_point(const struct patch *patch, const struct scene *scen
 
 static inline const struct bsdf *patch_bsdf(const struct patch *patch, const struct scene *scene) {
     return &scene->instances[patch->instance_index].bsdfs[patch->material_index];
+}
+
+/* That which stands for a point in finding the patch's light. A foot that dips through the floor
+ * must not bring up the sky from below it. */
+static inline uint32_t patch_stand_in(const struct patch *patch, uint32_t point) {
+    while (patch->sunken_points >> point & 1)
+        point = (point + 7) % PATCH_POINT_COUNT;
+    return point;
 }
 
 /* A cut-out, as the leaves of a tree are. Its outline hides the noise of its light, and its rays

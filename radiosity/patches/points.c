@@ -1,6 +1,8 @@
 /* The points of patches, as their instances are posed. */
 #include <string.h>
 
+#include "radiosity/base/tolerances.h"
+
 #include "radiosity/patches/patches.h"
 
 vec3 piece_point_weights(const struct mesh *mesh, const struct piece_point *point) {
@@ -93,14 +95,41 @@ static void pose_points(struct patch *patch, const vec3 *anchors, const struct m
     }
 }
 
+/* Those that a still, opaque surface close by parts from the middle of their instance; or none, if
+ * it parts them all. */
+static uint16_t find_sunken_points(const struct patch *patch, const struct scene *scene) {
+    const struct instance *instance = &scene->instances[patch->instance_index];
+    struct packet packet;
+    packet_clear(&packet);
+    for (int point = 0; point < PATCH_POINT_COUNT; point++) {
+        packet_set_segment(&packet, point,
+                           affine_point(&instance->to_scene, patch->points[point].position),
+                           instance->center);
+        packet.distance[point] =
+            float_min(packet.distance[point], SUNKEN_WIDTHS * sqrtf(patch->area));
+    }
+    rays_intersect_still(scene, &packet);
+    unsigned sunken = 0;
+    for (int point = 0; point < PATCH_POINT_COUNT; point++) {
+        if (packet.instance[point] == NO_INSTANCE)
+            continue;
+        const struct bsdf *bsdf =
+            instance_bsdf(&scene->instances[packet.instance[point]], packet.triangle[point]);
+        sunken |= (unsigned)!(bsdf->lets_through || bsdf->glass > 0) << point;
+    }
+    return sunken == (1u << PATCH_POINT_COUNT) - 1 ? 0 : (uint16_t)sunken;
+}
+
 void patch_set_pose(struct patch_set *set, const struct scene *scene) {
-#pragma omp parallel for
+#pragma omp parallel for schedule(dynamic, 256)
     for (size_t index = 0; index < set->count; index++) {
         struct patch *patch = &set->patches[index];
         const struct instance *instance = &scene->instances[patch->instance_index];
         if (instance->is_reshaped)
             pose_points(patch, &set->anchors[(index - set->fixed.patch_count) * PATCH_POINT_COUNT],
                         instance->mesh);
+        if (instance->is_moving && instance->is_visible)
+            patch->sunken_points = find_sunken_points(patch, scene);
         if (instance->deformation)
             patch->vertex_color = patch_mean_vertex_color(patch, instance->mesh);
     }

@@ -98,13 +98,15 @@ static bool add_hemicube(struct row_builder *builder, uint32_t patch_index, bool
         .memo = is_worth_a_memo ? &factors->rows[patch_index].memos[is_backward] : NULL,
         .budget = factors->budget,
         .ray_count = &builder->ray_count};
-    bool is_minor = patch->is_small || patch->outlook == OUTLOOK_PLAIN || patch_is_leaf(patch, factors->scene);
-uint32_t level = factors->level - (is_minor && factors->level),
+    bool is_minor =
+        patch->is_small || patch->outlook == OUTLOOK_PLAIN || patch_is_leaf(patch, factors->scene);
+    uint32_t level = factors->level - (is_minor && factors->level),
              block_count = hemicube_block_count(level);
     uint32_t point_count = block_count < PATCH_POINT_COUNT ? block_count : PATCH_POINT_COUNT;
     for (uint32_t point = 0; point < point_count; point++) {
         struct surface surface =
-            patch_surface(patch, factors->scene, point * (PATCH_POINT_COUNT / point_count));
+            patch_surface(patch, factors->scene,
+                          patch_stand_in(patch, point * (PATCH_POINT_COUNT / point_count)));
         if (is_backward)
             surface = surface_other_side(surface);
         hemicube.frame = hemicube_frame(&surface, &instance->rigid, hemicube.seed);
@@ -183,8 +185,9 @@ static bool build_row(struct row_builder *builder, uint32_t patch_index) {
     const struct form_factors *factors = builder->factors;
     const struct patch *patch = &factors->patches->patches[patch_index];
     factors->rows[patch_index].forward_count = 0;
-    bool has_memory = (!factors->scene->instances[patch->instance_index].is_visible || add_hemicubes(builder, patch_index)) &&
-        store_row(builder, &factors->rows[patch_index]);
+    bool has_memory = (!factors->scene->instances[patch->instance_index].is_visible ||
+                       add_hemicubes(builder, patch_index)) &&
+                      store_row(builder, &factors->rows[patch_index]);
     for (; builder->plain_count; builder->plain_count--)
         builder->slots[builder->plain[builder->plain_count - 1].factor.target] = 0;
     builder->extended_count = 0;

@@ -12,8 +12,8 @@
 static color4 light_point(const struct sources *sources, const struct lamps *lamps,
                           uint32_t patch_index, uint32_t point, const struct spots *spots,
                           vec3 *small_irradiance, uint64_t *ray_count) {
-    struct surface surface =
-        patch_surface(&sources->patches->patches[patch_index], sources->scene, point);
+    const struct patch *patch = &sources->patches->patches[patch_index];
+    struct surface surface = patch_surface(patch, sources->scene, patch_stand_in(patch, point));
     float translucent = surface.bsdf->translucent;
     vec3 irradiance = vec3_all(0);
     for (int side = 0; side < (translucent > 0 ? 2 : 1); side++) {

@@ -76,6 +76,24 @@ static void test_rough_metal_shows_a_torch_on_the_ceiling(void **state) {
     assert_all_within(range, range.mean.x, 0.1);
 }
 
+/* A black coat reflects 0.171 at 70 degrees, nearly twice its mean, and all of it one way. */
+static void test_a_coat_throws_the_sun_forward(void **state) {
+    set_add(*state, "object floor quad\nsize 8 2 1\ncolor 0 0 0\nmetal 0\n"
+                    "object sun point\nat 0.939693 0 0.34202 0\nlight 1 1 1 intensity (100 * pi)");
+    set_add_quad(*state, FACING_X, vec3_make(-4, 0, 1), vec3_all(2), "color 0.01 0.01 0.01");
+    set_add_camera(*state, vec3_make(-2, 0, 1), vec3_make(-4, 0, 1), 10);
+    assert_all_within(draw(*state, 1), 0.939693 * 1.171, 0.015);
+}
+
+/* The sky is outside the closed room, and the block's foot is in it. */
+static void test_a_mover_that_dips_through_the_floor_brings_up_no_sky(void **state) {
+    set_begin(*state, 2);
+    set_add(*state, "sky 100 100 100\nobject room cube\nsize 4\nat 0 0 2\n"
+                    "object block cube\nsize 0.3 0.3 1\nat (0.1 * t) 0 0.47");
+    set_add_camera(*state, vec3_make(0, -1.5f, 0.5f), vec3_make(0, 0, 0.1f), 30);
+    assert_near(draw(*state, 1).mean.x, 0, 0.01);
+}
+
 /* The shade passes 0.4 and returns 0.4, so two thirds of the flux leave it evenly. */
 static void test_a_paper_lantern_lights_a_floor_evenly(void **state) {
     set_add(*state, "object floor quad\nsize 10\ncolor 0.1 0.1 0.1\n"
@@ -145,13 +163,16 @@ static void test_lamps_and_mirrors_keep_their_estimators(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {SET_TEST(test_a_torch_lights_a_globe_wherever_it_points),
-                                       SET_TEST(test_a_sunbeam_lights_a_room_under_a_bright_roof),
-                                       SET_TEST(test_a_room_is_steady_as_a_torch_pans),
-                                       SET_TEST(test_rough_metal_shows_a_torch_on_the_ceiling),
-                                       SET_TEST(test_a_paper_lantern_lights_a_floor_evenly),
-                                       SET_TEST(test_a_sharp_shadow_shows_through_a_screen),
-                                       SET_TEST(test_a_growing_lamp_does_not_pop),
-                                       SET_TEST(test_lamps_and_mirrors_keep_their_estimators)};
+    const struct CMUnitTest tests[] = {
+        SET_TEST(test_a_torch_lights_a_globe_wherever_it_points),
+        SET_TEST(test_a_sunbeam_lights_a_room_under_a_bright_roof),
+        SET_TEST(test_a_room_is_steady_as_a_torch_pans),
+        SET_TEST(test_rough_metal_shows_a_torch_on_the_ceiling),
+        SET_TEST(test_a_coat_throws_the_sun_forward),
+        SET_TEST(test_a_mover_that_dips_through_the_floor_brings_up_no_sky),
+        SET_TEST(test_a_paper_lantern_lights_a_floor_evenly),
+        SET_TEST(test_a_sharp_shadow_shows_through_a_screen),
+        SET_TEST(test_a_growing_lamp_does_not_pop),
+        SET_TEST(test_lamps_and_mirrors_keep_their_estimators)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,6 +140,14 @@ static void test_a_filament_in_a_hollow_bulb(void **state) {
     assert_all_within(image_whole_range(set_draw(*state, 1, SIZE, SIZE)), PLATE, 0.04);
 }
 
+/* Seen from afar, it gives what the bare point does, less what the frost keeps going round. */
+static void test_a_point_shines_out_of_a_frosted_ball(void **state) {
+    set_add(*state,
+            "object ball sphere\nsize 2\nglass 1.5\nrough 0.5\nobject lamp point\nlight 4 4 4");
+    set_add_camera(*state, vec3_make(0, -100, 0), vec3_all(0), 2 * atan(0.01) * 180 / PI);
+    assert_within(image_whole_range(set_draw(*state, 1, 24, 24)).mean.x, 0.96, 0.06);
+}
+
 /* Rays are counted, since times vary. */
 static void test_light_that_cannot_show_costs_few_rays(void **state) {
     struct set *set = *state;
@@ -166,6 +174,7 @@ int main(void) {
                                        SET_TEST(test_glass_rests_on_a_glowing_floor),
                                        SET_TEST(test_the_bottom_of_a_pool_under_a_lamp),
                                        SET_TEST(test_a_filament_in_a_hollow_bulb),
+                                       SET_TEST(test_a_point_shines_out_of_a_frosted_ball),
                                        SET_TEST(test_light_that_cannot_show_costs_few_rays)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

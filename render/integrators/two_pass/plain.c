@@ -40,10 +40,9 @@ static float ridge_height(const struct pilot *pilots, uint32_t count, const vec3
  * These points are Sobol's, each first few of them even, and clear of any ridge between the
  * corners. */
 static void spread_points(const struct surface *surface, const struct pilot *pilots, uint32_t count,
-                          vec3 points[PACKET_SIZE]) {
+                          vec3 corners[4], vec3 points[PACKET_SIZE]) {
     static const float across[PACKET_SIZE] = {0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15},
                        down[PACKET_SIZE] = {6, 14, 10, 2, 12, 4, 0, 8, 9, 1, 5, 13, 3, 11, 15, 7};
-    vec3 corners[4];
     for (int corner = 0; corner < 4; corner++)
         corners[corner] =
             packet_point_before_hit(pilots[1 + corner].packet, pilots[1 + corner].lane);
@@ -55,20 +54,22 @@ static void spread_points(const struct surface *surface, const struct pilot *pil
                                                    (down[index] + 0.5f) / PACKET_SIZE),
                                         surface->normal, ridge);
     }
+    for (int corner = 0; corner < 4; corner++)
+        corners[corner] = vec3_add_scaled(corners[corner], surface->normal, ridge);
 }
 
 static struct shading light_surface(struct shader *shader, const struct surface *surface,
                                     const struct pilot *pilots, uint32_t count) {
-    vec3 points[PACKET_SIZE];
+    vec3 corners[4], points[PACKET_SIZE];
     if (count > 1)
-        spread_points(surface, pilots, count, points);
+        spread_points(surface, pilots, count, corners, points);
     else
         points[0] = packet_point_before_hit(pilots->packet, pilots->lane);
     float width = shading_footprint(pixel_width(shader, *pilots), surface,
                                     packet_direction(pilots->packet, pilots->lane));
-    return shading_of_white(&shader->reader,
-                            &(struct receiver){surface, width, points, count > 1 ? PACKET_SIZE : 1,
-                                               1, shader->seed, .may_shift = false});
+    return shading_of_white(
+        &shader->reader, &(struct receiver){surface, width, points, count > 1 ? PACKET_SIZE : 1, 1,
+                                            shader->seed, .corners = count > 1 ? corners : NULL});
 }
 
 static vec3 through_fog(const struct shader *shader, struct pilot pilot, vec3 radiance) {

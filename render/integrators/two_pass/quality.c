@@ -49,7 +49,7 @@ static const struct quality_settings good = {
                .most_slice_count = 64,
                .noise_levels = 3,
                .deepest_bounce = 64,
-               .gloss = {0.42f, 1.8f, 64, 32, 24}}};
+               .gloss = {0.42f, 1.8f, 128, 32, 24}}};
 
 static const struct quality_settings final = {
     .lighting = {.patch_count = 6000,

@@ -6,6 +6,9 @@
 #define HANDOVER_SHARE 0.67f
 /* Against a coat, how much rougher a metal must be: it shows twenty times the error. */
 #define METAL_ALPHA_RATIO 1.7f
+/* Below this cosine of the view a lobe counts as narrower, down to this share of its alpha. */
+#define GRAZING_VIEW_COSINE 0.4f
+#define GRAZING_NARROWING 0.4f
 
 static float broad_share(const struct pixel_settings *settings, float alpha, float metal) {
     float limit =
@@ -13,15 +16,20 @@ static float broad_share(const struct pixel_settings *settings, float alpha, flo
     return settings->is_matte ? 1 : float_ramp(alpha, HANDOVER_SHARE * limit, limit);
 }
 
-static float base_broad_share(const struct pixel_settings *settings, const struct bsdf *bsdf) {
-    return broad_share(settings, bsdf->roughness, bsdf->metal + vec3_largest(bsdf->mirror));
+/* At a graze even a rough lobe sees mostly what lies ahead, and reflects much of it. */
+static float base_broad_share(const struct pixel_settings *settings, const struct bsdf *bsdf,
+                              float cosine) {
+    float narrowing = float_clamp(cosine / GRAZING_VIEW_COSINE, GRAZING_NARROWING, 1);
+    return broad_share(settings, narrowing * bsdf->roughness,
+                       bsdf->metal + vec3_largest(bsdf->mirror));
 }
 
 static void divide_lobes(struct response *response, const struct pixel_settings *settings,
                          const struct bsdf *bsdf) {
     float *broad = response->broad_shares;
     broad[LOBE_THROUGH] = 0;
-    broad[LOBE_REFLECTION] = base_broad_share(settings, bsdf);
+    broad[LOBE_REFLECTION] = base_broad_share(
+        settings, bsdf, -vec3_dot(response->lobes.direction, response->lobes.shading_normal));
     broad[LOBE_REFRACTION] = settings->is_matte;
     broad[LOBE_CLEARCOAT] =
         bsdf->clearcoat > 0 ? broad_share(settings, bsdf->clearcoat_roughness, 0) : 0;
@@ -105,7 +113,7 @@ vec3 response_add_gloss(const struct response *response, const struct lighting *
 
 bool response_may_need_light(const struct pixel_settings *settings, const struct bsdf *bsdf) {
     return bsdf_scatters_diffusely(bsdf) ||
-           (!bsdf->is_matte && base_broad_share(settings, bsdf) > 0);
+           (!bsdf->is_matte && base_broad_share(settings, bsdf, 1) > 0);
 }
 
 int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf) {
@@ -115,5 +123,5 @@ int response_layer_count(const struct pixel_settings *settings, const struct bsd
          has_base = bsdf->coat > 0 || bsdf_has_metal(bsdf);
     if (bsdf->clearcoat > 0 || (bsdf->glass > 0 && (varies || !bsdf->is_sharp)))
         return 2;
-    return varies || (has_base && !bsdf->is_sharp && base_broad_share(settings, bsdf) < 1);
+    return varies || (has_base && !bsdf->is_sharp && base_broad_share(settings, bsdf, 0) < 1);
 }

@@ -164,8 +164,8 @@ static struct aim take_aim(const struct search *search, const struct lamp *lamp,
 static float lamp_share(const struct search *search, const struct aim *aim, float density) {
     const struct lamp *leaf = aim->leaf;
     if (leaf->is_unreflected)
-return 0;
-if (leaf->is_in_sky)
+        return 0;
+    if (leaf->is_in_sky)
         return highlight_sun_share(glossy_point_spread(search->point), leaf->radius);
     if (lamp_is_unseen(leaf))
         return !search->point->is_smooth;

@@ -101,10 +101,11 @@ static inline bool glossy_point_bends(const struct glossy_point *point) {
     return point->refracts && !point->boundary.is_thin;
 }
 
-/* Inside solid glass, its far side hides the lamps from shadow rays. */
+/* Inside solid glass, its far side hides the lamps from shadow rays, unless they are within. */
 static inline bool glossy_point_samples_lamps(const struct glossy_point *point) {
     const struct surface *surface = &point->surface;
     return !bsdf_is_solid(surface->bsdf) || surface->bsdf->is_pane ||
-           point->refracts == surface->is_back;
+           point->refracts == surface->is_back ||
+           (surface->bsdf->plain->may_hold_lamps && surface->bsdf->roughness > 0);
 }
 #endif

@@ -8,9 +8,9 @@
 
 /* The least alpha, in angles of a pixel. It gives a lamp in a smooth coat a soft, steady edge. */
 #define LEAST_ALPHA_PER_PIXEL 0.1f
-/* Normals that turn by an angle within a pixel spread about as an alpha of this share of it does.
- */
-#define ALPHA_PER_TURN 0.16f
+/* Normals that turn by an angle within a pixel widen a lobe by an alpha of this share of it. More
+ * would match their core, but GGX's long tails would then put glints where there are none. */
+#define ALPHA_PER_TURN 0.06f
 /* Rays start from a disc just inside the pixel, lifted by as much as faces that pass for one plane
  * can rise. */
 #define DISC_RADIUS_PIXELS 0.45f
