@@ -153,7 +153,8 @@ static bool solve(struct lighting *lighting, struct statistics *statistics) {
     if (!solver_run(&input, &lighting->solution))
         return false;
     sources_finish(&lighting->sources, &lighting->solution);
-if (lighting->settings.tells_direct) direct_share_find(&lighting->sources, &lighting->factors, &lighting->solution);
+    if (lighting->settings.tells_direct)
+        direct_share_find(&lighting->sources, &lighting->factors, &lighting->solution);
     if (lighting->settings.light == LIGHT_BOUNCED)
         sources_remove_direct(&lighting->sources, &lighting->solution);
     find_guide_lobes(lighting);

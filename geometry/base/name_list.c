@@ -20,7 +20,8 @@ void name_list_add(struct name_list *list, const char *name, const char *detail)
     if (list->left_out_count > 0 || room < ITEM_CAPACITY + ENDING_CAPACITY)
         (void)snprintf(end, room, " and %zu more", ++list->left_out_count);
     else
-        list->length += (size_t)snprintf(end, room, *detail ? "%s%.62s (%.40s)" : "%s%.62s%s", list->length ? ", " : "", item, detail);
+        list->length += (size_t)snprintf(end, room, *detail ? "%s%.62s (%.40s)" : "%s%.62s%s",
+                                         list->length ? ", " : "", item, detail);
 }
 
 void name_list_add_once(struct name_list *list, const char *name) {

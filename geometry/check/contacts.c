@@ -103,7 +103,8 @@ static uint32_t whole_of(const struct search *search, uint32_t object_index) {
 
 static bool look_at_actors(struct search *search, struct actor *a, struct actor *b,
                            uint32_t frame) {
-    if ((!a->is_moving && !b->is_moving) || !overlap_of_bounds(a->swept, b->swept) || whole_of(search, a->object_index) == whole_of(search, b->object_index))
+    if ((!a->is_moving && !b->is_moving) || !overlap_of_bounds(a->swept, b->swept) ||
+        whole_of(search, a->object_index) == whole_of(search, b->object_index))
         return true;
     bool is_a_mover = a->is_moving && (!b->is_moving || a->object_index < b->object_index);
     struct actor *mover = is_a_mover ? a : b, *other = is_a_mover ? b : a;
@@ -246,9 +247,12 @@ static void join_parts(const struct search *search, struct contacts *contacts) {
         struct contact next = contacts->items[index];
         for (; kept > 0; kept--) {
             struct contact last = contacts->items[kept - 1];
-            if (last.mover != next.mover || last.other != next.other || last.last_frame < next.first_frame + (next.is_between && last.last_frame < next.last_frame))
+            if (last.mover != next.mover || last.other != next.other ||
+                last.last_frame <
+                    next.first_frame + (next.is_between && last.last_frame < next.last_frame))
                 break;
-            next.first_frame = last.first_frame < next.first_frame ? last.first_frame : next.first_frame;
+            next.first_frame =
+                last.first_frame < next.first_frame ? last.first_frame : next.first_frame;
             next.is_between &= last.is_between;
         }
         contacts->items[kept++] = next;

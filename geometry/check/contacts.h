@@ -18,6 +18,7 @@ struct contacts {
 };
 
 /* Objects count while their surfaces cross, and while one that came from outside is within the
- * other. Two that only touch, or that never move against each other, do not, and nor do the parts of one model. */
+ * other. Two that only touch, or that never move against each other, do not, and nor do the parts
+ * of one model. */
 bool contacts_find(const struct shot *shot, struct contacts *contacts, struct error *err);
 #endif

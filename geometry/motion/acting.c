@@ -5,7 +5,8 @@
 
 #include "geometry/motion/clock.h"
 
-/* A clip's length is a float, and a frame that is meant to meet its end may fall this share short. */
+/* A clip's length is a float, and a frame that is meant to meet its end may fall this share short.
+ */
 #define LENGTH_ROUNDING (2 * FLT_EPSILON)
 
 void acting_clear(struct acting *acting) {
@@ -40,20 +41,24 @@ struct clip_time acting_clip_time(const struct acting *acting, struct moment mom
     if (playing->is_once || playing->seconds == 0)
         seconds += number_at(playing->speed, moment.time) < 0 ? playing->seconds : 0;
     else
-        seconds = clock_wrap((struct moment){seconds, fabs(seconds) * LENGTH_ROUNDING}, playing->seconds);
+        seconds =
+            clock_wrap((struct moment){seconds, fabs(seconds) * LENGTH_ROUNDING}, playing->seconds);
     return (struct clip_time){playing->clip, seconds};
 }
 
 uint32_t acting_running_clip(const struct acting *acting, struct period period) {
     const struct playing *playing = &acting->playing;
     bool is_stopped = !playing->speed.formula && playing->speed.value == 0;
-    return !playing->clip_name || is_stopped || period_is_instant(period) ? CLIP_NONE : playing->clip;
+    return !playing->clip_name || is_stopped || period_is_instant(period) ? CLIP_NONE
+                                                                          : playing->clip;
 }
 
 bool acting_loops_in(const struct acting *acting, struct period period) {
     const struct playing *playing = &acting->playing;
-    double played = seconds_played(playing, period.end.time) - seconds_played(playing, period.start.time);
-    double shown = acting_clip_time(acting, period.end).seconds - acting_clip_time(acting, period.start).seconds;
+    double played =
+        seconds_played(playing, period.end.time) - seconds_played(playing, period.start.time);
+    double shown = acting_clip_time(acting, period.end).seconds -
+                   acting_clip_time(acting, period.start).seconds;
     return playing->clip_name && !playing->is_once && fabs(played - shown) > playing->seconds / 2;
 }
 
@@ -62,8 +67,10 @@ void acting_weigh_morph(const struct acting *acting, struct moment moment, const
     for (; acting; acting = acting->lent)
         for (size_t index = 0; index < acting->morph_count; index++) {
             const struct morph_setting *setting = &acting->morphs[index];
-            if (setting->number > 0 ? setting->number == place + 1 : strcasecmp(setting->name, name) == 0) {
-                *weight = interval_clamp(MOTION_ANY_VALUE, channel_sample(&setting->weight, moment).value);
+            if (setting->number > 0 ? setting->number == place + 1
+                                    : strcasecmp(setting->name, name) == 0) {
+                *weight = interval_clamp(MOTION_ANY_VALUE,
+                                         channel_sample(&setting->weight, moment).value);
                 return;
             }
         }

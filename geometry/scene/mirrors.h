@@ -13,7 +13,7 @@ struct mirror {
     float radius, area;
     float thickness; /* of the plane, by rounding */
     const struct instance *instance;
-vec3 largest_scale; /* of that */
+    vec3 largest_scale; /* of that */
 };
 
 struct mirrors {

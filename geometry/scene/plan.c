@@ -1,7 +1,5 @@
 #include "geometry/scene/plan.h"
 
-
-
 uint32_t plan_key_count(const struct scene *scene) {
     return scene->shot.frame_count < PLAN_MOST_KEYS ? scene->shot.frame_count : PLAN_MOST_KEYS;
 }

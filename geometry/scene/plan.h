@@ -16,12 +16,14 @@ struct view plan_camera(const struct scene *scene, uint32_t key_index);
 vec3 plan_largest_scale(const struct scene *scene, const struct instance *instance);
 
 /* A copy of the instance, placed as at a key. Its mesh is at rest. */
-struct instance plan_instance(const struct scene *scene, const struct instance *instance, uint32_t key_index);
+struct instance plan_instance(const struct scene *scene, const struct instance *instance,
+                              uint32_t key_index);
 
 /* How far an instance gets. */
 struct plan_reach {
     vec3 least_scale;
-    float farthest_point, farthest_origin; /* the largest coordinate of its bounds, and of its origin */
+    float farthest_point,
+        farthest_origin;   /* the largest coordinate of its bounds, and of its origin */
     float farthest_center; /* from where the camera starts */
 };
 

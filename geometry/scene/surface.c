@@ -37,7 +37,8 @@ struct surface rays_surface(const struct scene *scene, const struct packet *pack
     vec3 smooth = mesh->normals
                       ? shading_normal(instance, interpolate(mesh->normals, vertices, u, v), normal)
                       : normal;
-    vec3 color = mesh->colors ? mesh_shown_color(mesh, interpolate(mesh->colors, vertices, u, v)) : vec3_all(1);
+    vec3 color = mesh->colors ? mesh_shown_color(mesh, interpolate(mesh->colors, vertices, u, v))
+                              : vec3_all(1);
     return (struct surface){.position = point,
                             .normal = normal,
                             .shading_normal = smooth,
@@ -92,7 +93,8 @@ struct surface surface_at(const struct scene *scene, uint32_t instance_index, ui
 }
 
 /* The footprint stretches along the slant, to a limit that keeps a silhouette from blurring. */
-static struct mesh_point footprint_on(const struct instance *instance, const struct surface *surface, vec3 direction, float width) {
+static struct mesh_point footprint_on(const struct instance *instance,
+                                      const struct surface *surface, vec3 direction, float width) {
     struct mesh_point spot = {.triangle = surface->triangle, surface->u, surface->v};
     if (width <= 0)
         return spot;
@@ -101,11 +103,13 @@ static struct mesh_point footprint_on(const struct instance *instance, const str
                                          : affine_about(vec3_all(0), surface->normal).column[0];
     float length = width / float_max(fabsf(vec3_dot(direction, surface->normal)), 0.01f);
     spot.axes[0] = affine_direction(&instance->to_local, vec3_scale(across, width));
-    spot.axes[1] = affine_direction(&instance->to_local, vec3_scale(vec3_cross(across, surface->normal), length));
+    spot.axes[1] = affine_direction(&instance->to_local,
+                                    vec3_scale(vec3_cross(across, surface->normal), length));
     return spot;
 }
 
-vec3 surface_filter(const struct scene *scene, const struct surface *surface, vec3 direction, float width) {
+vec3 surface_filter(const struct scene *scene, const struct surface *surface, vec3 direction,
+                    float width) {
     const struct instance *instance = &scene->instances[surface->instance_index];
     struct texturing texturing = instance_texturing(instance, surface->bsdf);
     if (!(surface->bsdf->variations & VARIES_ALPHA) || vec3_largest(texturing.material->filter) > 0)
@@ -114,7 +118,8 @@ vec3 surface_filter(const struct scene *scene, const struct surface *surface, ve
     return vec3_all(1 - texturing_alpha(&texturing, &spot));
 }
 
-static void apply_maps(const struct instance *instance, struct surface *surface, const struct mesh_point *spot, struct bsdf *textured) {
+static void apply_maps(const struct instance *instance, struct surface *surface,
+                       const struct mesh_point *spot, struct bsdf *textured) {
     const struct bsdf *plain = surface->bsdf;
     struct texturing texturing = instance_texturing(instance, plain);
     struct material material = texturing_material(&texturing, spot);

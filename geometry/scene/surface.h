@@ -42,14 +42,17 @@ static inline uint32_t surface_seed(const struct surface *surface) {
 }
 
 /* Applies the maps, averaged over where a beam of this width along `direction` lands. If there are
- * any, or if it is glass that meets other glass, the surface's BSDF then points to `textured`, which must outlive it. */
+ * any, or if it is glass that meets other glass, the surface's BSDF then points to `textured`,
+ * which must outlive it. */
 static inline void surface_texture(const struct scene *scene, struct surface *surface,
                                    vec3 direction, float width, struct bsdf *textured) {
-    if (surface->bsdf->variations || surface->bsdf->body) surface_apply_maps(scene, surface, direction, width, textured);
+    if (surface->bsdf->variations || surface->bsdf->body)
+        surface_apply_maps(scene, surface, direction, width, textured);
 }
 
 /* What a veil lets straight through, at less cost than all its maps. */
-vec3 surface_filter(const struct scene *scene, const struct surface *surface, vec3 direction, float width);
+vec3 surface_filter(const struct scene *scene, const struct surface *surface, vec3 direction,
+                    float width);
 
 static inline vec3 surface_smooth_normal(const struct surface *surface) {
     return vec3_subtract(surface->shading_normal, surface->bump);
@@ -92,7 +95,9 @@ static inline vec3 surface_medium_after(const struct surface *surface, vec3 know
     if (!bsdf_is_solid(surface->bsdf))
         return known;
     bool crosses = vec3_dot(direction, surface->normal) < 0;
-    return crosses != surface->is_back ? surface->bsdf->absorption : crosses ? surface->bsdf->outer_absorption : known;
+    return crosses != surface->is_back ? surface->bsdf->absorption
+           : crosses                   ? surface->bsdf->outer_absorption
+                                       : known;
 }
 
 /* Where a ray that leaves in `direction` starts. */

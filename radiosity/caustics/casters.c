@@ -61,8 +61,16 @@ bool casters_include(const struct casters *casters, uint32_t patch_index) {
            (casters_has_both_sides(bsdf) ? !patch->is_back : casters->coat_fluxes[patch_index] > 0);
 }
 
-static bool is_waiting(const struct casters *casters, uint32_t patch_index) {
-    return !casters->items[patch_index].is_laid && casters_include(casters, patch_index);
+/* A bit for each side of each material, counted round. */
+static uint64_t side_bit(const struct patch *patch) {
+    return 1ull << (2 * patch->material_index + patch->is_back) % 64;
+}
+
+/* All the casters of one side of a material are laid at once, or a moving shadow would have the
+ * whole mesh read again in every frame. */
+static bool is_waiting(const struct casters *casters, uint32_t patch_index, uint64_t waiting) {
+    return !casters->items[patch_index].is_laid &&
+           waiting & side_bit(&casters->patches->patches[patch_index]);
 }
 
 /* Until a caster is sorted, the `area_sum` of a shard is its own area. */
@@ -72,7 +80,9 @@ static bool add_shard(const struct casters *casters, uint32_t instance_index, bo
     uint32_t patch = patch_set_find_local(
         patches, instance_index, shard.triangle,
         local_center(triangle, patches->instance_scales[instance_index]), is_back);
-    if (shard.area_sum > LARGEST_SHARD * patches->patches[patch].area &&
+    float least_area =
+        LEAST_AREA_TO_CUT * (float)patches->area_in_view / (float)patches->sizing.patch_count;
+    if (shard.area_sum > LARGEST_SHARD * float_max(patches->patches[patch].area, least_area) &&
         !(shard.halves >> MOST_HALVINGS)) {
         for (uint32_t half = 0; half < 2; half++) {
             struct triangle part = *triangle;
@@ -84,7 +94,7 @@ static bool add_shard(const struct casters *casters, uint32_t instance_index, bo
         return true;
     }
     struct caster *caster = &casters->items[patch];
-    if (!is_waiting(casters, patch))
+    if (caster->is_laid)
         return true;
     if (!ARRAY_RESERVE(caster->shards, caster->capacity, caster->count + 1))
         return false;
@@ -92,8 +102,7 @@ static bool add_shard(const struct casters *casters, uint32_t instance_index, bo
     return true;
 }
 
-/* `waiting` has a bit for each side of each of its materials, counted round, with a caster to lay.
- */
+/* `waiting` has the bits of the sides to lay. */
 static bool break_instance(const struct casters *casters, uint32_t instance_index,
                            uint64_t waiting) {
     const struct instance *instance = &casters->scene->instances[instance_index];
@@ -170,25 +179,23 @@ bool casters_update(struct casters *casters) {
     uint64_t *waiting = array_create(scene->instance_count, sizeof *waiting);
     bool has_memory = casters->items && waiting;
     for (uint32_t index = 0; has_memory && index < patches->count; index++)
-        waiting[patches->patches[index].instance_index] |=
-            (uint64_t)is_waiting(casters, index)
-            << (2 * patches->patches[index].material_index + patches->patches[index].is_back) % 64;
+        if (!casters->items[index].is_laid && casters_include(casters, index))
+            waiting[patches->patches[index].instance_index] |= side_bit(&patches->patches[index]);
     uint32_t instance_count = has_memory ? scene->instance_count : 0;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
     for (uint32_t index = 0; index < instance_count; index++)
         has_memory =
             has_memory && (!waiting[index] || break_instance(casters, index, waiting[index]));
-    free(waiting);
-    if (!has_memory)
-        return false;
+    uint32_t patch_count = has_memory ? patches->count : 0;
 #pragma omp parallel for schedule(dynamic, 8) reduction(&& : has_memory)
-    for (uint32_t index = 0; index < patches->count; index++) {
+    for (uint32_t index = 0; index < patch_count; index++) {
         uint32_t instance_index = patches->patches[index].instance_index;
-        if (has_memory && is_waiting(casters, index))
+        if (has_memory && is_waiting(casters, index, waiting[instance_index]))
             has_memory = sort_caster(&casters->items[index],
                                      instance_rest_mesh(&scene->instances[instance_index]),
                                      patches->instance_scales[instance_index]);
     }
+    free(waiting);
     return has_memory;
 }
 

@@ -9,11 +9,11 @@
 enum { GATHER_DEEPEST_FIRST_LEVEL = 3 };
 
 struct gather_query {
-    const color4 *sent; /* radiance by target */
+    const color4 *sent;              /* radiance by target */
     const struct patch_terms *terms; /* NULL unless the direct share is wanted */
-struct gather_settings settings;
+    struct gather_settings settings;
     const struct sources *near_sources; /* whose virtual lights it takes over close by, or NULL */
-    float cell_size; /* the span over which the result will be interpolated */
+    float cell_size;                    /* the span over which the result will be interpolated */
     /* Noise is judged as it would show on a surface with this reflectance and this other light.
      * With no reflectance it is judged against the result alone. */
     const struct viewing *viewing;

@@ -61,11 +61,13 @@ static struct irradiance add_virtual_lights(struct irradiance gathered,
                                             struct irradiance virtual_lights) {
     vec3 sum = vec3_add(gathered.value, virtual_lights.value);
     float share = vec3_mean(sum) > 0 ? vec3_mean(virtual_lights.value) / vec3_mean(sum) : 0;
-    return (struct irradiance){sum, vec3_blend(gathered.tilt, virtual_lights.tilt, share),
+    return (struct irradiance){sum,
+                               vec3_blend(gathered.tilt, virtual_lights.tilt, share),
                                gathered.slant + (virtual_lights.slant - gathered.slant) * share,
                                gathered.error * (1 - share) + virtual_lights.error,
                                gathered.noise +
-                                   VIRTUAL_LIGHT_NOISE * vec3_mean(virtual_lights.value), color_share_of(irradiance_direct_part(&gathered), sum)};
+                                   VIRTUAL_LIGHT_NOISE * vec3_mean(virtual_lights.value),
+                               color_share_of(irradiance_direct_part(&gathered), sum)};
 }
 
 static struct irradiance receive_gathered(struct lighting_reader *reader, struct element *element,
@@ -88,7 +90,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
     bool takes_near = hemicube.sees_points && lighting->sources.virtual_lights.node_count;
     struct gather_query query = {
         .sent = lighting->solution.sent,
-.terms = lighting->settings.tells_direct ? lighting->sources.terms : NULL,
+        .terms = lighting->settings.tells_direct ? lighting->sources.terms : NULL,
         .near_sources = takes_near ? &lighting->sources : NULL,
         .settings = settings,
         .cell_size = element->size,

@@ -87,7 +87,11 @@ bool walls_find(const struct scene *scene, uint32_t instance_index, const struct
     int count = 0;
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         if (packet.instance[lane] == NO_INSTANCE ||
-instance_bsdf(instance->is_moving ? instance : &scene->instances[packet.instance[lane]], packet.triangle[lane])->variations & VARIES_ALPHA) continue;
+            instance_bsdf(instance->is_moving ? instance : &scene->instances[packet.instance[lane]],
+                          packet.triangle[lane])
+                    ->variations &
+                VARIES_ALPHA)
+            continue;
         vec3 normal = vec3_normalize(affine_transposed(to_rays, packet_normal(&packet, lane)));
         if (fabsf(vec3_dot(normal, outline.normal)) < CUTTING_WALL_COSINE)
             planes[count++] = (struct plane){

@@ -22,14 +22,12 @@ struct bearing {
     int8_t axis[3];
 };
 
-
-
 struct form_factor_row {
     struct form_factor *plain; /* these sum to 1; the next two share the allocation */
     struct extended_form_factor *extended;
     struct bearing *bearings; /* of the plain entries, then the extended */
     uint32_t plain_count, extended_count;
-uint32_t forward_count; /* the first plain entries, which lie on its own side */
+    uint32_t forward_count;        /* the first plain entries, which lie on its own side */
     struct hemicube_memo memos[2]; /* forward and backward */
 };
 

@@ -37,7 +37,8 @@ bool sources_update(struct sources *sources);
 bool sources_find_spots(struct sources *sources, const struct form_factors *factors,
                         const struct solution *rough);
 /* After that and another. */
-bool sources_add_virtual_lights(struct sources *sources, const struct form_factors *factors, const struct solution *rough);
+bool sources_add_virtual_lights(struct sources *sources, const struct form_factors *factors,
+                                const struct solution *rough);
 /* All three, where the terms and the points' radiances are already right. */
 bool sources_find_lamps(struct sources *sources);
 void sources_clear(struct sources *sources);

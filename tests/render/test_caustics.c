@@ -92,11 +92,10 @@ static void test_a_lamp_inside_glass(void **state) {
     static const struct {
         const char *lamp;
         double intensity;
-    } cases[] = {{"point\nlight 200 200 200", 200},
-                 {"sphere\nsize 0.04\ncolor 0 0 0\nlight 1e5 1e5 1e5",
-                  0.96 * 1e5 * PI * 0.02 * 0.02},
-                 {"sphere\nsize 0.002\ncolor 0 0 0\nlight 4e7 4e7 4e7",
-                  0.96 * 4e7 * PI * 0.001 * 0.001}};
+    } cases[] = {
+        {"point\nlight 200 200 200", 200},
+        {"sphere\nsize 0.04\ncolor 0 0 0\nlight 1e5 1e5 1e5", 0.96 * 1e5 * PI * 0.02 * 0.02},
+        {"sphere\nsize 0.002\ncolor 0 0 0\nlight 4e7 4e7 4e7", 0.96 * 4e7 * PI * 0.001 * 0.001}};
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
         set_begin(*state, 1);
         set_add(*state,

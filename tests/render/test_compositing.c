@@ -151,11 +151,11 @@ static void the_passes_of_surfaces_have_their_known_values(void **state) {
 
 /* One corner of the sheet moves by 4 between its files, and the middle pixel has 3/16 of that. */
 static void motion_follows_a_mesh_that_deforms(void **state) {
-scratch_write(*state, "sheet_1.obj", "v -1 -3 0\nv 7 -3 0\nv -1 5 0\nf 1 2 3\n");
-scratch_write(*state, "sheet_2.obj", "v -1 -3 0\nv 11 -3 0\nv -1 5 0\nf 1 2 3\n");
-render(*state, "time 0 1\nobject sheet sheet_#.obj\nrate 1\n", NULL);
-assert_near(read_middle(*state, "motion.X"), 0.75, 1e-4);
-assert_near(read_middle(*state, "motion.Y"), 0, 1e-4);
+    scratch_write(*state, "sheet_1.obj", "v -1 -3 0\nv 7 -3 0\nv -1 5 0\nf 1 2 3\n");
+    scratch_write(*state, "sheet_2.obj", "v -1 -3 0\nv 11 -3 0\nv -1 5 0\nf 1 2 3\n");
+    render(*state, "time 0 1\nobject sheet sheet_#.obj\nrate 1\n", NULL);
+    assert_near(read_middle(*state, "motion.X"), 0.75, 1e-4);
+    assert_near(read_middle(*state, "motion.Y"), 0, 1e-4);
 }
 
 /* The id and the key are those that Cryptomatte's specification and other renderers give. */
@@ -256,7 +256,7 @@ int main(void) {
         SCRATCH_TEST(alpha_and_passes_share_the_samples_of_the_picture),
         SCRATCH_TEST(the_passes_of_surfaces_have_their_known_values),
         SCRATCH_TEST(motion_follows_a_mesh_that_deforms),
-SCRATCH_TEST(the_manifest_holds_names_as_text),
+        SCRATCH_TEST(the_manifest_holds_names_as_text),
         SCRATCH_TEST(passes_leave_the_picture_alone_and_compare_checks_them),
         SCRATCH_TEST(png_and_video_have_straight_alpha),
         SCRATCH_TEST(the_smooth_filter_keeps_the_edge_of_a_bright_lamp),

@@ -32,7 +32,8 @@ void material_spec_set_specular_level(struct material_spec *spec, float level) {
     spec->material.specular_color = vec3_all(2 * level);
 }
 
-void material_spec_want(struct material_spec *spec, struct material_spec_list *list, bool has_vertex_colors) {
+void material_spec_want(struct material_spec *spec, struct material_spec_list *list,
+                        bool has_vertex_colors) {
     if (!spec->forms[0].is_used && !spec->forms[1].is_used) {
         *(list->last ? &list->last->next_used : &list->first) = spec;
         list->last = spec;
@@ -160,13 +161,15 @@ static struct material make_material(const struct material_spec *spec, bool has_
     material.vertex_color_share = vec3_all(has_vertex_colors || has_color_map ? 1 : 0);
     if (spec->map_replaces_emission && maps->maps[MAP_EMISSION].texture)
         material.emission = vec3_all(1);
-    material.emits_behind = spec->is_double_sided && (spec->is_animated || vec3_largest(material.emission) > 0);
+    material.emits_behind =
+        spec->is_double_sided && (spec->is_animated || vec3_largest(material.emission) > 0);
     material.map_kinds = kinds_with_textures(maps);
     material.maps = material.map_kinds ? maps : NULL;
     return material;
 }
 
-bool material_spec_list_load(const struct material_spec_list *list, struct reader *reader, struct texture_store **textures) {
+bool material_spec_list_load(const struct material_spec_list *list, struct reader *reader,
+                             struct texture_store **textures) {
     struct texture_store *store = *textures = texture_store_create(2 * list->count);
     if (!store)
         return error_out_of_memory(reader->err);
@@ -182,7 +185,8 @@ bool material_spec_list_load(const struct material_spec_list *list, struct reade
     for (struct material_spec *spec = list->first; spec; spec = spec->next_used)
         for (int form = 0; form < 2; form++)
             if (spec->forms[form].is_used)
-                spec->forms[form].material = make_material(spec, form, texture_store_maps(store, slot++));
+                spec->forms[form].material =
+                    make_material(spec, form, texture_store_maps(store, slot++));
     return true;
 }
 
@@ -193,6 +197,7 @@ bool material_spec_list_finish(const struct material_spec_list *list, struct rea
     for (const struct material_spec *spec = list->first; is_loaded && spec; spec = spec->next_used)
         for (int form = 0; form < 2; form++)
             if (spec->forms[form].is_used)
-                builder_set_material(reader->builder, spec->forms[form].index, spec->forms[form].material);
+                builder_set_material(reader->builder, spec->forms[form].index,
+                                     spec->forms[form].material);
     return is_loaded;
 }

@@ -6,7 +6,7 @@
 #include "geometry/material/maps.h"
 
 #define MAX_SPECULAR_COLOR 1000.0f /* only keeps a damaged file's numbers sane */
-#define MAX_EMISSION 1e12 /* far above any lamp, and its square still fits a float */
+#define MAX_EMISSION 1e12          /* far above any lamp, and its square still fits a float */
 
 struct map_spec {
     char *name;        /* owned; NULL if there is no such map */
@@ -24,7 +24,7 @@ struct material_spec {
     bool ignores_color_alpha;
     float cutoff; /* as in struct texture_options */
     bool is_double_sided;
-    bool is_animated; /* so any of its maps may come to matter */
+    bool is_animated;    /* so any of its maps may come to matter */
     vec3 emission_color; /* with the strength, the factors of its emission, which clips drive */
     float emission_strength;
 
@@ -51,9 +51,11 @@ void material_spec_set_specular_level(struct material_spec *spec, float level);
 bool material_spec_use(struct material_spec *spec, struct material_spec_list *list,
                        struct builder *builder, bool has_vertex_colors, uint32_t *index);
 /* Puts it on the list, for a mesh that is made later. */
-void material_spec_want(struct material_spec *spec, struct material_spec_list *list, bool has_vertex_colors);
+void material_spec_want(struct material_spec *spec, struct material_spec_list *list,
+                        bool has_vertex_colors);
 /* Reads the textures into a new store, which the caller owns even on failure. */
-bool material_spec_list_load(const struct material_spec_list *list, struct reader *reader, struct texture_store **textures);
+bool material_spec_list_load(const struct material_spec_list *list, struct reader *reader,
+                             struct texture_store **textures);
 /* Reads the textures, and gives them and the materials to the builder. */
 bool material_spec_list_finish(const struct material_spec_list *list, struct reader *reader);
 #endif

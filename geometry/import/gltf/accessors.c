@@ -21,7 +21,8 @@ float accessor_number(const struct accessor *accessor, size_t index, size_t part
     const char *bytes = accessor->bytes + index * accessor->stride + part * size;
     if (accessor->component == COMPONENT_FLOAT)
         return (float)binary_real(bytes, sizeof(float), false);
-    bool is_signed = accessor->component == COMPONENT_BYTE || accessor->component == COMPONENT_SHORT;
+    bool is_signed =
+        accessor->component == COMPONENT_BYTE || accessor->component == COMPONENT_SHORT;
     float value = is_signed ? (float)binary_signed(bytes, size, false)
                             : (float)binary_unsigned(bytes, size, false);
     float largest = (float)((UINT64_C(1) << (8 * size - is_signed)) - 1);
@@ -70,7 +71,8 @@ static bool place_in_view(struct gltf *gltf, struct accessor *accessor, bool may
         return GLTF_FAIL(gltf, view, "byteStride", "%zu is not from %zu, an element's size, to %d",
                          stride, size, LARGEST_STRIDE);
     accessor->stride = stride > 0 ? stride : size;
-    size_t end = accessor->count > 0 ? start + (accessor->count - 1) * accessor->stride + size : start;
+    size_t end =
+        accessor->count > 0 ? start + (accessor->count - 1) * accessor->stride + size : start;
     if (end > span_length(bytes))
         return GLTF_FAIL(gltf, accessor->object, NULL,
                          "its %zu elements end at byte %zu, but bufferViews[%u] has %zu",
@@ -114,7 +116,8 @@ static bool open_accessor(struct gltf *gltf, const json_t *object, struct access
     static const char zeros[LARGEST_ELEMENT_SIZE] = {0};
     *accessor = (struct accessor){.object = object, .bytes = zeros};
     accessor->count = gltf_size(gltf, object, "count");
-    accessor->width = type_widths[gltf_choice(gltf, object, "type", type_names, ARRAY_COUNT(type_names))];
+    accessor->width =
+        type_widths[gltf_choice(gltf, object, "type", type_names, ARRAY_COUNT(type_names))];
     accessor->component = read_component(gltf, object);
     accessor->is_normalized = gltf_flag(gltf, object, "normalized", false);
     const json_t *sparse = gltf_object(gltf, object, "sparse");

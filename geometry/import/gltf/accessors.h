@@ -13,7 +13,13 @@ enum component {
 };
 
 /* Sets of types, with a bit for each count of components. */
-enum { TYPE_SCALAR = 1 << 1, TYPE_VEC2 = 1 << 2, TYPE_VEC3 = 1 << 3, TYPE_VEC4 = 1 << 4, TYPE_MAT4 = 1 << 16 };
+enum {
+    TYPE_SCALAR = 1 << 1,
+    TYPE_VEC2 = 1 << 2,
+    TYPE_VEC3 = 1 << 3,
+    TYPE_VEC4 = 1 << 4,
+    TYPE_MAT4 = 1 << 16
+};
 
 /* All its elements are known to lie within its bytes. */
 struct accessor {

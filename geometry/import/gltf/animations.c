@@ -62,13 +62,17 @@ struct aim {
 
 static const struct property *find_property(const char *list, const char *member) {
     for (size_t index = 0; index < ARRAY_COUNT(properties); index++)
-        if (strcmp(properties[index].list, list) == 0 && strcmp(properties[index].member, member) == 0)
+        if (strcmp(properties[index].list, list) == 0 &&
+            strcmp(properties[index].member, member) == 0)
             return &properties[index];
     return NULL;
 }
 
 static struct aim follow_pointer(struct gltf *gltf, const json_t *object) {
-    static const char *const lists[][2] = {{"/nodes/", "nodes"}, {"/cameras/", "cameras"}, {"/materials/", "materials"}, {LAMP_LIST, "lights"}};
+    static const char *const lists[][2] = {{"/nodes/", "nodes"},
+                                           {"/cameras/", "cameras"},
+                                           {"/materials/", "materials"},
+                                           {LAMP_LIST, "lights"}};
     const char *pointer = gltf_string(gltf, object, "pointer", ""), *member = pointer;
     for (size_t kind = 0; kind < ARRAY_COUNT(lists); kind++) {
         struct span rest = span_of(pointer);
@@ -76,7 +80,8 @@ static struct aim follow_pointer(struct gltf *gltf, const json_t *object) {
         if (!span_starts_with(rest, lists[kind][0]))
             continue;
         rest.begin += strlen(lists[kind][0]);
-        if (!span_take_integer(&rest, &index) || *rest.begin != '/' || index < 0 || !gltf_item(gltf, lists[kind][1], (size_t)index)) {
+        if (!span_take_integer(&rest, &index) || *rest.begin != '/' || index < 0 ||
+            !gltf_item(gltf, lists[kind][1], (size_t)index)) {
             gltf_report(gltf, object, "pointer", "\"%.120s\" names nothing in the file", pointer);
             break;
         }
@@ -104,11 +109,13 @@ static struct aim find_aim(struct gltf *gltf, const json_t *channel) {
 
 /* Many channels share their times. */
 static const float *read_times(struct gltf *gltf, struct accessor *input) {
-    float *times = input->times ? NULL : gltf_keep(gltf, input->object, input->count, sizeof *times);
+    float *times =
+        input->times ? NULL : gltf_keep(gltf, input->object, input->count, sizeof *times);
     for (size_t key = 0; times && key < input->count; key++) {
         times[key] = gltf_finite_number(gltf, input, key, 0);
         if (key > 0 && times[key] < times[key - 1])
-            gltf_report(gltf, input->object, NULL, "the time of key %zu is before that of the one before", key);
+            gltf_report(gltf, input->object, NULL,
+                        "the time of key %zu is before that of the one before", key);
     }
     if (times)
         input->times = times;
@@ -116,9 +123,13 @@ static const float *read_times(struct gltf *gltf, struct accessor *input) {
 }
 
 static bool read_keys(struct gltf *gltf, const json_t *sampler, struct asset_channel *channel) {
-    static const char *const kinds[] = {[KEYS_LINEAR] = "LINEAR", [KEYS_STEP] = "STEP", [KEYS_CUBIC] = "CUBICSPLINE"};
-    channel->interpolation = (enum asset_interpolation)gltf_choice(gltf, sampler, "interpolation", kinds, ARRAY_COUNT(kinds));
-    struct accessor *input = gltf_require(gltf, sampler, "input") ? gltf_accessor(gltf, sampler, "input", TYPE_SCALAR) : NULL;
+    static const char *const kinds[] = {
+        [KEYS_LINEAR] = "LINEAR", [KEYS_STEP] = "STEP", [KEYS_CUBIC] = "CUBICSPLINE"};
+    channel->interpolation = (enum asset_interpolation)gltf_choice(gltf, sampler, "interpolation",
+                                                                   kinds, ARRAY_COUNT(kinds));
+    struct accessor *input = gltf_require(gltf, sampler, "input")
+                                 ? gltf_accessor(gltf, sampler, "input", TYPE_SCALAR)
+                                 : NULL;
     if (!input || input->count == 0)
         return GLTF_FAIL(gltf, sampler, "input", "there are no keys");
     channel->key_count = (uint32_t)input->count;
@@ -130,16 +141,20 @@ static bool read_keys(struct gltf *gltf, const json_t *sampler, struct asset_cha
 static bool read_values(struct gltf *gltf, const json_t *sampler, const struct property *property,
                         size_t given_width, struct asset_channel *channel) {
     unsigned type = property->width > 0 ? 1U << property->width : TYPE_SCALAR;
-    const struct accessor *output = gltf_require(gltf, sampler, "output") ? gltf_accessor(gltf, sampler, "output", type) : NULL;
+    const struct accessor *output =
+        gltf_require(gltf, sampler, "output") ? gltf_accessor(gltf, sampler, "output", type) : NULL;
     size_t count = (size_t)channel->key_count * (channel->interpolation == KEYS_CUBIC ? 3 : 1);
     if (!output)
         return false;
     if (output->count * output->width != count * given_width)
-        return GLTF_FAIL(gltf, sampler, "output", "it has %zu elements, but %u keys need %zu", output->count, channel->key_count, count * given_width / output->width);
+        return GLTF_FAIL(gltf, sampler, "output", "it has %zu elements, but %u keys need %zu",
+                         output->count, channel->key_count, count * given_width / output->width);
     float *values = gltf_keep(gltf, sampler, count * channel->width, sizeof *values);
     for (size_t index = 0; values && index < count * channel->width; index++) {
         size_t place = index / channel->width * given_width + index % channel->width;
-        float value = (float)(property->factor * gltf_finite_number(gltf, output, place / output->width, place % output->width));
+        float value =
+            (float)(property->factor *
+                    gltf_finite_number(gltf, output, place / output->width, place % output->width));
         values[index] = float_clamp(value, -FLT_MAX, FLT_MAX);
     }
     channel->values = values;
@@ -150,7 +165,8 @@ static bool read_values(struct gltf *gltf, const json_t *sampler, const struct p
 static size_t count_morphs(struct gltf *gltf, const json_t *object, uint32_t node_index) {
     uint32_t mesh = gltf_index(gltf, gltf_item(gltf, "nodes", node_index), "mesh", "meshes");
     size_t count = mesh == ASSET_NONE ? 0 : gltf->meshes[mesh].morph_count;
-    if (count > 0 && gltf_extension(gltf, gltf_item(gltf, "nodes", node_index), "EXT_mesh_gpu_instancing"))
+    if (count > 0 &&
+        gltf_extension(gltf, gltf_item(gltf, "nodes", node_index), "EXT_mesh_gpu_instancing"))
         gltf_warn(gltf, object, NULL, "the animation of the morphs of instances is left out");
     return count;
 }
@@ -161,24 +177,29 @@ static bool read_channel(struct gltf *gltf, const json_t *object, const json_t *
     struct asset_channel channel = {0};
     const json_t *sampler = json_array_get(samplers, gltf_size(gltf, object, "sampler"));
     if (!gltf_require(gltf, object, "sampler") || !sampler)
-        return GLTF_FAIL(gltf, object, "sampler", "the index is out of range, as the animation has %zu", json_array_size(samplers));
+        return GLTF_FAIL(gltf, object, "sampler",
+                         "the index is out of range, as the animation has %zu",
+                         json_array_size(samplers));
     struct aim aim = find_aim(gltf, object);
     if (!read_keys(gltf, sampler, &channel))
         return false;
     clip->seconds = fmax(clip->seconds, channel.times[channel.key_count - 1]);
     if (!aim.property || aim.property->target == NO_TARGET)
         return true;
-    size_t width = aim.property->width > 0 ? aim.property->width : count_morphs(gltf, object, aim.index);
+    size_t width =
+        aim.property->width > 0 ? aim.property->width : count_morphs(gltf, object, aim.index);
     if (width == 0)
         return !gltf->has_failed;
     channel.target = aim.property->target;
     channel.index = channel.target <= TARGET_VISIBILITY ? gltf->node_indices[aim.index] : aim.index;
-    bool drops_alpha = channel.target == TARGET_BASE_COLOR && gltf->materials[aim.index].alpha_mode != ALPHA_BLEND;
+    bool drops_alpha =
+        channel.target == TARGET_BASE_COLOR && gltf->materials[aim.index].alpha_mode != ALPHA_BLEND;
     channel.width = (uint32_t)width - drops_alpha;
     if (drops_alpha && gltf->materials[aim.index].alpha_mode == ALPHA_MASK)
         gltf_warn(gltf, object, NULL, "under MASK, the animation of alpha is left out");
     if (!read_values(gltf, sampler, aim.property, width, &channel) ||
-        !gltf_check_memory(gltf, ARRAY_RESERVE(asset->channels, gltf->channel_capacity, asset->channel_count + 1)))
+        !gltf_check_memory(
+            gltf, ARRAY_RESERVE(asset->channels, gltf->channel_capacity, asset->channel_count + 1)))
         return false;
     asset->channels[asset->channel_count++] = channel;
     clip->channel_count++;
@@ -194,7 +215,8 @@ bool gltf_read_animations(struct gltf *gltf) {
         const json_t *samplers = gltf_list(gltf, object, "samplers");
         const json_t *channels = gltf_list(gltf, object, "channels");
         struct asset_clip *clip = &asset->clips[asset->clip_count++];
-        *clip = (struct asset_clip){.name = strdup(gltf_string(gltf, object, "name", "")), .first_channel = asset->channel_count};
+        *clip = (struct asset_clip){.name = strdup(gltf_string(gltf, object, "name", "")),
+                                    .first_channel = asset->channel_count};
         bool is_read = gltf_check_memory(gltf, clip->name);
         for (size_t place = 0; is_read && place < json_array_size(channels); place++)
             is_read = read_channel(gltf, json_array_get(channels, place), samplers, clip);

@@ -66,7 +66,8 @@ static struct span buffer_bytes(struct gltf *gltf, uint32_t index) {
 /* Of a view, or of its extension for compression, which names a run of a buffer in the same way. */
 static struct span find_run(struct gltf *gltf, const json_t *object) {
     uint32_t index = gltf_required_index(gltf, object, "buffer", "buffers");
-    size_t start = gltf_size(gltf, object, "byteOffset"), size = gltf_size(gltf, object, "byteLength");
+    size_t start = gltf_size(gltf, object, "byteOffset"),
+           size = gltf_size(gltf, object, "byteLength");
     if (!gltf_require(gltf, object, "byteLength"))
         return (struct span){0};
     struct span buffer = buffer_bytes(gltf, index);
@@ -98,15 +99,17 @@ static struct span unpack(struct gltf *gltf, const json_t *packing) {
         NULL, meshopt_decodeFilterOct, meshopt_decodeFilterQuat, meshopt_decodeFilterExp};
     size_t mode = gltf_choice(gltf, packing, "mode", modes, ARRAY_COUNT(modes));
     size_t filter = gltf_choice(gltf, packing, "filter", filters, ARRAY_COUNT(filters));
-    size_t count = gltf_size(gltf, packing, "count"), stride = gltf_size(gltf, packing, "byteStride");
+    size_t count = gltf_size(gltf, packing, "count"),
+           stride = gltf_size(gltf, packing, "byteStride");
     struct span packed = find_run(gltf, packing);
     if (!suits((enum meshopt_mode)mode, (enum meshopt_filter)filter, count, stride))
         gltf_report(gltf, packing, NULL, "its count and stride do not suit its mode and filter");
     char *bytes = gltf_borrow(gltf, packing, count, stride);
     if (!bytes || decoders[mode](bytes, count, stride, (const unsigned char *)packed.begin,
                                  span_length(packed)) != 0) {
-        gltf_report(gltf, packing, NULL,
-                    "the data is damaged, or is of a version that this meshoptimizer cannot unpack");
+        gltf_report(
+            gltf, packing, NULL,
+            "the data is damaged, or is of a version that this meshoptimizer cannot unpack");
         return (struct span){0};
     }
     if (unfilterers[filter])

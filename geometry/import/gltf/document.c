@@ -13,8 +13,9 @@ enum { PATH_CAPACITY = 256 };
 #define LARGEST_SIZE 0x1p48
 
 static size_t add_step(char *path, size_t length, const char *key, size_t index) {
-    int added = key ? snprintf(path + length, PATH_CAPACITY - length, "%s%.60s", length ? "." : "", key)
-                    : snprintf(path + length, PATH_CAPACITY - length, "[%zu]", index);
+    int added =
+        key ? snprintf(path + length, PATH_CAPACITY - length, "%s%.60s", length ? "." : "", key)
+            : snprintf(path + length, PATH_CAPACITY - length, "[%zu]", index);
     return length + (size_t)added < PATH_CAPACITY ? length + (size_t)added : PATH_CAPACITY - 1;
 }
 

@@ -103,7 +103,8 @@ static bool read_vertices(struct gltf *gltf, const struct primitive *primitive,
 static const vec3 *read_shifts(struct gltf *gltf, const struct primitive *primitive,
                                const json_t *target, const char *name) {
     const struct accessor *accessor = primitive_shifts(gltf, primitive, target, name);
-    vec3 *shifts = accessor ? gltf_keep(gltf, target, primitive->vertex_count, sizeof *shifts) : NULL;
+    vec3 *shifts =
+        accessor ? gltf_keep(gltf, target, primitive->vertex_count, sizeof *shifts) : NULL;
     for (size_t index = 0; shifts && index < primitive->vertex_count; index++)
         shifts[index] = finite_triple(gltf, accessor, primitive->elements[index]);
     return shifts;
@@ -131,7 +132,8 @@ static bool read_morphs(struct gltf *gltf, const json_t *owner, const struct pri
     const json_t *targets = gltf_list(gltf, primitive->object, "targets");
     mesh->first_morph = asset->morph_count;
     mesh->morph_count = json_array_size(targets);
-    if (!gltf_check_memory(gltf, ARRAY_RESERVE(asset->morphs, gltf->morph_capacity, asset->morph_count + mesh->morph_count)))
+    if (!gltf_check_memory(gltf, ARRAY_RESERVE(asset->morphs, gltf->morph_capacity,
+                                               asset->morph_count + mesh->morph_count)))
         return false;
     for (size_t index = 0; index < mesh->morph_count; index++) {
         const json_t *target = json_array_get(targets, index);
@@ -149,7 +151,8 @@ static bool read_morphs(struct gltf *gltf, const json_t *owner, const struct pri
 
 static bool add_mesh(struct gltf *gltf, struct asset_mesh mesh, uint32_t *index) {
     struct asset *asset = gltf->asset;
-    if (!gltf_check_memory(gltf, ARRAY_RESERVE(asset->meshes, gltf->mesh_capacity, asset->mesh_count + 1)))
+    if (!gltf_check_memory(
+            gltf, ARRAY_RESERVE(asset->meshes, gltf->mesh_capacity, asset->mesh_count + 1)))
         return false;
     *index = (uint32_t)asset->mesh_count;
     asset->meshes[asset->mesh_count++] = mesh;
@@ -159,11 +162,12 @@ static bool add_mesh(struct gltf *gltf, struct asset_mesh mesh, uint32_t *index)
 static bool add_primitive(struct gltf *gltf, const json_t *owner, const struct primitive *primitive,
                           uint32_t *index, struct influences *influences) {
     uint32_t material = gltf_index(gltf, primitive->object, "material", "materials");
-    struct asset_mesh mesh = {
-        .material_index = material == ASSET_NONE ? (uint32_t)gltf->asset->material_count - 1 : material,
-        .faces = primitive->faces,
-        .vertex_count = primitive->vertex_count,
-        .face_number_count = primitive->face_number_count};
+    struct asset_mesh mesh = {.material_index = material == ASSET_NONE
+                                                    ? (uint32_t)gltf->asset->material_count - 1
+                                                    : material,
+                              .faces = primitive->faces,
+                              .vertex_count = primitive->vertex_count,
+                              .face_number_count = primitive->face_number_count};
     return read_vertices(gltf, primitive, &mesh) && read_morphs(gltf, owner, primitive, &mesh) &&
            gltf_read_influences(gltf, primitive, influences) && add_mesh(gltf, mesh, index);
 }
@@ -179,7 +183,8 @@ static bool read_mesh(struct gltf *gltf, const json_t *object, struct gltf_mesh 
         struct primitive primitive;
         is_read = primitive_open(gltf, json_array_get(primitives, index), &primitive);
         if (is_read && primitive.face_number_count > 0) {
-            is_read = add_primitive(gltf, object, &primitive, &indices[mesh->count], &mesh->influences[mesh->count]);
+            is_read = add_primitive(gltf, object, &primitive, &indices[mesh->count],
+                                    &mesh->influences[mesh->count]);
             mesh->count++;
         }
         primitive_close(&primitive);
@@ -209,7 +214,8 @@ bool gltf_charge_copies(struct gltf *gltf, const json_t *object, const struct as
         const struct asset_mesh *mesh = &gltf->asset->meshes[node->mesh_indices[index]];
         size_t size = sizeof *node;
         if (mesh->joint_count > 0 || mesh->morph_count > 0)
-            size += mesh->vertex_count * PLACED_VERTEX_SIZE + mesh->face_number_count * sizeof *mesh->faces;
+            size += mesh->vertex_count * PLACED_VERTEX_SIZE +
+                    mesh->face_number_count * sizeof *mesh->faces;
         if (!gltf_charge(gltf, object, copy_count, size))
             return false;
     }

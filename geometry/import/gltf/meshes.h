@@ -14,5 +14,6 @@ struct gltf_mesh {
  * materials must be read, and all the nodes have their indices. */
 bool gltf_dress_node(struct gltf *gltf, const json_t *object, struct asset_node *node);
 /* Counts the memory that so many copies of the node will take once they are placed. */
-bool gltf_charge_copies(struct gltf *gltf, const json_t *object, const struct asset_node *node, size_t copy_count);
+bool gltf_charge_copies(struct gltf *gltf, const json_t *object, const struct asset_node *node,
+                        size_t copy_count);
 #endif

@@ -25,7 +25,8 @@ static bool find_parents(struct gltf *gltf, struct kinship *kin, size_t count) {
                 return false;
             if (kin[child].parent != ASSET_NONE)
                 return GLTF_FAIL(gltf, json_array_get(children, place), NULL,
-                                 "nodes[%u] is already a child of nodes[%u]; nodes may not share a child or form a cycle",
+                                 "nodes[%u] is already a child of nodes[%u]; nodes may not share a "
+                                 "child or form a cycle",
                                  child, kin[child].parent);
             kin[child].parent = index;
         }
@@ -52,7 +53,8 @@ static bool mark_scene(struct gltf *gltf, struct kinship *kin, size_t count) {
 /* Depth first, so that a parent comes before its children, and they in the file's order. */
 static bool number_nodes(struct gltf *gltf, struct kinship *kin, uint32_t index, uint32_t *order,
                          uint32_t *count) {
-    const json_t *object = gltf_item(gltf, "nodes", index), *children = json_object_get(object, "children");
+    const json_t *object = gltf_item(gltf, "nodes", index),
+                 *children = json_object_get(object, "children");
     if (kin[index].depth >= MAX_DEPTH)
         return GLTF_FAIL(gltf, object, NULL, "nodes nest deeper than the limit of %d", MAX_DEPTH);
     order[(*count)++] = index;
@@ -71,7 +73,8 @@ static bool number_nodes(struct gltf *gltf, struct kinship *kin, uint32_t index,
 static bool order_nodes(struct gltf *gltf, struct kinship *kin, size_t count, uint32_t *order) {
     uint32_t ordered_count = 0, lost = 0;
     for (uint32_t index = 0; index < count; index++)
-        if (kin[index].parent == ASSET_NONE && !number_nodes(gltf, kin, index, order, &ordered_count))
+        if (kin[index].parent == ASSET_NONE &&
+            !number_nodes(gltf, kin, index, order, &ordered_count))
             return false;
     if (ordered_count == count)
         return true;
@@ -79,16 +82,23 @@ static bool order_nodes(struct gltf *gltf, struct kinship *kin, size_t count, ui
         lost++;
     for (size_t step = 0; step < count; step++)
         lost = kin[lost].parent;
-    return GLTF_FAIL(gltf, gltf_item(gltf, "nodes", lost), "children", "the nodes form a cycle, in which this one is its own ancestor");
+    return GLTF_FAIL(gltf, gltf_item(gltf, "nodes", lost), "children",
+                     "the nodes form a cycle, in which this one is its own ancestor");
 }
 
 static struct asset_node plain_node(uint32_t parent_index) {
-    return (struct asset_node){.to_parent = transform_identity(), .parent_index = parent_index, .camera_index = ASSET_NONE, .lamp_index = ASSET_NONE, .rest = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}}};
+    return (struct asset_node){.to_parent = transform_identity(),
+                               .parent_index = parent_index,
+                               .camera_index = ASSET_NONE,
+                               .lamp_index = ASSET_NONE,
+                               .rest = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}}};
 }
 
 static bool add_node(struct gltf *gltf, struct asset_node node, const char *name) {
     struct asset *asset = gltf->asset;
-    if (gltf->has_failed || !gltf_check_memory(gltf, ARRAY_RESERVE(asset->nodes, gltf->node_capacity, asset->node_count + 1)))
+    if (gltf->has_failed ||
+        !gltf_check_memory(gltf,
+                           ARRAY_RESERVE(asset->nodes, gltf->node_capacity, asset->node_count + 1)))
         return false;
     node.name = strdup(name);
     asset->nodes[asset->node_count++] = node;
@@ -110,12 +120,15 @@ static void read_placement(struct gltf *gltf, const json_t *object, struct asset
 }
 
 static bool read_node(struct gltf *gltf, const json_t *object, struct kinship kin) {
-    struct asset_node node = plain_node(kin.parent == ASSET_NONE ? ROOT_INDEX : gltf->node_indices[kin.parent]);
+    struct asset_node node =
+        plain_node(kin.parent == ASSET_NONE ? ROOT_INDEX : gltf->node_indices[kin.parent]);
     read_placement(gltf, object, &node);
-    node.is_hidden = !gltf_flag(gltf, gltf_extension(gltf, object, "KHR_node_visibility"), "visible", true);
+    node.is_hidden =
+        !gltf_flag(gltf, gltf_extension(gltf, object, "KHR_node_visibility"), "visible", true);
     if (kin.is_shown) {
         node.camera_index = gltf_index(gltf, object, "camera", "cameras");
-        node.lamp_index = gltf_index(gltf, gltf_extension(gltf, object, GLTF_LAMPS), "light", "lights");
+        node.lamp_index =
+            gltf_index(gltf, gltf_extension(gltf, object, GLTF_LAMPS), "light", "lights");
         if (!gltf_dress_node(gltf, object, &node) || !gltf_charge_copies(gltf, object, &node, 1))
             return false;
     }
@@ -130,7 +143,8 @@ static void read_numbers(struct gltf *gltf, const struct accessor *accessor, siz
 
 /* Each copy becomes a child, and takes over the node's meshes. */
 static bool add_copies(struct gltf *gltf, const json_t *object, uint32_t node_index) {
-    const json_t *attributes = gltf_object(gltf, gltf_extension(gltf, object, "EXT_mesh_gpu_instancing"), "attributes");
+    const json_t *attributes =
+        gltf_object(gltf, gltf_extension(gltf, object, "EXT_mesh_gpu_instancing"), "attributes");
     const struct accessor *parts[3];
     parts[0] = gltf_accessor(gltf, attributes, "TRANSLATION", TYPE_VEC3);
     parts[1] = gltf_accessor(gltf, attributes, "ROTATION", TYPE_VEC4);
@@ -163,9 +177,11 @@ static bool add_copies(struct gltf *gltf, const json_t *object, uint32_t node_in
 }
 
 static struct asset_camera read_camera(struct gltf *gltf, const json_t *object) {
-    static const char *const types[] = {[PROJECTION_PERSPECTIVE] = "perspective", [PROJECTION_ORTHOGRAPHIC] = "orthographic"};
+    static const char *const types[] = {
+        [PROJECTION_PERSPECTIVE] = "perspective", [PROJECTION_ORTHOGRAPHIC] = "orthographic"};
     size_t type = gltf_choice(gltf, object, "type", types, ARRAY_COUNT(types));
-    struct asset_camera camera = {.projection = (enum asset_projection)type, .to_node = transform_identity()};
+    struct asset_camera camera = {.projection = (enum asset_projection)type,
+                                  .to_node = transform_identity()};
     const json_t *view = gltf_object(gltf, object, types[type]);
     (void)snprintf(camera.name, sizeof camera.name, "%s", gltf_string(gltf, object, "name", ""));
     (void)gltf_require(gltf, object, types[type]);
@@ -185,7 +201,8 @@ static struct asset_camera read_camera(struct gltf *gltf, const json_t *object) 
 }
 
 static struct asset_lamp read_lamp(struct gltf *gltf, const json_t *object) {
-    static const char *const types[] = {[ASSET_LAMP_POINT] = "point", [ASSET_LAMP_SPOT] = "spot", [ASSET_LAMP_SUN] = "directional"};
+    static const char *const types[] = {
+        [ASSET_LAMP_POINT] = "point", [ASSET_LAMP_SPOT] = "spot", [ASSET_LAMP_SUN] = "directional"};
     const json_t *spot = gltf_object(gltf, object, "spot");
     double color[3] = {1, 1, 1};
     struct asset_lamp lamp = {.to_node = transform_identity()};
@@ -205,8 +222,10 @@ static bool read_cameras_and_lamps(struct gltf *gltf) {
     const json_t *cameras = gltf_all(gltf, "cameras"), *lamps = gltf_all(gltf, "lights");
     asset->cameras = gltf_allocate(gltf, cameras, json_array_size(cameras), sizeof *asset->cameras);
     asset->lamps = gltf_allocate(gltf, lamps, json_array_size(lamps), sizeof *asset->lamps);
-    for (; !gltf->has_failed && asset->camera_count < json_array_size(cameras); asset->camera_count++)
-        asset->cameras[asset->camera_count] = read_camera(gltf, json_array_get(cameras, asset->camera_count));
+    for (; !gltf->has_failed && asset->camera_count < json_array_size(cameras);
+         asset->camera_count++)
+        asset->cameras[asset->camera_count] =
+            read_camera(gltf, json_array_get(cameras, asset->camera_count));
     for (; !gltf->has_failed && asset->lamp_count < json_array_size(lamps); asset->lamp_count++)
         asset->lamps[asset->lamp_count] = read_lamp(gltf, json_array_get(lamps, asset->lamp_count));
     return !gltf->has_failed;

@@ -30,7 +30,12 @@ static bool open_draco(struct gltf *gltf, struct primitive *primitive, struct ac
     if (!numbers)
         return false;
     draco_copy_indices(primitive->draco, numbers);
-    *indices = (struct accessor){.object = packing, .bytes = numbers, .count = 3 * counts.triangle_count, .stride = sizeof(uint32_t), .width = 1, .component = COMPONENT_UNSIGNED_INT};
+    *indices = (struct accessor){.object = packing,
+                                 .bytes = numbers,
+                                 .count = 3 * counts.triangle_count,
+                                 .stride = sizeof(uint32_t),
+                                 .width = 1,
+                                 .component = COMPONENT_UNSIGNED_INT};
     primitive->element_count = counts.vertex_count;
     return true;
 }
@@ -50,8 +55,15 @@ static const struct accessor *unpack_attribute(struct gltf *gltf, const struct p
     char *bytes = gltf_borrow(gltf, identifiers, primitive->element_count, size);
     if (!accessor || !bytes)
         return NULL;
-    *accessor = (struct accessor){.object = declared->object, .bytes = bytes, .count = primitive->element_count, .stride = size, .width = declared->width, .component = COMPONENT_FLOAT};
-    if (identifier <= UINT32_MAX && draco_copy_attribute(primitive->draco, (uint32_t)identifier, declared->width, divisor_of(declared), bytes))
+    *accessor = (struct accessor){.object = declared->object,
+                                  .bytes = bytes,
+                                  .count = primitive->element_count,
+                                  .stride = size,
+                                  .width = declared->width,
+                                  .component = COMPONENT_FLOAT};
+    if (identifier <= UINT32_MAX &&
+        draco_copy_attribute(primitive->draco, (uint32_t)identifier, declared->width,
+                             divisor_of(declared), bytes))
         return accessor;
     gltf_report(gltf, identifiers, name, "the Draco data has no attribute %zu", identifier);
     return NULL;
@@ -119,13 +131,18 @@ static bool make_faces(struct gltf *gltf, struct primitive *primitive, size_t mo
     size_t count = indices ? indices->count : primitive->element_count;
     size_t triangle_count = mode == MODE_TRIANGLES ? count / 3 : count > 2 ? count - 2 : 0;
     if (mode == MODE_TRIANGLES && count % 3 != 0)
-        gltf_warn(gltf, primitive->object, NULL, "corners that make no whole triangle are left out");
+        gltf_warn(gltf, primitive->object, NULL,
+                  "corners that make no whole triangle are left out");
     uint32_t *faces = gltf_keep(gltf, primitive->object, triangle_count, 4 * sizeof *faces);
     primitive->faces = faces;
     primitive->face_number_count = 4 * triangle_count;
-    primitive->elements = gltf_allocate(gltf, primitive->object, count < primitive->element_count ? count : primitive->element_count, sizeof *primitive->elements);
+    primitive->elements =
+        gltf_allocate(gltf, primitive->object,
+                      count < primitive->element_count ? count : primitive->element_count,
+                      sizeof *primitive->elements);
     size_t taken_size = gltf->taken_size;
-    uint32_t *vertices = gltf_allocate(gltf, primitive->object, primitive->element_count, sizeof *vertices);
+    uint32_t *vertices =
+        gltf_allocate(gltf, primitive->object, primitive->element_count, sizeof *vertices);
     bool is_filled = vertices && fill_faces(gltf, primitive, mode, indices, faces, vertices);
     free(vertices);
     gltf->taken_size = taken_size;
@@ -134,8 +151,10 @@ static bool make_faces(struct gltf *gltf, struct primitive *primitive, size_t mo
 
 bool primitive_open(struct gltf *gltf, const json_t *object, struct primitive *primitive) {
     *primitive = (struct primitive){.object = object};
-    size_t mode = json_object_get(object, "mode") ? gltf_size(gltf, object, "mode") : MODE_TRIANGLES;
-    const struct accessor *positions = gltf_accessor(gltf, gltf_object(gltf, object, "attributes"), "POSITION", TYPE_VEC3);
+    size_t mode =
+        json_object_get(object, "mode") ? gltf_size(gltf, object, "mode") : MODE_TRIANGLES;
+    const struct accessor *positions =
+        gltf_accessor(gltf, gltf_object(gltf, object, "attributes"), "POSITION", TYPE_VEC3);
     if (mode > MODE_FAN)
         return GLTF_FAIL(gltf, object, "mode", "expected a number from 0 to %d", MODE_FAN);
     if (mode < MODE_TRIANGLES)
@@ -145,7 +164,8 @@ bool primitive_open(struct gltf *gltf, const json_t *object, struct primitive *p
     primitive->element_count = positions->count;
     if (draco_of(gltf, primitive)) {
         struct accessor unpacked;
-        return open_draco(gltf, primitive, &unpacked) && make_faces(gltf, primitive, MODE_TRIANGLES, &unpacked);
+        return open_draco(gltf, primitive, &unpacked) &&
+               make_faces(gltf, primitive, MODE_TRIANGLES, &unpacked);
     }
     const struct accessor *indices = gltf_accessor(gltf, object, "indices", TYPE_SCALAR);
     return gltf_check_whole(gltf, indices) && make_faces(gltf, primitive, mode, indices);

@@ -6,7 +6,7 @@
 /* Primitives may share one long list of vertices, so each keeps only those that it uses. */
 struct primitive {
     const json_t *object;
-    size_t element_count; /* of each attribute */
+    size_t element_count;  /* of each attribute */
     const uint32_t *faces; /* as in struct asset_mesh, and kept by the asset */
     size_t face_number_count;
     uint32_t *elements; /* for each vertex, its place in the attributes */

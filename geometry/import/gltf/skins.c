@@ -20,7 +20,9 @@ static bool find_sets(struct gltf *gltf, struct weight_sets *sets) {
         (void)snprintf(name, sizeof name, "WEIGHTS_%zu", sets->count);
         const json_t *attributes = json_object_get(sets->primitive->object, "attributes");
         if (sets->count == MOST_WEIGHT_SETS)
-            return GLTF_FAIL(gltf, attributes, name, "this is over the limit of %d weights a vertex", MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET);
+            return GLTF_FAIL(gltf, attributes, name,
+                             "this is over the limit of %d weights a vertex",
+                             MOST_WEIGHT_SETS * WEIGHTS_IN_A_SET);
         sets->joints[sets->count] = joints;
         sets->weights[sets->count] = primitive_attribute(gltf, sets->primitive, name, TYPE_VEC4);
         if (!sets->weights[sets->count])
@@ -28,7 +30,8 @@ static bool find_sets(struct gltf *gltf, struct weight_sets *sets) {
     }
 }
 
-/* One of a vertex's weights, and its joint. Zero for one that is unused, whose joint means nothing. */
+/* One of a vertex's weights, and its joint. Zero for one that is unused, whose joint means nothing.
+ */
 static float read_weight(struct gltf *gltf, const struct weight_sets *sets, size_t vertex,
                          size_t slot, size_t *joint) {
     size_t set = slot / WEIGHTS_IN_A_SET, element = sets->primitive->elements[vertex];
@@ -40,11 +43,13 @@ static float read_weight(struct gltf *gltf, const struct weight_sets *sets, size
         *joint = (size_t)number;
         return weight;
     }
-    gltf_report(gltf, sets->joints[set]->object, NULL, "the joint %g is not from 0 to %d", (double)number, MOST_JOINTS - 1);
+    gltf_report(gltf, sets->joints[set]->object, NULL, "the joint %g is not from 0 to %d",
+                (double)number, MOST_JOINTS - 1);
     return 0;
 }
 
-/* A counting sort takes three passes: for the joints, for their counts, and to place the weights. */
+/* A counting sort takes three passes: for the joints, for their counts, and to place the weights.
+ */
 static void make_pass(struct gltf *gltf, const struct weight_sets *sets,
                       struct influences *influences, struct asset_weight *sorted) {
     for (size_t vertex = 0; vertex < sets->primitive->vertex_count; vertex++)
@@ -87,7 +92,8 @@ static struct transform read_inverse_bind(struct gltf *gltf, const struct access
                                           size_t joint) {
     struct transform matrix = transform_identity();
     for (size_t cell = 0; matrices && cell < 12; cell++)
-        matrix.row[cell % 3][cell / 3] = gltf_finite_number(gltf, matrices, joint, cell / 3 * 4 + cell % 3);
+        matrix.row[cell % 3][cell / 3] =
+            gltf_finite_number(gltf, matrices, joint, cell / 3 * 4 + cell % 3);
     return matrix;
 }
 
@@ -98,11 +104,15 @@ bool gltf_add_joints(struct gltf *gltf, const json_t *skin, const struct influen
     const struct accessor *matrices = gltf_accessor(gltf, skin, "inverseBindMatrices", TYPE_MAT4);
     size_t count = influences->joint_count;
     if (gltf_require(gltf, skin, "joints") && count > json_array_size(nodes))
-        gltf_report(gltf, influences->object, "attributes", "the joint %zu is out of range, as the skin has %zu", count - 1, json_array_size(nodes));
+        gltf_report(gltf, influences->object, "attributes",
+                    "the joint %zu is out of range, as the skin has %zu", count - 1,
+                    json_array_size(nodes));
     if (matrices && matrices->count < json_array_size(nodes))
-        gltf_report(gltf, skin, "inverseBindMatrices", "there are %zu for %zu joints", matrices->count, json_array_size(nodes));
+        gltf_report(gltf, skin, "inverseBindMatrices", "there are %zu for %zu joints",
+                    matrices->count, json_array_size(nodes));
     if (!gltf_charge(gltf, skin, count, sizeof *asset->joints) ||
-        !gltf_check_memory(gltf, ARRAY_RESERVE(asset->joints, gltf->joint_capacity, asset->joint_count + count)))
+        !gltf_check_memory(
+            gltf, ARRAY_RESERVE(asset->joints, gltf->joint_capacity, asset->joint_count + count)))
         return false;
     mesh->first_joint = asset->joint_count;
     for (size_t joint = 0, start = 0; joint < count; start = influences->ends[joint++]) {

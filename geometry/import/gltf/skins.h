@@ -3,7 +3,8 @@
 #define GEOMETRY_IMPORT_GLTF_SKINS_H
 #include "geometry/import/gltf/primitive.h"
 
-/* The weights of one primitive, sorted by the number of their joint in whatever skin it is given. */
+/* The weights of one primitive, sorted by the number of their joint in whatever skin it is given.
+ */
 struct influences {
     const json_t *object;
     const struct asset_weight *weights; /* kept by the asset */

@@ -21,6 +21,7 @@ struct deformer *deformer_create(const struct clips *clips, uint32_t node_index,
 void deformer_destroy(struct deformer *deformer); /* accepts NULL */
 /* Writes the positions, normals and tangents of `posed`. `rest` may have been simplified. If it has
  * been smoothed, its normals turn with its triangles. False if memory runs out. */
-bool deformer_pose(const struct deformer *deformer, struct clip_time at, struct morph_override override, bool is_smoothed,
-                   const struct mesh *rest, struct mesh *posed);
+bool deformer_pose(const struct deformer *deformer, struct clip_time at,
+                   struct morph_override override, bool is_smoothed, const struct mesh *rest,
+                   struct mesh *posed);
 #endif

@@ -25,7 +25,7 @@ struct gloss_path {
     float straight_length;    /* to where it ended or first turned */
     bool is_rough;            /* so a lamp without size can show by way of it */
     bool has_turned;
-uint32_t reflection_count, seed;
+    uint32_t reflection_count, seed;
 };
 
 /* Rays of many pixels, which wait to fill a packet. */
