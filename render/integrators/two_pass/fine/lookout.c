@@ -6,13 +6,15 @@
 #define CELLS_ALONG 4.0f
 #define CELL_PER_DEVIATION (1 / (0.38f * CELLS_ALONG))
 
-/* A lens makes rays part too, but their cells no wider. */
-static float cell_slope(const struct lookout *lookout, const struct packet *packet,
-                        unsigned lanes) {
-    float least = lookout->cell_pixels * lookout->cone.angle_radians;
-    return !lookout->has_one_view ? least
-                                  : float_clamp(CELL_PER_DEVIATION * packet_spread(packet, lanes),
-                                                least, MOST_WIDENING * least);
+/* Against a cell in plain view. A lens makes rays part too, but their cells no wider. Few rays span
+ * fewer cells. */
+static float widening_of(const struct lookout *lookout, const struct packet *packet,
+                         unsigned lanes) {
+    if (!lookout->has_one_view)
+        return 1;
+    float slope = CELL_PER_DEVIATION * packet_spread(packet, lanes) *
+                  sqrtf(PACKET_SIZE / (float)__builtin_popcount(lanes));
+    return float_max(slope / (lookout->cell_pixels * lookout->cone.angle_radians), 1);
 }
 
 /* A lamp's light spreads over its whole blur, however faint that is. */
@@ -46,8 +48,9 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
     if ((is_view && lookout->is_view_clear) || !strands_exist(lookout->strands))
         return;
     float lengths[PACKET_SIZE], angle = lookout->cell_pixels * lookout->cone.angle_radians;
+    float widening = is_view ? 1 : widening_of(lookout, packet, active);
     struct cones cones = {.packet = packet,
-                          .slope = is_view ? angle : cell_slope(lookout, packet, active),
+                          .slope = angle * float_min(widening, MOST_WIDENING),
                           .reach_share = (lookout->is_centered ? 1.0f : 2.0f) * CELL_REACH};
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         bool is_active = active >> lane & 1;
@@ -59,6 +62,7 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
     search(lookout, STRAND_DULL, &cones, weighty);
     if (lookout->lens->blurs && is_view)
         return; /* such lamps are splatted */
+    cones.slope = angle * float_min(widening, MOST_LAMP_WIDENING);
     if (!lookout->is_centered)
         reach_over_blur(lookout->lens, lengths, &cones);
     search(lookout, STRAND_LAMP, &cones, active);

@@ -117,9 +117,12 @@ static float farthest(const struct finder *finder, vec3 lower, vec3 upper) {
         vec3_max(vec3_subtract(upper, finder->lower), vec3_subtract(finder->upper, lower)));
 }
 
-/* The width under which a thing within these bounds is fine. */
-static float fine_width_in(const struct finder *finder, vec3 lower, vec3 upper) {
-    return float_max(finder->fine_radians * (farthest(finder, lower, upper) + finder->detour),
+/* The width under which a thing within these bounds is fine. Any mirror may be curved. */
+static float fine_width_in(const struct finder *finder, enum strand_kind kind, vec3 lower,
+                           vec3 upper) {
+    float widening = kind == STRAND_LAMP && finder->detour > 0 ? MOST_WIDENING : 1;
+    return widening *
+           float_max(finder->fine_radians * (farthest(finder, lower, upper) + finder->detour),
                      finder->fine_width);
 }
 
@@ -129,20 +132,20 @@ static bool add_part(const struct finder *finder, uint32_t instance_index,
     const struct instance *instance = &scene->instances[instance_index];
     const uint32_t *triangles =
         &strands_parts(finder->strands, instance_index)->triangles[part->first];
+    enum strand_kind kind = kind_of(scene, instance, triangles[0]);
     float width = mesh_part_width(part, &instance->to_scene);
     if (!(width > 0 &&
-          width < LAMP_RATIO * fine_width_in(finder, instance->lower, instance->upper)))
+          width < LAMP_RATIO * fine_width_in(finder, kind, instance->lower, instance->upper)))
         return true;
     vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
     if (instance->is_reshaped)
         strands_enclose(finder->strands, instance_index, part, 0.5f, &lower, &upper);
     else
         enclose_box(part, &instance->to_scene, &lower, &upper);
-    enum strand_kind kind = kind_of(scene, instance, triangles[0]);
     bool is_speck = vec3_distance(lower, upper) <= SPECK_LENGTH * width;
     float fineness = width / (kind == STRAND_LAMP ? LAMP_RATIO : is_speck ? SPECK_RATIO : 1.0f);
     struct strand_tree *tree = &finder->trees[kind];
-    if (fineness >= fine_width_in(finder, lower, upper))
+    if (fineness >= fine_width_in(finder, kind, lower, upper))
         return true;
     uint32_t count = is_speck ? 1 : part->count;
     if (!ARRAY_RESERVE(tree->strands, tree->capacity, tree->count + count))

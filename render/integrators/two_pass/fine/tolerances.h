@@ -22,8 +22,10 @@
 #define CELL_REACH 0.75f
 /* Within a pixel, a cell is divided until this many fit across the strand. */
 #define CELLS_ACROSS 0.5f
-/* Curved mirrors and glass are taken to widen a cell by no more than this. */
+/* Curved mirrors and glass are taken to widen a cell by no more than this. A lamp still glints in a
+ * ball of a few pixels, where nothing else would show. */
 #define MOST_WIDENING 8
+#define MOST_LAMP_WIDENING 128
 /* A ray that counts for less cannot show a strand, unless that is a lamp. */
 #define LEAST_STRAND_WEIGHT 0.2f
 /* Of a pixel's 16 cells. Strands that cross more are so many that even samples will do. */
