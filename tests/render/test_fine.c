@@ -77,6 +77,18 @@ static void test_a_tiny_lamp_keeps_its_light(void **state) {
     }
 }
 
+/* Both lie on the axis. The ball's image of the lamp is R / (2 d + R) as wide, and d R / (2 d + R)
+ * behind its top. */
+static void test_a_lamp_glints_steadily_in_a_mirror_ball(void **state) {
+    const double radius = 0.25, distance = 4.75, shrinking = radius / (2 * distance + radius),
+                 width = 0.1 * shrinking * 4 / (3.75 + distance * shrinking) / 0.1;
+    const struct sight_case sight = {"object ball sphere\nsize 0.5\nmirror 1", "", .height = 5};
+    for (int step = 0; step < STEP_COUNT; step++)
+        assert_within(total_seen(*state, &sight,
+                                 "quad\nsize 0.1\ncolor 0 0 0\nlight 1 1 1 intensity 1000", step),
+                      1000 * width * width, 0.05);
+}
+
 static void test_a_part_is_about_as_wide_as_it_looks(void **state) {
     static const char *const shapes[] = {"quad", "cube", "cylinder", "sphere"};
     static const vec3 scales[] = {
@@ -99,6 +111,7 @@ static void test_a_part_is_about_as_wide_as_it_looks(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_a_wire_covers_its_width),
                                        SET_TEST(test_a_tiny_lamp_keeps_its_light),
+                                       SET_TEST(test_a_lamp_glints_steadily_in_a_mirror_ball),
                                        SET_TEST(test_a_part_is_about_as_wide_as_it_looks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

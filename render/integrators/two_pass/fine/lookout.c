@@ -30,10 +30,12 @@ static void reach_over_blur(const struct lens *lens, const float path_lengths[PA
     }
 }
 
+/* `share` is of the usual width under which a strand is fine. */
 static void search(struct lookout *lookout, enum strand_kind kind, struct cones *cones,
-                   unsigned lanes) {
-    cones->fine_share = lookout->cell_pixels < 1 / CELLS_ALONG ? 1 / CELLS_ACROSS
-                                                               : FINE_PIXELS / lookout->cell_pixels;
+                   unsigned lanes, float share) {
+    cones->fine_share = lookout->cell_pixels < 1 / CELLS_ALONG
+                            ? 1 / CELLS_ACROSS
+                            : share * FINE_PIXELS / lookout->cell_pixels;
     lanes = strands_search(lookout->strands, kind, cones, lanes);
     lookout->lanes[kind] |= lanes;
     cones->fine_share = 1 / (CELLS_ACROSS * CELLS_ALONG);
@@ -59,13 +61,14 @@ void lookout_watch(struct lookout *lookout, const struct packet *packet,
         weighty |= (unsigned)(is_active && vec3_largest(weights[lane]) > LEAST_STRAND_WEIGHT)
                    << lane;
     }
-    search(lookout, STRAND_DULL, &cones, weighty);
+    search(lookout, STRAND_DULL, &cones, weighty, 1);
     if (lookout->lens->blurs && is_view)
         return; /* such lamps are splatted */
+    /* Curved things mirror large lamps everywhere, so there a lamp must be as fine as a line. */
     cones.slope = angle * float_min(widening, MOST_LAMP_WIDENING);
     if (!lookout->is_centered)
         reach_over_blur(lookout->lens, lengths, &cones);
-    search(lookout, STRAND_LAMP, &cones, active);
+    search(lookout, STRAND_LAMP, &cones, active, 1 / float_min(widening, LAMP_RATIO));
     float radius = cones.widest_blur * lookout->cell_pixels,
           streak = cones.longest_streak * lookout->cell_pixels;
     lookout->lamp_blur_area = float_max(lookout->lamp_blur_area,
