@@ -15,6 +15,7 @@ struct finder {
     bool is_moving;
     vec3 lower, upper;  /* of the camera's places */
     float detour;       /* that a ray may take by way of a mirror */
+    float gain;         /* the most exposure */
     float fine_radians; /* halved until the strands are few enough */
     float fine_width;   /* the same for a parallel view, at any distance */
 };
@@ -117,12 +118,21 @@ static float farthest(const struct finder *finder, vec3 lower, vec3 upper) {
         vec3_max(vec3_subtract(upper, finder->lower), vec3_subtract(finder->upper, lower)));
 }
 
-/* The width under which a thing within these bounds is fine. Any mirror may be curved. */
-static float fine_width_in(const struct finder *finder, enum strand_kind kind, vec3 lower,
-                           vec3 upper) {
-    float widening = kind == STRAND_LAMP && finder->detour > 0 ? MOST_WIDENING : 1;
-    return widening *
-           float_max(finder->fine_radians * (farthest(finder, lower, upper) + finder->detour),
+/* Any mirror may be curved, and the brighter a lamp, the smaller the glint of it that shows. */
+static float widening_for(const struct finder *finder, const struct instance *instance,
+                          uint32_t triangle) {
+    if (finder->detour <= 0)
+        return 1;
+    if (shot_object(&finder->strands->scene->shot, instance->object_index).changes & CHANGE_LIGHT)
+        return MOST_WIDENING;
+    return float_clamp(finder->gain * vec3_largest(instance_bsdf(instance, triangle)->emission) /
+                           GLINTING_RADIANCE,
+                       1, MOST_WIDENING);
+}
+
+/* The width under which a thing within these bounds is fine. */
+static float fine_width_in(const struct finder *finder, vec3 lower, vec3 upper) {
+    return float_max(finder->fine_radians * (farthest(finder, lower, upper) + finder->detour),
                      finder->fine_width);
 }
 
@@ -133,9 +143,10 @@ static bool add_part(const struct finder *finder, uint32_t instance_index,
     const uint32_t *triangles =
         &strands_parts(finder->strands, instance_index)->triangles[part->first];
     enum strand_kind kind = kind_of(scene, instance, triangles[0]);
+    float widening = kind == STRAND_LAMP ? widening_for(finder, instance, triangles[0]) : 1;
     float width = mesh_part_width(part, &instance->to_scene);
     if (!(width > 0 &&
-          width < LAMP_RATIO * fine_width_in(finder, kind, instance->lower, instance->upper)))
+          width < LAMP_RATIO * widening * fine_width_in(finder, instance->lower, instance->upper)))
         return true;
     vec3 lower = vec3_all(INFINITY), upper = vec3_all(-INFINITY);
     if (instance->is_reshaped)
@@ -145,7 +156,7 @@ static bool add_part(const struct finder *finder, uint32_t instance_index,
     bool is_speck = vec3_distance(lower, upper) <= SPECK_LENGTH * width;
     float fineness = width / (kind == STRAND_LAMP ? LAMP_RATIO : is_speck ? SPECK_RATIO : 1.0f);
     struct strand_tree *tree = &finder->trees[kind];
-    if (fineness >= fine_width_in(finder, kind, lower, upper))
+    if (fineness >= widening * fine_width_in(finder, lower, upper))
         return true;
     uint32_t count = is_speck ? 1 : part->count;
     if (!ARRAY_RESERVE(tree->strands, tree->capacity, tree->count + count))
@@ -215,6 +226,7 @@ static bool find_for(struct strands *strands, bool is_moving, uint32_t height) {
         add_camera(&finder, scene_camera(scene, scene->timing.time), height);
     for (uint32_t index = 0; !is_moving && index < plan_key_count(scene); index++)
         add_camera(&finder, plan_camera(scene, index), height);
+    finder.gain = (is_moving ? scene->viewing : plan_viewing(scene)).most_gain;
     finder.detour = detour_for(&finder);
     return find_strands(&finder);
 }

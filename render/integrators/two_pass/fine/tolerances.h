@@ -26,6 +26,8 @@
  * ball of a few pixels, where nothing else would show. */
 #define MOST_WIDENING 8
 #define MOST_LAMP_WIDENING 128
+/* Of white. Only a brighter lamp is worth seeking in such things if it is large in plain view. */
+#define GLINTING_RADIANCE 12
 /* A ray that counts for less cannot show a strand, unless that is a lamp. */
 #define LEAST_STRAND_WEIGHT 0.2f
 /* Of a pixel's 16 cells. Strands that cross more are so many that even samples will do. */

@@ -12,16 +12,16 @@ struct grid {
 };
 
 struct zoom {
+    /* Rays that wait to fill a packet. */
+    struct packet packet;
+    float times[PACKET_SIZE];
+    int lane_count;
     struct shader *shader;
     uint32_t x, y;
     const struct lens_sample *view; /* of all its rays; NULL if each has its own */
     bool has_finer;                 /* the last level needs dividing too */
     uint32_t level_count, grid_counts[MOST_LEVELS];
     struct grid grids[MOST_LEVELS][MOST_DIVIDED];
-    /* Rays that wait to fill a packet. */
-    struct packet packet;
-    float times[PACKET_SIZE];
-    int lane_count;
     uint32_t ray_count;
 };
 
@@ -127,10 +127,10 @@ static vec3 sample_level(struct zoom *zoom, uint32_t level, uint32_t round) {
 
 static vec3 zoom_in(struct shader *shader, uint32_t x, uint32_t y, const struct lens_sample *view,
                     uint32_t even_count) {
-    struct zoom zoom = {shader,
-                        x,
-                        y,
-                        view,
+    struct zoom zoom = {.shader = shader,
+                        .x = x,
+                        .y = y,
+                        .view = view,
                         .has_finer = true,
                         .level_count = 1,
                         .grid_counts = {1},
