@@ -57,7 +57,9 @@ static void share_depths(struct slicer *slicer) {
 bool slicer_plan(struct slicer *slicer, struct error *err) {
     struct survey survey = {slicer->lighting, slicer->settings, .film = slicer->film};
     slicer->depths = array_create(tiles_count(slicer->film), sizeof *slicer->depths);
-    bool is_planned = ((slicer->depths && survey_begin(&survey)) || error_out_of_memory(err)) &&
+    if (!slicer->depths)
+        return error_out_of_memory(err);
+    bool is_planned = (survey_begin(&survey) || error_out_of_memory(err)) &&
                       (!survey.look_depth || look_over(slicer, &survey, err)) &&
                       (survey_finish(&survey, slicer->depths) || error_out_of_memory(err));
     slicer->solve_depth = survey.solve_depth;
