@@ -1,8 +1,8 @@
 #include "render/integrators/two_pass/blur.h"
 
 #include "render/integrators/two_pass/fine/tolerances.h"
-#include "render/integrators/two_pass/fine/zoom.h"
 #include "render/integrators/two_pass/supersample.h"
+#include "render/integrators/two_pass/zoom.h"
 
 enum { NEIGHBOUR_REACH = 2 };
 /* So many slices add up to enough samples if four pixels share each packet. */

@@ -4,9 +4,9 @@
 #include "radiosity/elements/shading.h"
 #include "render/camera/eye.h"
 #include "render/integrators/two_pass/fine/lookout.h"
-#include "render/integrators/two_pass/fine/splats.h"
 #include "render/integrators/two_pass/gloss/points.h"
 #include "render/integrators/two_pass/quality.h"
+#include "render/integrators/two_pass/splats.h"
 #include "render/integrators/two_pass/tally.h"
 
 enum { SHADER_SPOT_CAPACITY = 48 };

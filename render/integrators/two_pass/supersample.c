@@ -1,7 +1,7 @@
 #include "render/integrators/two_pass/supersample.h"
 
 #include "render/integrators/two_pass/fine/tolerances.h"
-#include "render/integrators/two_pass/fine/zoom.h"
+#include "render/integrators/two_pass/zoom.h"
 
 #define SQUARE_SMOOTH_PIXELS 5.0f
 

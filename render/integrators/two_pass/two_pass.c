@@ -4,7 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "render/integrators/two_pass/expense.h"
-#include "render/integrators/two_pass/shutter/slices.h"
+#include "render/integrators/two_pass/slices.h"
 
 struct two_pass {
     struct quality_settings settings;

@@ -1,4 +1,4 @@
-#include "render/integrators/two_pass/fine/zoom.h"
+#include "render/integrators/two_pass/zoom.h"
 
 #include "render/integrators/two_pass/fine/tolerances.h"
 #include "render/integrators/two_pass/frustum.h"

@@ -2,8 +2,8 @@
  * So the shutter is halved again and again into slices, each lit at its own middle, and a tile is
  * the mean of as many as its light needs. Only a few slices have a solve of their own, if any.
  * The others keep its patches, and have their own lamps and elements. */
-#ifndef RENDER_INTEGRATORS_TWO_PASS_SHUTTER_SLICES_H
-#define RENDER_INTEGRATORS_TWO_PASS_SHUTTER_SLICES_H
+#ifndef RENDER_INTEGRATORS_TWO_PASS_SLICES_H
+#define RENDER_INTEGRATORS_TWO_PASS_SLICES_H
 #include "radiosity/lighting.h"
 #include "render/integrators/two_pass/painter.h"
 

@@ -1,9 +1,9 @@
-#include "render/integrators/two_pass/shutter/slices.h"
+#include "render/integrators/two_pass/slices.h"
 
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "render/integrators/two_pass/shutter/survey.h"
+#include "render/integrators/two_pass/shutter_survey.h"
 
 /* Without a solve, the light is no memo of any time, and must not be taken for one. */
 static bool light(const struct slicer *slicer, struct timing timing, bool solves,

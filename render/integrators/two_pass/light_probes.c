@@ -1,9 +1,9 @@
-#include "render/integrators/two_pass/shutter/probes.h"
+#include "render/integrators/two_pass/light_probes.h"
 
 #include "geometry/scene/rays.h"
 #include "geometry/scene/sweep.h"
 #include "render/integrators/two_pass/response.h"
-#include "render/integrators/two_pass/shutter/tolerances.h"
+#include "render/integrators/two_pass/shutter_tolerances.h"
 #include "render/integrators/two_pass/tiles.h"
 
 static bool shows_beyond(const struct bsdf *bsdf) {

@@ -2,8 +2,8 @@
  * cell whose ray passes near a strand, until the cells are as fine as that is. Every cell that is
  * left whole then takes new samples, which count by its area. So the rays go where the strand is,
  * in a mirror as in plain view, and the mean has no bias. */
-#ifndef RENDER_INTEGRATORS_TWO_PASS_FINE_ZOOM_H
-#define RENDER_INTEGRATORS_TWO_PASS_FINE_ZOOM_H
+#ifndef RENDER_INTEGRATORS_TWO_PASS_ZOOM_H
+#define RENDER_INTEGRATORS_TWO_PASS_ZOOM_H
 #include "render/integrators/two_pass/shader.h"
 
 /* For the shader's pixel, which is at this place in the picture. Its samples are at least as dense

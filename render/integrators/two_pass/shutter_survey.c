@@ -1,9 +1,9 @@
-#include "render/integrators/two_pass/shutter/survey.h"
+#include "render/integrators/two_pass/shutter_survey.h"
 
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
-#include "render/integrators/two_pass/shutter/tolerances.h"
+#include "render/integrators/two_pass/shutter_tolerances.h"
 #include "render/integrators/two_pass/tiles.h"
 
 /* That of the nearest power of two. */

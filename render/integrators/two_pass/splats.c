@@ -1,4 +1,4 @@
-#include "render/integrators/two_pass/fine/splats.h"
+#include "render/integrators/two_pass/splats.h"
 
 #include <stdlib.h>
 

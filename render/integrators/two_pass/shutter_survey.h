@@ -4,7 +4,7 @@
 #ifndef RENDER_INTEGRATORS_TWO_PASS_SHUTTER_SURVEY_H
 #define RENDER_INTEGRATORS_TWO_PASS_SHUTTER_SURVEY_H
 #include "geometry/scene/travel.h"
-#include "render/integrators/two_pass/shutter/probes.h"
+#include "render/integrators/two_pass/light_probes.h"
 
 /* A depth of n stands for 2^n slices. Starts zeroed but for the first three fields. */
 struct survey {

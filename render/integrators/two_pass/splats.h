@@ -1,8 +1,8 @@
 /* Small lamps that a lens or a shutter spreads. A pixel's rays would hit one only now and then, so
  * they leave out its light wherever it is in plain view. Instead, points of the lamp are joined to
  * points of the lens, and each adds its light to the pixel in which it shows. */
-#ifndef RENDER_INTEGRATORS_TWO_PASS_FINE_SPLATS_H
-#define RENDER_INTEGRATORS_TWO_PASS_FINE_SPLATS_H
+#ifndef RENDER_INTEGRATORS_TWO_PASS_SPLATS_H
+#define RENDER_INTEGRATORS_TWO_PASS_SPLATS_H
 #include "render/camera/lens.h"
 #include "render/integrators/two_pass/fine/strands.h"
 #include "render/integrators/two_pass/quality.h"

@@ -1,7 +1,7 @@
 /* Points of surfaces whose light is watched while the shutter is open. It is estimated roughly, but
  * in the same way at each look, so it changes only where the true light does. */
-#ifndef RENDER_INTEGRATORS_TWO_PASS_SHUTTER_PROBES_H
-#define RENDER_INTEGRATORS_TWO_PASS_SHUTTER_PROBES_H
+#ifndef RENDER_INTEGRATORS_TWO_PASS_LIGHT_PROBES_H
+#define RENDER_INTEGRATORS_TWO_PASS_LIGHT_PROBES_H
 #include "render/camera/lens.h"
 #include "render/integrators/two_pass/shader.h"
 
