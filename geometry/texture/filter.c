@@ -9,9 +9,10 @@
 
 /* A footprint is widened until it is at most this many times as long as it is broad. */
 #define MOST_STRETCH 8.0f
-/* Of a tap's width. Blending between texels triples the variance of a texel's own box, so texels of
- * about 1 / sqrt 3 of the width blur as much as the pixel does. */
-#define TEXEL_SHARE 0.6f
+/* Four taps take over from one as a footprint grows over these widths in texels, and give way to a
+ * row of them over these counts of pairs. */
+#define QUARTERED_WIDTH_RAMP 1, 2
+#define QUARTERED_PAIR_RAMP 0.3f, 0
 /* Taps overlap, or stripes as wide as their spacing would pass between them and beat. */
 #define TAP_SPACING 0.7f
 /* In widths, the length that one tap is taken to cover. Above 1, so most footprints need no more.
@@ -93,6 +94,7 @@ struct taps {
     float pair_count;
     float step[2]; /* from each to the next, in texture space */
     float width;   /* of each, in texels of the first level */
+    float length;  /* of the footprint, likewise; 0 if it is under a texel or past all measure */
 };
 
 /* The rectangle with the parallelogram's second moments: its sides are the roots of the eigenvalues
@@ -108,10 +110,10 @@ static struct taps plan_taps(const struct texture *texture, const struct footpri
         return (struct taps){.width = 1e9f};
     float half_gap = (xx - yy) / 2, spread = sqrtf(half_gap * half_gap + xy * xy);
     float length = sqrtf((xx + yy) / 2 + spread), breadth = fabsf(ax * by - ay * bx) / length;
-    struct taps taps = {.width = float_max(breadth, float_max(length / MOST_STRETCH, 1))};
+    struct taps taps = {.width = float_max(breadth, float_max(length / MOST_STRETCH, 1)), length};
     taps.pair_count = (length / taps.width - TAP_REACH) / (2 * TAP_SPACING);
     if (taps.pair_count <= 0)
-        return (struct taps){.width = float_min(taps.width, length)};
+        return (struct taps){.width = float_min(taps.width, length), length};
     float x = half_gap > 0 ? half_gap + spread : xy, y = half_gap > 0 ? xy : spread - half_gap;
     float scale = TAP_SPACING * taps.width / sqrtf(x * x + y * y);
     taps.step[0] = x * scale / columns;
@@ -130,7 +132,7 @@ static float level_for(const struct texture *texture, float width) {
 ALWAYS_INLINE rgba mean_of_taps(const struct texture *texture, enum picture_depth depth,
                                 const enum texture_wrap wrap[2], const float center[2],
                                 const struct taps *taps) {
-    float level = level_for(texture, TEXEL_SHARE * taps->width);
+    float level = level_for(texture, taps->width);
     uint32_t finer = (uint32_t)(int32_t)level;
     float coarser_share = level - (float)(int32_t)finer;
     rgba sum = {0};
@@ -148,13 +150,38 @@ ALWAYS_INLINE rgba mean_of_taps(const struct texture *texture, enum picture_dept
     return last > 0 ? sum / (1 + 2 * taps->pair_count) : sum;
 }
 
+static rgba mean_at(const struct texture *texture, const enum texture_wrap wrap[2],
+                    const float center[2], const struct taps *taps) {
+    /* Bytes are the usual case, and get a loop of their own. */
+    return texture->depth == DEPTH_BYTE ? mean_of_taps(texture, DEPTH_BYTE, wrap, center, taps)
+                                        : mean_of_taps(texture, texture->depth, wrap, center, taps);
+}
+
+/* Blending between texels triples the variance of a texel's own box, so one tap is much softer than
+ * its pixel. A tap of half the width in each quarter is about as sharp, and aliases no more. */
+static rgba mean_of_quarters(const struct texture *texture, const enum texture_wrap wrap[2],
+                             const struct footprint *footprint, float width) {
+    rgba sum = {0};
+    for (int quarter = 0; quarter < 4; quarter++) {
+        float first = quarter & 1 ? 0.25f : -0.25f, second = quarter & 2 ? 0.25f : -0.25f,
+              center[2];
+        for (int axis = 0; axis < 2; axis++)
+            center[axis] = footprint->center[axis] + first * footprint->sides[0][axis] +
+                           second * footprint->sides[1][axis];
+        sum += mean_at(texture, wrap, center, &(struct taps){.width = width / 2});
+    }
+    return sum / 4;
+}
+
 struct texel texture_filter(const struct texture *texture, const enum texture_wrap wrap[2],
                             const struct footprint *footprint) {
     struct taps taps = plan_taps(texture, footprint);
-    /* Bytes are the usual case, and get a loop of their own. */
-    rgba mean = texture->depth == DEPTH_BYTE
-                    ? mean_of_taps(texture, DEPTH_BYTE, wrap, footprint->center, &taps)
-                    : mean_of_taps(texture, texture->depth, wrap, footprint->center, &taps);
+    float quartered = taps.length > 1 ? float_ramp(taps.length, QUARTERED_WIDTH_RAMP) *
+                                            float_ramp(taps.pair_count, QUARTERED_PAIR_RAMP)
+                                      : 0;
+    rgba mean = quartered < 1 ? mean_at(texture, wrap, footprint->center, &taps) : (rgba){0};
+    if (quartered > 0)
+        mean += (mean_of_quarters(texture, wrap, footprint, taps.length) - mean) * quartered;
     if (!texture->has_alpha)
         return (struct texel){vec3_make(mean[0], mean[1], mean[2]), 1};
     mean = rgba_unweighted(mean);

@@ -257,6 +257,10 @@
 #define SMALL_CELL_MOST_NOISE 3
 /* Against the mean radiance that a patch sees. Missing anything dimmer adds little noise. */
 #define GUIDE_BRIGHT_RATIO 4
+/* In radians: how far beyond its bearing a bright thing may reach; and the share of its energy that
+ * is expected there. */
+#define GUIDE_REACH 0.1f
+#define GUIDE_SPILL 0.25f
 /* The guide is coarse, so only energy beyond this multiple of that seen is taken as missed. */
 #define GUIDE_MARGIN 2
 /* A tilt divides by the cosine, which is held above this so that grazing light cannot rule it. */

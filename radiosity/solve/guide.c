@@ -68,12 +68,29 @@ struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const
     return strongest_pools(&pools);
 }
 
+/* A window may reach into the next block, by a part too small for any of the patch's rays. A
+ * hemicube that looked closer only where it found light would lose that part more often than not.
+ */
+static void add_lobe(struct guide *guide, vec3 direction, float energy) {
+    struct affine frame = affine_about(vec3_all(0), direction);
+    uint32_t reached = 0;
+    for (int side = 0; side < 5; side++) {
+        vec3 toward = side ? vec3_add_scaled(direction, frame.column[side % 2],
+                                             side > 2 ? GUIDE_REACH : -GUIDE_REACH)
+                           : direction;
+        uint32_t quarter = hemicube_quarter_toward(toward);
+        if (toward.z <= 0 || reached >> quarter & 1)
+            continue;
+        reached |= 1u << quarter;
+        guide->energies[quarter] += side ? GUIDE_SPILL * energy : energy;
+    }
+}
+
 struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct affine *frame) {
     struct guide guide = {0};
     for (uint32_t index = 0; index < lobes->count; index++) {
         vec3 local = affine_transposed(frame, bearing_direction(lobes->bearings[index]));
-        if (local.z > 0)
-            guide.energies[hemicube_quarter_toward(local)] += lobes->energies[index];
+        add_lobe(&guide, vec3_normalize(local), lobes->energies[index]);
     }
     return guide;
 }

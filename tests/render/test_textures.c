@@ -126,7 +126,7 @@ static void test_leaning_normals_let_no_light_into_a_room(void **state) {
 static void test_a_lone_model_is_upright_and_lit(void **state) {
     struct set *set = *state;
     struct error err = {0};
-    set->movie = script_load(MODELS "Collada/duck.dae", &set->messages, &err);
+    set->movie = script_load(MODELS "Collada/sphere_triangulate.dae", &set->messages, &err);
     assert_non_null(set->movie);
     struct camera_pose camera = movie_pose_camera(set->movie, 0);
     assert_true(camera.up[1] > 0.9 && camera.direction[2] < -0.8);

@@ -161,7 +161,7 @@ static int count_layers(const struct painter *painter) {
          instance < painter->lighting->scene->instances + painter->lighting->scene->instance_count;
          instance++)
         for (uint32_t index = 0; index < instance->mesh->material_count; index++) {
-            int count = response_layer_count(&painter->settings, &instance->bsdfs[index]);
+            int count = response_layer_count(&painter->settings, &instance->bsdfs[index], 0);
             most = count > most ? count : most;
         }
     return most;

@@ -116,12 +116,14 @@ bool response_may_need_light(const struct pixel_settings *settings, const struct
            (!bsdf->is_matte && base_broad_share(settings, bsdf, 1) > 0);
 }
 
-int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf) {
+int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf,
+                         float least_cosine) {
     if (bsdf->is_matte || settings->is_matte)
         return 0;
     bool varies = bsdf->variations & VARIES_MIRROR,
          has_base = bsdf->coat > 0 || bsdf_has_metal(bsdf);
     if (bsdf->clearcoat > 0 || (bsdf->glass > 0 && (varies || !bsdf->is_sharp)))
         return 2;
-    return varies || (has_base && !bsdf->is_sharp && base_broad_share(settings, bsdf, 0) < 1);
+    return varies ||
+           (has_base && !bsdf->is_sharp && base_broad_share(settings, bsdf, least_cosine) < 1);
 }

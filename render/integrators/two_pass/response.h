@@ -30,8 +30,9 @@ vec3 response_add_gloss(const struct response *response, const struct lighting *
 
 /* Whether the BSDF may read the elements, anywhere. */
 bool response_may_need_light(const struct pixel_settings *settings, const struct bsdf *bsdf);
-/* How many layers of gloss the BSDF may need, anywhere. */
-int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf);
+/* How many layers of gloss the BSDF may need, wherever the cosine of the view is at least this. */
+int response_layer_count(const struct pixel_settings *settings, const struct bsdf *bsdf,
+                         float least_cosine);
 
 /* Whether it is sure to need a frustum. A map of alpha is known only at each spot. */
 static inline bool response_is_followed(const struct pixel_settings *settings,

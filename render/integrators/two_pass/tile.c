@@ -30,6 +30,8 @@ struct tile {
     /* Of the block at hand. If one surface fills it, only the centres are ever cast. */
     struct packet inner[INNER_COUNT], staggered;
     bool has_centers;
+    float least_cosine; /* of the view, among the corners on which that decides whether there is
+                           gloss */
     unsigned stranded_lanes; /* the pixels that may show a strand */
     struct supersampler sampler;
     const struct scene *scene;
@@ -184,8 +186,8 @@ static void draw_pixel(struct tile *tile, uint32_t x, uint32_t y, bool is_filled
 
 /* Whether only its light is smooth, so that each pixel must be finished on its own. */
 static bool has_detail(const struct tile *tile, const struct bsdf *bsdf) {
-    return bsdf &&
-           (bsdf->variations || response_layer_count(&tile->sampler.shader->settings, bsdf));
+    return bsdf && (bsdf->variations || response_layer_count(&tile->sampler.shader->settings, bsdf,
+                                                             tile->least_cosine));
 }
 
 /* On a surface with detail, this is the light alone. */
@@ -351,6 +353,24 @@ static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     }
 }
 
+static float least_cosine(const struct tile *tile) {
+    const struct pixel_settings *settings = &tile->sampler.shader->settings;
+    float least = 1;
+    for (uint32_t y = 0; y <= TILE_SIZE; y += 2)
+        for (uint32_t x = 0; x <= TILE_SIZE; x += 2) {
+            struct pilot pilot = corner_pilot(tile, x, y);
+            const struct bsdf *bsdf = pilot_bsdf(tile, pilot);
+            if (bsdf && !bsdf->variations &&
+                response_layer_count(settings, bsdf, 0) >
+                    response_layer_count(settings, bsdf, least))
+                least = float_min(
+                    least,
+                    -vec3_dot(rays_surface(tile->scene, pilot.packet, pilot.lane).shading_normal,
+                              packet_direction(pilot.packet, pilot.lane)));
+        }
+    return least;
+}
+
 void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top) {
     struct tile tile; /* large, and filled as it is used */
     tile.sampler = (struct supersampler){shader, eye_view(&canvas->camera, canvas->film, left, top),
@@ -363,6 +383,7 @@ void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left
     tile.height = canvas->film->height - top;
     memset(tile.shaded_corners, 0, sizeof tile.shaded_corners);
     cast_corners(&tile);
+    tile.least_cosine = least_cosine(&tile);
     for (uint32_t y = 0; y < TILE_SIZE && y < tile.height; y += BLOCK_SIZE)
         for (uint32_t x = 0; x < TILE_SIZE && x < tile.width; x += BLOCK_SIZE)
             draw_block(&tile, x, y);
