@@ -51,7 +51,7 @@ static void every_kind_of_png_is_read(void **state) {
 static const char *write_exr(struct scratch *scratch, uint32_t side,
                              const struct exr_channel *channels, size_t count) {
     const struct exr_attribute owner = {"owner", "a test"};
-    struct exr_output output = {side, side, channels, &owner, count, 1};
+    struct exr_output output = {side, side, channels, &owner, count, 1, .camera = NULL};
     size_t size = 0;
     char *bytes = exr_encode(&output, &size, (struct place){0}, &(struct error){0});
     assert_non_null(bytes);

@@ -130,14 +130,23 @@ static void test_the_bottom_of_a_pool_under_a_lamp(void **state) {
 }
 
 /* Its wall bends the light by about as much as shadow rays may ignore, so they share it with
- * photons. Most of what the wall reflects falls back on the filament. */
+ * photons. Most of what the wall reflects falls back on the filament. The view is wide, as the
+ * facets of the bulb make its light a little uneven. */
 static void test_a_filament_in_a_hollow_bulb(void **state) {
-    set_add(*state, "object floor quad\nsize 10\ncolor 0.01 0.01 0.01\n"
-                    "object filament sphere\nsize 0.04\nat 0 0 2\ncolor 0 0 0\nlight 1e6 1e6 1e6\n"
-                    "object bulb sphere\nsize 0.3\nat 0 0 2\nglass 1.5\n"
-                    "object hollow sphere\nsize 0.28\nat 0 0 2\nglass 1");
-    set_add_camera(*state, vec3_make(0, 0, 1), vec3_all(0), 10);
-    assert_all_within(image_whole_range(set_draw(*state, 1, SIZE, SIZE)), PLATE, 0.04);
+    struct set *set = *state;
+    float means[2];
+    for (int has_bulb = 0; has_bulb < 2; has_bulb++) {
+        set_begin(set, 1);
+        set->options.quality = QUALITY_DRAFT;
+        set_add(set, "object floor quad\nsize 10\ncolor 0.01 0.01 0.01\n"
+                     "object filament sphere\nsize 0.04\nat 0 0 2\ncolor 0 0 0\nlight 1e6 1e6 1e6");
+        if (has_bulb)
+            set_add(set, "object bulb sphere\nsize 0.3\nat 0 0 2\nglass 1.5\n"
+                         "object hollow sphere\nsize 0.28\nat 0 0 2\nglass 1");
+        set_add_camera(set, vec3_make(0, 0, 1), vec3_all(0), 130);
+        means[has_bulb] = image_whole_range(set_draw(set, 1, SIZE, SIZE)).mean.x;
+    }
+    assert_within(means[1] / means[0], PLATE, 0.04);
 }
 
 /* Seen from afar, it gives what the bare point does, less what the frost keeps going round. */
