@@ -15,8 +15,12 @@ static const char *const glyph_rows[GLYPH_HEIGHT] = {
 void digits_fill(struct image *image, struct box box, vec3 color) {
     for (int y = box.top; y < box.top + box.height; y++)
         for (int x = box.left; x < box.left + box.width; x++)
-            if ((uint32_t)x < image->width && (uint32_t)y < image->height)
-                image->pixels[(size_t)y * image->width + (size_t)x] = color;
+            if ((uint32_t)x < image->width && (uint32_t)y < image->height) {
+                size_t index = (size_t)y * image->width + (size_t)x;
+                image->pixels[index] = color;
+                if (image->alpha)
+                    image->alpha[index] = 1;
+            }
 }
 
 int digits_width(const char *text) {

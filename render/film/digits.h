@@ -8,6 +8,7 @@ struct box {
     int left, top, width, height;
 };
 
+/* Makes the box opaque too. */
 void digits_fill(struct image *image, struct box box, vec3 color);
 /* In dots. */
 int digits_width(const char *text);

@@ -82,6 +82,14 @@ static void legends_and_captions_are_drawn_past_the_tone_map(void **state) {
     for (uint32_t row = 23; row <= 64; row += 41 / 4)
         assert_near(srgb_from_linear(range_in(*state, "1.png", 105, row, 6, 1).mean.x),
                     (64 - row) / 41.0, 0.003);
+    assert_ends(PROGRAM_RUN(*state, "render", "a.movie", "--threads=1", "--alpha", "-o", "a#.png"),
+                0, "");
+    struct error err;
+    struct image *clear = image_file_read(scratch_path(*state, "a1.png"), &err);
+    assert_non_null(clear);
+    assert_near(clear->alpha[0], 0, 0);
+    assert_near(clear->alpha[30 * 120 + 107], 1, 0);
+    image_destroy(clear);
 }
 
 static void a_sequence_alone_is_a_whole_shot(void **state) {
