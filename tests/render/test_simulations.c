@@ -1,4 +1,5 @@
 /* Sequences and fields from the command line to the picture. */
+#include "geometry/base/array.h"
 #include "geometry/base/srgb.h"
 #include "render/app/files/image_file.h"
 #include "tests/render/farm_checks.h"
@@ -120,6 +121,19 @@ static void resuming_notices_any_step_and_spares_them_all(void **state) {
     assert_ends(RESUME("--stats", "a_2.vti"), 2, "a_2.vti");
 }
 
+static void resuming_notices_a_new_name_only_in_ids(void **state) {
+    scratch_write(*state, "a.vti", SQUARE(0, 1));
+    scratch_write(*state, "b.vti", SQUARE(0, 1));
+    static const char *const runs[][3] = {{"a.vti", "depth", "keeping 0"},
+                                          {"b.vti", "depth", "keeping 1"},
+                                          {"b.vti", "id", "keeping 0"},
+                                          {"a.vti", "id", "the model's name differs"}};
+    for (size_t index = 0; index < ARRAY_COUNT(runs); index++)
+        assert_ends(PROGRAM_RUN(*state, RENDER_QUICKLY, runs[index][0], "--size=8x8", "--resume",
+                                "--passes", runs[index][1], "-o", "x"),
+                    0, runs[index][2]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(the_picture_maps_the_interpolated_value),
@@ -128,6 +142,7 @@ int main(void) {
         SCRATCH_TEST(legends_and_captions_are_drawn_past_the_tone_map),
         SCRATCH_TEST(a_sequence_alone_is_a_whole_shot),
         SCRATCH_TEST(resuming_notices_any_step_and_spares_them_all),
+        SCRATCH_TEST(resuming_notices_a_new_name_only_in_ids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

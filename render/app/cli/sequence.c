@@ -12,18 +12,26 @@
 #include "render/film/smoothing.h"
 #include "render/film/tone.h"
 
+/* The object of a model file is named after the file, and its ids are hashes of that name. */
+static const char *name_in_ids(const struct job *job) {
+    bool shows = job->options.renderer.passes & 1u << PASS_OBJECT_ID &&
+                 mesh_file_has_extension(job->options.scene_path);
+    return shows ? job->movie->objects[0].name : "";
+}
+
 /* What changes a frame's bytes and not its light, under the name that a message gives it. */
 static json_t *describe_settings(const struct sequence *sequence) {
     const struct options *options = &sequence->job->options;
     struct region region = options->region;
     // clang-format off
-    return json_pack("{s:o, s:o, s:s, s:I, s:f, s:i}",
+    return json_pack("{s:o, s:o, s:s, s:I, s:f, s:i, s:s}",
         "--size", json_sprintf("%ux%u", sequence->width, sequence->height),
         "--region", json_sprintf("%u,%u,%u,%u", region.left, region.top, region.right, region.bottom),
         "--format", image_format_name(sequence->names.format),
         "--spp", (json_int_t)options->renderer.path_sample_count,
         "the frame rate", image_format_is_exr(sequence->names.format) ? sequence->job->movie->frames_per_second : 0.0,
-        "--passes", (int)options->renderer.passes);
+        "--passes", (int)options->renderer.passes,
+        "the model's name", name_in_ids(sequence->job));
     // clang-format on
 }
 
