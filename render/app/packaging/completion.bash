@@ -13,6 +13,7 @@ _patchlight() {
         case $previous in
         --format) choices='png png16 exr exr16 pfm' ;;
         --level) choices='wire flat direct radiosity twopass path' ;;
+        --passes) choices='depth normal albedo motion id emission direct indirect specular' ;;
         --quality) choices='draft good final' ;;
         --show) choices='patches elements direct indirect irradiance' ;;
         esac
