@@ -179,8 +179,8 @@
 
 /* Of its patch's area. A shard belongs to the patch at its centre, so it may reach beyond it. */
 #define LARGEST_SHARD 0.125f
-/* The share of a caster within which the place of a photon no longer matters. */
-#define FINEST_CASTER_SHARE 0x1p-21
+/* Halved down to this share of its caster, even a thin shard is stout. */
+#define FINEST_CASTER_SHARE 0x1p-8
 /* Caustics with this share of all the lamps' light get the most photons; fainter ones get fewer. */
 #define FULL_CAUSTIC_SHARE 0.02f
 /* From each caster: pilots to judge it, and the photons that it sends even if they find none. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/base/sampling.h"
 #include "radiosity/base/tolerances.h"
 
 enum { MOST_HALVINGS = 30, ORDER_BITS = 8 };
@@ -218,7 +219,28 @@ static const struct shard *shard_at(const struct caster *caster, double area_bef
     return &caster->shards[first];
 }
 
-/* Within a shard, each further binary digit of the place picks a half (Basu and Owen 2015). */
+/* Every other bit, from the second highest. */
+static float alternate_digits(uint32_t bits) {
+    bits &= 0x55555555u;
+    bits = (bits | bits >> 1) & 0x33333333u;
+    bits = (bits | bits >> 2) & 0x0f0f0f0fu;
+    bits = (bits | bits >> 4) & 0x00ff00ffu;
+    return ((float)((bits | bits >> 8) & 0xffffu) + 0.5f) * 0x1p-16f;
+}
+
+/* The point at a share of Morton's curve through a stout triangle, in local space. */
+static vec3 local_point(const struct triangle *triangle, vec3 scale, double share) {
+    uint32_t bits = (uint32_t)fmin(fmax(share, 0) * 0x1p32, UINT32_MAX);
+    const vec3 *corners = triangle->corners;
+    vec3 point =
+        vec3_add(corners[0],
+                 sample_triangle(
+                     vec3_subtract(corners[1], corners[0]), vec3_subtract(corners[2], corners[0]),
+                     (struct square_point){alternate_digits(bits >> 1), alternate_digits(bits)}));
+    return vec3_make(point.x / scale.x, point.y / scale.y, point.z / scale.z);
+}
+
+/* Within a shard, the next binary digits of the place each pick a half (Basu and Owen 2015). */
 struct caster_point casters_point(const struct casters *casters, uint32_t patch_index,
                                   uint32_t place) {
     const struct caster *caster = &casters->items[patch_index];
@@ -239,8 +261,9 @@ struct caster_point casters_point(const struct casters *casters, uint32_t patch_
     }
     instance_triangle_corners(instance, shard->triangle, posed);
     float stretch = area_of(posed) / area_of(whole_triangle(mesh, shard->triangle, scale).corners);
-    vec3 local = piece_point_posed(
-        instance, (struct piece_point){local_center(&triangle, scale), shard->triangle});
+    vec3 local =
+        piece_point_posed(instance, (struct piece_point){local_point(&triangle, scale, rest / size),
+                                                         shard->triangle});
     return (struct caster_point){surface_on_triangle(casters->scene, instance_index,
                                                      shard->triangle,
                                                      affine_point(&instance->to_scene, local)),

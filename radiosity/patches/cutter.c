@@ -79,6 +79,8 @@ static bool choose_cut(const struct job *job, struct region *region, const struc
         return true;
     }
     if (job->instance->is_moving || region->contrast_cuts == MOST_CONTRAST_CUTS ||
+        !(job->instance->is_changing ||
+          bsdf_scatters_diffusely(patch_bsdf(patch, cutter->scene))) ||
         !contrast_is_high(cutter->scene, cutter->lamps, patch, area_share, cutter->sizing->area))
         return false;
     region->contrast_cuts++;

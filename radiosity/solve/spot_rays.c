@@ -178,9 +178,10 @@ static uint64_t fly(struct flight *flight) {
     if (flight->landed && (flight->scene->has_through || flight->scene->has_glass)) {
         packet_clear(packet);
         packet->bend_limit = flight->batch->query->lamps->bend_limit;
-        for (unsigned rest = flight->landed; rest; rest &= rest - 1) {
-            const struct surface *surface = &flight->rays[__builtin_ctz(rest)].surface;
-            aim_shadow(flight, __builtin_ctz(rest), surface_ray_origin(surface, surface->normal));
+        for (int lane = 0; lane < PACKET_SIZE; lane++) {
+            const struct surface *surface = &flight->rays[lane].surface;
+            if (flight->landed >> lane & 1)
+                aim_shadow(flight, lane, surface_ray_origin(surface, surface->normal));
         }
         rays_transmit_colors(flight->scene, mirror, packet, false, passed);
         ray_count += (uint64_t)__builtin_popcount(flight->landed);

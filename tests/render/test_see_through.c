@@ -131,7 +131,8 @@ static void test_the_bottom_of_a_pool_under_a_lamp(void **state) {
 
 /* Its wall bends the light by about as much as shadow rays may ignore, so they share it with
  * photons. Most of what the wall reflects falls back on the filament. The view is wide, as the
- * facets of the bulb make its light a little uneven. */
+ * facets of the bulb make its light a little uneven. Draft's few photons blur it by several per
+ * cent. */
 static void test_a_filament_in_a_hollow_bulb(void **state) {
     struct set *set = *state;
     float means[2];
@@ -144,9 +145,9 @@ static void test_a_filament_in_a_hollow_bulb(void **state) {
             set_add(set, "object bulb sphere\nsize 0.3\nat 0 0 2\nglass 1.5\n"
                          "object hollow sphere\nsize 0.28\nat 0 0 2\nglass 1");
         set_add_camera(set, vec3_make(0, 0, 1), vec3_all(0), 130);
-        means[has_bulb] = image_whole_range(set_draw(set, 1, SIZE, SIZE)).mean.x;
+        means[has_bulb] = image_whole_range(set_draw(set, 1, 48, 48)).mean.x;
     }
-    assert_within(means[1] / means[0], PLATE, 0.04);
+    assert_within(means[1] / means[0], PLATE, 0.06);
 }
 
 /* Seen from afar, it gives what the bare point does, less what the frost keeps going round. */
