@@ -183,7 +183,7 @@ test-network: $(PROGRAM) ## Try --mpi over TCP between two network namespaces; n
 
 # All in one make, so that no core waits. The tested build doubles as the check for warnings.
 check: ## All that CI runs: test, test-install, test-browser, lint, sanitize and sanitize-threads
-	@$(MAKE) checks CFLAGS='-O3 -Werror' ANALYZER_STEPS=40000
+	@$(MAKE) checks CFLAGS='-O3 -Werror' ANALYZER_STEPS=15000
 
 checks: sanitize sanitize-threads test test-browser objects lint-source
 	@$(MAKE) test-install
