@@ -24,12 +24,10 @@
 #define MOST_WALL_CUTS 4
 /* A sharp shadow stays uneven however often it is cut, so the halving must end. */
 #define MOST_CONTRAST_CUTS 5
-/* Shadow rays and lamps for a point. Few will do, as they only decide whether to cut. */
-#define CONTRAST_PROBE_COUNT 2
-#define CONTRAST_LAMP_COUNT 6
-/* The shares of the open sky's light and of a sun's that are taken to reach a typical surface. */
+/* The share of the open sky's light that is taken to reach a typical surface. */
 #define INDOOR_SKY_SHARE 0.04f
-#define INDOOR_SUN_SHARE 0.2f
+/* The same with the light of a sun added, which is taken to be as strong as on a hazy day. */
+#define SUNLIT_SKY_SHARE 0.15f
 /* Deviations of irradiance worth a cut: against the patch's own mean, and against the scene's. */
 #define CONTRAST_TO_OWN 0.15f
 #define CONTRAST_TO_TYPICAL 0.5f

@@ -15,7 +15,7 @@
 struct cutting {
     const struct scene *scene;
     bool is_reshaped;
-    struct lamps lamps; /* only for the others */
+
     struct cutter *cutters;
     struct cut_chart *results;
     size_t count;
@@ -85,8 +85,7 @@ static bool plan_cutters(struct patch_set *set, struct cutting *cutting,
         set->instance_grids[index] =
             (struct instance_grids){charts->triangle_charts, *grids + next};
         for (uint32_t chart = 0; chart < charts->count; chart++)
-            cutting->cutters[next++] =
-                (struct cutter){scene, &set->sizing, &cutting->lamps, charts, index, chart};
+            cutting->cutters[next++] = (struct cutter){scene, &set->sizing, charts, index, chart};
     }
     return true;
 }
@@ -153,14 +152,13 @@ static bool join_charts(struct patch_set *set, struct cutting *cutting, struct c
 static bool cut_instances(struct patch_set *set, const struct scene *scene, bool is_reshaped) {
     struct cutting cutting = {.scene = scene, .is_reshaped = is_reshaped};
     struct chart_grid **grids = is_reshaped ? &set->reshaped_grids : &set->grids;
-    bool has_memory = (is_reshaped || lamps_build(&cutting.lamps, scene, set->sizing.area)) &&
-                      build_charts(set, &cutting) && plan_cutters(set, &cutting, grids) &&
+    bool has_memory = build_charts(set, &cutting) && plan_cutters(set, &cutting, grids) &&
                       run_cutters(&cutting) && join_charts(set, &cutting, *grids);
     for (size_t index = 0; cutting.results && index < cutting.count; index++)
         cut_chart_clear(&cutting.results[index]);
     free(cutting.results);
     free(cutting.cutters);
-    lamps_clear(&cutting.lamps);
+
     return has_memory;
 }
 

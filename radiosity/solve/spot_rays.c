@@ -63,8 +63,7 @@ static vec3 screen_point(const struct screen *screen, struct square_point point,
     return vec3_add_scaled(screen->frame.translation, offset, screen->radius);
 }
 
-static void aim_shadow(struct flight *flight, int lane, vec3 origin) {
-    const struct spot_ray *ray = &flight->rays[lane];
+static void aim_shadow(struct flight *flight, int lane, const struct spot_ray *ray, vec3 origin) {
     float ahead = vec3_dot(vec3_subtract(origin, ray->start), ray->sample.direction);
     packet_set_ray(&flight->packet, lane, origin, ray->sample.direction,
                    float_max(ray->sample.distance - ahead, 0));
@@ -97,7 +96,7 @@ static void aim(struct flight *flight, const struct screen *screen, int lane, ui
     }
     ray->reach = entry - (middle - half);
     if (ray->flux > 0 && ray->reach > 0)
-        aim_shadow(flight, lane, vec3_add_scaled(ray->start, direction, entry));
+        aim_shadow(flight, lane, ray, vec3_add_scaled(ray->start, direction, entry));
 }
 
 /* The share of the light on this side that the patch sends on. Negative if it is another patch. */
@@ -181,7 +180,8 @@ static uint64_t fly(struct flight *flight) {
         for (int lane = 0; lane < PACKET_SIZE; lane++) {
             const struct surface *surface = &flight->rays[lane].surface;
             if (flight->landed >> lane & 1)
-                aim_shadow(flight, lane, surface_ray_origin(surface, surface->normal));
+                aim_shadow(flight, lane, &flight->rays[lane],
+                           surface_ray_origin(surface, surface->normal));
         }
         rays_transmit_colors(flight->scene, mirror, packet, false, passed);
         ray_count += (uint64_t)__builtin_popcount(flight->landed);

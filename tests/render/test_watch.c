@@ -58,6 +58,10 @@ static void lamps_and_colours_keep_the_form_factors(void **state) {
     save(&session, "a.movie", CARD "object card\ncolor 0.9 0.1 0.1\nobject bulb\nlight 9 4 2\n");
     assert_near(form_factor_rays(*state), 0, 0);
     assert_as_plain_run(*state);
+    save(&session, "a.movie",
+         CARD "object bulb\nat 1.2 0.1 0.3\nangle 180 0 0\nlight 90 90 90 spot 20 2\n");
+    assert_near(form_factor_rays(*state), 0, 0);
+    assert_as_plain_run(*state);
     save(&session, "a.movie", CARD "object card\nmirror 0.5\n");
     assert_true(form_factor_rays(*state) > 0);
     assert_contains(save(&session, "a.movie", CARD "# A note\nobject card\nmirror .50\n"),
