@@ -18,11 +18,10 @@ static inline struct crowding crowding_for(const struct lamp *lamp, vec3 positio
     float distance = vec3_distance(position, lamp->center), height = vec3_dot(offset, lamp->axis);
     if (lamp->shape != LAMP_PARALLELOGRAM || !(distance < 2 * lamp->radius && height > 0))
         return crowding;
-    float whole = vec3_dot(vec3_cross(lamp->edges[0], lamp->edges[1]), lamp->axis);
+
     for (int side = 0; side < 2; side++) {
-        float along =
-            vec3_dot(vec3_cross(offset, lamp->edges[!side]), lamp->axis) / (side ? -whole : whole);
-        crowding.centers[side] = float_clamp(along, 0, 1);
+
+        crowding.centers[side] = lamp_edge_share(lamp, offset, side);
         offset = vec3_add_scaled(offset, lamp->edges[side], -crowding.centers[side]);
     }
     /* It eases as the gap grows, and fades out, so that a moving point's samples never jump. */

@@ -91,6 +91,14 @@ static inline bool lamp_is_flat(const struct lamp *lamp) {
     return lamp->shape == LAMP_TRIANGLE || lamp->shape == LAMP_PARALLELOGRAM;
 }
 
+/* How far along one edge of a flat lamp an offset from its corner lies, held within the lamp. */
+static inline float lamp_edge_share(const struct lamp *lamp, vec3 offset, int side) {
+    float whole = vec3_dot(vec3_cross(lamp->edges[0], lamp->edges[1]), lamp->axis);
+    return float_clamp(vec3_dot(vec3_cross(offset, lamp->edges[!side]), lamp->axis) /
+                           (side ? -whole : whole),
+                       0, 1);
+}
+
 /* How large the face or the sphere that a sample lies on looks from where it was taken. */
 static inline float lamp_face_solid_angle(const struct lamp *lamp, struct lamp_sample sample) {
     return lamp_is_unseen(lamp) ? 0

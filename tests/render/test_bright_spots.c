@@ -85,6 +85,24 @@ static void test_a_coat_throws_the_sun_forward(void **state) {
     assert_all_within(draw(*state, 1), 0.939693 * 1.171, 0.015);
 }
 
+/* Photons take all of its direct light on, and so leave none on its patches. */
+static void test_sunlit_rough_metal_shows_in_gloss(void **state) {
+    struct set *set = *state;
+    float means[2];
+    for (int is_path = 0; is_path < 2; is_path++) {
+        set_begin(set, 1);
+        set->options.quality = QUALITY_DRAFT;
+        set->options.level = is_path ? LEVEL_PATH : LEVEL_TWO_PASS;
+        set_add(set, "object floor quad\nsize 0.2\nmirror 1\nrough 0.3\nobject sun point\nat 0 -1 "
+                     "0 0\nlight 3 3 3");
+        set_add_quad(set, FACING_MINUS_Y, vec3_make(0, 2, 2), vec3_all(4), "mirror 1\nrough 0.8");
+        set_add_camera(set, vec3_make(0, -2, 1), vec3_all(0), 1);
+        means[is_path] = draw(set, 1).mean.x;
+    }
+    /* A gloss ray takes so rough a lobe for diffuse. */
+    assert_within(means[0], means[1], 0.2);
+}
+
 /* The sky is outside the closed room, and the block's foot is in it. */
 static void test_a_mover_that_dips_through_the_floor_brings_up_no_sky(void **state) {
     set_begin(*state, 2);
@@ -170,6 +188,7 @@ int main(void) {
         SET_TEST(test_rough_metal_shows_a_torch_on_the_ceiling),
         SET_TEST(test_a_coat_throws_the_sun_forward),
         SET_TEST(test_a_mover_that_dips_through_the_floor_brings_up_no_sky),
+        SET_TEST(test_sunlit_rough_metal_shows_in_gloss),
         SET_TEST(test_a_paper_lantern_lights_a_floor_evenly),
         SET_TEST(test_a_sharp_shadow_shows_through_a_screen),
         SET_TEST(test_a_growing_lamp_does_not_pop),

@@ -111,11 +111,10 @@ static vec3 nearest_direction(const struct search *search, const struct lamp *la
           distance = float_min(
               -vec3_dot(corner, lamp->axis) / float_max(-vec3_dot(middle, lamp->axis), 1e-6f), far);
     vec3 offset = vec3_subtract(vec3_scale(middle, distance), corner), point = corner;
-    float whole = vec3_dot(vec3_cross(lamp->edges[0], lamp->edges[1]), lamp->axis);
+
     for (int side = 0; side < 2; side++) {
-        float along =
-            vec3_dot(vec3_cross(offset, lamp->edges[!side]), lamp->axis) / (side ? -whole : whole);
-        point = vec3_add_scaled(point, lamp->edges[side], float_clamp(along, 0, 1));
+
+        point = vec3_add_scaled(point, lamp->edges[side], lamp_edge_share(lamp, offset, side));
     }
     return vec3_normalize(point);
 }

@@ -82,12 +82,17 @@ static vec3 patch_light(const struct lighting *lighting, const struct gloss_path
                         uint32_t index, vec3 position) {
     const struct patch *patch = &lighting->patches->patches[index];
     const struct patch_terms *terms = &lighting->sources.terms[index];
-    vec3 direct = color4_to_vec3(terms->lamp_radiance + terms->caustic_radiance);
+    vec3 direct = color4_to_vec3(terms->lamp_radiance + terms->caustic_radiance),
+         /* What photons take on is left out of pass one, but a ray sees it. */
+        thrown = radiance_from_irradiance(
+            vec3_scale(color4_to_vec3(terms->thrown_share), terms->small_irradiance));
     if (vec3_largest(direct) <= 0 ||
         (path->width * path->width > patch->area && !has_virtual_light(lighting, index)))
-        return vec3_add(direct, color4_to_vec3(lighting->solution.gathered[index]));
-    return sources_white_radiance(&lighting->sources, &lighting->solution, index,
-                                  patch_nearest_point(patch, lighting->scene, position));
+        return vec3_add(vec3_add(direct, thrown),
+                        color4_to_vec3(lighting->solution.gathered[index]));
+    return vec3_add(thrown,
+                    sources_white_radiance(&lighting->sources, &lighting->solution, index,
+                                           patch_nearest_point(patch, lighting->scene, position)));
 }
 
 static vec3 element_light_at(struct lighting_reader *reader, const struct gloss_path *path,
