@@ -112,10 +112,11 @@ static bool is_crossed(const struct scene *scene, const struct outline *outline,
 static void spread_points(const struct outline *outline, vec3 middle, vec3 points[PACKET_SIZE]) {
     float areas[MOST_OUTLINE_POINTS] = {0}, total = 0;
     for (uint32_t side = 0; side < outline->count; side++) {
-        areas[side] = vec3_length(vec3_cross(
-                          vec3_subtract(outline->points[side], middle),
-                          vec3_subtract(outline->points[(side + 1) % outline->count], middle))) +
-                      1e-30f;
+        areas[side] =
+            vec3_length(vec3_cross(
+                vec3_subtract(outline->points[side], middle),
+                vec3_subtract(outline->points[side + 1 < outline->count ? side + 1 : 0], middle))) +
+            1e-30f;
         total += areas[side];
     }
     for (uint32_t index = 0; index < PACKET_SIZE; index++) {
@@ -124,7 +125,8 @@ static void spread_points(const struct outline *outline, vec3 middle, vec3 point
         uint32_t side = 0;
         for (; side + 1 < outline->count && rest > areas[side]; side++)
             rest -= areas[side];
-        vec3 rim = vec3_blend(outline->points[side], outline->points[(side + 1) % outline->count],
+        vec3 rim = vec3_blend(outline->points[side],
+                              outline->points[side + 1 < outline->count ? side + 1 : 0],
                               float_min(rest / areas[side], 1));
         points[index] = vec3_blend(middle, rim, sqrtf(point.v + 0.5f / PACKET_SIZE));
     }

@@ -43,7 +43,7 @@ static struct screen screen_for(const struct spot_batch *batch) {
           sine = target->radius / distance * (1 + 2 * lamp.radius / distance),
           angle = sine < 1 ? asinf(sine) : PI_F;
     float beam_angle = lamp.beam ? lamp.beam->outer_radians + asinf(lamp.radius / radius) : PI_F;
-    if (beam_angle < angle)
+    if (lamp.beam && beam_angle < angle)
         axis = mirror ? mirror_direction(mirror, lamp.beam->axis) : lamp.beam->axis;
     float versine = 2 * powf(sinf(float_min(angle, beam_angle) / 2), 2);
     axis = vec3_length(axis) > 0 ? vec3_normalize(axis) : vec3_make(0, 0, 1);
