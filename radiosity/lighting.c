@@ -71,13 +71,14 @@ static void clear_stages(struct lighting *lighting) {
     lighting->solution = (struct solution){0};
 }
 
-static bool cut_patches(struct lighting *lighting, struct error *err) {
-    lighting->patches = patch_set_create(lighting->scene, lighting->settings.patch_count, err);
+static bool cut_patches(struct lighting *lighting, struct team team, struct error *err) {
+    lighting->patches =
+        patch_set_create(lighting->scene, lighting->settings.patch_count, team, err);
     return lighting->patches && (prepare_stages(lighting) || error_out_of_memory(err));
 }
 
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
-                                 size_t memory_bytes, struct error *err) {
+                                 size_t memory_bytes, struct team cutters, struct error *err) {
     struct lighting *lighting = array_create(1, sizeof *lighting);
     if (!lighting) {
         error_out_of_memory(err);
@@ -95,7 +96,7 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     /* A movie that pays for its patches once can afford more. */
     if (lighting->uses_micropolygons)
         lighting->settings.patch_count *= 2;
-    if (check_suns(scene, err) && cut_patches(lighting, err))
+    if (check_suns(scene, err) && cut_patches(lighting, cutters, err))
         return lighting;
     lighting_destroy(lighting);
     return NULL;

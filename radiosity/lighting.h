@@ -5,9 +5,10 @@
 #define RADIOSITY_LIGHTING_H
 #include "radiosity/elements/state.h"
 
-/* Borrows the scene, which must show the movie's start. On failure fills err and returns NULL. */
+/* Borrows the scene, which must show the movie's start. All the `cutters` call it at once, and
+ * share the cutting of patches. On failure fills err and returns NULL. */
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
-                                 size_t memory_bytes, struct error *err);
+                                 size_t memory_bytes, struct team cutters, struct error *err);
 void lighting_destroy(struct lighting *lighting); /* accepts NULL */
 /* Call after each scene_set_time, before any reader starts. */
 bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,

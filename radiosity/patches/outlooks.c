@@ -123,7 +123,22 @@ static bool may_be_sealed(const struct scene *scene, const struct instance *inst
     return true;
 }
 
-bool outlooks_find(struct patch_set *set, const struct scene *scene) {
+/* Gives every member of the team what look_out found for the patches of the others. */
+static bool share_findings(const struct team *team, struct patch_set *set, bool *escapes) {
+    uint8_t *outlooks = array_create(set->count, sizeof *outlooks);
+    if (!outlooks)
+        return false;
+    for (uint32_t index = 0; index < set->count; index++)
+        outlooks[index] = set->patches[index].outlook;
+    team_share_patches(team, outlooks, sizeof *outlooks, set->count);
+    team_share_patches(team, escapes, sizeof *escapes, set->count);
+    for (uint32_t index = 0; index < set->count; index++)
+        set->patches[index].outlook = outlooks[index];
+    free(outlooks);
+    return true;
+}
+
+bool outlooks_find(struct patch_set *set, const struct scene *scene, struct team team) {
     struct visitors visitors = {0};
     bool *are_sealed = array_create(scene->instance_count, sizeof *are_sealed),
          *escapes = array_create(set->count, sizeof *escapes);
@@ -135,7 +150,9 @@ bool outlooks_find(struct patch_set *set, const struct scene *scene) {
 #pragma omp parallel for schedule(dynamic, 64)
     for (uint32_t index = 0; index < count; index++)
         escapes[index] =
+            team_owns(&team, index) &&
             look_out(&set->patches[index], scene, are_sealed[set->patches[index].instance_index]);
+    has_memory = has_memory && (team.count <= 1 || share_findings(&team, set, escapes));
     for (uint32_t index = 0; index < count; index++)
         are_sealed[set->patches[index].instance_index] &= !escapes[index];
     for (uint32_t index = 0; index < count; index++)

@@ -5,8 +5,8 @@
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
 #include "radiosity/base/tolerances.h"
-#include "radiosity/patches/cutter.h"
 #include "radiosity/patches/outlooks.h"
+#include "radiosity/patches/shared_cuts.h"
 
 /* Far above what any scene is cut into, and low enough for every index to fit its field. */
 #define MOST_PATCHES 100000000u
@@ -15,7 +15,7 @@
 struct cutting {
     const struct scene *scene;
     bool is_reshaped;
-
+    struct team team;
     struct cutter *cutters;
     struct cut_chart *results;
     size_t count;
@@ -91,11 +91,16 @@ static bool plan_cutters(struct patch_set *set, struct cutting *cutting,
 }
 
 static bool run_cutters(struct cutting *cutting) {
+    /* Unlike processors may find other charts. Each member then cuts all of its own. */
+    if (!team_has_same(&cutting->team, (uint32_t)cutting->count))
+        cutting->team = (struct team){0};
     bool has_memory = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
     for (size_t index = 0; index < cutting->count; index++)
-        has_memory = has_memory && cutter_run(&cutting->cutters[index], &cutting->results[index]);
-    return has_memory;
+        if (shared_cuts_owns(&cutting->team, index))
+            has_memory =
+                has_memory && cutter_run(&cutting->cutters[index], &cutting->results[index]);
+    return has_memory && shared_cuts_exchange(&cutting->team, cutting->results, cutting->count);
 }
 
 static void count_chart(struct patch_totals *totals, const struct cut_chart *chart) {
@@ -149,8 +154,9 @@ static bool join_charts(struct patch_set *set, struct cutting *cutting, struct c
     return true;
 }
 
-static bool cut_instances(struct patch_set *set, const struct scene *scene, bool is_reshaped) {
-    struct cutting cutting = {.scene = scene, .is_reshaped = is_reshaped};
+static bool cut_instances(struct patch_set *set, const struct scene *scene, bool is_reshaped,
+                          struct team team) {
+    struct cutting cutting = {.scene = scene, .is_reshaped = is_reshaped, .team = team};
     struct chart_grid **grids = is_reshaped ? &set->reshaped_grids : &set->grids;
     bool has_memory = build_charts(set, &cutting) && plan_cutters(set, &cutting, grids) &&
                       run_cutters(&cutting) && join_charts(set, &cutting, *grids);
@@ -185,25 +191,26 @@ bool patch_set_recut(struct patch_set *set, const struct scene *scene) {
     set->area_in_view = (double)sizing->patch_count * smallest_size * smallest_size;
     set->near_distance = NEAR_WIDTHS * growth * sizing->patch_size;
     set->rest_version = scene->rest_version;
-    return cut_instances(set, scene, true) && find_anchors(set, scene);
+    return cut_instances(set, scene, true, (struct team){0}) && find_anchors(set, scene);
 }
 
-static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t patch_count) {
+static bool fill_set(struct patch_set *set, const struct scene *scene, uint32_t patch_count,
+                     struct team team) {
     set->charts_count = scene->shot.mesh_count + scene->instance_count;
     set->charts = array_create(set->charts_count, sizeof *set->charts);
     set->instance_grids = array_create(scene->instance_count, sizeof *set->instance_grids);
     if (!set->charts || !set->instance_grids || !sizing_build(&set->sizing, scene, patch_count))
         return false;
     set->instance_scales = set->sizing.instance_scales;
-    return cut_instances(set, scene, false) && patch_set_recut(set, scene);
+    return cut_instances(set, scene, false, team) && patch_set_recut(set, scene);
 }
 
 struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_count,
-                                   struct error *err) {
+                                   struct team team, struct error *err) {
     struct patch_set *set = array_create(1, sizeof *set);
-    if (set && fill_set(set, scene, patch_count)) {
+    if (set && fill_set(set, scene, patch_count, team)) {
         patch_set_pose(set, scene);
-        if (outlooks_find(set, scene))
+        if (outlooks_find(set, scene, team_has_same(&team, set->count) ? team : (struct team){0}))
             return set;
     }
     patch_set_destroy(set);

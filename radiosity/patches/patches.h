@@ -4,6 +4,7 @@
 #ifndef RADIOSITY_PATCHES_PATCHES_H
 #define RADIOSITY_PATCHES_PATCHES_H
 #include "geometry/scene/rays.h"
+#include "radiosity/base/team.h"
 #include "radiosity/patches/charts.h"
 #include "radiosity/patches/pieces.h"
 #include "radiosity/patches/sizing.h"
@@ -70,10 +71,10 @@ struct patch_set {
     uint32_t rest_version; /* of the scene, when they were cut */
 };
 
-/* The scene must show the movie's start. Aims at `patch_count` on each side. On failure fills err
- * and returns NULL. */
+/* The scene must show the movie's start. Aims at `patch_count` on each side. Every member of the
+ * team calls it at once, and they share the work. On failure fills err and returns NULL. */
 struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_count,
-                                   struct error *err);
+                                   struct team team, struct error *err);
 void patch_set_destroy(struct patch_set *set); /* accepts NULL */
 /* Cuts the reshaped instances again, for the rest meshes that they now have. False if memory runs
  * out; the set can then only be destroyed. */

@@ -7,6 +7,7 @@
 #include "geometry/base/error.h"
 #include "geometry/base/vector.h"
 #include "radiosity/base/statistics.h"
+#include "radiosity/base/team.h"
 
 enum quality { QUALITY_DRAFT, QUALITY_GOOD, QUALITY_FINAL };
 
@@ -42,7 +43,8 @@ struct renderer_options {
     uint32_t path_sample_count; /* for each pixel at LEVEL_PATH; 0 leaves it to the quality */
     size_t memory_bytes;        /* the cap on what is remembered between frames */
     struct lighting_store store;
-    unsigned passes;         /* a bit for each enum pass */
+    struct team cutters; /* all create their renderers at once, and share the cutting of patches */
+    unsigned passes;     /* a bit for each enum pass */
     bool has_straight_alpha; /* the frames are for a file that is not premultiplied */
 };
 

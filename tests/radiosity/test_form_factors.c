@@ -34,7 +34,8 @@ static struct exchange measure(struct set *set) {
     struct lighting_settings settings = quality_settings(QUALITY_GOOD).lighting;
     struct scene *scene = scene_create(movie_shot(set_movie(set)), &err);
     assert_non_null(scene);
-    struct patch_set *patches = patch_set_create(scene, settings.patch_count, &err);
+    struct patch_set *patches =
+        patch_set_create(scene, settings.patch_count, (struct team){0}, &err);
     assert_non_null(patches);
     struct memo_budget budget = {0};
     const struct team alone = {0};
@@ -150,7 +151,7 @@ static struct point_view look_up_from_origin(struct set *set, uint32_t level) {
     struct error err = {0};
     struct scene *scene = scene_create(movie_shot(set_movie(set)), &err);
     assert_non_null(scene);
-    struct patch_set *patches = patch_set_create(scene, 10, &err);
+    struct patch_set *patches = patch_set_create(scene, 10, (struct team){0}, &err);
     assert_non_null(patches);
     uint64_t ray_count = 0;
     struct hemicube hemicube = {

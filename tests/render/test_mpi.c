@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include "geometry/base/array.h"
+#include "render/app/farm/memory.h"
 
 #if HAS_MPI
 #define RANK(...) process_patchlight(), RENDER_QUICKLY, "--mpi", __VA_ARGS__
@@ -35,6 +36,12 @@ static int count_in(const char *text, const char *part) {
     return count;
 }
 
+static long count_in_stats(struct scratch *scratch, const char *label) {
+    const char *stats = strstr(scratch_read(scratch, "s.json", NULL), "\"triangles\": ");
+    assert_non_null(stats);
+    return strtol(strstr(stats, label) + strlen(label) + 1, NULL, 10);
+}
+
 static void three_ranks_make_the_bytes_of_one_process(void **state) {
 #define LIT "a.movie", "--level=twopass", "--quality=draft"
     write_farm_movie(*state, ".");
@@ -47,6 +54,8 @@ static void three_ranks_make_the_bytes_of_one_process(void **state) {
     assert_same_as_whole(*state, "x");
     assert_contains(scratch_read(*state, "s.json", NULL), "\"frames\": 12");
     assert_contains(scratch_read(*state, "s.json", NULL), "\"ranks\": 3");
+    assert_int_equal(count_in_stats(*state, "\"memory_cap_bytes\""),
+                     memory_default_cap(memory_usable(), 3));
 }
 
 static void no_rank_writes_if_a_frame_would_replace_an_input(void **state) {
@@ -61,11 +70,7 @@ static void no_rank_writes_if_a_frame_would_replace_an_input(void **state) {
 }
 
 static long form_factor_count(struct scratch *scratch) {
-    const char *label = "\"patches\": ",
-               *stats = strstr(scratch_read(scratch, "s.json", NULL), label);
-    assert_non_null(stats);
-    label = "\"form_factors\": ";
-    return strtol(strstr(stats, label) + strlen(label), NULL, 10);
+    return count_in_stats(scratch, "\"form_factors\"");
 }
 
 #define ROOM(...)                                                                                  \

@@ -6,7 +6,9 @@
 #include "geometry/base/array.h"
 #include "render/app/cli/frame_list.h"
 #include "render/app/cli/frame_names.h"
+#include "render/app/farm/memory.h"
 #include "tests/support/check.h"
+#include "tests/support/scratch.h"
 
 #define PARSE(options, err, ...)                                                                   \
     options_parse(options, (char *[]){__VA_ARGS__, NULL}, "test", ~0U, err)
@@ -41,6 +43,45 @@ static void levels_and_farm_options_reach_their_fields(void **state) {
     assert_string_equal(options.cache_path, "lighting");
     assert_string_equal(options.video_path, "a.mp4");
     assert_true((options.given & OPTION_RESUME) && (options.given & OPTION_MPI));
+}
+
+static void the_lowest_limit_of_a_cgroup_and_those_above_it_counts(void **state) {
+    static const char *const files[][2] = {
+        {"v1/memory/memory.limit_in_bytes", "9223372036854771712\n"},
+        {"v1/memory/slurm/job/memory.limit_in_bytes", "3000\n"},
+        {"v1/memory/slurm/job/step/memory.limit_in_bytes", "5000\n"},
+        {"docker/memory/memory.limit_in_bytes", "7000\n"},
+        {"v2/a/memory.max", "9000\n"},
+        {"v2/a/b:c/memory.max", "max\n"},
+        {"v2/a/slow/memory.high", "8000\n"},
+        {"v2/free/memory.max", "max\n"},
+        {"memory.max", "1\n"}};
+    static const struct {
+        const char *mount, *membership;
+        size_t limit;
+    } cases[] = {{"v1", "5:cpu,cpuacct:/\n4:memory:/slurm/job/step\n0::/\n", 3000},
+                 {"docker", "4:memory:/docker/1234\n", 7000},
+                 {"v2", "0::/a/b:c\n", 9000},
+                 {"v2", "0::/a/slow\n", 8000},
+                 {"v2/a", "0::/\n", 9000},
+                 {"v2", "0::/free\n", SIZE_MAX},
+                 {"v2", "nonsense\n", SIZE_MAX}};
+    for (size_t index = 0; index < ARRAY_COUNT(files); index++)
+        scratch_write(*state, files[index][0], files[index][1]);
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++)
+        assert_int_equal(
+            memory_cgroup_limit(scratch_write(*state, "cgroup", cases[index].membership),
+                                scratch_path(*state, cases[index].mount)),
+            cases[index].limit);
+}
+
+static void the_default_cap_grows_with_the_machine_and_leaves_most_of_it_free(void **state) {
+    (void)state;
+    for (size_t usable = (size_t)64 << 20; usable < (size_t)1 << 42; usable *= 2) {
+        assert_true(memory_default_cap(16 * usable, 1) > memory_default_cap(usable, 1));
+        for (uint32_t count = 1; count <= 256; count *= 4)
+            assert_in_range(count * memory_default_cap(usable, count), 1, usable / 2);
+    }
 }
 
 static void memory_sizes_are_powers_of_1024(void **state) {
@@ -165,6 +206,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_are_read_in_either_spelling),
         cmocka_unit_test(levels_and_farm_options_reach_their_fields),
+        SCRATCH_TEST(the_lowest_limit_of_a_cgroup_and_those_above_it_counts),
+        cmocka_unit_test(the_default_cap_grows_with_the_machine_and_leaves_most_of_it_free),
         cmocka_unit_test(memory_sizes_are_powers_of_1024),
         cmocka_unit_test(bad_values_are_refused_by_name),
         cmocka_unit_test(frame_lists_are_sorted_without_repeats),

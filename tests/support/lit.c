@@ -14,7 +14,7 @@ struct lit *lit_create(struct set *set) {
     assert_non_null(lit);
     lit->scene = scene_create(movie_shot(set_movie(set)), &err);
     assert_non_null(lit->scene);
-    lit->lighting = lighting_create(lit->scene, settings, (size_t)1 << 28, &err);
+    lit->lighting = lighting_create(lit->scene, settings, (size_t)1 << 28, (struct team){0}, &err);
     assert_non_null(lit->lighting);
     assert_true(lighting_update(lit->lighting, 10000, &lit->reader.statistics, &err));
     lit->reader.lighting = lit->lighting;

@@ -92,8 +92,7 @@ static bool prepare(struct rendering *rendering, struct error *err) {
                                            .write = write_frame,
                                            .context = sequence};
     rendering->writer = frame_writer_create(writing, err);
-    return rendering->writer &&
-           (job->options.is_watching || create_renderer(rendering, job->options.renderer, err));
+    return rendering->writer;
 }
 
 /* What stops one rank from starting mostly stops them all, and is worth saying only once. So the
@@ -111,22 +110,42 @@ static bool agree_to_go_on(struct rendering *rendering, bool is_ready) {
     return false;
 }
 
+static bool call_roll(struct rendering *rendering, struct error *err) {
+    struct job *job = rendering->job;
+    bool has_chosen_threads = (job->options.given & OPTION_THREADS) || getenv("OMP_NUM_THREADS");
+    struct roll_call roll;
+    if (!roll_call_take(rendering->ranks, rendering->sequence.fingerprint, has_chosen_threads,
+                        &roll, &job->report.messages, err))
+        return false;
+    rendering->are_alike = roll.are_alike;
+    job_share_memory(job, roll.local_count);
+    return true;
+}
+
+/* Ranks that are alike meet a fault of the input at the same step. Where the system fails one, the
+ * others may be waiting for its patches, so only its exit can tell them. */
+static bool start_renderer(struct rendering *rendering, struct error *err) {
+    struct renderer_options options = rendering->job->options.renderer;
+    if (rendering->are_alike)
+        options.cutters = ranks_team(rendering->ranks);
+    bool is_ready = create_renderer(rendering, options, err);
+    return (is_ready || err->kind == ERROR_INPUT) && agree_to_go_on(rendering, is_ready);
+}
+
 static bool start(struct rendering *rendering, struct error *err) {
     struct job *job = rendering->job;
     if ((job->options.given & OPTION_MPI) && !(rendering->ranks = ranks_join(err)))
         return false;
     rendering->is_first = ranks_index(rendering->ranks) == 0;
     job->report.is_held_back = !rendering->is_first;
-    bool has_chosen_threads = (job->options.given & OPTION_THREADS) || getenv("OMP_NUM_THREADS");
     bool has_started =
         stop_watch_signals(rendering->is_first && !job->options.is_watching ? announce_stop : NULL,
                            err) &&
         agree_to_go_on(rendering, load(rendering, err)) &&
-        (!rendering->ranks ||
-         roll_call_take(rendering->ranks, rendering->sequence.fingerprint, has_chosen_threads,
-                        &rendering->are_alike, &job->report.messages, err)) &&
+        (!rendering->ranks || call_roll(rendering, err)) &&
         agree_to_go_on(rendering, guard_outputs(rendering, err)) &&
-        agree_to_go_on(rendering, prepare(rendering, err));
+        agree_to_go_on(rendering, prepare(rendering, err)) &&
+        (job->options.is_watching || start_renderer(rendering, err));
     job->report.is_held_back = false;
     return has_started;
 }
@@ -291,6 +310,7 @@ static bool gather_and_leave(struct rendering *rendering, struct error *err) {
                                  .frame_count = rendering->rendered_count,
                                  .thread_count = (uint32_t)omp_get_max_threads(),
                                  .rank_count = 1,
+                                 .memory_cap_bytes = rendering->job->options.renderer.memory_bytes,
                                  .load_seconds = rendering->job->load_seconds,
                                  .write_seconds = frame_writer_seconds(rendering->writer)};
     uint32_t rank_count = ranks_count(rendering->ranks);

@@ -4,6 +4,7 @@
 #include "geometry/script/script.h"
 #include "render/app/cli/json_output.h"
 #include "render/app/farm/fingerprint.h"
+#include "render/app/farm/memory.h"
 
 static uint32_t picture_height(const struct job *job) {
     return job->options.given & OPTION_SIZE ? job->options.height : job->movie->height;
@@ -96,6 +97,11 @@ bool job_load(struct job *job, struct error *err) {
         plan_cache(job, err);
     job->load_seconds = statistics_clock() - start;
     return is_loaded;
+}
+
+void job_share_memory(struct job *job, uint32_t process_count) {
+    if (!(job->options.given & OPTION_MEMORY))
+        job->options.renderer.memory_bytes = memory_default_cap(memory_usable(), process_count);
 }
 
 bool job_moment(const struct job *job, double *time, struct error *err) {

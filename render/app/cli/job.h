@@ -23,6 +23,8 @@ struct job {
 /* Reads the scene and prints its warnings. Guards its files against standard output and --cache;
  * the command adds its other outputs. */
 bool job_load(struct job *job, struct error *err);
+/* Sets the cap on memory, unless --memory did, for one of that many processes on this machine. */
+void job_share_memory(struct job *job, uint32_t process_count);
 /* The time that --frame or --time asks for, or else that of the first frame. */
 bool job_moment(const struct job *job, double *time, struct error *err);
 /* Takes an object of the settings that bear only on that stage, or NULL. NULL if memory runs out.

@@ -80,6 +80,7 @@ static bool run_command(const struct command *command, char *const *arguments, s
         return print_version();
     if (options->given & OPTION_THREADS)
         omp_set_num_threads((int)options->thread_count);
+    job_share_memory(job, 1);
     job->report.is_strict = options->given & OPTION_STRICT;
     job->guard = guard_create(err);
     return job->guard && command->run(job, err);

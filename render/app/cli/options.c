@@ -281,7 +281,7 @@ static const struct option_entry {
      "a number of pixels from 0 to 16384", NUMBER_IN(detail_pixels, IMAGE_SIDE_LIMIT)},
     {OPTION_QUALITY, "--quality", "draft|good|final", "time against error (good)",
      "draft, good or final", READ_BY(read_quality)},
-    {OPTION_MEMORY, "--memory", "SIZE", "the cap on what is remembered between frames, such as 2G",
+    {OPTION_MEMORY, "--memory", "SIZE", "the cap on what is kept between frames, such as 2G (by the machine)",
      "a size with its unit, such as 512M or 2G", READ_BY(read_memory)},
     {OPTION_RESUME, "--resume", .help = "keep frames that are whole and current; render the rest"},
     {OPTION_CACHE, "--cache", "DIR", "keep lighting on disk, to share between runs and machines",

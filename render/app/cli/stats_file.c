@@ -39,7 +39,7 @@ static json_t *describe_run(const struct run_statistics *run) {
     const struct statistics *totals = &run->renderer;
     // clang-format off
     return json_pack("{s:I, s:I, s:I, s:I, s:{s:f, s:f, s:f}, "
-                     "s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o}",
+                     "s:o, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:I, s:o}",
         "frames", (json_int_t)run->frame_count,
         "kept_frames", (json_int_t)run->kept_count,
         "ranks", (json_int_t)run->rank_count,
@@ -56,6 +56,7 @@ static json_t *describe_run(const struct run_statistics *run) {
         "solves", (json_int_t)totals->solve_count,
         "sweeps", (json_int_t)totals->sweep_count,
         "residual", json_from_number(totals->residual),
+        "memory_cap_bytes", (json_int_t)run->memory_cap_bytes,
         "peak_memory_bytes", describe_peak_memory());
     // clang-format on
 }

@@ -9,6 +9,7 @@ struct run_statistics {
     uint32_t frame_count, kept_count; /* rendered, and kept by --resume */
     uint32_t thread_count, rank_count;
     double load_seconds, write_seconds, total_seconds;
+    size_t memory_cap_bytes;
 };
 
 /* Adds the work of one more rank. Of the sizes of the scene, the largest counts. */

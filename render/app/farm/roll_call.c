@@ -95,7 +95,7 @@ static void divide_cores(const struct answer *answers, uint32_t rank_count, uint
 }
 
 bool roll_call_take(struct ranks *ranks, const json_t *fingerprint, bool has_chosen_threads,
-                    bool *are_alike, struct messages *messages, struct error *err) {
+                    struct roll_call *result, struct messages *messages, struct error *err) {
     bool wants_one_thread = has_chosen_threads && omp_get_max_threads() == 1;
     struct answer own = {.is_cramped = !wants_one_thread && is_bound_to_one_core()};
     (void)gethostname(own.host, sizeof own.host - 1);
@@ -110,7 +110,10 @@ bool roll_call_take(struct ranks *ranks, const json_t *fingerprint, bool has_cho
         warn(answers, ranks_count(ranks), messages);
     if (!has_chosen_threads)
         divide_cores(answers, ranks_count(ranks), ranks_index(ranks));
+    result->local_count = 0;
+    for (uint32_t index = 0; index < ranks_count(ranks); index++)
+        result->local_count += strcmp(answers[index].host, own.host) == 0;
     free(answers);
-    *are_alike = ranks_first_where(ranks, *own.difference.text) == ranks_count(ranks);
+    result->are_alike = ranks_first_where(ranks, *own.difference.text) == ranks_count(ranks);
     return true;
 }

@@ -5,10 +5,15 @@
 #include "render/app/farm/fingerprint.h"
 #include "render/app/farm/ranks.h"
 
+struct roll_call {
+    bool are_alike;       /* all ranks have the same fingerprint */
+    uint32_t local_count; /* of the ranks on this machine, this one too */
+};
+
 /* Every rank calls this. The first gets warnings of ranks that have another fingerprint, and of
- * ranks that are bound to one core. All learn whether they `are_alike` in fingerprint. Unless the
+ * ranks that are bound to one core. Unless the
  * user has chosen the count of threads, ranks that share cores divide them. False if memory runs
  * out, after which this rank must exit. */
 bool roll_call_take(struct ranks *ranks, const json_t *fingerprint, bool has_chosen_threads,
-                    bool *are_alike, struct messages *messages, struct error *err);
+                    struct roll_call *result, struct messages *messages, struct error *err);
 #endif

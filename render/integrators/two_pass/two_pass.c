@@ -46,7 +46,8 @@ struct two_pass *two_pass_create(struct scene *scene, struct renderer_options op
                                 .messages = messages,
                                 .scene = scene,
                                 .statistics = statistics};
-    passes->lighting = lighting_create(scene, passes->settings.lighting, options.memory_bytes, err);
+    passes->lighting = lighting_create(scene, passes->settings.lighting, options.memory_bytes,
+                                       options.cutters, err);
     if (passes->lighting)
         passes->painter =
             painter_create(passes->lighting, passes->settings.pixels, options.show, statistics);
