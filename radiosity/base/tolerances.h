@@ -24,6 +24,9 @@
 #define MOST_WALL_CUTS 4
 /* A sharp shadow stays uneven however often it is cut, so the halving must end. */
 #define MOST_CONTRAST_CUTS 5
+/* Shadow rays and lamps for a point. Few will do, as they only decide whether to cut. */
+#define CONTRAST_PROBE_COUNT 2
+#define CONTRAST_LAMP_COUNT 6
 /* The share of the open sky's light that is taken to reach a typical surface. */
 #define INDOOR_SKY_SHARE 0.04f
 /* The same with the light of a sun added, which is taken to be as strong as on a hazy day. */

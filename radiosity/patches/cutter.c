@@ -81,7 +81,7 @@ static bool choose_cut(const struct job *job, struct region *region, const struc
     if (job->instance->is_moving || region->contrast_cuts == MOST_CONTRAST_CUTS ||
         !(job->instance->is_changing ||
           bsdf_scatters_diffusely(patch_bsdf(patch, cutter->scene))) ||
-        !contrast_is_high(cutter->scene, patch, area_share))
+        !contrast_is_high(cutter->contrast, cutter->scene, patch, area_share))
         return false;
     region->contrast_cuts++;
     return true;

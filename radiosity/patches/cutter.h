@@ -19,7 +19,7 @@ struct cut_chart {
 struct cutter {
     const struct scene *scene;
     const struct sizing *sizing;
-
+    const struct contrast *contrast;
     const struct charts *charts;
     uint32_t instance_index, chart_index;
 };

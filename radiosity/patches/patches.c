@@ -16,6 +16,7 @@ struct cutting {
     const struct scene *scene;
     bool is_reshaped;
     struct team team;
+    struct contrast contrast; /* only for the others */
     struct cutter *cutters;
     struct cut_chart *results;
     size_t count;
@@ -85,7 +86,8 @@ static bool plan_cutters(struct patch_set *set, struct cutting *cutting,
         set->instance_grids[index] =
             (struct instance_grids){charts->triangle_charts, *grids + next};
         for (uint32_t chart = 0; chart < charts->count; chart++)
-            cutting->cutters[next++] = (struct cutter){scene, &set->sizing, charts, index, chart};
+            cutting->cutters[next++] =
+                (struct cutter){scene, &set->sizing, &cutting->contrast, charts, index, chart};
     }
     return true;
 }
@@ -158,13 +160,15 @@ static bool cut_instances(struct patch_set *set, const struct scene *scene, bool
                           struct team team) {
     struct cutting cutting = {.scene = scene, .is_reshaped = is_reshaped, .team = team};
     struct chart_grid **grids = is_reshaped ? &set->reshaped_grids : &set->grids;
-    bool has_memory = build_charts(set, &cutting) && plan_cutters(set, &cutting, grids) &&
-                      run_cutters(&cutting) && join_charts(set, &cutting, *grids);
+    bool has_memory =
+        (is_reshaped || contrast_prepare(&cutting.contrast, scene, set->sizing.area)) &&
+        build_charts(set, &cutting) && plan_cutters(set, &cutting, grids) &&
+        run_cutters(&cutting) && join_charts(set, &cutting, *grids);
     for (size_t index = 0; cutting.results && index < cutting.count; index++)
         cut_chart_clear(&cutting.results[index]);
     free(cutting.results);
     free(cutting.cutters);
-
+    lamps_clear(&cutting.contrast.emitters);
     return has_memory;
 }
 
