@@ -94,9 +94,9 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 # ---- Building
 
 .DELETE_ON_ERROR:
-.PHONY: all objects demo test test-install test-browser test-network check checks update-references sanitize \
+.PHONY: all objects demo test test-install test-browser test-network test-slurm check checks update-references sanitize \
 	sanitize-threads fuzz fuzzers audit bench lint lint-source lint-format lint-includes lint-warnings \
-	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench clean help always embree-headers
+	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench deps-slurm clean help always embree-headers
 
 all: $(PROGRAM) ## Build build/patchlight
 
@@ -160,7 +160,7 @@ demo: $(PROGRAM) ## Render a short movie into out/demo/
 # Test programs run side by side, so their idle threads must sleep rather than spin. Each one's
 # output is shown only if it fails or hangs, and the rest still run.
 TEST_RUNS := $(TEST_PROGRAMS:%=%.log)
-test test-network update-references $(TEST_RUNS): export PATCHLIGHT := $(abspath $(PROGRAM))
+test test-network test-slurm update-references $(TEST_RUNS): export PATCHLIGHT := $(abspath $(PROGRAM))
 $(TEST_RUNS): %.log: % $(PROGRAM) always
 	@rm -f $*.failed; \
 	if OMP_WAIT_POLICY=passive timeout --foreground --verbose 600 $< >$@ 2>&1; then echo 'passed $<'; else touch $*.failed; fi
@@ -180,6 +180,9 @@ test-browser: $(PROGRAM) ## Try the pages of lod and compare in CHROMIUM, after 
 
 test-network: $(PROGRAM) ## Try --mpi over TCP between two network namespaces; needs root
 	@tests/system/network.sh
+
+test-slurm: $(PROGRAM) ## Try the manual's Slurm recipes on a private cluster, after deps-slurm; needs root
+	@tests/system/slurm.sh
 
 # All in one make, so that no core waits. The tested build doubles as the check for warnings.
 check: ## All that CI runs: test, test-install, test-browser, lint, sanitize and sanitize-threads
@@ -307,7 +310,9 @@ deps-lint: PACKAGES := $(LINT_PACKAGES) clang libclang-rt-dev
 deps-bench: ## Install those for bench, with Blender as the peer
 deps-bench: PACKAGES := python3-numpy python3-pil python3-matplotlib blender assimp-utils \
 	imagemagick time
-deps deps-check deps-lint deps-bench:
+deps-slurm: ## Install those for test-slurm
+deps-slurm: PACKAGES := slurm-wlm munge iproute2
+deps deps-check deps-lint deps-bench deps-slurm:
 	@if [ "$$(dpkg-query -W -f='$${db:Status-Status}\n' $(PACKAGES) 2>&1 | sort -u)" = installed ]; \
 	then echo 'Already installed: $(PACKAGES)'; \
 	else set -x; $(APT) update && $(APT) install -y --no-install-recommends $(PACKAGES); fi
