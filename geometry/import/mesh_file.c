@@ -6,6 +6,7 @@
 #include "geometry/base/array.h"
 #include "geometry/import/assimp/isolation.h"
 #include "geometry/import/collada/collada.h"
+#include "geometry/import/common/placing.h"
 #include "geometry/import/fbx/fbx.h"
 #include "geometry/import/gltf/gltf.h"
 #include "geometry/import/obj/obj.h"
@@ -159,16 +160,10 @@ struct asset *mesh_file_read_groups(const char *path, const struct group *wanted
     return NULL;
 }
 
-static struct sketch *sketch_nodes(const char *path, struct inputs *inputs,
-                                   struct messages *messages, struct error *err) {
-    struct asset *asset = mesh_file_read(path, inputs, messages, err);
-    struct mesh *mesh = asset ? asset_take_rest_mesh(asset, inputs, messages, err) : NULL;
-    for (uint32_t index = 0; mesh && index < mesh->material_count; index++)
-        mesh->materials[index].name = NULL; /* they go with the asset */
-    struct sketch *sketch = mesh ? sketch_of_mesh(mesh) : NULL;
-    if (mesh && !sketch)
-        (void)error_out_of_memory(err);
-    mesh_destroy(mesh);
+static struct sketch *sketch_nodes(struct reader reader) {
+    struct asset *asset =
+        mesh_file_read(reader.text.place.file, reader.inputs, reader.messages, reader.err);
+    struct sketch *sketch = asset ? asset_take_rest_sketch(asset, reader) : NULL;
     asset_destroy(asset);
     return sketch;
 }
@@ -178,13 +173,14 @@ struct sketch *mesh_file_sketch(struct sketch_request request, struct fields *fi
                                 struct error *err) {
     const char *path = request.paths[0];
     const struct format *format = find_format(path);
-    if (!format || format->way != BY_READER)
-        return sketch_nodes(path, inputs, messages, err);
     struct reader reader = {.text.place.file = path,
                             .inputs = inputs,
                             .messages = messages,
                             .err = err,
-                            .fields = *fields};
+                            .fields = *fields,
+                            .skips_pictures = request.skips_pictures};
+    if (!format || format->way != BY_READER)
+        return sketch_nodes(reader);
     reader.builder = builder_create(&reader.text.place, messages, err);
     bool is_read =
         reader.builder && builder_begin_sketch(reader.builder, request.takes_lines) &&

@@ -9,6 +9,7 @@ struct sketch_request {
     const char *const *paths;
     size_t path_count;
     bool takes_lines;
+    bool skips_pictures; /* as in struct reader */
 };
 
 /* Whether the name ends as that of a mesh file, or of a list of them, does. */

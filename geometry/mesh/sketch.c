@@ -36,50 +36,6 @@ bool sketch_add_face(struct sketch *sketch, struct sketch_face face, const struc
     return true;
 }
 
-static bool add_triangle(struct sketch *sketch, const struct mesh *mesh, uint32_t triangle) {
-    struct corner corners[3];
-    for (int side = 0; side < 3; side++) {
-        uint32_t vertex = mesh->triangles[triangle][side];
-        corners[side] =
-            (struct corner){.point = vertex,
-                            .normal = mesh->normals ? mesh->normals[vertex] : vec3_all(0),
-                            .color = mesh->colors ? mesh->colors[vertex] : vec3_all(1),
-                            .extra = mesh->extras ? &mesh->extras[vertex] : NULL};
-        for (int axis = 0; mesh->coordinates && axis < 2; axis++)
-            corners[side].coordinates[axis] = mesh->coordinates[vertex][axis];
-    }
-    return sketch_add_face(
-        sketch, (struct sketch_face){3, mesh->triangle_materials[triangle], false}, corners);
-}
-
-struct sketch *sketch_of_mesh(struct mesh *mesh) {
-    struct sketch *sketch = malloc(sizeof *sketch);
-    if (!sketch)
-        return NULL;
-    *sketch =
-        (struct sketch){.points = array_create(mesh->vertex_count, sizeof *sketch->points),
-                        .materials = array_create(mesh->material_count, sizeof *sketch->materials),
-                        .textures = mesh->textures,
-                        .material_count = mesh->material_count,
-                        .has_normals = mesh->normals,
-                        .has_colors = mesh->colors,
-                        .has_coordinates = mesh->coordinates,
-                        .says_y_is_up = mesh->says_y_is_up};
-    mesh->textures = NULL;
-    bool has_memory = sketch->points && sketch->materials;
-    for (uint32_t index = 0; has_memory && index < mesh->material_count; index++)
-        sketch->materials[index] = mesh->materials[index];
-    for (uint32_t vertex = 0; has_memory && vertex < mesh->vertex_count; vertex++)
-        for (int axis = 0; axis < 3; axis++)
-            sketch->points[vertex][axis] = mesh->origin[axis] + mesh->positions[vertex].axis[axis];
-    for (uint32_t triangle = 0; has_memory && triangle < mesh->triangle_count; triangle++)
-        has_memory = add_triangle(sketch, mesh, triangle);
-    if (has_memory)
-        return sketch;
-    sketch_destroy(sketch);
-    return NULL;
-}
-
 /* A digest of any number of small items: each full buffer is replaced by its own digest. */
 struct digester {
     char bytes[4096];

@@ -48,8 +48,6 @@ struct sketch_blend {
 
 /* These are false, or NULL, if memory runs out. */
 bool sketch_add_face(struct sketch *sketch, struct sketch_face face, const struct corner *corners);
-/* Its triangles as faces. Takes over its textures. */
-struct sketch *sketch_of_mesh(struct mesh *mesh);
 bool sketch_summarize(const struct sketch *sketch, struct sketch_summary *summary);
 void sketch_destroy(struct sketch *sketch); /* accepts NULL */
 

@@ -58,6 +58,7 @@ static const struct attribute_traits table[ATTRIBUTE_COUNT] = {
     [ATTRIBUTE_FOCAL_LENGTH] = {"the focal length", 1, 0, LEND_PLAIN_VALUE, CAMERAS, 0, {0.1, 1e5}},
     [ATTRIBUTE_FOCUS] = {"focus", 2, 0, LEND_PLAIN_VALUE, CAMERAS, 0, NOT_NEGATIVE},
     [ATTRIBUTE_ORTHO] = {"ortho", 1, 0, LEND_PLAIN_VALUE, CAMERAS, 0, {1e-9, 1e9}},
+    [ATTRIBUTE_SHIFT] = {"shift", 2, 0, LEND_PLAIN_VALUE, CAMERAS, 0, {-100, 100}},
     [ATTRIBUTE_RATE] = {"rate", 1, 0, LEND_WITH_KEYS, SURFACES, 24, NOT_NEGATIVE},
     [ATTRIBUTE_RANGE] = {"range", 2, 0, LEND_WITH_KEYS, SURFACES, 0, ANY_VALUE},
     [ATTRIBUTE_RADIUS] = {"radius", 1, 0, LEND_WITH_KEYS, SURFACES, 0, NOT_NEGATIVE},

@@ -37,6 +37,7 @@ enum attribute {
     ATTRIBUTE_FOCAL_LENGTH, /* `lens` in millimetres */
     ATTRIBUTE_FOCUS,
     ATTRIBUTE_ORTHO,
+    ATTRIBUTE_SHIFT,
     ATTRIBUTE_RATE, /* what these three change depends on the object's files */
     ATTRIBUTE_RANGE,
     ATTRIBUTE_RADIUS,

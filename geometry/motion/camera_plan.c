@@ -121,8 +121,8 @@ struct camera_pose movie_pose_camera(const struct movie *movie, double time) {
 
 static bool jumps(const struct object_motion *motion, struct period world) {
     static const enum attribute attributes[] = {
-        ATTRIBUTE_AT,   ATTRIBUTE_ANGLE,        ATTRIBUTE_AXIS, ATTRIBUTE_LOOKAT,
-        ATTRIBUTE_LENS, ATTRIBUTE_FOCAL_LENGTH, ATTRIBUTE_ORTHO};
+        ATTRIBUTE_AT,   ATTRIBUTE_ANGLE,        ATTRIBUTE_AXIS,  ATTRIBUTE_LOOKAT,
+        ATTRIBUTE_LENS, ATTRIBUTE_FOCAL_LENGTH, ATTRIBUTE_ORTHO, ATTRIBUTE_SHIFT};
     struct period own = clock_period(motion->clock, world);
     for (size_t index = 0; index < ARRAY_COUNT(attributes); index++)
         for (int part = 0; part < attribute_traits(attributes[index])->width; part++)
@@ -157,7 +157,7 @@ static double reach_within_shot(const struct movie *movie, double time, double w
 }
 
 struct interval movie_shutter_interval(const struct movie *movie, double time) {
-    if (movie->frame_count < 2 || time < movie->start_time || time > movie->end_time)
+    if (time < movie->start_time || time > movie->end_time)
         return (struct interval){time, time};
     double half = timeline_half_shutter(movie);
     return (struct interval){reach_within_shot(movie, time, time - half),

@@ -55,6 +55,7 @@ void optics_pose(const struct movie *movie, const struct object_motion *motion,
     double focus[2];
     pose->lens_degrees = lens_degrees(movie, motion, own);
     motion_evaluate(motion, ATTRIBUTE_ORTHO, own, &pose->view_height);
+    motion_evaluate(motion, ATTRIBUTE_SHIFT, own, pose->shift);
     motion_evaluate(motion, ATTRIBUTE_FOCUS, own, focus);
     focus[0] = fmin(focus[0] + followed_depth(movie, motion, moment, pose), MOTION_MAX_VALUE);
     if (focus[0] > 0 && focus[1] > 0) {

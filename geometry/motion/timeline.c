@@ -9,7 +9,7 @@
 #define TIME_ROUNDING (64 * DBL_EPSILON)
 
 struct interval timeline_span_of_keys(const struct movie *movie) {
-    struct interval all = interval_empty(), cameras = interval_empty();
+    struct interval all = movie->air->key_times, cameras = interval_empty();
     bool camera_has_two_keys = false, has_velocity = false;
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct object_motion *motion = movie->objects[index].motion;
@@ -55,7 +55,7 @@ struct period timeline_period(const struct movie *movie) {
 }
 
 double timeline_half_shutter(const struct movie *movie) {
-    return movie->frame_count < 2
+    return step_count(movie) == 0
                ? 0
                : movie->shutter * (movie->end_time - movie->start_time) / step_count(movie) / 2;
 }

@@ -42,6 +42,7 @@ struct camera_pose {
     double lens_degrees;                     /* vertical */
     double view_height;                      /* of a parallel camera, which has no lens; else 0 */
     double focus_distance, aperture_radius;  /* both 0 for a pinhole */
+    double shift[2]; /* of the picture's middle from the direction, right and up, in its heights */
 };
 
 #endif

@@ -31,10 +31,11 @@ struct view scene_camera(const struct scene *scene, double time) {
     float half_height =
         (float)(is_parallel ? pose.view_height / 2 : tan(pose.lens_degrees * PI / 360));
     vec3 ahead = vec3_from_doubles(pose.direction), up = vec3_from_doubles(pose.up);
-    return (struct view){
+    struct view view = {
         {{vec3_scale(vec3_cross(ahead, up), half_height), vec3_scale(up, half_height), ahead},
          scene_from_world(scene, pose.position)},
         is_parallel};
+    return view_from(view, 2 * (float)pose.shift[0], 2 * (float)pose.shift[1]);
 }
 
 static struct point_light pose_point_light(const struct scene *scene,

@@ -30,6 +30,13 @@ static inline vec3 view_direction(const struct view *view, float x, float y) {
                              : affine_direction(&view->map, vec3_make(x, y, 1));
 }
 
+/* The same view, with its places counted from this one. */
+static inline struct view view_from(struct view view, float x, float y) {
+    view.map.translation = view_origin(&view, x, y);
+    view.map.column[2] = view_direction(&view, x, y);
+    return view;
+}
+
 /* The ray that meets a point, from its origin to there. */
 static inline vec3 view_way_to(const struct view *view, vec3 point) {
     vec3 way = vec3_subtract(point, view->map.translation), ahead = view->map.column[2],

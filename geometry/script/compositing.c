@@ -1,6 +1,7 @@
 #include "geometry/script/compositing.h"
 
 #include "geometry/motion/motion.h"
+#include "geometry/script/numbers.h"
 
 bool compositing_read_hide(struct reader *reader) {
     do {
@@ -39,7 +40,14 @@ bool compositing_read_background(struct reader *reader) {
 }
 
 bool compositing_read_antialias(struct reader *reader) {
-    reader->movie->has_smooth_filter = reader_accept(reader, "smooth");
+    /* From that of the pixel's square, to the widest that its neighbours can make. */
+    const struct interval deviations = {0.29, 0.8};
+    double deviation = 0;
+    if (span_length(reader_peek_word(reader)) > 0 && !numbers_name_is_next(reader) &&
+        !numbers_read_one(reader, "the filter's deviation", deviations, &deviation))
+        return false;
+    reader->movie->filter_deviation = (float)deviation;
+    reader->movie->has_smooth_filter = deviation > 0 || reader_accept(reader, "smooth");
     return reader->movie->has_smooth_filter || reader_accept(reader, "box") ||
            reader_fail_to_accept(reader, "'antialias box' or 'antialias smooth'");
 }

@@ -36,6 +36,8 @@ static bool blends_too_deep(const struct object_motion *motion) {
 
 static bool finish_motions(struct reader *reader) {
     const struct movie *movie = reader->movie;
+    if (!motion_finish(movie->air))
+        return error_out_of_memory(reader->err);
     for (uint32_t index = 0; index < movie->object_count; index++) {
         const struct movie_object *object = &movie->objects[index];
         if (!motion_finish(object->motion))

@@ -103,6 +103,22 @@ bool pictures_read_sky(struct reader *reader) {
                           numbers_as_value(&clauses[1].numbers, 1), NULL);
 }
 
+bool pictures_read_tone_table(struct reader *reader) {
+    struct span name;
+    const struct texture *table = NULL;
+    if (!reader_take_last_name(reader, &name) ||
+        !pictures_find(reader, name, TEXTURE_DATA, false, &table))
+        return false;
+    uint32_t side = texture_width(table);
+    if (side < 2 || texture_height(table) != side * side)
+        return READER_FAIL(
+            reader, "a table of tones is N by N squared pixels, from N = 2; this is %u by %u", side,
+            texture_height(table));
+    reader->movie->tone_table = table;
+    reader->movie->tonemap = TONEMAP_AGX; /* errors are judged as under that film-like curve */
+    return true;
+}
+
 bool pictures_choose_sky(struct reader *reader, const char *path) {
     const struct numbers one = {.values = {1}, .count = 1}, zero = {.count = 1};
     struct movie *movie = reader->movie;

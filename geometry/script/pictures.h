@@ -4,6 +4,7 @@
 #include "geometry/script/reader.h"
 
 bool pictures_read_sky(struct reader *reader);
+bool pictures_read_tone_table(struct reader *reader);
 /* For --sky, whose file is named from the current folder. */
 bool pictures_choose_sky(struct reader *reader, const char *path);
 

@@ -45,6 +45,7 @@ static const struct form {
     [ATTRIBUTE_SPOT] = {TWO, "'spot RADIUS EDGE'"},
     [ATTRIBUTE_LENS] = {ONE, "'lens A'"},
     [ATTRIBUTE_ORTHO] = {ONE, "'ortho HEIGHT'"},
+    [ATTRIBUTE_SHIFT] = {TWO, "'shift RIGHT UP'"},
     [ATTRIBUTE_FOCUS] = {TWO, "'focus DISTANCE APERTURE'"},
     [ATTRIBUTE_RATE] = {ONE, "'rate N'"},
     [ATTRIBUTE_RANGE] = {TWO, "'range LO HI'"},

@@ -7,6 +7,7 @@
 #include "geometry/base/array.h"
 #include "geometry/base/path.h"
 #include "geometry/script/actions.h"
+#include "geometry/script/air.h"
 #include "geometry/script/bookmarks.h"
 #include "geometry/script/classic.h"
 #include "geometry/script/clocks.h"
@@ -96,29 +97,16 @@ static bool read_shutter(struct reader *reader) {
     return numbers_read_one(reader, "shutter", (struct interval){0, 1}, &reader->movie->shutter);
 }
 
-static bool read_air(struct reader *reader, enum attribute attribute, const char *usage) {
-    int width = attribute_traits(attribute)->width;
-    struct numbers numbers;
-    return numbers_read_changing(reader, NUMBERS_COUNT(width), usage, &numbers) &&
-           settings_store(reader, reader->movie->air, attribute, numbers_as_value(&numbers, width),
-                          NULL);
-}
-
-static bool read_exposure(struct reader *reader) {
-    return read_air(reader, ATTRIBUTE_EXPOSURE, "'exposure STOPS'");
-}
-
-static bool read_fog(struct reader *reader) {
-    return read_air(reader, ATTRIBUTE_FOG, "'fog R G B DENSITY'");
-}
-
 static bool read_tonemap(struct reader *reader) {
     static const char *const names[TONEMAP_COUNT] = {"clip", "filmic", "agx", "neutral"};
+    reader->movie->tone_table = NULL;
     for (enum tonemap tonemap = 0; tonemap < TONEMAP_COUNT; tonemap++)
         if (reader_accept(reader, names[tonemap])) {
             reader->movie->tonemap = tonemap;
             return true;
         }
+    if (memchr(reader->rest.begin, '.', span_length(reader->rest)))
+        return pictures_read_tone_table(reader);
     return reader_fail_to_accept(reader, "'tonemap clip', 'filmic', 'agx' or 'neutral'");
 }
 
@@ -293,37 +281,48 @@ static bool fail_to_key(struct reader *reader, struct span keyword) {
                        SPAN_ARGUMENTS(keyword), nearest.hint);
 }
 
+static bool require_object(struct reader *reader, struct span keyword) {
+    return reader->object ||
+           READER_FAIL(reader, "'%.*s' needs an 'object' line before it", SPAN_ARGUMENTS(keyword));
+}
+
+static bool read_object_key(struct reader *reader, struct span keyword, double time) {
+    enum attribute attribute;
+    if (!require_object(reader, span_of("key")))
+        return false;
+    if (reader->part)
+        interval_include(&reader->object->motion->key_times, time);
+    return settings_find(keyword, &attribute) ? settings_read(reader, attribute, &time)
+           : span_is(keyword, "bookmark")     ? bookmarks_read_key(reader, time)
+           : span_is(keyword, "morph")        ? playing_read_morph_key(reader, time)
+                                              : fail_to_key(reader, keyword);
+}
+
 static bool read_key(struct reader *reader) {
     struct numbers time;
     if (!numbers_read(reader, NUMBERS_COUNT(1), "one time after 'key'", &time))
         return false;
-    if (reader->part)
-        interval_include(&reader->object->motion->key_times, time.values[0]);
     bool is_read = true;
     do {
         struct span keyword = reader_take_word(reader);
-        enum attribute attribute;
-        is_read = settings_find(keyword, &attribute)
-                      ? settings_read(reader, attribute, &time.values[0])
-                  : span_is(keyword, "bookmark") ? bookmarks_read_key(reader, time.values[0])
-                  : span_is(keyword, "morph")    ? playing_read_morph_key(reader, time.values[0])
-                                                 : fail_to_key(reader, keyword);
+        is_read = air_is_keyword(keyword) ? air_read_key(reader, keyword, time.values[0])
+                                          : read_object_key(reader, keyword, time.values[0]);
     } while (is_read && span_length(reader_peek_word(reader)) > 0);
     return is_read;
 }
 
 static const struct statement statements[] = {
     {"object", FOR_MOVIE, objects_read},
-    {"key", FOR_OBJECTS, read_key},
+    {"key", FOR_MOVIE, read_key},
     {"image", FOR_MOVIE, read_image},
     {"time", FOR_MOVIE, read_time},
     {"sky", FOR_MOVIE, pictures_read_sky},
     {"enabled", FOR_OBJECTS, read_enabled},
     {"fps", FOR_MOVIE, read_fps},
-    {"exposure", FOR_MOVIE, read_exposure},
+    {"exposure", FOR_MOVIE, air_read_exposure},
     {"tonemap", FOR_MOVIE, read_tonemap},
     {"dither", FOR_MOVIE, read_dither},
-    {"fog", FOR_MOVIE, read_fog},
+    {"fog", FOR_MOVIE, air_read_fog},
     {"shutter", FOR_MOVIE, read_shutter},
     {"let", FOR_MOVIE, lets_read},
     {"include", FOR_MOVIE, read_include},
@@ -378,11 +377,6 @@ static bool fail_unknown(struct reader *reader, struct span keyword) {
         reader->err->kind != ERROR_INPUT)
         return false;
     return READER_FAIL(reader, "unknown statement '%.*s'%s", SPAN_ARGUMENTS(keyword), nearest.hint);
-}
-
-static bool require_object(struct reader *reader, struct span keyword) {
-    return reader->object ||
-           READER_FAIL(reader, "'%.*s' needs an 'object' line before it", SPAN_ARGUMENTS(keyword));
 }
 
 static void count_statement(struct reader *reader, struct span line, struct span keyword) {

@@ -209,6 +209,8 @@ static struct texture *texture_of(struct picture picture, struct texture_options
 struct texture *texture_decode(struct span bytes, const char *name, struct texture_options options,
                                struct error *err) {
     struct picture picture;
+    if (options.is_blank)
+        return texture_from_coverage((const uint8_t[]){UINT8_MAX}, 1, 1, err);
     return picture_decode(bytes, name, &picture, err) ? texture_of(picture, options, err) : NULL;
 }
 
@@ -223,7 +225,7 @@ struct texture *texture_from_coverage(const uint8_t *coverage, uint32_t width, u
     for (size_t index = 0; index < count; index++)
         bytes[index] = index % 4 == ALPHA_CHANNEL ? coverage[index / 4] : UINT8_MAX;
     return texture_of((struct picture){width, height, DEPTH_BYTE, true, false, bytes},
-                      (struct texture_options){TEXTURE_COLOR, 0, false}, err);
+                      (struct texture_options){.meaning = TEXTURE_COLOR}, err);
 }
 
 struct texture *texture_read(const char *path, enum texture_meaning meaning, struct inputs *inputs,

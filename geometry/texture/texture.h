@@ -18,6 +18,7 @@ struct texture_options {
     enum texture_meaning meaning;
     float cutoff;   /* if above 0, alpha is 1 from here up and 0 below, before it is filtered */
     bool is_blocky; /* when enlarged, its texels are squares that do not blend */
+    bool is_blank;  /* it will never be seen, so it is not decoded: one white texel stands in */
 };
 
 struct texel {

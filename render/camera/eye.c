@@ -28,9 +28,7 @@ struct view eye_view(const struct view *camera, const struct film *film, uint32_
     view.map.column[0] = vec3_scale(view.map.column[0], scale);
     view.map.column[1] = vec3_scale(view.map.column[1], -scale);
     float x = (float)left - (float)film->width / 2, y = (float)top - (float)film->height / 2;
-    view.map.translation = view_origin(&view, x, y);
-    view.map.column[2] = view_direction(&view, x, y);
-    return view;
+    return view_from(view, x, y);
 }
 
 WIDE static void aim(struct affine view, float left, float top, const struct pattern *pattern,

@@ -11,21 +11,21 @@ enum { WINDOW_SIZE = 9 };
 /* A pixel and its neighbours. The picture's rim is repeated. */
 struct window {
     size_t indices[WINDOW_SIZE];
+    float side_weight; /* along one axis, of each neighbour */
 };
 
 static struct window window_at(const struct image *image, size_t index) {
     size_t x = index % image->width, y = index / image->width;
     size_t columns[] = {x - (x > 0), x, x + (x + 1 < image->width)},
            rows[] = {y - (y > 0), y, y + (y + 1 < image->height)};
-    struct window window;
+    struct window window = {0};
     for (int place = 0; place < WINDOW_SIZE; place++)
         window.indices[place] = rows[place / 3] * image->width + columns[place % 3];
     return window;
 }
 
-/* These add a variance of 1/6 to the square's own 1/12. */
-static float weight_at(int place) {
-    static const float weights[] = {1.0f / 12, 10.0f / 12, 1.0f / 12};
+static float weight_at(const struct window *window, int place) {
+    const float weights[] = {window->side_weight, 1 - 2 * window->side_weight, window->side_weight};
     return weights[place / 3] * weights[place % 3];
 }
 
@@ -35,7 +35,7 @@ static void filter_values(const struct window *window, const float *before, uint
     for (uint32_t component = 0; component < count; component++) {
         float change = 0;
         for (int place = 0; place < WINDOW_SIZE; place++)
-            change += weight_at(place) *
+            change += weight_at(window, place) *
                       (before[window->indices[place] * count + component] - values[component]);
         values[component] += change;
     }
@@ -46,14 +46,14 @@ static struct id_ranks filter_ids(const struct window *window, const struct id_r
     for (int place = 0; place < WINDOW_SIZE; place++) {
         const struct id_rank *items = before[window->indices[place]].items;
         for (int rank = 0; rank < ID_RANK_COUNT && items[rank].coverage > 0; rank++)
-            id_ranks_add(&ranks, items[rank].id, weight_at(place) * items[rank].coverage);
+            id_ranks_add(&ranks, items[rank].id, weight_at(window, place) * items[rank].coverage);
     }
     return ranks;
 }
 
 /* Accepts NULL. False if memory runs out. */
 static bool filter_layer(const struct image *image, float *values, uint32_t component_count,
-                         bool holds_ids) {
+                         bool holds_ids, float side_weight) {
     size_t count = (size_t)image->width * image->height;
     float *before = values ? array_create(count, component_count * sizeof *before) : NULL;
     if (!before)
@@ -61,6 +61,7 @@ static bool filter_layer(const struct image *image, float *values, uint32_t comp
     memcpy(before, values, count * component_count * sizeof *before);
     for (size_t index = 0; index < count; index++) {
         struct window window = window_at(image, index);
+        window.side_weight = side_weight;
         if (holds_ids)
             ((struct id_ranks *)values)[index] =
                 filter_ids(&window, (const struct id_ranks *)before);
@@ -71,13 +72,15 @@ static bool filter_layer(const struct image *image, float *values, uint32_t comp
     return true;
 }
 
-bool smoothing_filter(struct image *image, struct error *err) {
-    bool has_memory = filter_layer(image, image->pixels->axis, 3, false) &&
-                      filter_layer(image, image->alpha, 1, false);
+/* Neighbours add twice their weight to the variance of the pixel's square, which is 1/12. */
+bool smoothing_filter(struct image *image, float deviation, struct error *err) {
+    float weight = ((deviation > 0 ? deviation * deviation : 0.25f) - 1.0f / 12) / 2;
+    bool has_memory = filter_layer(image, image->pixels->axis, 3, false, weight) &&
+                      filter_layer(image, image->alpha, 1, false, weight);
     for (enum pass pass = 0; pass < PASS_COUNT && has_memory; pass++)
         has_memory = pass == PASS_DEPTH || pass == PASS_MOTION ||
                      filter_layer(image, image->passes[pass], pass_component_count(pass),
-                                  pass == PASS_OBJECT_ID || pass == PASS_MATERIAL_ID);
+                                  pass == PASS_OBJECT_ID || pass == PASS_MATERIAL_ID, weight);
     return has_memory || error_out_of_memory(err);
 }
 
@@ -124,7 +127,7 @@ bool smoothing_develop(struct tone tone, struct image *image, struct error *err)
         tone_apply(tone, brightest);
         mix(image, darkest, brightest);
         image_premultiply(image);
-        is_done = smoothing_filter(image, err);
+        is_done = smoothing_filter(image, 0, err);
         image_unpremultiply(image);
     }
     image_destroy(darkest);

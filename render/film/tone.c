@@ -5,9 +5,11 @@
 #include "geometry/base/srgb.h"
 #include "render/film/agx.h"
 #include "render/film/srgb.h"
+#include "render/film/tone_table.h"
 
 struct tone tone_of_movie(const struct movie *movie, double time) {
-    return (struct tone){movie_atmosphere(movie, time).exposure_stops, movie->tonemap};
+    return (struct tone){movie_atmosphere(movie, time).exposure_stops, movie->tonemap,
+                         movie->tone_table};
 }
 
 /* Khronos PBR Neutral. Colours up to the knee stay true, less what a coat of paint reflects. */
@@ -25,13 +27,15 @@ static vec3 neutral(vec3 color) {
 }
 
 void tone_apply(struct tone tone, struct image *image) {
-    if (tone.exposure_stops == 0 && tone.tonemap == TONEMAP_CLIP)
+    if (tone.exposure_stops == 0 && tone.tonemap == TONEMAP_CLIP && !tone.table)
         return;
     float gain = fminf(exp2f(tone.exposure_stops), FLT_MAX);
     struct agx agx = {0};
     for (size_t index = 0; index < (size_t)image->width * image->height; index++) {
         vec3 color = vec3_scale(image->pixels[index], gain);
-        if (tone.tonemap == TONEMAP_FILMIC)
+        if (tone.table)
+            color = tone_table_show(tone.table, color);
+        else if (tone.tonemap == TONEMAP_FILMIC)
             color = vec3_make(viewing_filmic(color.x), viewing_filmic(color.y),
                               viewing_filmic(color.z));
         else if (tone.tonemap == TONEMAP_AGX)

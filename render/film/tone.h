@@ -8,6 +8,7 @@
 struct tone {
     float exposure_stops;
     enum tonemap tonemap;
+    const struct texture *table; /* in place of that; or NULL */
 };
 
 struct tone tone_of_movie(const struct movie *movie, double time);

@@ -6,7 +6,7 @@
 
 static float shown(float radiance, float stops, enum tonemap tonemap) {
     vec3 pixel = vec3_all(radiance);
-    tone_apply((struct tone){stops, tonemap}, &(struct image){1, 1, .pixels = &pixel});
+    tone_apply((struct tone){stops, tonemap, NULL}, &(struct image){1, 1, .pixels = &pixel});
     return pixel.y;
 }
 

@@ -6,6 +6,7 @@
 #include "geometry/import/common/material_spec.h"
 #include "geometry/import/common/placing.h"
 #include "geometry/material/texture_store.h"
+#include "geometry/mesh/sketch.h"
 
 struct transform asset_transform_of(const struct asset_placement *placement) {
     const double *turn = placement->rotation;
@@ -124,6 +125,30 @@ struct mesh *asset_take_rest_mesh(struct asset *asset, struct inputs *inputs,
         asset->textures = NULL;
     }
     return mesh;
+}
+
+struct sketch *asset_take_rest_sketch(struct asset *asset, struct reader reader) {
+    struct placer placer = {.reader = reader, .asset = asset, .keeps_points = true};
+    struct builder *builder = placer.reader.builder =
+        builder_create(&placer.reader.text.place, reader.messages, reader.err);
+    struct transform *to_whole = array_create(asset->node_count, sizeof *to_whole);
+    if (to_whole)
+        pose_at_rest(asset, to_whole);
+    bool is_placed = to_whole ? builder && builder_begin_sketch(builder, false) &&
+                                    placer_open(&placer) && add_nodes(&placer, to_whole, true) &&
+                                    add_nodes(&placer, to_whole, false)
+                              : error_out_of_memory(reader.err);
+    free(to_whole);
+    struct sketch *sketch = is_placed ? builder_finish_sketch(builder) : NULL;
+    placer_close(&placer);
+    if (!sketch)
+        return NULL;
+    for (uint32_t index = 0; index < sketch->material_count; index++)
+        sketch->materials[index].name = NULL; /* they go with the asset */
+    sketch->says_y_is_up = asset->says_y_is_up;
+    sketch->textures = asset->textures;
+    asset->textures = NULL;
+    return sketch;
 }
 
 void asset_destroy(struct asset *asset) {

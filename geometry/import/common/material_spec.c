@@ -57,14 +57,15 @@ bool material_spec_use(struct material_spec *spec, struct material_spec_list *li
 static struct texture_options options_for(const struct material_spec *spec, int kind) {
     bool is_blocky = spec->maps[kind].is_blocky;
     if (kind == MAP_ALPHA)
-        return (struct texture_options){TEXTURE_OPACITY, spec->cutoff, is_blocky};
+        return (struct texture_options){TEXTURE_OPACITY, spec->cutoff, is_blocky, false};
     if (kind == MAP_COLOR && !spec->ignores_color_alpha)
-        return (struct texture_options){TEXTURE_COLOR, spec->cutoff, is_blocky};
+        return (struct texture_options){TEXTURE_COLOR, spec->cutoff, is_blocky, false};
     if (spec->maps[kind].map.channel == MAP_CHANNEL_ALPHA)
-        return (struct texture_options){TEXTURE_COLOR, 0, is_blocky};
+        return (struct texture_options){TEXTURE_COLOR, 0, is_blocky, false};
     bool is_color = kind == MAP_COLOR || kind == MAP_MIRROR || kind == MAP_EMISSION ||
                     kind == MAP_SPECULAR_COLOR || kind == MAP_SHEEN;
-    return (struct texture_options){is_color ? TEXTURE_OPAQUE_COLOR : TEXTURE_DATA, 0, is_blocky};
+    return (struct texture_options){is_color ? TEXTURE_OPAQUE_COLOR : TEXTURE_DATA, 0, is_blocky,
+                                    false};
 }
 
 /* A picture that could make no difference is not read. */
@@ -101,12 +102,13 @@ static bool matters(const struct material_spec *spec, int kind) {
     }
 }
 
-static bool request_maps(const struct material_spec *spec, struct texture_store *store,
-                         struct material_maps *maps) {
+static bool request_maps(const struct material_spec *spec, bool are_blank,
+                         struct texture_store *store, struct material_maps *maps) {
     for (int kind = 0; kind < MAP_KIND_COUNT; kind++) {
         const struct map_spec *map = &spec->maps[kind];
         struct texture_request request = {map->name, map->bytes, map->place,
                                           options_for(spec, kind)};
+        request.options.is_blank = are_blank;
         maps->maps[kind] = map->map;
         if (map->name && (spec->is_animated || matters(spec, kind)) &&
             !texture_store_request(store, request, &maps->maps[kind].texture))
@@ -176,8 +178,8 @@ bool material_spec_list_load(const struct material_spec_list *list, struct reade
     size_t slot = 0;
     for (const struct material_spec *spec = list->first; spec; spec = spec->next_used)
         for (int form = 0; form < 2; form++)
-            if (spec->forms[form].is_used &&
-                !request_maps(spec, store, texture_store_maps(store, slot++)))
+            if (spec->forms[form].is_used && !request_maps(spec, reader->skips_pictures, store,
+                                                           texture_store_maps(store, slot++)))
                 return error_out_of_memory(reader->err);
     if (!texture_store_load(store, reader->inputs, reader->messages, reader->err))
         return false;

@@ -141,8 +141,10 @@ static bool place_vertex(const struct placing *placing, uint32_t index) {
     transform_point(&pose.forward, own, point);
     if (!isfinite(point[0] + point[1] + point[2]))
         return READER_FAIL(reader, "a vertex has a coordinate that is not finite");
-    uint32_t point_index = 0;
-    if (!builder_share_point(reader->builder, point, &point_index))
+    uint32_t point_index = builder_point_count(reader->builder);
+    if (!(placing->placer->keeps_points
+              ? builder_add_point(reader->builder, point)
+              : builder_share_point(reader->builder, point, &point_index)))
         return false;
     placing->vertices[index] =
         (struct placed_vertex){point_index + 1, carry_normal(&pose.inverse, vertex.normal)};

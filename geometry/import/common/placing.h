@@ -22,6 +22,7 @@ struct placer {
     struct material_slot *slots;
     uint32_t finished_count;
     size_t placed_count;
+    bool keeps_points; /* apart, even where they meet, so that the topology is the file's own */
 };
 
 /* Reads the textures of the meshes that nodes carry, and gives them to the asset. */
@@ -35,6 +36,9 @@ bool placer_add(struct placer *placer, const struct mesh_pose *pose);
 bool placer_finish(struct placer *placer, struct mesh **mesh);
 /* For a file of which no mesh came. */
 bool placer_fail_as_empty(struct placer *placer);
+
+/* As asset_take_rest_mesh, for an asset of nodes. It may have no faces. */
+struct sketch *asset_take_rest_sketch(struct asset *asset, struct reader reader);
 
 /* The weight at rest of one of the morphs of a node's mesh. */
 float placing_morph_weight(const struct asset *asset, const struct asset_node *node,

@@ -13,6 +13,7 @@ struct reader {
     struct inputs *inputs; /* or NULL */
     struct messages *messages;
     struct error *err;
+    bool skips_pictures; /* their files are noted, but a blank stands in for each */
     struct fields fields;
     struct asset *asset; /* that keeps the names of parts; NULL for a sketch */
 };

@@ -31,7 +31,8 @@ static const char *const honoured_extensions[] = {"EXT_mesh_gpu_instancing",
                                                   "KHR_mesh_quantization",
                                                   "KHR_meshopt_compression",
                                                   "KHR_node_visibility",
-                                                  "KHR_texture_transform"};
+                                                  "KHR_texture_transform",
+                                                  "PATCHLIGHT_material"};
 
 /* Unless they are required, these change nothing that shows, or are warned of where they would. */
 static const char *const dispensable_extensions[] = {

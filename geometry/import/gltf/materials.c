@@ -10,6 +10,7 @@
 #define MOST_DIELECTRIC_SPECULAR 0.1f
 /* A diffuse colour under this is darker than any paint. */
 #define MOST_METAL_DIFFUSE 0.02f
+#define MOST_COLOR_GAIN 4.0f /* only keeps a damaged file's numbers sane */
 #define USUAL_CUTOFF 0.5f
 /* With the usual index, a specular colour this many times white reflects all light head on. */
 #define FULL_SPECULAR_COLOR 25.0f
@@ -188,6 +189,33 @@ static void read_emission(const struct reading *reading) {
     read_map(reading, MAP_EMISSION, 0, reading->object, "emissiveTexture");
 }
 
+/* What a Blender material needs beyond glTF's. Each map of a number has a picture and a channel of
+ * its own, so that an artist's files need not be packed anew. */
+static void read_own_extension(const struct reading *reading, const json_t *object) {
+    static const char *const keys[MAP_KIND_COUNT] = {
+        [MAP_ALPHA] = "alphaTexture",         [MAP_MIRROR] = "mirrorTexture",
+        [MAP_METAL] = "metallicTexture",      [MAP_ROUGH] = "roughnessTexture",
+        [MAP_SPECULAR] = "specularTexture",   [MAP_TRANSMISSION] = "transmissionTexture",
+        [MAP_CLEARCOAT] = "clearcoatTexture", [MAP_CLEARCOAT_ROUGH] = "clearcoatRoughnessTexture"};
+    struct gltf *gltf = reading->gltf;
+    struct material *material = reading->material;
+    material->color =
+        vec3_scale(material->color, number_in(reading, object, "colorGain", 1, MOST_COLOR_GAIN));
+    material->mirror = color_in(reading, object, "mirrorFactor", 0, 1);
+    material->filter = color_in(reading, object, "filterFactor", 0, 1);
+    material->translucent =
+        number_in(reading, object, "translucentFactor", material->translucent, 1);
+    reading->spec->ignores_color_alpha |= gltf_flag(gltf, object, "ignoresColorAlpha", false);
+    for (enum map_kind kind = 0; kind < MAP_KIND_COUNT; kind++) {
+        const json_t *use = keys[kind] ? gltf_object(gltf, object, keys[kind]) : NULL;
+        size_t channel = gltf_size(gltf, use, "channel");
+        if (channel >= MAP_CHANNEL_COUNT)
+            gltf_report(gltf, use, "channel", "expected a number from 0 to %d", MAP_CHANNEL_ALPHA);
+        else if (use)
+            read_map(reading, kind, (int)channel, object, keys[kind]);
+    }
+}
+
 static void read_material(const struct reading *reading) {
     const json_t *modern = gltf_object(reading->gltf, reading->object, "pbrMetallicRoughness");
     const json_t *older = extension(reading, "KHR_materials_pbrSpecularGlossiness");
@@ -205,6 +233,7 @@ static void read_material(const struct reading *reading) {
     else
         read_metal_roughness(reading, modern);
     read_emission(reading);
+    read_own_extension(reading, extension(reading, "PATCHLIGHT_material"));
 }
 
 bool gltf_read_materials(struct gltf *gltf) {

@@ -18,7 +18,7 @@ struct sequence_cache {
     struct slot {
         struct sketch *sketch; /* NULL if the slot is free */
         uint32_t step;
-        bool has_lent_textures;
+        bool lacks_textures;
     } * slots;
     size_t count, capacity;
 };
@@ -148,9 +148,10 @@ static struct slot *fetch(const struct sequence *sequence, uint32_t step, bool n
     struct slot slot = slots[index];
     for (; index > 0; index--)
         slots[index] = slots[index - 1];
-    if (!slot.sketch || slot.step != step || (needs_textures && slot.has_lent_textures)) {
+    if (!slot.sketch || slot.step != step || (needs_textures && slot.lacks_textures)) {
         sketch_destroy(slot.sketch);
-        slot = (struct slot){survey_read_again(sequence, step, err), step, false};
+        slot = (struct slot){survey_read_again(sequence, step, needs_textures, err), step,
+                             !needs_textures};
     }
     *slots = slot;
     return slot.sketch ? slots : NULL;
@@ -169,7 +170,7 @@ struct mesh *sequence_make_mesh(const struct sequence *sequence, uint32_t step,
     if (mesh) {
         mesh->textures = slot->sketch->textures;
         slot->sketch->textures = NULL;
-        slot->has_lent_textures = mesh->textures;
+        slot->lacks_textures = mesh->textures;
     }
     (void)pthread_mutex_unlock(&sequence->cache->lock);
     if (!mesh || mesh->triangle_count > 0)

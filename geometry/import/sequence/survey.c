@@ -42,15 +42,16 @@ static struct digest digest_of_inputs(const struct inputs *inputs, const char *s
 }
 
 static void read_step(const struct sequence *sequence, uint32_t index, struct interval table_span,
-                      struct reading *reading) {
+                      bool needs_textures, struct reading *reading) {
     const struct sequence_step *step = &sequence->steps[index];
     *reading = (struct reading){.fields = fields_default()};
     reading->fields.wanted = sequence->options.field;
     reading->fields.component = sequence->options.component;
     reading->fields.table_span = table_span;
-    reading->sketch = mesh_file_sketch(
-        (struct sketch_request){step->paths, step->path_count, sequence->options.takes_lines},
-        &reading->fields, &reading->inputs, &reading->messages, &reading->err);
+    reading->sketch =
+        mesh_file_sketch((struct sketch_request){step->paths, step->path_count,
+                                                 sequence->options.takes_lines, !needs_textures},
+                         &reading->fields, &reading->inputs, &reading->messages, &reading->err);
     struct inputs *inputs = &reading->inputs;
     if (inputs->count > 0) /* textures load on several threads, in any order */
         qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_inputs);
@@ -65,9 +66,9 @@ static void clear_reading(struct reading *reading) {
 }
 
 struct sketch *survey_read_again(const struct sequence *sequence, uint32_t step,
-                                 struct error *err) {
+                                 bool needs_textures, struct error *err) {
     struct reading reading;
-    read_step(sequence, step, sequence->fields.table_range, &reading);
+    read_step(sequence, step, sequence->fields.table_range, needs_textures, &reading);
     struct sketch *sketch = NULL;
     if (!reading.sketch) {
         *err = reading.err;
@@ -154,7 +155,7 @@ static void survey_step(struct survey *survey, uint32_t index) {
     if (has_failed)
         return;
     isolation_begin_work();
-    read_step(survey->sequence, index, interval_empty(), &reading);
+    read_step(survey->sequence, index, interval_empty(), index == 0, &reading);
     bool is_read = reading.sketch && summarize(step, &reading);
     /* The colours of a lookup table wait for the range of all the steps. */
     if (index == 0 && reading.fields.table_range.low > reading.fields.table_range.high)

@@ -8,5 +8,6 @@
 bool survey_steps(struct sequence *sequence, struct inputs *inputs, struct messages *messages,
                   struct sketch **first, struct error *err);
 /* It is an error if the files are no longer as they were. */
-struct sketch *survey_read_again(const struct sequence *sequence, uint32_t step, struct error *err);
+struct sketch *survey_read_again(const struct sequence *sequence, uint32_t step,
+                                 bool needs_textures, struct error *err);
 #endif

@@ -139,6 +139,13 @@ bool sequence_prepare(const struct sequence *sequence, uint32_t rank_index, stru
     return !options->stats_path || output_file_prepare(options->stats_path, err);
 }
 
+/* Such frames are filtered first of all as they are written. */
+static bool filters_radiance(const struct sequence *sequence) {
+    const struct movie *movie = sequence->job->movie;
+    return movie->has_smooth_filter &&
+           (movie->filter_deviation > 0 || image_format_holds_radiance(sequence->names.format));
+}
+
 /* For a file that holds what a screen shows. */
 static bool develop(const struct sequence *sequence, uint32_t frame, struct image *image,
                     struct error *err) {
@@ -147,8 +154,7 @@ static bool develop(const struct sequence *sequence, uint32_t frame, struct imag
                            ? tone_of_movie(movie, movie_frame_time(movie, frame))
                            : (struct tone){0};
     image_unpremultiply(image);
-    /* Frames of radiance were filtered as they were written. */
-    if (!movie->has_smooth_filter || image_format_holds_radiance(sequence->names.format))
+    if (!movie->has_smooth_filter || filters_radiance(sequence))
         tone_apply(tone, image);
     else if (!smoothing_develop(tone, image, err))
         return false;
@@ -195,9 +201,11 @@ static bool write_picture(const struct sequence *sequence, uint32_t frame,
 
 bool sequence_write_frame(const struct sequence *sequence, uint32_t frame, struct image *image,
                           struct error *err) {
-    if (image_format_holds_radiance(sequence->names.format)
-            ? sequence->job->movie->has_smooth_filter && !smoothing_filter(image, err)
-            : !develop(sequence, frame, image, err))
+    if (filters_radiance(sequence) &&
+        !smoothing_filter(image, sequence->job->movie->filter_deviation, err))
+        return false;
+    if (!image_format_holds_radiance(sequence->names.format) &&
+        !develop(sequence, frame, image, err))
         return false;
     crop_pack(image, sequence->region);
     if (sequence->names.format == IMAGE_FORMAT_PNG)

@@ -29,13 +29,14 @@ static struct exr_camera describe_camera(const struct exr_frame *frame, const st
         for (int column = 0; column < 3; column++)
             rows[3][column] -= pose.position[axis] * rows[axis][column];
     }
+    double across = frame->width / 2.0 - frame->left - pose.shift[0] * frame->height,
+           down = frame->height / 2.0 - frame->top + pose.shift[1] * frame->height;
     struct exr_camera camera;
     for (int row = 0; row < 4; row++) {
         double one = row == 3, divisor = is_parallel ? one : rows[row][2];
-        const double ndc[] = {
-            (pixels * rows[row][0] + (frame->width / 2.0 - frame->left) * divisor) / image->width,
-            (-pixels * rows[row][1] + (frame->height / 2.0 - frame->top) * divisor) / image->height,
-            is_parallel ? rows[row][2] : one, divisor};
+        const double ndc[] = {(pixels * rows[row][0] + across * divisor) / image->width,
+                              (-pixels * rows[row][1] + down * divisor) / image->height,
+                              is_parallel ? rows[row][2] : one, divisor};
         for (int column = 0; column < 4; column++) {
             camera.world_to_camera[row][column] = (float)(column < 3 ? rows[row][column] : one);
             camera.world_to_ndc[row][column] = (float)ndc[column];

@@ -221,7 +221,8 @@ bool surfaces_draw(const struct scene *scene, enum quality quality, const struct
     struct motion_field motion = {0};
     struct image *image = film->image;
     struct drawing drawing = {
-        {scene, &lens, camera.map.column[2], image->passes[PASS_MOTION] ? &motion : NULL,
+        {scene, &lens, vec3_normalize(vec3_cross(camera.map.column[1], camera.map.column[0])),
+         image->passes[PASS_MOTION] ? &motion : NULL,
          .wants_looks = image->passes[PASS_NORMAL] || image->passes[PASS_ALBEDO]},
         image,
         passes_of(image),
