@@ -57,7 +57,8 @@ class Wardrobe:
             return mesh, [Piece(slot, material, None) for slot, material in materials.items()]
         density = find_density(self._shot, bodies, mesh, is_rigid)
         mesh = atlas.refine(mesh, density) if is_rigid else mesh
-        matrix = body.bake_matrix or max(body.matrix.values, key=lambda each: abs(each.determinant()))
+        largest = max(body.matrix.values, key=lambda each: abs(each.determinant()))
+        matrix = (body.bake_matrix or largest).copy()
         pieces = []
         for slot, material in materials.items():
             places = None
