@@ -61,6 +61,7 @@ def build() -> None:
     satin = plain("BsdfGlossy", {0: (0.9, 0.6, 0.4), 1: 0.6})
     for index, look in enumerate((varnished(True), varnished(False), tinted, satin, None)):
         shape("uv_sphere", look, (1.2 * index - 2.4, -0.4, 0.45), radius=0.45)
+    shape("plane", matte(0.7, 0.7, 0.7), (0, 0.6, 0.35), (0.6, 0.35, 1), rotation=turn(90))
     shape("cube", None, (0.6, -1.1, 0.2), size=0.35).is_holdout = True
     lamp("AREA", (-2, -3, 4), (0, 0, 0), 160, size=2)
     camera((0, -8, 3), (0, 0, 0.7), lens=44)

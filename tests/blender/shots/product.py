@@ -29,11 +29,12 @@ def label() -> Look:
 
 def build() -> None:
     scene = start()
-    scene.cycles.samples = 512
+    scene.cycles.samples = 256
     sky(Tree(scene.world.node_tree))
     shape("cylinder", paint((0.5, 0.5, 0.52), 0.45), (0, 0, -0.02), vertices=64, radius=0.45, depth=0.04)
     bottle = shape("cylinder", label().material, (0, 0.05, 0.13), radius=0.07, depth=0.26, end_fill_type="TRIFAN")
-    bottle.data.polygons.foreach_set("use_smooth", [len(each.vertices) == 4 for each in bottle.data.polygons])
+    bottle.data.polygons.foreach_set("use_smooth", [True] * len(bottle.data.polygons))
+    modifier(bottle, "EDGE_SPLIT")
     shape("torus", paint((1, 0.77, 0.34), 0.25, {"Metallic": 1}), (-0.18, -0.05, 0.025), major_radius=0.07, minor_radius=0.025)
     shape("uv_sphere", plain("BsdfGlass", {"Color": (0.85, 1, 0.9)}), (0.17, -0.08, 0.06), radius=0.06)
     lacquer = paint((0.5, 0.02, 0.02), 0.5, {"Coat Weight": 1})

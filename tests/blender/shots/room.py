@@ -6,7 +6,7 @@ from kit import Look, camera, grid, lamp, matte, modifier, paint, picture, plain
 
 def build() -> None:
     scene = start()
-    scene.cycles.samples = 1024
+    scene.cycles.samples = 512
     u, v = grid(128, 128)
     grain = 0.62 + 0.06 * np.sin(50 * u + 3 * np.sin(12.57 * v)) - 0.3 * (u % 0.25 < 0.02)
     look = Look("Boards")

@@ -13,9 +13,12 @@ from .values import Node, Value, add, divide, equals, mix, multiply, subtract
 
 Warn = Callable[[str], None]
 IS_VERSION_3 = bpy.app.version < (4, 0)
-USUAL_REFLECTANCE = 0.04  # of a coat of index 1.5, head on
+MEAN_COAT_ALBEDO = 0.1  # against that of a metal
 # What one bounce among GGX facets leaves of white light, at roughnesses from 0 to 1 by eighths.
 SINGLE_BOUNCE_ALBEDOS = (1, 0.999, 0.99, 0.96, 0.9, 0.8, 0.67, 0.52, 0.38)
+# The albedo of Cycles' sheen over that of glTF's, by roughness, as measured on a ball.
+SHEEN_GAINS = {0.15: 0.35, 0.3: 0.4, 0.5: 0.6, 0.7: 1.1, 1.0: 1.7}
+OREN_NAYAR_LOSS = 0.11  # at a roughness of 1, measured in the same way
 
 
 @dataclass(frozen=True)
@@ -47,12 +50,11 @@ class Surface:
     def weight_of(self, name: str) -> Value:
         """How much of the surface that value bears on."""
         body = multiply(self.alpha, subtract(1.0, self.mirror_share))
-        has_gloss = not all(equals(each, 0) for each in (self.specular, self.metal, self.transmission))
+        gloss = add(add(self.metal, self.transmission), multiply(self.specular, MEAN_COAT_ALBEDO))
         needs = {
             "specular_color": self.specular, "thin": self.transmission, "sheen_rough": self.sheen,
             "clearcoat_rough": self.clearcoat, "clearcoat_normal": self.clearcoat,
             "ior": add(self.specular, self.transmission),
-            "rough": add(float(has_gloss), self.mirror_share),
         }  # fmt: skip
         if name in needs and equals(needs[name], 0):
             return 0.0
@@ -60,7 +62,8 @@ class Surface:
             "alpha": 1.0,
             "filter": subtract(1.0, self.alpha),
             "mirror": multiply(self.alpha, self.mirror_share),
-            **dict.fromkeys(("emission", "normal", "rough", "mirror_share"), self.alpha),
+            "rough": multiply(self.alpha, mix(self.mirror_share, gloss, 1.0)),
+            **dict.fromkeys(("emission", "normal", "mirror_share"), self.alpha),
         }
         return weights.get(name, body)
 
@@ -105,13 +108,26 @@ def _typical(value: Value, usual: float) -> float:
     return usual if isinstance(value, Node) else values.triple(values.mean(value))[0]
 
 
-def _single_bounce_gain(bsdf: Node, color: Value) -> float:
-    """The renderer's rough metal loses no light. Cycles' does, unless it is multiscatter."""
-    if bsdf.settings.get("distribution", "MULTI_GGX") != "GGX":
-        return 1
+def _gloss_gain(bsdf: Node, color: Value, is_metal: bool) -> Value:
+    """Rough gloss darkens as light bounces among its facets, and in Cycles' plain GGX all but the
+    first bounce is lost. The renderer's metal darkens as multiscatter does, and its mirror not."""
     rough = _typical(bsdf.inputs["Roughness"], 0.4)
-    albedo = float(np.interp(rough, np.linspace(0, 1, 9), SINGLE_BOUNCE_ALBEDOS))
-    return albedo / (albedo + _typical(color, 0.6) * albedo * (1 - albedo))
+    single = float(np.interp(rough, np.linspace(0, 1, 9), SINGLE_BOUNCE_ALBEDOS))
+    is_single = bsdf.settings.get("distribution") == "GGX"
+
+    parts = np.clip(values.triple(0.6 if isinstance(color, Node) else color), 0, 1)
+
+    def kept(colors: Any) -> Any:
+        """With all bounces, as a share of the colour (Kulla and Conty 2017)."""
+        return single + (1 - single) * colors * single / (1 - colors * (1 - single))
+
+    gains = np.full(3, single) if is_single else kept(parts)
+    if is_metal:
+        wanted, gains = gains, np.ones(3)
+        for _ in range(8):
+            gains = wanted / kept(parts * gains)
+    red, green, blue = gains.tolist()
+    return red, green, blue
 
 
 def _coat_of(reflectance: Value, ior: Value, is_glass: bool) -> dict[str, Any]:
@@ -124,15 +140,20 @@ def _coat_of(reflectance: Value, ior: Value, is_glass: bool) -> dict[str, Any]:
     return {"specular": 1.0, "ior": index, "specular_color": divide(reflectance, own)}
 
 
+def _sheen(color: Value, rough: Value) -> dict[str, Any]:
+    gain = np.interp(_typical(rough, 0.5), list(SHEEN_GAINS), list(SHEEN_GAINS.values()))
+    return {"sheen": multiply(color, float(gain)), "sheen_rough": rough}
+
+
 def _principled_3(bsdf: Node) -> Surface:
     """Its diffuse lobe is Disney's, which roughness brightens and the coat does not dim."""
     given = bsdf.inputs
     color = mix(given["Subsurface"], given["Base Color"], given["Subsurface Color"])
     rough, coat = _typical(given["Roughness"], 0.5), _typical(given["Specular"], 0.5)
     coat_albedo = (2 * coat) ** 0.75 * (0.065 - 0.035 * rough) + 0.015 * _typical(given["Clearcoat"], 0)
-    paint_gain = (0.967 + 0.07 * rough) / (1 - min(coat_albedo, 0.5))
+    paint_gain = (0.98 + 0.06 * rough) / (1 - min(coat_albedo, 0.5))
     metal, glass = _typical(given["Metallic"], 0), _typical(given["Transmission"], 0)
-    gain = mix(metal, mix(glass, paint_gain, 1.0), _single_bounce_gain(bsdf, color))
+    gain = mix(metal, mix(glass, paint_gain, 1.0), _gloss_gain(bsdf, color, True))
     color = multiply(color, color if glass == 1 and metal == 0 else gain)  # it tints at each face
     return Surface(
         color=color,
@@ -154,7 +175,7 @@ def _principled_4(bsdf: Node, warn: Warn) -> Surface:
     coat = _coat_of(reflectance, index, not equals(given("Transmission Weight", 0.0), 0))
     coat["specular_color"] = multiply(coat.get("specular_color", 1.0), given("Specular Tint", 1.0))
     tint = mix(given("Coat Weight", 0.0), 1.0, given("Coat Tint", 1.0))
-    gain = mix(_typical(given("Metallic", 0.0), 0), 1.0, _single_bounce_gain(bsdf, color))
+    gain = mix(_typical(given("Metallic", 0.0), 0), 1.0, _gloss_gain(bsdf, color, True))
     if not equals(given("Thin Film Thickness", 0.0), 0):
         warn("the thin film is left out")
     return Surface(
@@ -164,8 +185,7 @@ def _principled_4(bsdf: Node, warn: Warn) -> Surface:
         clearcoat=given("Coat Weight", 0.0),
         clearcoat_rough=given("Coat Roughness", 0.0),
         clearcoat_normal=given("Coat Normal", values.NORMAL),
-        sheen=multiply(given("Sheen Weight", 0.0), given("Sheen Tint", 1.0)),
-        sheen_rough=given("Sheen Roughness", 0.5),
+        **_sheen(multiply(given("Sheen Weight", 0.0), given("Sheen Tint", 1.0)), given("Sheen Roughness", 0.5)),
         **coat,
     )
 
@@ -182,9 +202,9 @@ def _plain_bsdf(bsdf: Node, warn: Warn) -> Surface:
     kind, given = bsdf.kind, bsdf.inputs.get
     color = given("Color", given("Base Color", 0.8))
     if kind in ("BsdfGlossy", "BsdfAnisotropic"):
-        return Surface(mirror_share=1.0, mirror=multiply(color, _single_bounce_gain(bsdf, color)))
+        return Surface(mirror_share=1.0, mirror=multiply(color, _gloss_gain(bsdf, color, False)))
     if kind == "BsdfMetallic":
-        return Surface(metal=1.0, color=multiply(color, _single_bounce_gain(bsdf, color)))
+        return Surface(metal=1.0, color=multiply(color, _gloss_gain(bsdf, color, True)))
     if kind in ("BsdfGlass", "BsdfRefraction"):  # these tint at each face, and glTF's glass once
         return Surface(color=multiply(color, color), transmission=1.0, specular=1.0, ior=given("IOR", 1.5))
     if kind == "BsdfTransparent":
@@ -192,7 +212,7 @@ def _plain_bsdf(bsdf: Node, warn: Warn) -> Surface:
     if kind == "BsdfTranslucent":
         return Surface(color=color, translucent=1.0)
     if kind in ("BsdfSheen", "BsdfVelvet"):
-        return Surface(sheen=color, sheen_rough=given("Roughness", given("Sigma", 0.5)))
+        return Surface(**_sheen(color, given("Roughness", given("Sigma", 0.5))))
     if kind in ("Emission", "Background"):
         return Surface(emission=multiply(color, given("Strength", 1.0)))
     if kind == "Holdout":
@@ -202,6 +222,9 @@ def _plain_bsdf(bsdf: Node, warn: Warn) -> Surface:
         warn("subsurface scattering is replaced by diffuse colour")
     elif kind != "BsdfDiffuse":
         warn(f"the {kind} node is replaced by diffuse colour")
+    elif not equals(given("Roughness", 0.0), 0):
+        warn("rough diffuse is replaced by plain diffuse that is as bright")
+        color = multiply(color, 1 - OREN_NAYAR_LOSS * _typical(given("Roughness", 0.0), 0.5))
     return Surface(color=color)
 
 

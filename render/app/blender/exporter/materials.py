@@ -50,7 +50,7 @@ def _for_any_view(value: Value, warn: Warn) -> Value:
         if values.is_picture(node) and pictures.is_missing(image):
             return 1.0 if node.output == "Alpha" else (1.0, 0.0, 1.0)
         if values.is_picture(node) and node.output == "Alpha" and not pictures.has_alpha(image):
-            return 1.0
+            return None if node.settings["extension"] == "CLIP" else 1.0
         return None
 
     return values.substitute(value, typical)

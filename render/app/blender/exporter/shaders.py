@@ -27,7 +27,7 @@ def _depends_on_place(shaders: tuple[Node, ...]) -> bool:
 
 def _traits(body: Body) -> list[float]:
     numbers = [part for _, answer in body.facts.first for part in values.triple(answer)]
-    return numbers + ([] if body.bake_matrix is None else [cell for row in body.bake_matrix for cell in row])
+    return numbers + ([] if body.bake_matrix is None else [cell for row in body.bake_matrix.copy() for cell in row])
 
 
 def _limit_variants(bodies: list[Body]) -> None:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import bpy
 import numpy as np
 from numpy.typing import NDArray
 
@@ -156,11 +157,18 @@ def _read_tangents(mesh: Any, name: str) -> Array | None:
     return np.column_stack([_read(mesh.loops, "tangent", 3), _read(mesh.loops, "bitangent_sign")])
 
 
-def _read_normals(mesh: Any) -> Array:
+def _read_normals(mesh: Any, corners: Array) -> Array:
     if hasattr(mesh, "calc_normals_split"):
         mesh.calc_normals_split()
         return _read(mesh.loops, "normal", 3)
-    return _read(mesh.corner_normals, "vector", 3)
+    normals, edges = _read(mesh.corner_normals, "vector", 3), mesh.attributes.get("sharp_edge")
+    is_split = mesh.has_custom_normals or (edges and _read(edges.data, "value", 1, bool).any())
+    if is_split or bpy.app.version >= (4, 4):
+        return normals
+    # Cycles then lets flat faces bend the normals of their smooth neighbours.
+    sizes = _read(mesh.polygons, "loop_total", 1, np.int32)
+    is_smooth = np.repeat(_read(mesh.polygons, "use_smooth", 1, bool), sizes)
+    return np.where(is_smooth[:, None], _read(mesh.vertex_normals, "vector", 3)[corners], normals)
 
 
 class ShapeReader:
@@ -195,7 +203,7 @@ class ShapeReader:
         key = (owner, positions, faces, put(slots), wanted, *layers)
         if key not in self._known:
             triangles, polygons = self._triangulate(mesh, owner, faces)
-            normals = put(_read_normals(mesh))
+            normals = put(_read_normals(mesh, corners))
             arrays = {each: _read_tangents(mesh, each[1]) for each in wanted if each[0] == "tangent"}
             arrays[GENERATED] = _read_generated(mesh, corners) if GENERATED in wanted else None
             layers += [(layer, put(array)) for layer, array in arrays.items() if array is not None]
