@@ -7,6 +7,7 @@ FUZZ_SECONDS ?= 60
 SEEDS ?= 1-1000
 PYTHON ?= /usr/bin/python3
 CHROMIUM ?= chromium-headless-shell
+BLENDER ?= blender
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 ifeq ($(MAKELEVEL),0)
@@ -94,7 +95,7 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 # ---- Building
 
 .DELETE_ON_ERROR:
-.PHONY: all objects demo test test-install test-browser test-network test-slurm check checks update-references sanitize \
+.PHONY: all objects demo test test-install test-browser test-blender test-network test-slurm check checks update-references sanitize \
 	sanitize-threads fuzz fuzzers audit bench lint lint-source lint-format lint-includes lint-warnings \
 	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench deps-slurm clean help always embree-headers
 
@@ -177,6 +178,9 @@ test-install: $(PROGRAM) ## Try install, uninstall and deb in a temporary folder
 
 test-browser: $(PROGRAM) ## Try the pages of lod and compare in CHROMIUM, after deps-check
 	@$(PYTHON) tests/system/browser.py $(PROGRAM) '$(CHROMIUM)'
+
+test-blender: $(PROGRAM) ## Compare shots from BLENDER with Cycles' pictures and times, after deps-bench
+	@$(PYTHON) tests/blender/proof.py --program $(PROGRAM) --blender '$(BLENDER)' $(SHOTS)
 
 test-network: $(PROGRAM) ## Try --mpi over TCP between two network namespaces; needs root
 	@tests/system/network.sh
@@ -337,6 +341,7 @@ help: ## List the targets and the settings
 	@echo '  SEEDS=$(SEEDS) AUDIT_FLAGS   for audit; AUDIT_FLAGS=--help lists its flags'
 	@echo '  FUZZ_SECONDS=$(FUZZ_SECONDS)   for each reader'
 	@echo '  CHROMIUM=$(CHROMIUM)   for test-browser; Chrome serves too'
+	@echo '  BLENDER=$(BLENDER) SHOTS   for test-blender; all shots by default'
 	@echo '  VERBOSE=1   show whole commands'
 
 endif
