@@ -65,7 +65,9 @@ def lamp(kind: str, at: Triple, target: Triple, energy: float, **values: Any) ->
     return aimed(place(data.name, data, at), target)
 
 
-def shape(kind: str, look: Any, at: Triple = (0, 0, 0), scale: Triple = (1, 1, 1), **options: Any) -> Any:
+def shape(
+    kind: str, look: Any, at: Triple = (0, 0, 0), scale: Triple = (1, 1, 1), **options: Any
+) -> Any:
     """One of Blender's primitives. Round ones are smooth."""
     getattr(bpy.ops.mesh, f"primitive_{kind}_add")(location=at, **options)
     thing = assign(bpy.context.object, scale=scale)
@@ -104,7 +106,12 @@ class Tree:
         node = assign(self.tree.nodes.new(prefix + kind), **values)
         for key, value in (inputs or {}).items():
             sockets = {each.name: each for each in node.inputs if each.enabled}
-            feed(node.inputs[key] if isinstance(key, int) else sockets.get(key) or sockets[OLD_NAMES[key]], value)
+            feed(
+                node.inputs[key]
+                if isinstance(key, int)
+                else sockets.get(key) or sockets[OLD_NAMES[key]],
+                value,
+            )
         return node
 
     def ramp(self, share: Any, stops: dict[float, Triple]) -> Any:
@@ -147,7 +154,9 @@ def matte(*color: float) -> Any:
 
 
 def paint(color: Triple, rough: float = 0.5, more: dict[str | int, Any] | None = None) -> Any:
-    return plain("BsdfPrincipled", {"Base Color": color, "Roughness": rough, **(more or {})}, "Paint")
+    return plain(
+        "BsdfPrincipled", {"Base Color": color, "Roughness": rough, **(more or {})}, "Paint"
+    )
 
 
 def grid(width: int, height: int) -> Any:
@@ -155,11 +164,15 @@ def grid(width: int, height: int) -> Any:
     return np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
 
 
-def picture(name: str, channels: Sequence[Any], space: str = "sRGB", is_packed: bool = False) -> Any:
+def picture(
+    name: str, channels: Sequence[Any], space: str = "sRGB", is_packed: bool = False
+) -> Any:
     """Saved in a folder beside the shot, and named relative to that. The name gives the format."""
     pixels = np.stack(np.broadcast_arrays(*[*channels, 1.0][:4]), axis=-1).astype(np.float32)
     is_float = name.endswith(".exr")
-    made = bpy.data.images.new(name, *pixels.shape[1::-1], alpha=len(channels) > 3, float_buffer=is_float)
+    made = bpy.data.images.new(
+        name, *pixels.shape[1::-1], alpha=len(channels) > 3, float_buffer=is_float
+    )
     made.pixels.foreach_set(pixels.ravel())
     made.file_format = {"exr": "OPEN_EXR", "png": "PNG", "jpg": "JPEG", "tif": "TIFF"}[name[-3:]]
     made.filepath_raw = path = os.path.abspath(f"maps/{name}")

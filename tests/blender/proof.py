@@ -46,14 +46,26 @@ def measure(ours: Path, theirs: Path, sheet: Path) -> tuple[float, float]:
 
 def prove(name: str, options: argparse.Namespace, folder: Path) -> bool:
     sources = (HERE / "kit.py").read_bytes() + (HERE / f"shots/{name}.py").read_bytes()
-    shot, reference = folder / f"{name}.blend", folder / f"cycles-{hashlib.sha1(sources).hexdigest()[:8]}.png"
+    shot, reference = (
+        folder / f"{name}.blend",
+        folder / f"cycles-{hashlib.sha1(sources).hexdigest()[:8]}.png",
+    )
     if not reference.with_suffix(".json").exists():
         in_blender(options.blender, [], HERE / "build.py", name, shot)
         in_blender(options.blender, [shot], HERE / "reference.py", reference)
     notes = json.loads(reference.with_suffix(".json").read_text())
     exporting = in_blender(options.blender, [shot], EXPORT, shot, folder, name)
     ours, frame = folder / "patchlight.png", str(notes["frame"])
-    drawing = run(options.program, "render", folder / f"{name}.movie", "--frames", frame, "-o", ours, "--strict")
+    drawing = run(
+        options.program,
+        "render",
+        folder / f"{name}.movie",
+        "--frames",
+        frame,
+        "-o",
+        ours,
+        "--strict",
+    )
     psnr, ratio = measure(ours, reference, folder.parent / f"{name}.png")
     is_met = psnr >= LEAST_DB and abs(ratio - 1) <= MOST_BIAS
     print(

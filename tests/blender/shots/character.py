@@ -27,7 +27,9 @@ def skeleton() -> Any:
 def body(rig: Any) -> None:
     look = Look("Skin")
     skin = look.done(look("BsdfPrincipled", {"Base Color": look("VertexColor", layer_name="Tan")}))
-    thing = assign(shape("uv_sphere", skin, segments=12, ring_count=12), name='Hero "A" #1', parent=rig)
+    thing = assign(
+        shape("uv_sphere", skin, segments=12, ring_count=12), name='Hero "A" #1', parent=rig
+    )
     thing.data.color_attributes.new("Tan", "BYTE_COLOR", "POINT")
     groups = [thing.vertex_groups.new(name=bone.name) for bone in rig.data.bones]
     for vertex in thing.data.vertices:
@@ -36,7 +38,9 @@ def body(rig: Any) -> None:
         color = (0.7, 0.35, 0.2, 1) if z > 0.4 else (0.1, 0.2 + 0.15 * x, 0.6, 1)
         thing.data.color_attributes["Tan"].data[vertex.index].color = color
         for index, group in enumerate(groups):
-            group.add([vertex.index], max(1 - abs(vertex.co.z / BONE_LENGTH - index - 0.5), 0), "REPLACE")
+            group.add(
+                [vertex.index], max(1 - abs(vertex.co.z / BONE_LENGTH - index - 0.5), 0), "REPLACE"
+            )
     thing.shape_key_add()
     belly = thing.shape_key_add(name="Belly")
     for point in belly.data:
@@ -53,10 +57,19 @@ def build() -> None:
     shape("plane", matte(0.4, 0.42, 0.35), size=14)
     rig = skeleton()
     body(rig)
-    hat = shape("cone", paint((0.6, 0.05, 0.05), 0.4), (0, 0.1, 0), radius1=0.3, depth=0.4, rotation=turn(-90))
+    hat = shape(
+        "cone",
+        paint((0.6, 0.05, 0.05), 0.4),
+        (0, 0.1, 0),
+        radius1=0.3,
+        depth=0.4,
+        rotation=turn(-90),
+    )
     assign(hat, parent=rig, parent_type="BONE", parent_bone="Spine 2")
     lamp("SUN", (3, -2, 4), (0, 0, 0), 2, angle=0.1, color=(1, 0.95, 0.85))
-    spot = lamp("SPOT", (-3, -1, 3), (0, 0, 0.5), 0, spot_size=0.7, spot_blend=0.4, shadow_soft_size=0.1)
+    spot = lamp(
+        "SPOT", (-3, -1, 3), (0, 0, 0.5), 0, spot_size=0.7, spot_blend=0.4, shadow_soft_size=0.1
+    )
     keys(spot.data, "energy", {101: 50, 112: 500})
     keys(spot.data, "color", {101: (1, 1, 1), 112: (1, 0.5, 0.2)})
     eye = camera((1.5, -5.5, 2.2), (0, 0, 1), lens=40)

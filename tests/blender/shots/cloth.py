@@ -17,7 +17,14 @@ def build() -> None:
     sheet = shape("grid", fabric, (-0.55, 0, 1.15), x_subdivisions=24, y_subdivisions=24, size=1.8)
     modifier(sheet, "CLOTH")
     modifier(sheet, "SUBSURF", render_levels=1)
-    pool = shape("grid", paint((0.05, 0.25, 0.4), 0.3), (1.3, 0.3, 0.02), x_subdivisions=40, y_subdivisions=40, size=1.5)
+    pool = shape(
+        "grid",
+        paint((0.05, 0.25, 0.4), 0.3),
+        (1.3, 0.3, 0.02),
+        x_subdivisions=40,
+        y_subdivisions=40,
+        size=1.5,
+    )
     modifier(pool, "WAVE", height=0.1, width=0.2, narrowness=7, speed=0.04)
     lamp("AREA", (2, -2, 4), (0, 0, 0), 170, size=1.5)
     camera((0.6, -4.5, 2.4), (0.3, 0, 0.35), lens=42)

@@ -12,21 +12,35 @@ def leaf() -> Any:
     look = Look("Leaf")
     image = picture("leaf.png", [0.2, 0.4 + 0.4 * V, 0.1, np.hypot(U - 0.5, V - 0.5) < 0.45])
     color = look("TexImage", image=image)
-    sides = look("MixShader", {0: 0.3, 1: look("BsdfDiffuse", {0: color}), 2: look("BsdfTranslucent", {0: color})})
-    return look.done(look("MixShader", {0: color.outputs["Alpha"], 1: look("BsdfTransparent"), 2: sides}))
+    sides = look(
+        "MixShader",
+        {0: 0.3, 1: look("BsdfDiffuse", {0: color}), 2: look("BsdfTranslucent", {0: color})},
+    )
+    return look.done(
+        look("MixShader", {0: color.outputs["Alpha"], 1: look("BsdfTransparent"), 2: sides})
+    )
 
 
 def graded() -> Any:
     look = Look("Graded")
-    places = look("Mapping", {0: look("UVMap"), "Location": (0.2, 0.1, 0), "Rotation": turn(z=30), "Scale": (2, 1, 1)})
+    places = look(
+        "Mapping",
+        {0: look("UVMap"), "Location": (0.2, 0.1, 0), "Rotation": turn(z=30), "Scale": (2, 1, 1)},
+    )
     color = look("TexImage", {0: places}, image=picture("graded.tif", [U, V, 0.5]))
     return look.done(look("BsdfDiffuse", {0: look("HueSaturation", {"Hue": 0.3, "Color": color})}))
 
 
 def decal() -> Any:
     look = Look("Decal")
-    places = look("Mapping", {0: look("TexCoord").outputs["UV"], "Scale": (0.6, 0.6, 1)}, vector_type="TEXTURE")
-    image = look("TexImage", {0: places}, image=picture("decal.png", [0.9, U, 0.1]), extension="CLIP")
+    places = look(
+        "Mapping",
+        {0: look("TexCoord").outputs["UV"], "Scale": (0.6, 0.6, 1)},
+        vector_type="TEXTURE",
+    )
+    image = look(
+        "TexImage", {0: places}, image=picture("decal.png", [0.9, U, 0.1]), extension="CLIP"
+    )
     color = look("MixRGB", {0: image.outputs["Alpha"], 1: (0.1, 0.1, 0.5), 2: image})
     return look.done(look("BsdfDiffuse", {0: color}))
 
@@ -34,7 +48,9 @@ def decal() -> Any:
 def screen() -> Any:
     look = Look("Screen")
     image = look("TexImage", image=picture("screen.png", [V, 0.5, U]), interpolation="Closest")
-    return look.done(look("Emission", {0: image, 1: look("Math", {0: 0.9, 1: 2}, operation="POWER")}))
+    return look.done(
+        look("Emission", {0: image, 1: look("Math", {0: 0.9, 1: 2}, operation="POWER")})
+    )
 
 
 def grille() -> Any:
@@ -46,7 +62,9 @@ def grille() -> Any:
 def varnished(has_fresnel: bool) -> Any:
     look = Look("Varnished")
     share = look("Fresnel") if has_fresnel else 0.25
-    under, gloss = look("BsdfDiffuse", {0: (0.5, 0.05, 0.2)}), look("BsdfGlossy", {0: (1, 1, 1), 1: 0.3})
+    under, gloss = look("BsdfDiffuse", {0: (0.5, 0.05, 0.2)}), look(
+        "BsdfGlossy", {0: (1, 1, 1), 1: 0.3}
+    )
     return look.done(look("MixShader", {0: share, 1: under, 2: gloss}))
 
 

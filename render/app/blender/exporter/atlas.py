@@ -36,7 +36,9 @@ def refine(mesh: Mesh, density: Density) -> Mesh:
         points = mesh.positions[mesh.corners[open_ones[:, :3]]].astype(np.float64)
         ends = np.roll(points, -1, axis=1)
         lengths = _lengths(ends - points)
-        texels = lengths * density((points + ends).reshape(-1, 3) / 2, lengths.ravel() / 2, None).reshape(-1, 3)
+        texels = lengths * density(
+            (points + ends).reshape(-1, 3) / 2, lengths.ravel() / 2, None
+        ).reshape(-1, 3)
         lengths[texels <= LONGEST_EDGE] = 0
         is_long = lengths.max(axis=1) > 0
         done.append(open_ones[~is_long])
@@ -53,7 +55,9 @@ def refine(mesh: Mesh, density: Density) -> Mesh:
             normals=_with_middles(mesh.normals, a, b),
             layers={layer: _with_middles(array, a, b) for layer, array in mesh.layers.items()},
         )
-        open_ones = np.concatenate([np.column_stack([a, middles, c, slots]), np.column_stack([middles, b, c, slots])])
+        open_ones = np.concatenate(
+            [np.column_stack([a, middles, c, slots]), np.column_stack([middles, b, c, slots])]
+        )
     rows = np.concatenate([*done, open_ones])
     return replace(mesh, triangles=rows[:, :3], slots=rows[:, 3])
 
@@ -101,14 +105,18 @@ def _pack(flat: Array, charts: Array) -> tuple[Array, int, int]:
         if max(width, height) <= MOST_SIDE or sides.max() == LEAST_CHART_SIDE:
             break
         scale *= 0.95 * MOST_SIDE / max(width, height)
-    texels = (flat - low[charts, None]) * (sides / spans)[charts, None] + (corners + padding)[charts, None]
+    texels = (flat - low[charts, None]) * (sides / spans)[charts, None] + (corners + padding)[
+        charts, None
+    ]
     return texels, width, height
 
 
 def _overlaps(texels: Array, depths: Array) -> Array:
     """Which triangles lie over or under another, as the turns of a screw's thread do."""
     points = np.dstack([texels, depths * (MOST_SIDE / max(np.ptp(depths), 1e-20))])
-    tree = BVHTree.FromPolygons(points.reshape(-1, 3).tolist(), np.arange(depths.size).reshape(-1, 3).tolist())
+    tree = BVHTree.FromPolygons(
+        points.reshape(-1, 3).tolist(), np.arange(depths.size).reshape(-1, 3).tolist()
+    )
     is_hidden = np.zeros(len(points), bool)
     for index, start in enumerate((points.mean(axis=1) + (0, 0, 1)).tolist()):
         other = tree.ray_cast(start, (0, 0, 1))[2]

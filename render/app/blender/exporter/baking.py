@@ -39,7 +39,9 @@ def _density_from(view: View, matrix: Matrix, shot: Shot, least_distance: float)
         if normals is not None:
             ways = middles - eye
             lengths = np.linalg.norm(ways, axis=1) * np.linalg.norm(normals, axis=1) + 1e-30
-            result *= np.sqrt(np.clip(2 * np.abs((ways * normals).sum(axis=1)) / lengths, LEAST_SLANT, 1))
+            result *= np.sqrt(
+                np.clip(2 * np.abs((ways * normals).sum(axis=1)) / lengths, LEAST_SLANT, 1)
+            )
         return np.asarray(TEXELS_PER_PIXEL * result / distances)
 
     return density
@@ -52,17 +54,25 @@ def find_density(shot: Shot, bodies: list[Body], mesh: Mesh, is_rigid: bool) -> 
     size, middle = max(float(np.linalg.norm(high - low)), 1e-9), (low + high) / 2
     if not shot.views.values:
         return lambda middles, radii, normals: np.full(len(middles), UNFRAMED_TEXELS / size)
-    times = sorted({*shot.views.samples, *(sample for body in bodies for sample in body.matrix.samples)})
-    chosen = [times[index] for index in sorted(set(np.linspace(0, len(times) - 1, MOST_VIEWS, dtype=int)))]
+    times = sorted(
+        {*shot.views.samples, *(sample for body in bodies for sample in body.matrix.samples)}
+    )
+    chosen = [
+        times[index] for index in sorted(set(np.linspace(0, len(times) - 1, MOST_VIEWS, dtype=int)))
+    ]
     nearest = []
     for sample in chosen:
         view = shot.views.at(sample)
         matrices = sorted(
             (body.matrix.at(sample) for body in bodies),
-            key=lambda each: (each.translation - view.matrix.translation).length / (each.median_scale + 1e-20),
+            key=lambda each: (each.translation - view.matrix.translation).length
+            / (each.median_scale + 1e-20),
         )
         nearest += [(view, matrix) for matrix in matrices[: max(MOST_TIMES // len(chosen), 1)]]
-    each_view = [_density_from(view, matrix, shot, size * (1e-4 if is_rigid else 0.5)) for view, matrix in nearest]
+    each_view = [
+        _density_from(view, matrix, shot, size * (1e-4 if is_rigid else 0.5))
+        for view, matrix in nearest
+    ]
 
     def density(middles: Array, radii: Array, normals: Array | None) -> Array:
         most = np.zeros(len(middles))
@@ -97,15 +107,27 @@ def _encoded(normal: Value) -> Value:
         values.node("Attribute", output, type, settings=settings)
         for output, type in (("Vector", "VECTOR"), ("Alpha", "VALUE"))
     )
-    right = values.vector_math("NORMALIZE", values.vector_math("CROSS_PRODUCT", upward, values.NORMAL))
-    axes = values.multiply(right, hand), values.vector_math("CROSS_PRODUCT", values.NORMAL, right), values.NORMAL
+    right = values.vector_math(
+        "NORMALIZE", values.vector_math("CROSS_PRODUCT", upward, values.NORMAL)
+    )
+    axes = (
+        values.multiply(right, hand),
+        values.vector_math("CROSS_PRODUCT", values.NORMAL, right),
+        values.NORMAL,
+    )
     unit = values.vector_math("NORMALIZE", normal)
     parts = values.combine(*(values.vector_math("DOT_PRODUCT", unit, axis) for axis in axes))
     return values.add(values.multiply(parts, 0.5), 0.5)
 
 
 def bake_material(
-    material: Material, mesh: Mesh, size: tuple[int, int], matrix: Matrix, oven: Oven, output: Output, label: str
+    material: Material,
+    mesh: Mesh,
+    size: tuple[int, int],
+    matrix: Matrix,
+    oven: Oven,
+    output: Output,
+    label: str,
 ) -> Material:
     """For a mesh from `atlas.with_places`. Numbers are baked three at a time."""
     unbaked = material.unbaked
@@ -118,7 +140,9 @@ def bake_material(
             return values.combine(*[*(unbaked[name] for name in names), 0.0, 0.0][:3])
         return _encoded(unbaked[names[0]]) if KINDS[names[0]] == "normal" else unbaked[names[0]]
 
-    mesh = replace(mesh, slots=np.zeros_like(mesh.slots), layers={**mesh.layers, UPWARD: _upward(mesh, matrix)})
+    mesh = replace(
+        mesh, slots=np.zeros_like(mesh.slots), layers={**mesh.layers, UPWARD: _upward(mesh, matrix)}
+    )
     baked = oven.bake(mesh, [[pass_of(names)] for names in groups], size, SAMPLE_COUNT, matrix)
     terms = dict(material.terms)
     for names, picture in zip(groups, baked):

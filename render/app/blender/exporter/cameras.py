@@ -19,7 +19,9 @@ AIM_DISTANCE = 10  # at least; far enough that rounding does not turn the view
 
 def choose_camera(scene: Any, frame: int) -> Any:
     """That of the latest marker, or else of the first. None if no marker has one."""
-    markers = [each for each in scene.timeline_markers if each.camera and not each.camera.hide_render]
+    markers = [
+        each for each in scene.timeline_markers if each.camera and not each.camera.hide_render
+    ]
     passed = [each for each in markers if each.frame <= frame]
     if passed:
         return max(passed, key=lambda each: each.frame).camera

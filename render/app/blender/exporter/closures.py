@@ -100,8 +100,12 @@ def _coated(base: Surface, coat: Surface, ior: Value) -> Surface:
     normal = coat.normal if base.normal is values.NORMAL else base.normal
     if not equals(base.specular, 0) and equals(base.transmission, 0) or not equals(base.metal, 0):
         strength = values.luminance(coat.mirror)
-        return replace(base, clearcoat=strength, clearcoat_rough=coat.rough, clearcoat_normal=coat.normal)
-    return replace(base, specular=values.luminance(coat.mirror), ior=ior, rough=coat.rough, normal=normal)
+        return replace(
+            base, clearcoat=strength, clearcoat_rough=coat.rough, clearcoat_normal=coat.normal
+        )
+    return replace(
+        base, specular=values.luminance(coat.mirror), ior=ior, rough=coat.rough, normal=normal
+    )
 
 
 def _typical(value: Value, usual: float) -> float:
@@ -150,7 +154,9 @@ def _principled_3(bsdf: Node) -> Surface:
     given = bsdf.inputs
     color = mix(given["Subsurface"], given["Base Color"], given["Subsurface Color"])
     rough, coat = _typical(given["Roughness"], 0.5), _typical(given["Specular"], 0.5)
-    coat_albedo = (2 * coat) ** 0.75 * (0.065 - 0.035 * rough) + 0.015 * _typical(given["Clearcoat"], 0)
+    coat_albedo = (2 * coat) ** 0.75 * (0.065 - 0.035 * rough) + 0.015 * _typical(
+        given["Clearcoat"], 0
+    )
     paint_gain = (0.98 + 0.06 * rough) / (1 - min(coat_albedo, 0.5))
     metal, glass = _typical(given["Metallic"], 0), _typical(given["Transmission"], 0)
     gain = mix(metal, mix(glass, paint_gain, 1.0), _gloss_gain(bsdf, color, True))
@@ -163,7 +169,9 @@ def _principled_3(bsdf: Node) -> Surface:
         clearcoat_rough=given["Clearcoat Roughness"],
         clearcoat_normal=given.get("Clearcoat Normal", values.NORMAL),
         sheen=multiply(given["Sheen"], 0.1),
-        **_coat_of(multiply(given["Specular"], 0.08), given["IOR"], not equals(given["Transmission"], 0)),
+        **_coat_of(
+            multiply(given["Specular"], 0.08), given["IOR"], not equals(given["Transmission"], 0)
+        ),
     )
 
 
@@ -185,7 +193,10 @@ def _principled_4(bsdf: Node, warn: Warn) -> Surface:
         clearcoat=given("Coat Weight", 0.0),
         clearcoat_rough=given("Coat Roughness", 0.0),
         clearcoat_normal=given("Coat Normal", values.NORMAL),
-        **_sheen(multiply(given("Sheen Weight", 0.0), given("Sheen Tint", 1.0)), given("Sheen Roughness", 0.5)),
+        **_sheen(
+            multiply(given("Sheen Weight", 0.0), given("Sheen Tint", 1.0)),
+            given("Sheen Roughness", 0.5),
+        ),
         **coat,
     )
 
@@ -206,7 +217,9 @@ def _plain_bsdf(bsdf: Node, warn: Warn) -> Surface:
     if kind == "BsdfMetallic":
         return Surface(metal=1.0, color=multiply(color, _gloss_gain(bsdf, color, True)))
     if kind in ("BsdfGlass", "BsdfRefraction"):  # these tint at each face, and glTF's glass once
-        return Surface(color=multiply(color, color), transmission=1.0, specular=1.0, ior=given("IOR", 1.5))
+        return Surface(
+            color=multiply(color, color), transmission=1.0, specular=1.0, ior=given("IOR", 1.5)
+        )
     if kind == "BsdfTransparent":
         return Surface(alpha=0.0, filter=color)
     if kind == "BsdfTranslucent":
@@ -251,7 +264,9 @@ def _surface(shader: Value | None, warn: Warn) -> Surface:
         if index is not None and equals(second.mirror_share, 1):
             return _coated(first, second, index)
         return _mixed(share, first, second)
-    surface = _principled(shader, warn) if shader.kind == "BsdfPrincipled" else _plain_bsdf(shader, warn)
+    surface = (
+        _principled(shader, warn) if shader.kind == "BsdfPrincipled" else _plain_bsdf(shader, warn)
+    )
     if not equals(given("Anisotropic", given("Anisotropy", 0.0)), 0):
         warn("anisotropy is left out, and highlights are round")
     is_sharp = shader.settings.get("distribution") == "SHARP"

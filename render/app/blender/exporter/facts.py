@@ -56,7 +56,9 @@ def _answer(node: Node, instance: Any, scene: Any) -> float | Color | None:
         red, green, blue = map(float, found[:3])
         return (red + green + blue) / 3 if node.type == "VALUE" else (red, green, blue)
     if node.output == "Random":
-        return (instance.random_id & WORD if instance.is_instance else _hash_name(thing.name)) / WORD
+        return (
+            instance.random_id & WORD if instance.is_instance else _hash_name(thing.name)
+        ) / WORD
     answers: dict[str, float | Color] = {
         "Location": instance.matrix_world.translation[:],
         "Color": thing.color[:3],

@@ -19,7 +19,9 @@ Z_UP_TO_Y_UP = [1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1]
 def _extension_names(item: Any) -> set[str]:
     inner = item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
     own = item.get("extensions", ()) if isinstance(item, dict) else ()
-    return set(own).union(*(_extension_names(each) for each in inner if isinstance(each, (dict, list))))
+    return set(own).union(
+        *(_extension_names(each) for each in inner if isinstance(each, (dict, list)))
+    )
 
 
 class Document:
@@ -63,7 +65,9 @@ class Document:
         }
         return self.add("accessors", accessor)
 
-    def animate(self, pointer: str, keys: list[tuple[float, Any]], is_stepped: bool = False) -> None:
+    def animate(
+        self, pointer: str, keys: list[tuple[float, Any]], is_stepped: bool = False
+    ) -> None:
         """Times are in seconds. Only visibility is stepped."""
         times = tuple(time for time, _ in keys)
         if times not in self._times:
@@ -75,7 +79,10 @@ class Document:
             "interpolation": "STEP" if is_stepped else "LINEAR",
         }
         _, kind, index, path = pointer.split("/", 3)
-        target: Json = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}
+        target: Json = {
+            "path": "pointer",
+            "extensions": {"KHR_animation_pointer": {"pointer": pointer}},
+        }
         if kind == "nodes" and "/" not in path:
             target = {"node": int(index), "path": path}
         self._clip["channels"].append({"sampler": len(self._clip["samplers"]), "target": target})
@@ -87,7 +94,11 @@ class Document:
 
     def save(self, output: Output, label: str) -> str:
         own, apart = self._buffers
-        content: Json = {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [self.root]}]}
+        content: Json = {
+            "asset": {"version": "2.0"},
+            "scene": 0,
+            "scenes": [{"nodes": [self.root]}],
+        }
         content |= self.lists
         if own:
             content["buffers"] = [{"byteLength": len(own)}]

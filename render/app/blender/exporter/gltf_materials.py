@@ -89,13 +89,22 @@ def _factors(material: Material, sample: int) -> dict[str, tuple[Any, Any]]:
     index = _clamped(now["ior"], 10)[0]
     found[KHR + "ior/ior"] = (1 / index if 0.1 <= index < 1 else max(index, 1)), 1.5
     is_tinted = not values.equals(now["filter"], 1) and not material.terms["alpha"].map
-    found[OWN + "filterFactor"] = _clamped(values.multiply(now["filter"], (1 - alpha) * is_tinted)), [0, 0, 0]
+    found[OWN + "filterFactor"] = _clamped(
+        values.multiply(now["filter"], (1 - alpha) * is_tinted)
+    ), [0, 0, 0]
     return found
 
 
 def _texture(document: Document, place: Map, sets: list[Layer]) -> Json:
-    sampler = {"wrapS": place.wrap, "wrapT": place.wrap, **({"magFilter": NEAREST} if place.is_blocky else {})}
-    texture = {"source": document.share("images", {"uri": place.file}), "sampler": document.share("samplers", sampler)}
+    sampler = {
+        "wrapS": place.wrap,
+        "wrapT": place.wrap,
+        **({"magFilter": NEAREST} if place.is_blocky else {}),
+    }
+    texture = {
+        "source": document.share("images", {"uri": place.file}),
+        "sampler": document.share("samplers", sampler),
+    }
     use: Json = {"index": document.share("textures", texture), "texCoord": sets.index(place.layer)}
     if place.transform != Map.transform:
         use["extensions"] = {"KHR_texture_transform": texture_transform(place.transform)}
@@ -110,7 +119,9 @@ def _describe(document: Document, material: Material, sample: int) -> Json:
             _put(item, path, value)
     cut, colored = terms["alpha"].map, terms["color"].map
     cuts_by_color = colored is not None and cut == replace(colored, channel=ALPHA)
-    alphas = [values.multiply(terms["alpha"].factor, each) for each in material.changes["alpha"].values]
+    alphas = [
+        values.multiply(terms["alpha"].factor, each) for each in material.changes["alpha"].values
+    ]
     if cut or any(_clamped(alpha)[0] < 1 for alpha in alphas):
         item["alphaMode"] = "BLEND"
         _put(item, OWN + "ignoresColorAlpha", not cuts_by_color)

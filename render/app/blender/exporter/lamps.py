@@ -76,7 +76,9 @@ def _fit_beam(is_area: bool, half_angle: float, blend: float) -> tuple[float, fl
 def _beam(glow: Glow, matrix: Matrix) -> tuple[float, float, float]:
     if glow.kind == "SPOT":  # a scale widens or narrows the cone
         x, y, z = map(abs, matrix.to_scale())
-        half_angle = math.atan2(math.sin(glow.cone / 2) * math.sqrt(x * y), math.cos(glow.cone / 2) * z)
+        half_angle = math.atan2(
+            math.sin(glow.cone / 2) * math.sqrt(x * y), math.cos(glow.cone / 2) * z
+        )
         return _fit_beam(False, round(max(half_angle, 1e-3), 4), glow.blend)
     if glow.cone < math.pi * 0.999:
         return _fit_beam(True, max(glow.cone / 2, 1e-3), 0)
@@ -110,7 +112,10 @@ def _color(script: Script, name: str, glow: Glow, has_profile: bool) -> Value:
 
     color, parts = values.factors(find_surface(glow.shader, warn).emission)
     for part in parts:
-        is_plain = part.kind == "TexIES" or (part.kind, part.output) == ("LightFalloff", "Quadratic")
+        is_plain = part.kind == "TexIES" or (part.kind, part.output) == (
+            "LightFalloff",
+            "Quadratic",
+        )
         strength = part.inputs.get("Strength", 1.0)
         if not is_plain or isinstance(strength, Node):
             warn("the textures and falloff in the lamp's nodes are left out, and it shines evenly")

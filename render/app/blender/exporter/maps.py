@@ -60,12 +60,18 @@ def _placed(picture: Node) -> Map | None:
     """How an Image node lies on the mesh, if glTF can say so: scaled, then turned, then moved."""
     settings = picture.settings
     source, matrix = linear_map(picture.inputs["Vector"])
-    if not isinstance(source, Node) or source.kind != "UVMap" or pictures.is_missing(settings["image"]):
+    if (
+        not isinstance(source, Node)
+        or source.kind != "UVMap"
+        or pictures.is_missing(settings["image"])
+    ):
         return None
     if settings["projection"] != "FLAT" or settings["extension"] not in WRAPS:
         return None
     across, up = matrix[:2, 0], matrix[:2, 1]
-    if settings["image"].source == "TILED" or abs(across @ up) > 1e-5 * np.hypot(*across) * np.hypot(*up):
+    if settings["image"].source == "TILED" or abs(across @ up) > 1e-5 * np.hypot(
+        *across
+    ) * np.hypot(*up):
         return None
     transform = tuple(matrix[:2, [0, 1, 3]].ravel().tolist())
     wrap, is_blocky = WRAPS[settings["extension"]], settings["interpolation"] == "Closest"
@@ -86,7 +92,11 @@ def _channel_of(value: Node) -> tuple[Node, int | None]:
 def split_vertex_colors(value: Value) -> tuple[Value, Layer | None]:
     """The rest of a product, and the colour attribute that is one of its factors."""
     rest, parts = values.factors(value)
-    colors = [part for part in parts if part.kind in ("VertexColor", "Attribute") and part.output == "Color"]
+    colors = [
+        part
+        for part in parts
+        if part.kind in ("VertexColor", "Attribute") and part.output == "Color"
+    ]
     if len(colors) != 1 or not layer_of(colors[0]):
         return value, None
     for part in parts:
@@ -122,7 +132,9 @@ class Tiles:
         image = picture.settings["image"]
         if channel == ALPHA:
             is_fit = kind == "alpha" and pictures.has_alpha(image)
-            is_fit = is_fit and (pictures.is_readable(image, True) or pictures.is_readable(image, False))
+            is_fit = is_fit and (
+                pictures.is_readable(image, True) or pictures.is_readable(image, False)
+            )
         else:
             is_fit = kind != "alpha" and pictures.is_readable(image, kind == "color")
         if not is_fit:
@@ -143,7 +155,11 @@ class Tiles:
         def on_square(node: Node) -> Value | None:
             inputs: dict[str, Value] = {"Vector": values.UV}
             is_image = values.is_picture(node)
-            return values.node(node.kind, node.output, node.type, inputs, node.settings) if is_image else None
+            return (
+                values.node(node.kind, node.output, node.type, inputs, node.settings)
+                if is_image
+                else None
+            )
 
         sides = np.max([image.settings["image"].size[:] for image in images], axis=0)
         width, height = np.minimum(sides * -(-TILE_SIDES[0] // sides), TILE_SIDES[1]).tolist()

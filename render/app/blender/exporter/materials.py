@@ -15,8 +15,22 @@ KINDS = {
     **dict.fromkeys(("normal", "clearcoat_normal"), "normal"),
     "alpha": "alpha",
 }
-UNMAPPED: dict[str, Value] = {"ior": 1.5, "translucent": 0.3, "thin": 0.0, "sheen_rough": 0.5, "filter": 1.0}
-UNKNOWABLE = ("ObjectInfo", "ParticleInfo", "HairInfo", "PointInfo", "CameraData", "LightFalloff", "Script")
+UNMAPPED: dict[str, Value] = {
+    "ior": 1.5,
+    "translucent": 0.3,
+    "thin": 0.0,
+    "sheen_rough": 0.5,
+    "filter": 1.0,
+}
+UNKNOWABLE = (
+    "ObjectInfo",
+    "ParticleInfo",
+    "HairInfo",
+    "PointInfo",
+    "CameraData",
+    "LightFalloff",
+    "Script",
+)
 VIEW_OUTPUTS = ("Camera", "Window", "Reflection", "Incoming")
 USUAL_FRESNEL, USUAL_FACING = 0.08, 0.33  # means over a ball
 
@@ -75,8 +89,15 @@ def _absorption(shader: Node, warn: Warn) -> Color:
         return 0, 0, 0
     given = volume.inputs.get
     rate = multiply(subtract(1.0, given("Color", 1.0)), given("Density", 0.0))
-    if volume.kind != "VolumeAbsorption" or isinstance(rate, Node) or "Surface" not in shader.inputs:
-        warn("the volume is left out, and " + ("only its surface shows" if "Surface" in shader.inputs else "is clear air"))
+    if (
+        volume.kind != "VolumeAbsorption"
+        or isinstance(rate, Node)
+        or "Surface" not in shader.inputs
+    ):
+        warn(
+            "the volume is left out, and "
+            + ("only its surface shows" if "Surface" in shader.inputs else "is clear air")
+        )
         return 0, 0, 0
     return values.triple(rate)
 
@@ -88,11 +109,15 @@ def _normal_term(normal: Value, tiles: Tiles, label: str) -> Term | None:
     if normal.kind != "NormalMap" or normal.settings["space"] != "TANGENT":
         return None
     strength = normal.inputs["Strength"]
-    term = None if isinstance(strength, Node) else tiles.find(normal.inputs["Color"], "normal", label)
+    term = (
+        None if isinstance(strength, Node) else tiles.find(normal.inputs["Color"], "normal", label)
+    )
     return term and replace(term, factor=strength)
 
 
-def _carry(material: Material, name: str, history: History[Value], tiles: Tiles, warn: Warn) -> None:
+def _carry(
+    material: Material, name: str, history: History[Value], tiles: Tiles, warn: Warn
+) -> None:
     """What varies over the surface is taken once. Only the constant that scales it can change."""
     label, kind = f"{material.name} {name}", KINDS.get(name, "number")
     shown = next((each for each in history.values if isinstance(each, Node)), history.first)

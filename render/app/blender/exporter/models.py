@@ -35,14 +35,18 @@ class _Set:
 
     def _add_mesh(self, bodies: list[Body]) -> int | None:
         document, primitives = self._document, []
-        mesh, pieces = self._wardrobe.dress(bodies, self._shot.spool.mesh(bodies[0].shape.first), True)
+        mesh, pieces = self._wardrobe.dress(
+            bodies, self._shot.spool.mesh(bodies[0].shape.first), True
+        )
         for piece in pieces:
             material, own = piece.material, piece.cut_from(mesh)
             if id(material) not in self._materials:
                 index, is_whole = add_material(document, material, self._timeline)
                 self._materials[id(material)] = material, index
                 if not is_whole:
-                    text = f"in the material '{material.name}', the animation of its mix is left out"
+                    text = (
+                        f"in the material '{material.name}', the animation of its mix is left out"
+                    )
                     self._script.output.warn(bodies[0].name, text)
             primitive = add_primitive(document, own, material, mark_corners(own, material))
             primitives.append(primitive | {"material": self._materials[id(material)][1]})
@@ -65,7 +69,9 @@ class _Set:
                 for place, path in enumerate(PATHS):
                     track = placement.map(lambda each: _numbers(each[place]))
                     if not track.is_still:
-                        document.animate(f"/nodes/{index}/{path}", timeline.seconds(timeline.keys(track)))
+                        document.animate(
+                            f"/nodes/{index}/{path}", timeline.seconds(timeline.keys(track))
+                        )
         node = document.lists["nodes"][index]
         node |= {"name": body.name, "mesh": mesh}
         if not body.presence.is_still:
@@ -76,7 +82,10 @@ class _Set:
 
     def _add_table(self, bodies: list[Body], mesh: int) -> None:
         columns = zip(*(map(_numbers, body.matrix.first.decompose()) for body in bodies))
-        attributes = {path.upper(): self._document.accessor(np.array(each)) for path, each in zip(PATHS, columns)}
+        attributes = {
+            path.upper(): self._document.accessor(np.array(each))
+            for path, each in zip(PATHS, columns)
+        }
         node: Json = {"name": bodies[0].name, "mesh": mesh}
         node["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": attributes}}
         self._document.add_child(self._part(bodies[0].visibility), node)
@@ -85,7 +94,11 @@ class _Set:
         mesh = self._add_mesh(bodies)
         tables: dict[tuple[str, ...] | None, list[Body]] = {}
         for body in bodies:
-            is_plain = body.matrix.is_still and body.presence.is_still and not is_sheared(body.matrix.first)
+            is_plain = (
+                body.matrix.is_still
+                and body.presence.is_still
+                and not is_sheared(body.matrix.first)
+            )
             tables.setdefault(body.visibility if is_plain else None, []).append(body)
         for key, copies in tables.items() if mesh is not None else ():
             assert mesh is not None

@@ -99,5 +99,9 @@ class Output:
             if path.name in stale:
                 path.unlink()
         _write_record(
-            self.files, inputs=sorted(self.inputs), warnings=self.warnings, error=None, files=written
+            self.files,
+            inputs=sorted(self.inputs),
+            warnings=self.warnings,
+            error=None,
+            files=written,
         )

@@ -49,7 +49,9 @@ def _with_own_layers(value: Value, names: dict[Layer, str]) -> Value:
         layer = layer_of(node)
         if layer is None or layer == GENERATED:
             return None
-        setting = {"VertexColor": "layer_name", "Attribute": "attribute_name"}.get(node.kind, "uv_map")
+        setting = {"VertexColor": "layer_name", "Attribute": "attribute_name"}.get(
+            node.kind, "uv_map"
+        )
         inputs = {name: _with_own_layers(each, names) for name, each in node.inputs.items()}
         settings = {**node.settings, setting: names.get(layer, "none")}
         return values.node(node.kind, node.output, node.type, inputs, settings)
@@ -162,7 +164,9 @@ class Oven:
             undo.callback(bpy.data.images.remove, image)
             for slots in passes:
                 for slot, value in enumerate(slots):
-                    data.materials[slot] = self._material(undo, _with_own_layers(value, names), image)
+                    data.materials[slot] = self._material(
+                        undo, _with_own_layers(value, names), image
+                    )
                 pictures.append(self._run(thing, image))
         return pictures
 
@@ -178,7 +182,9 @@ class Oven:
             selected_objects=[thing],
             selected_editable_objects=[thing],
         ):
-            bpy.ops.object.bake(type="EMIT", margin=MARGIN_TEXELS, margin_type="EXTEND", use_clear=False)
+            bpy.ops.object.bake(
+                type="EMIT", margin=MARGIN_TEXELS, margin_type="EXTEND", use_clear=False
+            )
         image.pixels.foreach_get(texels)
         colors = np.nan_to_num(texels.reshape(height, width, 4)[..., :3], posinf=0, neginf=0)
         is_baked = colors[..., 0] != UNTOUCHED

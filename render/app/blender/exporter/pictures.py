@@ -37,7 +37,9 @@ def is_readable(image: Any, is_color: bool) -> bool:
         return False
     space = image.colorspace_settings.name
     is_encoded = is_color and image.file_format not in FLOAT_FORMATS
-    return image.file_format in EXTENSIONS and (space == "sRGB" if is_encoded else space in LINEAR_SPACES)
+    return image.file_format in EXTENSIONS and (
+        space == "sRGB" if is_encoded else space in LINEAR_SPACES
+    )
 
 
 def copy_image(image: Any, output: Output) -> str:
@@ -46,7 +48,9 @@ def copy_image(image: Any, output: Output) -> str:
 
 
 def encode_srgb(linear: Array) -> Array:
-    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * np.abs(linear) ** (1 / 2.4) - 0.055)
+    return np.where(
+        linear <= 0.0031308, 12.92 * linear, 1.055 * np.abs(linear) ** (1 / 2.4) - 0.055
+    )
 
 
 def png(picture: Array, bits: int = 8) -> bytes:
@@ -73,4 +77,7 @@ def hdr(picture: Array) -> bytes:
     exponents = np.frexp(np.maximum(rows.max(axis=2, keepdims=True), 1e-30) * (256 / 255.5))[1]
     mantissas = np.rint(np.ldexp(rows, 8 - exponents)).clip(0, 255)
     texels = np.concatenate([mantissas, exponents + 128], axis=2).astype(np.uint8)
-    return f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n".encode() + texels.tobytes()
+    return (
+        f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {height} +X {width}\n".encode()
+        + texels.tobytes()
+    )

@@ -36,7 +36,9 @@ def _in_blender_terms(value: Node) -> Value:
         weights = values.LUMINANCE if kind == "luminance" else 1 / 3
         return values.vector_math("DOT_PRODUCT", given[0], weights)
     if kind == "largest":
-        x, y, z = (values.node("SeparateXYZ", axis, "VALUE", {"Vector": given[0]}) for axis in "XYZ")
+        x, y, z = (
+            values.node("SeparateXYZ", axis, "VALUE", {"Vector": given[0]}) for axis in "XYZ"
+        )
         return values.mean(values.vector_math("MAXIMUM", values.vector_math("MAXIMUM", x, y), z))
     result = values.vector_math(kind.upper(), *given)
     return values.mean(result) if value.type == "VALUE" else result

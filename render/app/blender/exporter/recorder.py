@@ -162,7 +162,9 @@ class Recorder:
             self._record_instance(instance, depsgraph, sample)
         camera = choose_camera(self._scene, self._timeline.frame(sample)) or self._camera
         if camera:
-            view = read_view(camera.evaluated_get(depsgraph), shot.width / shot.height, self._output)
+            view = read_view(
+                camera.evaluated_get(depsgraph), shot.width / shot.height, self._output
+            )
             shot.views.note(sample, view)
         if scene.world:
             shot.world.note(sample, self._shader(scene.world))

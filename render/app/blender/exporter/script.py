@@ -28,7 +28,9 @@ def quoted(name: str) -> str:
     return f"'{name}'" if '"' in name else f'"{name}"'
 
 
-def _lies_between(before: tuple[float, Words], key: tuple[float, Words], after: tuple[float, Words]) -> bool:
+def _lies_between(
+    before: tuple[float, Words], key: tuple[float, Words], after: tuple[float, Words]
+) -> bool:
     share = (key[0] - before[0]) / (after[0] - before[0])
     return all(
         isinstance(a, str) or isinstance(b, str) or isinstance(c, str)
@@ -67,7 +69,10 @@ class Script:
         if len(keys) <= MOST_INLINE_LINES:
             return lines
         name = self.output.save(label, ".keys", "\n".join([*keys, ""]).encode())
-        return [*(each for each in lines if not each.startswith("key ")), f"include {self.file(name)}"]
+        return [
+            *(each for each in lines if not each.startswith("key ")),
+            f"include {self.file(name)}",
+        ]
 
     def set(self, *lines: str) -> None:
         self._settings += self._shortened("movie", list(lines))
@@ -77,7 +82,10 @@ class Script:
 
     def save(self) -> None:
         title = re.sub(r"\s+", " ", self.output.name)
-        lines = [f"{title}, from Blender. Times are its frame numbers.", str(len(self.timeline.frames))]
+        lines = [
+            f"{title}, from Blender. Times are its frame numbers.",
+            str(len(self.timeline.frames)),
+        ]
         lines += self._settings
         for name, prototype, statements in self._objects:
             lines += ["", f"object {name} {prototype}", *(f"  {each}" for each in statements)]

@@ -27,25 +27,35 @@ def _steps(body: Body, timeline: Timeline) -> History[Step | None]:
     return steps
 
 
-def _write_run(script: Script, shot: Shot, wardrobe: Wardrobe, bodies: list[Body], run: list[tuple[int, Step]]) -> list[str]:
+def _write_run(
+    script: Script, shot: Shot, wardrobe: Wardrobe, bodies: list[Body], run: list[tuple[int, Step]]
+) -> list[str]:
     """Steps of one topology share their baked pictures and the numbering of their vertices."""
     pieces = wardrobe.dress(bodies, shot.spool.mesh(run[0][1][0]), False)[1]
     marks: dict[int, Array] = {}
     for _, (shape, _) in run:
         mesh = shot.spool.mesh(shape)
         for piece in pieces:
-            marks[piece.slot] = mark_corners(piece.cut_from(mesh), piece.material, marks.get(piece.slot))
+            marks[piece.slot] = mark_corners(
+                piece.cut_from(mesh), piece.material, marks.get(piece.slot)
+            )
     names = []
     for sample, (shape, look) in run:
         document, mesh = Document(), shot.spool.mesh(shape)
         primitives = [
-            add_primitive(document, piece.cut_from(mesh), piece.material, marks[piece.slot], len(run) > 1)
+            add_primitive(
+                document, piece.cut_from(mesh), piece.material, marks[piece.slot], len(run) > 1
+            )
             | {"material": add_still_material(document, piece.material, look)}
             for piece in pieces
         ]
         if primitives:
-            document.add_child(document.root, {"mesh": document.add("meshes", {"primitives": primitives})})
-        names.append(document.save(script.output, f"{bodies[0].name}_{script.timeline.frame(sample):04}"))
+            document.add_child(
+                document.root, {"mesh": document.add("meshes", {"primitives": primitives})}
+            )
+        names.append(
+            document.save(script.output, f"{bodies[0].name}_{script.timeline.frame(sample):04}")
+        )
     return names
 
 

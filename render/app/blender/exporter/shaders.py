@@ -27,7 +27,11 @@ def _depends_on_place(shaders: tuple[Node, ...]) -> bool:
 
 def _traits(body: Body) -> list[float]:
     numbers = [part for _, answer in body.facts.first for part in values.triple(answer)]
-    return numbers + ([] if body.bake_matrix is None else [cell for row in body.bake_matrix.copy() for cell in row])
+    return numbers + (
+        []
+        if body.bake_matrix is None
+        else [cell for row in body.bake_matrix.copy() for cell in row]
+    )
 
 
 def _limit_variants(bodies: list[Body]) -> None:
@@ -72,7 +76,9 @@ def seen_from(shader: Node, is_behind: bool) -> Node:
 
 
 def _uniform_parts(shaders: list[Node]) -> list[Node]:
-    inputs = (each for node in walk(*shaders) if not node.is_uniform for each in node.inputs.values())
+    inputs = (
+        each for node in walk(*shaders) if not node.is_uniform for each in node.inputs.values()
+    )
     return list({each: None for each in inputs if isinstance(each, Node) and each.is_uniform})
 
 

@@ -204,7 +204,9 @@ class ShapeReader:
         if key not in self._known:
             triangles, polygons = self._triangulate(mesh, owner, faces)
             normals = put(_read_normals(mesh, corners))
-            arrays = {each: _read_tangents(mesh, each[1]) for each in wanted if each[0] == "tangent"}
+            arrays = {
+                each: _read_tangents(mesh, each[1]) for each in wanted if each[0] == "tangent"
+            }
             arrays[GENERATED] = _read_generated(mesh, corners) if GENERATED in wanted else None
             layers += [(layer, put(array)) for layer, array in arrays.items() if array is not None]
             cut = put(triangles), put(slots[polygons])

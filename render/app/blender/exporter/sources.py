@@ -73,5 +73,6 @@ def note_inputs(output: Output) -> None:
             output.warn(library.name, "the library is missing, so what it lends is left out")
     if bpy.app.autoexec_fail:
         output.warn(
-            bpy.app.autoexec_fail_message, "the file's Python is not run; bake what it drives to keys"
+            bpy.app.autoexec_fail_message,
+            "the file's Python is not run; bake what it drives to keys",
         )

@@ -154,7 +154,9 @@ class _Tree:
         if kind == "TexCoord":
             if socket.identifier == "Object" and source.object:
                 return _in_space_of(source.object)
-            return values.UV if socket.identifier == "UV" else node(kind, socket.identifier, "VECTOR")
+            return (
+                values.UV if socket.identifier == "UV" else node(kind, socket.identifier, "VECTOR")
+            )
         if kind == "UVMap":
             return node(kind, "UV", "VECTOR", settings={"uv_map": source.uv_map})
         inputs: dict[str, Value] = {}

@@ -143,7 +143,9 @@ def largest(value: Value) -> Value:
 
 def vector_math(operation: str, a: Value, b: Value = 0.0) -> Node:
     output, type = ("Value", "VALUE") if operation == "DOT_PRODUCT" else ("Vector", "VECTOR")
-    return node("VectorMath", output, type, {"Vector": a, "Vector_001": b}, {"operation": operation})
+    return node(
+        "VectorMath", output, type, {"Vector": a, "Vector_001": b}, {"operation": operation}
+    )
 
 
 def combine(x: Value, y: Value, z: Value) -> Node:

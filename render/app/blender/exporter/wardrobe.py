@@ -64,7 +64,12 @@ class Wardrobe:
             places = None
             if material.unbaked:
                 places, size = atlas.lay_out(mesh.only(slot), density)
-                flat, label = atlas.with_places(mesh.only(slot), places), f"{body.name} {material.name}"
-                material = bake_material(material, flat, size, matrix, self._oven, self._output, label)
+                flat, label = (
+                    atlas.with_places(mesh.only(slot), places),
+                    f"{body.name} {material.name}",
+                )
+                material = bake_material(
+                    material, flat, size, matrix, self._oven, self._output, label
+                )
             pieces.append(Piece(slot, material, places))
         return mesh, pieces

@@ -24,12 +24,16 @@ def _turn_of(picture: Node) -> float | None:
     """In degrees, if its coordinates are only turned about Z."""
     source, matrix = linear_map(picture.inputs.get("Vector", DIRECTION))
     is_direction = source is values.POSITION or (
-        isinstance(source, Node) and source.kind == "TexCoord" and source.output in ("Generated", "Object")
+        isinstance(source, Node)
+        and source.kind == "TexCoord"
+        and source.output in ("Generated", "Object")
     )
     angle = math.atan2(matrix[1, 0], matrix[0, 0])
     cosine, sine = math.cos(angle), math.sin(angle)
     turn = abs(matrix[2, 2]) * np.array([[cosine, -sine, 0, 0], [sine, cosine, 0, 0], [0, 0, 1, 0]])
-    return -math.degrees(angle) if is_direction and np.allclose(matrix[:3], turn, atol=1e-5) else None
+    return (
+        -math.degrees(angle) if is_direction and np.allclose(matrix[:3], turn, atol=1e-5) else None
+    )
 
 
 def _as_own_map(radiance: Value) -> tuple[Node, float, float] | None:
@@ -38,19 +42,27 @@ def _as_own_map(radiance: Value) -> tuple[Node, float, float] | None:
     if len(parts) != 1 or parts[0].kind != "TexEnvironment" or len(set(values.triple(gain))) > 1:
         return None
     settings, turn = parts[0].settings, _turn_of(parts[0])
-    is_plain = settings["projection"] == "EQUIRECTANGULAR" and pictures.is_readable(settings["image"], True)
+    is_plain = settings["projection"] == "EQUIRECTANGULAR" and pictures.is_readable(
+        settings["image"], True
+    )
     return (parts[0], values.triple(gain)[0], turn) if is_plain and turn is not None else None
 
 
-def _bake_window(oven: Oven, radiance: Value, width: int, box: tuple[int, int, int, int], samples: int) -> Array:
+def _bake_window(
+    oven: Oven, radiance: Value, width: int, box: tuple[int, int, int, int], samples: int
+) -> Array:
     """On a sphere whose positions, and so its generated coordinates, are the directions."""
     left, bottom, right, top = box
-    across, up = (np.linspace(0, 1, -(-side // GRID_TEXELS) + 1) for side in (right - left, top - bottom))
+    across, up = (
+        np.linspace(0, 1, -(-side // GRID_TEXELS) + 1) for side in (right - left, top - bottom)
+    )
     places = np.stack(np.meshgrid(across, up), axis=-1)
     longitudes = (0.5 - (left + places[..., 0] * (right - left)) / width) * 2 * math.pi
     latitudes = ((bottom + places[..., 1] * (top - bottom)) / width - 0.25) * 2 * math.pi
     level = np.cos(latitudes)
-    ways = np.stack([level * np.cos(longitudes), level * np.sin(longitudes), np.sin(latitudes)], axis=-1)
+    ways = np.stack(
+        [level * np.cos(longitudes), level * np.sin(longitudes), np.sin(latitudes)], axis=-1
+    )
     return oven.bake(sheet(ways, places), [[radiance]], (right - left, top - bottom), samples)[0]
 
 
@@ -112,11 +124,19 @@ def write(script: Script, shot: Shot, oven: Oven) -> None:
     own = _as_own_map(varying)
     if own and all(values.equals(each, 0) or _as_own_map(each) for each in radiances.values):
         name = pictures.copy_image(own[0].settings["image"], output)
-        _write_map(script, name, radiances.map(lambda each: (_as_own_map(each) or (0, 0, own[2]))[1:]))
+        _write_map(
+            script, name, radiances.map(lambda each: (_as_own_map(each) or (0, 0, own[2]))[1:])
+        )
         return
     gain, parts = values.factors(varying)
-    if any(values.factors(each)[1] != parts for each in radiances.values if not values.equals(each, 0)):
+    if any(
+        values.factors(each)[1] != parts for each in radiances.values if not values.equals(each, 0)
+    ):
         warn("of the world's animation, only that of its strength is carried")
     strength = max(values.triple(gain))
     name = output.save("sky", ".hdr", pictures.hdr(_bake(oven, values.divide(varying, strength))))
-    _write_map(script, name, radiances.map(lambda each: (max(*values.triple(values.factors(each)[0]), 0), 0)))
+    _write_map(
+        script,
+        name,
+        radiances.map(lambda each: (max(*values.triple(values.factors(each)[0]), 0), 0)),
+    )
