@@ -42,7 +42,7 @@ C_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(C_FILES)))
 SHIM_OBJECTS := $(SHIM_SOURCES:%.cpp=$(BUILD)/%.o)
 OBJECTS := $(C_OBJECTS) $(SHIM_OBJECTS)
 LIBRARY_OBJECTS := $(patsubst %,$(BUILD)/%.o,$(basename $(LIBRARY_SOURCES))) $(BUILD)/albedo_tables.o \
-	$(BUILD)/source_checksum.o
+	$(BUILD)/source_checksum.o $(BUILD)/exporter_files.o
 SUPPORT_OBJECTS := $(filter $(BUILD)/tests/support/%,$(OBJECTS))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call find,tests,test_*.c))
 FUZZ_READERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
@@ -127,7 +127,7 @@ $(BUILD)/albedo_tables.c: $(TABULATE_SOURCE) $(TABULATE_SOURCE:%.c=$(BUILD)/%.o)
 $(BUILD)/source_checksum.c: $(filter-out tests/%,$(C_FILES) $(SHIM_SOURCES)) $(BUILD)/sources.txt
 	@echo "const char source_checksum[] = \"$$(cat $(filter-out %.txt,$^) | cksum)\";" >$@
 
-$(BUILD)/albedo_tables.o $(BUILD)/source_checksum.o: %.o: %.c
+$(BUILD)/albedo_tables.o $(BUILD)/source_checksum.o $(BUILD)/exporter_files.o: %.o: %.c
 	@$(COMPILE) -c -o $@ $<
 
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIBRARY)
@@ -321,6 +321,7 @@ deps deps-check deps-lint deps-bench deps-slurm:
 	then echo 'Already installed: $(PACKAGES)'; \
 	else set -x; $(APT) update && $(APT) install -y --no-install-recommends $(PACKAGES); fi
 
+include render/app/blender/blender.mk
 include render/app/packaging/packaging.mk
 
 clean: ## Remove what was built; frames in out/ stay

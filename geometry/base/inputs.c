@@ -62,6 +62,11 @@ void inputs_note_name(struct inputs *inputs, const char *naming_file, struct spa
     free(path);
 }
 
+void inputs_note_unread(struct inputs *inputs, const char *path) {
+    if (inputs)
+        add(inputs, path, NULL);
+}
+
 void inputs_note_digest(struct inputs *inputs, const char *path, struct digest digest) {
     if (inputs)
         add(inputs, path, &digest);

@@ -50,6 +50,8 @@ bool inputs_open(struct inputs *inputs, struct text *text, const char *path, str
 void inputs_note_file(struct inputs *inputs, const char *path);
 /* For a picture that may never be read. It is looked for as by path_search. */
 void inputs_note_name(struct inputs *inputs, const char *naming_file, struct span name);
+/* For a file that only another program read, on our behalf. */
+void inputs_note_unread(struct inputs *inputs, const char *path);
 /* For many files that one digest stands for, under the name of their sequence. */
 void inputs_note_digest(struct inputs *inputs, const char *path, struct digest digest);
 /* Adds the files of another list as named ones. */

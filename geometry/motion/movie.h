@@ -61,9 +61,9 @@ struct movie {
     double frames_per_second;
     double shutter; /* the share of a frame's interval for which it is open */
     enum tonemap tonemap;
-    const struct texture *tone_table; /* in place of that; or NULL */
     bool is_dithered;
-    const struct texture *sky_map; /* latitude by longitude, or NULL */
+    const struct texture *tone_table; /* in place of that; or NULL */
+    const struct texture *sky_map;    /* latitude by longitude, or NULL */
     bool is_background_transparent, has_smooth_filter;
     float filter_deviation; /* in pixels, of a smooth filter that comes before the tone map; or 0 */
     bool has_changing_sky;  /* in radiance or angle */

@@ -161,7 +161,7 @@ static bool render_trial(const struct survey *survey, struct trial *trial, struc
     if (job->report.is_strict)
         *next++ = "--strict";
     *next++ = "--";
-    *next = survey->scene_path;
+    *next = job->loaded_path;
     bool done = self_run(arguments, trial->name, &job->report.messages, err);
     job->report.printed_count = job->report.messages.count;
     return done && read_cost(trial, stats, err);

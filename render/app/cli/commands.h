@@ -10,6 +10,7 @@ bool command_check(struct job *job, struct error *err);
 bool command_inspect(struct job *job, struct error *err);
 bool command_probe(struct job *job, struct error *err);
 bool command_bake(struct job *job, struct error *err);
+bool command_export(struct job *job, struct error *err);
 bool command_compare(struct job *job, struct error *err);
 bool command_lod(struct job *job, struct error *err);
 #endif

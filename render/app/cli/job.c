@@ -2,9 +2,11 @@
 
 #include "geometry/detail/detail.h"
 #include "geometry/script/script.h"
+#include "render/app/blender/blender.h"
 #include "render/app/cli/json_output.h"
 #include "render/app/farm/fingerprint.h"
 #include "render/app/farm/memory.h"
+#include "render/app/farm/stop.h"
 
 static uint32_t picture_height(const struct job *job) {
     return job->options.given & OPTION_SIZE ? job->options.height : job->movie->height;
@@ -36,7 +38,7 @@ json_t *job_fingerprint(const struct job *job, json_t *settings, enum bearing_on
         "the shape of 'image'", (double)job->movie->width / job->movie->height);
     // clang-format on
     return fingerprint_create(add_choices(job, json_merged(settings, shared)), &job->inputs, stage,
-                              options->scene_path);
+                              job->loaded_path);
 }
 
 /* Simpler meshes are chosen by their error in pixels. */
@@ -83,13 +85,27 @@ static bool guard_inputs(struct job *job, struct error *err) {
            guard_check_standard_output(job->guard, err);
 }
 
+static bool open_export(struct job *job, struct error *err) {
+    const struct options *options = &job->options;
+    struct export_request request = {options->scene_path, options->blender_path,
+                                     options->given & OPTION_QUIET, &job->inputs,
+                                     &job->report.messages};
+    job->export = stop_watch_signals(NULL, err) ? exports_open(&request, err) : NULL;
+    job->loaded_path = job->export ? job->export->script.text : NULL;
+    return job->export;
+}
+
 bool job_load(struct job *job, struct error *err) {
     if (!job->options.scene_path || !*job->options.scene_path)
-        return usage_error(err, "name a movie script or a mesh file; try patchlight --help");
+        return usage_error(err,
+                           "name a movie script, a model file or a .blend; try patchlight --help");
     double start = statistics_clock();
+    job->loaded_path = job->options.scene_path;
+    if (blender_reads(job->loaded_path) && !open_export(job, err))
+        return false;
     if (job->options.given & OPTION_SIZE)
         job->options.choices.film_aspect = (double)job->options.width / job->options.height;
-    job->movie = script_load_with(job->options.scene_path, job->options.choices, &job->inputs,
+    job->movie = script_load_with(job->loaded_path, job->options.choices, &job->inputs,
                                   &job->report.messages, err);
     bool is_loaded =
         job->movie && report_check(&job->report, err) && guard_inputs(job, err) &&
@@ -119,5 +135,6 @@ void job_release(struct job *job) {
     inputs_release(&job->inputs);
     cache_close(job->cache);
     movie_destroy(job->movie);
+    exports_close(job->export);
     messages_clear(&job->report.messages);
 }

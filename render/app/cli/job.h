@@ -5,6 +5,7 @@
 
 #include "geometry/base/inputs.h"
 #include "geometry/motion/movie.h"
+#include "render/app/blender/exports.h"
 #include "render/app/cli/options.h"
 #include "render/app/cli/report.h"
 #include "render/app/farm/cache.h"
@@ -13,8 +14,10 @@
 struct job {
     struct options options;
     struct report report;
-    struct movie *movie; /* NULL until loaded */
-    struct cache *cache; /* NULL without --cache */
+    struct export *export;   /* NULL unless the scene comes through Blender */
+    const char *loaded_path; /* that of the scene, or of its export's script */
+    struct movie *movie;     /* NULL until loaded */
+    struct cache *cache;     /* NULL without --cache */
     struct inputs inputs;
     struct guard *guard; /* knows the inputs once the movie is loaded */
     double start_seconds, load_seconds;

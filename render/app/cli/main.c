@@ -17,26 +17,27 @@ static const struct command {
 } commands[] = {
     {"render", "SCENE [-o DIR|PATTERN]", command_render,
      OPTION_OUTPUT | OPTION_FRAMES | OPTION_SIZE | OPTION_FORMAT | OPTION_QUALITY | OPTION_MEMORY |
-         OPTION_STATS | OPTION_VIEW | OPTION_LEVEL | OPTION_SPP | OPTION_SHOW | OPTION_DETAIL |
-         OPTION_RESUME | OPTION_CACHE | OPTION_VIDEO | OPTION_PASSES | OPTION_MPI | OPTION_TUNING |
-         OPTION_CHOICES,
+         OPTION_RESULTS | OPTION_VIEW | OPTION_LEVEL | OPTION_SPP | OPTION_SHOW | OPTION_DETAIL |
+         OPTION_RESUME | OPTION_CACHE | OPTION_PASSES | OPTION_MPI | OPTION_TUNING | OPTIONS_SCENE,
      "Render frames, to out/NAME/frame_0001.png by default"},
-    {"check", "SCENE", command_check, OPTION_CONTACTS | OPTION_VIEW | OPTION_CHOICES,
+    {"check", "SCENE", command_check, OPTION_CONTACTS | OPTION_VIEW | OPTIONS_SCENE,
      "Read everything and report; render nothing"},
-    {"inspect", "SCENE", command_inspect, OPTION_FRAME | OPTION_TIME | OPTION_VIEW | OPTION_CHOICES,
+    {"inspect", "SCENE", command_inspect, OPTION_FRAME | OPTION_TIME | OPTION_VIEW | OPTIONS_SCENE,
      "Print the scene at one moment, as JSON"},
     {"probe", "SCENE", command_probe,
-     OPTION_FRAME | OPTION_QUALITY | OPTION_LEVEL | OPTION_SPP | OPTION_CACHE | OPTION_CHOICES,
+     OPTION_FRAME | OPTION_QUALITY | OPTION_LEVEL | OPTION_SPP | OPTION_CACHE | OPTIONS_SCENE,
      "Read lines of \"x y z nx ny nz\"; print the irradiance at each as \"r g b\""},
     {"bake", "SCENE -o FILE.ply|FILE.vtk", command_bake,
-     OPTION_OUTPUT | OPTION_FRAME | OPTION_QUALITY | OPTION_DETAIL | OPTION_CHOICES,
+     OPTION_OUTPUT | OPTION_FRAME | OPTION_QUALITY | OPTION_DETAIL | OPTIONS_SCENE,
      "Write the radiosity solution as a coloured mesh"},
+    {"export", "FILE.blend -o DIR", command_export, OPTION_OUTPUT | OPTION_BLENDER,
+     "Write a Blender, USD or Alembic file as a movie script, for a farm without Blender"},
     {"compare", "IMAGE|DIR REFERENCE|DIR", command_compare,
      OPTION_MIN_PSNR | OPTION_COMPARISON | OPTION_UPDATE,
      "Measure an image or a folder of frames against references"},
     {"lod", "SCENE -o DIR", command_lod,
      OPTION_OUTPUT | OPTION_FRAME | OPTION_SIZE | OPTION_VIEW | OPTION_SPP | OPTION_REFERENCE |
-         OPTION_CHOICES | OPTION_MIN_PSNR,
+         OPTIONS_SCENE | OPTION_MIN_PSNR,
      "Show every level side by side, with its time and its error"},
 };
 
@@ -61,7 +62,8 @@ static bool print_help(void) {
                      commands[index].summary);
         options |= commands[index].options;
     }
-    (void)puts("\nSCENE is a movie script, or a model file with its own cameras, lamps and clips.\n"
+    (void)puts("\nSCENE is a movie script, a .blend, or a model file with its own cameras, lamps "
+               "and clips.\n"
                "patchlight COMMAND --help lists the options that one command takes.");
     return print_options("All options", options);
 }

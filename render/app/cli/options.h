@@ -19,7 +19,7 @@ enum option {
     OPTION_QUALITY = 1 << 6,
     OPTION_THREADS = 1 << 7,
     OPTION_MEMORY = 1 << 8,
-    OPTION_STATS = 1 << 9,
+    OPTION_RESULTS = 1 << 9, /* --stats and --video */
     OPTION_STRICT = 1 << 10,
     OPTION_QUIET = 1 << 11,
     OPTION_HELP = 1 << 12,
@@ -32,7 +32,7 @@ enum option {
     OPTION_DETAIL = 1 << 19,
     OPTION_RESUME = 1 << 20,
     OPTION_CACHE = 1 << 21,
-    OPTION_VIDEO = 1 << 22,
+    OPTION_BLENDER = 1 << 22,
     OPTION_MPI = 1 << 23,
     OPTION_MIN_PSNR = 1 << 24,
     OPTION_COMPARISON = 1 << 25, /* a second operand, the other limits, and the reports */
@@ -41,7 +41,8 @@ enum option {
     OPTION_CHOICES = 1 << 28,   /* the others of struct script_choices */
     OPTION_PASSES = 1 << 29,
     OPTION_TUNING = 1 << 30, /* --region and --watch */
-    OPTIONS_COMMON = OPTION_THREADS | OPTION_STRICT | OPTION_QUIET | OPTION_HELP | OPTION_VERSION
+    OPTIONS_COMMON = OPTION_THREADS | OPTION_STRICT | OPTION_QUIET | OPTION_HELP | OPTION_VERSION,
+    OPTIONS_SCENE = OPTION_CHOICES | OPTION_BLENDER
 };
 
 enum { MOST_CHOICES = 16, MOST_TRIES = 63 };
@@ -49,7 +50,7 @@ enum { MOST_CHOICES = 16, MOST_TRIES = 63 };
 struct options {
     unsigned given; /* of enum option */
     const char *scene_path, *output, *frames, *stats_path;
-    const char *cache_path, *video_path; /* NULL unless given */
+    const char *cache_path, *video_path, *blender_path; /* NULL unless given */
     struct script_choices choices;
     /* The last value given for each of OPTION_CHOICES, but --set, in the order of the help; NULLs
      * for the rest. */

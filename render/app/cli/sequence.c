@@ -15,7 +15,7 @@
 /* The object of a model file is named after the file, and its ids are hashes of that name. */
 static const char *name_in_ids(const struct job *job) {
     bool shows = job->options.renderer.passes & 1u << PASS_OBJECT_ID &&
-                 mesh_file_has_extension(job->options.scene_path);
+                 mesh_file_has_extension(job->loaded_path);
     return shows ? job->movie->objects[0].name : "";
 }
 
@@ -45,10 +45,11 @@ static bool choose_region(struct sequence *sequence, struct error *err) {
                        sequence->height);
 }
 
-/* One picture of a model file is its first frame. */
-static const char *wanted_frames(const struct options *options) {
-    bool is_still = mesh_file_has_extension(options->scene_path) && !options->video_path &&
-                    frame_names_is_one_picture(options->output);
+/* One picture of a model file, or of a shot from Blender, is its first frame. */
+static const char *wanted_frames(const struct job *job) {
+    const struct options *options = &job->options;
+    bool is_still = (job->export || mesh_file_has_extension(options->scene_path)) &&
+                    !options->video_path && frame_names_is_one_picture(options->output);
     return !options->frames && is_still ? "1" : options->frames;
 }
 
@@ -59,7 +60,7 @@ bool sequence_plan(struct sequence *sequence, const struct job *job, struct erro
     sequence->width = has_size ? options->width : job->movie->width;
     sequence->height = has_size ? options->height : job->movie->height;
     if (!choose_region(sequence, err) ||
-        !frame_list_parse(&sequence->list, wanted_frames(options), job->movie->frame_count, err) ||
+        !frame_list_parse(&sequence->list, wanted_frames(job), job->movie->frame_count, err) ||
         !frame_names_choose(&sequence->names, options, sequence->list.count, err))
         return false;
     if (options->renderer.passes && !image_format_is_exr(sequence->names.format))

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "render/app/files/output_file.h"
+#include "render/app/files/json_file.h"
 
 enum { RECORD_VERSION = 1 };
 
@@ -16,23 +16,12 @@ char *record_path(const char *frame_path) {
                : path;
 }
 
-static bool write_json(const json_t *record, const char *path, struct error *err) {
-    struct output_file file;
-    if (!output_file_make_folders(path, err) || !output_file_open(&file, path, err))
-        return false;
-    if (json_dumpf(record, file.stream, JSON_SORT_KEYS) == 0)
-        return output_file_commit(&file, err);
-    output_file_fail(path, err);
-    output_file_discard(&file);
-    return false;
-}
-
 bool record_write(const char *frame_path, uint32_t frame, struct digest digest,
                   const json_t *fingerprint, struct error *err) {
     char *path = record_path(frame_path);
     json_t *record = json_pack("{s:i, s:I, s:s, s:O}", "version", RECORD_VERSION, "frame",
                                (json_int_t)frame, "digest", digest.text, "recipe", fingerprint);
-    bool written = path && record ? write_json(record, path, err) : error_out_of_memory(err);
+    bool written = path && record ? json_file_write(record, path, err) : error_out_of_memory(err);
     json_decref(record);
     free(path);
     return written;

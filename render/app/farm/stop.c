@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@ enum { PATIENCE_SECONDS = 5 };
 /* Global by force: a signal is sent to the whole process, and its handler takes no context. */
 static struct {
     _Atomic int signal_number; /* 0 until one comes */
+    bool is_watching;
     sem_t signalled;
     void (*announce)(void);
     pthread_mutex_t lock; /* over what follows */
@@ -54,6 +56,9 @@ static void *end_when_signalled(void *unused) {
 
 bool stop_watch_signals(void (*announce)(void), struct error *err) {
     static const int signal_numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    if (stop.is_watching)
+        return true;
+    stop.is_watching = true;
     stop.announce = announce;
     pthread_t thread;
     if (sem_init(&stop.signalled, 0, 0) != 0 ||
@@ -96,4 +101,13 @@ void stop_set_child(pid_t child) {
     stop.child = child;
     kill_child_if_stopping();
     (void)pthread_mutex_unlock(&stop.lock);
+}
+
+/* The child is reaped only once nobody can kill it any more, as its number is then free. */
+siginfo_t stop_await_child(pid_t child) {
+    siginfo_t end = {0};
+    (void)waitid(P_PID, (id_t)child, &end, WEXITED | WNOWAIT);
+    stop_set_child(0);
+    (void)waitpid(child, NULL, 0);
+    return end;
 }

@@ -7,7 +7,6 @@
 #include <strings.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "geometry/base/array.h"
@@ -175,12 +174,8 @@ static bool feed(const struct encoding *encoding, uint32_t picture_count, video_
     return has_pictures;
 }
 
-/* The child is reaped only once nobody can kill it any more, as its number is then free. */
 static bool await_success(const struct encoding *encoding) {
-    siginfo_t end = {0};
-    (void)waitid(P_PID, (id_t)encoding->child, &end, WEXITED | WNOWAIT);
-    stop_set_child(0);
-    (void)waitpid(encoding->child, NULL, 0);
+    siginfo_t end = stop_await_child(encoding->child);
     return end.si_code == CLD_EXITED && end.si_status == 0;
 }
 
