@@ -45,7 +45,7 @@ void factor_archive_describe(const struct lighting *lighting, struct digester *d
     for (uint32_t index = 0; index < lighting->patches->count; index++) {
         const struct patch *patch = &lighting->patches->patches[index];
         const uint32_t facts[] = {patch->instance_index, patch->material_index, patch->is_back,
-                                  patch->is_small, patch->outlook};
+                                  patch->is_small,       patch->outlook,        patch->is_coarse};
         DIGESTER_ADD(digester, facts);
         DIGESTER_ADD(digester, patch->points);
     }

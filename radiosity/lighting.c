@@ -21,6 +21,10 @@ static bool check_suns(const struct scene *scene, struct error *err) {
                      LAMPS_MOST_SUNS);
 }
 
+static double detail_of(double triangle_count) {
+    return fmin(fmax(sqrt(triangle_count / 10000), 1), 3.5);
+}
+
 /* Plain walls need few patches, but show every mark. Where there is fine detail, light varies
  * within smaller spans, and the noise of small cells is lost in it. */
 static struct lighting_settings suit_to_detail(struct lighting_settings settings,
@@ -29,8 +33,11 @@ static struct lighting_settings suit_to_detail(struct lighting_settings settings
     for (uint32_t index = 0; index < scene->instance_count; index++)
         if (!scene->instances[index].is_moving)
             triangle_count += scene->instances[index].mesh->triangle_count;
-    double detail = fmin(fmax(sqrt(triangle_count / 10000), 1), 3.5);
-    settings.patch_count = (uint32_t)(settings.patch_count * detail);
+    double detail = detail_of(triangle_count);
+    /* A crowd has patches of its own. */
+    settings.patch_count =
+        (uint32_t)(settings.patch_count *
+                   detail_of(triangle_count - crowd_still_triangle_count(scene)));
     settings.quick_gather.noise_fraction *= (float)sqrt(detail);
     settings.smoothed_pixels *= (float)detail;
     return settings;
@@ -62,6 +69,7 @@ static bool prepare_stages(struct lighting *lighting) {
 
 static void clear_stages(struct lighting *lighting) {
     element_store_clear(&lighting->elements);
+    crowd_store_clear(&lighting->crowd);
     form_factors_clear(&lighting->factors);
     sources_clear(&lighting->sources);
     free(lighting->guide_lobes);
@@ -231,7 +239,8 @@ bool lighting_follow_lamps(struct lighting *lighting) {
         return true;
     patch_set_pose(lighting->patches, lighting->scene);
     lighting->light_version = lighting->scene->light_version;
-    return lamps_build(&lighting->sources.lamps, lighting->scene, lighting->patches->area);
+    return crowd_store_update(lighting) &&
+           lamps_build(&lighting->sources.lamps, lighting->scene, lighting->patches->area);
 }
 
 static bool begin_frame(struct lighting *lighting, size_t pixel_count) {
@@ -239,7 +248,8 @@ static bool begin_frame(struct lighting *lighting, size_t pixel_count) {
         !micropolygon_table_reserve(&lighting->micropolygons, MICROPOLYGONS_PER_PIXEL * pixel_count,
                                     lighting->memory_bytes / 4))
         return false;
-    return element_store_begin_frame(&lighting->elements,
+    return crowd_store_update(lighting) &&
+           element_store_begin_frame(&lighting->elements,
                                      lighting->memory_bytes -
                                          micropolygon_table_bytes(&lighting->micropolygons),
                                      pixel_count / 2);

@@ -50,6 +50,58 @@
 /* In patch widths. From nearer than this, it matters where on a patch the light falls. */
 #define NEAR_WIDTHS 0.75f
 
+/* ---- Crowds and thickets */
+
+/* Fewer small instances than this can each afford elements. */
+#define CROWD_LEAST_MEMBERS 48
+/* Of the picture's height. A member is smaller, from corner to corner. */
+#define CROWD_MEMBER_SHARE 0.5f
+/* Of the same, times the fourth root of the count of patches: the width of a member's patches. It
+ * leaves their points about as far apart as the finest elements. */
+#define CROWD_PATCH_SHARE 0.2f
+/* A member that would need more patches than this along it comes close, and is cut as usual. */
+#define CROWD_MOST_PATCHES_ALONG 16
+/* To the octave. Copies whose proportions differ by less share a cut, with areas 1% off. */
+#define CROWD_PROPORTION_STEPS 64
+/* A thicket has so many parts of one material, each under this many patches in area. One mesh must
+ * have some of them, or its copies are only a crowd. */
+#define THICKET_LEAST_PARTS 4000
+#define THICKET_LEAST_OWN_PARTS 100
+#define THICKET_PART_AREA 0.25f
+/* Only one in this many points of a coarse patch takes the lamps for the solve. */
+#define COARSE_POINT_STEP 4
+/* In the finest cells: the width of a patch as its points take over from elements. The outlines of
+ * leaves hide far more. */
+#define CROWD_CELLS_RAMP 14, 10
+#define THICKET_CELLS_RAMP 48, 32
+/* In pixels: the same, as its points take over from its mean. */
+#define CROWD_POINTS_RAMP 0.6f, 1.1f
+/* A point casts packets until this many points together have so many times the noise of a careful
+ * gather, but at most so many. */
+#define CROWD_POOLED_POINTS 4
+#define CROWD_NOISE_RATIO 5.0f
+#define THICKET_NOISE_RATIO 24.0f
+#define CROWD_MOST_ROUNDS 16
+/* Of the picture's height. A patch that is always narrower may be noisier in proportion. */
+#define CROWD_CAREFUL_SHARE 0.02f
+/* Against a pixel, a point takes this many times fewer shadow rays. */
+#define CROWD_PROBE_DIVISOR 4
+/* In spacings: the reach r of the kernel (1 + d^2 / r^2 + c t^2)^-4, and its cost c of turning the
+ * normal by t radians. Gathered light is smoother and noisier. */
+#define CROWD_GATHERED_REACH 2.5f
+#define CROWD_DIRECT_REACH 1.5f
+#define CROWD_TURN_COST 1.0f
+/* The sine of a lamp's half angle, as its shadows become too sharp for points. */
+#define CROWD_SHARP_SINE_RAMP 0.08f, 0.04f
+/* The share of a patch's direct light that has such an edge on it, as pixels trace their own. */
+#define CROWD_TRACED_RAMP 0.1f, 0.25f
+/* In rays of a pixel's packet. A spot that counts for less traces no shadows. */
+#define CROWD_FAINT_RAMP 0.1f, 0.3f
+/* Against the mean of its patch: the light of a point that is not buried, and the weight of one
+ * that is. */
+#define CROWD_BURIED_RAMP 0.05f, 0.25f
+#define CROWD_BURIED_WEIGHT 1e-3f
+
 /* ---- Lamps */
 
 /* Of the scene's area. Emitters of about one radiance that cover more are left to the hemicubes. */

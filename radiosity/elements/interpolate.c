@@ -445,12 +445,15 @@ static struct supply blend_facing(struct blend *blend, float importance) {
 /* A beam with the share t, at the angle a from the normal, has the tilt T = t tan a and the slant
  * u = t (1 / cos a - 2). So 3 t^2 + 4 u t + u^2 = T^2. Light from all around the horizon has a
  * small root or none, and only as much of a beam as its tilt needs. */
-static vec3 beam_of(const struct supply *supply, vec3 normal) {
-    float scale = 1 / (vec3_mean(supply->irradiance) + 1e-30f), slant = supply->slant * scale;
-    vec3 tilt = vec3_scale(supply->tilt, scale);
+vec3 beam_from_tilt(vec3 tilt, float slant, vec3 normal) {
     float square = vec3_dot(tilt, tilt), root = (sqrtf(slant * slant + 3 * square) - 2 * slant) / 3,
           share = float_min(float_max(root, sqrtf(square) / STEEPEST_BEAM_TANGENT), 1);
     return vec3_scale(vec3_normalize(vec3_add_scaled(tilt, normal, share)), share);
+}
+
+static vec3 beam_of(const struct supply *supply, vec3 normal) {
+    float scale = 1 / (vec3_mean(supply->irradiance) + 1e-30f);
+    return beam_from_tilt(vec3_scale(supply->tilt, scale), supply->slant * scale, normal);
 }
 
 struct shading interpolate_irradiance(struct lighting_reader *reader,
@@ -461,8 +464,7 @@ struct shading interpolate_irradiance(struct lighting_reader *reader,
     blend.reader = reader;
     blend.receiver = receiver;
     blend.surface = surface;
-    blend.wants_beam =
-        !surface->bsdf->plain->is_matte || surface->bsdf->plain->variations & VARIES_NORMAL;
+    blend.wants_beam = surface_wants_beam(surface);
     blend.smooth_pixels = INFINITY;
     blend.patch_direct = blend.patch_gathered = -1;
     blend.reflectance = vec3_mean(bsdf_diffuse(surface->bsdf->plain, surface->vertex_color));

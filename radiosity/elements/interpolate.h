@@ -32,6 +32,12 @@ struct shading {
     color_share direct_share; /* if the settings ask */
 };
 
+static inline bool surface_wants_beam(const struct surface *surface) {
+    return !surface->bsdf->plain->is_matte || surface->bsdf->plain->variations & VARIES_NORMAL;
+}
+
+/* The tilt and the slant are those of struct irradiance. */
+vec3 beam_from_tilt(vec3 tilt, float slant, vec3 normal);
 /* The surface must have no bumps. */
 struct shading interpolate_irradiance(struct lighting_reader *reader,
                                       const struct receiver *receiver);

@@ -1,6 +1,6 @@
 #include "radiosity/elements/shading.h"
 
-#include "radiosity/elements/micropolygon.h"
+#include "radiosity/elements/crowd_light.h"
 
 /* Between the faces that pass for one plane within a pixel. */
 #define STEEPEST_FOLD 0.1f
@@ -25,7 +25,7 @@ struct shading shading_of_white(struct lighting_reader *reader, const struct rec
     smooth.bump = vec3_all(0);
     struct receiver side = *receiver;
     side.surface = &smooth;
-    struct shading shading = micropolygon_irradiance(reader, &side);
+    struct shading shading = crowd_irradiance(reader, &side);
     float translucent = smooth.bsdf->translucent;
     if (translucent > 0) {
         vec3 points[PACKET_SIZE];
@@ -34,7 +34,7 @@ struct shading shading_of_white(struct lighting_reader *reader, const struct rec
         side.corners = NULL;
         side.is_behind = true;
         smooth = surface_other_side(smooth);
-        struct shading other = micropolygon_irradiance(reader, &side);
+        struct shading other = crowd_irradiance(reader, &side);
         float front = (1 - translucent) * vec3_mean(shading.light);
         vec3 direct = vec3_blend(color_share_apply(shading.direct_share, shading.light),
                                  color_share_apply(other.direct_share, other.light), translucent);

@@ -4,6 +4,7 @@
 
 #include "radiosity/base/statistics.h"
 #include "radiosity/elements/cell.h"
+#include "radiosity/elements/crowd_points.h"
 #include "radiosity/elements/micropolygon_table.h"
 #include "radiosity/elements/store.h"
 #include "radiosity/solve/guide.h"
@@ -28,6 +29,7 @@ struct lighting {
     struct memo_budget budget;
     struct element_store elements;
     struct micropolygon_table micropolygons;
+    struct crowd_store crowd;
 };
 
 /* One thread's access to the lighting during a frame, and what it spent. Starts zeroed but for the

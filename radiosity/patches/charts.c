@@ -68,11 +68,10 @@ static uint32_t *weld_vertices(const struct mesh *mesh) {
     return welded;
 }
 
-static bool join_neighbours(const struct mesh *mesh, uint32_t *parents) {
-    uint32_t *welded = weld_vertices(mesh);
+static bool join_neighbours(const struct mesh *mesh, const uint32_t *welded, uint32_t *parents) {
     uint32_t(*last_plus_one)[FACING_COUNT] =
         array_create(mesh->vertex_count, sizeof *last_plus_one);
-    bool has_memory = welded && last_plus_one;
+    bool has_memory = last_plus_one;
     for (uint32_t triangle = 0; has_memory && triangle < mesh->triangle_count; triangle++) {
         parents[triangle] = triangle;
         uint32_t facing = triangle_facing(mesh, triangle);
@@ -83,9 +82,15 @@ static bool join_neighbours(const struct mesh *mesh, uint32_t *parents) {
             *last = triangle + 1;
         }
     }
-    free(welded);
     free(last_plus_one);
     return has_memory;
+}
+
+/* In patches. */
+static float triangle_area(const struct mesh *mesh, uint32_t triangle, vec3 patch_size) {
+    vec3 inverse = vec3_make(1 / patch_size.x, 1 / patch_size.y, 1 / patch_size.z),
+         scale = vec3_make(inverse.y * inverse.z, inverse.z * inverse.x, inverse.x * inverse.y);
+    return vec3_length(vec3_multiply(mesh_triangle_normal(mesh, triangle), scale)) / 2;
 }
 
 static bool join_scraps(const struct mesh *mesh, uint32_t *parents, vec3 patch_size) {
@@ -93,12 +98,9 @@ static bool join_scraps(const struct mesh *mesh, uint32_t *parents, vec3 patch_s
     if (!areas)
         return false;
     vec3 inverse = vec3_make(1 / patch_size.x, 1 / patch_size.y, 1 / patch_size.z);
-    vec3 area_scale =
-        vec3_make(inverse.y * inverse.z, inverse.z * inverse.x, inverse.x * inverse.y);
     size_t root_count = 0;
     for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
-        areas[find_root(parents, triangle)] +=
-            vec3_length(vec3_multiply(mesh_triangle_normal(mesh, triangle), area_scale)) / 2;
+        areas[find_root(parents, triangle)] += triangle_area(mesh, triangle, patch_size);
         root_count += parents[triangle] == triangle;
     }
     struct point_table table = point_table_create(root_count);
@@ -139,17 +141,73 @@ static bool number_charts(struct charts *charts, uint32_t triangle_count) {
     return true;
 }
 
-bool charts_build(struct charts *charts, const struct mesh *mesh, vec3 patch_size) {
+/* Turns `welded` into a forest of the connected parts, and returns the area at each root. NULL if
+ * memory runs out. */
+static float *measure_parts(const struct mesh *mesh, uint32_t *welded, vec3 patch_size) {
+    float *areas = array_create(mesh->vertex_count, sizeof *areas);
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++)
+        for (int corner = 1; corner < 3; corner++)
+            join(welded, mesh->triangles[triangle][0], mesh->triangles[triangle][corner]);
+    for (uint32_t triangle = 0; areas && triangle < mesh->triangle_count; triangle++)
+        areas[find_root(welded, mesh->triangles[triangle][0])] +=
+            triangle_area(mesh, triangle, patch_size);
+    return areas;
+}
+
+/* By material. Each part that it counts is left with a negative area. */
+static void count_small_parts(const struct mesh *mesh, uint32_t *roots, float *areas,
+                              uint64_t *counts) {
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        float *area = &areas[find_root(roots, mesh->triangles[triangle][0])];
+        if (*area > 0 && *area < THICKET_PART_AREA) {
+            counts[mesh->triangle_materials[triangle]]++;
+            *area = -1;
+        }
+    }
+}
+
+static bool find_thickets(struct charts *charts, const struct mesh *mesh, uint32_t *welded,
+                          vec3 patch_size, uint32_t copy_count) {
+    float *areas = measure_parts(mesh, welded, patch_size);
+    uint64_t *counts = array_create(mesh->material_count, sizeof *counts);
+    bool has_memory = areas && counts;
+    if (has_memory)
+        count_small_parts(mesh, welded, areas, counts);
+    for (uint32_t chart = 0; has_memory && chart < charts->count; chart++) {
+        uint32_t triangle = charts->triangles[charts->starts[chart]];
+        uint64_t count = counts[mesh->triangle_materials[triangle]];
+        if (count < THICKET_LEAST_OWN_PARTS || count * copy_count < THICKET_LEAST_PARTS ||
+            areas[find_root(welded, mesh->triangles[triangle][0])] >= 0)
+            continue;
+        if (!charts->are_thickets)
+            charts->are_thickets = array_create(charts->count, sizeof *charts->are_thickets);
+        has_memory = charts->are_thickets;
+        if (has_memory)
+            charts->are_thickets[chart] = true;
+    }
+    free(areas);
+    free(counts);
+    return has_memory;
+}
+
+bool charts_build(struct charts *charts, const struct mesh *mesh, vec3 patch_size,
+                  uint32_t copy_count) {
     *charts =
         (struct charts){.triangle_charts = array_create(mesh->triangle_count, sizeof(uint32_t))};
-    return charts->triangle_charts && join_neighbours(mesh, charts->triangle_charts) &&
-           join_scraps(mesh, charts->triangle_charts, patch_size) &&
-           number_charts(charts, mesh->triangle_count);
+    uint32_t *welded = weld_vertices(mesh);
+    bool has_memory = charts->triangle_charts && welded &&
+                      join_neighbours(mesh, welded, charts->triangle_charts) &&
+                      join_scraps(mesh, charts->triangle_charts, patch_size) &&
+                      number_charts(charts, mesh->triangle_count) &&
+                      find_thickets(charts, mesh, welded, patch_size, copy_count);
+    free(welded);
+    return has_memory;
 }
 
 void charts_clear(struct charts *charts) {
     free(charts->triangle_charts);
     free(charts->triangles);
     free(charts->starts);
+    free(charts->are_thickets);
     *charts = (struct charts){0};
 }

@@ -16,6 +16,7 @@ struct job {
     vec3 scale;
     float grid_size;
     struct cut_chart *result;
+    bool is_coarse, is_thicket;
 };
 
 struct region {
@@ -27,12 +28,16 @@ struct region {
 static struct patch make_patch(const struct job *job, struct region region, float area,
                                float full_area) {
     const struct mesh *mesh = instance_rest_mesh(job->instance);
-    struct patch patch = {.instance_index = job->cutter->instance_index,
-                          .material_index =
-                              mesh->triangle_materials[region.pieces->items[0].triangle],
-                          .is_back = region.is_back,
-                          .is_small = area < SMALL_PATCH_AREA * full_area && !region.contrast_cuts,
-                          .area = area};
+    struct patch patch = {
+        .instance_index = job->cutter->instance_index,
+        .material_index = mesh->triangle_materials[region.pieces->items[0].triangle],
+        .is_back = region.is_back,
+        .is_small = area < SMALL_PATCH_AREA * full_area && !region.contrast_cuts,
+        .is_crowded =
+            job->is_thicket || job->cutter->sizing->crowd[job->cutter->instance_index].is_member,
+        .is_coarse = job->is_coarse || job->is_thicket,
+        .is_scattered = job->is_thicket,
+        .area = area};
     pieces_spread_points(region.pieces, job->scale, patch.points);
     patch.vertex_color = patch_mean_vertex_color(&patch, mesh);
     return patch;
@@ -47,7 +52,7 @@ static bool add_patch(struct cut_chart *result, const struct patch *patch, uint3
 }
 
 static float wanted_size(const struct job *job, const struct pieces_summary *summary, vec3 extent) {
-    if (job->instance->is_moving)
+    if (job->instance->is_moving || job->is_coarse)
         return job->grid_size;
     vec3 center =
         affine_point(&job->instance->to_scene, vec3_blend(summary->lower, summary->upper, 0.5f));
@@ -70,7 +75,7 @@ static bool choose_cut(const struct job *job, struct region *region, const struc
     if (vec3_largest(extent) > HALVING_WIDTH * size && region->halvings++ < MOST_HALVINGS)
         return true;
     float area_share = summary->area / (size * size);
-    if (area_share < LEAST_AREA_TO_CUT || patch_is_leaf(patch, cutter->scene))
+    if (area_share < LEAST_AREA_TO_CUT || patch->is_coarse || patch_is_leaf(patch, cutter->scene))
         return false;
     bool is_flat = vec3_length(summary->area_vector) > FLAT_AREA_SHARE * summary->area;
     if (is_flat && region->wall_cuts < MOST_WALL_CUTS &&
@@ -203,9 +208,14 @@ static bool cut_pieces(const struct job *job, const struct pieces *pieces) {
 bool cutter_run(const struct cutter *cutter, struct cut_chart *result) {
     const struct instance *instance = &cutter->scene->instances[cutter->instance_index];
     const struct mesh *mesh = instance_rest_mesh(instance);
-    struct job job = {cutter, instance, cutter->sizing->instance_scales[cutter->instance_index],
+    struct job job = {cutter,
+                      instance,
+                      cutter->sizing->instance_scales[cutter->instance_index],
                       sizing_for_instance(cutter->sizing, cutter->scene, cutter->instance_index),
-                      result};
+                      result,
+                      sizing_is_coarse(cutter->sizing, cutter->instance_index),
+                      cutter->charts->are_thickets &&
+                          cutter->charts->are_thickets[cutter->chart_index]};
     const uint32_t *start = &cutter->charts->starts[cutter->chart_index];
     struct pieces pieces = {.count = start[1] - start[0]};
     pieces.items = array_create(pieces.count, sizeof *pieces.items);
@@ -220,6 +230,29 @@ bool cutter_run(const struct cutter *cutter, struct cut_chart *result) {
     bool has_memory = cut_pieces(&job, &pieces);
     free(pieces.items);
     return has_memory;
+}
+
+/* NULL if memory runs out. */
+static void *duplicate(const void *items, size_t count, size_t item_size) {
+    void *copy = array_create(count, item_size);
+    return copy && count ? memcpy(copy, items, count * item_size) : copy;
+}
+
+bool cutter_copy(const struct cutter *cutter, struct cut_chart *result) {
+    const struct cut_chart *original = cutter->original;
+    cut_chart_clear(result);
+    *result = *original;
+    result->links = duplicate(original->links, original->link_count, sizeof *result->links);
+    result->patches = duplicate(original->patches, original->patch_count, sizeof *result->patches);
+    result->forks = duplicate(original->forks, original->fork_count, sizeof *result->forks);
+    const double *areas = cutter->sizing->instance_areas;
+    for (size_t index = 0; result->patches && index < result->patch_count; index++) {
+        struct patch *patch = &result->patches[index];
+        if (areas[patch->instance_index] > 0)
+            patch->area *= (float)(areas[cutter->instance_index] / areas[patch->instance_index]);
+        patch->instance_index = cutter->instance_index;
+    }
+    return result->links && result->patches && result->forks;
 }
 
 void cut_chart_clear(struct cut_chart *chart) {

@@ -22,9 +22,12 @@ struct cutter {
     const struct contrast *contrast;
     const struct charts *charts;
     uint32_t instance_index, chart_index;
+    const struct cut_chart *original; /* NULL, or the same chart of a copy that is cut alike */
 };
 
 /* `result` starts zeroed, and needs cut_chart_clear either way. False if memory runs out. */
 bool cutter_run(const struct cutter *cutter, struct cut_chart *result);
+/* In place of that, once the original is cut. */
+bool cutter_copy(const struct cutter *cutter, struct cut_chart *result);
 void cut_chart_clear(struct cut_chart *chart);
 #endif

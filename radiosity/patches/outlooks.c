@@ -10,9 +10,12 @@ void outlook_aim(const struct patch *patch, const struct scene *scene, uint32_t 
                  struct packet *packet) {
     packet_clear(packet);
     for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
-        struct surface surface = patch_surface(patch, scene, point);
+        struct surface surface =
+            patch_surface(patch, scene, patch->is_coarse ? patch_stand_in(patch, point) : point);
         struct affine frame =
             affine_about(surface_ray_origin(&surface, surface.normal), surface.normal);
+        if (patch->is_coarse)
+            patch_turn_frame(&frame, &scene->instances[patch->instance_index].rigid, 0);
         struct square_point place = sample_lattice(point, PATCH_POINT_COUNT, seed),
                             circle = circle_point(place.v);
         vec3 direction =
@@ -50,20 +53,35 @@ static bool has_plain_view(const struct patch *patch, const struct scene *scene,
             (patch->is_back || !scene->moving_count));
 }
 
+/* What covers a mover at the start may not later: a card is lifted from the floor. */
+static bool leaves_own_mesh(const struct scene *scene, uint32_t instance_index,
+                            struct packet *packet) {
+    const struct affine *to_local = &scene->instances[instance_index].to_local;
+    for (int lane = 0; lane < PATCH_POINT_COUNT; lane++)
+        packet_set_ray(packet, lane, affine_point(to_local, packet_origin(packet, lane)),
+                       vec3_normalize(affine_direction(to_local, packet_direction(packet, lane))),
+                       RAY_FOREVER);
+    tracer_intersect_local(scene->tracer, instance_index, packet, packet_active_lanes(packet));
+    for (int lane = 0; lane < PATCH_POINT_COUNT; lane++)
+        if (packet->instance[lane] == NO_INSTANCE)
+            return true;
+    return false;
+}
+
 /* Returns whether it is a back that sees beyond the bounds of its instance. */
 static bool look_out(struct patch *patch, const struct scene *scene, bool may_be_sealed) {
     const struct instance *instance = &scene->instances[patch->instance_index];
-    bool may_be_plain = !patch->is_small && instance->is_visible && !instance->is_moving &&
-                        patch_bsdf(patch, scene)->translucent == 0,
+    bool may_be_plain = !patch->is_small && !patch->is_coarse && instance->is_visible &&
+                        !instance->is_moving && patch_bsdf(patch, scene)->translucent == 0,
          is_inner = may_be_sealed && patch->is_back, escapes = false;
     if (!may_be_plain && !is_inner)
         return false;
     struct packet packet;
     outlook_aim(patch, scene, 1u << 31, &packet);
     packet_set_unseen(&packet, is_inner ? 0 : HIDDEN_FROM_SHADOW);
-    rays_intersect_still(scene, &packet);
     if (instance->is_moving)
-        rays_intersect_moving(scene, &packet);
+        return leaves_own_mesh(scene, patch->instance_index, &packet);
+    rays_intersect_still(scene, &packet);
     if (may_be_plain && has_plain_view(patch, scene, &packet))
         patch->outlook = OUTLOOK_PLAIN;
     for (int lane = 0; lane < PATCH_POINT_COUNT && is_inner; lane++)

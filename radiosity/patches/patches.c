@@ -5,6 +5,7 @@
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
 #include "radiosity/base/tolerances.h"
+#include "radiosity/patches/idle.h"
 #include "radiosity/patches/outlooks.h"
 #include "radiosity/patches/shared_cuts.h"
 
@@ -40,6 +41,7 @@ static bool build_charts(struct patch_set *set, const struct cutting *cutting) {
         const struct mesh *mesh;
         vec3 scale;
         float size;
+        uint32_t copy_count;
     } *orders = array_create(set->charts_count, sizeof *orders);
     if (!orders)
         return false;
@@ -48,7 +50,8 @@ static bool build_charts(struct patch_set *set, const struct cutting *cutting) {
         if (is_cut(cutting, index))
             *order = (struct order){instance_rest_mesh(&scene->instances[index]),
                                     vec3_max(order->scale, set->instance_scales[index]),
-                                    set->sizing.smallest_size * set->sizing.growths[index]};
+                                    set->sizing.smallest_size * set->sizing.growths[index],
+                                    order->copy_count + 1};
     }
     bool has_memory = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
@@ -60,7 +63,8 @@ static bool build_charts(struct patch_set *set, const struct cutting *cutting) {
         charts_clear(&set->charts[index]);
         has_memory =
             has_memory && charts_build(&set->charts[index], orders[index].mesh,
-                                       vec3_make(size / scale.x, size / scale.y, size / scale.z));
+                                       vec3_make(size / scale.x, size / scale.y, size / scale.z),
+                                       orders[index].copy_count);
     }
     free(orders);
     return has_memory;
@@ -85,9 +89,19 @@ static bool plan_cutters(struct patch_set *set, struct cutting *cutting,
         const struct charts *charts = &set->charts[charts_index(scene, index)];
         set->instance_grids[index] =
             (struct instance_grids){charts->triangle_charts, *grids + next};
+        struct crowd_place *place = &set->sizing.crowd[index];
+        place->has_crowded_patches = place->is_member || charts->are_thickets;
+        const struct cut_chart *originals =
+            &cutting->results[set->instance_grids[place->original].grids - *grids];
         for (uint32_t chart = 0; chart < charts->count; chart++)
             cutting->cutters[next++] =
-                (struct cutter){scene, &set->sizing, &cutting->contrast, charts, index, chart};
+                (struct cutter){scene,
+                                &set->sizing,
+                                &cutting->contrast,
+                                charts,
+                                index,
+                                chart,
+                                place->original == index ? NULL : &originals[chart]};
     }
     return true;
 }
@@ -99,10 +113,17 @@ static bool run_cutters(struct cutting *cutting) {
     bool has_memory = true;
 #pragma omp parallel for schedule(dynamic) reduction(&& : has_memory)
     for (size_t index = 0; index < cutting->count; index++)
-        if (shared_cuts_owns(&cutting->team, index))
+        if (shared_cuts_owns(&cutting->team, index) && !cutting->cutters[index].original)
             has_memory =
                 has_memory && cutter_run(&cutting->cutters[index], &cutting->results[index]);
-    return has_memory && shared_cuts_exchange(&cutting->team, cutting->results, cutting->count);
+    if (!has_memory || !shared_cuts_exchange(&cutting->team, cutting->results, cutting->count))
+        return false;
+#pragma omp parallel for schedule(dynamic, 256) reduction(&& : has_memory)
+    for (size_t index = 0; index < cutting->count; index++)
+        if (cutting->cutters[index].original)
+            has_memory =
+                has_memory && cutter_copy(&cutting->cutters[index], &cutting->results[index]);
+    return has_memory;
 }
 
 static void count_chart(struct patch_totals *totals, const struct cut_chart *chart) {
@@ -142,6 +163,7 @@ static bool join_charts(struct patch_set *set, struct cutting *cutting, struct c
         count_chart(&totals, &cutting->results[index]);
     if (!make_room(set, before, totals))
         return false;
+    set->all = totals;
     set->count = (uint32_t)totals.patch_count;
     for (size_t index = 0; index < cutting->count; index++) {
         struct cut_chart *chart = &cutting->results[index];
@@ -214,7 +236,8 @@ struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_cou
     struct patch_set *set = array_create(1, sizeof *set);
     if (set && fill_set(set, scene, patch_count, team)) {
         patch_set_pose(set, scene);
-        if (outlooks_find(set, scene, team_has_same(&team, set->count) ? team : (struct team){0}))
+        if (outlooks_find(set, scene, team_has_same(&team, set->count) ? team : (struct team){0}) &&
+            idle_merge(set))
             return set;
     }
     patch_set_destroy(set);

@@ -24,6 +24,9 @@ struct patch {
     bool is_small;          /* far below the usual area, so it deserves fewer rays */
     uint16_t sunken_points; /* a bit for each that has dipped through a still surface */
     uint8_t outlook;        /* of enum patch_outlook */
+    bool is_crowded;        /* its points light it while it is small in the picture */
+    bool is_coarse;         /* it always is, so pixels never rest on its row or its lamps */
+    bool is_scattered;      /* over the small parts of a thicket; it is both of those too */
     float area;             /* at the instance's largest */
     vec3 vertex_color;
     struct piece_point points[PATCH_POINT_COUNT];
@@ -65,7 +68,7 @@ struct patch_set {
     /* The patches of reshaped instances come last, so that the others keep their numbers. */
     struct patch_totals {
         size_t patch_count, fork_count, link_count;
-    } fixed;
+    } fixed, all;
     vec3 *anchors; /* for each point of each of those, the weights of its triangle's corners */
     struct sizing sizing;
     uint32_t rest_version; /* of the scene, when they were cut */
@@ -99,12 +102,32 @@ static inline const struct bsdf *patch_bsdf(const struct patch *patch, const str
     return &scene->instances[patch->instance_index].bsdfs[patch->material_index];
 }
 
+/* Turns a frame about its normal, the third column, by the seed: so that it keeps its place on a
+ * moving instance. */
+static inline void patch_turn_frame(struct affine *frame, const struct affine *instance_frame,
+                                    uint32_t seed) {
+    /* Any direction fixed in the instance will do, if faces seldom point along it. */
+    vec3 normal = frame->column[2],
+         across =
+             vec3_cross(normal, affine_direction(instance_frame, vec3_make(0.53f, 0.29f, 0.8f)));
+    across = vec3_length(across) > 1e-3f ? vec3_normalize(across) : frame->column[0];
+    struct square_point turn = circle_point(bits_to_unit(seed));
+    frame->column[0] =
+        vec3_add_scaled(vec3_scale(across, turn.u), vec3_cross(normal, across), turn.v);
+    frame->column[1] = vec3_cross(normal, frame->column[0]);
+}
+
 /* That which stands for a point in finding the patch's light. A foot that dips through the floor
  * must not bring up the sky from below it. */
 static inline uint32_t patch_stand_in(const struct patch *patch, uint32_t point) {
     while (patch->sunken_points >> point & 1)
         point = (point + 7) % PATCH_POINT_COUNT;
     return point;
+}
+
+/* No light reaches it, and no pixel asks how bright things are around it. */
+static inline bool patch_is_idle(const struct patch *patch) {
+    return patch->is_coarse && patch->outlook == OUTLOOK_SEALED;
 }
 
 /* A cut-out, as the leaves of a tree are. Its outline hides the noise of its light, and its rays

@@ -128,7 +128,7 @@ void patch_set_pose(struct patch_set *set, const struct scene *scene) {
         if (instance->is_reshaped)
             pose_points(patch, &set->anchors[(index - set->fixed.patch_count) * PATCH_POINT_COUNT],
                         instance->mesh);
-        if (instance->is_moving && instance->is_visible)
+        if (instance->is_moving && instance->is_visible && !patch_is_idle(patch))
             patch->sunken_points = find_sunken_points(patch, scene);
         if (instance->deformation)
             patch->vertex_color = patch_mean_vertex_color(patch, instance->mesh);

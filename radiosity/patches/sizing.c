@@ -133,7 +133,8 @@ bool sizing_build(struct sizing *sizing, const struct scene *scene, uint32_t pat
     for (uint32_t index = 0; index < plan_key_count(scene); index++)
         if (!add_view_foci(sizing, scene, plan_camera(scene, index), size_per_distance))
             return false;
-    return true;
+    sizing->crowd = crowd_find(scene, sizing->instance_scales, patch_count, sizing->patch_size);
+    return sizing->crowd;
 }
 
 float sizing_growth(const struct sizing *sizing, double added_area) {
@@ -164,6 +165,7 @@ void sizing_clear(struct sizing *sizing) {
     free(sizing->growths);
     free(sizing->instance_scales);
     free(sizing->foci);
+    free(sizing->crowd);
     *sizing = (struct sizing){0};
 }
 
@@ -181,6 +183,8 @@ float sizing_at(const struct sizing *sizing, vec3 position, float radius) {
 float sizing_for_instance(const struct sizing *sizing, const struct scene *scene,
                           uint32_t instance_index) {
     const struct instance *instance = &scene->instances[instance_index];
+    if (sizing_is_coarse(sizing, instance_index))
+        return sizing->crowd[instance_index].patch_size;
     if (!instance->is_moving)
         return sizing->patch_size;
     /* It may pass any focus, but a large one cannot be fine all over. */

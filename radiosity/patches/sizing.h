@@ -1,7 +1,7 @@
 /* How large patches should be. It is settled once, from the whole movie. */
 #ifndef RADIOSITY_PATCHES_SIZING_H
 #define RADIOSITY_PATCHES_SIZING_H
-#include "geometry/scene/scene.h"
+#include "radiosity/patches/crowd.h"
 
 /* A place that needs smaller patches than the scene's area alone would give. */
 struct focus {
@@ -20,6 +20,7 @@ struct sizing {
     float *growths;
     double added_area; /* by those meshes */
     uint32_t patch_count;
+    struct crowd_place *crowd; /* by instance */
     struct focus *foci;
     size_t focus_count, focus_capacity;
 };
@@ -36,4 +37,9 @@ float sizing_at(const struct sizing *sizing, vec3 position, float radius);
 /* The size of the grid that cuts this instance. */
 float sizing_for_instance(const struct sizing *sizing, const struct scene *scene,
                           uint32_t instance_index);
+
+/* Whether it is in a crowd and never comes close. */
+static inline bool sizing_is_coarse(const struct sizing *sizing, uint32_t instance_index) {
+    return sizing->crowd[instance_index].patch_size > 0;
+}
 #endif

@@ -129,16 +129,18 @@ static bool needs_only_a_sketch(const struct scene *scene, const struct patch *p
              shot_object(&scene->shot, object_index).changes & (CHANGE_COLOR | CHANGE_VERTEX_DATA));
 }
 
-static bool add_sketch(struct row_builder *builder, uint32_t patch_index) {
+static bool add_sketch(struct row_builder *builder, uint32_t patch_index, bool is_backward,
+                       float share) {
     const struct form_factors *factors = builder->factors;
-    const struct patch *patch = &factors->patches->patches[patch_index];
+    struct patch patch = factors->patches->patches[patch_index];
+    patch.is_back ^= is_backward;
     struct hemicube hemicube = {.scene = factors->scene,
                                 .patches = factors->patches,
-                                .seed = hash_combine(patch_index, 0),
+                                .seed = hash_combine(patch_index, is_backward),
                                 .ray_count = &builder->ray_count};
-    outlook_aim(patch, factors->scene, hemicube.seed, &builder->block.packet);
-    hemicube_sketch(&hemicube, patch->outlook != OUTLOOK_SEALED, &builder->block);
-    return add_block(builder, 1);
+    outlook_aim(&patch, factors->scene, hemicube.seed, &builder->block.packet);
+    hemicube_sketch(&hemicube, patch.outlook != OUTLOOK_SEALED, &builder->block);
+    return add_block(builder, share);
 }
 
 /* Dividing by the sum of the weights makes a closed room keep its energy exactly. */
@@ -174,11 +176,14 @@ static bool add_hemicubes(struct row_builder *builder, uint32_t patch_index) {
     const struct patch *patch = &factors->patches->patches[patch_index];
     float translucent = patch_bsdf(patch, factors->scene)->translucent;
     if (needs_only_a_sketch(factors->scene, patch))
-        return add_sketch(builder, patch_index);
-    if (translucent < 1 && !add_hemicube(builder, patch_index, false, 1 - translucent))
+        return patch_is_idle(patch) || add_sketch(builder, patch_index, false, 1);
+    /* The noise of a crowd's rows is lost in their number. */
+    bool (*add_side)(struct row_builder *, uint32_t, bool, float) =
+        patch->is_coarse ? add_sketch : add_hemicube;
+    if (translucent < 1 && !add_side(builder, patch_index, false, 1 - translucent))
         return false;
     factors->rows[patch_index].forward_count = (uint32_t)builder->plain_count;
-    return translucent <= 0 || add_hemicube(builder, patch_index, true, translucent);
+    return translucent <= 0 || add_side(builder, patch_index, true, translucent);
 }
 
 static bool build_row(struct row_builder *builder, uint32_t patch_index) {

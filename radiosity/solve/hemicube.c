@@ -22,14 +22,7 @@ struct affine hemicube_frame(const struct surface *surface, const struct affine 
                              uint32_t seed) {
     struct affine frame =
         affine_about(surface_ray_origin(surface, surface->normal), surface->normal);
-    /* Any direction fixed in the instance will do, if faces seldom point along it. */
-    vec3 across = vec3_cross(surface->normal,
-                             affine_direction(instance_frame, vec3_make(0.53f, 0.29f, 0.8f)));
-    across = vec3_length(across) > 1e-3f ? vec3_normalize(across) : frame.column[0];
-    struct square_point turn = circle_point(bits_to_unit(seed));
-    frame.column[0] =
-        vec3_add_scaled(vec3_scale(across, turn.u), vec3_cross(surface->normal, across), turn.v);
-    frame.column[1] = vec3_cross(surface->normal, frame.column[0]);
+    patch_turn_frame(&frame, instance_frame, seed);
     return frame;
 }
 

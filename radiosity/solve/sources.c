@@ -81,9 +81,11 @@ static float light_points(const struct sources *sources, uint32_t patch_index,
     color4 *points = sources_points(sources, patch_index), own = {0};
     vec3 small = vec3_all(0);
     float small_mean = 0;
+    const struct patch *patch = &sources->patches->patches[patch_index];
+    uint32_t step = patch->is_coarse ? COARSE_POINT_STEP : patch->is_small ? 2 : 1;
     terms->lamp_radiance = (color4){0};
     for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
-        if (!(sources->patches->patches[patch_index].is_small && point % 2)) {
+        if (point % step == 0) {
             small = vec3_all(0);
             own =
                 light_point(sources, &sources->lamps, patch_index, point, spots, &small, ray_count);
@@ -112,7 +114,11 @@ static struct patch_terms light_patch(const struct sources *sources, uint32_t pa
     if (sources->light == LIGHT_DIRECT)
         return (struct patch_terms){.broad_emission = terms.broad_emission,
                                     .emission = terms.broad_emission};
-    if (sources->lamps.node_count && vec3_largest(color4_to_vec3(terms.reflectance)) > 0)
+    /* The coats of a crowd face every way, so their light is as good as diffuse. */
+    if (patch->is_coarse && !casters_has_both_sides(patch_bsdf(patch, sources->scene)))
+        terms.thrown_share = (color4){0};
+    if (sources->lamps.node_count && !patch_is_idle(patch) &&
+        vec3_largest(color4_to_vec3(terms.reflectance)) > 0)
         terms.small_irradiance = light_points(sources, patch_index, NULL, &terms, ray_count);
     /* Photons start only where the points found light. */
     if (!(terms.small_irradiance > 0) && !casters_has_both_sides(patch_bsdf(patch, sources->scene)))
@@ -125,7 +131,8 @@ static struct patch_terms light_patch(const struct sources *sources, uint32_t pa
 static void receive_virtual_lights(const struct sources *sources, uint32_t patch_index,
                                    uint64_t *ray_count) {
     struct patch_terms *terms = &sources->terms[patch_index];
-    if (!(vec3_largest(color4_to_vec3(terms->reflectance)) > 0))
+    if (!(vec3_largest(color4_to_vec3(terms->reflectance)) > 0) ||
+        patch_is_idle(&sources->patches->patches[patch_index]))
         return;
     for (uint32_t point = 1; point < PATCH_POINT_COUNT; point += VIRTUAL_LIGHT_POINT_STEP)
         terms->virtual_light_radiance += light_point(sources, &sources->virtual_lights, patch_index,
@@ -199,6 +206,7 @@ static void light_spots(const struct sources *sources, uint32_t patch_index, uin
     struct spot_place *places = &sources->spot_places[(size_t)patch_index * PATCH_POINT_COUNT];
     memset(places, 0, PATCH_POINT_COUNT * sizeof *places);
     if (vec3_largest(color4_to_vec3(terms->reflectance)) <= 0 ||
+        sources->patches->patches[patch_index].is_coarse ||
         sources->patches->patches[patch_index].outlook == OUTLOOK_SEALED)
         return;
     struct spot_query query = {sources->scene,

@@ -19,6 +19,7 @@ from pathlib import Path
 from cache import measure_cache
 from catalog import find_scenes
 from comparing import measure_comparing
+from crowds import measure_crowds
 from detail import measure_detail
 from loading import measure_loading
 from parts import (
@@ -51,6 +52,7 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "quality": measure_quality,
     "threads": measure_threads,
     "scale": measure_scale,
+    "crowds": measure_crowds,
     "loading": measure_loading,
     "skinning": measure_skinning,
     "sequences": measure_sequences,

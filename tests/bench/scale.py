@@ -8,8 +8,6 @@ from table import Cell, Table, verdict
 
 COPY_COUNT = 1000
 COPY_TRIANGLE_COUNT = 20_000
-# What one unshared triangle would need at the very least: three indices and half a vertex.
-TRIANGLE_MEBIBYTES = 18 / MEBIBYTE
 GROUND_FLOOR_DB = 40.0
 
 
@@ -63,9 +61,8 @@ def measure_scale(bench: Bench) -> list[Table]:
     case = f"1 to {COPY_COUNT:,} copies of {COPY_TRIANGLE_COUNT:,} triangles"
     movies = [generated.copies(folder, count, COPY_TRIANGLE_COUNT) for count in (1, COPY_COUNT)]
     before, after = (render(movie) for movie in movies)
-    unshared = before.peak_mebibytes + COPY_COUNT * COPY_TRIANGLE_COUNT * TRIANGLE_MEBIBYTES
-    table.rows.append(time_row(case, before, after, None))
-    table.rows.append(capped_memory_row(case, before, after, unshared))
+    table.rows.append(time_row(case, before, after, 15))
+    table.rows.append(capped_memory_row(case, before, after, 200))
     before, after = (render(movie, "--level", "flat", "--frames", "1") for movie in movies)
     table.rows.append(memory_row("The same without light, at --level flat", before, after, None))
 

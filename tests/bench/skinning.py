@@ -17,6 +17,7 @@ LOADING_LIMIT = 2.0  # seconds
 POSING_LIMIT = 0.1
 FRAME_COUNT = 16  # the most at which the default camera looks at a deforming mesh
 COMPONENT_CODES = {"uint8": 5121, "uint32": 5125, "float32": 5126}
+ACCESSOR_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
 
 def write_glb(path: Path, members: dict[str, Any], arrays: list[NDArray[Any]]) -> None:
@@ -33,7 +34,7 @@ def write_glb(path: Path, members: dict[str, Any], arrays: list[NDArray[Any]]) -
             "bufferView": index,
             "componentType": COMPONENT_CODES[array.dtype.name],
             "count": len(array),
-            "type": "SCALAR" if array.ndim == 1 else f"VEC{array.shape[1]}",
+            "type": ACCESSOR_TYPES[array[0].size],
         }
         for index, array in enumerate(arrays)
     ]

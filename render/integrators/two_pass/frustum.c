@@ -12,6 +12,8 @@
 #define SAMPLE_WIDTH 0.35f
 /* The same for rays that fill a pixel and are shaded as one. */
 #define PART_WIDTH 0.7f
+/* The same for a ray in foliage. */
+#define LEAF_WIDTH 0.1f
 /* In radians. Rays that part more widely would ask for light too coarse for what they hit. */
 #define WIDEST_SPREAD 0.3f
 
@@ -168,12 +170,24 @@ static const struct shading *group_light(struct bounce *bounce, int lane,
     return bounce->light;
 }
 
+/* Among many cut-outs, a filtered outline would blur each and let every ray go on through all. */
+static bool is_in_foliage(const struct bounce *bounce, int lane) {
+    return bounce->landing.bsdfs[lane]->variations & VARIES_ALPHA &&
+           bounce->shader->reader.lighting->patches->sizing
+               .crowd[bounce->frustum->packet.instance[lane]]
+               .has_crowded_patches;
+}
+
 /* A pixel's first packet reads the maps in the middle of each part, and over all of it. Later ones
  * read them here and there, so that a bump or a glint converges with the rest. */
 static int reading_lane(const struct bounce *bounce, unsigned lanes, float *width_share) {
     const struct frustum *frustum = bounce->frustum;
     int count = __builtin_popcount(lanes);
     *width_share = SAMPLE_WIDTH;
+    if (is_in_foliage(bounce, __builtin_ctz(lanes))) {
+        *width_share = LEAF_WIDTH;
+        return __builtin_ctz(lanes);
+    }
     if (frustum->first_sample) {
         for (uint32_t skipped = hash_combine(frustum->first_sample, lanes) % (uint32_t)count;
              skipped; skipped--)
@@ -235,7 +249,7 @@ static unsigned part_of(const struct bounce *bounce, unsigned lanes) {
     for (unsigned rest = has_colors ? lanes : 0; rest; rest &= rest - 1)
         if (packet->triangle[__builtin_ctz(rest)] != packet->triangle[first])
             lanes &= ~(1u << __builtin_ctz(rest));
-    if (bsdf->is_sharp || (varies && shader->is_blurred))
+    if (bsdf->is_sharp || is_in_foliage(bounce, first) || (varies && shader->is_blurred))
         return 1u << first;
     return shader->is_square && (varies || !bsdf->is_matte)
                ? lanes & (unsigned)SQUARE_LANES << first % 4
