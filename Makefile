@@ -31,6 +31,7 @@ LAYERS := geometry radiosity render
 C_FILES := $(call find,$(LAYERS) tests,*.[ch])
 # Thin shims over the libraries that have no C interface.
 SHIM_SOURCES := $(call find,$(LAYERS) tests,*.cpp)
+PYTHON_FILES := $(call find,render tests scenes,*.py)
 MAIN_SOURCE := render/app/cli/main.c
 TABULATE_SOURCE := geometry/material/tabulate.c
 LIBRARY_SOURCES := $(filter-out $(MAIN_SOURCE) $(TABULATE_SOURCE),$(call find,$(LAYERS),*.c)) \
@@ -95,11 +96,11 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 # ---- Building
 
 .DELETE_ON_ERROR:
-.PHONY: all objects demo test test-install test-browser test-blender test-network test-slurm check checks update-references sanitize \
+.PHONY: all objects demo test test-install test-browser test-addon test-blender test-network test-slurm check checks update-references sanitize \
 	sanitize-threads fuzz fuzzers audit bench lint lint-source lint-format lint-includes lint-warnings \
 	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench deps-slurm clean help always embree-headers
 
-all: $(PROGRAM) ## Build build/patchlight
+all: $(PROGRAM) ## Build build/patchlight, and the add-on build/patchlight-blender.zip
 
 objects: $(OBJECTS)
 
@@ -178,6 +179,9 @@ test-install: $(PROGRAM) ## Try install, uninstall and deb in a temporary folder
 
 test-browser: $(PROGRAM) ## Try the pages of lod and compare in CHROMIUM, after deps-check
 	@$(PYTHON) tests/system/browser.py $(PROGRAM) '$(CHROMIUM)'
+
+test-addon: all ## Try the add-on in BLENDER, without windows
+	@$(PYTHON) tests/system/addon_runner.py $(PROGRAM) $(ADDON) '$(BLENDER)'
 
 test-blender: $(PROGRAM) ## Compare shots from BLENDER with Cycles' pictures and times, after deps-bench
 	@$(PYTHON) tests/blender/proof.py --program $(PROGRAM) --blender '$(BLENDER)' $(SHOTS)
@@ -285,8 +289,8 @@ $(TIDY_TARGETS): tidy/%: embree-headers
 		$(if $(filter %.cpp,$*),$(SHIM_LANGUAGE),$(LANGUAGE)) $(WARNINGS) $(CPPFLAGS) $(TIDY_FLAGS)
 
 lint-python:
-	$(PYTHON) -m pyflakes $(call find,tests scenes,*.py)
-	$(PYTHON) -m mypy --config-file tests/bench/mypy.ini --cache-dir $(BUILD)/mypy $(call find,tests scenes,*.py)
+	@$(PYTHON) -m pyflakes $(PYTHON_FILES)
+	@$(PYTHON) -m mypy --config-file tests/bench/mypy.ini --cache-dir $(BUILD)/mypy $(PYTHON_FILES)
 
 format: ## Format the source in place
 	@clang-format -i $(C_FILES) $(SHIM_SOURCES)
@@ -299,7 +303,7 @@ BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libme
 	libpng-dev libdeflate-dev libstb-dev libopenexr-dev libjansson-dev libxxhash-dev \
 	libmurmurhash-dev libopenmpi-dev \
 	libwebp-dev libdraco-dev nettle-dev libexpat1-dev liblz4-dev liblzma-dev libfreetype-dev \
-	fonts-dejavu-core
+	fonts-dejavu-core zip
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
 LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy
 # Ubuntu has browsers only as snaps. There, CHROMIUM must name one that is installed.

@@ -39,7 +39,7 @@ def body(rig: Any) -> None:
         thing.data.color_attributes["Tan"].data[vertex.index].color = color
         for index, group in enumerate(groups):
             group.add(
-                [vertex.index], max(1 - abs(vertex.co.z / BONE_LENGTH - index - 0.5), 0), "REPLACE"
+                [vertex.index], max(1 - abs(vertex.co[2] / BONE_LENGTH - index - 0.5), 0), "REPLACE"
             )
     thing.shape_key_add()
     belly = thing.shape_key_add(name="Belly")

@@ -9,7 +9,8 @@ from kit import Look, Tree, assign, camera, feed, lamp, shape, start, turn
 def floor() -> Any:
     look = Look("Paving")
     places = look("TexCoord").outputs["Object"]
-    colors = {"Color1": (0.4, 0.2, 0.12), "Color2": (0.3, 0.28, 0.25), "Mortar": (0.12, 0.12, 0.1)}
+    colors: dict[str | int, Any] = {"Color1": (0.4, 0.2, 0.12), "Color2": (0.3, 0.28, 0.25)}
+    colors["Mortar"] = (0.12, 0.12, 0.1)
     bricks = look("TexBrick", {"Vector": places, "Scale": 0.6, **colors})
     return look.done(look("BsdfPrincipled", {"Base Color": bricks, "Roughness": 0.7}))
 

@@ -58,6 +58,7 @@ def export_scene(
         script = Script(output, timeline)
         with Oven(Path(scratch)) as oven:
             shot = settle(recorder.finish(), oven)
+            view.warn(script, scene, is_in_render=engine is not None)
             view.write(script, scene, shot, oven)
             world.write(script, shot, oven)
             cameras.write(script, shot)

@@ -75,7 +75,7 @@ def _fit_beam(is_area: bool, half_angle: float, blend: float) -> tuple[float, fl
 
 def _beam(glow: Glow, matrix: Matrix) -> tuple[float, float, float]:
     if glow.kind == "SPOT":  # a scale widens or narrows the cone
-        x, y, z = map(abs, matrix.to_scale())
+        x, y, z = (abs(side) for side in matrix.to_scale())
         half_angle = math.atan2(
             math.sin(glow.cone / 2) * math.sqrt(x * y), math.cos(glow.cone / 2) * z
         )

@@ -110,7 +110,8 @@ def save_baked(output: Output, label: str, picture: Array, kind: str, place: Map
     if kind == "normal":
         return Term(1.0, replace(place, file=output.save(label, ".png", pictures.png(picture, 16))))
     if (high - low).max() <= EVEN_SLACK * high.max():
-        return Term(values.triple(tuple(high.tolist())) if kind == "color" else float(high[0]))
+        color: Any = tuple(high.tolist())
+        return Term(values.triple(color) if kind == "color" else float(high[0]))
     peak = float(high.max())
     shown = pictures.encode_srgb(picture / peak) if kind == "color" else picture[..., :1] / peak
     return Term(peak, replace(place, file=output.save(label, ".png", pictures.png(shown))))

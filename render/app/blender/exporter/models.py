@@ -125,7 +125,8 @@ class _Set:
 def _is_sound(body: Body) -> bool:
     """It has a size at some time, and no number that is not finite."""
     sizes = [sum(column.length for column in each.col) for each in body.matrix.values]
-    has_area = any(sorted(map(abs, each.to_scale()))[1] > 0 for each in body.matrix.values)
+    scales = [each.to_scale() for each in body.matrix.values]
+    has_area = any(sum(abs(side) > 0 for side in scale) >= 2 for scale in scales)
     return has_area and all(map(math.isfinite, sizes))
 
 

@@ -99,6 +99,11 @@ def _set_generated(thing: Any, mesh: Mesh) -> None:
     thing.data.texspace_location = thing.data.texspace_size = (0.5, 0.5, 0.5)
 
 
+def remove_scene(scene: Any) -> None:
+    """`scenes.remove` asks for the current window, and crashes on the thread of a render."""
+    bpy.data.batch_remove([scene])
+
+
 class Oven:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
@@ -109,7 +114,7 @@ class Oven:
 
     def __exit__(self, *_: Any) -> None:
         if self._scene:
-            bpy.data.scenes.remove(self._scene)
+            remove_scene(self._scene)
 
     def _prepare(self, sample_count: int) -> Any:
         if not self._scene:

@@ -33,7 +33,7 @@ def _in_blender_terms(value: Node) -> Value:
         mixed = values.node("MixRGB", "Color", "RGBA", inputs)
         return values.mean(mixed) if value.type == "VALUE" else mixed
     if kind in ("luminance", "mean"):
-        weights = values.LUMINANCE if kind == "luminance" else 1 / 3
+        weights: Value = values.LUMINANCE if kind == "luminance" else 1 / 3
         return values.vector_math("DOT_PRODUCT", given[0], weights)
     if kind == "largest":
         x, y, z = (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from .output import ExportError, Names, Output
 from .timeline import History, Timeline
@@ -53,8 +54,8 @@ class Script:
         plain = re.sub(r'["\x00-\x1f\x7f\ud800-\udfff]', "_", wanted)[:LONGEST_NAME].strip()
         return quoted(self._names.claim(plain or "object"))
 
-    def animated(self, history: History[Words]) -> list[str]:
-        """A plain statement if it never changes, and else the keys that are not on a line."""
+    def animated(self, history: History[Any]) -> list[str]:
+        """Of Words: a plain statement if they never change, else the keys not on a line."""
         if history.is_still:
             return [line(history.first)]
         keys = self.timeline.keys(history)

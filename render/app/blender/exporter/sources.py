@@ -63,7 +63,7 @@ def note_inputs(output: Output) -> None:
     if bpy.data.filepath:
         shot = Path(bpy.data.filepath)
         paths += map(str, (shot.parent / f"blendcache_{shot.stem}").glob("*"))
-    for path in map(os.path.abspath, paths):
+    for path in (os.path.abspath(each) for each in paths):
         if re.search("<UDIM>|<UVTILE>", path):
             output.inputs.update(glob.glob(re.sub("<UDIM>|<UVTILE>", "*", glob.escape(path))))
         elif not os.path.isdir(path) and not path.endswith("<builtin>"):

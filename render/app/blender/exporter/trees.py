@@ -47,7 +47,7 @@ def _settings(source: Any) -> dict[str, Any]:
 
 
 def _constant(socket: Any) -> Value:
-    value = getattr(socket, "default_value", 0.0)
+    value: Any = getattr(socket, "default_value", 0.0)
     if socket.type in SCALAR_SOCKETS:
         return float(value)
     return (value[0], value[1], value[2]) if socket.type in ("RGBA", "VECTOR") else 0.0

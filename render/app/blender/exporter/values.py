@@ -152,10 +152,9 @@ def combine(x: Value, y: Value, z: Value) -> Node:
     return node("CombineXYZ", "Vector", "VECTOR", {"X": x, "Y": y, "Z": z})
 
 
-FUNCTIONS: dict[str, Callable[..., Value]] = {
-    function.__name__: function
-    for function in (multiply, add, subtract, divide, mix, luminance, mean, largest)
-}
+_FUNCTIONS: list[Callable[..., Value]]
+_FUNCTIONS = [multiply, add, subtract, divide, mix, luminance, mean, largest]
+FUNCTIONS = {function.__name__: function for function in _FUNCTIONS}
 
 
 def walk(*values: Value | None) -> Iterator[Node]:

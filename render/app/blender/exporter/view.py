@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from .oven import Oven
+from .oven import Oven, remove_scene
 from .script import Script, line
 from .shot import Shot
 
@@ -27,7 +27,7 @@ def _tabulate(scene: Any, oven: Oven) -> bytes:
         undo.callback(bpy.data.images.remove, image)
         image.pixels.foreach_set(rows[::-1].astype(np.float32).ravel())
         shown = scene.copy()
-        undo.callback(bpy.data.scenes.remove, shown)
+        undo.callback(remove_scene, shown)
         shown.view_settings.exposure = shown.render.dither_intensity = 0
         form = shown.render.image_settings
         form.file_format, form.color_mode, form.color_depth = "PNG", "RGB", "16"
@@ -52,22 +52,25 @@ def _has_compositing(scene: Any) -> bool:
     return scene.render.use_compositing and any(node.type not in idle for node in nodes)
 
 
-def _warn(script: Script, scene: Any) -> None:
+def warn(script: Script, scene: Any, is_in_render: bool) -> None:
+    """Within a render, Blender itself sees to the region, the compositor and the view layers."""
     render = scene.render
     cases = {
         "pixels are square, and not of its aspect": render.pixel_aspect_x != render.pixel_aspect_y,
-        "the render region is left out; --region gives one": render.use_border,
-        "the compositor's nodes are left out": _has_compositing(scene),
         "Freestyle's lines are left out": render.use_freestyle,
         "stereoscopy is left out, and there is one view": render.use_multiview,
-        "only one view layer is exported": sum(layer.use for layer in scene.view_layers) > 1,
     }
+    if not is_in_render:
+        cases |= {
+            "the render region is left out; --region gives one": render.use_border,
+            "the compositor's nodes are left out": _has_compositing(scene),
+            "only one view layer is exported": sum(layer.use for layer in scene.view_layers) > 1,
+        }
     for text in (text for text, holds in cases.items() if holds):
         script.output.warn(scene.name, text)
 
 
 def write(script: Script, scene: Any, shot: Shot, oven: Oven) -> None:
-    _warn(script, scene)
     timeline, frames = script.timeline, script.timeline.frames
     script.set(f"image {shot.width} {shot.height}", line(["fps", timeline.fps]))
     if len(frames) == 1 and timeline.shutter > 0:  # a shutter needs the time between frames

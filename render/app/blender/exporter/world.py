@@ -124,9 +124,8 @@ def write(script: Script, shot: Shot, oven: Oven) -> None:
     own = _as_own_map(varying)
     if own and all(values.equals(each, 0) or _as_own_map(each) for each in radiances.values):
         name = pictures.copy_image(own[0].settings["image"], output)
-        _write_map(
-            script, name, radiances.map(lambda each: (_as_own_map(each) or (0, 0, own[2]))[1:])
-        )
+        dark = (own[0], 0.0, own[2])
+        _write_map(script, name, radiances.map(lambda each: (_as_own_map(each) or dark)[1:]))
         return
     gain, parts = values.factors(varying)
     if any(
