@@ -4,6 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/scene/plan.h"
+#include "geometry/scene/still_set.h"
 #include "radiosity/base/tolerances.h"
 #include "radiosity/elements/density.h"
 #include "radiosity/elements/gather.h"
@@ -85,6 +86,73 @@ static bool cut_patches(struct lighting *lighting, struct team team, struct erro
     return lighting->patches && (prepare_stages(lighting) || error_out_of_memory(err));
 }
 
+static void set_memory(struct lighting *lighting, size_t memory_bytes) {
+    lighting->memory_bytes = memory_bytes;
+    lighting->budget.limit_bytes =
+        memory_bytes / 4 * 3; /* the rest is for the elements themselves */
+    lighting->elements.budget = &lighting->budget;
+}
+
+static bool keeps_still_set(const struct lighting *lighting) {
+    const struct scene *scene = lighting->scene;
+    return scene->shot.frame_count > 1 && !scene->shot.has_shutter &&
+           lighting->settings.light == LIGHT_ALL && scene->moving_count <= MOST_MOVERS_APART &&
+           still_set_holds(scene);
+}
+
+static void drop_still_set(struct lighting *lighting) {
+    if (!lighting->still_scene)
+        return;
+    if (lighting->still) {
+        clear_stages(lighting->still);
+        micropolygon_table_clear(&lighting->still->micropolygons);
+        set_memory(lighting, 2 * lighting->memory_bytes);
+    }
+    free(lighting->still);
+    still_set_destroy(lighting->still_scene);
+    lighting->still = NULL;
+    lighting->still_scene = NULL;
+}
+
+/* For the patches as they are now cut. False if memory runs out. */
+static bool add_any_still_set(struct lighting *lighting) {
+    if (!keeps_still_set(lighting))
+        return true;
+    lighting->still_scene = still_set_create(lighting->scene);
+    lighting->still = lighting->still_scene ? array_create(1, sizeof *lighting->still) : NULL;
+    if (!lighting->still)
+        return false;
+    *lighting->still = (struct lighting){.scene = lighting->still_scene,
+                                         .settings = lighting->settings,
+                                         .viewing = lighting->viewing,
+                                         .uses_micropolygons = plan_moves_camera(lighting->scene),
+                                         .patches = lighting->patches,
+                                         .team = lighting->team,
+                                         .is_of_still_set = true};
+    set_memory(lighting, lighting->memory_bytes / 2);
+    set_memory(lighting->still, lighting->memory_bytes);
+    return prepare_stages(lighting->still);
+}
+
+static struct detail_settings scaled_detail(struct detail_settings detail, float scale,
+                                            struct detail_settings least) {
+    detail.finest_pixels = float_max(scale * detail.finest_pixels, least.finest_pixels);
+    detail.lenient_pixels = float_max(scale * detail.lenient_pixels, least.lenient_pixels);
+    return detail;
+}
+
+/* In a small picture the cells keep their share of its width. In a large one they grow only with
+ * the root of that, as the eye can then see more. */
+void lighting_set_picture(struct lighting *lighting, size_t pixel_count) {
+    const struct lighting_settings *settings = &lighting->settings;
+    float ratio = sqrtf((float)pixel_count / USUAL_PIXEL_COUNT),
+          scale = float_min(ratio, sqrtf(ratio));
+    lighting->moving_detail =
+        scaled_detail(settings->moving_detail, scale, settings->gathered_detail);
+    lighting->change_detail =
+        scaled_detail(settings->change_detail, scale, settings->gathered_detail);
+}
+
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
                                  size_t memory_bytes, struct team cutters, struct error *err) {
     struct lighting *lighting = array_create(1, sizeof *lighting);
@@ -95,16 +163,15 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
     lighting->scene = scene;
     lighting->settings = suit_to_detail(settings, scene);
     lighting->viewing = plan_viewing(scene);
-    lighting->memory_bytes = memory_bytes;
-    lighting->budget.limit_bytes =
-        memory_bytes / 4 * 3; /* the rest is for the elements themselves */
-    lighting->elements.budget = &lighting->budget;
+    set_memory(lighting, memory_bytes);
+    lighting_set_picture(lighting, 0);
     lighting->changes_over_time = plan_changes_light(scene);
     lighting->uses_micropolygons = !lighting->changes_over_time && scene->shot.frame_count > 1;
     /* A movie that pays for its patches once can afford more. */
     if (lighting->uses_micropolygons)
         lighting->settings.patch_count *= 2;
-    if (check_suns(scene, err) && cut_patches(lighting, cutters, err))
+    if (check_suns(scene, err) && cut_patches(lighting, cutters, err) &&
+        (add_any_still_set(lighting) || error_out_of_memory(err)))
         return lighting;
     lighting_destroy(lighting);
     return NULL;
@@ -115,6 +182,8 @@ void lighting_destroy(struct lighting *lighting) {
         return;
     clear_stages(lighting);
     micropolygon_table_clear(&lighting->micropolygons);
+    drop_still_set(lighting);
+    free(lighting->movers.items);
     patch_set_destroy(lighting->patches);
     free(lighting);
 }
@@ -208,19 +277,24 @@ void lighting_set_team(struct lighting *lighting, struct team team) {
     lighting->team = team;
     form_factors_clear(&lighting->factors);
     lighting->factors_version = 0;
+    if (lighting->still)
+        lighting_set_team(lighting->still, team);
 }
 
 bool lighting_follow_shapes(struct lighting *lighting) {
     const struct scene *scene = lighting->scene;
-    if (lighting_is_current(lighting))
+    if (lighting_is_current(lighting) || lighting->is_of_still_set)
         return true;
     if (lighting->patches->rest_version != scene->rest_version) {
         clear_stages(lighting);
+        drop_still_set(lighting);
         if (!patch_set_recut(lighting->patches, scene) || !prepare_stages(lighting))
             return false;
         /* Unlike processors may cut other patches. Each member then does all the work itself. */
         if (!team_has_same(&lighting->team, lighting->patches->count))
             lighting->team = (struct team){0};
+        if (!add_any_still_set(lighting))
+            return false;
     }
     patch_set_pose(lighting->patches, scene);
     return true;
@@ -263,6 +337,12 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
     if (!lighting_follow_shapes(lighting) ||
         (!lighting_is_current(lighting) && !relight(lighting, statistics)))
         return error_out_of_memory(err);
+    if (lighting->still) {
+        still_set_follow(lighting->still_scene, scene);
+        if (lighting->shape_version != scene->shape_version &&
+            !mover_bounds_update(&lighting->movers, scene))
+            return error_out_of_memory(err);
+    }
     lighting->shape_version = scene->shape_version;
     lighting->light_version = scene->light_version;
     return begin_frame(lighting, pixel_count) || error_out_of_memory(err);

@@ -10,7 +10,10 @@
 struct lighting *lighting_create(const struct scene *scene, struct lighting_settings settings,
                                  size_t memory_bytes, struct team cutters, struct error *err);
 void lighting_destroy(struct lighting *lighting); /* accepts NULL */
-/* Call after each scene_set_time, before any reader starts. */
+/* Until this is called, the light on movers is as fine as any. */
+void lighting_set_picture(struct lighting *lighting, size_t pixel_count);
+/* Call after each scene_set_time, before any reader starts. Readers use the still set only if its
+ * own lighting is updated too, just before. */
 bool lighting_update(struct lighting *lighting, size_t pixel_count, struct statistics *statistics,
                      struct error *err);
 /* The first step of that alone: the patches take on the scene's shapes, which may change their

@@ -16,6 +16,16 @@ struct view plan_camera(const struct scene *scene, uint32_t key_index) {
     return scene_camera(scene, key_time(scene, key_index));
 }
 
+bool plan_moves_camera(const struct scene *scene) {
+    struct view first = plan_camera(scene, 0);
+    for (uint32_t index = 1; index < plan_key_count(scene); index++) {
+        struct view view = plan_camera(scene, index);
+        if (!view_equal(&view, &first))
+            return true;
+    }
+    return false;
+}
+
 vec3 plan_largest_scale(const struct scene *scene, const struct instance *instance) {
     const struct shot *shot = &scene->shot;
     vec3 scale = vec3_all(0);

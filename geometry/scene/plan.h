@@ -32,6 +32,8 @@ struct plan_reach plan_reach(const struct scene *scene, const struct instance *i
 /* With the least and the most exposure of any frame. */
 struct viewing plan_viewing(const struct scene *scene);
 
+bool plan_moves_camera(const struct scene *scene);
+
 /* Whether anything but the camera ever changes. */
 bool plan_changes_light(const struct scene *scene);
 

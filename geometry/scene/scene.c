@@ -122,26 +122,33 @@ static unsigned pose_instances(struct scene *scene, bool is_first) {
     return changes;
 }
 
-static bool survey_instances(struct scene *scene, struct error *err) {
+void scene_survey_materials(struct scene *scene) {
     scene->has_specular = scene->has_through = scene->has_glass = scene->has_absorption = false;
+    scene->has_moving_glass = false;
+    for (const struct instance *instance = scene->instances;
+         instance < scene->instances + scene->instance_count; instance++)
+        for (uint32_t index = 0; instance->is_visible && index < instance->mesh->material_count;
+             index++) {
+            const struct bsdf *bsdf = &instance->bsdfs[index];
+            scene->has_specular |= bsdf->is_specular;
+            scene->has_through |= bsdf->lets_through;
+            scene->has_glass |= bsdf->glass > 0;
+            scene->has_moving_glass |= instance->is_moving && bsdf_is_solid(bsdf);
+            scene->has_absorption |= vec3_largest(bsdf->absorption) > 0;
+        }
+}
+
+static bool survey_instances(struct scene *scene, struct error *err) {
     for (uint32_t index = 0; index < scene->instance_count; index++) {
         const struct instance *instance = &scene->instances[index];
-        if (!instance->is_visible)
-            continue;
         struct shot_object object = shot_object(&scene->shot, instance->object_index);
-        if (!(vec3_length(instance->center) + instance->radius < FARTHEST_COORDINATE))
+        if (instance->is_visible &&
+            !(vec3_length(instance->center) + instance->radius < FARTHEST_COORDINATE))
             return error_set(err, ERROR_INPUT, object.place,
                              "'%s' reaches more than %g units from where the camera starts",
                              object.name, (double)FARTHEST_COORDINATE);
-        for (uint32_t material = 0; material < instance->mesh->material_count; material++) {
-            const struct bsdf *bsdf = &instance->bsdfs[material];
-            scene->has_specular |= bsdf->is_specular;
-
-            scene->has_through |= bsdf->lets_through;
-            scene->has_glass |= bsdf->glass > 0;
-            scene->has_absorption |= vec3_largest(bsdf->absorption) > 0;
-        }
     }
+    scene_survey_materials(scene);
     scene->mirrors = mirrors_pose(&scene->planned_mirrors);
     return true;
 }

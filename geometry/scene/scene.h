@@ -33,7 +33,7 @@ struct scene {
     uint32_t *moving_instances; /* indices into `instances` */
     struct point_light *point_lights;
     uint32_t instance_count, moving_count, point_light_count;
-    bool has_specular, has_through, has_glass, has_absorption;
+    bool has_specular, has_through, has_glass, has_moving_glass, has_absorption;
     bool is_swept;                           /* an instance moves during the timing's sweep */
     struct mirrors mirrors, planned_mirrors; /* the latter as mirrors_plan gives them */
     float first_span; /* the diagonal of the bounds of all that the first frame has */
@@ -52,6 +52,8 @@ void scene_destroy(struct scene *scene); /* accepts NULL */
 bool scene_set_timing(struct scene *scene, struct timing timing, struct error *err);
 /* The same for one instant. */
 bool scene_set_time(struct scene *scene, double time, struct error *err);
+/* Sets the flags that say what the visible instances are made of. Those two do so themselves. */
+void scene_survey_materials(struct scene *scene);
 vec3 scene_from_world(const struct scene *scene, const double point[3]);
 /* The camera at that time, in scene space. Places count right and up from the picture's middle,
  * in halves of its height. */

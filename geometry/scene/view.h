@@ -11,6 +11,14 @@ struct view {
     bool is_parallel;
 };
 
+static inline bool view_equal(const struct view *first, const struct view *second) {
+    bool is_equal = first->is_parallel == second->is_parallel &&
+                    vec3_equal(first->map.translation, second->map.translation);
+    for (int axis = 0; axis < 3; axis++)
+        is_equal &= vec3_equal(first->map.column[axis], second->map.column[axis]);
+    return is_equal;
+}
+
 /* What a pixel sees widens by its angle, from an apex that lies `lead` behind its rays' origins. */
 struct pixel_cone {
     float angle_radians, lead;

@@ -33,13 +33,16 @@ struct lighting_settings {
     uint32_t patch_count; /* aimed at, on each side of the surfaces of a plain scene */
     uint32_t patch_level; /* of a patch's hemicube */
     double residual_fraction;
-    struct gather_settings quick_gather, careful_gather, probe_gather;
+    struct gather_settings quick_gather, careful_gather, change_gather, probe_gather;
     float careful_pixels;  /* cells larger than this show their noise as blotches, and gather
                               carefully */
     float smoothed_pixels; /* cells larger than this share their light with their neighbours */
     struct shadow_settings patch_shadows, element_shadows, pixel_shadows, probe_shadows;
     struct detail_settings gathered_detail, direct_detail;
-    uint32_t photon_count; /* the most that start */
+    struct detail_settings
+        moving_detail; /* of gathered light on what moves, which no later frame can use */
+    struct detail_settings change_detail; /* of what movers do to the still set's gathered light */
+    uint32_t photon_count;                /* the most that start */
     struct detail_settings caustic_detail;
     float micropolygon_pixels; /* the largest cells of micropolygons */
 };

@@ -412,4 +412,41 @@
 #define MICROPOLYGON_FOOTPRINT 1.4f
 /* Of a pixel. One is used only where several surfaces share the pixel. */
 #define MICROPOLYGON_IMPORTANCE 0.5f
+
+/* The change that movers make to the still set */
+
+/* Of the picture for which the settings of movers and their change are given. */
+#define USUAL_PIXEL_COUNT (640 * 360)
+/* With more, testing their bounds costs about what finding the light afresh does. */
+#define MOST_MOVERS_APART 64
+/* How deep in the lamps' tree shadows are bounded. Below, a cluster counts as one wide lamp. */
+#define SHADOWING_DEPTH 5
+/* A block of pixels may take its light from its corners, so a shadow counts from this far away. */
+#define SHADOWING_MARGIN_PIXELS 4
+/* Lamps' light at stake, over the error allowed to the gathered light, as it is found afresh. */
+#define FRESH_LAMPS_RAMP 0.2f, 0.4f
+/* Errors per relative change in the light of photons: if a mover has a mirror or glass, whose light
+ * may come to a focus between the elements, and if not. */
+#define FOCUSED_CHANGE_ERROR 2.0f
+#define SPREAD_CHANGE_ERROR 0.2f
+/* How far a mover's radiance is taken to differ from the mean of what a point sees. */
+#define MOVER_CONTRAST 0.5f
+/* A patch's change over the error allowed, as it stands for all its points. Steps between patches
+ * are sharp, so the first is strict. The second is for things too small for the coarse cells. */
+#define PATCH_CHANGE_RAMP 0.5f, 0.25f
+#define SMALL_THING_CHANGE_RAMP 16, 8
+/* The weight of usable corners from which a surface is no small thing. */
+#define BROAD_SURFACE_SUPPORT_RAMP 0.4f, 0.8f
+/* The same from which they tell more of a small thing than its patch does. */
+#define ANY_SUPPORT_RAMP 0, 0.2f
+/* Of a pixel. A lesser part may err more, down to this. */
+#define LEAST_CHANGE_IMPORTANCE 0.04f
+/* Errors of interpolating a relative change: per variance among the corners; per change, for the
+ * direction of light that it leaves out; and per change times the still set's own unevenness. */
+#define CHANGE_VARIANCE_ERROR 1.0f
+#define CHANGE_ERROR 0.02f
+#define CHANGE_DETAIL_ERROR 0.5f
+/* Of the mean. A channel that the still set nearly lacks cannot be scaled up to any light. */
+#define LEAST_CHANNEL_SHARE 0.01f
+
 #endif

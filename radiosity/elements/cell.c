@@ -16,12 +16,10 @@ static void load_site(struct lighting_reader *reader, struct cell *cell, int cor
     name.corner[0] += corner & 1;
     name.corner[1] += corner >> 1;
     name.slab = cell->slabs[corner];
-    struct element *element =
-        element_store_get(&reader->lighting->elements, &name, &reader->added_count);
+    struct element *element = reader_get_element(reader, &name);
     if (element)
         element_need(reader, element, PART_SITE);
-    else
-        reader->is_out_of_memory = true;
+
     cell->elements[corner] = element;
     const struct element *site = element && element->exists ? element : &nothing;
     cell->exists[corner] = site->exists;
@@ -35,7 +33,8 @@ struct cell *cell_find(struct lighting_reader *reader, const struct element_name
     uint32_t place = (uint32_t)name->corner[0] + 4 * (uint32_t)name->corner[1] +
                      7 * (uint32_t)slabs[0] + 5u * name->facing + 3 * name->space;
     struct cell *cell =
-        &reader->cells[(uint32_t)name->level % SHELF_COUNT * SHELF_SIZE + place % SHELF_SIZE];
+        &reader->cells[reader->lighting->is_of_still_set]
+                      [(uint32_t)name->level % SHELF_COUNT * SHELF_SIZE + place % SHELF_SIZE];
     if (cell->is_filled && element_same_square(&cell->name, name) &&
         !quad_bits(cell->slabs != slabs))
         return cell;

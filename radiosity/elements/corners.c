@@ -8,6 +8,45 @@ static int32_t floor_to_integer(float value) {
     return truncated - (value < (float)truncated);
 }
 
+void blend_begin(struct blend *blend, struct lighting_reader *reader,
+                 const struct receiver *receiver) {
+    const struct surface *surface = receiver->surface;
+    blend->reader = reader;
+    blend->receiver = receiver;
+    blend->surface = surface;
+    blend->wants_beam = surface_wants_beam(surface);
+    blend->smooth_pixels = INFINITY;
+    blend->patch_direct = blend->patch_gathered = -1;
+    blend->reflectance = vec3_mean(bsdf_diffuse(surface->bsdf->plain, surface->vertex_color));
+    blend->name = lattice_of(reader->lighting->scene, surface->instance_index);
+}
+
+vec3 blend_enter_lattices(struct blend *blend, const struct detail_settings *detail) {
+    const struct lighting *lighting = blend->reader->lighting;
+    blend->point = lattice_locate(lighting->scene, lighting->patches, &blend->name, blend->surface);
+    float footprint = float_clamp(
+        blend->receiver->footprint / blend->point.stretch,
+        LEAST_FOOTPRINT * vec3_largest(vec3_abs(blend->point.position)) + 1e-15f, 1e12f);
+    blend->top_level = element_level(detail->coarsest_pixels * footprint);
+    blend->top_pixels = element_cell_size(blend->top_level) / footprint;
+    vec3 shares = vec3_abs(blend->point.facing);
+    shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
+                      vec3_all(0));
+    return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
+}
+
+void blend_face_along(struct blend *blend, int axis) {
+    const struct lattice_point *point = &blend->point;
+    blend->name.facing = (uint8_t)(2 * axis + (point->normal.axis[axis] < 0));
+    blend->found_depths = 0;
+    blend->nearby_direct = 0;
+    blend->height = point->position.axis[axis];
+    for (int side = 0; side < 2; side++) {
+        blend->along[side] = point->position.axis[(axis + 1 + side) % 3];
+        blend->slopes[side] = -point->normal.axis[(axis + 1 + side) % 3] / point->normal.axis[axis];
+    }
+}
+
 void blend_consult_patch(struct blend *blend) {
     if (blend->patch_gathered >= 0)
         return;

@@ -1,6 +1,7 @@
 /* Which elements may light a point at each level of a lattice, and how much each counts. */
 #ifndef RADIOSITY_ELEMENTS_CORNERS_H
 #define RADIOSITY_ELEMENTS_CORNERS_H
+#include "radiosity/base/tolerances.h"
 #include "radiosity/elements/interpolate.h"
 #include "radiosity/elements/lattice.h"
 
@@ -37,8 +38,46 @@ struct blend {
     struct corners corners[MOST_LEVELS];
 };
 
+void blend_begin(struct blend *blend, struct lighting_reader *reader,
+                 const struct receiver *receiver);
+/* Places the point in the lattices of the blend's name. Returns how much each axis's lattice has to
+ * say about it. */
+vec3 blend_enter_lattices(struct blend *blend, const struct detail_settings *detail);
+void blend_face_along(struct blend *blend, int axis);
 /* Fills in `patch_direct` and `patch_gathered`. */
 void blend_consult_patch(struct blend *blend);
 /* For the level that is `depth` below the top. */
 const struct corners *blend_find_corners(struct blend *blend, int depth);
+
+/* Smaller cells may err more, as the error covers fewer pixels and lies where contrast hides it. */
+static inline float detail_allowed_error(const struct detail_settings *detail, float pixels) {
+    return detail->error_fraction *
+           (1 + detail->lenient_pixels * detail->lenient_pixels / (pixels * pixels));
+}
+
+/* The share of the light that cells with this visible error can supply. */
+static inline float detail_trusted_share(const struct detail_settings *detail, float pixels,
+                                         const struct corners *corners, float error) {
+    return float_ramp(error / detail_allowed_error(detail, pixels), TRUST_RAMP) *
+           float_ramp(corners->support, SUPPORT_RAMP);
+}
+
+static inline float detail_fade_in(const struct detail_settings *detail, float pixels) {
+    return float_ramp(pixels, detail->coarsest_pixels, FADE_BELOW * detail->coarsest_pixels);
+}
+
+static inline float detail_fade_in_and_out(const struct detail_settings *detail, float pixels) {
+    return detail_fade_in(detail, pixels) *
+           float_ramp(pixels, detail->finest_pixels, FADE_ABOVE * detail->finest_pixels);
+}
+
+/* NULL if none of its elements can serve the point. */
+static inline const struct corners *blend_use_level(struct blend *blend, int depth, float pixels) {
+    const struct corners *corners = blend_find_corners(blend, depth);
+    if (!corners->used)
+        return NULL;
+    blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
+    return corners;
+}
+
 #endif

@@ -2,7 +2,7 @@
 
 #include "geometry/base/wide.h"
 #include "radiosity/base/tolerances.h"
-#include "radiosity/elements/micropolygon.h"
+#include "radiosity/elements/change.h"
 
 typedef float point_lanes[PATCH_POINT_COUNT];
 
@@ -159,7 +159,7 @@ struct shading crowd_irradiance(struct lighting_reader *reader, const struct rec
     const struct lighting *lighting = reader->lighting;
     const struct patch_set *patches = lighting->patches;
     if (!patches->sizing.crowd[receiver->surface->instance_index].has_crowded_patches)
-        return micropolygon_irradiance(reader, receiver);
+        return change_irradiance(reader, receiver);
     uint32_t index = patch_set_find_surface(patches, lighting->scene, receiver->surface);
     const struct patch *patch = &patches->patches[index];
     float pixels = sqrtf(patch->area) / receiver->footprint,
@@ -168,10 +168,10 @@ struct shading crowd_irradiance(struct lighting_reader *reader, const struct rec
                   : patch->is_crowded ? float_ramp(cells, CROWD_CELLS_RAMP)
                                       : 0;
     if (share <= 0)
-        return micropolygon_irradiance(reader, receiver);
+        return change_irradiance(reader, receiver);
     struct shading coarse = shade_coarsely(reader, receiver, index, pixels);
     if (share >= 1)
         return coarse;
-    struct shading fine = micropolygon_irradiance(reader, receiver);
+    struct shading fine = change_irradiance(reader, receiver);
     return blend_shadings(&fine, &coarse, share);
 }

@@ -7,6 +7,6 @@
 #define RADIOSITY_ELEMENTS_CROWD_LIGHT_H
 #include "radiosity/elements/interpolate.h"
 
-/* For any surface without bumps: all other light is that of micropolygon_irradiance. */
+/* For any surface without bumps: all other light is that of change_irradiance. */
 struct shading crowd_irradiance(struct lighting_reader *reader, const struct receiver *receiver);
 #endif

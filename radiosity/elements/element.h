@@ -26,14 +26,24 @@ enum element_part {
     PART_SMOOTH,
     PART_CAREFUL,
     PART_CAUSTIC,
-    PART_COUNT
+    PART_COUNT,
+    PART_CHANGE = PART_COUNT /* of the still set's elements; it is never stored */
+};
+
+/* Irradiances, and errors of interpolating them. */
+struct element_change {
+    vec3 before;        /* gathered in the still set */
+    vec3 added, thrown; /* by the movers: to that, and to the light of photons */
+    float before_error, error;
+    float cover; /* as mover_bounds_cover gives it */
+    bool has_before;
 };
 
 struct element {
     struct element *next; /* in its bucket of the store */
     struct element_name name;
     _Atomic uint32_t last_frame;
-    _Atomic uint32_t versions[PART_COUNT];
+    _Atomic uint32_t versions[PART_CHANGE + 1];
     _Atomic bool has_news; /* for the cache */
     /* From here on, the fields are in the order of the parts that fill them. */
     bool exists; /* a surface of its facing is near */
@@ -49,7 +59,9 @@ struct element {
     float inverse_reaches[PACKET_SIZE]; /* of the walls around it, by direction */
     float ambient;                      /* the gathered irradiance of its patch */
     struct irradiance lights[PART_COUNT - PART_DIRECT];
-    struct hemicube_memo memo; /* held with the claim on PART_QUICK, then on PART_CAREFUL */
+    struct hemicube_memo
+        memo; /* held with the claim on PART_QUICK, then on PART_CAREFUL or PART_CHANGE */
+    struct element_change change;
 };
 
 /* Walls seldom lie on a lattice that is shifted by this irrational share of a cell. */

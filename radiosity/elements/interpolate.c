@@ -3,15 +3,6 @@
 #include "radiosity/base/tolerances.h"
 #include "radiosity/elements/corners.h"
 
-/* Light so far, and the share that no level has yet supplied. */
-struct supply {
-    vec3 irradiance;
-    vec3 tilt; /* this and the slant are times the irradiance */
-    float slant;
-    float remaining;
-    vec3 direct; /* the part of the irradiance that has not bounced */
-};
-
 static color_share mean_direct_share(const struct corners *corners, enum element_part part,
                                      quad weights, vec3 whole) {
     vec3 sum = vec3_all(0);
@@ -77,37 +68,6 @@ static float visibility_of(const struct blend *blend, float irradiance) {
     return error_visibility(&blend->reader->lighting->viewing, blend->reflectance, irradiance);
 }
 
-/* Smaller cells may err more, as the error covers fewer pixels and lies where contrast hides it. */
-static float allowed_error(const struct detail_settings *detail, float pixels) {
-    return detail->error_fraction *
-           (1 + detail->lenient_pixels * detail->lenient_pixels / (pixels * pixels));
-}
-
-/* The share of the light that cells with this visible error can supply. */
-static float trusted_share(const struct detail_settings *detail, float pixels,
-                           const struct corners *corners, float error) {
-    return float_ramp(error / allowed_error(detail, pixels), TRUST_RAMP) *
-           float_ramp(corners->support, SUPPORT_RAMP);
-}
-
-static float fade_in(const struct detail_settings *detail, float pixels) {
-    return float_ramp(pixels, detail->coarsest_pixels, FADE_BELOW * detail->coarsest_pixels);
-}
-
-static float fade_in_and_out(const struct detail_settings *detail, float pixels) {
-    return fade_in(detail, pixels) *
-           float_ramp(pixels, detail->finest_pixels, FADE_ABOVE * detail->finest_pixels);
-}
-
-/* NULL if none of its elements can serve the point. */
-static const struct corners *use_level(struct blend *blend, int depth, float pixels) {
-    const struct corners *corners = blend_find_corners(blend, depth);
-    if (!corners->used)
-        return NULL;
-    blend->smooth_pixels = float_min(blend->smooth_pixels, pixels);
-    return corners;
-}
-
 static inline void take(struct supply *supply, struct irradiance light, float share) {
     float weight = share * supply->remaining, level = weight * vec3_mean(light.value);
     supply->irradiance = vec3_add_scaled(supply->irradiance, light.value, weight);
@@ -116,13 +76,6 @@ static inline void take(struct supply *supply, struct irradiance light, float sh
     if (light.direct_share)
         supply->direct = vec3_add_scaled(supply->direct, irradiance_direct_part(&light), weight);
     supply->remaining *= 1 - share;
-}
-
-static void add_supply(struct supply *sum, const struct supply *part, float share) {
-    sum->irradiance = vec3_add_scaled(sum->irradiance, part->irradiance, share);
-    sum->tilt = vec3_add_scaled(sum->tilt, part->tilt, share);
-    sum->slant += part->slant * share;
-    sum->direct = vec3_add_scaled(sum->direct, part->direct, share);
 }
 
 /* Corners that differ this widely have an edge between them, even if their probes all missed it. */
@@ -143,8 +96,8 @@ static struct supply blend_direct(struct blend *blend) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= detail->finest_pixels)
             break;
-        float share = fade_in_and_out(detail, pixels);
-        const struct corners *corners = share > 0 ? use_level(blend, depth, pixels) : NULL;
+        float share = detail_fade_in_and_out(detail, pixels);
+        const struct corners *corners = share > 0 ? blend_use_level(blend, depth, pixels) : NULL;
         if (!corners)
             continue;
         struct irradiance light = mean_light(blend, corners, PART_DIRECT);
@@ -160,7 +113,8 @@ static struct supply blend_direct(struct blend *blend) {
             MISMATCH_ERROR * corners->mismatch * (UNSEEN_DIRECT_SHARE + possible / total) +
             unforeseen_contrast(corners, total);
         take(&supply, light,
-             share * trusted_share(detail, pixels, corners, error * visibility_of(blend, total)));
+             share * detail_trusted_share(detail, pixels, corners,
+                                          error * visibility_of(blend, total)));
     }
     return supply;
 }
@@ -179,7 +133,7 @@ static float gathered_visibility(const struct blend *blend, float pixels, float 
  * noisier than a careful one, as under a window, much smaller cells take care too. */
 static float careful_share(const struct blend *blend, float pixels, float noise, float irradiance) {
     const struct lighting_settings *settings = &blend->reader->lighting->settings;
-    float visible = noise / irradiance * visibility_of(blend, irradiance),
+    float visible = blend->name.space ? 0 : noise / irradiance * visibility_of(blend, irradiance),
           excess =
               float_clamp(visible / (NOISY_GATHER_RATIO * settings->careful_gather.noise_fraction),
                           1, NOISY_MOST_EXCESS);
@@ -217,14 +171,15 @@ static struct supply take_from_leaf(const struct blend *blend) {
  * What remains has no element on its surface. */
 static struct supply blend_gathered(struct blend *blend, float direct) {
     const struct lighting_settings *settings = &blend->reader->lighting->settings;
-    const struct detail_settings *detail = &settings->gathered_detail;
+    const struct detail_settings *detail =
+        blend->name.space ? &blend->reader->lighting->moving_detail : &settings->gathered_detail;
     struct supply supply = take_from_leaf(blend);
     for (int depth = 0; supply.remaining > 0; depth++) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= LAST_RESORT_SIZE * detail->finest_pixels)
             break;
         const struct corners *corners =
-            fade_in(detail, pixels) > 0 ? use_level(blend, depth, pixels) : NULL;
+            detail_fade_in(detail, pixels) > 0 ? blend_use_level(blend, depth, pixels) : NULL;
         if (!corners)
             continue;
         struct irradiance light = mean_light(blend, corners, PART_QUICK);
@@ -233,7 +188,7 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
               total = gathered + direct + 1e-30f;
         float error = (light.error + GATHERED_MISMATCH_ERROR * corners->mismatch) * gathered /
                       total * gathered_visibility(blend, pixels, total);
-        float share = trusted_share(detail, pixels, corners, error);
+        float share = detail_trusted_share(detail, pixels, corners, error);
         /* There is nothing finer to turn to, so the finest cells take all that they can. */
         share += float_ramp(pixels, FADE_ABOVE * detail->finest_pixels, detail->finest_pixels) *
                  (float_ramp(corners->support, FINEST_SUPPORT_RAMP) - share);
@@ -244,7 +199,7 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
             blend_in(blend, corners, PART_SMOOTH, smoothing, &light);
         if (share > 0 && care > 0)
             blend_in(blend, corners, PART_CAREFUL, care, &light);
-        take(&supply, light, share * fade_in(detail, pixels));
+        take(&supply, light, share * detail_fade_in(detail, pixels));
     }
     return supply;
 }
@@ -280,8 +235,8 @@ static vec3 blend_caustic(struct blend *blend, float other) {
         float pixels = blend->top_pixels * element_cell_size(-depth);
         if (pixels <= detail->finest_pixels)
             break;
-        float share = fade_in_and_out(detail, pixels);
-        const struct corners *corners = share > 0 ? use_level(blend, depth, pixels) : NULL;
+        float share = detail_fade_in_and_out(detail, pixels);
+        const struct corners *corners = share > 0 ? blend_use_level(blend, depth, pixels) : NULL;
         if (!corners)
             continue;
         struct irradiance light = mean_light(blend, corners, PART_CAUSTIC);
@@ -296,7 +251,7 @@ static vec3 blend_caustic(struct blend *blend, float other) {
         best.noise = float_min(best.noise, light.noise / float_max(gain, 1e-6f));
         float error = float_max(light.error, fabsf(best.error)) +
                       MISMATCH_ERROR * corners->mismatch * vec3_mean(light.value);
-        take(&supply, best, share * trusted_share(detail, pixels, corners, error / scale));
+        take(&supply, best, share * detail_trusted_share(detail, pixels, corners, error / scale));
     }
     take(&supply, best, 1);
     return supply.irradiance;
@@ -352,35 +307,6 @@ static struct irradiance trace_direct(struct lighting_reader *reader,
     return irradiance;
 }
 
-/* Places the point in the lattices of the blend's name. Returns how much each axis's lattice has to
- * say about it. */
-static vec3 enter_lattices(struct blend *blend) {
-    const struct lighting *lighting = blend->reader->lighting;
-    blend->point = lattice_locate(lighting->scene, lighting->patches, &blend->name, blend->surface);
-    float footprint = float_clamp(
-        blend->receiver->footprint / blend->point.stretch,
-        LEAST_FOOTPRINT * vec3_largest(vec3_abs(blend->point.position)) + 1e-15f, 1e12f);
-    blend->top_level =
-        element_level(lighting->settings.gathered_detail.coarsest_pixels * footprint);
-    blend->top_pixels = element_cell_size(blend->top_level) / footprint;
-    vec3 shares = vec3_abs(blend->point.facing);
-    shares = vec3_max(vec3_subtract(shares, vec3_all(FACING_OVERLAP * vec3_largest(shares))),
-                      vec3_all(0));
-    return vec3_scale(shares, 1 / (shares.x + shares.y + shares.z));
-}
-
-static void face_along(struct blend *blend, int axis) {
-    const struct lattice_point *point = &blend->point;
-    blend->name.facing = (uint8_t)(2 * axis + (point->normal.axis[axis] < 0));
-    blend->found_depths = 0;
-    blend->nearby_direct = 0;
-    blend->height = point->position.axis[axis];
-    for (int side = 0; side < 2; side++) {
-        blend->along[side] = point->position.axis[(axis + 1 + side) % 3];
-        blend->slopes[side] = -point->normal.axis[(axis + 1 + side) % 3] / point->normal.axis[axis];
-    }
-}
-
 /* For what no element supplied. */
 static void take_patch_light(const struct blend *blend, struct supply *supply) {
     const struct lighting *lighting = blend->reader->lighting;
@@ -396,20 +322,20 @@ static void take_patch_light(const struct blend *blend, struct supply *supply) {
 static struct supply gather_as_posed(struct blend *at_rest, float direct) {
     struct blend blend = *at_rest;
     blend.name.is_at_rest = false;
-    vec3 shares = enter_lattices(&blend);
+    vec3 shares = blend_enter_lattices(&blend, &blend.reader->lighting->settings.gathered_detail);
     struct supply sum = {0};
     for (int axis = 0; axis < 3; axis++)
         if (shares.axis[axis] > 0) {
-            face_along(&blend, axis);
+            blend_face_along(&blend, axis);
             struct supply part = blend_gathered(&blend, direct);
             take_patch_light(&blend, &part);
-            add_supply(&sum, &part, shares.axis[axis]);
+            supply_add(&sum, &part, shares.axis[axis]);
         }
     at_rest->smooth_pixels = blend.smooth_pixels;
     return sum;
 }
 
-static struct supply blend_facing(struct blend *blend, float importance) {
+static struct supply blend_lamps(struct blend *blend, float importance) {
     const struct lighting *lighting = blend->reader->lighting;
     struct supply direct =
         lighting->sources.lamps.node_count && lighting->settings.light != LIGHT_BOUNCED
@@ -429,17 +355,18 @@ static struct supply blend_facing(struct blend *blend, float importance) {
             vec3_add(direct.irradiance,
                      blend_caustic(blend, vec3_mean(direct.irradiance) + blend->patch_gathered));
     }
-    if (lighting->gathers_nothing)
-        return direct;
-    struct supply gathered = blend_gathered(blend, vec3_mean(direct.irradiance));
+    return direct;
+}
+
+static struct supply gather_facing(struct blend *blend, float direct) {
+    struct supply gathered = blend_gathered(blend, direct);
     if (gathered.remaining > 0 && blend->name.is_at_rest) {
-        struct supply posed = gather_as_posed(blend, vec3_mean(direct.irradiance));
-        add_supply(&gathered, &posed, gathered.remaining);
+        struct supply posed = gather_as_posed(blend, direct);
+        supply_add(&gathered, &posed, gathered.remaining);
     } else {
         take_patch_light(blend, &gathered);
     }
-    add_supply(&direct, &gathered, 1);
-    return direct;
+    return gathered;
 }
 
 /* A beam with the share t, at the angle a from the normal, has the tilt T = t tan a and the slant
@@ -456,29 +383,40 @@ static vec3 beam_of(const struct supply *supply, vec3 normal) {
     return beam_from_tilt(vec3_scale(supply->tilt, scale), supply->slant * scale, normal);
 }
 
+struct supplies interpolate_supplies(struct lighting_reader *reader,
+                                     const struct receiver *receiver, bool wants_gathered) {
+    struct blend blend; /* its corners are filled as they are needed */
+    blend_begin(&blend, reader, receiver);
+    vec3 shares = blend_enter_lattices(&blend, &reader->lighting->settings.gathered_detail);
+    struct supplies sums = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        if (!(shares.axis[axis] > 0))
+            continue;
+        blend_face_along(&blend, axis);
+        struct supply lamps = blend_lamps(&blend, receiver->importance * shares.axis[axis]);
+        supply_add(&sums.lamps, &lamps, shares.axis[axis]);
+        if (!wants_gathered || reader->lighting->gathers_nothing)
+            continue;
+        struct supply gathered = gather_facing(&blend, vec3_mean(lamps.irradiance));
+        supply_add(&sums.gathered, &gathered, shares.axis[axis]);
+    }
+    sums.smooth_pixels = blend.smooth_pixels;
+    return sums;
+}
+
+struct shading interpolate_finish(const struct lighting *lighting, const struct surface *surface,
+                                  const struct supplies *supplies) {
+    struct supply sum = supplies->lamps;
+    supply_add(&sum, &supplies->gathered, 1);
+    return (struct shading){
+        sum.irradiance,
+        surface_wants_beam(surface) ? beam_of(&sum, surface->shading_normal) : vec3_all(0),
+        supplies->smooth_pixels,
+        lighting->settings.tells_direct ? color_share_of(sum.direct, sum.irradiance) : 0};
+}
+
 struct shading interpolate_irradiance(struct lighting_reader *reader,
                                       const struct receiver *receiver) {
-    const struct lighting *lighting = reader->lighting;
-    const struct surface *surface = receiver->surface;
-    struct blend blend; /* its corners are filled as they are needed */
-    blend.reader = reader;
-    blend.receiver = receiver;
-    blend.surface = surface;
-    blend.wants_beam = surface_wants_beam(surface);
-    blend.smooth_pixels = INFINITY;
-    blend.patch_direct = blend.patch_gathered = -1;
-    blend.reflectance = vec3_mean(bsdf_diffuse(surface->bsdf->plain, surface->vertex_color));
-    blend.name = lattice_of(lighting->scene, surface->instance_index);
-    vec3 shares = enter_lattices(&blend);
-    struct supply sum = {0};
-    for (int axis = 0; axis < 3; axis++)
-        if (shares.axis[axis] > 0) {
-            face_along(&blend, axis);
-            struct supply part = blend_facing(&blend, receiver->importance * shares.axis[axis]);
-            add_supply(&sum, &part, shares.axis[axis]);
-        }
-    return (struct shading){
-        sum.irradiance, blend.wants_beam ? beam_of(&sum, surface->shading_normal) : vec3_all(0),
-        blend.smooth_pixels,
-        lighting->settings.tells_direct ? color_share_of(sum.direct, sum.irradiance) : 0};
+    struct supplies supplies = interpolate_supplies(reader, receiver, true);
+    return interpolate_finish(reader->lighting, receiver->surface, &supplies);
 }

@@ -7,6 +7,7 @@
 #ifndef RADIOSITY_ELEMENTS_INTERPOLATE_H
 #define RADIOSITY_ELEMENTS_INTERPOLATE_H
 #include "radiosity/elements/state.h"
+#include "radiosity/elements/supply.h"
 
 struct receiver {
     const struct surface *surface;
@@ -41,4 +42,16 @@ vec3 beam_from_tilt(vec3 tilt, float slant, vec3 normal);
 /* The surface must have no bumps. */
 struct shading interpolate_irradiance(struct lighting_reader *reader,
                                       const struct receiver *receiver);
+
+/* The same by kind, for a caller that takes each from its own source. */
+struct supplies {
+    struct supply lamps; /* with their photons */
+    struct supply gathered;
+    float smooth_pixels;
+};
+
+struct supplies interpolate_supplies(struct lighting_reader *reader,
+                                     const struct receiver *receiver, bool wants_gathered);
+struct shading interpolate_finish(const struct lighting *lighting, const struct surface *surface,
+                                  const struct supplies *supplies);
 #endif

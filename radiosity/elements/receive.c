@@ -70,9 +70,10 @@ static struct irradiance add_virtual_lights(struct irradiance gathered,
                                color_share_of(irradiance_direct_part(&gathered), sum)};
 }
 
-static struct irradiance receive_gathered(struct lighting_reader *reader, struct element *element,
+/* By the light of `lighting`, which may be another than that to which the element belongs. */
+static struct irradiance receive_gathered(struct lighting_reader *reader,
+                                          const struct lighting *lighting, struct element *element,
                                           struct gather_settings settings) {
-    struct lighting *lighting = reader->lighting;
     struct surface surface = element_surface(element);
     uint32_t seed = element_seed(&element->name);
     struct hemicube hemicube = {
@@ -81,9 +82,10 @@ static struct irradiance receive_gathered(struct lighting_reader *reader, struct
         .frame = hemicube_frame(&surface, element_space_frame(lighting->scene, element->name.space),
                                 seed),
         .seed = seed,
-        .sees_points = lighting->changes_over_time || lighting->sources.lamps.node_count,
+        .sees_points = lighting->changes_over_time || lighting->is_of_still_set ||
+                       lighting->sources.lamps.node_count,
         .memo = lighting->changes_over_time && !element->name.space ? &element->memo : NULL,
-        .budget = &lighting->budget,
+        .budget = &reader->lighting->budget,
         .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
     const struct patch_terms *terms = &lighting->sources.terms[element->patch];
     float ambient_radiance = vec3_mean(color4_to_vec3(lighting->solution.gathered[element->patch]));
@@ -127,6 +129,16 @@ static struct gather_settings quick_settings(const struct lighting *lighting,
     return settings;
 }
 
+static struct irradiance receive_photons(struct lighting_reader *reader,
+                                         const struct lighting *lighting,
+                                         const struct element *element) {
+    return lighting->sources.caustics.tree.photons.count
+               ? density_at_element(&lighting->sources.caustics, element,
+                                    mean_irradiance(lighting->solution.gathered[element->patch]),
+                                    &reader->statistics.ray_count[STAGE_ELEMENTS])
+               : (struct irradiance){0};
+}
+
 void element_work_out(struct lighting_reader *reader, struct element *element,
                       enum element_part part) {
     const struct lighting *lighting = reader->lighting;
@@ -151,16 +163,42 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
         reader->statistics.ray_count[stage] += element_survey(element, lighting->scene);
     else if (part == PART_QUICK)
         *element_light(element, part) =
-            receive_gathered(reader, element, quick_settings(lighting, element));
+            receive_gathered(reader, lighting, element, quick_settings(lighting, element));
     else if (part == PART_CAREFUL)
         *element_light(element, part) =
-            receive_gathered(reader, element, lighting->settings.careful_gather);
+            receive_gathered(reader, lighting, element, lighting->settings.careful_gather);
     else if (part == PART_CAUSTIC)
-        *element_light(element, part) =
-            density_at_element(&lighting->sources.caustics, element,
-                               mean_irradiance(lighting->solution.gathered[element->patch]),
-                               &reader->statistics.ray_count[stage]);
+        *element_light(element, part) = receive_photons(reader, lighting, element);
     else
         *element_light(element, part) = receive_direct(reader, element);
     reader->statistics.seconds[stage] += statistics_clock() - start;
+}
+
+/* A difference within the photons' noise is shrunk toward none, as by Wiener's filter. */
+static vec3 thrown_change(const struct irradiance *before, const struct irradiance *after) {
+    vec3 difference = vec3_subtract(after->value, before->value);
+    float square = vec3_dot(difference, difference) / 3,
+          variance =
+              before->noise * vec3_mean(before->value) + after->noise * vec3_mean(after->value);
+    return vec3_scale(difference, square / (square + variance + 1e-30f));
+}
+
+void element_work_out_change(struct lighting_reader *reader, const struct lighting *now,
+                             struct element *element) {
+    element_need(reader, element, PART_CAUSTIC);
+    double start = statistics_clock();
+    struct element_change *change = &element->change;
+    if (!change->has_before) {
+        struct irradiance before =
+            receive_gathered(reader, reader->lighting, element, now->settings.change_gather);
+        *change =
+            (struct element_change){before.value, .before_error = before.error, .has_before = true};
+    }
+    struct irradiance after = receive_gathered(reader, now, element, now->settings.change_gather),
+                      photons = receive_photons(reader, now, element);
+    change->added = vec3_subtract(after.value, change->before);
+    change->thrown = thrown_change(element_light(element, PART_CAUSTIC), &photons);
+    change->cover = mover_bounds_cover(&now->movers, element->position);
+    change->error = fabsf(after.error - change->before_error);
+    reader->statistics.seconds[STAGE_ELEMENTS] += statistics_clock() - start;
 }

@@ -8,6 +8,10 @@
 void element_work_out(struct lighting_reader *reader, struct element *element,
                       enum element_part part);
 
+/* The same for PART_CHANGE. The reader is of the still set, and `now` has the movers too. */
+void element_work_out_change(struct lighting_reader *reader, const struct lighting *now,
+                             struct element *element);
+
 /* That which the part has when it is up to date. A site among the still instances holds for the
  * whole movie. */
 static inline uint32_t element_version(const struct lighting *lighting,
@@ -23,6 +27,14 @@ static inline void element_need(struct lighting_reader *reader, struct element *
     if (element_lacks(element, part, version)) {
         element_work_out(reader, element, part);
         element_finish(element, part, version);
+    }
+}
+
+static inline void element_need_change(struct lighting_reader *reader, const struct lighting *now,
+                                       struct element *element) {
+    if (element_lacks(element, PART_CHANGE, now->light_version)) {
+        element_work_out_change(reader, now, element);
+        element_finish(element, PART_CHANGE, now->light_version);
     }
 }
 #endif

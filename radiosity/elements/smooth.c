@@ -47,9 +47,7 @@ static bool is_walled_off(struct lighting_reader *reader, const struct element *
 static struct element *find_neighbour(struct lighting_reader *reader, const struct element *element,
                                       const int step[2], int sign) {
     struct element_name name = name_beside(reader->lighting, element, step, sign);
-    struct element *other =
-        element_store_get(&reader->lighting->elements, &name, &reader->added_count);
-    reader->is_out_of_memory |= !other;
+    struct element *other = reader_get_element(reader, &name);
     if (!other)
         return NULL;
     element_need(reader, other, PART_SITE);

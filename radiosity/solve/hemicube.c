@@ -1,8 +1,7 @@
 #include "radiosity/solve/hemicube.h"
 
-#include <stdlib.h>
-
 #include "geometry/base/wide.h"
+#include "radiosity/solve/hemicube_memo.h"
 #include "radiosity/transport/paths.h"
 
 /* A cell that carries less than this goes on only by chance, with its weight raised to match. */
@@ -10,13 +9,6 @@
 
 /* Only a room of mirrors keeps any light for longer. */
 enum { MOST_REFLECTIONS = 24 };
-
-struct memo_block {
-    uint32_t key, extension_count;
-    struct extension *extensions;
-    uint32_t targets[PACKET_SIZE];
-    float distances[PACKET_SIZE];
-};
 
 struct affine hemicube_frame(const struct surface *surface, const struct affine *instance_frame,
                              uint32_t seed) {
@@ -117,11 +109,9 @@ static bool is_specular_hit(const struct scene *scene, const struct packet *pack
                ->is_specular;
 }
 
-static bool has_specular_hit(const struct scene *scene, const struct packet *packet) {
-    for (int lane = 0; scene->has_specular && lane < PACKET_SIZE; lane++)
-        if (is_specular_hit(scene, packet, lane))
-            return true;
-    return false;
+static bool hits_mover(const struct scene *scene, const struct packet *packet, int lane) {
+    return packet->instance[lane] != NO_INSTANCE &&
+           scene->instances[packet->instance[lane]].is_moving;
 }
 
 /* The paths that go on from a block's cells. */
@@ -129,7 +119,8 @@ struct chains {
     const struct hemicube *hemicube;
     struct block *block;
     uint32_t seed;
-    int depth; /* for which the seed is */
+    int depth;         /* for which the seed is */
+    struct legs *legs; /* or NULL */
     vec3 weights[PACKET_SIZE], media[PACKET_SIZE];
     enum lamp_path paths[PACKET_SIZE];
     uint8_t reflection_counts[PACKET_SIZE];
@@ -216,6 +207,15 @@ static bool may_send_light(const struct scene *scene, const struct packet *packe
            shot_object(&scene->shot, instance->object_index).changes;
 }
 
+static void note_leg(struct legs *legs, const struct scene *scene, const struct packet *packet,
+                     int lane, int depth) {
+    legs->is_void |= legs->count == MEMO_MOST_LEGS || hits_mover(scene, packet, lane);
+    if (!legs->is_void)
+        legs->items[legs->count++] =
+            (struct leg){packet_origin(packet, lane), packet_direction(packet, lane),
+                         packet->distance[lane], (uint16_t)lane, (uint16_t)depth};
+}
+
 static bool visit_chain(void *context, struct packet *packet, int lane, int depth) {
     struct chains *chains = context;
     const struct scene *scene = chains->hemicube->scene;
@@ -223,6 +223,8 @@ static bool visit_chain(void *context, struct packet *packet, int lane, int dept
         chains->depth = depth;
         chains->seed = hash_combine(chains->seed, 1);
     }
+    if (depth > 0 && chains->legs)
+        note_leg(chains->legs, scene, packet, lane, depth);
     if (depth > 0 && may_send_light(scene, packet, lane))
         add_extension(chains, (struct extension){
                                   (uint32_t)lane, extension_target(chains, packet, lane),
@@ -232,108 +234,48 @@ static bool visit_chain(void *context, struct packet *packet, int lane, int dept
     return is_specular_hit(scene, packet, lane) && follow_lane(chains, packet, lane);
 }
 
-static void follow_on(const struct hemicube *hemicube, uint32_t seed, struct block *block) {
-    struct chains chains = {hemicube, block, seed, .depth = -1};
+/* `legs` may be NULL. */
+static void follow_on(const struct hemicube *hemicube, uint32_t seed, struct block *block,
+                      struct legs *legs) {
+    struct chains chains = {hemicube, block, seed, .depth = -1, .legs = legs};
     struct packet packet = block->packet;
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         chains.weights[lane] = vec3_all(1);
     *hemicube->ray_count += rays_follow(hemicube->scene, &packet, visit_chain, &chains);
 }
 
-/* Blocks are mostly asked for in the order that they were stored. */
-static const struct memo_block *memo_find(struct hemicube_memo *memo, uint32_t key) {
-    for (uint32_t tried = 0; memo && tried < memo->count; tried++) {
-        memo->cursor = memo->cursor + 1 < memo->count ? memo->cursor + 1 : 0;
-        if (memo->blocks[memo->cursor].key == key)
-            return &memo->blocks[memo->cursor];
-    }
-    return NULL;
-}
-
-static bool memo_spend(const struct hemicube *hemicube, size_t bytes) {
-    struct memo_budget *budget = hemicube->budget;
-    if (atomic_load_explicit(&budget->used_bytes, memory_order_relaxed) + bytes >
-        budget->limit_bytes)
-        return false;
-    atomic_fetch_add_explicit(&budget->used_bytes, bytes, memory_order_relaxed);
-    hemicube->memo->byte_count += (uint32_t)bytes;
-    return true;
-}
-
-/* If there is no room the block is not kept, which only costs time. */
-static void memo_add(const struct hemicube *hemicube, uint32_t key, const struct block *block) {
-    struct hemicube_memo *memo = hemicube->memo;
-    if (memo->count == memo->capacity) {
-        uint32_t added = memo->capacity < 32 ? 8 + memo->capacity * 2 : memo->capacity / 2;
-        struct memo_block *blocks =
-            memo_spend(hemicube, added * sizeof *blocks)
-                ? reallocarray(memo->blocks, memo->capacity + added, sizeof *blocks)
-                : NULL;
-        if (!blocks)
-            return;
-        memo->blocks = blocks;
-        memo->capacity += added;
-    }
-    struct memo_block stored = {.key = key, .extension_count = block->extension_count};
-    if (block->extension_count) {
-        size_t bytes = block->extension_count * sizeof *stored.extensions;
-        stored.extensions = memo_spend(hemicube, bytes) ? malloc(bytes) : NULL;
-        if (!stored.extensions)
-            return;
-        memcpy(stored.extensions, block->extensions, bytes);
-    }
-    memcpy(stored.targets, block->targets, sizeof stored.targets);
-    memcpy(stored.distances, block->packet.distance, sizeof stored.distances);
-    memo->cursor = memo->count++;
-    memo->blocks[memo->cursor] = stored;
-}
-
-void hemicube_memo_clear(struct hemicube_memo *memo, struct memo_budget *budget) {
-    for (uint32_t index = 0; index < memo->count; index++)
-        free(memo->blocks[index].extensions);
-    free(memo->blocks);
-    if (memo->byte_count)
-        atomic_fetch_sub_explicit(&budget->used_bytes, memo->byte_count, memory_order_relaxed);
-    *memo = (struct hemicube_memo){0};
-}
-
-static void recall(const struct memo_block *stored, struct block *block) {
-    memcpy(block->targets, stored->targets, sizeof block->targets);
-    memcpy(block->packet.distance, stored->distances, sizeof stored->distances);
-    block->extension_count = stored->extension_count;
-    if (stored->extension_count)
-        memcpy(block->extensions, stored->extensions,
-               stored->extension_count * sizeof *block->extensions);
-}
-
-/* Extensions can meet a moving instance anywhere, so a block with any is remembered only if none
- * moves. */
-static void cast_at_still(const struct hemicube *hemicube, uint32_t key, struct block *block) {
-    const struct scene *scene = hemicube->scene;
-    rays_intersect_still(scene, &block->packet);
+static void cast_at_still(const struct hemicube *hemicube, struct block *block) {
+    rays_intersect_still(hemicube->scene, &block->packet);
     *hemicube->ray_count += PACKET_SIZE;
     patch_set_prefetch(hemicube->patches, &block->packet);
     for (int cell = 0; cell < PACKET_SIZE; cell++)
         block->targets[cell] = first_target(hemicube, &block->packet, cell);
-    bool goes_on = has_specular_hit(scene, &block->packet);
-    if (goes_on && !scene->moving_count)
-        follow_on(hemicube, key, block);
-    if (hemicube->memo && !(goes_on && scene->moving_count))
-        memo_add(hemicube, key, block);
 }
 
-static void cast_at_moving(const struct hemicube *hemicube, uint32_t key, struct block *block) {
+/* Returns the cells that now end on a mover. */
+static unsigned cast_at_moving(const struct hemicube *hemicube, struct block *block) {
     const struct scene *scene = hemicube->scene;
-    unsigned traced = rays_intersect_moving(scene, &block->packet);
+    unsigned traced = rays_intersect_moving(scene, &block->packet), cells = 0;
     *hemicube->ray_count += (uint64_t)__builtin_popcount(traced);
     for (; traced; traced &= traced - 1) {
         int cell = __builtin_ctz(traced);
-        if (block->packet.instance[cell] != NO_INSTANCE &&
-            scene->instances[block->packet.instance[cell]].is_moving)
-            block->targets[cell] = first_target(hemicube, &block->packet, cell);
+        if (!hits_mover(scene, &block->packet, cell))
+            continue;
+        block->targets[cell] = first_target(hemicube, &block->packet, cell);
+        cells |= 1u << cell;
     }
-    if (has_specular_hit(scene, &block->packet))
-        follow_on(hemicube, key, block);
+    return cells;
+}
+
+static void extend_by_memo(const struct hemicube *hemicube, uint32_t key, struct memo_block *stored,
+                           struct block *block) {
+    if (memo_recall_extensions(hemicube, stored, block))
+        return;
+    struct legs legs; /* large, and filled only as far as it is used */
+    legs.count = 0;
+    legs.is_void = false;
+    follow_on(hemicube, key, block, hemicube->scene->moving_count ? &legs : NULL);
+    memo_add_extensions(hemicube, stored, block, &legs);
 }
 
 void hemicube_sketch(const struct hemicube *hemicube, bool follows_on, struct block *block) {
@@ -346,8 +288,8 @@ void hemicube_sketch(const struct hemicube *hemicube, bool follows_on, struct bl
         block->weights[cell] = 1;
         block->targets[cell] = first_target(hemicube, &block->packet, cell);
     }
-    if (follows_on && has_specular_hit(scene, &block->packet))
-        follow_on(hemicube, hemicube->seed, block);
+    if (follows_on && packet_specular_lanes(scene, &block->packet))
+        follow_on(hemicube, hemicube->seed, block, NULL);
 }
 
 void hemicube_cast(const struct hemicube *hemicube, struct block_name name, struct block *block) {
@@ -357,11 +299,20 @@ void hemicube_cast(const struct hemicube *hemicube, struct block_name name, stru
                                         0x9e3779b1u;
     aim_cells(&hemicube->frame, name, hash_combine(key, 0), block);
     block->extension_count = 0;
-    const struct memo_block *stored = memo_find(hemicube->memo, key);
-    if (stored)
-        recall(stored, block);
+    struct memo_block *stored = memo_recall(hemicube, key, block);
+    if (!stored) {
+        cast_at_still(hemicube, block);
+        stored = memo_add(hemicube, key, block);
+    }
+    const struct scene *scene = hemicube->scene;
+    unsigned going_on = packet_specular_lanes(scene, &block->packet),
+             on_movers = scene->moving_count ? cast_at_moving(hemicube, block) : 0,
+             now_going_on = on_movers ? packet_specular_lanes(scene, &block->packet) : going_on;
+    if (!now_going_on)
+        return;
+    /* Glass that moves changes how the still glass that it touches refracts. */
+    if (!stored || (going_on | now_going_on) & on_movers || scene->has_moving_glass)
+        follow_on(hemicube, key, block, NULL);
     else
-        cast_at_still(hemicube, key, block);
-    if (hemicube->scene->moving_count)
-        cast_at_moving(hemicube, key, block);
+        extend_by_memo(hemicube, key, stored, block);
 }

@@ -35,8 +35,7 @@ static struct work *work_create(struct set *set) {
             .facing = FACING_Z,
             .corner = {(int32_t)middle.x + index % 5 - 2, (int32_t)middle.y + index / 5 - 2},
             .slab = (int32_t)floorf(middle.z - LATTICE_SHIFT)};
-        struct element *element = work->elements[index] =
-            element_store_get(&lit->lighting->elements, &name, &lit->reader.added_count);
+        struct element *element = work->elements[index] = reader_get_element(&lit->reader, &name);
         assert_non_null(element);
         element_need(&lit->reader, element, PART_SITE);
         assert_true(element->exists);

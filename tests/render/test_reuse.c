@@ -123,6 +123,13 @@ static void test_whatever_a_script_can_change(void **state) {
         "object lamp\nlight 9 9 9 spot 30 5\nlookat (t) 0 0",
         "object sun point\nat 1 0 1 0\nlight 2 2 2\nsize (30*t)",
         "object view\nfocus (2+3*t) .2",
+        "exposure (t)\nfog .5 .5 .5 (t/9)\nat (t) 0 .5",
+        "clearcoat 1\nrough (t)",
+        "clearcoat (t)",
+        "sheen (t) 0 0",
+        "glass (1.1+t)",
+        "tint (t) 1 1",
+        "translucent (t/2)",
     };
     struct set *set = *state;
     scratch_write(&set->scratch, "p.hdr", PICTURE);

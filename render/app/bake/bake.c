@@ -130,9 +130,9 @@ static bool add_vertices(struct oven *oven, struct candidate *candidates, size_t
                          const struct transform *placements) {
     if (!two_pass_light(oven->passes, oven->time, count, oven->err))
         return false;
-    size_t added_count = 0;
+
     bool has_memory = true;
-#pragma omp parallel reduction(+ : added_count) reduction(&& : has_memory)
+#pragma omp parallel reduction(&& : has_memory)
     {
         struct lighting_reader reader = {.lighting = oven->lighting};
 #pragma omp for schedule(dynamic, 64) nowait
@@ -141,10 +141,12 @@ static bool add_vertices(struct oven *oven, struct candidate *candidates, size_t
                 place_corner(oven, placements, &reader, &candidates[index]);
             else
                 judge_edge(oven, &reader, &candidates[index]);
-        added_count = reader.added_count;
+
+#pragma omp critical(patchlight_bake)
+        reader_report_elements(&reader);
         has_memory = !reader.is_out_of_memory;
     }
-    oven->lighting->elements.element_count += added_count;
+
     struct baked *baked = oven->baked;
     if (!has_memory ||
         !ARRAY_RESERVE(baked->vertices, oven->vertex_capacity, baked->vertex_count + count))

@@ -15,7 +15,8 @@
 
 struct cache {
     const char *root;
-    struct lighting *lighting;
+    struct lighting *lighting; /* that at hand: of the whole scene, or of its still set */
+    double solved_time;        /* of the first */
     struct messages *messages;
     struct {
         struct digest fingerprint, program;
@@ -62,12 +63,15 @@ bool cache_spare_input(const char *folder, const char *input_path, struct guard 
     return guard_check_shared(guard, "the cache's file", path, err);
 }
 
-static void choose_key(struct cache *cache, double time) {
+static void choose_key(struct cache *cache, struct lighting *lighting) {
+    cache->lighting = lighting;
     tracer_describe(cache->lighting->scene->tracer, cache->sources.tracer,
                     sizeof cache->sources.tracer);
     memset(cache->sources.time, 0, sizeof cache->sources.time);
-    if (cache->lighting->changes_over_time)
-        (void)snprintf(cache->sources.time, sizeof cache->sources.time, "%a", time);
+    if (cache->lighting->is_of_still_set)
+        strcpy(cache->sources.time, "the still set");
+    else if (cache->lighting->changes_over_time)
+        (void)snprintf(cache->sources.time, sizeof cache->sources.time, "%a", cache->solved_time);
     cache->key = digest_of_bytes(&cache->sources, sizeof cache->sources);
     (void)snprintf(cache->elements_prefix, sizeof cache->elements_prefix,
                    ELEMENTS_PREFIX "for tone %d at ", (int)cache->lighting->viewing.tonemap);
@@ -146,7 +150,8 @@ static bool update_lighting(void *context, struct lighting *lighting, double tim
         return lighting_update(lighting, pixel_count, statistics, err);
     if (!lighting_follow_shapes(lighting))
         return error_out_of_memory(err);
-    choose_key(cache, time);
+    cache->solved_time = time;
+    choose_key(cache, lighting);
     struct cache_file file = file_named(cache, SOLUTION_NAME);
     struct archive stored = cache_file_read(&file);
     bool is_stored = team_agrees(&lighting->team, archive_fits_solution(lighting, stored.size));
@@ -163,11 +168,19 @@ static bool update_lighting(void *context, struct lighting *lighting, double tim
     return true;
 }
 
+static void keep_elements_of(struct cache *cache, struct lighting *lighting, double time) {
+    char name[64];
+    choose_key(cache, lighting);
+    (void)snprintf(name, sizeof name, "%s%.9g", cache->elements_prefix, time);
+    keep(cache, name, archive_from_new_elements(lighting), true);
+}
+
 static void keep_elements(void *context, double time) {
     struct cache *cache = context;
-    char name[64];
-    (void)snprintf(name, sizeof name, "%s%.9g", cache->elements_prefix, time);
-    keep(cache, name, archive_from_new_elements(cache->lighting), true);
+    struct lighting *whole = cache->lighting;
+    if (lighting_has_still_set(whole))
+        keep_elements_of(cache, whole->still, time);
+    keep_elements_of(cache, whole, time);
 }
 
 struct lighting_store cache_store(struct cache *cache) {

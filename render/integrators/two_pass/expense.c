@@ -15,7 +15,7 @@ void expense_report(struct expense *expense, const struct lighting_reader *reade
         expense->statistics.element_count += reader->statistics.element_count;
         expense->thread_seconds += seconds;
         expense->is_out_of_memory |= reader->is_out_of_memory;
-        reader->lighting->elements.element_count += reader->added_count;
+        reader_report_elements(reader);
     }
 }
 

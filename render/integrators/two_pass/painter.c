@@ -52,6 +52,9 @@ void painter_destroy(struct painter *painter) {
     free(painter);
 }
 
+_Static_assert(PAINTER_MOST_REACH >= GLOSS_FILTER_REACH + BLUR_POOL_REACH + TILE_SIZE,
+               "see round_reach");
+
 enum round { ROUND_SHARP, ROUND_BLUR_PILOT, ROUND_BLUR_REFINE, ROUND_VIEW };
 
 struct frame {
@@ -88,7 +91,8 @@ static void draw_tile(struct shader *shader, const struct frame *frame, enum rou
     for (uint32_t place = 0; place < GLOSS_TILE_AREA && frame->layer_count; place++)
         gloss_clear(shader->gloss->pixels[place]);
     if (round == ROUND_SHARP)
-        tile_draw(shader, &frame->canvas, left, top);
+        tile_draw(shader, &frame->canvas, left, top,
+                  slice_blocks(frame->slice, frame->canvas.film, left, top));
     else
         (round == ROUND_BLUR_PILOT ? blur_pilot_tile : blur_refine_tile)(shader, &frame->blur, left,
                                                                          top);
@@ -96,17 +100,21 @@ static void draw_tile(struct shader *shader, const struct frame *frame, enum rou
         resolve_gloss(shader, frame, left, top);
 }
 
-/* Where every frame pays for its light, cleaner gloss adds little to the time. And gloss that moves
- * shows its noise most. The noise of slices falls in their mean. */
+/* Where every frame pays for its light, or the picture is kept, cleaner pixels add little to the
+ * time. Gloss that moves shows its noise most. A plate and what is drawn over it must have the same
+ * noise, or the seam would shimmer. The noise of slices falls in their mean. */
 static struct pixel_settings frame_settings(const struct painter *painter,
                                             const struct frame *frame) {
-    const float changing_noise_share = 0.4f;
+    const float careful_share = 0.4f;
+    const struct lighting *lighting = painter->lighting,
+                          *set = lighting->still ? lighting->still : lighting;
+    bool takes_care = (set->changes_over_time || set->is_of_still_set) &&
+                      !set->uses_micropolygons && frame->layer_count;
+    float noise = sqrtf((float)slice_count(frame->slice));
     struct pixel_settings settings = painter->settings;
-    float noise =
-        sqrtf((float)slice_count(frame->slice)) *
-        (painter->lighting->changes_over_time && frame->layer_count ? changing_noise_share : 1);
-    settings.noise_levels *= noise;
-    settings.gloss.noise_levels *= noise;
+    settings.noise_levels *= noise * (takes_care ? careful_share : 1);
+    settings.gloss.moving_noise_levels = settings.gloss.noise_levels * noise * careful_share;
+    settings.gloss.noise_levels *= noise * (set->changes_over_time ? careful_share : 1);
     settings.most_blur_sample_count =
         MAX(settings.most_blur_sample_count >> frame->slice->depth * 2 / 3, PACKET_SIZE);
     return settings;
@@ -160,7 +168,8 @@ static int count_layers(const struct painter *painter) {
     for (const struct instance *instance = painter->lighting->scene->instances;
          instance < painter->lighting->scene->instances + painter->lighting->scene->instance_count;
          instance++)
-        for (uint32_t index = 0; index < instance->mesh->material_count; index++) {
+        for (uint32_t index = 0; instance->is_visible && index < instance->mesh->material_count;
+             index++) {
             int count = response_layer_count(&painter->settings, &instance->bsdfs[index], 0);
             most = count > most ? count : most;
         }

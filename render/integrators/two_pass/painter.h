@@ -4,6 +4,9 @@
 #include "render/integrators/two_pass/shader.h"
 #include "render/integrators/two_pass/tiles.h"
 
+/* In pixels: how far from one that is wanted others must be drawn, for the filters. */
+enum { PAINTER_MOST_REACH = 3 * TILE_SIZE };
+
 struct painter;
 
 /* Borrows the lighting, and the statistics, to which it adds. NULL if memory runs out. */

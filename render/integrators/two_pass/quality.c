@@ -15,6 +15,9 @@ static const struct quality_settings draft = {
                  .probe_shadows = {256, 1024, 48},
                  .gathered_detail = {64, 4, 8, 0.04f},
                  .direct_detail = {24, 3, 8, 0.08f},
+                 .moving_detail = {64, 8, 12, 0.04f},
+                 .change_gather = {0, 2, 0.04f, {8, 16, 12}},
+                 .change_detail = {128, 12, 16, 0.04f},
                  .photon_count = 60000,
                  .caustic_detail = {768, 2, 8, 0.03f},
                  .micropolygon_pixels = 3},
@@ -23,7 +26,7 @@ static const struct quality_settings draft = {
                .most_slice_count = 8,
                .noise_levels = 8,
                .deepest_bounce = 8,
-               .gloss = {0.2f, 4, 4, 4, 8},
+               .gloss = {0.2f, 4, 4, 4, .deepest_bounce = 8},
                .shares_edges = true}};
 
 static const struct quality_settings good = {
@@ -41,6 +44,9 @@ static const struct quality_settings good = {
                  .probe_shadows = {1024, 4096, 128},
                  .gathered_detail = {48, 1.7f, 8, 0.012f},
                  .direct_detail = {16, 1.6f, 7, 0.01f},
+                 .moving_detail = {48, 6, 8, 0.012f},
+                 .change_gather = {1, 3, 0.018f, {16, 64, 16}},
+                 .change_detail = {96, 10, 28, 0.012f},
                  .photon_count = 400000,
                  .caustic_detail = {768, 1, 8, 0.008f},
                  .micropolygon_pixels = 0.7f},
@@ -49,7 +55,7 @@ static const struct quality_settings good = {
                .most_slice_count = 64,
                .noise_levels = 3,
                .deepest_bounce = 64,
-               .gloss = {0.42f, 1.8f, 128, 32, 24}}};
+               .gloss = {0.42f, 1.8f, 128, 32, .deepest_bounce = 24}}};
 
 static const struct quality_settings final = {
     .lighting = {.patch_count = 6000,
@@ -66,6 +72,9 @@ static const struct quality_settings final = {
                  .probe_shadows = {2048, 16384, 128},
                  .gathered_detail = {32, 1.1f, 6, 0.004f},
                  .direct_detail = {10, 1.6f, 5, 0.003f},
+                 .moving_detail = {32, 1.5f, 6, 0.004f},
+                 .change_gather = {2, 4, 0.005f, {32, 256, 48}},
+                 .change_detail = {48, 6, 16, 0.004f},
                  .photon_count = 2400000,
                  .caustic_detail = {768, 0.6f, 6, 0.004f},
                  .micropolygon_pixels = 0.35f},
@@ -74,7 +83,7 @@ static const struct quality_settings final = {
                .most_slice_count = 256,
                .noise_levels = 0.7f,
                .deepest_bounce = 64,
-               .gloss = {0.9f, 0.4f, 512, 64, 48}}};
+               .gloss = {0.9f, 0.4f, 512, 64, .deepest_bounce = 48}}};
 
 struct quality_settings quality_settings(enum quality quality) {
     return quality == QUALITY_DRAFT ? draft : quality == QUALITY_FINAL ? final : good;

@@ -99,7 +99,7 @@ static bool light_slice(const struct slicer *slicer, const struct slice *slice, 
 static bool draw_within(const struct slicer *slicer, struct slice solved, unsigned depths,
                         struct film *part, struct error *err) {
     for (depths &= slicer->used_depths & ~1u; depths; depths &= depths - 1) {
-        struct slice slice = {slicer->depths, (uint32_t)__builtin_ctz(depths), 0};
+        struct slice slice = {slicer->depths, .depth = (uint32_t)__builtin_ctz(depths)};
         uint32_t count = 1u << (slice.depth - solved.depth);
         for (slice.index = solved.index * count; slice.index < (solved.index + 1) * count;
              slice.index++) {

@@ -6,8 +6,7 @@
 
 _Static_assert((int)TILE_SIZE == (int)GLOSS_TILE_SIZE, "a tile's gloss is resolved as one");
 
-/* A packet covers a block of 4 by 4 pixels. */
-enum { BLOCK_SIZE = 4, BLOCKS_ALONG = TILE_SIZE / BLOCK_SIZE, INNER_COUNT = MOST_PILOTS - 4 };
+enum { INNER_COUNT = MOST_PILOTS - 4 };
 
 /* How nearly parallel faces must be to pass for one within a pixel, and within a block. */
 #define PIXEL_COSINE 0.995f
@@ -371,7 +370,8 @@ static float least_cosine(const struct tile *tile) {
     return least;
 }
 
-void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top) {
+void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top,
+               unsigned blocks) {
     struct tile tile; /* large, and filled as it is used */
     tile.sampler = (struct supersampler){shader, eye_view(&canvas->camera, canvas->film, left, top),
                                          eye_pattern(0), .left = left, .top = top};
@@ -386,5 +386,6 @@ void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left
     tile.least_cosine = least_cosine(&tile);
     for (uint32_t y = 0; y < TILE_SIZE && y < tile.height; y += BLOCK_SIZE)
         for (uint32_t x = 0; x < TILE_SIZE && x < tile.width; x += BLOCK_SIZE)
-            draw_block(&tile, x, y);
+            if (blocks >> (y / BLOCK_SIZE * BLOCKS_ALONG + x / BLOCK_SIZE) & 1)
+                draw_block(&tile, x, y);
 }

@@ -12,6 +12,8 @@ struct canvas {
     struct film *film;
 };
 
-/* The tile's corner is in pixels. Its gloss is left in the shader. */
-void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top);
+/* The tile's corner is in pixels, and `blocks` is as slice_blocks gives it. Its gloss is left in
+ * the shader. */
+void tile_draw(struct shader *shader, const struct canvas *canvas, uint32_t left, uint32_t top,
+               unsigned blocks);
 #endif

@@ -27,7 +27,18 @@ struct tile_range tiles_under(const struct film *film, struct pixel_box box);
 struct slice {
     const uint8_t *depths; /* of each tile, row by row; NULL stands for zeros */
     uint32_t depth, index;
+    /* NULL, or for each tile a bit for each of its blocks that is wanted, row by row. */
+    const uint16_t *blocks;
 };
+
+/* A packet covers a block of 4 by 4 pixels. */
+enum { BLOCK_SIZE = 4, BLOCKS_ALONG = TILE_SIZE / BLOCK_SIZE, ALL_BLOCKS = 0xffff };
+
+static inline unsigned slice_blocks(const struct slice *slice, const struct film *film, uint32_t x,
+                                    uint32_t y) {
+    return slice->blocks ? slice->blocks[y / TILE_SIZE * tiles_across(film) + x / TILE_SIZE]
+                         : ALL_BLOCKS;
+}
 
 static inline uint32_t slice_count(const struct slice *slice) {
     return 1u << slice->depth;
@@ -35,8 +46,9 @@ static inline uint32_t slice_count(const struct slice *slice) {
 
 static inline bool slice_has_pixel(const struct slice *slice, const struct film *film, uint32_t x,
                                    uint32_t y) {
-    return !slice->depths ||
-           slice->depths[y / TILE_SIZE * tiles_across(film) + x / TILE_SIZE] == slice->depth;
+    return slice_blocks(slice, film, x, y) &&
+           (!slice->depths ||
+            slice->depths[y / TILE_SIZE * tiles_across(film) + x / TILE_SIZE] == slice->depth);
 }
 
 struct tiles;

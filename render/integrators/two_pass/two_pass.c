@@ -4,7 +4,9 @@
 
 #include "geometry/base/array.h"
 #include "render/integrators/two_pass/expense.h"
+#include "render/integrators/two_pass/plate.h"
 #include "render/integrators/two_pass/slices.h"
+#include "render/integrators/two_pass/staging.h"
 
 struct two_pass {
     struct quality_settings settings;
@@ -15,6 +17,11 @@ struct two_pass {
     struct statistics *statistics;
     struct lighting_store store;
     struct painter *painter;
+    struct plate *plate; /* of the lighting's still set, or NULL */
+    /* The last frame, which holds for as long as nothing changes. */
+    struct kept_picture held;
+    uint32_t held_version; /* of the light */
+    bool draws_pictures;   /* probes and bakes have no use for the still set */
     bool has_warned_unsteady;
 };
 
@@ -63,9 +70,36 @@ struct two_pass *two_pass_create(struct scene *scene, struct renderer_options op
 void two_pass_destroy(struct two_pass *passes) {
     if (!passes)
         return;
+    kept_picture_clear(&passes->held);
+    plate_destroy(passes->plate);
     painter_destroy(passes->painter);
     lighting_destroy(passes->lighting);
     free(passes);
+}
+
+static bool update_lighting(const struct two_pass *passes, struct lighting *lighting,
+                            size_t pixel_count, struct error *err) {
+    return passes->store.update
+               ? passes->store.update(passes->store.context, lighting, passes->scene->timing.time,
+                                      pixel_count, passes->statistics, err)
+               : lighting_update(lighting, pixel_count, passes->statistics, err);
+}
+
+/* When patches are cut again, the still set goes with them. */
+static bool light_still_set(struct two_pass *passes, size_t pixel_count, struct error *err) {
+    struct lighting *lighting = passes->lighting;
+    if (lighting->patches->rest_version != passes->scene->rest_version) {
+        plate_destroy(passes->plate);
+        passes->plate = NULL;
+        if (!lighting_follow_shapes(lighting))
+            return error_out_of_memory(err);
+    }
+    if (!lighting->still || !passes->draws_pictures)
+        return true;
+    if (!passes->plate)
+        passes->plate = plate_create(lighting, passes->settings.pixels, passes->statistics);
+    return passes->plate ? update_lighting(passes, lighting->still, pixel_count, err)
+                         : error_out_of_memory(err);
 }
 
 static bool run_pass_one(struct two_pass *passes, struct timing timing, size_t pixel_count,
@@ -74,10 +108,8 @@ static bool run_pass_one(struct two_pass *passes, struct timing timing, size_t p
     if (!scene_set_timing(passes->scene, timing, err))
         return false;
     passes->statistics->seconds[STAGE_SCENE] += statistics_clock() - start;
-    if (!(passes->store.update
-              ? passes->store.update(passes->store.context, passes->lighting, timing.time,
-                                     pixel_count, passes->statistics, err)
-              : lighting_update(passes->lighting, pixel_count, passes->statistics, err)))
+    if (!light_still_set(passes, pixel_count, err) ||
+        !update_lighting(passes, passes->lighting, pixel_count, err))
         return false;
     if (!passes->lighting->solution.is_steady && !passes->has_warned_unsteady) {
         messages_add(passes->messages, MESSAGE_WARNING, (struct place){passes->scene->shot.path, 0},
@@ -88,9 +120,32 @@ static bool run_pass_one(struct two_pass *passes, struct timing timing, size_t p
     return true;
 }
 
+static bool draw_whole(struct two_pass *passes, struct film *film, struct error *err) {
+    const struct scene *scene = passes->scene;
+    if (passes->held_version == scene->light_version &&
+        kept_picture_fits(&passes->held, scene, film) && staging_rests(scene, film)) {
+        staging_copy_picture(&passes->held.film, film);
+        return true;
+    }
+    if (!(passes->plate && plate_serves(passes->plate, film)
+              ? plate_draw(passes->plate, passes->painter, film, err)
+              : painter_draw(passes->painter, &(struct slice){0}, film, err)))
+        return false;
+    if (!staging_rests(scene, film))
+        return true;
+    if (!kept_picture_fits(&passes->held, scene, film) &&
+        !kept_picture_begin(&passes->held, scene, film, err))
+        return false;
+    staging_copy_picture(film, &passes->held.film);
+    passes->held_version = scene->light_version;
+    return true;
+}
+
 static bool draw_unsliced(struct two_pass *passes, const uint8_t *depths, struct film *film,
                           struct error *err) {
-    if (!painter_draw(passes->painter, &(struct slice){.depths = depths}, film, err))
+    bool is_whole = !depths && show_is_radiance(passes->show);
+    if (!(is_whole ? draw_whole(passes, film, err)
+                   : painter_draw(passes->painter, &(struct slice){.depths = depths}, film, err)))
         return false;
     if (passes->store.keep)
         passes->store.keep(passes->store.context, passes->scene->timing.time);
@@ -125,6 +180,8 @@ static bool draw_sliced(struct two_pass *passes, struct film *film, struct error
 
 bool two_pass_draw(struct two_pass *passes, double time, struct film *film, struct error *err) {
     const struct shot *shot = &passes->scene->shot;
+    passes->draws_pictures = true;
+    lighting_set_picture(passes->lighting, film_pixel_count(film));
     struct interval shutter = shot->shutter(shot->source, time);
     bool is_open = shutter.low < shutter.high && show_is_radiance(passes->show);
     return run_pass_one(passes, is_open ? timing_over(time, shutter) : timing_of_instant(time),

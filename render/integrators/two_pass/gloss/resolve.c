@@ -86,7 +86,10 @@ static float bearable_error(const struct gloss_job *job, const struct estimate *
               slope = albedo * viewing_contrast(viewing, value);
         slope_square += slope * slope / (value < 1 ? value + 0.005f : value * value * value) / 3;
     }
-    return job->settings->noise_levels /
+    bool is_moving =
+        job->reader->lighting->scene->instances[estimate->pixel->points->surface.instance_index]
+            .is_moving;
+    return (is_moving ? job->settings->moving_noise_levels : job->settings->noise_levels) /
            ((127 * sqrtf(slope_square) + 1e-20f) * viewing->most_gain);
 }
 

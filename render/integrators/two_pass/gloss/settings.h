@@ -8,5 +8,6 @@ struct gloss_settings {
     float noise_levels; /* a pixel takes more rays while its error is above this, of 255 */
     uint32_t most_ray_count, most_lamp_ray_count;
     uint32_t deepest_bounce;
+    float moving_noise_levels; /* in place of the above on a mover; the painter sets it */
 };
 #endif

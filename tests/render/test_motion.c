@@ -1,0 +1,115 @@
+/* The still set's light and its clean plate: they give the picture that lighting a frame from
+ * nothing gives, for less work. */
+#include <string.h>
+
+#include "geometry/base/array.h"
+#include "tests/support/set.h"
+
+enum { WIDTH = 96, HEIGHT = 64, AREA = WIDTH * HEIGHT, FRAME_COUNT = 5, SIDE = 8 };
+
+/* The ball is half way in frame 2, and rests from frame 3. */
+#define ROLLS "key 0 at -1.2 0.5 0.25\nkey 0.5 at -0.6 0.5 0.25\nkey 1 at -0.6 0.5 0.25"
+/* A movie of one frame has no still set. */
+#define HALF_WAY "key 0 at -0.9 0.5 0.25\nkey 1 at 0 0 1"
+
+static void add_room(struct set *set, int frame_count, const char *ball, const char *more) {
+    set_begin(set, frame_count);
+    set_add_room(set, vec3_make(0, 0, 1), vec3_make(5, 5, 2), "color 0.6 0.6 0.6");
+    set_add_quad(set, FACING_MINUS_Y, vec3_make(0, 2.4f, 0.6f), vec3_all(1.2f), "mirror 0.9");
+    set_add(set, "object bulb point\nat -2 0 1.5\nlight 5 5 5");
+    set_add(set, "object ball sphere\nsize 0.5\ncolor 0.9 0.1 0.1\n%s", ball);
+    set_add(set, "object view camera\nlens 50\nlookat 0 1 0.4\nat 0 -2.4 1.2\n%s", more);
+    set->options.quality = QUALITY_DRAFT;
+}
+
+static uint64_t rays_of_frame(struct set *set, uint32_t frame, enum stage stage) {
+    uint64_t before = set->renderer ? renderer_statistics(set->renderer).ray_count[stage] : 0;
+    set_draw(set, frame, WIDTH, HEIGHT);
+    return renderer_statistics(set->renderer).ray_count[stage] - before;
+}
+
+static void green_means(const struct image *image, float means[AREA / SIDE / SIDE]) {
+    for (uint32_t top = 0; top < HEIGHT; top += SIDE)
+        for (uint32_t left = 0; left < WIDTH; left += SIDE)
+            *means++ = image_range(image, left, top, SIDE, SIDE).mean.y;
+}
+
+/* The ball, its shadow, its image in the mirror and the light that it takes are all there. */
+static void test_a_frame_with_a_mover_matches_a_still_of_it(void **state) {
+    static const char *const cameras[] = {"", "key 0 at -0.1 -2.4 1.2\nkey 1 at 0.3 -2.4 1.2"};
+    struct set *set = *state;
+    float still[AREA / SIDE / SIDE], moving[AREA / SIDE / SIDE];
+    add_room(set, 1, HALF_WAY, "");
+    set->options.quality = QUALITY_GOOD;
+    green_means(set_draw(set, 1, WIDTH, HEIGHT), still);
+    for (size_t camera = 0; camera < ARRAY_COUNT(cameras); camera++) {
+        add_room(set, FRAME_COUNT, ROLLS, cameras[camera]);
+        set->options.quality = QUALITY_GOOD;
+        green_means(set_draw(set, 2, WIDTH, HEIGHT), moving);
+        for (size_t block = 0; block < ARRAY_COUNT(still); block++)
+            assert_within(moving[block], still[block], 0.03);
+    }
+}
+
+/* The steel shows mostly the lamp, and so does not turn red with the light that it gathers. */
+static void test_gloss_does_not_take_the_tint_of_the_room(void **state) {
+    struct set *set = *state;
+    vec3 means[2];
+    for (int has_plate = 0; has_plate < 2; has_plate++) {
+        set_begin(set, 1 + has_plate);
+        set->options.quality = QUALITY_DRAFT;
+        set_add_room(set, vec3_all(0), vec3_all(4), "color 0.7 0.7 0.7");
+        set_add_quad(set, FACING_MINUS_Y, vec3_make(0, 1.9f, 0), vec3_all(2), "metal 1\nrough 0.3");
+        set_add_quad(set, FACING_Y, vec3_make(0, -1.9f, 0), vec3_all(1.5f), "light 1 1 1");
+        set_add(set,
+                "object flag cube\nsize 0.1 2 2\ncolor 1 0 0\nkey 0 at 1.8 0 0\nkey 1 at 1.7 0 0");
+        set_add_camera(set, vec3_all(0), vec3_make(0, 1, 0), 10);
+        means[has_plate] = image_whole_range(set_draw(set, 1, 32, 32)).mean;
+    }
+    assert_within(means[1].y, means[0].y, 0.005);
+}
+
+static void test_a_resting_camera_draws_only_what_may_have_changed(void **state) {
+    struct set *set = *state;
+    add_room(set, 1, "size 0.1\n" HALF_WAY, "");
+    uint64_t whole = rays_of_frame(set, 1, STAGE_PIXELS);
+    add_room(set, FRAME_COUNT, "size 0.1\n" ROLLS, "");
+    set_draw(set, 1, WIDTH, HEIGHT);
+    assert_in_range(rays_of_frame(set, 2, STAGE_PIXELS), 1, whole * 2 / 3);
+    set_draw(set, 3, WIDTH, HEIGHT);
+    assert_int_equal(rays_of_frame(set, 4, STAGE_PIXELS), 0);
+}
+
+static void test_a_mover_at_rest_needs_no_solve(void **state) {
+    struct set *set = *state;
+    add_room(set, FRAME_COUNT, ROLLS, "key 0 at 0 -2.4 1.2\nkey 1 at 0.1 -2.4 1.2");
+    set_draw(set, 3, WIDTH, HEIGHT);
+    uint64_t solve_count = renderer_statistics(set->renderer).solve_count;
+    assert_int_equal(rays_of_frame(set, 4, STAGE_FORM_FACTORS), 0);
+    assert_int_equal(renderer_statistics(set->renderer).solve_count, solve_count);
+}
+
+/* The plate of one resting place must never serve another, nor a frame between them. */
+static void test_a_camera_that_rests_twice_leaves_no_trace(void **state) {
+    static vec3 frames[FRAME_COUNT][AREA];
+    struct set *set = *state;
+    add_room(set, FRAME_COUNT, ROLLS,
+             "key 0 at 0 -2.4 1.2\nkey 0.3 at 0 -2.4 1.2\nkey 0.7 at 1 -2.4 1\nkey 1 at 1 -2.4 1");
+    for (uint32_t frame = 1; frame <= FRAME_COUNT; frame++)
+        memcpy(frames[frame - 1], set_draw(set, frame, WIDTH, HEIGHT)->pixels, sizeof *frames);
+    for (uint32_t frame = 2; frame <= FRAME_COUNT; frame++) {
+        set_forget_renderer(set);
+        assert_memory_equal(set_draw(set, frame, WIDTH, HEIGHT)->pixels, frames[frame - 1],
+                            sizeof *frames);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SET_TEST(test_a_frame_with_a_mover_matches_a_still_of_it),
+        SET_TEST(test_a_resting_camera_draws_only_what_may_have_changed),
+        SET_TEST(test_gloss_does_not_take_the_tint_of_the_room),
+        SET_TEST(test_a_mover_at_rest_needs_no_solve),
+        SET_TEST(test_a_camera_that_rests_twice_leaves_no_trace)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
