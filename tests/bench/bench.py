@@ -22,6 +22,7 @@ from comparing import measure_comparing
 from crowds import measure_crowds
 from detail import measure_detail
 from loading import measure_loading
+from motion import measure_delivery, measure_motion, measure_steadiness
 from parts import (
     Bench,
     measure_draft,
@@ -49,6 +50,9 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "truth": measure_truth,
     "rays": measure_rays,
     "flicker": measure_flicker,
+    "motion": measure_motion,
+    "steadiness": measure_steadiness,
+    "delivery": measure_delivery,
     "quality": measure_quality,
     "threads": measure_threads,
     "scale": measure_scale,

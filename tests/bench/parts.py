@@ -14,6 +14,7 @@ from table import Cell, Table, verdict
 
 FLICKER_FRAMES = range(40, 48)
 FLICKER_LIMIT = 0.10
+MATTE_FLICKER_LIMIT = 0.05  # of the scene that is called just flicker
 TWO_THREAD_TARGET = 1.85
 DRAFT_TARGET = 3
 SINGLE_FRAME_LIMIT = 0.5  # of the peer's time
@@ -183,14 +184,15 @@ def measure_flicker(bench: Bench) -> list[Table]:
         run = bench.runner.render(scene.movie, "--frames", span, "--format", "pfm")
         frames = [pictures.read_pfm(run.frame_path(frame, "pfm")) for frame in FLICKER_FRAMES]
         flicker = pictures.flicker(frames)
+        limit = MATTE_FLICKER_LIMIT if scene.name == "flicker" else FLICKER_LIMIT
         table.rows.append(
             {
                 "Scene": scene.name,
                 "Frames": span,
                 "Change of light": pictures.change(frames),
                 "Flicker": flicker,
-                "Limit": FLICKER_LIMIT,
-                "Met": verdict(flicker <= FLICKER_LIMIT),
+                "Limit": limit,
+                "Met": verdict(flicker <= limit),
             }
         )
     return [table]

@@ -20,10 +20,14 @@ def read_radiance(path: Path) -> Pixels:
     return rows[::-1].astype(np.float64)
 
 
-def read_pfm(path: Path) -> Pixels:
-    """Clips and encodes the radiance as a PNG would, but does not round it."""
-    linear = read_radiance(path).clip(0, 1)
+def to_srgb(radiance: Pixels) -> Pixels:
+    """Clips and encodes it as a PNG would, but does not round it."""
+    linear = radiance.clip(0, 1)
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def read_pfm(path: Path) -> Pixels:
+    return to_srgb(read_radiance(path))
 
 
 def read_png(path: Path) -> Pixels:
