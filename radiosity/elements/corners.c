@@ -56,15 +56,17 @@ void blend_consult_patch(struct blend *blend) {
     blend->patch_gathered = mean_irradiance(lighting->solution.gathered[patch]);
 }
 
-/* For an element off the point's plane. A ray is sure but slow, so it is cast only if there is a
- * sign that the element lies inside a solid or beyond a wall. */
-static bool is_cut_off(struct blend *blend, const struct element *element) {
+/* For an element off the point's plane, or one whose survey may have looked past the end of a wall.
+ * A ray is sure but slow, so it is cast only if there is a sign that the element lies inside a
+ * solid or beyond a wall. */
+static bool is_cut_off(struct blend *blend, const struct element *element, bool is_off_plane) {
     const struct lighting *lighting = blend->reader->lighting;
     blend_consult_patch(blend);
     float gathered = mean_irradiance(lighting->solution.gathered[element->patch]);
-    bool is_suspect = element->is_covered || element->is_back != blend->surface->is_back ||
-                      gathered > SUSPECT_RATIO * blend->patch_gathered ||
-                      SUSPECT_RATIO * gathered < blend->patch_gathered;
+    bool is_suspect =
+        (is_off_plane && (element->is_covered || element->is_back != blend->surface->is_back)) ||
+        gathered > SUSPECT_RATIO * blend->patch_gathered ||
+        SUSPECT_RATIO * gathered < blend->patch_gathered;
     blend->reader->statistics.ray_count[STAGE_PIXELS] += is_suspect;
     return is_suspect && !element_sees(element, lighting->scene, blend->surface);
 }
@@ -82,7 +84,7 @@ static void drop_hidden(struct blend *blend, struct corners *corners, const quad
         if ((far >> corner & 1 &&
              element_wall_share(element, vec3_make(offset[0][corner], offset[1][corner],
                                                    offset[2][corner])) > 1) ||
-            (off_plane >> corner & 1 && is_cut_off(blend, element)))
+            is_cut_off(blend, element, off_plane >> corner & 1))
             corners->used &= ~(1u << corner);
     }
 }

@@ -178,6 +178,20 @@ static void test_a_point_lamp_in_a_cube(void **state) {
     assert_within(mean.z, 104.167 + 937.5, FURNACE_TOLERANCE);
 }
 
+/* An element in the dark outside looks past the room's corner, and may miss the wall. */
+static void test_a_floor_that_runs_under_the_walls_stays_even(void **state) {
+    struct set *set = *state;
+    for (int index = 0; index < 6; index++) {
+        set_begin(set, 1);
+        set->options.quality = QUALITY_DRAFT;
+        set_add(set, "object floor quad\nsize 9\ncolor 1 1 1");
+        vec3 size = vec3_make(6.3f - 0.17f * (float)index, 7.38f - 0.23f * (float)index, 3);
+        set_add_room(set, vec3_make(0, 0, 1.3f), size, "color 0.5 0.5 0.5\nlight 1 1 1");
+        set_add_camera(set, vec3_make(0, 0, 1.5f), vec3_make(size.x / 2, size.y / 2, 0), 30);
+        assert_all_within(image_whole_range(set_draw(set, 1, 96, 64)), 2, 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_furnaces),
                                        SET_TEST(test_furnaces_with_a_mirror),
@@ -185,6 +199,7 @@ int main(void) {
                                        SET_TEST(test_a_narrow_gap_in_a_furnace),
                                        SET_TEST(test_spheres_with_an_emitting_cap),
                                        SET_TEST(test_a_translucent_sheet),
+                                       SET_TEST(test_a_floor_that_runs_under_the_walls_stays_even),
                                        SET_TEST(test_a_point_lamp_in_a_cube)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
