@@ -1,5 +1,6 @@
-/* Spheres that hold all that moves, as it is now posed: one for each instance, and within that a
- * few that fit it more closely. They tell at little cost where a mover cannot matter. */
+/* Bounds of all that moves, as it is now posed: a sphere and a box for each instance, and within
+ * those a few spheres that fit it more closely. They tell at little cost where a mover cannot
+ * matter. */
 #ifndef GEOMETRY_SCENE_MOVER_BOUNDS_H
 #define GEOMETRY_SCENE_MOVER_BOUNDS_H
 #include "geometry/scene/scene.h"
@@ -18,6 +19,10 @@ struct sphere {
 struct mover_bounds {
     struct mover_bound {
         struct sphere whole, parts[MOVER_MOST_SPHERES];
+        struct affine frame; /* that turns with it */
+        struct mover_box {
+            vec3 lower, upper;
+        } box;               /* in that */
         uint32_t part_count; /* 0 while it is absent */
         float outline;       /* its mean area as seen from afar, over pi */
     } * items;
