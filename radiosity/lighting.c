@@ -141,9 +141,23 @@ static struct detail_settings scaled_detail(struct detail_settings detail, float
     return detail;
 }
 
+/* These only choose among elements, whose light stays the same. */
+static void suit_to_picture(struct lighting_settings *settings,
+                            const struct lighting_settings *full_size, size_t pixel_count) {
+    float share =
+        float_clamp(sqrtf((float)pixel_count / THUMBNAIL_PIXELS), LEAST_THUMBNAIL_SHARE, 1);
+    settings->gathered_detail.coarsest_pixels = share * full_size->gathered_detail.coarsest_pixels;
+    settings->gathered_detail.lenient_pixels = share * full_size->gathered_detail.lenient_pixels;
+    settings->direct_detail.coarsest_pixels = share * full_size->direct_detail.coarsest_pixels;
+    settings->direct_detail.lenient_pixels = share * full_size->direct_detail.lenient_pixels;
+    settings->careful_pixels = share * full_size->careful_pixels;
+}
+
 /* In a small picture the cells keep their share of its width. In a large one they grow only with
  * the root of that, as the eye can then see more. */
 void lighting_set_picture(struct lighting *lighting, size_t pixel_count) {
+    for (struct lighting *each = lighting; each && pixel_count; each = each->still)
+        suit_to_picture(&each->settings, &lighting->full_size, pixel_count);
     const struct lighting_settings *settings = &lighting->settings;
     float ratio = sqrtf((float)pixel_count / USUAL_PIXEL_COUNT),
           scale = float_min(ratio, sqrtf(ratio));
@@ -161,7 +175,7 @@ struct lighting *lighting_create(const struct scene *scene, struct lighting_sett
         return NULL;
     }
     lighting->scene = scene;
-    lighting->settings = suit_to_detail(settings, scene);
+    lighting->settings = lighting->full_size = suit_to_detail(settings, scene);
     lighting->viewing = plan_viewing(scene);
     set_memory(lighting, memory_bytes);
     lighting_set_picture(lighting, 0);
@@ -225,6 +239,19 @@ static void find_guide_lobes(struct lighting *lighting) {
                        lighting->patches->count);
 }
 
+static bool pool_guide_lobes(struct lighting *lighting) {
+    struct guide_lobes *pooled = array_create(lighting->patches->count, sizeof *pooled);
+    if (!pooled)
+        return false;
+#pragma omp parallel for schedule(dynamic, 64)
+    for (uint32_t index = 0; index < lighting->patches->count; index++)
+        pooled[index] =
+            guide_lobes_around(lighting->patches, lighting->scene, lighting->guide_lobes, index);
+    free(lighting->guide_lobes);
+    lighting->guide_lobes = pooled;
+    return true;
+}
+
 static bool solve(struct lighting *lighting, struct statistics *statistics) {
     struct solver_input input = {&lighting->factors, lighting->sources.terms,
                                  lighting->settings.residual_fraction};
@@ -235,7 +262,10 @@ static bool solve(struct lighting *lighting, struct statistics *statistics) {
         direct_share_find(&lighting->sources, &lighting->factors, &lighting->solution);
     if (lighting->settings.light == LIGHT_BOUNCED)
         sources_remove_direct(&lighting->sources, &lighting->solution);
+    glazes_find(&lighting->sources, &lighting->solution);
     find_guide_lobes(lighting);
+    if (!pool_guide_lobes(lighting))
+        return false;
     statistics->solve_count++;
     statistics->sweep_count += lighting->solution.sweep_count;
     statistics->residual = fmax(statistics->residual, lighting->solution.residual);
@@ -303,6 +333,7 @@ bool lighting_follow_shapes(struct lighting *lighting) {
 bool lighting_accept_solution(struct lighting *lighting) {
     if (!sources_find_lamps(&lighting->sources))
         return false;
+    glazes_find(&lighting->sources, &lighting->solution);
     lighting->gathers_nothing = has_nothing_to_gather(lighting);
     lighting->light_version = lighting->scene->light_version;
     return true;
@@ -372,6 +403,7 @@ vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal) 
                                 .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
     vec3 gathered =
         gather_light(&hemicube, &(struct gather_query){.sent = lighting->solution.sent,
+                                                       .glazes = sources_glazes(&lighting->sources),
                                                        .settings = lighting->settings.probe_gather})
             .value;
     struct direct_query query = {.position = origin,

@@ -57,6 +57,14 @@ struct lobe_sample microfacet_refract(const struct microfacet *boundary, vec3 di
                         passed * shadowing(boundary, direction, -vec3_dot(out, boundary->normal)))};
 }
 
+vec3 microfacet_middle(const struct microfacet *boundary, vec3 direction, bool refracts) {
+    float cosine = -vec3_dot(direction, boundary->normal);
+    if (!refracts || refracted_cosine(cosine, boundary->ratio) < 0)
+        return vec3_reflect(direction, boundary->normal);
+    return boundary->is_thin ? direction
+                             : refract(direction, boundary->normal, cosine, boundary->ratio);
+}
+
 /* Of visible facets, over the cosine of the ray to the facet: D G1 / cos(view). */
 static float facet_density(const struct microfacet *boundary, vec3 direction, vec3 facet) {
     return ggx_distribution(boundary->alpha, boundary->normal, facet) *

@@ -41,5 +41,7 @@ struct lobe_value microfacet_reflection(const struct microfacet *boundary, vec3 
                                         vec3 out);
 struct lobe_value microfacet_refraction(const struct microfacet *boundary, vec3 direction,
                                         vec3 out);
+/* The way that a smooth boundary would send the ray. */
+vec3 microfacet_middle(const struct microfacet *boundary, vec3 direction, bool refracts);
 
 #endif

@@ -59,6 +59,19 @@ void sweep_triangle_corners(const struct instance *instance, uint32_t triangle, 
     }
 }
 
+void sweep_aim_shadow_ray(const struct instance *instance, float time, struct packet *packet,
+                          int lane) {
+    const float rounding_share = 1e-3f;
+    struct affine then = sweep_map(instance, time);
+    vec3 origin = packet_origin(packet, lane),
+         end =
+             affine_point(&then, affine_point(&instance->to_local, packet_hit_point(packet, lane)));
+    float reach = vec3_distance(origin, end);
+    if (reach > 0)
+        packet_set_ray(packet, lane, origin, vec3_scale(vec3_subtract(end, origin), 1 / reach),
+                       (1 - rounding_share) * reach);
+}
+
 unsigned sweep_settle_hits(const struct scene *scene, struct packet *packet) {
     unsigned lanes = 0;
     for (unsigned rest = packet->times ? packet_active_lanes(packet) : 0; rest; rest &= rest - 1) {

@@ -13,6 +13,10 @@ double sweep_time(const struct scene *scene, int step);
 struct affine sweep_map(const struct instance *instance, float time);
 void sweep_triangle_corners(const struct instance *instance, uint32_t triangle, float time,
                             vec3 corners[3]);
+/* For a timed shadow ray to a point of the instance, as that stands at the scene's own time. Aims
+ * it at where the point is at `time`, or the instance would get in the way of its own light. */
+void sweep_aim_shadow_ray(const struct instance *instance, float time, struct packet *packet,
+                          int lane);
 /* Each timed ray that hit a moving instance is carried along with it to the scene's own time, where
  * it hits the same point. Returns those lanes. */
 unsigned sweep_settle_hits(const struct scene *scene, struct packet *packet);

@@ -49,6 +49,8 @@
 #define SUNKEN_WIDTHS 2
 /* In patch widths. From nearer than this, it matters where on a patch the light falls. */
 #define NEAR_WIDTHS 0.75f
+/* Where the view makes patches finer, that distance is at most this many times their own. */
+#define FOCUSED_NEAR_RATIO 2
 
 /* ---- Crowds and thickets */
 
@@ -209,13 +211,17 @@
 #define PLAIN_SIGHT_RATIO 4
 /* The share of the sky's radiance that surfaces are taken to send, for that mean. */
 #define REFLECTED_SKY_SHARE 0.05f
-/* In near distances, at most 1. Closer to an element than this, they give way to its hemicube. */
-#define NEAR_BOUNCE_REACH 1.0f
 /* Only a patch's mean of their light is kept, so one in this many of its points will do. */
 #define VIRTUAL_LIGHT_POINT_STEP 4
 /* A lamp shade is a hundred virtual lights, which a cut of a dozen reaches within so many levels.
  */
 #define VIRTUAL_LIGHT_SUMMING_DEPTH 4
+/* The length of a patch's mean normal. A curved one is seen at all angles, so its mean light holds.
+ */
+#define GLAZE_FLATNESS_RAMP 0.85f, 0.98f
+/* Of the area in view: the most that a patch weighs in the residual. A vast ground is right after
+ * one sweep, and would end the solve for all that stands on it. */
+#define HEAVIEST_PATCH_SHARE (1.0 / 400)
 /* Steps that Anderson's method blends. Each costs two more colours for every patch. */
 #define ANDERSON_HISTORY 5
 /* Of the diagonal, which is raised because the steps soon become nearly parallel. */
@@ -314,6 +320,8 @@
  * is expected there. */
 #define GUIDE_REACH 0.1f
 #define GUIDE_SPILL 0.25f
+/* Against the farthest of a patch's points, the middles of the patches that share its guide. */
+#define GUIDE_NEIGHBOUR_RADII 2.4f
 /* The guide is coarse, so only energy beyond this multiple of that seen is taken as missed. */
 #define GUIDE_MARGIN 2
 /* A tilt divides by the cosine, which is held above this so that grazing light cannot rule it. */
@@ -354,6 +362,10 @@
 #define SMOOTH_FACING_COSINE 0.99f
 /* Error over that allowed, as a level is trusted: by degrees, so that there is no seam. */
 #define TRUST_RAMP 1.3f, 0.8f
+/* In a picture of fewer pixels, a small cell is still much of what is seen. So the sizes in
+ * pixels that the settings give for large cells shrink with the picture, down to this share. */
+#define THUMBNAIL_PIXELS (192 * 108)
+#define LEAST_THUMBNAIL_SHARE 0.35f
 /* The weight of usable corners that earns trust. The finest gathered cells cannot hand on. */
 #define SUPPORT_RAMP 0.15f, 0.3f
 #define CAUSTIC_SUPPORT_RAMP 0, 0.3f
@@ -389,6 +401,8 @@
 #define NOISY_CAREFUL_SHARE 0.5f
 /* In near distances: the coarsest caustic cells, a few patches wide, so sparse photons pool. */
 #define COARSEST_CAUSTIC_CELL 6
+/* In a larger cell, a slight unevenness may be the whole flux of a small, bright caustic. */
+#define CAUSTIC_HIDING_PIXELS 32
 /* A finer caustic takes over by its noise against the coarser's, its deviation against what shows,
  * or its difference in deviations. So even light is clean, and a focus is sharp. */
 #define CAUSTIC_NOISE_RAMP 1.5f, 0.7f

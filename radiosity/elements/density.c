@@ -12,6 +12,7 @@ struct tally {
     const struct element *element;
     float radius, depth;
     vec3 flux, vector; /* K F, and K F toward the light / cosine */
+    float fluence;     /* K F / cosine */
     float square;      /* (K F / usual F)^2 */
     float inverse_usual;
     float order; /* (F / usual F)^2, by how well each has kept its place in the pattern */
@@ -46,9 +47,10 @@ static void add_photons(void *context, const struct photon *photons, size_t coun
         vec3 direction = short_to_unit(photon->direction);
         tally->flux = vec3_add_scaled(tally->flux, photon->flux, kernel * cosine);
         tally->square += kernel * flux * kernel * flux;
-        tally->vector = vec3_add_scaled(
-            tally->vector, direction,
-            kernel * flux / float_min(vec3_dot(direction, element->normal), -TILT_LEAST_COSINE));
+        float fluence =
+            kernel * flux / float_max(-vec3_dot(direction, element->normal), TILT_LEAST_COSINE);
+        tally->vector = vec3_add_scaled(tally->vector, direction, -fluence);
+        tally->fluence += fluence;
     }
 }
 
@@ -143,10 +145,12 @@ struct irradiance density_at_element(const struct caustics *caustics, const stru
                                 .noise = variance_share(&tally, count) *
                                          (tally.square + 0.6f * 0.6f) / (count + 0.6f) *
                                          caustics->usual_flux / area};
-    if (count > 1e-6f)
+    if (count > 1e-6f) {
+        result.slant = tally.fluence / count - 2;
         result.tilt = vec3_scale(vec3_add_scaled(tally.vector, element->normal,
                                                  -vec3_dot(tally.vector, element->normal)),
                                  1 / count);
+    }
     return result;
 }
 

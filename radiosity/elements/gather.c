@@ -23,11 +23,12 @@ struct block_sums {
 struct gather {
     const struct hemicube *hemicube;
     const color4 *sent;
+    const struct glaze *glazes;
     const struct patch_terms *terms;
     const struct sources *near_sources;
     const struct guide *guide;
     uint32_t last_level;
-    float cell_size, variance_limit, contact_nearness;
+    float cell_size, variance_limit, contact_nearness, near_reach;
     struct block block;
 };
 
@@ -96,18 +97,30 @@ static color4 sum_direct(const struct gather *gather) {
     return sum;
 }
 
+static void apply_glazes(const struct gather *gather, color4 colors[PACKET_SIZE]) {
+    const struct patch_set *patches = gather->hemicube->patches;
+    const struct block *block = &gather->block;
+    for (int cell = 0; cell < PACKET_SIZE; cell++)
+        if (block->targets[cell] - target_sky(patches) >= SKY_CELL_COUNT)
+            colors[cell] =
+                glaze_radiance(&gather->glazes[target_patch(patches, block->targets[cell])],
+                               packet_direction(&block->packet, cell), colors[cell]);
+}
+
 static struct block_sums cast_block(struct gather *gather, struct block_name name) {
     const struct block *block = &gather->block;
     hemicube_cast(gather->hemicube, name, &gather->block);
     color4 colors[PACKET_SIZE];
     for (int cell = 0; cell < PACKET_SIZE; cell++)
         colors[cell] = gather->sent[block->targets[cell]];
+    if (gather->near_sources)
+        near_bounce_add(gather->near_sources, gather->hemicube, gather->near_reach, block, colors);
+    if (gather->glazes)
+        apply_glazes(gather, colors);
     for (const struct extension *extension = block->extensions;
          extension < block->extensions + block->extension_count; extension++)
         colors[extension->cell] += gather->sent[extension->target] * color4_from(extension->weight);
     struct block_sums sums = {.direct = gather->terms ? sum_direct(gather) : (color4){0}};
-    if (gather->near_sources)
-        near_bounce_add(gather->near_sources, gather->hemicube, block, colors);
     float radiance[PACKET_SIZE + 4] = {0}, energy = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         sums.light += colors[cell] * block->weights[cell];
@@ -138,7 +151,7 @@ static void add_sums(struct block_sums *total, const struct block_sums *part, fl
 /* The four children take over by degrees, so that nothing jumps as the scene moves. */
 static void add_refined(struct gather *gather, struct block_name name,
                         const struct block_sums *sums, float share, struct block_sums *total) {
-    float handed_on = name.level < gather->last_level && gather->variance_limit > 0
+    float handed_on = name.level < gather->last_level
                           ? float_ramp(sums->variance / gather->variance_limit, REFINEMENT_RAMP)
                           : 0;
     add_sums(total, sums, share * (1 - handed_on));
@@ -182,12 +195,14 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     struct gather gather; /* large, and filled by each cast */
     gather.hemicube = hemicube;
     gather.sent = query->sent;
+    gather.glazes = query->glazes;
     gather.terms = query->terms;
     gather.near_sources = query->near_sources;
     gather.guide = &query->guide;
     gather.last_level = settings.last_level;
     gather.cell_size = query->cell_size;
-    gather.contact_nearness = CONTACT_NEARNESS / hemicube->patches->near_distance;
+    gather.near_reach = near_bounce_reach(hemicube->patches, hemicube->frame.translation);
+    gather.contact_nearness = CONTACT_NEARNESS / gather.near_reach;
     struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0}, total = {0};
     uint32_t count = hemicube_block_count(settings.first_level);
     for (uint32_t index = 0; index < count; index++) {
@@ -202,7 +217,8 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     float noise =
         settings.noise_fraction / visibility * radiance_from_irradiance(vec3_all(irradiance)).x;
     float gain = contact_gain(&rough);
-    gather.variance_limit = noise * noise / (gain * (float)count);
+    /* Where the first cells found nothing at all, whatever the guide expects is too much. */
+    gather.variance_limit = noise * noise / (gain * (float)count) + 1e-35f;
     for (uint32_t index = 0; index < count; index++)
         add_refined(&gather, hemicube_block(settings.first_level, index), &firsts[index], 1,
                     &total);

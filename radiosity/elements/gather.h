@@ -3,13 +3,14 @@
 #ifndef RADIOSITY_ELEMENTS_GATHER_H
 #define RADIOSITY_ELEMENTS_GATHER_H
 #include "radiosity/lights/direct.h"
+#include "radiosity/solve/glazes.h"
 #include "radiosity/solve/guide.h"
-#include "radiosity/solve/sources.h"
 
 enum { GATHER_DEEPEST_FIRST_LEVEL = 3 };
 
 struct gather_query {
     const color4 *sent;              /* radiance by target */
+    const struct glaze *glazes;      /* by patch, or NULL */
     const struct patch_terms *terms; /* NULL unless the direct share is wanted */
     struct gather_settings settings;
     const struct sources *near_sources; /* whose virtual lights it takes over close by, or NULL */

@@ -36,9 +36,8 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
     }
     if (part == PART_CAUSTIC || part == PART_QUICK)
         mean.noise = quad_sum(quad_where(corners->weights > 0, corners->weights * light->noise));
-    if (part == PART_CAUSTIC)
-        return mean;
-    if (part != PART_DIRECT && blend->reader->lighting->settings.tells_direct)
+    if (part != PART_DIRECT && part != PART_CAUSTIC &&
+        blend->reader->lighting->settings.tells_direct)
         mean.direct_share = mean_direct_share(
             corners, part, quad_where(counts, corners->weights * factors), mean.value);
     if (blend->wants_beam) {
@@ -48,6 +47,8 @@ static inline struct irradiance mean_light(const struct blend *blend, const stru
             mean.tilt.axis[axis] = quad_sum(quad_where(counts, shares * light->tilt[axis]));
         mean.slant = quad_sum(quad_where(counts, shares * light->slant));
     }
+    if (part == PART_CAUSTIC)
+        return mean;
     float square = vec3_mean(mean.value) * vec3_mean(mean.value);
     if (part == PART_QUICK && square > 0)
         mean.error +=
@@ -217,7 +218,7 @@ static float caustic_gain(const struct irradiance *coarser, const struct irradia
 }
 
 /* It starts from the mean over the point's patch, which holds for things too small for a kernel. */
-static vec3 blend_caustic(struct blend *blend, float other) {
+static struct supply blend_caustic(struct blend *blend, float other) {
     const struct lighting *lighting = blend->reader->lighting;
     const struct detail_settings *detail = &lighting->settings.caustic_detail;
     uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
@@ -247,14 +248,15 @@ static vec3 blend_caustic(struct blend *blend, float other) {
         /* A kernel's bias falls with the square of its size, so a third of this step is left. */
         best.error = last_gain * gain * vec3_mean(vec3_subtract(light.value, best.value)) / 3;
         last_gain = gain;
-        best.value = vec3_blend(best.value, light.value, gain);
+        irradiance_blend(&best, &light, gain);
         best.noise = float_min(best.noise, light.noise / float_max(gain, 1e-6f));
-        float error = float_max(light.error, fabsf(best.error)) +
+        float hiding = float_max(pixels / CAUSTIC_HIDING_PIXELS, 1);
+        float error = float_max(hiding * hiding * light.error, fabsf(best.error)) +
                       MISMATCH_ERROR * corners->mismatch * vec3_mean(light.value);
         take(&supply, best, share * detail_trusted_share(detail, pixels, corners, error / scale));
     }
     take(&supply, best, 1);
-    return supply.irradiance;
+    return supply;
 }
 
 enum { MOST_PIXEL_ORIGINS = 4 * PACKET_SIZE };
@@ -351,9 +353,9 @@ static struct supply blend_lamps(struct blend *blend, float importance) {
     direct.direct = direct.irradiance;
     if (lighting->sources.caustics.tree.photons.count) {
         blend_consult_patch(blend);
-        direct.irradiance =
-            vec3_add(direct.irradiance,
-                     blend_caustic(blend, vec3_mean(direct.irradiance) + blend->patch_gathered));
+        struct supply caustic =
+            blend_caustic(blend, vec3_mean(direct.irradiance) + blend->patch_gathered);
+        supply_add(&direct, &caustic, 1);
     }
     return direct;
 }

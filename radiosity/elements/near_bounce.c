@@ -3,8 +3,12 @@
 #include "radiosity/base/tolerances.h"
 #include "radiosity/solve/virtual_lights.h"
 
-float near_bounce_reach(const struct patch_set *patches) {
-    return NEAR_BOUNCE_REACH * patches->near_distance;
+float near_bounce_reach(const struct patch_set *patches, vec3 position) {
+    const struct sizing *sizing = &patches->sizing;
+    if (FOCUSED_NEAR_RATIO * sizing->smallest_size >= sizing->patch_size)
+        return patches->near_distance;
+    return patches->near_distance *
+           float_min(FOCUSED_NEAR_RATIO * sizing_at(sizing, position, 0) / sizing->patch_size, 1);
 }
 
 /* The point of a patch on which a cell ends, counted over all patches. */
@@ -12,9 +16,8 @@ static uint32_t point_of_target(const struct patch_set *patches, uint32_t target
     return target - target_point(patches, 0, 0);
 }
 
-static unsigned near_cells(const struct sources *sources, const struct block *block) {
+static unsigned near_cells(const struct sources *sources, const struct block *block, float reach) {
     const struct patch_set *patches = sources->patches;
-    float reach = near_bounce_reach(patches);
     unsigned cells = 0;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         if (block->packet.distance[cell] >= reach ||
@@ -46,12 +49,11 @@ static color4 lamp_radiance(const struct sources *sources, const struct hemicube
 }
 
 /* A remembered cell has only its distance, so the rays are cast again. */
-void near_bounce_add(const struct sources *sources, const struct hemicube *hemicube,
+void near_bounce_add(const struct sources *sources, const struct hemicube *hemicube, float reach,
                      const struct block *block, color4 colors[PACKET_SIZE]) {
-    unsigned cells = near_cells(sources, block);
+    unsigned cells = near_cells(sources, block, reach);
     if (!cells)
         return;
-    float reach = near_bounce_reach(sources->patches);
     struct packet packet;
     packet_clear(&packet);
     for (unsigned rest = cells; rest; rest &= rest - 1)

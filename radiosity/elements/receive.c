@@ -92,6 +92,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader,
     bool takes_near = hemicube.sees_points && lighting->sources.virtual_lights.node_count;
     struct gather_query query = {
         .sent = lighting->solution.sent,
+        .glazes = sources_glazes(&lighting->sources),
         .terms = lighting->settings.tells_direct ? lighting->sources.terms : NULL,
         .near_sources = takes_near ? &lighting->sources : NULL,
         .settings = settings,
@@ -112,7 +113,8 @@ static struct irradiance receive_gathered(struct lighting_reader *reader,
         return gathered;
     struct direct_query virtual_light_query = {
         .other_irradiance = vec3_mean(gathered.value),
-        .near_reach = takes_near ? near_bounce_reach(lighting->patches) : 0,
+        .near_reach =
+            takes_near ? near_bounce_reach(lighting->patches, hemicube.frame.translation) : 0,
         .settings = settings.virtual_light_shadows};
     return add_virtual_lights(gathered,
                               receive_lamps(lighting, element, &lighting->sources.virtual_lights,
@@ -124,7 +126,8 @@ static struct irradiance receive_gathered(struct lighting_reader *reader,
 static struct gather_settings quick_settings(const struct lighting *lighting,
                                              const struct element *element) {
     struct gather_settings settings = lighting->settings.quick_gather;
-    float smallness = SMALL_CELL_SHARE * lighting->patches->near_distance / element->size;
+    float smallness =
+        SMALL_CELL_SHARE * near_bounce_reach(lighting->patches, element->position) / element->size;
     settings.noise_fraction *= float_clamp(smallness, 1, SMALL_CELL_MOST_NOISE);
     return settings;
 }

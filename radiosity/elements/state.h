@@ -15,6 +15,7 @@ struct lighting {
     const struct scene *scene;
     struct lighting_settings settings;
     struct detail_settings moving_detail, change_detail; /* as suits the picture */
+    struct lighting_settings full_size; /* the settings, for a picture that is no thumbnail */
     struct viewing viewing; /* of all frames, so that light never depends on which is drawn */
     size_t memory_bytes;
     bool changes_over_time;  /* in anything but the camera */

@@ -1,6 +1,7 @@
 #include "radiosity/lights/direct.h"
 
 #include "geometry/scene/rays.h"
+#include "geometry/scene/sweep.h"
 #include "radiosity/base/tolerances.h"
 #include "radiosity/lights/crowding.h"
 
@@ -105,11 +106,15 @@ static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin
         return;
     int lane = shadows->lane_count++;
     packet_set_ray(&shadows->packet, lane, origin, sample.direction, sample.distance);
+    if (leaf->carrier && shadows->packet.times && !entry->mirror)
+        sweep_aim_shadow_ray(leaf->carrier, time, &shadows->packet, lane);
     if (shadows->terminator.height > 0)
         terminator_lift_ray(shadows->scene, &shadows->terminator, &shadows->packet, lane);
     shadows->packet.unbent_lanes |= (unsigned)leaf->casts_photons << lane;
     shadows->packet.point_lanes |= (unsigned)leaf->keeps_flux << lane;
     shadows->lane_entries[lane] = entry_index;
+    if (leaf->shape == LAMP_VIRTUAL && !entry->mirror)
+        weight *= 1 - coat_curve_at(leaf->coat, fabsf(vec3_dot(sample.direction, leaf->axis)));
     shadows->lane_weights[lane] = weight * beam;
     shadows->lane_times[lane] = time;
     shadows->lane_reaches[lane] = sample.distance;

@@ -3,6 +3,7 @@
 #ifndef RADIOSITY_LIGHTS_LAMP_H
 #define RADIOSITY_LIGHTS_LAMP_H
 #include "geometry/base/sampling.h"
+#include "geometry/material/coat_curve.h"
 #include "geometry/scene/mirrors.h"
 
 enum lamp_shape {
@@ -35,11 +36,13 @@ struct lamp {
     float peak_radiance;
     float face_area; /* of a flat lamp: twice that of the mesh's triangle that it comes from */
     const struct posed_beam
-        *beam;          /* NULL for plain light, and for a cluster unless all its lamps share one */
-    float small_share;  /* of a cluster's power, that of the leaves that cast photons */
-    bool casts_photons; /* a leaf that hemicubes do not look for by way of mirrors and glass */
-    bool keeps_flux;    /* a point or a sun in no body of glass, for rays_glass_gain */
-    bool is_in_sky;     /* a sun that stands for a bright part of the sky's map */
+        *beam; /* NULL for plain light, and for a cluster unless all its lamps share one */
+    struct coat_curve coat;         /* over a virtual light */
+    const struct instance *carrier; /* of a leaf that may move while the shutter is open */
+    float small_share;              /* of a cluster's power, that of the leaves that cast photons */
+    bool casts_photons;  /* a leaf that hemicubes do not look for by way of mirrors and glass */
+    bool keeps_flux;     /* a point or a sun in no body of glass, for rays_glass_gain */
+    bool is_in_sky;      /* a sun that stands for a bright part of the sky's map */
     bool is_unreflected; /* a leaf that makes no highlights */
     bool mixes_beams;    /* a cluster whose lamps do not */
 };

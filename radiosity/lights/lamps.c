@@ -262,8 +262,13 @@ bool lamps_build_from_leaves(struct lamps *lamps, const struct scene *scene,
 bool lamps_build(struct lamps *lamps, const struct scene *scene, double surface_area) {
     struct lamp_leaves leaves = {0};
     bool has_memory = emitter_kinds_find(&lamps->kinds, scene, surface_area, lamps->area_in_view);
-    for (uint32_t index = 0; index < scene->instance_count; index++)
-        has_memory = has_memory && add_instance(lamps, &leaves, &scene->instances[index]);
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct instance *instance = &scene->instances[index];
+        size_t first = leaves.count;
+        has_memory = has_memory && add_instance(lamps, &leaves, instance);
+        for (; first < leaves.count && instance->sweep; first++)
+            leaves.items[first].carrier = instance;
+    }
     uint32_t point_count =
         scene->point_light_count - (lamps->ignores_maps ? scene->dome.suns.count : 0);
     has_memory = has_memory && add_point_lights(&leaves, scene, point_count, false);

@@ -7,6 +7,8 @@
 /* Directions are pooled in a grid of this many steps along each axis. */
 enum { STEP_COUNT = 6, POOL_COUNT = STEP_COUNT * STEP_COUNT * STEP_COUNT };
 
+enum { NEIGHBOUR_COUNT = 4 };
+
 struct pools {
     struct pool {
         vec3 direction;
@@ -64,6 +66,45 @@ struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const
         if (radiance > GUIDE_BRIGHT_RATIO * mean_radiance)
             add_bright(&pools, row->bearings[row->plain_count + index],
                        vec3_mean(row->extended[index].weight) * radiance * radiance);
+    }
+    return strongest_pools(&pools);
+}
+
+/* The four on its chart that lie toward its corners. At the chart's edge, it may be one itself. */
+static void find_neighbours(const struct patch_set *patches, const struct scene *scene,
+                            const struct patch *patch, uint32_t neighbours[NEIGHBOUR_COUNT]) {
+    vec3 middle = vec3_all(0), reach = vec3_all(0);
+    for (int point = 0; point < PATCH_POINT_COUNT; point++)
+        middle = vec3_add_scaled(middle, patch->points[point].position, 1.0f / PATCH_POINT_COUNT);
+    vec3 scale = patches->instance_scales[patch->instance_index];
+    for (int point = 0; point < PATCH_POINT_COUNT; point++) {
+        vec3 offset = vec3_multiply(vec3_subtract(patch->points[point].position, middle), scale);
+        reach = vec3_dot(offset, offset) > vec3_dot(reach, reach) ? offset : reach;
+    }
+    uint32_t triangle = patch->points->triangle;
+    vec3 inverse = vec3_make(1 / scale.x, 1 / scale.y, 1 / scale.z),
+         normal = vec3_normalize(vec3_multiply(
+             mesh_triangle_normal(scene->instances[patch->instance_index].mesh, triangle),
+             inverse));
+    for (int side = 0; side < NEIGHBOUR_COUNT; side++, reach = vec3_cross(normal, reach))
+        neighbours[side] = patch_set_find_local(
+            patches, patch->instance_index, triangle,
+            vec3_add_scaled(middle, vec3_multiply(reach, inverse), GUIDE_NEIGHBOUR_RADII),
+            patch->is_back);
+}
+
+struct guide_lobes guide_lobes_around(const struct patch_set *patches, const struct scene *scene,
+                                      const struct guide_lobes *lobes, uint32_t patch_index) {
+    uint32_t members[1 + NEIGHBOUR_COUNT] = {patch_index};
+    find_neighbours(patches, scene, &patches->patches[patch_index], members + 1);
+    struct pools pools; /* the items are filled as they are used */
+    memset(pools.slots, 0, sizeof pools.slots);
+    pools.count = 0;
+    for (int member = 0; member <= NEIGHBOUR_COUNT; member++) {
+        const struct guide_lobes *seen = &lobes[members[member]];
+        for (uint32_t index = 0; index < seen->count; index++)
+            add_bright(&pools, seen->bearings[index],
+                       seen->energies[index] / (1 + NEIGHBOUR_COUNT));
     }
     return strongest_pools(&pools);
 }

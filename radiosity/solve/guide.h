@@ -20,6 +20,10 @@ struct guide {
 
 struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const color4 *sent,
                                         float mean_radiance);
+/* The mean of the lobes of a patch and of those around it. Its own few rays often miss a window
+ * that is small from there. `lobes` is by patch. */
+struct guide_lobes guide_lobes_around(const struct patch_set *patches, const struct scene *scene,
+                                      const struct guide_lobes *lobes, uint32_t patch_index);
 struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct affine *frame);
 /* 0 for blocks finer than the guide. */
 float guide_energy(const struct guide *guide, struct block_name name);

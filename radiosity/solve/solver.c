@@ -8,7 +8,7 @@
 
 typedef double sum4 __attribute__((vector_size(32), aligned(16)));
 
-/* Totals over one group of patches, each weighted by area. */
+/* Totals over one group of patches, each weighted by its area up to a limit. */
 struct sums {
     sum4 products[ANDERSON_HISTORY][ANDERSON_HISTORY + 1]; /* of changes of residual, with each
                                                               other and the residual */
@@ -82,7 +82,10 @@ static void sweep_patch(const struct solver *solver, uint32_t index, struct sums
     state->swept = swept;
     state->residual = residual;
     solver->solution->gathered[index] = gathered;
-    add_to_sums(solver, state, solver->patches->patches[index].area, sums);
+    add_to_sums(solver, state,
+                fmin(solver->patches->patches[index].area,
+                     solver->patches->area_in_view * HEAVIEST_PATCH_SHARE),
+                sums);
 }
 
 static void sweep(const struct solver *solver, struct sums *total) {

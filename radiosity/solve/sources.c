@@ -4,6 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "radiosity/base/tolerances.h"
+#include "radiosity/solve/glazes.h"
 #include "radiosity/solve/rooms.h"
 #include "radiosity/solve/virtual_lights.h"
 
@@ -249,8 +250,9 @@ bool sources_allocate(struct sources *sources) {
         array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof(color4));
     sources->spot_places =
         array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof *sources->spot_places);
-    return sources->caustics.casters.coat_fluxes && sources->terms && sources->point_radiances &&
-           sources->spot_places;
+    sources->glazes = array_create(sources->patches->count, sizeof *sources->glazes);
+    return sources->caustics.casters.coat_fluxes && sources->glazes && sources->terms &&
+           sources->point_radiances && sources->spot_places;
 }
 
 /* There are no virtual lights yet. */
@@ -326,6 +328,8 @@ void sources_clear(struct sources *sources) {
     caustics_clear(&sources->caustics);
     free(sources->caustics.casters.coat_fluxes);
     sources->caustics.casters.coat_fluxes = NULL;
+    free(sources->glazes);
+    sources->glazes = NULL;
     free(sources->terms);
     free(sources->point_radiances);
     free(sources->spot_places);

@@ -26,7 +26,9 @@ struct sources {
     struct patch_terms *terms;
     color4 *point_radiances;        /* E / pi from lamps and photons, at each point of each patch */
     struct spot_place *spot_places; /* likewise */
-    uint64_t ray_count;             /* of the last update */
+    struct glaze *glazes;           /* by patch */
+    bool has_glazes;
+    uint64_t ray_count; /* of the last update */
 };
 
 /* These five return false if memory runs out. */
@@ -53,6 +55,11 @@ vec3 sources_white_radiance(const struct sources *sources, const struct solution
 
 static inline bool sources_need_refining(const struct sources *sources) {
     return sources->lamps.node_count && sources->light != LIGHT_DIRECT;
+}
+
+/* NULL if no patch has a coat. */
+static inline const struct glaze *sources_glazes(const struct sources *sources) {
+    return sources->has_glazes ? sources->glazes : NULL;
 }
 
 static inline color4 *sources_points(const struct sources *sources, uint32_t patch_index) {

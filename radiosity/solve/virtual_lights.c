@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "radiosity/base/tolerances.h"
+#include "radiosity/solve/glazes.h"
 
 /* What it reflects of the light from lamps and photons. */
 static color4 first_bounce(const struct patch_terms *terms) {
@@ -42,11 +43,13 @@ struct lamp virtual_light_disc(const struct sources *sources, uint32_t patch_ind
 
 static bool add_patch(struct sources *sources, uint32_t patch_index, bool is_for_patches,
                       struct lamp_leaves *leaves) {
+    struct coat_curve coat = glaze_of_patch(sources, patch_index).curve;
     for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
         if (!(virtual_light_share(sources, patch_index, point) > 0))
             continue;
         vec3 radiance;
         struct lamp lamp = virtual_light_disc(sources, patch_index, point, &radiance);
+        lamp.coat = coat;
         if (is_for_patches)
             lamp.radius = sqrtf(patch_point_area(sources->patches, sources->scene,
                                                  &sources->patches->patches[patch_index], point) /

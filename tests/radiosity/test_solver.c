@@ -38,6 +38,7 @@ static int teardown(void **state) {
 static struct patch_terms *add_patch(struct system *system, float area, vec3 reflectance) {
     uint32_t index = system->set.count++;
     system->patches[index].area = area;
+    system->set.area_in_view = INFINITY; /* so that every patch weighs its whole area */
     system->rows[index].plain = system->entries[index];
     system->terms[index].reflectance = color4_from(reflectance);
     return &system->terms[index];

@@ -4,7 +4,7 @@
 #include "render/integrators/path/joining.h"
 #include "render/integrators/path/route.h"
 
-enum { ROULETTE_DEPTH = 3 };
+enum { ROULETTE_DEPTH = 3, VIEW_DEPTH = 2 };
 
 struct path {
     struct walk_target *target;
@@ -285,13 +285,38 @@ static void extend_trail(const struct scene *scene, struct path *path, const str
         trail->density = 0;
 }
 
+/* A smooth coat or glass reflects little, but may show a lamp that no shadow ray can find. Were it
+ * chosen by its albedo, that image would be a few sparkles. */
+static struct scattering scatter_in_view(const struct vertex *vertex, struct square_point point,
+                                         float choice) {
+    const float least_chance = 0.25f;
+    unsigned smooth = 0;
+    float chance = 0;
+    for (enum lobe lobe = LOBE_REFLECTION; lobe <= LOBE_CLEARCOAT; lobe++)
+        if (lobe != LOBE_REFRACTION && lobes_have(&vertex->lobes, lobe) &&
+            !lobe_is_spread(&vertex->lobes, lobe)) {
+            smooth |= 1u << lobe;
+            chance += lobe_chance(&vertex->lobes, lobe);
+        }
+    if (!smooth || chance >= least_chance)
+        return vertex_scatter(vertex, ALL_LOBES, point, choice);
+    bool reflects = choice < least_chance;
+    chance = reflects ? least_chance : 1 - least_chance;
+    struct scattering way = vertex_scatter(vertex, reflects ? smooth : ALL_LOBES & ~smooth, point,
+                                           (reflects ? choice : choice - least_chance) / chance);
+    way.weight = vec3_scale(way.weight, 1 / chance);
+    return way;
+}
+
 /* False if the path ends here. */
 static bool go_on(struct block *block, int lane) {
     const struct vertex *vertex = &block->vertices[lane];
     struct path *path = &block->paths[lane];
     struct walker *walker = &path->walker;
     struct square_point point = draw_pair(path), choices = draw_pair(path);
-    struct scattering way = vertex_scatter(vertex, ALL_LOBES, point, choices.u);
+    struct scattering way = walker->depth < VIEW_DEPTH && !path->trail.is_diffused
+                                ? scatter_in_view(vertex, point, choices.u)
+                                : vertex_scatter(vertex, ALL_LOBES, point, choices.u);
     walker->weight = vec3_multiply(walker->weight, way.weight);
     if (way.density > 0)
         walker->weight = vec3_scale(walker->weight, path->trail.clarity);

@@ -3,6 +3,7 @@
 #include "geometry/material/fresnel.h"
 #include "geometry/material/ggx.h"
 #include "geometry/scene/rays.h"
+#include "geometry/scene/sweep.h"
 #include "render/integrators/two_pass/gloss/tolerances.h"
 
 enum { MOST_LAMP_SAMPLES = 64, LEAST_RATIO_SAMPLES = 4, DEEPEST_GUESS = 2 };
@@ -195,6 +196,8 @@ static void queue_ray(struct search *search, const struct aim *aim, struct highl
     packet->times = times;
     int lane = highlights->count++;
     packet_set_ray(packet, lane, aim->origin, aim->sample.direction, aim->sample.distance);
+    if (aim->leaf->carrier && times)
+        sweep_aim_shadow_ray(aim->leaf->carrier, time, packet, lane);
     if (terminator_may_lift(search->side, aim->sample.direction) && !search->point->refracts) {
         if (!search->has_terminator)
             search->terminator = terminator_of(scene, &search->point->surface);

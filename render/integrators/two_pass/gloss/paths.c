@@ -112,53 +112,68 @@ static vec3 element_light_at(struct lighting_reader *reader, const struct gloss_
     return shading_on_bump(&shading, surface);
 }
 
-/* Returns the spread of the lobe, or 0 if it samples no lamps. */
-static float add_highlight(struct highlights *highlights, struct gloss_path *path,
-                           const struct surface *surface, const struct lobes *lobes,
-                           enum lobe lobe) {
-    struct glossy_point point = {.surface = *surface,
-                                 .sight.direction = lobes->direction,
-                                 .boundary =
-                                     lobe == LOBE_CLEARCOAT ? lobes->clearcoat : lobes->base,
-                                 .albedo = vec3_mean(lobes->albedos[lobe]),
-                                 .refracts = lobe == LOBE_REFRACTION,
-                                 .is_smooth = !path->is_rough};
-    /* Shadow rays from before have passed smooth glass already. */
-    if (!glossy_point_samples_lamps(&point) ||
-        (point.refracts && path->vertex.exists && surface->bsdf->roughness <= 0))
-        return 0;
-    highlights_add(highlights, &point, vec3_multiply(path->throughput, lobes->albedos[lobe]),
-                   path->tolerance, path->seed + lobe, &path->highlight);
-    return glossy_point_spread(&point);
+/* Whether the last shadow rays have passed this smooth glass already, about the way it refracts. */
+static bool has_been_passed(const struct gloss_path *path, const struct surface *surface,
+                            const struct lobes *lobes) {
+    return path->vertex.exists && surface->bsdf->roughness <= 0 &&
+           (!surface->is_back || vec3_dot(microfacet_middle(&lobes->base, lobes->direction, true),
+                                          path->vertex.direction) > UNBENT_COSINE);
 }
 
-/* The cone blurs what it sees, so a lobe may be a part as rough. A lamp in a mirror then has a
- * highlight, where it would be a sparkle. */
-static void add_highlights(struct highlights *highlights, struct gloss_path *path,
-                           const struct surface *surface, struct lobes *lobes,
-                           float spreads[LOBE_COUNT]) {
-    float least_alpha = HIT_SPREAD_SHARE * path->spread;
-    if (lobes_have(lobes, LOBE_REFLECTION) || lobes_have(lobes, LOBE_REFRACTION))
-        lobes->base.alpha = float_max(lobes->base.alpha, least_alpha);
-    if (lobes_have(lobes, LOBE_CLEARCOAT))
-        lobes->clearcoat.alpha = float_max(lobes->clearcoat.alpha, least_alpha);
-    for (enum lobe lobe = LOBE_REFLECTION; lobe <= LOBE_CLEARCOAT; lobe++)
-        if (lobes_have(lobes, lobe))
-            spreads[lobe] = add_highlight(highlights, path, surface, lobes, lobe);
+/* A pixel's rays are samples of a density, and a narrow lobe would light only the few that happen
+ * to face a lamp, as sparkles. So it gives way to a kernel, as wide as the gap to the next ray:
+ * wider for one that has strayed, or taken an unlikely way (after Kaplanyan and Dachsbacher 2013).
+ */
+static float kernel_alpha(const struct gloss_path *path) {
+    return float_min(HIT_SPREAD_SHARE * float_max(path->spread, path->stray) / sqrtf(path->chance),
+                     WIDEST_KERNEL_ALPHA);
 }
 
-/* `lamp_spread` is as add_highlight gave it for the lobe. */
+/* Leaves the point with no albedo if the lobe samples no lamps. */
+static void add_highlight(struct highlights *highlights, struct gloss_path *path,
+                          const struct surface *surface, const struct lobes *lobes, enum lobe lobe,
+                          struct glossy_point *point) {
+    *point =
+        (struct glossy_point){.surface = *surface,
+                              .sight.direction = lobes->direction,
+                              .boundary = lobe == LOBE_CLEARCOAT ? lobes->clearcoat : lobes->base,
+                              .refracts = lobe == LOBE_REFRACTION,
+                              .is_smooth = !path->is_rough};
+    if (!glossy_point_samples_lamps(point) ||
+        (point->refracts && has_been_passed(path, surface, lobes)))
+        return;
+    vec3 weight = lobes->albedos[lobe];
+    point->albedo = vec3_mean(weight);
+    float alpha = kernel_alpha(path);
+    if (alpha > glossy_point_spread(point)) {
+        struct lobe_sample sample = lobes_sample(lobes, lobe, plastic_point(0, ~path->seed));
+        glossy_point_become_kernel(point, sample.direction, alpha);
+        weight = sample.weight;
+    }
+    if (vec3_mean(weight) > 0)
+        highlights_add(highlights, point, vec3_multiply(path->throughput, weight), path->tolerance,
+                       path->seed + lobe, &path->highlight);
+}
+
+/* `point` is as add_highlight left it for the lobe. */
 static void turn(struct gloss_path *path, const struct surface *surface, const struct lobes *lobes,
-                 enum lobe lobe, vec3 direction, float lamp_spread) {
+                 enum lobe lobe, vec3 direction, const struct glossy_point *point) {
     path->has_turned = true;
-    path->spread = hypotf(path->spread, lobes_roughness(lobes, lobe) *
-                                            (lobe == LOBE_REFRACTION ? REFRACTION_SPREAD : 1));
-    if (lamp_spread > 0) {
-        path->vertex =
-            (struct lamp_vertex){.exists = true,
-                                 .direction = direction,
-                                 .density = lobes_evaluate(lobes, lobe, direction).density,
-                                 .spread = lamp_spread};
+    float alpha = lobes_roughness(lobes, lobe);
+    path->spread = hypotf(path->spread, alpha * (lobe == LOBE_REFRACTION ? REFRACTION_SPREAD : 1));
+    if (alpha > 0)
+        path->stray = hypotf(
+            path->stray,
+            vec3_distance(direction, microfacet_middle(lobe == LOBE_CLEARCOAT ? &lobes->clearcoat
+                                                                              : &lobes->base,
+                                                       lobes->direction, lobe == LOBE_REFRACTION)) /
+                2);
+    if (point->albedo > 0) {
+        path->vertex = (struct lamp_vertex){
+            .exists = true,
+            .direction = direction,
+            .density = glossy_point_evaluate(point, point->sight.direction, direction).density,
+            .spread = glossy_point_spread(point)};
         return;
     }
     path->vertex.exists &= lobe == LOBE_REFRACTION && surface->bsdf->roughness <= 0;
@@ -188,10 +203,8 @@ static vec3 fold_lobes(const struct gloss_path *path, struct lobes *lobes) {
 
 /* The weights of a rough lobe's samples vary widely. Here a sample is kept by its weight, and then
  * has the albedo of all the lobes: as much light, with no noise of its own. */
-static enum lobe pick_evenly(const struct lobes *lobes, uint32_t seed, struct lobe_sample *sample) {
-    float albedo = 0;
-    for (enum lobe lobe = 0; lobe <= LOBE_CLEARCOAT; lobe++)
-        albedo += vec3_mean(lobes->albedos[lobe]);
+static enum lobe pick_evenly(const struct lobes *lobes, float albedo, uint32_t seed,
+                             struct lobe_sample *sample) {
     enum lobe picked = LOBE_COUNT;
     for (uint32_t index = 0; index < MOST_TRIES && albedo > 0; index++) {
         uint32_t lot = hash_combine(seed, index);
@@ -210,26 +223,32 @@ static enum lobe pick_evenly(const struct lobes *lobes, uint32_t seed, struct lo
 
 /* Aims the lane on by one of the lobes. False if its light ends here. */
 static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surface,
-                  struct lobes *lobes) {
+                  const struct lobes *lobes) {
     const struct lighting *lighting = rays->reader->lighting;
     struct gloss_path *path = &rays->paths[lane];
     uint32_t lot = path->seed = hash_combine(path->seed, 1);
-    float spreads[LOBE_COUNT] = {0};
+    struct glossy_point points[LOBE_CLEARCOAT + 1];
+    float albedo = 0;
     path->is_rough |= surface->bsdf->roughness > 0 && !lobes_have(lobes, LOBE_THROUGH);
-    if (highlights_exist(lighting))
-        add_highlights(&rays->highlights, path, surface, lobes, spreads);
+    for (enum lobe lobe = 0; lobe <= LOBE_CLEARCOAT; lobe++) {
+        points[lobe].albedo = 0;
+        albedo += vec3_mean(lobes->albedos[lobe]);
+        if (lobe != LOBE_THROUGH && lobes_have(lobes, lobe) && highlights_exist(lighting))
+            add_highlight(&rays->highlights, path, surface, lobes, lobe, &points[lobe]);
+    }
     struct lobe_sample sample;
-    enum lobe lobe = pick_evenly(lobes, lot, &sample);
+    enum lobe lobe = pick_evenly(lobes, albedo, lot, &sample);
     if (lobe == LOBE_COUNT)
         return false;
     path->throughput = vec3_multiply(path->throughput, sample.weight);
+    path->chance *= vec3_mean(lobes->albedos[lobe]) / albedo;
     path->reflection_count += lobe != LOBE_THROUGH && lobe != LOBE_REFRACTION;
     if (path->reflection_count > rays->settings->deepest_bounce) {
         add_light(path, lighting_ambient(lighting, surface));
         return false;
     }
     if (lobe != LOBE_THROUGH)
-        turn(path, surface, lobes, lobe, sample.direction, spreads[lobe]);
+        turn(path, surface, lobes, lobe, sample.direction, &points[lobe]);
     path->absorption = surface_medium_after(surface, path->absorption, sample.direction);
     packet_set_ray(&rays->packet, lane, surface_ray_origin(surface, sample.direction),
                    sample.direction, RAY_FOREVER);

@@ -17,9 +17,11 @@ struct gloss_path {
         float density, spread;
         float length; /* from there */
     } vertex;
-    float weight;             /* of the sample, in its pixel's mean */
-    float importance;         /* the layer's albedo */
-    float spread;             /* as an alpha, from all the lobes so far */
+    float weight;     /* of the sample, in its pixel's mean */
+    float importance; /* the layer's albedo */
+    float spread;     /* as an alpha, from all the lobes so far */
+    float stray;      /* the same, from the angles by which this very ray has left their middles */
+    float chance;     /* of its choices among lobes */
     float pixel_angle, width; /* the latter of its cone */
     float eye_length, length; /* before the point, and from there on */
     float straight_length;    /* to where it ended or first turned */

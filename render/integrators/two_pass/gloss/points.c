@@ -91,6 +91,7 @@ const struct glossy_point *gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT
     point->share = share;
     point->refracts = lobe == LOBE_REFRACTION;
     point->is_smooth = boundary->alpha <= 0;
+    point->is_kernel = false;
     return point;
 }
 
@@ -127,6 +128,28 @@ float glossy_point_spread(const struct glossy_point *point) {
     return point->boundary.alpha * (glossy_point_bends(point) ? REFRACTION_SPREAD : 1);
 }
 
+void glossy_point_become_kernel(struct glossy_point *point, vec3 direction, float alpha) {
+    if (point->refracts)
+        point->surface = surface_other_side(point->surface);
+    point->refracts = false;
+    point->is_kernel = true;
+    point->sight.direction = vec3_negate(direction);
+    point->boundary = (struct microfacet){.alpha = alpha, .normal = direction};
+    point->albedo = 1;
+}
+
+/* Epanechnikov's, over the chord between the directions. Rays do not follow it, so they and the
+ * lamp's samples share the light by one density, its mean. */
+static struct lobe_value evaluate_kernel(const struct glossy_point *point, vec3 out) {
+    vec3 middle = point->boundary.normal;
+    float square = 8 * point->boundary.alpha * point->boundary.alpha, sum = 0;
+    for (int side = 0; side < 2; side++) {
+        vec3 chord = vec3_subtract(side ? vec3_reflect(out, point->surface.normal) : out, middle);
+        sum += float_max(1 - vec3_dot(chord, chord) / square, 0);
+    }
+    return (struct lobe_value){vec3_all(2 * sum / (PI_F * square)), 1 / (PI_F * square)};
+}
+
 static struct lobe_value evaluate_unfolded(const struct glossy_point *point, vec3 direction,
                                            vec3 out) {
     return point->refracts ? microfacet_refraction(&point->boundary, direction, out)
@@ -135,6 +158,8 @@ static struct lobe_value evaluate_unfolded(const struct glossy_point *point, vec
 
 struct lobe_value glossy_point_evaluate(const struct glossy_point *point, vec3 direction,
                                         vec3 out) {
+    if (point->is_kernel)
+        return evaluate_kernel(point, out);
     struct lobe_value own = evaluate_unfolded(point, direction, out),
                       folded = evaluate_unfolded(point, direction,
                                                  vec3_reflect(out, point->surface.normal));

@@ -32,6 +32,7 @@ struct glossy_point {
     float share;                /* the same of what it adds to the pixel's */
     bool refracts;
     bool is_smooth; /* before it was widened */
+    bool is_kernel;
 };
 
 struct gloss_pixel {
@@ -88,6 +89,10 @@ vec3 glossy_point_origin(const struct glossy_point *point, struct square_point p
                          vec3 *direction);
 /* The angle over which its rays spread, as the alpha of a reflection that does the same. */
 float glossy_point_spread(const struct glossy_point *point);
+
+/* Replaces its lobe by a white one about `direction`, which has the peak of a mirror's of this
+ * alpha, and no tails. */
+void glossy_point_become_kernel(struct glossy_point *point, vec3 direction, float alpha);
 
 /* The face's normal, on the side to which its rays leave. */
 static inline vec3 glossy_point_side(const struct glossy_point *point) {

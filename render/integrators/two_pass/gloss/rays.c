@@ -64,6 +64,9 @@ static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
         .spread = glossy_point_spread(point)};
     path->absorption = surface_medium_after(&point->surface, sight->absorption, direction);
     path->spread = glossy_point_spread(point);
+    path->stray =
+        vec3_distance(direction, microfacet_middle(&point->boundary, view, point->refracts)) / 2;
+    path->chance = 1;
     path->pixel_angle = sight->width / (sight->path_length + sight->width + 1e-30f);
     path->width = sight->width + 1e-30f;
     path->eye_length = sight->path_length;

@@ -1,6 +1,5 @@
 #include "render/integrators/two_pass/gloss/resolve.h"
 
-#include "geometry/material/fresnel.h"
 #include "render/integrators/two_pass/gloss/highlight.h"
 #include "render/integrators/two_pass/gloss/rays.h"
 #include "render/integrators/two_pass/gloss/tolerances.h"
@@ -41,23 +40,15 @@ static size_t film_index(const struct gloss_job *job, uint32_t place) {
     return (size_t)(job->top + place / SIZE) * job->film->width + job->left + place % SIZE;
 }
 
-static vec3 middle_direction(const struct glossy_point *point) {
-    const struct microfacet *boundary = &point->boundary;
-    vec3 direction = point->sight.direction;
-    float cosine = -vec3_dot(direction, boundary->normal);
-    if (!point->refracts || refracted_cosine(cosine, boundary->ratio) < 0)
-        return vec3_reflect(direction, boundary->normal);
-    return boundary->is_thin ? direction
-                             : refract(direction, boundary->normal, cosine, boundary->ratio);
-}
-
 /* A slanted view narrows a reflection's lobe across the plane of incidence, by its cosine. */
 static void add_guide(const struct gloss_job *job, const struct glossy_point *point, float share,
                       struct estimate *estimate) {
     struct gloss_guide *guide = &estimate->guide;
     float spread = glossy_point_spread(point),
           blur = BLUR_ALPHAS * spread * point->sight.path_length / (point->sight.width + 1e-30f);
-    guide->direction = vec3_add_scaled(guide->direction, middle_direction(point), share);
+    guide->direction = vec3_add_scaled(
+        guide->direction,
+        microfacet_middle(&point->boundary, point->sight.direction, point->refracts), share);
     guide->position = vec3_add_scaled(guide->position, point->surface.position, share);
     guide->normal = vec3_add_scaled(guide->normal, point->surface.normal, share);
     guide->width += share * point->sight.width;

@@ -30,9 +30,11 @@
 /* or if it is rougher than this. */
 #define BROAD_COAT_ALPHA 0.3f
 #define BROAD_METAL_ALPHA 0.6f
-/* Where a path meets a mirror or a metal: the share of its spread that widens that lobe, and how
- * much noisier its highlight may be than a pixel's own, since it is one of many. */
-#define HIT_SPREAD_SHARE 0.1f
+/* Where a path meets a mirror, a metal or glass: the share of its spread that widens the lobe which
+ * looks for lamps, the alpha at which that stops, and how much noisier its highlight may be than a
+ * pixel's own, since it is one of many. */
+#define HIT_SPREAD_SHARE 0.35f
+#define WIDEST_KERNEL_ALPHA 0.2f
 #define HIT_NOISE_RATIO 16
 /* Glass that has turned a path less than this is taken to pass shadow rays too. */
 #define UNBENT_COSINE 0.999f

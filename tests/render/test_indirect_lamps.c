@@ -1,0 +1,75 @@
+/* Lamps that a surface or the eye gets by an awkward way: moving, by photons, or in gloss. */
+#include "render/integrators/two_pass/gloss/points.h"
+#include "tests/support/set.h"
+
+/* A ball of radiance L and radius r gives white the radiance L r^2 cos / d^2. */
+static void test_a_moving_lamp_casts_no_shadow_on_itself(void **state) {
+    set_begin(*state, 2);
+    set_add(*state,
+            "time 0 1\nshutter 1\nobject floor quad\nsize 10\ncolor 1 1 1\n"
+            "object lamp sphere\nsize 0.1\nat 3 0 (3+0.05*t)\ncolor 0 0 0\nlight 2500 2500 2500");
+    set_add_camera(*state, vec3_make(0, 0, 2), vec3_all(0), 5);
+    assert_within(image_whole_range(set_draw(*state, 1, 8, 8)).mean.x,
+                  2500 * 0.05 * 0.05 * sqrt(0.5) / 18, 0.02);
+}
+
+/* Only photons follow the two mirrors of a periscope. A very rough metal casts no rays, so it must
+ * learn from them where the light comes from. */
+static void test_a_caustic_has_a_direction(void **state) {
+    float radiances[2];
+    for (int is_mirrored = 0; is_mirrored < 2; is_mirrored++) {
+        set_begin(*state, 1);
+        set_add(*state, "object sun point\nat 0 0 1 0\nlight 20 20 20\nobject floor quad\nsize "
+                        "6\nangle 0 50 0\n"
+                        "color 0.05 0.05 0.05\nmetal 1\nrough 0.9");
+        if (is_mirrored)
+            set_add(*state, "object first quad\nat 2 0 4\nangle 0 -45 0\ncolor 0 0 0\nmirror 1\n"
+                            "object second first\nat 0 0 4\nangle 0 -45 0");
+        set_add_camera(*state, vec3_make(1, 0, -0.2f), vec3_all(0), 10);
+        radiances[is_mirrored] = image_whole_range(set_draw(*state, 1, 8, 8)).mean.x;
+    }
+    assert_within(radiances[1], radiances[0], 0.05);
+}
+
+/* It stands in for a narrow lobe, and must neither lose light nor make any. */
+static void test_the_kernel_that_looks_for_lamps_keeps_energy(void **state) {
+    enum { STEP_COUNT = 200 };
+    (void)state;
+    for (int index = 0; index < 2; index++) {
+        struct glossy_point point = {.surface.normal = vec3_make(0, 0, 1)};
+        /* The second reaches below the surface, and is folded back. */
+        glossy_point_become_kernel(&point, vec3_normalize(vec3_make((float)index * 9, 0, 1)), 0.2f);
+        double sum = 0;
+        for (int cell = 0; cell < STEP_COUNT * STEP_COUNT; cell++) {
+            int row = cell / STEP_COUNT;
+            float height = ((float)row + 0.5f) / STEP_COUNT, radius = sqrtf(1 - height * height);
+            struct square_point circle = circle_point((float)(cell % STEP_COUNT) / STEP_COUNT);
+            sum += glossy_point_evaluate(&point, point.sight.direction,
+                                         vec3_make(radius * circle.u, radius * circle.v, height))
+                       .value.x;
+        }
+        assert_within(sum * 2 * PI / (STEP_COUNT * STEP_COUNT), 1, 0.005);
+    }
+}
+
+/* The coat reflects 4%, so by its albedo half of the pixels would have no sample of the card. */
+static void test_the_path_tracer_shows_what_a_smooth_coat_reflects(void **state) {
+    struct set *set = *state;
+    set->options.level = LEVEL_PATH;
+    set->options.path_sample_count = 16;
+    set_add(set, "sky 0 0 0\nobject floor quad\nsize 9\ncolor 1 1 1\nmetal 0\nrough 0\n"
+                 "object card quad\nat 0 0 3\nunlit\ncolor 1 1 1");
+    set_add_camera(set, vec3_make(0, 0, 1), vec3_all(0), 5);
+    struct range range = image_whole_range(set_draw(set, 1, 8, 8));
+    assert_within(range.mean.x, 0.04, 0.05);
+    assert_true(range.least > 0.01f);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SET_TEST(test_a_moving_lamp_casts_no_shadow_on_itself),
+        SET_TEST(test_a_caustic_has_a_direction),
+        SET_TEST(test_the_kernel_that_looks_for_lamps_keeps_energy),
+        SET_TEST(test_the_path_tracer_shows_what_a_smooth_coat_reflects)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
