@@ -12,14 +12,19 @@
 #define SCRAP_CELL_SIZE 0.75f
 /* Of a full patch's area. One below this sends little, and gets fewer rays. */
 #define SMALL_PATCH_AREA (1.0f / 12)
-/* Of a full patch's area. Below this, neither a wall nor uneven light is worth another patch. */
+/* Of a full patch's area. Below this, uneven light is not worth another patch, nor is a wall unless
+ * the part is long. */
 #define LEAST_AREA_TO_CUT (1.0f / 64)
 /* In patch widths. A part is halved only beyond this, so the halves are near the wanted size. */
 #define HALVING_WIDTH 1.5f
 /* Added to a chart's length in patches before rounding down, so cells err on the small side. */
 #define GRID_ROUNDING 0.7f
-/* Projected over true area. Walls are sought by rays in a part's plane, so it must be this flat. */
+/* Projected over true area. Rays in the plane of a part that is less flat may hit the part itself.
+ */
 #define FLAT_AREA_SHARE 0.98f
+/* Of a full patch's area. A curved or thin part, such as a moulding or a pipe, is cut only by faces
+ * this large. */
+#define BROAD_WALL_AREA 1.0f
 /* Four walls enclose a post or make the corner of two thick ones. */
 #define MOST_WALL_CUTS 4
 /* A sharp shadow stays uneven however often it is cut, so the halving must end. */

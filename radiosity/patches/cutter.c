@@ -75,15 +75,20 @@ static bool choose_cut(const struct job *job, struct region *region, const struc
     if (vec3_largest(extent) > HALVING_WIDTH * size && region->halvings++ < MOST_HALVINGS)
         return true;
     float area_share = summary->area / (size * size);
-    if (area_share < LEAST_AREA_TO_CUT || patch->is_coarse || patch_is_leaf(patch, cutter->scene))
+    if (vec3_dot(extent, extent) < LEAST_AREA_TO_CUT * size * size || patch->is_coarse ||
+        patch_is_leaf(patch, cutter->scene))
         return false;
-    bool is_flat = vec3_length(summary->area_vector) > FLAT_AREA_SHARE * summary->area;
-    if (is_flat && region->wall_cuts < MOST_WALL_CUTS &&
-        walls_find(cutter->scene, cutter->instance_index, region->pieces, region->is_back, plane)) {
+    bool is_plain = area_share >= LEAST_AREA_TO_CUT &&
+                    vec3_length(summary->area_vector) > FLAT_AREA_SHARE * summary->area;
+    /* What is large on a mover would depend on its pose. */
+    if ((is_plain || !job->instance->is_moving) && region->wall_cuts < MOST_WALL_CUTS &&
+        walls_find(cutter->scene, cutter->instance_index, region->pieces, region->is_back,
+                   is_plain ? 0 : BROAD_WALL_AREA * size * size, plane)) {
         region->wall_cuts++;
         return true;
     }
-    if (job->instance->is_moving || region->contrast_cuts == MOST_CONTRAST_CUTS ||
+    if (area_share < LEAST_AREA_TO_CUT || job->instance->is_moving ||
+        region->contrast_cuts == MOST_CONTRAST_CUTS ||
         !(job->instance->is_changing ||
           bsdf_scatters_diffusely(patch_bsdf(patch, cutter->scene))) ||
         !contrast_is_high(cutter->contrast, cutter->scene, patch, area_share))

@@ -68,8 +68,17 @@ static bool most_common_plane(const struct plane *planes, int count, float toler
     return most_votes > 0;
 }
 
+static bool may_be_wall(const struct instance *instance, uint32_t triangle, float least_area) {
+    vec3 corners[3];
+    instance_triangle_corners(instance, triangle, corners);
+    return !(instance_bsdf(instance, triangle)->variations & VARIES_ALPHA) &&
+           (least_area <= 0 ||
+            vec3_length(vec3_cross(vec3_subtract(corners[1], corners[0]),
+                                   vec3_subtract(corners[2], corners[0]))) >= 2 * least_area);
+}
+
 bool walls_find(const struct scene *scene, uint32_t instance_index, const struct pieces *pieces,
-                bool is_back, struct plane *plane) {
+                bool is_back, float least_area, struct plane *plane) {
     static const struct affine identity = {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, {{0, 0, 0}}};
     const struct instance *instance = &scene->instances[instance_index];
     const struct affine *to_rays = instance->is_moving ? &identity : &instance->to_scene;
@@ -87,10 +96,8 @@ bool walls_find(const struct scene *scene, uint32_t instance_index, const struct
     int count = 0;
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         if (packet.instance[lane] == NO_INSTANCE ||
-            instance_bsdf(instance->is_moving ? instance : &scene->instances[packet.instance[lane]],
-                          packet.triangle[lane])
-                    ->variations &
-                VARIES_ALPHA)
+            !may_be_wall(instance->is_moving ? instance : &scene->instances[packet.instance[lane]],
+                         packet.triangle[lane], least_area))
             continue;
         vec3 normal = vec3_normalize(affine_transposed(to_rays, packet_normal(&packet, lane)));
         if (fabsf(vec3_dot(normal, outline.normal)) < CUTTING_WALL_COSINE)

@@ -192,6 +192,15 @@ static void test_a_floor_that_runs_under_the_walls_stays_even(void **state) {
     }
 }
 
+static void test_a_pipe_through_a_wall_brings_in_no_light(void **state) {
+    struct set *set = *state;
+    set->options.quality = QUALITY_DRAFT;
+    set_add(set, "sky 1 1 1\nobject pipe cylinder\nsize 0.1 3.3 0.1\nangle 0 0 90\nat 1.23 0 0");
+    set_add_room(set, vec3_all(0), vec3_all(4), "color 0.7 0.7 0.7");
+    set_add_camera(set, vec3_make(1, -0.7f, 0.3f), vec3_make(2, 0, 0), 30);
+    assert_near(image_whole_range(set_draw(set, 1, 32, 32)).most, 0, 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_furnaces),
                                        SET_TEST(test_furnaces_with_a_mirror),
@@ -199,6 +208,7 @@ int main(void) {
                                        SET_TEST(test_a_narrow_gap_in_a_furnace),
                                        SET_TEST(test_spheres_with_an_emitting_cap),
                                        SET_TEST(test_a_translucent_sheet),
+                                       SET_TEST(test_a_pipe_through_a_wall_brings_in_no_light),
                                        SET_TEST(test_a_floor_that_runs_under_the_walls_stays_even),
                                        SET_TEST(test_a_point_lamp_in_a_cube)};
     return cmocka_run_group_tests(tests, NULL, NULL);
