@@ -7,7 +7,7 @@
 #include "render/app/cli/commands.h"
 #include "render/app/files/output_file.h"
 
-#define VERSION "0.2.0"
+#define VERSION "0.3.0"
 
 static const struct command {
     const char *name, *operands;
