@@ -5,6 +5,7 @@
 #include "geometry/base/array.h"
 #include "geometry/scene/media.h"
 #include "render/film/false_color.h"
+#include "render/integrators/compositing/backdrop.h"
 #include "render/integrators/compositing/bare_set.h"
 #include "render/integrators/compositing/layers.h"
 #include "render/integrators/compositing/surfaces.h"
@@ -210,6 +211,19 @@ static bool draw_parts(struct renderer *renderer, double time, struct film *film
            draw_picture(renderer, time, film, err);
 }
 
+static bool has_backdrop(const struct renderer *renderer) {
+    return renderer->scene->shot.backdrop.kind != BACKDROP_NONE;
+}
+
+static bool pose_for_shutter(struct renderer *renderer, double time, struct error *err) {
+    const struct shot *shot = &renderer->scene->shot;
+    struct timing timing = renderer_shows_radiance(renderer->options)
+                               ? timing_over(time, shot->shutter(shot->source, time))
+                               : timing_of_instant(time);
+    return timing_equal(&timing, &renderer->scene->timing) ||
+           scene_set_timing(renderer->scene, timing, err);
+}
+
 /* Fills the alpha and the passes of light, for a film whose parts are drawn. */
 static bool fill_layers(struct renderer *renderer, double time, const struct film *film,
                         struct error *err) {
@@ -217,6 +231,9 @@ static bool fill_layers(struct renderer *renderer, double time, const struct fil
     struct film bare = image ? film_over(image) : (struct film){0};
     bare.region = film->region;
     bool is_drawn = !renderer->bare || (image && draw_parts(renderer->bare, time, &bare, err));
+    is_drawn = is_drawn && (!has_backdrop(renderer) || pose_for_shutter(renderer, time, err));
+    if (is_drawn && has_backdrop(renderer))
+        backdrop_lay(renderer->scene, film, film_parts(&bare));
     if (is_drawn)
         layers_fill(film->image, film_parts(film), film_parts(&bare));
     if (is_drawn && film->image->alpha && renderer->options.has_straight_alpha)
@@ -228,13 +245,8 @@ static bool fill_layers(struct renderer *renderer, double time, const struct fil
 
 static bool draw_surfaces(struct renderer *renderer, double time, const struct film *film,
                           struct error *err) {
-    const struct shot *shot = &renderer->scene->shot;
-    struct timing timing = renderer_shows_radiance(renderer->options)
-                               ? timing_over(time, shot->shutter(shot->source, time))
-                               : timing_of_instant(time);
     double start = statistics_clock();
-    bool is_drawn = (timing_equal(&timing, &renderer->scene->timing) ||
-                     scene_set_timing(renderer->scene, timing, err)) &&
+    bool is_drawn = pose_for_shutter(renderer, time, err) &&
                     surfaces_draw(renderer->scene, renderer->options.quality, film,
                                   &renderer->statistics.ray_count[STAGE_PIXELS], err);
     renderer->statistics.seconds[STAGE_PIXELS] += statistics_clock() - start;
@@ -242,15 +254,16 @@ static bool draw_surfaces(struct renderer *renderer, double time, const struct f
 }
 
 bool renderer_has_alpha(const struct renderer *renderer) {
-    return show_is_radiance(renderer->options.show) &&
+    return show_is_radiance(renderer->options.show) && !has_backdrop(renderer) &&
            (renderer->scene->shot.is_background_transparent ||
             renderer->visibility & VISIBLE_AS_HOLE);
 }
 
 bool renderer_draw(struct renderer *renderer, double time, struct film *film, struct error *err) {
     uint32_t own_channel = film->channel_count;
-    bool has_parts = renderer_shows_radiance(renderer->options) &&
-                     (film->image->alpha || renderer->options.passes & LIGHT_PASSES);
+    bool has_parts =
+        renderer_shows_radiance(renderer->options) &&
+        (film->image->alpha || has_backdrop(renderer) || renderer->options.passes & LIGHT_PASSES);
     bool is_drawn =
         has_parts ? draw_parts(renderer, time, film, err) && fill_layers(renderer, time, film, err)
                   : draw_picture(renderer, time, film, err);

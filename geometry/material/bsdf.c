@@ -18,6 +18,7 @@ static void add_layers(struct bsdf *bsdf, const struct material *material, float
     if (material->is_metal_rough && material->specular > 0 && material->ior > 1) {
         float root = (material->ior - 1) / (material->ior + 1);
         bsdf->coat = paint;
+        bsdf->is_burley = material->is_burley;
         bsdf->coat_grazing = material->specular;
         bsdf->coat_head_on =
             vec3_scale(vec3_min(vec3_scale(material->specular_color, root * root), vec3_all(1)),
@@ -65,6 +66,7 @@ static struct bsdf split_light(const struct material *material) {
     bsdf.metal_color = bsdf.metal > 0 ? material->color : vec3_all(0);
     bsdf.translucent = material->translucent;
     bsdf.ior = material->ior;
+    bsdf.is_single_bounce = material->is_single_bounce;
     bsdf.roughness = roughness_of(material->rough);
     if (dielectric * material->transmission > 0)
         add_glass(&bsdf, material, dielectric * material->transmission);
@@ -131,7 +133,8 @@ void bsdf_remove_boundary(struct bsdf *bsdf) {
 }
 
 static bool same_layers(const struct bsdf *first, const struct bsdf *second) {
-    return first->coat == second->coat && first->coat_grazing == second->coat_grazing &&
+    return first->coat == second->coat && first->is_burley == second->is_burley &&
+           first->coat_grazing == second->coat_grazing &&
            vec3_equal(first->coat_head_on, second->coat_head_on) &&
            first->clearcoat == second->clearcoat &&
            first->clearcoat_roughness == second->clearcoat_roughness &&
@@ -148,7 +151,8 @@ bool bsdf_same_optics(const struct bsdf *first, const struct bsdf *second) {
            first->translucent == second->translucent && first->glass == second->glass &&
            first->ior == second->ior && vec3_equal(first->filter, second->filter) &&
            first->variations == second->variations && first->roughness == second->roughness &&
-           first->is_pane == second->is_pane && same_layers(first, second);
+           first->is_pane == second->is_pane &&
+           first->is_single_bounce == second->is_single_bounce && same_layers(first, second);
 }
 
 bool bsdf_same_colors(const struct bsdf *first, const struct bsdf *second) {

@@ -32,6 +32,7 @@ struct bsdf {
     bool lets_through; /* any shadow ray, somewhere */
     bool is_pane;      /* smooth glass so thin that rays, shadow rays too, pass it unbent */
     bool is_thin;
+    bool is_burley, is_single_bounce; /* as in struct material */
     bool is_veil;  /* all that pass one follows of it goes straight through, by alpha or filter */
     bool is_matte; /* it has no lobe but diffuse ones, and none that goes straight through */
     bool is_specular; /* pass one follows some of its light on, as bsdf_fold leaves it */

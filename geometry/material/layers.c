@@ -63,8 +63,8 @@ static void add_metal(struct lobes *lobes, const struct bsdf *bsdf, albedos tabl
     for (int channel = 0; channel < 3; channel++) {
         float color = bsdf->metal_color.axis[channel],
               fresnel = color + (1 - color) * MEAN_METAL_RISE;
-        float scale = share * bsdf->metal *
-                      (1 + fresnel * mean / (1 - fresnel * (1 - mean)) * (1 - white) / white);
+        float regained = fresnel * mean / (1 - fresnel * (1 - mean)) * (1 - white) / white,
+              scale = share * bsdf->metal * (bsdf->is_single_bounce ? 1 : 1 + regained);
         lobes->base.head_on.axis[channel] += scale * color;
         lobes->base.metal.axis[channel] = scale * (1 - color);
         lobes->albedos[LOBE_REFLECTION].axis[channel] +=
@@ -104,9 +104,11 @@ static void add_glass(struct lobes *lobes, const struct bsdf *bsdf, float white,
 static float add_specular(struct lobes *lobes, const struct bsdf *bsdf, bool is_back, float cosine,
                           float share) {
     albedos table = plain_albedos(bsdf->roughness, cosine);
+    float mirror_share = bsdf->is_single_bounce ? share * table[ALBEDO_WHITE] : share;
+    lobes->albedos[LOBE_REFLECTION] = vec3_scale(bsdf->mirror, mirror_share);
     lobes->base =
         (struct microfacet){.alpha = bsdf->roughness,
-                            .head_on = vec3_scale(bsdf->mirror, share / table[ALBEDO_WHITE]),
+                            .head_on = vec3_scale(bsdf->mirror, mirror_share / table[ALBEDO_WHITE]),
                             .ior = bsdf->ior,
                             .ratio = bsdf_index_ratio(bsdf, is_back),
                             .is_thin = bsdf->is_thin};
@@ -122,14 +124,36 @@ static float add_specular(struct lobes *lobes, const struct bsdf *bsdf, bool is_
                : 1;
 }
 
+/* The albedo of Burley's diffuse lobe (2015), (1 - F_V / 2) (1 - F_L / 2) + R (F_L + F_V + F_L F_V
+ * (R - 1)), where F is Schlick's rise and R = rough (1 + L.V). This is its integral over L. */
+static float burley_albedo(float alpha, float cosine) {
+    const float rough = sqrtf(alpha), plain = 1 - MEAN_METAL_RISE / 2;
+    if (cosine < 0)
+        return plain * plain + 0.1088f * rough + 0.0035f * alpha;
+    float rise = fresnel_metal_rise(cosine);
+    return plain * (1 - rise / 2) + rough * (1 - rise) * (4 + cosine) / 84 +
+           rough * rise * (1 + 2 * cosine / 3) +
+           alpha * rise * (35 + 12 * cosine - 9 * cosine * cosine) / 504;
+}
+
+/* From the share that its coat leaves. Unlike Blender 3's, it never gives more than it gets. */
+static float burley_share(const struct bsdf *bsdf, vec3 diffuse, float cosine, float left) {
+    float wanted = burley_albedo(bsdf->roughness, cosine), color = vec3_largest(diffuse);
+    return wanted * color > left * bsdf->coat ? left * bsdf->coat / color : wanted;
+}
+
 void layers_add_base(struct lobes *lobes, const struct bsdf *bsdf,
                      const struct incidence *incidence, float cosine, float share) {
     lobes->albedos[LOBE_THROUGH] = bsdf->filter;
     lobes->albedos[LOBE_REFLECTION] = vec3_scale(bsdf->mirror, share);
     lobes->albedos[LOBE_REFRACTION] = vec3_all(0);
-    if (!bsdf->is_matte && !bsdf->is_unlit)
-        share *= add_specular(lobes, bsdf, incidence->is_back, cosine, share);
-    vec3 diffuse = vec3_scale(bsdf_diffuse(bsdf, incidence->vertex_color), share);
+    vec3 diffuse = bsdf_diffuse(bsdf, incidence->vertex_color);
+    if (!bsdf->is_matte && !bsdf->is_unlit) {
+        float left = add_specular(lobes, bsdf, incidence->is_back, cosine, share);
+        share *=
+            bsdf->is_burley && bsdf->coat > 0 ? burley_share(bsdf, diffuse, cosine, left) : left;
+    }
+    diffuse = vec3_scale(diffuse, share);
     lobes->albedos[LOBE_DIFFUSE] = vec3_scale(diffuse, 1 - bsdf->translucent);
     lobes->albedos[LOBE_TRANSLUCENCY] = vec3_scale(diffuse, bsdf->translucent);
 }

@@ -41,6 +41,8 @@ struct material {
     vec3 sheen;
     float sheen_rough;
     bool is_metal_rough;   /* paint has a coat; `color` tints solid glass once, not at each face */
+    bool is_burley;        /* paint is as bright as in Blender 3, where its coat does not dim it */
+    bool is_single_bounce; /* rough metal and mirror lose the light that a second facet meets */
     bool is_thin;          /* its glass is a wall of no thickness */
     bool is_unlit;         /* shows `color` as it is, and takes no part in radiosity */
     bool emits_behind;     /* as well as from the front */

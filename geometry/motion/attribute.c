@@ -54,6 +54,7 @@ static const struct attribute_traits table[ATTRIBUTE_COUNT] = {
                              NOT_NEGATIVE},
     [ATTRIBUTE_LIMIT] = {"limit", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, NOT_NEGATIVE},
     [ATTRIBUTE_FADE] = {"fade", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 2, {0, 8}},
+    [ATTRIBUTE_SOFTEN] = {"soften", 1, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, 0, NOT_NEGATIVE},
     [ATTRIBUTE_SPOT] = {"spot", 2, CHANGE_LIGHT, LEND_WITH_KEYS, SOURCES, -1, {0, 180}},
     [ATTRIBUTE_FOCAL_LENGTH] = {"the focal length", 1, 0, LEND_PLAIN_VALUE, CAMERAS, 0, {0.1, 1e5}},
     [ATTRIBUTE_FOCUS] = {"focus", 2, 0, LEND_PLAIN_VALUE, CAMERAS, 0, NOT_NEGATIVE},

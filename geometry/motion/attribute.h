@@ -32,6 +32,7 @@ enum attribute {
     ATTRIBUTE_INTENSITY, /* a key puts its own into the light, so that the product blends */
     ATTRIBUTE_LIMIT,
     ATTRIBUTE_FADE,
+    ATTRIBUTE_SOFTEN,
     ATTRIBUTE_SPOT,
     ATTRIBUTE_LENS,
     ATTRIBUTE_FOCAL_LENGTH, /* `lens` in millimetres */

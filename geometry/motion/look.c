@@ -44,6 +44,7 @@ struct beam look_beam(const struct object_motion *motion, struct moment moment) 
     vec3 spot = evaluate_triple(motion, ATTRIBUTE_SPOT, moment);
     return (struct beam){.limit = limit < 0 ? INFINITY : limit,
                          .fade = evaluate_triple(motion, ATTRIBUTE_FADE, moment).x,
+                         .soft_radius = evaluate_triple(motion, ATTRIBUTE_SOFTEN, moment).x,
                          .spot_degrees = spot.x < 0 ? 180 : spot.x,
                          .edge_degrees = spot.x < 0 ? 0 : float_min(spot.y, spot.x),
                          .profile = shines_by_profile(motion) ? motion->profile : NULL};

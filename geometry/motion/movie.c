@@ -164,6 +164,9 @@ struct shot movie_shot(const struct movie *movie) {
                          .has_shutter = movie->shutter > 0,
                          .has_changing_sky = movie->has_changing_sky,
                          .is_background_transparent = movie->is_background_transparent,
+                         .backdrop = movie->is_background_transparent ? (struct backdrop){0}
+                                                                      : movie->backdrop,
+                         .is_glass_opaque = movie->is_glass_opaque,
                          .has_default_light = movie->has_default_light,
                          .is_seen_y_up = movie->is_seen_y_up,
                          .source = movie,

@@ -64,7 +64,8 @@ struct movie {
     bool is_dithered;
     const struct texture *tone_table; /* in place of that; or NULL */
     const struct texture *sky_map;    /* latitude by longitude, or NULL */
-    bool is_background_transparent, has_smooth_filter;
+    struct backdrop backdrop;
+    bool is_background_transparent, is_glass_opaque, has_smooth_filter;
     float filter_deviation; /* in pixels, of a smooth filter that comes before the tone map; or 0 */
     bool has_changing_sky;  /* in radiance or angle */
 

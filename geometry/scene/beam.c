@@ -25,12 +25,14 @@ struct posed_beam beam_from_pose(const struct object_pose *pose) {
     const struct beam *beam = &pose->beam;
     bool is_spot = beam->spot_degrees < 180;
     struct posed_beam posed = {
-        .is_shaped = is_spot || beam->profile || beam->fade != 2 || isfinite(beam->limit),
+        .is_shaped = is_spot || beam->profile || beam->fade != 2 || beam->soft_radius > 0 ||
+                     isfinite(beam->limit),
         .axis = is_spot || beam->profile ? unit_column(&pose->to_world, 2) : vec3_all(0),
         .outer_radians = beam->spot_degrees * (PI_F / 180),
         .inner_radians = float_max(beam->spot_degrees - beam->edge_degrees, 0) * (PI_F / 180),
         .limit = beam->limit,
         .fade = beam->fade,
+        .soft_radius = beam->soft_radius,
         .profile = beam->profile};
     if (beam->profile)
         pose_profile(&posed, &pose->to_world);
@@ -43,8 +45,8 @@ struct posed_beam beam_from_pose(const struct object_pose *pose) {
 bool beam_equal(const struct posed_beam *first, const struct posed_beam *second) {
     return vec3_equal(first->axis, second->axis) && first->outer_radians == second->outer_radians &&
            first->inner_radians == second->inner_radians && first->limit == second->limit &&
-           first->fade == second->fade && first->profile == second->profile &&
-           vec3_equal(first->sides[0], second->sides[0]) &&
+           first->fade == second->fade && first->soft_radius == second->soft_radius &&
+           first->profile == second->profile && vec3_equal(first->sides[0], second->sides[0]) &&
            vec3_equal(first->sides[1], second->sides[1]);
 }
 
@@ -53,8 +55,17 @@ static float angle_from_axis(const struct posed_beam *beam, vec3 direction) {
                   vec3_dot(direction, beam->axis) + 0.0f);
 }
 
+/* A disc that faces the receiver gives 1 / (d^2 + r^2) where a ball gives 1 / d^2. The ball's light
+ * starts, in the mean, some three quarters of its radius short of its middle. */
+static float softening(float radius, float distance) {
+    float ratio = radius / (distance + 0.75f * radius);
+    return 1 / (1 + ratio * ratio);
+}
+
 float beam_fading(const struct posed_beam *beam, float distance) {
-    return beam->fade == 2 ? 1 : float_min(powf(distance, 2 - beam->fade), LARGEST_FACTOR);
+    float share = beam->soft_radius > 0 ? softening(beam->soft_radius, distance) : 1;
+    return beam->fade == 2 ? share
+                           : share * float_min(powf(distance, 2 - beam->fade), LARGEST_FACTOR);
 }
 
 float beam_factor(const struct posed_beam *beam, vec3 direction, float distance) {

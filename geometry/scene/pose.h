@@ -12,6 +12,7 @@ struct profile;
 struct beam {
     float limit;                   /* the distance at which it ends; INFINITY by default */
     float fade;                    /* the exponent of distance; 2 by default */
+    float soft_radius;             /* of a ball whose near light is dimmed; 0 by default */
     float spot_degrees;            /* the half angle of its cone about +Z; 180 by default */
     float edge_degrees;            /* of the soft rim inside the cone */
     const struct profile *profile; /* borrowed, or NULL; the light is that at its peak */

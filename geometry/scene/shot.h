@@ -37,6 +37,13 @@ struct shot_object {
     unsigned changes;     /* of enum object_change */
 };
 
+/* What the camera sees where the picture would have alpha. */
+struct backdrop {
+    enum { BACKDROP_NONE, BACKDROP_SKY, BACKDROP_OWN } kind;
+    const struct texture *map; /* of its own, laid out as a sky's; or NULL */
+    vec3 factor;               /* the radiance, if there is no map */
+};
+
 /* All of it is borrowed. Any thread may ask about any time, in any order. */
 struct shot {
     const char *path;
@@ -47,8 +54,10 @@ struct shot {
     enum tonemap tonemap;
     bool has_shutter, has_changing_sky;
     bool is_background_transparent;
-    bool has_default_light; /* nothing gives light, so the scene supplies a sky and a sun */
-    bool is_seen_y_up;      /* and turns that sun */
+    bool is_glass_opaque;     /* where it bends a ray, that finds the sky and no background */
+    struct backdrop backdrop; /* none if that is so */
+    bool has_default_light;   /* nothing gives light, so the scene supplies a sky and a sun */
+    bool is_seen_y_up;        /* and turns that sun */
 
     /* NULL, or by object. The shot is then the bare set: those surfaces are left out, and all
      * others but catchers only give their light. */

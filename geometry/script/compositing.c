@@ -2,6 +2,7 @@
 
 #include "geometry/motion/motion.h"
 #include "geometry/script/numbers.h"
+#include "geometry/script/pictures.h"
 
 bool compositing_read_hide(struct reader *reader) {
     do {
@@ -33,10 +34,41 @@ bool compositing_read_catcher(struct reader *reader) {
     return make_hole(reader, VISIBLE_AS_CATCHER);
 }
 
+static bool read_backdrop(struct reader *reader, struct backdrop *backdrop) {
+    if (span_length(reader_peek_word(reader)) == 0) {
+        backdrop->kind = BACKDROP_SKY;
+        return true;
+    }
+    *backdrop = (struct backdrop){.kind = BACKDROP_OWN, .factor = vec3_all(1)};
+    struct span name;
+    if (numbers_name_is_next(reader))
+        return reader_take_last_name(reader, &name) &&
+               pictures_find(reader, name, TEXTURE_OPAQUE_COLOR, false, &backdrop->map);
+    struct numbers radiance;
+    if (!numbers_read(reader, NUMBERS_COUNT(3), "'background opaque [R G B|FILE]'", &radiance))
+        return false;
+    for (int channel = 0; channel < 3; channel++) {
+        if (!numbers_check_range(reader, "the background", radiance.values[channel],
+                                 (struct interval){0, MOTION_MAX_VALUE}))
+            return false;
+        backdrop->factor.axis[channel] = (float)radiance.values[channel];
+    }
+    return true;
+}
+
 bool compositing_read_background(struct reader *reader) {
-    reader->movie->is_background_transparent = reader_accept(reader, "transparent");
-    return reader->movie->is_background_transparent || reader_accept(reader, "sky") ||
-           reader_fail_to_accept(reader, "'background transparent' or 'background sky'");
+    struct movie *movie = reader->movie;
+    movie->backdrop = (struct backdrop){0};
+    movie->is_background_transparent = reader_accept(reader, "transparent");
+    movie->is_glass_opaque = movie->is_background_transparent && reader_accept(reader, "straight");
+    if (movie->is_background_transparent || reader_accept(reader, "sky"))
+        return true;
+    movie->is_glass_opaque = true;
+    return reader_accept(reader, "opaque")
+               ? read_backdrop(reader, &movie->backdrop)
+               : reader_fail_to_accept(
+                     reader,
+                     "'background transparent' or 'background sky', or 'background opaque'");
 }
 
 bool compositing_read_antialias(struct reader *reader) {

@@ -42,6 +42,7 @@ static const struct form {
     [ATTRIBUTE_INTENSITY] = {ONE, "'intensity N'"},
     [ATTRIBUTE_LIMIT] = {ONE, "'limit D'"},
     [ATTRIBUTE_FADE] = {ONE, "'fade N'"},
+    [ATTRIBUTE_SOFTEN] = {ONE, "'soften RADIUS'"},
     [ATTRIBUTE_SPOT] = {TWO, "'spot RADIUS EDGE'"},
     [ATTRIBUTE_LENS] = {ONE, "'lens A'"},
     [ATTRIBUTE_ORTHO] = {ONE, "'ortho HEIGHT'"},

@@ -195,8 +195,21 @@ static void what_has_no_highlight_is_matte(void **state) {
         material_of(read_file(*state, MODELS "FBX/cubes_with_names.fbx"), 0)->is_metal_rough);
 }
 
+static void our_own_extension_holds_the_rest_of_a_blender_material(void **state) {
+    const char *own = "'extensions':{'PATCHLIGHT_material':{'mirrorFactor':[0.5,0,0],'burley':true,"
+                      "'hiddenFromShadow':true,'roughnessTexture':{'index':0,'channel':2}}}";
+    const char *top = USING("PATCHLIGHT_material");
+    struct material blue = gltf_at(*state, top, own, BLUE);
+    assert_vec3(blue.mirror, 0.5, 0, 0);
+    assert_true(blue.is_burley && !blue.is_single_bounce && blue.visibility == HIDDEN_FROM_SHADOW);
+    assert_near(blue.rough, 1, 0);
+    assert_near(gltf_at(*state, top, own, GREEN).rough, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        READING_TEST(our_own_extension_holds_the_rest_of_a_blender_material),
+
         READING_TEST(no_coat_is_lost_at_any_roughness),
         READING_TEST(metal_is_blue_and_roughness_green),
         READING_TEST(the_coat_has_an_index_a_strength_and_a_tint),

@@ -68,8 +68,19 @@ static void a_loop_leaves_out_its_end(void **state) {
     assert_near(movie_shutter_interval(movie, 1).low, 0.75, DOUBLE_ERROR);
 }
 
+static void the_air_has_keys(void **state) {
+    const struct movie *movie = stage_load(
+        *state, "t\n3\nkey 2 sky 0 0 1 exposure 0\nkey 6 sky 1 0 1 exposure 4\nobject a cube\n");
+    struct atmosphere middle = movie_atmosphere(movie, movie_frame_time(movie, 2));
+    assert_triple(middle.sky.axis, 0.5, 0, 1, 0);
+    assert_near(middle.exposure_stops, 2, 0);
+    assert_true(movie->has_changing_sky);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        STAGE_TEST(the_air_has_keys),
+
         STAGE_TEST(a_focal_length_is_on_a_film_36_mm_wide),
         STAGE_TEST(focus_follows_an_object_along_the_view),
         STAGE_TEST(wrong_lenses_are_refused),

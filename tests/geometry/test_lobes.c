@@ -14,7 +14,8 @@ enum mix {
     MIX_GLASS = 32,
     MIX_THIN = 64,
     MIX_VEIL = 128, /* opacity and translucency */
-    MIX_END = 256
+    MIX_END = 256,
+    MIX_BLENDER_3 = 512 /* its paint and its rough metal, which do not keep the light */
 };
 
 /* What a ray meets, and how. */
@@ -50,8 +51,9 @@ static float share_of(unsigned mix, enum mix part) {
 }
 
 static struct lobes lobes_at(struct meeting meeting, vec3 color) {
-    unsigned mix = meeting.mix;
+    unsigned mix = meeting.mix & (MIX_END - 1);
     struct material material = material_default();
+    material.is_burley = material.is_single_bounce = meeting.mix & MIX_BLENDER_3;
     material.color = color;
     material.ior = meeting.ior;
     material.rough = material.clearcoat_rough = material.sheen_rough = meeting.rough;
@@ -361,8 +363,35 @@ static void picking_one_lobe_keeps_the_light_of_all(void **state) {
     check(meeting, "the error", largest_difference(picked, stated), 0.01);
 }
 
+/* Burley's formula, integrated numerically, gives the albedos of paint. GGX of alpha 1, seen head
+ * on, keeps 1 - ln 2 after one bounce. */
+static void paint_and_metal_can_be_those_of_blender_3(void **state) {
+    (void)state;
+    static const struct {
+        unsigned mix;
+        enum lobe lobe;
+        float rough, cosine, color, albedo;
+    } cases[] = {{MIX_COAT, LOBE_DIFFUSE, 1, 0.1f, 0.5f, 0.5f * 1.3801f},
+                 {MIX_COAT, LOBE_DIFFUSE, 0.5f, 0.4f, 0.5f, 0.5f * 1.0131f},
+                 {MIX_COAT, LOBE_DIFFUSE, 0.3f, 1, 1, 0.96f},
+                 {MIX_METAL, LOBE_REFLECTION, 1, 1, 1, 0.3069f},
+                 {MIX_MIRROR, LOBE_REFLECTION, 1, 1, 1, 0.3069f}};
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        struct meeting meeting = {cases[index].mix | MIX_BLENDER_3,
+                                  false,
+                                  cases[index].rough,
+                                  cases[index].cosine,
+                                  1.5f,
+                                  0};
+        struct lobes lobes = lobes_at(meeting, vec3_all(cases[index].color));
+        check(meeting, "the error", lobes.albedos[cases[index].lobe].x - cases[index].albedo,
+              0.003);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(samples_follow_the_density),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(paint_and_metal_can_be_those_of_blender_3),
+                                       cmocka_unit_test(samples_follow_the_density),
                                        cmocka_unit_test(so_do_those_that_a_smooth_normal_folds),
                                        cmocka_unit_test(a_weight_is_value_over_density),
                                        cmocka_unit_test(the_albedo_is_the_integral_of_the_value),

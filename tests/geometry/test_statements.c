@@ -103,18 +103,25 @@ static void a_colour_has_four_forms(void **state) {
     }
 }
 
+static void assert_beam(struct beam actual, struct beam expected) {
+    assert_memory_equal(&actual, &expected, offsetof(struct beam, edge_degrees) + sizeof(float));
+    assert_ptr_equal(actual.profile, expected.profile);
+}
+
 static void a_light_has_a_beam_that_can_be_keyed(void **state) {
     struct object_pose pose = pose_of_cube(
-        *state, "light 1 2 3 spot 30 5 intensity (4*t) fade 1 limit 7\nfilter 1 .5 0\nunlit", 0.5);
+        *state,
+        "light 1 2 3 spot 30 5 intensity (4*t) fade 1 limit 7\nsoften 3\nfilter 1 .5 0\nunlit",
+        0.5);
     assert_triple(pose.look.light.axis, 2, 4, 6, 0);
-    assert_memory_equal(&pose.beam, (&(struct beam){7, 1, 30, 5, NULL}), sizeof pose.beam);
+    assert_beam(pose.beam, (struct beam){7, 1, 3, 30, 5, NULL});
     assert_triple(pose.look.filter.axis, 1, 0.5, 0, 0);
     assert_true(pose.look.is_unlit);
     pose = pose_of_cube(
         *state, "light 1 1 1 intensity 2\nkey 0 spot 10 0 intensity 0\nkey 1 spot 30 8 intensity 6",
         0.5);
     assert_triple(pose.look.light.axis, 3, 3, 3, 0);
-    assert_memory_equal(&pose.beam, (&(struct beam){INFINITY, 2, 20, 4, NULL}), sizeof pose.beam);
+    assert_beam(pose.beam, (struct beam){INFINITY, 2, 0, 20, 4, NULL});
     pose = pose_of_cube(
         *state, "key 0 light 1 0 0 intensity 4\nkey 1 light 0 0 1\nlight 1 1 1 intensity 9", 0.5);
     assert_triple(pose.look.light.axis, 2, 0, 0.5, 0);

@@ -74,6 +74,8 @@ static void each_kind_of_light_and_of_hole_has_its_known_share(void **state) {
         {CLEAR SKY FLOOR "mirror 0.6\n", 1, 0, 0.2f, 0, 0.6f},
         /* Two faces reflect 2 r / (1 + r), where r = 0.04. */
         {CLEAR SKY "object slab cube\nsize 20 20 2\nglass 1.5\n", 0.077f, 0, 0, 0, 0.077f},
+        {"background transparent straight\n" SKY "object ball sphere\nsize 9\nglass 1.5\n", 1, 0, 0,
+         0, 1},
         {CLEAR "object room cube\nsize 30\ncolor 0.5 0.5 0.5\nhide camera shadow\n" SKY, 0, 0, 0, 0,
          0},
         {CLEAR SKY "fog 1 1 1 0.0693\nobject card quad\nsize 40\ncolor 0 0 0\n", 1, 0.5f, 0, 0, 0},
@@ -81,6 +83,11 @@ static void each_kind_of_light_and_of_hole_has_its_known_share(void **state) {
         {CLEAR SKY FLOOR "catcher\n", 0, 0, 0, 0, 0},
         {CLEAR SUN FLOOR "catcher\n" ROOF, 1, 0, 0, 0, 0},
         {CLEAR SUN FLOOR "catcher\n" ROOF "alpha 0.25\n", 0.25f, 0, 0, 0, 0},
+        /* A disc of radius 4 that faces the floor from 6 up gives it pi 16 / (36 + 16). */
+        {CLEAR
+         "sky 0 0 0\n" FLOOR
+         "object bulb sphere\nat 0.5 -0.5 6\nsize 8\nlight 1 1 1\nsoften 4\nhide camera shadow\n",
+         1, 0, 0.154f, 0, 0},
         {CLEAR SUN FLOOR ROOF "hide shadow\n", 1, 0, 0.354f, 0, 0},
         {CLEAR SUN FLOOR "object lid quad\nat 0 0 1\nsize 20\ncolor 0 0 0\nhide camera\n", 1, 0, 0,
          0, 0},
@@ -240,6 +247,7 @@ static void wrong_words_get_the_right_ones(void **state) {
         {"", "--passes=depth,z", "depth, normal, albedo, motion, id"},
         {"", "--passes=id", "needs EXR files"},
         {"hide light\n", "--alpha", "'camera', 'shadow' and 'reflection'"},
+        {"background opaque 1 -1 0\n", "--alpha", "the background must be from 0"},
         {"holdout\ncatcher\n", "--alpha", "not both"}};
     for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
         char movie[FILE_CAPACITY];
@@ -250,8 +258,47 @@ static void wrong_words_get_the_right_ones(void **state) {
     }
 }
 
+static void an_opaque_background_fills_what_would_be_clear(void **state) {
+    static const struct {
+        const char *statements;
+        float red;
+    } cases[] = {{SKY "background opaque 0.25 0 0\n", 0.25f},
+                 {SKY "background opaque behind.hdr\n", 0.5f},
+                 {SKY "background opaque 0 0 0\n" FLOOR, 0.5f},
+                 {SKY "background opaque 3 0 0\n" FLOOR "alpha 0.5\n", 1.75f},
+                 {SKY "background opaque 0 0 0\n" FLOOR "mirror 1\n", 1},
+                 {SKY "background opaque 0 0 0\nobject ball sphere\nsize 9\nglass 1.5\n", 1},
+                 {SKY "background opaque\n" FLOOR "catcher\n", 1},
+                 {SKY "background opaque\n" FLOOR "holdout\n", 1},
+                 {SUN "background opaque 2 0 0\n" FLOOR "catcher\n" ROOF "alpha 0.25\n", 1.5f}};
+    scratch_write(*state, "behind.hdr",
+                  "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x80");
+    for (size_t index = 0; index < ARRAY_COUNT(cases); index++) {
+        render(*state, cases[index].statements, NULL);
+        assert_near(read_middle(*state, "R"), cases[index].red, 0.02); /* as for the holes above */
+        assert_light_adds_up(*state);
+    }
+    render(*state, cases[0].statements, "--alpha");
+    assert_near(read_middle(*state, "A") + read_middle(*state, "R"), 0, 0);
+}
+
+/* The lamp fills one column. Its neighbours' weight adds 0.6^2 - 1 / 12 to the variance. */
+static void a_shifted_view_is_filtered_by_its_deviation(void **state) {
+    render(*state,
+           "shift 0.25 0\nantialias 0.6\nsky 0 0 0\nobject lamp quad\nat 2.5 0 0\nsize 1 20 1\n"
+           "light 1 1 1\n",
+           NULL);
+    struct channel red = read_channel(*state, "R");
+    assert_near(red.values[MIDDLE], 1 - (0.36 - 1.0 / 12), 0.01);
+    assert_near(red.values[MIDDLE + 1], (0.36 - 1.0 / 12) / 2, 0.01);
+    assert_near(read_middle(*state, "Z"), 10, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(an_opaque_background_fills_what_would_be_clear),
+        SCRATCH_TEST(a_shifted_view_is_filtered_by_its_deviation),
+
         SCRATCH_TEST(each_kind_of_light_and_of_hole_has_its_known_share),
         SCRATCH_TEST(alpha_and_passes_share_the_samples_of_the_picture),
         SCRATCH_TEST(the_passes_of_surfaces_have_their_known_values),

@@ -205,6 +205,12 @@ static void read_own_extension(const struct reading *reading, const json_t *obje
     material->filter = color_in(reading, object, "filterFactor", 0, 1);
     material->translucent =
         number_in(reading, object, "translucentFactor", material->translucent, 1);
+    material->visibility =
+        (gltf_flag(gltf, object, "hiddenFromCamera", false) ? HIDDEN_FROM_CAMERA : 0u) |
+        (gltf_flag(gltf, object, "hiddenFromShadow", false) ? HIDDEN_FROM_SHADOW : 0u) |
+        (gltf_flag(gltf, object, "holdout", false) ? VISIBLE_AS_HOLDOUT : 0u);
+    material->is_single_bounce = gltf_flag(gltf, object, "singleBounce", false);
+    material->is_burley = gltf_flag(gltf, object, "burley", false);
     reading->spec->ignores_color_alpha |= gltf_flag(gltf, object, "ignoresColorAlpha", false);
     for (enum map_kind kind = 0; kind < MAP_KIND_COUNT; kind++) {
         const json_t *use = keys[kind] ? gltf_object(gltf, object, keys[kind]) : NULL;

@@ -11,7 +11,7 @@ static float shadow_of(const struct light_parts *parts, const struct light_parts
                : 0;
 }
 
-static float alpha_of(const struct light_parts *parts, const struct light_parts *bare) {
+float layers_alpha(const struct light_parts *parts, const struct light_parts *bare) {
     float alpha = 1 - parts->clear + (bare ? parts->catcher * shadow_of(parts, bare) : 0);
     return alpha < ALPHA_ROUNDING ? 0 : alpha > 1 - ALPHA_ROUNDING ? 1 : alpha;
 }
@@ -34,7 +34,7 @@ void layers_fill(struct image *image, const struct light_parts *parts,
 #pragma omp parallel for
     for (size_t index = 0; index < (size_t)image->width * image->height; index++) {
         if (image->alpha)
-            image->alpha[index] = alpha_of(&parts[index], bare ? &bare[index] : NULL);
+            image->alpha[index] = layers_alpha(&parts[index], bare ? &bare[index] : NULL);
         vec3 lights[PASS_COUNT];
         split_color(image->pixels[index], &parts[index], lights);
         for (enum pass pass = PASS_EMISSION; pass < PASS_COUNT; pass++)

@@ -3,6 +3,8 @@
 #define RENDER_INTEGRATORS_COMPOSITING_LAYERS_H
 #include "render/integrators/compositing/parts.h"
 
+/* Of one pixel. `bare` is as below. */
+float layers_alpha(const struct light_parts *parts, const struct light_parts *bare);
 /* `bare` is NULL, or has the parts of the same picture with nothing on the catchers. */
 void layers_fill(struct image *image, const struct light_parts *parts,
                  const struct light_parts *bare);

@@ -47,8 +47,10 @@ static inline bool parts_is_hole(const struct scene *scene, const struct bsdf *b
                                  unsigned turns) {
     if (bsdf && bsdf->visibility & VISIBLE_AS_CATCHER)
         return !turns;
-    return parts_sees_background(turns) &&
-           (bsdf ? bsdf->visibility & VISIBLE_AS_HOLDOUT : scene->shot.is_background_transparent);
+    const struct shot *shot = &scene->shot;
+    return (shot->is_glass_opaque ? !turns : parts_sees_background(turns)) &&
+           (bsdf ? bsdf->visibility & VISIBLE_AS_HOLDOUT
+                 : shot->is_background_transparent || shot->backdrop.kind == BACKDROP_OWN);
 }
 
 /* What a ray meets in place of a hole's textured BSDF: the same cut-out, matte, and white for a
