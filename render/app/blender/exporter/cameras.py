@@ -6,6 +6,7 @@ from typing import Any
 
 import mathutils
 
+from . import clipping
 from .output import ExportError, Output
 from .placement import tidy
 from .script import Script, Words, line
@@ -61,6 +62,7 @@ def read_view(camera: Any, aspect: float, output: Output) -> View:
         span / fitted,
         (lens.shift_x * fitted, lens.shift_y * fitted),
         _read_focus(camera, output),
+        lens.clip_end,
     )
 
 
@@ -101,21 +103,26 @@ def _statements(script: Script, views: History[View], aspect: float) -> list[str
     return [each for each in lines if each not in ("angle 0 0 0", "shift 0 0", "focus 0 0")]
 
 
-def write(script: Script, shot: Shot) -> None:
-    """Each run of frames from one camera is an object."""
+def write(script: Script, shot: Shot) -> bool:
+    """Each run of frames from one camera is an object. Returns whether any has a far plane."""
     if not shot.views.values:
-        return
-    timeline, views = script.timeline, shot.views
+        return False
+    timeline, views, aspect = script.timeline, shot.views, shot.width / shot.height
+    corners, is_clipped = clipping.find_corners(shot), False
 
     def camera_of(sample: int) -> tuple[str, bool]:
         view = views.at(timeline.middle(sample))
         return view.name, view.is_parallel
 
     for (name, _), group in groupby(range(len(timeline.times)), camera_of):
-        samples = list(group)
+        samples, camera, presence = list(group), script.name(name), []
         run = History((sample, views.at(sample)) for sample in samples)
-        lines = _statements(script, run, shot.width / shot.height)
         if len(samples) < len(timeline.times):
             start, end = timeline.switch_time(samples[0]), timeline.switch_time(samples[-1])
-            lines.insert(0, f"visible {start:.10g} {end + timeline.frames.step:.10g}")
-        script.add(script.name(name), "camera", lines)
+            presence.append(f"visible {start:.10g} {end + timeline.frames.step:.10g}")
+        script.add(camera, "camera", presence + _statements(script, run, aspect))
+        if clipping.cuts_any(run.values, corners, aspect):
+            widest = max(run.values, key=lambda view: view.height)
+            clipping.add_screen(script, camera, widest, aspect, presence)
+            is_clipped = True
+    return is_clipped

@@ -40,12 +40,19 @@ class Surface:
     ior: Value = 1.5
     transmission: Value = 0.0
     thin: Value = 0.0
+    burley: Value = 0.0
+    single_bounce: Value = 0.0
+    holdout: Value = 0.0
     translucent: Value = 0.0
     clearcoat: Value = 0.0
     clearcoat_rough: Value = 0.0
     clearcoat_normal: Value = values.NORMAL
     sheen: Value = 0.0
     sheen_rough: Value = 0.5
+
+    @property
+    def is_clear(self) -> bool:
+        return equals(self.alpha, 0) and equals(self.filter, 1)
 
     def weight_of(self, name: str) -> Value:
         """How much of the surface that value bears on."""
@@ -54,13 +61,14 @@ class Surface:
         needs = {
             "specular_color": self.specular, "thin": self.transmission, "sheen_rough": self.sheen,
             "clearcoat_rough": self.clearcoat, "clearcoat_normal": self.clearcoat,
-            "ior": add(self.specular, self.transmission),
+            "ior": add(self.specular, self.transmission), "burley": self.specular,
         }  # fmt: skip
         if name in needs and equals(needs[name], 0):
             return 0.0
         weights: dict[str, Value] = {
             "alpha": 1.0,
             "filter": subtract(1.0, self.alpha),
+            "single_bounce": multiply(self.alpha, mix(self.mirror_share, self.metal, 1.0)),
             "mirror": multiply(self.alpha, self.mirror_share),
             "rough": multiply(self.alpha, mix(self.mirror_share, gloss, 1.0)),
             **dict.fromkeys(("emission", "normal", "mirror_share"), self.alpha),
@@ -68,7 +76,20 @@ class Surface:
         return weights.get(name, body)
 
 
+def _beside(own: Surface, other: Surface) -> Surface:
+    """Metal and paint share one colour. As a mirror, metal keeps its own."""
+    is_paint = (
+        equals(other.metal, 0) and equals(other.mirror_share, 0) and not equals(other.color, 0)
+    )
+    if not (is_paint and equals(own.metal, 1) and equals(own.mirror_share, 0)):
+        return own
+    mirror = own.color if equals(own.single_bounce, 1) else _mirror_of(own.color, own.rough)
+    return replace(own, mirror_share=1.0, mirror=mirror, metal=0.0, color=0.0)
+
+
 def _mixed(share: Value, first: Surface, second: Surface) -> Surface:
+    first, second = _beside(first, second), _beside(second, first)
+
     def blend(name: str) -> Value:
         a, b = getattr(first, name), getattr(second, name)
         weights = first.weight_of(name), second.weight_of(name)
@@ -103,35 +124,21 @@ def _coated(base: Surface, coat: Surface, ior: Value) -> Surface:
         return replace(
             base, clearcoat=strength, clearcoat_rough=coat.rough, clearcoat_normal=coat.normal
         )
-    return replace(
-        base, specular=values.luminance(coat.mirror), ior=ior, rough=coat.rough, normal=normal
-    )
+    strength = values.luminance(coat.mirror)
+    return replace(base, specular=strength, ior=ior, rough=coat.rough, normal=normal, burley=0.0)
 
 
 def _typical(value: Value, usual: float) -> float:
     return usual if isinstance(value, Node) else values.triple(values.mean(value))[0]
 
 
-def _gloss_gain(bsdf: Node, color: Value, is_metal: bool) -> Value:
-    """Rough gloss darkens as light bounces among its facets, and in Cycles' plain GGX all but the
-    first bounce is lost. The renderer's metal darkens as multiscatter does, and its mirror not."""
-    rough = _typical(bsdf.inputs["Roughness"], 0.4)
-    single = float(np.interp(rough, np.linspace(0, 1, 9), SINGLE_BOUNCE_ALBEDOS))
-    is_single = bsdf.settings.get("distribution") == "GGX"
-
+def _mirror_of(color: Value, rough: Value) -> Value:
+    """Rough gloss darkens as light bounces among its facets (Kulla and Conty 2017). The renderer's
+    metal does that by itself, and its mirror not."""
+    single = np.interp(_typical(rough, 0.4), np.linspace(0, 1, 9), SINGLE_BOUNCE_ALBEDOS)
     parts = np.clip(values.triple(0.6 if isinstance(color, Node) else color), 0, 1)
-
-    def kept(colors: Any) -> Any:
-        """With all bounces, as a share of the colour (Kulla and Conty 2017)."""
-        return single + (1 - single) * colors * single / (1 - colors * (1 - single))
-
-    gains = np.full(3, single) if is_single else kept(parts)
-    if is_metal:
-        wanted, gains = gains, np.ones(3)
-        for _ in range(8):
-            gains = wanted / kept(parts * gains)
-    red, green, blue = gains.tolist()
-    return red, green, blue
+    red, green, blue = (single / (1 - parts * (1 - single))).tolist()
+    return multiply(color, (red, green, blue))
 
 
 def _coat_of(reflectance: Value, ior: Value, is_glass: bool) -> dict[str, Any]:
@@ -150,17 +157,10 @@ def _sheen(color: Value, rough: Value) -> dict[str, Any]:
 
 
 def _principled_3(bsdf: Node) -> Surface:
-    """Its diffuse lobe is Disney's, which roughness brightens and the coat does not dim."""
     given = bsdf.inputs
     color = mix(given["Subsurface"], given["Base Color"], given["Subsurface Color"])
-    rough, coat = _typical(given["Roughness"], 0.5), _typical(given["Specular"], 0.5)
-    coat_albedo = (2 * coat) ** 0.75 * (0.065 - 0.035 * rough) + 0.015 * _typical(
-        given["Clearcoat"], 0
-    )
-    paint_gain = (0.98 + 0.06 * rough) / (1 - min(coat_albedo, 0.5))
-    metal, glass = _typical(given["Metallic"], 0), _typical(given["Transmission"], 0)
-    gain = mix(metal, mix(glass, paint_gain, 1.0), _gloss_gain(bsdf, color, True))
-    color = multiply(color, color if glass == 1 and metal == 0 else gain)  # it tints at each face
+    is_glass = equals(given["Transmission"], 1) and equals(given["Metallic"], 0)
+    color = multiply(color, color) if is_glass else color  # it tints at each face
     return Surface(
         color=color,
         emission=multiply(given["Emission"], given["Emission Strength"]),
@@ -169,6 +169,7 @@ def _principled_3(bsdf: Node) -> Surface:
         clearcoat_rough=given["Clearcoat Roughness"],
         clearcoat_normal=given.get("Clearcoat Normal", values.NORMAL),
         sheen=multiply(given["Sheen"], 0.1),
+        burley=1.0,
         **_coat_of(
             multiply(given["Specular"], 0.08), given["IOR"], not equals(given["Transmission"], 0)
         ),
@@ -183,11 +184,10 @@ def _principled_4(bsdf: Node, warn: Warn) -> Surface:
     coat = _coat_of(reflectance, index, not equals(given("Transmission Weight", 0.0), 0))
     coat["specular_color"] = multiply(coat.get("specular_color", 1.0), given("Specular Tint", 1.0))
     tint = mix(given("Coat Weight", 0.0), 1.0, given("Coat Tint", 1.0))
-    gain = mix(_typical(given("Metallic", 0.0), 0), 1.0, _gloss_gain(bsdf, color, True))
     if not equals(given("Thin Film Thickness", 0.0), 0):
         warn("the thin film is left out")
     return Surface(
-        color=multiply(color, multiply(tint, gain)),
+        color=multiply(color, tint),
         emission=multiply(given("Emission Color", 0.0), given("Emission Strength", 0.0)),
         transmission=given("Transmission Weight", 0.0),
         clearcoat=given("Coat Weight", 0.0),
@@ -213,9 +213,11 @@ def _plain_bsdf(bsdf: Node, warn: Warn) -> Surface:
     kind, given = bsdf.kind, bsdf.inputs.get
     color = given("Color", given("Base Color", 0.8))
     if kind in ("BsdfGlossy", "BsdfAnisotropic"):
-        return Surface(mirror_share=1.0, mirror=multiply(color, _gloss_gain(bsdf, color, False)))
+        is_kept = bsdf.settings["distribution"] == "MULTI_GGX"
+        mirror = _mirror_of(color, bsdf.inputs["Roughness"]) if is_kept else color
+        return Surface(mirror_share=1.0, mirror=mirror)
     if kind == "BsdfMetallic":
-        return Surface(metal=1.0, color=multiply(color, _gloss_gain(bsdf, color, True)))
+        return Surface(metal=1.0, color=color)
     if kind in ("BsdfGlass", "BsdfRefraction"):  # these tint at each face, and glTF's glass once
         return Surface(
             color=multiply(color, color), transmission=1.0, specular=1.0, ior=given("IOR", 1.5)
@@ -229,8 +231,7 @@ def _plain_bsdf(bsdf: Node, warn: Warn) -> Surface:
     if kind in ("Emission", "Background"):
         return Surface(emission=multiply(color, given("Strength", 1.0)))
     if kind == "Holdout":
-        warn("a Holdout shader that is mixed with others is black")
-        return Surface()
+        return Surface(holdout=1.0)
     if kind == "SubsurfaceScattering":
         warn("subsurface scattering is replaced by diffuse colour")
     elif kind != "BsdfDiffuse":
@@ -249,6 +250,11 @@ def _fresnel_index(share: Value) -> Value | None:
     return None
 
 
+def _are_unlike_glass(first: Surface, second: Surface) -> bool:
+    have_colors = not (equals(first.color, 0) or equals(second.color, 0))
+    return have_colors and first.transmission != second.transmission and first.color != second.color
+
+
 def _surface(shader: Value | None, warn: Warn) -> Surface:
     if not isinstance(shader, Node):
         return Surface()
@@ -263,6 +269,8 @@ def _surface(shader: Value | None, warn: Warn) -> Surface:
         index = _fresnel_index(share)
         if index is not None and equals(second.mirror_share, 1):
             return _coated(first, second, index)
+        if _are_unlike_glass(first, second):
+            warn("its glass and its other shaders share one colour, which is their mean")
         return _mixed(share, first, second)
     surface = (
         _principled(shader, warn) if shader.kind == "BsdfPrincipled" else _plain_bsdf(shader, warn)
@@ -271,7 +279,9 @@ def _surface(shader: Value | None, warn: Warn) -> Surface:
         warn("anisotropy is left out, and highlights are round")
     is_sharp = shader.settings.get("distribution") == "SHARP"
     rough = 0.0 if is_sharp or equals(surface.weight_of("rough"), 0) else given("Roughness", 0.0)
-    return replace(surface, rough=rough, normal=given("Normal", values.NORMAL))
+    single_bounce = float(shader.settings.get("distribution") == "GGX")
+    normal = given("Normal", values.NORMAL)
+    return replace(surface, rough=rough, single_bounce=single_bounce, normal=normal)
 
 
 def _bumped(surface: Surface, shader: Node, warn: Warn) -> Surface:

@@ -9,11 +9,8 @@ from .values import Color, Node, walk
 WORD = 0xFFFFFFFF
 
 
-def _hash_name(name: str) -> int:
-    """Cycles' random number for an object: the last mixing of Jenkins' lookup3 (2006)."""
-    key = 0
-    for byte in name.encode(errors="surrogateescape"):
-        key = (key * 37 + byte - (256 if byte > 127 else 0)) & WORD
+def _hash(key: int) -> int:
+    """Cycles' random number for a key: the last mixing of Jenkins' lookup3 (2006)."""
     seed = 0xDEADBEEF + (2 << 2) + 13
     words = [(seed + key) & WORD, seed, seed]
     for step, turn in enumerate((14, 11, 25, 16, 4, 14, 24)):
@@ -23,9 +20,16 @@ def _hash_name(name: str) -> int:
     return words[2]
 
 
+def _hash_name(name: str) -> int:
+    key = 0
+    for byte in name.encode(errors="surrogateescape"):
+        key = (key * 37 + byte - (256 if byte > 127 else 0)) & WORD
+    return _hash(key)
+
+
 def _is_question(node: Node) -> bool:
     is_property = node.kind == "Attribute" and node.settings["attribute_type"] != "GEOMETRY"
-    return is_property or node.kind == "ObjectInfo"
+    return is_property or node.kind in ("ObjectInfo", "ParticleInfo")
 
 
 @cache
@@ -55,6 +59,9 @@ def _answer(node: Node, instance: Any, scene: Any) -> float | Color | None:
             return None if found is None else float(found[3])
         red, green, blue = map(float, found[:3])
         return (red + green + blue) / 3 if node.type == "VALUE" else (red, green, blue)
+    if node.kind == "ParticleInfo":
+        index = instance.persistent_id[0] if instance.particle_system else 0
+        return {"Index": float(index), "Random": _hash(index) / WORD}.get(node.output)
     if node.output == "Random":
         return (
             instance.random_id & WORD if instance.is_instance else _hash_name(thing.name)

@@ -131,6 +131,8 @@ def _describe(document: Document, material: Material, sample: int) -> Json:
             use = _texture(document, place, sets)
             use |= {"scale": terms[name].factor} if name.endswith("normal") else {}
             _put(item, path, use | ({"channel": place.channel} if path.startswith(OWN) else {}))
+    for flag in material.flags:
+        _put(item, OWN + flag, True)
     is_glass = any(not values.equals(each, 0) for each in material.changes["transmission"].values)
     if is_glass and _clamped(material.changes["thin"].first)[0] < 0.5:
         item.setdefault("extensions", {}).setdefault("KHR_materials_transmission", {})

@@ -11,7 +11,7 @@ import mathutils
 import numpy as np
 
 from . import values
-from .closures import find_surface
+from .closures import IS_VERSION_3, find_surface
 from .output import Output
 from .placement import place, tidy
 from .script import Script, Words, line
@@ -19,10 +19,11 @@ from .shot import Glow, Lamp, Matrix, Shot
 from .values import Node, Value
 
 # The radiance of one watt on a unit of area. Blender 4 made it exact.
-AREA_RADIANCE = 1 / math.pi if bpy.app.version >= (4, 0) else 1 / 4
+AREA_RADIANCE = 1 / 4 if IS_VERSION_3 else 1 / math.pi
 IES_STRENGTH = 4 * math.pi / 177.83 * 683  # what Cycles makes of the script's unit of intensity
 DISC_SIDES = 16
 SMALLEST_RADIUS = 1e-4  # a smaller lamp is a point
+SMALLEST_DISC = 1e-3  # in radius
 ABOUT_FACE = mathutils.Matrix.Diagonal((1, -1, -1, 1))  # Blender's lamps shine along -Z
 
 
@@ -36,10 +37,17 @@ def read_glow(lamp: Any, shader: Node, output: Output) -> Glow:
     if data.type == "AREA":
         size = data.size, data.size_y if data.shape in ("RECTANGLE", "ELLIPSE") else data.size
         kind = "RECTANGLE" if data.shape in ("SQUARE", "RECTANGLE") else "ELLIPSE"
-        return Glow(kind, power, size, data.spread, 0, shader)
+        return Glow(kind, power, size, data.spread, 0, False, shader)
     radius = data.angle if data.type == "SUN" else data.shadow_soft_size
     cone = (data.spot_size, data.spot_blend) if data.type == "SPOT" else (2 * math.pi, 0)
-    return Glow(data.type, power, (radius, radius), *cone, shader)
+    return Glow(
+        data.type,
+        power,
+        (radius, radius),
+        *cone,
+        getattr(data, "use_soft_falloff", IS_VERSION_3),
+        shader,
+    )
 
 
 def _smoothstep(share: Any) -> Any:
@@ -137,12 +145,27 @@ def _frame(glow: Glow, matrix: Matrix) -> Matrix:
     return mathutils.Matrix.LocRotScale(matrix.translation, turn, None) @ ABOUT_FACE
 
 
+def _prototype(lamp: Lamp, has_profile: bool) -> str:
+    """A spot of Blender 3 dims by the cosine to its axis, as a flat disc does."""
+    kind = lamp.glow.first.kind
+    if kind == "SUN" or has_profile:
+        return "point"
+    if kind == "POINT" or (kind == "SPOT" and not IS_VERSION_3):
+        is_round = any(glow.size[0] > SMALLEST_RADIUS for glow in lamp.glow.values)
+        return "sphere" if is_round else "point"
+    return "quad" if kind == "RECTANGLE" else "polygon"
+
+
+def _radius(glow: Glow, prototype: str) -> float:
+    return max(glow.size[0], SMALLEST_RADIUS if prototype == "sphere" else SMALLEST_DISC)
+
+
 def _gain(glow: Glow, matrix: Matrix, prototype: str) -> float:
     """From Blender's strength to the script's `light`."""
     if glow.kind == "SUN":
         return 1
     if glow.kind in ("POINT", "SPOT"):
-        disc = math.pi * max(glow.size[0], SMALLEST_RADIUS) ** 2 if prototype == "sphere" else 1
+        disc = 1 if prototype == "point" else math.pi * _radius(glow, prototype) ** 2
         return 1 / (4 * math.pi * disc)
     frame = _frame(glow, matrix)
     area: float = frame.col[0].xyz.cross(frame.col[1].xyz).length
@@ -168,9 +191,11 @@ def _placement(script: Script, lamp: Lamp, prototype: str, is_aimed: bool) -> li
     if not is_aimed:
         frames = lamp.matrix.map(lambda matrix: mathutils.Matrix.Translation(matrix.translation))
     lines = place(script, lamp.name, frames)
-    if prototype == "sphere":
-        radii = lamp.glow.map(lambda glow: max(glow.size[0], SMALLEST_RADIUS))
+    if lamp.glow.first.kind in ("POINT", "SPOT") and prototype != "point":
+        radii = lamp.glow.map(lambda glow: _radius(glow, prototype))
         lines += script.animated(radii.map(lambda radius: ("size", 2 * radius)))
+        if prototype == "sphere" and lamp.glow.first.is_soft:
+            lines += script.animated(radii.map(lambda radius: ("soften", radius)))
     return lines
 
 
@@ -178,15 +203,13 @@ def _write_lamp(script: Script, lamp: Lamp) -> None:
     kind, profile = lamp.glow.first.kind, _profile(lamp.glow.first)
     lines = _save_profile(script, lamp.name, profile) if profile else []
     has_profile = bool(lines)
-    is_round = kind != "SUN" and any(glow.size[0] > SMALLEST_RADIUS for glow in lamp.glow.values)
-    prototype = {"RECTANGLE": "quad", "ELLIPSE": "polygon"}.get(kind)
-    prototype = prototype or ("sphere" if is_round and not has_profile else "point")
+    prototype = _prototype(lamp, has_profile)
     states = lamp.glow.join(lamp.matrix)
     beams = states.map(lambda state: _beam(*state))
 
     def light(moment: tuple[tuple[Glow, Matrix], bool]) -> Words:
         (glow, matrix), is_present = moment
-        gain = _gain(glow, matrix, prototype or "") * _beam(glow, matrix)[2] * is_present
+        gain = _gain(glow, matrix, prototype) * _beam(glow, matrix)[2] * is_present
         color = values.triple(_color(script, lamp.name, glow, has_profile))
         return "light", *(float(f"{max(gain * channel, 0):.5g}") for channel in color)
 

@@ -106,6 +106,7 @@ def split_vertex_colors(value: Value) -> tuple[Value, Layer | None]:
 
 def save_baked(output: Output, label: str, picture: Array, kind: str, place: Map) -> Term:
     """`kind` is "color", "number", "alpha" or "normal"; the last is already encoded."""
+    picture = picture if kind == "color" else np.minimum(picture, 1)
     low, high = picture.min(axis=(0, 1)), picture.max(axis=(0, 1))
     if kind == "normal":
         return Term(1.0, replace(place, file=output.save(label, ".png", pictures.png(picture, 16))))
@@ -138,6 +139,9 @@ class Tiles:
             )
         else:
             is_fit = kind != "alpha" and pictures.is_readable(image, kind == "color")
+            is_fit = is_fit and (
+                picture.settings["has_used_alpha"] or not pictures.is_veiled(image)
+            )
         if not is_fit:
             return None
         if image not in self._files:
@@ -174,7 +178,7 @@ class Tiles:
         if not parts:
             return Term(gain)
         found = self._as_it_is(parts[0], kind) if len(parts) == 1 else None
-        if found and (kind != "normal" or values.equals(gain, 1)):
+        if found and (kind == "color" or values.equals(gain, 1)):
             return Term(gain, found)
         if (value, kind) not in self._baked:
             self._baked[value, kind] = self._bake(value, kind, label)

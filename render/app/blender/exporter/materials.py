@@ -22,6 +22,7 @@ UNMAPPED: dict[str, Value] = {
     "sheen_rough": 0.5,
     "filter": 1.0,
 }
+FLAGS = {"burley": "burley", "single_bounce": "singleBounce", "holdout": "holdout"}  # in glTF
 UNKNOWABLE = (
     "ObjectInfo",
     "ParticleInfo",
@@ -43,6 +44,7 @@ class Material:
     changes: dict[str, History[Value]] = field(default_factory=dict)  # so does this, at each time
     absorption: Color = (0, 0, 0)
     emits_behind: bool = True
+    flags: list[str] = field(default_factory=list)  # in glTF's words
 
 
 def _for_any_view(value: Value, warn: Warn) -> Value:
@@ -52,6 +54,8 @@ def _for_any_view(value: Value, warn: Warn) -> Value:
             return USUAL_FACING if node.output == "Facing" else USUAL_FRESNEL
         if node.kind in ("TexCoord", "NewGeometry") and node.output in VIEW_OUTPUTS:
             warn(f"{node.output} coordinates are baked, and do not follow the camera")
+        if node.kind == "AmbientOcclusion":
+            warn("ambient occlusion is baked from its own faces alone")
         is_property = node.kind == "Attribute" and node.settings["attribute_type"] != "GEOMETRY"
         if is_property or node.kind in UNKNOWABLE:
             warn(f"the {node.output} of its {node.kind} node cannot be read, and is 0")
@@ -128,6 +132,9 @@ def _carry(
     if any(values.factors(each)[1] != parts for each in history.values if not equals(each, 0)):
         warn("the animation of its textures is left out, and they are as at the start")
         history = History([(0, shown)])
+    is_share = 0 <= values.triple(values.factors(shown)[0])[0] <= 1
+    if kind in ("number", "alpha") and parts and history.is_still and not is_share:
+        varying, history = shown, History([(0, 1.0)])  # it is held within 0 to 1 after its scaling
     colors = None
     if name == "color":
         varying, colors = split_vertex_colors(varying)
@@ -145,6 +152,29 @@ def is_clear_air(shader: Node) -> bool:
     return "Volume" in shader.inputs and "Surface" not in shader.inputs
 
 
+def _for_ray(shader: Node, ray: str) -> Node:
+    other = shader.inputs.get(ray, shader)
+    assert isinstance(other, Node)
+    return other
+
+
+def _choose_ray(material: Material, shader: Node, warn: Warn) -> str:
+    """A Light Path node gives each kind of ray a shader. One must serve, but rays may pass it."""
+    seen, shadow, bounce = (
+        find_surface(_for_ray(shader, ray), lambda text: None)
+        for ray in ("Camera", "Shadow", "Bounce")
+    )
+    if seen.is_clear and not bounce.is_clear:
+        material.flags.append("hiddenFromCamera")
+    if shadow.is_clear and not (seen.is_clear and bounce.is_clear):
+        material.flags.append("hiddenFromShadow")
+    if seen == bounce or seen.is_clear:
+        return "Bounce"
+    if not (bounce.is_clear and shadow.is_clear):
+        warn("its Light Path node is left out, and all rays see one shader")
+    return "Camera" if equals(bounce.emission, 0) else "Bounce"
+
+
 def read_material(shaders: History[Node], tiles: Tiles, warn_of_object: Warn) -> Material:
     first = shaders.first
     material = Material(first.settings["name"])
@@ -155,7 +185,15 @@ def read_material(shaders: History[Node], tiles: Tiles, warn_of_object: Warn) ->
     material.absorption = _absorption(first, warn)
     if is_clear_air(first):
         return material
-    states = shaders.map(lambda shader: _parameters(find_surface(shader, warn), warn))
+    ray = _choose_ray(material, first, warn)
+    surfaces = shaders.map(lambda shader: find_surface(_for_ray(shader, ray), warn))
+    for name, flag in FLAGS.items():
+        share = getattr(surfaces.first, name)
+        if name == "holdout" and not (equals(share, 0) or equals(share, 1)):
+            warn("a Holdout shader that is mixed with others is black")
+        elif isinstance(share, Node) or values.triple(share)[0] > 0.5:
+            material.flags.append(flag)
+    states = surfaces.map(lambda surface: _parameters(surface, warn))
     for name in states.first:
         _carry(material, name, states.map(lambda state: state[name]), tiles, warn)
     back = first.inputs.get("Back")

@@ -1,6 +1,7 @@
 """Meshes. All that are rigid go into one GLB file, with a clip if any moves."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,11 @@ from .script import Script, line, quoted
 from .sequences import write_sequence
 from .shot import Body, Shot
 from .timeline import History, Timeline
+from .values import Node, walk
 from .wardrobe import Wardrobe
 
 LEAST_BULK_COPIES = 64  # so many still ones are a table, and not a node each
+BUMP_STEPS = 2  # of size, for each doubling
 PATHS = ("translation", "rotation", "scale")
 
 
@@ -130,12 +133,25 @@ def _is_sound(body: Body) -> bool:
     return has_area and all(map(math.isfinite, sizes))
 
 
+@cache
+def _has_bump(shaders: tuple[Node, ...]) -> bool:
+    return any(node.kind in ("Bump", "Displacement", "Bevel") for node in walk(*shaders))
+
+
+def _stretch(body: Body) -> tuple[int, ...]:
+    """A bump is as steep as its object is small, so only copies of about one size can share it."""
+    if not _has_bump(body.shaders.first):
+        return ()
+    sides = body.matrix.first.to_scale()
+    return tuple(round(BUMP_STEPS * math.log2(abs(side) or 1)) for side in sides)
+
+
 def write(script: Script, shot: Shot, oven: Oven, done_share: float) -> None:
     families: dict[object, list[Body]] = {}
     for body in filter(_is_sound, shot.bodies):
         presence: History[bool] = History() if body.shape.is_still else body.presence
         key = body.shape.identity, body.shaders.identity, body.bake_matrix, presence.identity
-        families.setdefault(key, []).append(body)
+        families.setdefault((key, _stretch(body)), []).append(body)
     wardrobe = Wardrobe(shot, oven, script.output)
     rigid = _Set(script, shot, wardrobe)
     for count, bodies in enumerate(families.values()):

@@ -30,6 +30,19 @@ def has_alpha(image: Any) -> bool:
     return image.depth in DEPTHS_WITH_ALPHA and image.alpha_mode != "NONE"
 
 
+def is_veiled(image: Any) -> bool:
+    """Whether Cycles darkens its colours by its alpha, as it does unless that is used too."""
+    if (
+        not has_alpha(image)
+        or image.alpha_mode == "CHANNEL_PACKED"
+        or image.colorspace_settings.is_data
+    ):
+        return False
+    texels = np.empty(len(image.pixels), np.float32)
+    image.pixels.foreach_get(texels)
+    return bool(texels[image.channels - 1 :: image.channels].min() < 1)
+
+
 def is_readable(image: Any, is_color: bool) -> bool:
     """Whether the renderer makes of its file what Cycles does. It takes whole numbers as sRGB if
     they are colours, and all else as linear."""

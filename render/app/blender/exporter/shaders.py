@@ -15,6 +15,11 @@ from .values import Node, Value, substitute, walk
 # Objects whose shaders differ cannot share a mesh, so there is a limit to how many ways they do.
 VARIANT_COUNTS = (8, 256)
 VARIANT_TRIANGLES = 4_000_000
+RAYS = {  # and the outputs of a Light Path node that are 1 for each
+    "Camera": ("Is Camera Ray",),
+    "Shadow": ("Is Shadow Ray", "Ray Depth"),
+    "Bounce": ("Is Diffuse Ray", "Is Reflection Ray", "Ray Depth", "Diffuse Depth"),
+}
 BACKFACING = values.node("NewGeometry", "Backfacing", "VALUE")
 
 
@@ -56,12 +61,12 @@ def _limit_variants(bodies: list[Body]) -> None:
 
 
 def _answered(shader: Node, facts: Facts, ray: str) -> Node:
-    """For the front of a surface, and one kind of ray."""
+    """For one kind of ray."""
     answers: dict[Node, Value] = dict(facts)
 
     def answer(node: Node) -> Value | None:
         if node.kind == "LightPath":
-            return float(node.output in (ray, "Ray Length"))
+            return float(node.output in (*RAYS[ray], "Ray Length"))
         return answers.get(node)
 
     result = substitute(shader, answer)
@@ -82,21 +87,26 @@ def _uniform_parts(shaders: list[Node]) -> list[Node]:
     return list({each: None for each in inputs if isinstance(each, Node) and each.is_uniform})
 
 
+def _with_others(shader: Node, others: dict[str, Node]) -> Node:
+    """Those that differ from it become inputs."""
+    inputs = {name: other for name, other in others.items() if other is not shader}
+    return values.node("Output", "", "SHADER", {**shader.inputs, **inputs}, shader.settings)
+
+
 def _with_sides(shader: Node, facts: Facts) -> Node:
-    """Backfacing is answered too. What the back looks like becomes the input "Back"."""
-    shader = _answered(shader, facts, "Is Camera Ray")
-    front, back = seen_from(shader, False), seen_from(shader, True)
-    if front is back:
-        return front
-    return values.node("Output", "", "SHADER", {**front.inputs, "Back": back}, front.settings)
+    """As the camera sees its front, with the inputs "Back", "Shadow" and "Bounce" for the rest."""
+    others = {ray: seen_from(_answered(shader, facts, ray), False) for ray in RAYS}
+    others["Back"] = seen_from(_answered(shader, facts, "Camera"), True)
+    return _with_others(others.pop("Camera"), others)
 
 
-def _with_backdrop(world: Node) -> Node:
+def _with_backdrop(world: Node, is_seen: bool, gives_light: bool) -> Node:
     """What only the camera sees becomes the input "Backdrop"."""
-    light, seen = (_answered(world, (), ray) for ray in ("Is Diffuse Ray", "Is Camera Ray"))
-    if light is seen:
-        return light
-    return values.node("Output", "", "SHADER", {**light.inputs, "Backdrop": seen}, light.settings)
+    black = values.node("Output", "", "SHADER", {}, world.settings)
+    seen = _answered(world, (), "Camera") if is_seen else black
+    return _with_others(
+        _answered(world, (), "Bounce") if gives_light else black, {"Backdrop": seen}
+    )
 
 
 def settle(shot: Shot, oven: Oven) -> Shot:
@@ -106,8 +116,10 @@ def settle(shot: Shot, oven: Oven) -> Shot:
     for body in shot.bodies:
         body.shaders = body.shaders.join(body.facts).map(lambda both: dress(*both))
     for lamp in shot.lamps:
-        lamp.glow = lamp.glow.map(lambda glow: replace(glow, shader=dress((glow.shader,), ())[0]))
-    shot.world = shot.world.map(_with_backdrop)
+        lamp.glow = lamp.glow.map(
+            lambda glow: replace(glow, shader=_answered(glow.shader, (), "Shadow"))
+        )
+    shot.world = shot.world.map(lambda world: _with_backdrop(world, *shot.world_rays))
 
     worn = {shaders: None for body in shot.bodies for shaders in body.shaders.values}
     shaders = [shader for each in worn for shader in each] + shot.world.values

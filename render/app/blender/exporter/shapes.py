@@ -71,6 +71,12 @@ class Spool:
         array: Array = np.load(self._folder / name)
         return array
 
+    def shape(self, mesh: Mesh) -> Shape:
+        arrays = mesh.positions, mesh.corners, mesh.triangles, mesh.slots, mesh.normals
+        positions, corners, triangles, slots, normals = map(self.put, arrays)
+        layers = tuple((layer, self.put(array)) for layer, array in mesh.layers.items())
+        return Shape(positions, corners, triangles, slots, normals, layers, len(mesh.triangles))
+
     def mesh(self, shape: Shape) -> Mesh:
         names = shape.positions, shape.corners, shape.triangles, shape.slots, shape.normals
         positions, corners, triangles, slots, normals = map(self.get, names)
@@ -107,7 +113,7 @@ def _read(items: Any, name: str, width: int = 1, type: Any = np.float32) -> Arra
     return array.reshape(-1, width) if width > 1 else array
 
 
-def _read_attribute(mesh: Any, attribute: Any, corners: Array) -> Array | None:
+def read_attribute(mesh: Any, attribute: Any, corners: Array) -> Array | None:
     """As a colour with alpha."""
     if not attribute or attribute.data_type not in ATTRIBUTE_FORMS or attribute.domain == "EDGE":
         return None
@@ -132,13 +138,13 @@ def _read_layer(mesh: Any, layer: Layer, corners: Array) -> Array | None:
     if kind == "uv" and uv:
         return _read(uv.data, "uv", 2)
     if kind == "uv":  # geometry nodes keep coordinates in any attribute
-        found = _read_attribute(mesh, mesh.attributes.get(name), corners)
+        found = read_attribute(mesh, mesh.attributes.get(name), corners)
         return None if found is None else found[:, :2]
     if uv:
         return np.pad(_read(uv.data, "uv", 2), ((0, 0), (0, 2)))
     colors, chosen = mesh.color_attributes, mesh.color_attributes.render_color_index
     default = colors[chosen] if 0 <= chosen < len(colors) else None
-    return _read_attribute(mesh, mesh.attributes.get(name) if name else default, corners)
+    return read_attribute(mesh, mesh.attributes.get(name) if name else default, corners)
 
 
 def _read_generated(mesh: Any, corners: Array) -> Array:

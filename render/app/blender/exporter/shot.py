@@ -17,6 +17,7 @@ class Thing:
 
     name: str
     visibility: tuple[str, ...]  # statements, such as "holdout"
+    is_blurred: bool
     matrix: History[Matrix] = field(default_factory=History)
     presence: History[bool] = field(default_factory=History)
     last_sample: int = -1
@@ -49,6 +50,7 @@ class Glow:
     size: tuple[float, float]  # the sides of an area; or the radius, or a sun's angle, twice
     cone: float  # of a spot, or the spread of an area
     blend: float
+    is_soft: bool  # in its falloff, as a disc that faces each point that it lights
     shader: Node
 
 
@@ -67,6 +69,7 @@ class View:
     height: float  # of a parallel view, or of another at a distance of 1
     shift: tuple[float, float]  # in heights
     focus: tuple[float, float]  # the distance, and the aperture's radius
+    reach: float  # the depth of its far plane
 
 
 @dataclass
@@ -78,4 +81,5 @@ class Shot:
     lamps: list[Lamp] = field(default_factory=list)
     views: History[View] = field(default_factory=History)  # empty if there is no camera
     world: History[Node] = field(default_factory=History)  # empty if there is none
+    world_rays: tuple[bool, bool] = True, True  # whether the camera sees it, and diffuse rays do
     exposure: History[float] = field(default_factory=History)

@@ -87,5 +87,3 @@ def write(script: Script, scene: Any, shot: Shot, oven: Oven) -> None:
         script.set(line(["antialias", round(min(deviation, MOST_DEVIATION), 3)]))
     if scene.render.dither_intensity > 0:
         script.set("dither")
-    if scene.render.film_transparent:
-        script.set("background transparent")

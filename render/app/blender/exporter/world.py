@@ -1,6 +1,7 @@
 """The world as the script's sky: a colour, its own map, or a map that is baked from its nodes."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from .timeline import History
 from .values import Node, Value
 
 PLAIN_WIDTH, FINE_WIDTH, MOST_WIDTH = 512, 2048, 4096  # of a baked map
-SUN_WINDOW, SUN_SAMPLES = 12, 256  # texels on each side of the brightest
+SUN_WINDOW = 12  # texels on each side of the brightest
+SUN_FINENESS = 16  # along each of those; a bake's own samples do not fill a texel evenly
 GRID_TEXELS = 8  # along a quad of the sphere that is baked
 DIRECTION = values.node("TexCoord", "Generated", "VECTOR")
 
@@ -49,7 +51,7 @@ def _as_own_map(radiance: Value) -> tuple[Node, float, float] | None:
 
 
 def _bake_window(
-    oven: Oven, radiance: Value, width: int, box: tuple[int, int, int, int], samples: int
+    oven: Oven, radiance: Value, width: int, box: tuple[int, int, int, int], fineness: int
 ) -> Array:
     """On a sphere whose positions, and so its generated coordinates, are the directions."""
     left, bottom, right, top = box
@@ -63,7 +65,9 @@ def _bake_window(
     ways = np.stack(
         [level * np.cos(longitudes), level * np.sin(longitudes), np.sin(latitudes)], axis=-1
     )
-    return oven.bake(sheet(ways, places), [[radiance]], (right - left, top - bottom), samples)[0]
+    size = (right - left) * fineness, (top - bottom) * fineness
+    fine = oven.bake(sheet(ways, places), [[radiance]], size, 1)[0]
+    return np.asarray(fine.reshape(top - bottom, fineness, -1, fineness, 3).mean(axis=(1, 3)))
 
 
 def _bake(oven: Oven, radiance: Value) -> Array:
@@ -83,7 +87,7 @@ def _bake(oven: Oven, radiance: Value) -> Array:
         bottom, top = max(row - SUN_WINDOW, 0), min(row + SUN_WINDOW, width // 2)
         box = column - reach, bottom, column + reach, top
         columns = np.arange(column - reach, column + reach) % width
-        picture[bottom:top, columns] = _bake_window(oven, radiance, width, box, SUN_SAMPLES)
+        picture[bottom:top, columns] = _bake_window(oven, radiance, width, box, SUN_FINENESS)
     return picture
 
 
@@ -110,9 +114,9 @@ def write(script: Script, shot: Shot, oven: Oven) -> None:
 
     if "Volume" in first.inputs:
         warn("the world's volume is left out")
-    if "Backdrop" in first.inputs:
-        warn("the camera sees the sky that gives the light, and not one of its own")
     for node in values.walk(first):
+        if node.kind == "TexCoord" and node.output in ("Window", "Camera"):
+            warn(f"{node.output} coordinates are baked, and do not follow the camera")
         if node.settings.get("image") and pictures.is_missing(node.settings["image"]):
             warn(f"the picture '{node.settings['image'].name}' is missing, and shows as pink")
     radiances = script.timeline.held(shot.world).map(lambda each: find_surface(each, warn).emission)
@@ -139,3 +143,33 @@ def write(script: Script, shot: Shot, oven: Oven) -> None:
         name,
         radiances.map(lambda each: (max(*values.triple(values.factors(each)[0]), 0), 0)),
     )
+
+
+def _backdrop(script: Script, shot: Shot, oven: Oven) -> Words:
+    """What the camera sees, if that is not the sky which gives the light."""
+    seen = shot.world.map(lambda world: world.inputs.get("Backdrop"))
+    if not any(seen.values):
+        return ()
+    name, shader = shot.world.first.settings["name"], next(filter(None, seen.values))
+    assert isinstance(shader, Node)
+    if not seen.is_still:
+        script.output.warn(name, "the sky that only the camera sees stays as it is at the start")
+    radiance = find_surface(shader, lambda text: script.output.warn(name, text)).emission
+    if not isinstance(radiance, Node):
+        return tuple(max(channel, 0) for channel in values.triple(radiance))
+    picture = pictures.hdr(_bake(oven, radiance))
+    return (script.file(script.output.save("background", ".hdr", picture)),)
+
+
+def write_background(script: Script, scene: Any, shot: Shot, oven: Oven, is_clipped: bool) -> None:
+    """On an opaque film the world shows through a catcher, and past the camera's far plane."""
+    if scene.render.film_transparent:
+        script.set(
+            "background transparent" + ("" if scene.cycles.film_transparent_glass else " straight")
+        )
+        return
+    own = _backdrop(script, shot, oven)
+    if own or is_clipped or any("catcher" in body.visibility for body in shot.bodies):
+        script.set(line(["background opaque", *own]))
+        for body in (body for body in shot.bodies if "holdout" in body.visibility):
+            script.output.warn(body.name, "the holdout shows the world, and cuts no hole in it")
