@@ -97,7 +97,7 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 
 .DELETE_ON_ERROR:
 .PHONY: all objects demo test test-install test-browser test-addon test-blender test-network test-slurm check checks update-references sanitize \
-	sanitize-threads fuzz fuzzers audit bench lint lint-source lint-format lint-includes lint-warnings \
+	test-export sanitize-threads fuzz fuzzers audit bench lint lint-source lint-format lint-includes lint-warnings \
 	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench deps-slurm clean help always embree-headers
 
 all: $(PROGRAM) ## Build build/patchlight, and the add-on build/patchlight-blender.zip
@@ -167,7 +167,8 @@ $(TEST_RUNS): %.log: % $(PROGRAM) always
 	@rm -f $*.failed; \
 	if OMP_WAIT_POLICY=passive timeout --foreground --verbose 600 $< >$@ 2>&1; then echo 'passed $<'; else touch $*.failed; fi
 
-test: $(TEST_RUNS) ## Run every test
+# The exporter is Python, in which the sanitizers have nothing to find.
+test: $(TEST_RUNS) $(if $(findstring -fsanitize,$(CFLAGS)),,test-export) ## Run every test
 	@failed=; \
 	for program in $(TEST_PROGRAMS); do \
 		if [ -e $$program.failed ]; then cat $$program.log; failed="$$failed $$program"; fi; done; \
@@ -179,6 +180,12 @@ test-install: $(PROGRAM) ## Try install, uninstall and deb in a temporary folder
 
 test-browser: $(PROGRAM) ## Try the pages of lod and compare in CHROMIUM, after deps-check
 	@$(PYTHON) tests/system/browser.py $(PROGRAM) '$(CHROMIUM)'
+
+test-export: $(PROGRAM) ## Try the exporter in BLENDER on a few small shots; a part of test
+	@OMP_WAIT_POLICY=passive timeout --foreground --verbose 600 '$(BLENDER)' -b --factory-startup \
+		--python-exit-code 1 --python tests/blender/quick.py -- $(PROGRAM) >$(BUILD)/test-export.log 2>&1 || \
+		{ grep -v '^Fra:' $(BUILD)/test-export.log; exit 1; }
+	@echo 'passed tests/blender/quick.py'
 
 test-addon: all ## Try the add-on in BLENDER, without windows
 	@$(PYTHON) tests/system/addon_runner.py $(PROGRAM) $(ADDON) '$(BLENDER)'
@@ -304,7 +311,8 @@ BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libme
 	libmurmurhash-dev libopenmpi-dev \
 	libwebp-dev libdraco-dev nettle-dev libexpat1-dev liblz4-dev liblzma-dev libfreetype-dev \
 	fonts-dejavu-core zip
-TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels
+TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels \
+	blender python3-numpy
 LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy
 # Ubuntu has browsers only as snaps. There, CHROMIUM must name one that is installed.
 BROWSER_PACKAGES := $(shell grep -qs '^ID=debian' /etc/os-release && echo chromium-headless-shell)

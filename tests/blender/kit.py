@@ -28,9 +28,9 @@ def assign(owner: Any, **values: Any) -> Any:
     return owner
 
 
-def start(frames: tuple[int, int] = (1, 1), sky: Triple = (0, 0, 0)) -> Any:
-    """An empty scene, in which Cycles takes no shortcuts."""
-    bpy.ops.wm.read_factory_settings(use_empty=True)
+def start(frames: tuple[int, int] = (1, 1), sky: Triple = (0, 0, 0), is_empty: bool = True) -> Any:
+    """A scene in which Cycles takes no shortcuts."""
+    bpy.ops.wm.read_factory_settings(use_empty=is_empty)
     scene = assign(bpy.context.scene, frame_start=frames[0], frame_end=frames[1])
     assign(scene.render, engine="CYCLES", resolution_x=384, resolution_y=216, dither_intensity=0)
     scene.render.resolution_percentage = 50

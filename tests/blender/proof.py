@@ -17,7 +17,7 @@ from PIL import Image
 
 HERE = Path(__file__).absolute().parent
 EXPORT = HERE.parents[1] / "render/app/blender/export.py"
-SHOTS = ("room", "product", "character", "cloth", "instances", "procedural", "cuts", "nodes")
+SHOTS = sorted(path.stem for path in (HERE / "shots").glob("[a-z]*.py"))
 LEAST_DB, MOST_BIAS = 34, 0.02
 
 
