@@ -454,6 +454,9 @@
  * are sharp, so the first is strict. The second is for things too small for the coarse cells. */
 #define PATCH_CHANGE_RAMP 0.5f, 0.25f
 #define SMALL_THING_CHANGE_RAMP 16, 8
+/* The darker of the light before and after over the brighter, as a gain comes to tell the change.
+ */
+#define KEPT_LIGHT_RAMP 0.35f, 0.55f
 /* The weight of usable corners from which a surface is no small thing. */
 #define BROAD_SURFACE_SUPPORT_RAMP 0.4f, 0.8f
 /* The same from which they tell more of a small thing than its patch does. */

@@ -46,6 +46,17 @@ static float brighter_of(const struct estimate *estimate) {
     return vec3_mean(estimate->before) + float_max(vec3_mean(estimate->added), 0) + 1e-30f;
 }
 
+static float darker_of(const struct estimate *estimate) {
+    return float_max(vec3_mean(estimate->before) + float_min(vec3_mean(estimate->added), 0), 0) +
+           1e-30f;
+}
+
+/* Where movers take away most of the light, as a door does, or bring it, the set's own light says
+ * little of what is there. */
+static float kept_share(const struct estimate *estimate) {
+    return float_ramp(darker_of(estimate) / brighter_of(estimate), KEPT_LIGHT_RAMP);
+}
+
 /* In the channel that changes most. */
 static float contrast_of(const struct estimate *estimate, vec3 change) {
     return vec3_largest(vec3_abs(change)) / brighter_of(estimate);
@@ -178,21 +189,23 @@ struct change change_at(struct lighting_reader *reader, const struct receiver *r
     struct estimate sum = {.remaining = 1};
     take_estimate(&sum, &inquiry.of_patch,
                   float_ramp(inquiry.patch_error / allowed, PATCH_CHANGE_RAMP));
-    if (sum.remaining > 0) {
+    float kept = kept_share(&inquiry.of_patch);
+    if (sum.remaining > 0 && kept > 0) {
         struct estimate part = ask_elements(&inquiry, &blend);
         add_estimate(&sum, &part, sum.remaining);
         sum.remaining *= part.remaining;
     }
+    float fresh_share = 1 - (1 - sum.remaining) * kept * kept_share(&sum);
     struct shadowing shadowing =
         shadowing_bound(&now->sources.lamps, &now->movers, receiver->surface->position,
                         SHADOWING_MARGIN_PIXELS * receiver->footprint);
     return (struct change){vec3_scale(sum.before, 1 / float_max(1 - sum.remaining, 1e-6f)),
                            share_of(sum.added, sum.before),
                            share_of(sum.thrown, sum.before),
-                           sum.remaining,
+                           fresh_share,
                            shadowing.taken,
                            shadowing.added,
-                           allowed * vec3_mean(inquiry.of_patch.before) + 1e-30f,
+                           allowed * darker_of(&inquiry.of_patch),
                            blend.smooth_pixels};
 }
 

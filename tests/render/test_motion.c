@@ -51,22 +51,67 @@ static void test_a_frame_with_a_mover_matches_a_still_of_it(void **state) {
     }
 }
 
-/* The steel shows mostly the lamp, and so does not turn red with the light that it gathers. */
-static void test_gloss_does_not_take_the_tint_of_the_room(void **state) {
-    struct set *set = *state;
-    vec3 means[2];
+/* Frame 1 over a plate, against the same as a movie of one frame, by the green of each block. The
+ * whole has less noise. */
+static void check_plate(struct set *set, const char *script, double fraction) {
+    float means[2][AREA / SIDE / SIDE];
     for (int has_plate = 0; has_plate < 2; has_plate++) {
         set_begin(set, 1 + has_plate);
         set->options.quality = QUALITY_DRAFT;
-        set_add_room(set, vec3_all(0), vec3_all(4), "color 0.7 0.7 0.7");
-        set_add_quad(set, FACING_MINUS_Y, vec3_make(0, 1.9f, 0), vec3_all(2), "metal 1\nrough 0.3");
-        set_add_quad(set, FACING_Y, vec3_make(0, -1.9f, 0), vec3_all(1.5f), "light 1 1 1");
-        set_add(set,
-                "object flag cube\nsize 0.1 2 2\ncolor 1 0 0\nkey 0 at 1.8 0 0\nkey 1 at 1.7 0 0");
-        set_add_camera(set, vec3_all(0), vec3_make(0, 1, 0), 10);
-        means[has_plate] = image_whole_range(set_draw(set, 1, 32, 32)).mean;
+        set_add(set, "%s", script);
+        green_means(set_draw(set, 1, WIDTH, HEIGHT), means[has_plate]);
     }
-    assert_within(means[1].y, means[0].y, 0.005);
+    double sums[2] = {0};
+    for (size_t block = 0; block < ARRAY_COUNT(means[0]); block++) {
+        assert_near(means[1][block], means[0][block], fraction * means[0][block] + 1e-4);
+        sums[0] += means[0][block];
+        sums[1] += means[1][block];
+    }
+    assert_within(sums[1], sums[0], fraction / 3);
+}
+
+/* The steel shows mostly the lamp, and so does not turn red with the light that it gathers. */
+static void test_gloss_does_not_take_the_tint_of_the_room(void **state) {
+    check_plate(*state,
+                "object room cube\nsize 4\ncolor 0.7 0.7 0.7\n"
+                "object steel quad\nsize 2\nat 0 1.9 0\nangle 90 0 0\nmetal 1\nrough 0.3\n"
+                "object lamp quad\nsize 1.5\nat 0 -1.9 0\nangle -90 0 0\nlight 1 1 1\n"
+                "object flag cube\nsize 0.1 2 2\ncolor 1 0 0\nkey 0 at 1.8 0 0\nkey 1 at 1.7 0 0\n"
+                "object view camera\nat 0 0 0\nlookat 0 1 0\nlens 10",
+                0.015);
+}
+
+static void test_rough_metal_shows_a_mover(void **state) {
+    check_plate(
+        *state,
+        "sky 0.4 0.4 0.4\nobject steel quad\nsize 4\nat 0 2 0\nangle 90 0 0\nmetal 1\nrough 0.15\n"
+        "object ball sphere\nsize 0.3\ncolor 0.6 0 0.6\nunlit\nkey 0 at 0 -1 0\nkey 1 at 1 -1 0\n"
+        "object view camera\nat 0 0 0\nlookat 0 1 0\nlens 20",
+        0.03);
+}
+
+/* It is a third of a pixel wide, and lies between the middles of the squares. */
+static void test_a_shadow_falls_on_a_wire(void **state) {
+    check_plate(*state,
+                "object sun point\nat 0 -1 1 0\nlight 3 3 3\nobject wire cylinder\nsize 0.01 9 "
+                "0.01\nangle 0 0 90\n"
+                "object card cube\nsize 1 1 0.1\nkey 0 at 0 -3 3\nkey 1 at 1 -3 3\n"
+                "object view camera\nat 0 -4 0\nlookat 0 0 0\nlens 30",
+                0.03);
+}
+
+static void test_a_door_keeps_out_the_light_of_the_set(void **state) {
+    struct set *set = *state;
+    const char *wall = "color 0.7 0.7 0.7";
+    set_add_walls(set, vec3_all(0), vec3_all(4),
+                  (const char *const[]){NULL, wall, wall, wall, wall, wall});
+    set_add(set, "sky 30 30 30\nobject bulb point\nat 0 0 1\nlight 0.5 0.5 0.5\nobject ball "
+                 "sphere\nat 0 1 -1\n"
+                 "object door cube\nsize 0.1 5 5\nkey 0 at -2 0 0\nkey 1 at -2 1 0\n"
+                 "object view camera\nat -1 -1.5 0\nlookat 0 1 -1\nlens 50");
+    static char script[SET_SCRIPT_CAPACITY];
+    memcpy(script, strstr(set->script, "object"), set->length);
+    check_plate(set, script, 0.01);
 }
 
 static void test_a_resting_camera_draws_only_what_may_have_changed(void **state) {
@@ -109,6 +154,9 @@ int main(void) {
         SET_TEST(test_a_frame_with_a_mover_matches_a_still_of_it),
         SET_TEST(test_a_resting_camera_draws_only_what_may_have_changed),
         SET_TEST(test_gloss_does_not_take_the_tint_of_the_room),
+        SET_TEST(test_rough_metal_shows_a_mover),
+        SET_TEST(test_a_shadow_falls_on_a_wire),
+        SET_TEST(test_a_door_keeps_out_the_light_of_the_set),
         SET_TEST(test_a_mover_at_rest_needs_no_solve),
         SET_TEST(test_a_camera_that_rests_twice_leaves_no_trace)};
     return cmocka_run_group_tests(tests, NULL, NULL);

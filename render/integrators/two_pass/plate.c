@@ -94,6 +94,7 @@ static bool judge_tiles(struct plate *plate, struct error *err) {
     struct lens lens = lens_at(plate->lighting->scene, film);
     uint32_t count = tiles_count(film), across = tiles_across(film);
     memset(plate->verdicts, 0, count * sizeof *plate->verdicts);
+    float mover_radiance = verdict_mover_radiance(plate->lighting);
     struct expense expense = expense_open();
 #pragma omp parallel
     {
@@ -107,7 +108,7 @@ static bool judge_tiles(struct plate *plate, struct error *err) {
                 continue;
             reader.is_out_of_memory |=
                 !plate->sightings[tile].is_found && !sightings_find(&plate->sightings[tile], &job);
-            verdict_find(&plate->verdicts[tile], &plate->sightings[tile], &job);
+            verdict_find(&plate->verdicts[tile], &plate->sightings[tile], &job, mover_radiance);
         }
         expense_report(&expense, &reader);
     }

@@ -38,17 +38,32 @@ static size_t cast(struct finder *finder, struct sighting ray, bool has_turned,
     return sightings->count - 1;
 }
 
-static struct sighting ray_on(const struct sighting *from, const struct surface *surface,
-                              struct lobe_sample sample) {
-    return (struct sighting){
-        surface_ray_origin(surface, sample.direction),
-        sample.direction,
-        .weight = from->weight * vec3_mean(sample.weight),
-        .width = from->width,
-        .square = from->square,
-        .is_bent = from->is_bent ||
-                   (vec3_dot(surface->normal, surface->shading_normal) < FLAT_SIGHTING_COSINE &&
-                    !vec3_equal(sample.direction, from->direction))};
+/* How far the normal turns within a width of the point. */
+static float turn_within(const struct scene *scene, const struct surface *surface, float width) {
+    const struct instance *instance = &scene->instances[surface->instance_index];
+    const vec3 *normals = instance->mesh->normals;
+    const uint32_t *vertices = instance->mesh->triangles[surface->triangle];
+    vec3 corners[3];
+    instance_triangle_corners(instance, surface->triangle, corners);
+    float curvature = 0;
+    for (int from = 0, to = 2; normals && from < 3; to = from++)
+        curvature =
+            float_max(curvature, vec3_distance(normals[vertices[from]], normals[vertices[to]]) /
+                                     (vec3_distance(corners[from], corners[to]) + 1e-30f));
+    return curvature * width + vec3_length(surface->bump);
+}
+
+static struct sighting ray_on(const struct finder *finder, const struct sighting *from,
+                              const struct surface *surface, struct lobe_sample sample) {
+    float spread = vec3_equal(sample.direction, from->direction)
+                       ? 0
+                       : 2 * turn_within(finder->set, surface, SIGHTING_PIXELS * from->width);
+    return (struct sighting){surface_ray_origin(surface, sample.direction),
+                             sample.direction,
+                             .weight = from->weight * vec3_mean(sample.weight),
+                             .width = from->width,
+                             .spread = from->spread + spread,
+                             .square = from->square};
 }
 
 /* Gloss counts as gathered light, whose change it is taken to share. */
@@ -88,12 +103,14 @@ static void sample_gloss(struct finder *finder, const struct sighting *from,
     for (enum lobe lobe = 0; lobe < LOBE_DIFFUSE; lobe++)
         lobes |= (unsigned)(response->gloss_shares[lobe] > 0) << lobe;
     struct lobe_sample sample;
-    if (lobes_pick(&response->lobes, lobes, sample_sobol(from->square, finder->seed),
-                   bits_to_unit(hash_combine(finder->seed, from->square)), &sample) == LOBE_COUNT)
+    enum lobe lobe = lobes_pick(&response->lobes, lobes, sample_sobol(from->square, finder->seed),
+                                bits_to_unit(hash_combine(finder->seed, from->square)), &sample);
+    if (lobe == LOBE_COUNT)
         return;
-    struct sighting ray = ray_on(from, surface, sample);
+    struct sighting ray = ray_on(finder, from, surface, sample);
     struct packet packet;
     ray.is_gloss = true;
+    ray.spread += lobes_roughness(&response->lobes, lobe);
     cast(finder, ray, true, &packet);
 }
 
@@ -105,7 +122,8 @@ static void follow(struct finder *finder, struct sighting ray, bool has_turned, 
     ray = finder->sightings->items[index];
     if (ray.instance_index == NO_INSTANCE) {
         finder->sightings->radiances[ray.square] +=
-            ray.weight * sighting_patch_radiance(finder->job->reader->lighting, &packet, 0);
+            ray.weight *
+            vec3_mean(sighting_patch_radiance(finder->job->reader->lighting, &packet, 0));
         return;
     }
     struct surface surface = rays_surface(finder->set, &packet, 0);
@@ -120,10 +138,62 @@ static void follow(struct finder *finder, struct sighting ray, bool has_turned, 
     for (unsigned rest = depth < MOST_SIGHTING_DEPTH ? response.followed_lobes : 0; rest;
          rest &= rest - 1) {
         enum lobe lobe = (enum lobe)__builtin_ctz(rest);
-        struct sighting next =
-            ray_on(&ray, &surface, lobes_sample(&response.lobes, lobe, (struct square_point){0}));
+        struct sighting next = ray_on(
+            finder, &ray, &surface, lobes_sample(&response.lobes, lobe, (struct square_point){0}));
         if (next.weight > LEAST_SIGHTING_WEIGHT)
             follow(finder, next, has_turned || lobe != LOBE_THROUGH, depth + 1);
+    }
+}
+
+/* No two share a row or a column of the square, so that they find a wire at any slope. */
+static void cast_scouts(const struct finder *finder, uint32_t square, struct packet *packet) {
+    uint32_t x = finder->job->left + square % SQUARES_ALONG * SIGHTING_PIXELS,
+             y = finder->job->top + square / SQUARES_ALONG * SIGHTING_PIXELS;
+    packet_clear(packet);
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        struct square_point point =
+            lane ? sample_lattice((uint32_t)lane - 1, PACKET_SIZE - 1, hash_combine(x, y))
+                 : (struct square_point){0.5f, 0.5f};
+        lens_aim(finder->job->lens,
+                 (struct lens_sample){.x = (float)x + SIGHTING_PIXELS * point.u,
+                                      .y = (float)y + SIGHTING_PIXELS * point.v},
+                 packet, lane);
+    }
+    packet_set_unseen(packet, HIDDEN_FROM_CAMERA);
+    rays_intersect(finder->set, packet);
+    finder->job->reader->statistics.ray_count[STAGE_PIXELS] += PACKET_SIZE;
+}
+
+/* The lanes that end well before the plane that the first one meets. */
+static unsigned lanes_in_front(const struct packet *packet, struct pixel_cone cone) {
+    bool is_sky = packet->instance[0] == NO_INSTANCE;
+    vec3 normal = is_sky ? vec3_all(0) : vec3_normalize(packet_normal(packet, 0));
+    unsigned lanes = 0;
+    for (int lane = 1; lane < PACKET_SIZE; lane++)
+        if (packet->instance[lane] != NO_INSTANCE && packet->distance[lane] < packet->distance[0])
+            lanes |=
+                (unsigned)(is_sky || fabsf(vec3_dot(vec3_subtract(packet_hit_point(packet, lane),
+                                                                  packet_hit_point(packet, 0)),
+                                                    normal)) >
+                                         SIGHTING_MARGIN_PIXELS *
+                                             pixel_cone_width(cone, packet->distance[lane]))
+                << lane;
+    return lanes;
+}
+
+/* By its middle, and by one more ray if something thin passes before that. */
+static void sight_square(struct finder *finder, uint32_t square, struct pixel_cone cone) {
+    struct packet packet;
+    cast_scouts(finder, square, &packet);
+    unsigned in_front = lanes_in_front(&packet, cone);
+    float share = (float)__builtin_popcount(in_front) / PACKET_SIZE;
+    for (int turn = 0; turn < 1 + (in_front != 0); turn++) {
+        int lane = turn ? __builtin_ctz(in_front) : 0;
+        follow(finder,
+               (struct sighting){packet_origin(&packet, lane), packet_direction(&packet, lane),
+                                 .weight = turn ? share : 1 - share,
+                                 .width = pixel_cone_width(cone, 0), .square = (uint8_t)square},
+               false, 0);
     }
 }
 
@@ -134,32 +204,17 @@ bool sightings_find(struct sightings *sightings, const struct sighting_job *job)
         job, sightings, now->still_scene, cone.angle_radians, hash_combine(job->left, job->top),
         true};
     job->reader->lighting = now->still;
-    for (uint32_t square = 0; square < SQUARE_COUNT; square++) {
-        uint32_t x = job->left + square % SQUARES_ALONG * SIGHTING_PIXELS,
-                 y = job->top + square / SQUARES_ALONG * SIGHTING_PIXELS;
-        struct packet packet;
-        lens_aim(job->lens,
-                 (struct lens_sample){(float)x + SIGHTING_PIXELS / 2.0f,
-                                      (float)y + SIGHTING_PIXELS / 2.0f,
-                                      .aperture = plastic_point(square, finder.seed)},
-                 &packet, 0);
-        follow(&finder,
-               (struct sighting){packet_origin(&packet, 0), packet_direction(&packet, 0),
-                                 .weight = 1, .width = pixel_cone_width(cone, 0),
-                                 .square = (uint8_t)square},
-               false, 0);
-    }
+    for (uint32_t square = 0; square < SQUARE_COUNT; square++)
+        sight_square(&finder, square, cone);
     job->reader->lighting = now;
     sightings->is_found = true;
     return finder.has_memory;
 }
 
-float sighting_patch_radiance(const struct lighting *lighting, const struct packet *packet,
-                              int lane) {
+vec3 sighting_patch_radiance(const struct lighting *lighting, const struct packet *packet,
+                             int lane) {
     if (packet->instance[lane] == NO_INSTANCE)
-        return vec3_mean(
-            sky_radiance_below_ceiling(&lighting->scene->dome, packet_direction(packet, lane)));
+        return sky_radiance_below_ceiling(&lighting->scene->dome, packet_direction(packet, lane));
     uint32_t patch = patch_set_find_hit(lighting->patches, lighting->scene, packet, lane);
-    return vec3_mean(
-        color4_to_vec3(lighting->solution.sent[target_with_lamp(lighting->patches, patch)]));
+    return color4_to_vec3(lighting->solution.sent[target_with_lamp(lighting->patches, patch)]);
 }

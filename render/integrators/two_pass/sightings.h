@@ -15,15 +15,14 @@ struct sighting {
     float distance;
     uint32_t instance_index, triangle; /* NO_INSTANCE for the sky */
     float u, v;
-    float weight;     /* of its light in the square */
-    float width;      /* of a pixel where it ends */
+    float weight; /* of its light in the square */
+    float width;  /* of a pixel where it ends */
+    float spread; /* in radians, that curved or rough surfaces have given the rays of its square */
     float gathered;   /* the radiance that it gives the square by gathered light */
     float gloss;      /* the part of that which its rough lobes reflect */
     float from_lamps; /* the irradiance there, straight from them */
     uint8_t square;
     bool is_back;
-    bool is_bent;  /* by a curved surface on its way, so that it says little of the rest of its
-                      square */
     bool is_lit;   /* its surface reads the light, as a mirror does not */
     bool is_gloss; /* it is one sample of a rough lobe of the sighting before it */
 };
@@ -47,6 +46,6 @@ struct sighting_job {
 bool sightings_find(struct sightings *sightings, const struct sighting_job *job);
 
 /* The radiance that a ray finds at its hit, or in the sky, by the light of patches alone. */
-float sighting_patch_radiance(const struct lighting *lighting, const struct packet *packet,
-                              int lane);
+vec3 sighting_patch_radiance(const struct lighting *lighting, const struct packet *packet,
+                             int lane);
 #endif

@@ -11,6 +11,8 @@ struct verdict {
     float needs[ZONE_COUNT];
 };
 
+/* About that of the movers' outer sides, which are half of their patches. */
+float verdict_mover_radiance(const struct lighting *lighting);
 void verdict_find(struct verdict *verdict, const struct sightings *sightings,
-                  const struct sighting_job *job);
+                  const struct sighting_job *job, float mover_radiance);
 #endif
