@@ -73,7 +73,8 @@ struct passage {
     float glass_depth, bend_limit;
     float gain;       /* n^2 at its end over n^2 at its origin */
     float open_depth; /* the rest of its way, if it has entered a flat face and not left */
-    bool has_entered, is_endless;
+    float lobe_radians, length; /* as for rays_transmit_lobes, or 0; and its whole reach */
+    bool has_entered, is_endless, has_passed_frost;
     bool is_bent_away; /* glass has stopped it, and not something opaque */
 };
 
@@ -132,7 +133,14 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
     bool is_bent = is_unbent && plain->glass > 0 && !surface.bsdf->is_pane;
     if (is_bent && !plain->is_thin)
         passage->gain *= powf(bsdf_index_ratio(surface.bsdf, surface.is_back), 2);
-    if (is_bent && packet->bend_limit < INFINITY) {
+    if (is_bent && surface.bsdf->roughness > 0 && passage->lobe_radians > 0 &&
+        packet->bend_limit < INFINITY) {
+        if (!passage->has_passed_frost)
+            kept = vec3_scale(
+                kept, rays_frost_share(passage->reach,
+                                       passage->lobe_radians * (passage->length - passage->reach)));
+        passage->has_passed_frost = true;
+    } else if (is_bent && packet->bend_limit < INFINITY) {
         is_unbent = bend(scene, &surface, passage);
         passage->is_bent_away = !is_unbent;
         passage->bend_limit = rays_bend_limit(scene, &surface, packet->bend_limit);
@@ -151,6 +159,7 @@ static float unbent_share(vec3 origin, const struct passage *passage) {
 struct passages {
     const struct scene *scene;
     vec3 *passed;
+    const float *lobe_radians; /* or NULL */
     struct passage lanes[PACKET_SIZE];
 };
 
@@ -169,21 +178,25 @@ static void follow_layers(const struct packet *first_hits, const float reach[PAC
                           struct passages *passages) {
     struct packet packet = *first_hits;
     for (int lane = 0; lane < PACKET_SIZE; lane++)
-        passages->lanes[lane] =
-            (struct passage){.reach = reach[lane],
-                             .taper = packet.shadow_width / float_max(reach[lane], 1e-12f),
-                             .gain = 1,
-                             .is_endless = reach[lane] > RAY_FOREVER / 2,
-                             .point = packet_origin(&packet, lane),
-                             .heading = packet_direction(&packet, lane)};
+        passages->lanes[lane] = (struct passage){
+            .reach = reach[lane],
+            .taper = packet.shadow_width / float_max(reach[lane], 1e-12f),
+            .gain = 1,
+            .lobe_radians = passages->lobe_radians ? passages->lobe_radians[lane] : 0,
+            .length = reach[lane],
+            .is_endless = reach[lane] > RAY_FOREVER / 2,
+            .point = packet_origin(&packet, lane),
+            .heading = packet_direction(&packet, lane)};
     rays_follow(passages->scene, &packet, visit_layer, passages);
 }
 
 static void pass_through_layers(const struct scene *scene, const struct packet *first_hits,
-                                const float reach[PACKET_SIZE], vec3 passed[PACKET_SIZE]) {
+                                const float reach[PACKET_SIZE], const float *lobe_radians,
+                                vec3 passed[PACKET_SIZE]) {
     struct passages passages; /* each field is set here */
     passages.scene = scene;
     passages.passed = passed;
+    passages.lobe_radians = lobe_radians;
     follow_layers(first_hits, reach, &passages);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         const struct passage *passage = &passages.lanes[lane];
@@ -207,6 +220,7 @@ float rays_traced_unbent_share(const struct scene *scene, vec3 origin, vec3 dire
     struct passages passages; /* each field is set here */
     passages.scene = scene;
     passages.passed = passed;
+    passages.lobe_radians = NULL;
     rays_intersect(scene, &packet);
     follow_layers(&packet, reaches, &passages);
     if (passages.lanes->is_bent_away)
@@ -217,7 +231,7 @@ float rays_traced_unbent_share(const struct scene *scene, vec3 origin, vec3 dire
 }
 
 static void transmit(const struct scene *scene, struct packet *packet, bool wants_distance,
-                     vec3 passed[PACKET_SIZE]) {
+                     const float *lobe_radians, vec3 passed[PACKET_SIZE]) {
     packet_set_unseen(packet, HIDDEN_FROM_SHADOW);
     bool may_pass = scene->has_through || (scene->has_glass && packet->unbent_lanes);
     if (!wants_distance && !may_pass) {
@@ -237,7 +251,12 @@ static void transmit(const struct scene *scene, struct packet *packet, bool want
     for (int lane = 0; lane < PACKET_SIZE; lane++)
         passed[lane] = vec3_all(packet->instance[lane] == NO_INSTANCE || may_pass ? 1 : 0);
     if (may_pass)
-        pass_through_layers(scene, packet, reach, passed);
+        pass_through_layers(scene, packet, reach, lobe_radians, passed);
+}
+
+void rays_transmit_lobes(const struct scene *scene, struct packet *packet,
+                         const float radians[PACKET_SIZE], vec3 passed[PACKET_SIZE]) {
+    transmit(scene, packet, false, radians, passed);
 }
 
 const struct mirror *rays_mirror_at(const struct scene *scene, const struct surface *surface) {
@@ -277,7 +296,7 @@ static void stop_at_mirror(const struct scene *scene, const struct mirror *mirro
 void rays_transmit_colors(const struct scene *scene, const struct mirror *mirror,
                           struct packet *packet, bool wants_distance, vec3 passed[PACKET_SIZE]) {
     if (!mirror) {
-        transmit(scene, packet, wants_distance, passed);
+        transmit(scene, packet, wants_distance, NULL, passed);
         return;
     }
     struct packet first = *packet, second;
@@ -302,8 +321,8 @@ void rays_transmit_colors(const struct scene *scene, const struct mirror *mirror
             packet_set_ray(&second, lane, start, onward,
                            float_max(packet->distance[lane] - crossings[lane] - 2 * margin, 0));
         }
-    transmit(scene, &first, wants_distance, passed);
-    transmit(scene, &second, wants_distance, beyond);
+    transmit(scene, &first, wants_distance, NULL, passed);
+    transmit(scene, &second, wants_distance, NULL, beyond);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         bool meets_mirror = lanes >> lane & 1;
         /* The mirror's edge casts a shadow as any other does. */

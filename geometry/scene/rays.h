@@ -46,6 +46,15 @@ static inline uint64_t rays_follow(const struct scene *scene, struct packet *pac
  * share leaves out the mirror's own reflectance. */
 void rays_transmit_colors(const struct scene *scene, const struct mirror *mirror,
                           struct packet *packet, bool wants_distance, vec3 passed[PACKET_SIZE]);
+/* The same with no mirror, for rays that each stand for a lobe of this angle. Frosted glass that is
+ * close about the lamp, as a globe is, blurs it less than the lobe does, and lets such a ray pass.
+ */
+void rays_transmit_lobes(const struct scene *scene, struct packet *packet,
+                         const float radians[PACKET_SIZE], vec3 passed[PACKET_SIZE]);
+/* The share that it passes, if the lobe is this wide where it meets the glass. */
+static inline float rays_frost_share(float lamp_distance, float lobe_width) {
+    return lamp_distance < 2 * lobe_width ? float_ramp(lamp_distance / lobe_width, 2, 1) : 0;
+}
 /* The mean of the colours. */
 void rays_transmit_by_mirror(const struct scene *scene, const struct mirror *mirror,
                              struct packet *packet, bool wants_distance, float passed[PACKET_SIZE]);

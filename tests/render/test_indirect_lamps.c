@@ -31,6 +31,29 @@ static void test_a_caustic_has_a_direction(void **state) {
     assert_within(radiances[1], radiances[0], 0.05);
 }
 
+/* The globe is far smaller than the lobe, and absorbs nothing. Rays alone seldom find it. */
+static void test_a_lamp_in_a_frosted_globe_has_its_highlight(void **state) {
+    static const char *const lamps[] = {"point\nlight 1 1 1",
+                                        "sphere\nsize 0.03\nlight 1400 1400 1400"};
+    for (int lamp = 0; lamp < 2; lamp++) {
+        float radiances[2];
+        for (int has_globe = 0; has_globe < 2; has_globe++) {
+            set_begin(*state, 1);
+            set_add(*state,
+                    "object floor quad\nsize 9\nmetal 1\nrough 0.4\nobject lamp %s\nat 1 2 2",
+                    lamps[lamp]);
+            if (has_globe)
+                set_add(*state,
+                        "object globe sphere\nat 1 2 2\nsize 0.15\nglass 1.5\nthin\nrough 0.5");
+            set_add_camera(*state, vec3_make(0, -2, 2), vec3_all(0), 2);
+            struct range range = image_whole_range(set_draw(*state, 1, 16, 16));
+            radiances[has_globe] = range.mean.x;
+        }
+        /* What the inside reflects, 4%, comes out in the end, but is not followed. */
+        assert_within(radiances[1], radiances[0], 0.06);
+    }
+}
+
 /* It stands in for a narrow lobe, and must neither lose light nor make any. */
 static void test_the_kernel_that_looks_for_lamps_keeps_energy(void **state) {
     enum { STEP_COUNT = 200 };
@@ -69,6 +92,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_a_moving_lamp_casts_no_shadow_on_itself),
         SET_TEST(test_a_caustic_has_a_direction),
+        SET_TEST(test_a_lamp_in_a_frosted_globe_has_its_highlight),
         SET_TEST(test_the_kernel_that_looks_for_lamps_keeps_energy),
         SET_TEST(test_the_path_tracer_shows_what_a_smooth_coat_reflects)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,6 +36,12 @@ float highlight_ray_share(struct tolerance tolerance, float peak_radiance, float
                    (1 + caught * caught / (EVEN_CATCH * EVEN_CATCH));
 }
 
+float highlight_frost_share(struct frost frost, struct tolerance tolerance, vec3 position,
+                            float peak_radiance) {
+    return 1 - rays_frost_share(vec3_distance(position, frost.position), frost.lobe_width) *
+                   (1 - highlight_ray_share(tolerance, peak_radiance, 0));
+}
+
 float highlight_sun_share(float spread, float half_angle_radians) {
     return float_ramp(spread / (half_angle_radians + 1e-30f), SKY_SUN_RAMP);
 }
@@ -44,6 +50,7 @@ void highlights_begin(struct highlights *highlights, struct lighting_reader *rea
                       const struct gloss_settings *settings) {
     packet_clear(&highlights->packet);
     memset(highlights->times, 0, sizeof highlights->times);
+    memset(highlights->spreads, 0, sizeof highlights->spreads);
     highlights->packet.bend_limit = reader->lighting->sources.lamps.bend_limit;
     highlights->count = 0;
     highlights->reader = reader;
@@ -57,7 +64,7 @@ void highlights_flush(struct highlights *highlights) {
     for (int lane = highlights->count; lane < PACKET_SIZE; lane++)
         packet->distance[lane] = -1;
     vec3 passed[PACKET_SIZE];
-    rays_transmit_colors(highlights->reader->lighting->scene, NULL, packet, false, passed);
+    rays_transmit_lobes(highlights->reader->lighting->scene, packet, highlights->spreads, passed);
     for (int lane = 0; lane < highlights->count; lane++) {
         const struct highlight_ray *ray = &highlights->rays[lane];
         vec3 radiance = vec3_multiply(ray->radiance, passed[lane]);
@@ -180,6 +187,10 @@ static vec3 unshadowed(const struct search *search, const struct aim *aim) {
         return vec3_all(0);
     struct lobe_value lobe = glossy_point_evaluate(search->point, aim->view, direction);
     float beam = lamp_is_unseen(aim->leaf) ? aim->sample.beam : 1;
+    if (search->point->frost.lobe_width > 0 && aim->leaf->casts_photons &&
+        aim->leaf->shape != LAMP_SUN)
+        beam *= highlight_frost_share(search->point->frost, search->tolerance, aim->leaf->center,
+                                      aim->leaf->peak_radiance);
     return vec3_scale(aim->leaf->color, vec3_mean(lobe.value) * aim->weight * beam *
                                             lamp_share(search, aim, lobe.density));
 }
@@ -207,6 +218,7 @@ static void queue_ray(struct search *search, const struct aim *aim, struct highl
     packet->unbent_lanes |= (unsigned)aim->leaf->casts_photons << lane;
     packet->point_lanes |= (unsigned)aim->leaf->keeps_flux << lane;
     highlights->times[lane] = time;
+    highlights->spreads[lane] = glossy_point_spread(search->point);
     highlights->rays[lane] = ray;
     if (highlights->count == PACKET_SIZE)
         highlights_flush(highlights);

@@ -22,6 +22,7 @@ struct tolerance {
 /* Shadow rays of many pixels, which wait to fill a packet. */
 struct highlights {
     struct packet packet;
+    float spreads[PACKET_SIZE];
     float times[PACKET_SIZE];
     struct highlight_ray {
         struct highlight_sums *sums;
@@ -52,6 +53,9 @@ static inline bool highlights_exist(const struct lighting *lighting) {
 /* The share of a lamp's light that is left to rays, of which its face would catch this share: their
  * density times its solid angle. */
 float highlight_ray_share(struct tolerance tolerance, float peak_radiance, float caught);
+/* The share of a small lamp at this position that is left to a path beyond the frost. */
+float highlight_frost_share(struct frost frost, struct tolerance tolerance, vec3 position,
+                            float peak_radiance);
 /* The share of the sky's brightest parts that one of its suns carries in their place. */
 float highlight_sun_share(float spread, float half_angle_radians);
 #endif

@@ -55,6 +55,14 @@ static float lamp_share(const struct lighting *lighting, const struct gloss_path
                                                                 path->vertex.length));
 }
 
+static float share_beyond_frost(const struct lighting *lighting, const struct gloss_path *path,
+                                const struct surface *surface) {
+    return path->frost.lobe_width > 0 && lamps_cast_photons(&lighting->sources.lamps, surface->bsdf)
+               ? highlight_frost_share(path->frost, path->tolerance, surface->position,
+                                       vec3_mean(surface->bsdf->plain->emission))
+               : 1;
+}
+
 static bool has_virtual_light(const struct lighting *lighting, uint32_t patch) {
     return vec3_largest(color4_to_vec3(lighting->sources.terms[patch].virtual_light)) > 0;
 }
@@ -129,6 +137,17 @@ static float kernel_alpha(const struct gloss_path *path) {
                      WIDEST_KERNEL_ALPHA);
 }
 
+/* As it stands once the path has gone on by this lobe. All the faces of one globe count as one. */
+static struct frost frost_after(const struct gloss_path *path, const struct surface *surface,
+                                enum lobe lobe) {
+    bool is_new = lobe == LOBE_REFRACTION && surface->bsdf->roughness > 0 && path->vertex.exists &&
+                  !path->vertex.has_glass &&
+                  !(rays_frost_share(vec3_distance(surface->position, path->frost.position) / 2,
+                                     path->frost.lobe_width) > 0);
+    return is_new ? (struct frost){surface->position, path->vertex.spread * path->vertex.length}
+                  : path->frost;
+}
+
 /* Leaves the point with no albedo if the lobe samples no lamps. */
 static void add_highlight(struct highlights *highlights, struct gloss_path *path,
                           const struct surface *surface, const struct lobes *lobes, enum lobe lobe,
@@ -137,6 +156,7 @@ static void add_highlight(struct highlights *highlights, struct gloss_path *path
         (struct glossy_point){.surface = *surface,
                               .sight.direction = lobes->direction,
                               .boundary = lobe == LOBE_CLEARCOAT ? lobes->clearcoat : lobes->base,
+                              .frost = frost_after(path, surface, lobe),
                               .refracts = lobe == LOBE_REFRACTION,
                               .is_smooth = !path->is_rough};
     if (!glossy_point_samples_lamps(point) ||
@@ -159,6 +179,7 @@ static void add_highlight(struct highlights *highlights, struct gloss_path *path
 static void turn(struct gloss_path *path, const struct surface *surface, const struct lobes *lobes,
                  enum lobe lobe, vec3 direction, const struct glossy_point *point) {
     path->has_turned = true;
+    path->frost = frost_after(path, surface, lobe);
     float alpha = lobes_roughness(lobes, lobe);
     path->spread = hypotf(path->spread, alpha * (lobe == LOBE_REFRACTION ? REFRACTION_SPREAD : 1));
     if (alpha > 0)
@@ -295,7 +316,8 @@ static bool shade_surface(struct gloss_rays *rays, int lane, uint32_t patch, enu
     vec3 emission = bsdf_emission(surface.bsdf, surface.is_back),
          diffuse = fold_lobes(path, &lobes);
     if (vec3_largest(emission) > 0 && lighting->settings.light != LIGHT_BOUNCED)
-        add_light(path, vec3_scale(emission, lamp_share(lighting, path, &surface, direction)));
+        add_light(path, vec3_scale(emission, lamp_share(lighting, path, &surface, direction) *
+                                                 share_beyond_frost(lighting, path, &surface)));
     if (vec3_largest(diffuse) > 0)
         add_light(path,
                   vec3_multiply(vec3_scale(diffuse, bounced_share(lighting, path, patch,

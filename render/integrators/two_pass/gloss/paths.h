@@ -17,6 +17,7 @@ struct gloss_path {
         float density, spread;
         float length; /* from there */
     } vertex;
+    struct frost frost;
     float weight;     /* of the sample, in its pixel's mean */
     float importance; /* the layer's albedo */
     float spread;     /* as an alpha, from all the lobes so far */

@@ -92,6 +92,7 @@ const struct glossy_point *gloss_add(struct gloss_pixel layers[GLOSS_LAYER_COUNT
     point->refracts = lobe == LOBE_REFRACTION;
     point->is_smooth = boundary->alpha <= 0;
     point->is_kernel = false;
+    point->frost = (struct frost){0};
     return point;
 }
 

@@ -24,12 +24,21 @@ struct sight {
     bool is_timed;     /* its rays spread over the shutter */
 };
 
+/* Where a path went through frosted glass, and the width there of the lobe whose shadow rays did
+ * too. Those have the light of the small lamps close by. The width is 0 if there is no such place.
+ */
+struct frost {
+    vec3 position;
+    float lobe_width;
+};
+
 struct glossy_point {
     struct surface surface; /* with the plain BSDF */
     struct sight sight;
     struct microfacet boundary; /* widened by what the pixel spans */
     float albedo;               /* the mean channel of the boundary's */
     float share;                /* the same of what it adds to the pixel's */
+    struct frost frost;
     bool refracts;
     bool is_smooth; /* before it was widened */
     bool is_kernel;
