@@ -79,6 +79,11 @@ bool mesh_file_has_extension(const char *path) {
             (span_is(span_of(extension), ".pvd") || span_is(span_of(extension), ".series")));
 }
 
+bool mesh_file_needs_assimp(const char *path) {
+    const struct format *format = find_format(path);
+    return format && format->way == BY_ASSIMP;
+}
+
 static bool check_format(const struct format *format, const char *path, struct error *err) {
     struct place place = {path, 0};
     if (is_foreign(path))

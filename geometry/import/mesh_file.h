@@ -14,6 +14,8 @@ struct sketch_request {
 
 /* Whether the name ends as that of a mesh file, or of a list of them, does. */
 bool mesh_file_has_extension(const char *path);
+/* Whether the name ends as that of a format which only Assimp reads. */
+bool mesh_file_needs_assimp(const char *path);
 /* `inputs` may be NULL. On failure fills err and returns NULL. */
 struct asset *mesh_file_read(const char *path, struct inputs *inputs, struct messages *messages,
                              struct error *err);

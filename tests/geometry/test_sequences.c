@@ -1,3 +1,4 @@
+#include <omp.h>
 #include <unistd.h>
 
 #include "geometry/base/srgb.h"
@@ -70,6 +71,30 @@ static void points_blend_until_the_topology_changes(void **state) {
     assert_int_equal(measure(*state, 0.25).rest_number, measure(*state, 1.2).rest_number);
     stage_load(*state, "t\n9\nclock c offset 1\nobject a a_#.obj\nclock c\nsmooth\n");
     assert_area(*state, 1.5 / 24 - 1, 3);
+}
+
+/* Runs of even strides make right guesses at the next file, and the jumps between them wrong ones.
+ */
+static void reading_ahead_changes_no_shape_and_hides_no_fault(void **state) {
+    struct stage *stage = *state;
+    omp_set_num_threads(2);
+    for (int step = 0; step < 20; step++) {
+        char name[32], text[64];
+        (void)snprintf(name, sizeof name, "a_%02d.obj", step);
+        (void)snprintf(text, sizeof text, "v 0 0 0\nv %d 0 0\nv 0 2 0\nf 1 2 3\n", step + 1);
+        scratch_write(&stage->scratch, name, text);
+    }
+    stage_load(stage, "t\n9\nobject a a_##.obj\nrate 1\n");
+    scratch_write(&stage->scratch, "a_14.obj", TRIANGLE_OF_WIDTH(99));
+    static const double times[] = {1,   2,   3,   4,    5, 19, 18, 17, 16,
+                                   0.5, 4.5, 8.5, 12.5, 6, 8,  10, 12};
+    for (size_t index = 0; index < ARRAY_COUNT(times); index++)
+        assert_area(stage, times[index], times[index] + 1);
+    struct shot shot = movie_shot(stage->movie);
+    struct shape shape = {0};
+    assert_false(shape_set_time(&shape, &shot, 0, 14, &stage->err));
+    assert_contains(stage->err.cause, "has changed");
+    shape_clear(&shape);
 }
 
 static void lists_give_their_own_times(void **state) {
@@ -245,6 +270,7 @@ static void wrong_statements_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(points_blend_until_the_topology_changes),
+        STAGE_TEST(reading_ahead_changes_no_shape_and_hides_no_fault),
         STAGE_TEST(lists_give_their_own_times),
         STAGE_TEST(a_field_has_one_range_and_is_mapped_last),
         STAGE_TEST(fields_come_from_every_kind_of_array),

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/base/array.h"
+#include "geometry/import/sequence/read_ahead.h"
 #include "geometry/import/sequence/survey.h"
 
 /* Times are printed to six digits or six decimals. Without this allowance a step meant for a frame
@@ -21,6 +22,7 @@ struct sequence_cache {
         bool lacks_textures;
     } * slots;
     size_t count, capacity;
+    struct read_ahead ahead;
 };
 
 static bool add_slots(struct sequence_cache *cache, size_t count) {
@@ -76,6 +78,8 @@ struct sequence *sequence_open(struct sequence_options options, struct inputs *i
 }
 
 void sequence_forget(const struct sequence *sequence) {
+    if (sequence->cache)
+        read_ahead_clear(&sequence->cache->ahead);
     for (size_t index = 0; sequence->cache && index < sequence->cache->count; index++) {
         sketch_destroy(sequence->cache->slots[index].sketch);
         sequence->cache->slots[index].sketch = NULL;
@@ -150,8 +154,9 @@ static struct slot *fetch(const struct sequence *sequence, uint32_t step, bool n
         slots[index] = slots[index - 1];
     if (!slot.sketch || slot.step != step || (needs_textures && slot.lacks_textures)) {
         sketch_destroy(slot.sketch);
-        slot = (struct slot){survey_read_again(sequence, step, needs_textures, err), step,
-                             !needs_textures};
+        slot = (struct slot){
+            read_ahead_get(&sequence->cache->ahead, sequence, step, needs_textures, err), step,
+            !needs_textures};
     }
     *slots = slot;
     return slot.sketch ? slots : NULL;

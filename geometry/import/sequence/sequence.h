@@ -1,6 +1,7 @@
 /* A model with a file for each step of time. Every file is read once when the sequence is opened,
  * for its faults, its digest, its bounds and the range of its field. After that only the few that
- * were last asked for are in memory. Any thread may use an open sequence. */
+ * were last asked for are in memory, and the one that is likely to be next. Any thread may use an
+ * open sequence. */
 #ifndef GEOMETRY_IMPORT_SEQUENCE_SEQUENCE_H
 #define GEOMETRY_IMPORT_SEQUENCE_SEQUENCE_H
 #include "geometry/import/common/fields.h"
