@@ -14,16 +14,17 @@ MAINTAINER ?= $(shell id -un) <$(shell id -un)@localhost>
 $(MANUAL): $(PACKAGING)/patchlight.1.in $(PACKAGING)/manual.awk $(PROGRAM)
 	$(PROGRAM) --help | awk -v version='$(VERSION)' -f $(PACKAGING)/manual.awk - $< >$@
 
-install: $(PROGRAM) $(MANUAL) ## Install the program, its manual, completion and examples under DESTDIR and PREFIX
+install: $(PROGRAM) $(MANUAL) $(ADDON) ## Install the program, its manual, completion, add-on and examples under DESTDIR and PREFIX
 	install -D -m 755 $(PROGRAM) '$(ROOT)/bin/patchlight'
 	install -D -m 644 $(MANUAL) '$(ROOT)/share/man/man1/patchlight.1'
 	install -D -m 644 $(PACKAGING)/completion.bash '$(ROOT)/share/bash-completion/completions/patchlight'
+	install -D -m 644 $(ADDON) '$(EXAMPLES)/$(notdir $(ADDON))'
 	find scenes -type f -exec install -D -m 644 {} '$(EXAMPLES)/{}' \;
 	find README.md CHANGELOG.md docs -type f -exec install -D -m 644 {} '$(DOCUMENTS)/{}' \;
 
 uninstall: ## Remove what install put there, and nothing else
 	rm -f '$(ROOT)/bin/patchlight' '$(ROOT)/share/man/man1/patchlight.1' \
-		'$(ROOT)/share/bash-completion/completions/patchlight'
+		'$(ROOT)/share/bash-completion/completions/patchlight' '$(EXAMPLES)/$(notdir $(ADDON))'
 	find scenes -type f -exec rm -f '$(EXAMPLES)/{}' \;
 	find README.md CHANGELOG.md docs -type f -exec rm -f '$(DOCUMENTS)/{}' \;
 	for folder in '$(EXAMPLES)' '$(DOCUMENTS)'; do \
@@ -34,7 +35,7 @@ dist: ## Pack the last commit as build/patchlight-VERSION.tar.gz
 	git archive --prefix=patchlight-$(VERSION)/ -o $(ARCHIVE) HEAD
 
 # dpkg-shlibdeps reads the dependencies off the program, so they suit the system that built it.
-deb: $(PROGRAM) ## Build a Debian package in build/
+deb: all ## Build a Debian package in build/
 	rm -rf $(BUILD)/deb
 	umask 022 && $(MAKE) install DESTDIR='$(STAGE)' PREFIX=/usr && mkdir '$(STAGE)/DEBIAN'
 	strip '$(STAGE)/usr/bin/patchlight'
