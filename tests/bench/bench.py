@@ -39,6 +39,7 @@ from runner import Runner
 from scale import measure_scale
 from scripts import measure_scripts
 from sequences import measure_sequences
+from serial_work import measure_serial
 from skinning import measure_skinning
 from table import Table
 from truth import measure_truth
@@ -55,6 +56,7 @@ PARTS: dict[str, Callable[[Bench], list[Table]]] = {
     "delivery": measure_delivery,
     "quality": measure_quality,
     "threads": measure_threads,
+    "serial": measure_serial,
     "scale": measure_scale,
     "crowds": measure_crowds,
     "loading": measure_loading,

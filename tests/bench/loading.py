@@ -46,8 +46,9 @@ def write_obj(path: Path, triangle_count: int, is_dressed: bool) -> None:
             np.savetxt(file, triangles + 1, "f %d %d %d")
 
 
-def write_ply(path: Path, triangle_count: int, is_binary: bool) -> None:
+def write_ply(path: Path, triangle_count: int, is_binary: bool, scale: float = 1) -> None:
     points, triangles = ring(triangle_count)
+    points *= scale
     header = f"ply\nformat {'binary_little_endian' if is_binary else 'ascii'} 1.0\n"
     header += f"element vertex {len(points)}\n" + "".join(f"property float {a}\n" for a in "xyz")
     header += f"element face {len(triangles)}\nproperty list uchar int vertex_indices\nend_header\n"

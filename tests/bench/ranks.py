@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import generated
 import pictures
@@ -19,6 +20,7 @@ SPEEDUP_TARGET = 1.8
 FRAME_SPEEDUP_TARGET = 1.6
 # What ranks merge: for each patch once, for each patch in each sweep, and for each pixel.
 PATCH_BYTES, SWEEP_BYTES, PIXEL_BYTES = 640, 48, 12
+CUT_BYTES = 288  # and each patch as it is cut
 PLOT_PIXELS = 64 * 64
 # Assumed, not measured: ten-gigabit Ethernet.
 BYTES_PER_SECOND, LATENCY_SECONDS = 1e9, 50e-6
@@ -72,18 +74,23 @@ def chosen_movie(bench: Bench, name: str) -> Path:
     return named[0].movie if named else generated.plain(bench.runner.scratch, frame_count=48)
 
 
-def team_model_row(alone: Run, launch_seconds: float, overlap: float, count: int) -> dict[str, Cell]:
-    """Every rank loads the scene and cuts patches. Elements on the borders between ranks are worked
-    out twice: `overlap` is the share that two ranks add, and borders grow with the root of the
-    count. A merge sends its bytes twice, in about log2(count) steps each way."""
+def team_model_row(alone: Run, launch_seconds: float, pair: Any, count: int) -> dict[str, Cell]:
+    """Every rank loads the scene. `pair` has the stages of two ranks, added up: what the second adds
+    to the cutting of patches is what every rank repeats. Elements on the borders between ranks are
+    worked out twice, and borders grow with the root of the count. A merge sends its bytes twice, in
+    about log2(count) steps each way."""
     stats, stages = alone.stats, alone.stats["stages"]
+    overlap = pair["elements"]["rays"] / stages["elements"]["rays"] - 1
+    cutting = stages["patches"]["seconds"]
+    shared_cutting = min(max(2 * cutting - pair["patches"]["seconds"], 0), cutting)
     height, width = pictures.read_png(alone.frame_path(1)).shape[:2]
     drawer_count = min(count, math.ceil(width * height / PLOT_PIXELS))
     lighting = sum(stages[name]["seconds"] for name in ("form_factors", "lamps", "solve"))
+    lighting += shared_cutting
     drawing = sum(stages[name]["seconds"] for name in ("elements", "shadows", "pixels", "gloss"))
     repeated = alone.wall_seconds - lighting - drawing
     drawing *= 1 + overlap * (math.sqrt(drawer_count) - 1) / (math.sqrt(2) - 1)
-    merged = stats["patches"] * (PATCH_BYTES + SWEEP_BYTES * stats["sweeps"])
+    merged = stats["patches"] * (CUT_BYTES + PATCH_BYTES + SWEEP_BYTES * stats["sweeps"])
     merged += width * height * PIXEL_BYTES
     steps = (3 * stats["sweeps"] + 8) * math.log2(count)
     talking = 2 * (merged / BYTES_PER_SECOND + steps * LATENCY_SECONDS)
@@ -114,8 +121,7 @@ def measure_one_frame(bench: Bench, launch_seconds: float) -> list[Table]:
         "Share of form factors on the fuller rank": stats["form_factors"] / alone.stats["form_factors"],
         "Same bytes": verdict(has_same_frames(alone, folder)),
     }
-    overlap = stats["stages"]["elements"]["rays"] / alone.stats["stages"]["elements"]["rays"] - 1
-    model = [team_model_row(alone, launch_seconds, overlap, count) for count in (2, 64, 1000)]
+    model = [team_model_row(alone, launch_seconds, stats["stages"], count) for count in (2, 64, 1000)]
     return [
         Table("One frame on MPI ranks of one thread", [result]),
         Table("A model, not a measurement: that frame on more ranks", model),
