@@ -10,8 +10,9 @@ CHROMIUM ?= chromium-headless-shell
 BLENDER ?= blender
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
+# One job more than there are cores, since many tests spend a while waiting for other processes.
 ifeq ($(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell nproc)
+MAKEFLAGS += -j$(shell expr $$(nproc) + 1)
 endif
 
 ifneq ($(word 2,$(MAKECMDGOALS)),)
@@ -82,7 +83,9 @@ SHIM_LANGUAGE := -std=c++17 -I. $(EXR_INCLUDE)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion
 # Loops may vectorise, but no result may change: a frame's bytes must not depend on the code path.
 ARITHMETIC := -fno-math-errno -fno-trapping-math -ffp-contract=off
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# AddressSanitizer finds the overruns that object-size does, which adds a quarter to the compiling.
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize=object-size -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer
 COMPILE := $(CC) $(LANGUAGE) $(WARNINGS) $(ARITHMETIC) $(CPPFLAGS) $(CFLAGS)
 # The C compiler's driver takes C++ too, so the two never differ in their sanitizers. Its link step
 # lacks the run-time library that checks C++ types.
@@ -96,7 +99,7 @@ LIBRARIES := $(EMBREE_LIBRARY) -lassimp -lmeshoptimizer -lpng -ldeflate -lstb -l
 # ---- Building
 
 .DELETE_ON_ERROR:
-.PHONY: all objects demo test test-install test-browser test-addon test-blender test-network test-slurm check checks update-references sanitize \
+.PHONY: all objects demo test test-install test-clone test-browser test-addon test-blender test-network test-slurm check checks update-references sanitize \
 	test-export sanitize-threads fuzz fuzzers audit bench lint lint-source lint-format lint-includes lint-warnings \
 	lint-without-mpi lint-python format deps deps-check deps-lint deps-bench deps-slurm clean help always embree-headers
 
@@ -115,6 +118,11 @@ $(C_OBJECTS): $(BUILD)/%.o: %.c $(BUILD)/flags.txt | embree-headers
 	@mkdir -p $(@D)
 	$(if $(VERBOSE),,@echo 'compile $<';) $(COMPILE) -MMD -MP -c -o $@ $<
 
+# Under the sanitizers, optimising the code that casts no rays takes longer than it saves.
+COLD_FOLDERS := tests geometry/import geometry/script geometry/check render/app
+$(foreach folder,$(COLD_FOLDERS),$(BUILD)/$(folder)/%.o): COMPILE += $(COLD_CFLAGS)
+$(SHIM_OBJECTS): COMPILE_SHIM += $(COLD_CFLAGS)
+
 $(SHIM_OBJECTS): $(BUILD)/%.o: %.cpp $(BUILD)/flags.txt
 	@mkdir -p $(@D)
 	$(if $(VERBOSE),,@echo 'compile $<';) $(COMPILE_SHIM) -MMD -MP -c -o $@ $<
@@ -132,13 +140,14 @@ $(BUILD)/albedo_tables.o $(BUILD)/source_checksum.o $(BUILD)/exporter_files.o: %
 	@$(COMPILE) -c -o $@ $<
 
 $(TEST_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(LIBRARY)
-	$(if $(VERBOSE),,@echo 'link $@';) $(LINK) -o $@ $(filter %.o,$^) $(LIBRARY) -lcmocka $(LIBRARIES)
+	$(if $(VERBOSE),,@echo 'link $@';) $(LINK) $(TEST_LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) \
+		-lcmocka $(LIBRARIES)
 
 $(FUZZ_PROGRAMS): %: %.o $(BUILD)/tests/fuzz/reader.o $(SUPPORT_OBJECTS) $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ -lcmocka $(LIBRARIES)
 
 # Rewritten only when their text changes, so that other flags or a removed source cause a rebuild.
-$(BUILD)/flags.txt: export TEXT := $(COMPILE) $(LINK) $(LIBRARIES)
+$(BUILD)/flags.txt: export TEXT := $(COMPILE) $(COLD_CFLAGS) $(LINK) $(LIBRARIES)
 $(BUILD)/sources.txt: export TEXT := $(LIBRARY_SOURCES)
 $(BUILD)/flags.txt $(BUILD)/sources.txt: always
 	@mkdir -p $(@D)
@@ -175,8 +184,12 @@ test: $(TEST_RUNS) $(if $(findstring -fsanitize,$(CFLAGS)),,test-export) ## Run 
 	if [ -n "$$failed" ]; then echo "FAILED:$$failed"; exit 1; fi; \
 	echo "All $(words $(TEST_PROGRAMS)) test programs passed."
 
-test-install: $(PROGRAM) ## Try install, uninstall and deb in a temporary folder
-	@MAKE='$(MAKE)' BUILD='$(BUILD)' tests/system/install.sh
+INSTALL_TEST := BUILD='$(BUILD)' BLENDER='$(BLENDER)' PYTHON='$(PYTHON)' tests/system/install.sh
+test-install: all ## Try install, uninstall and deb in a temporary folder
+	@MAKE='$(MAKE)' $(INSTALL_TEST)
+
+test-clone: ## Build, install and try a clone of the last commit, in a temporary folder
+	@MAKE='$(MAKE)' $(INSTALL_TEST) clone
 
 test-browser: $(PROGRAM) ## Try the pages of lod and compare in CHROMIUM, after deps-check
 	@$(PYTHON) tests/system/browser.py $(PROGRAM) '$(CHROMIUM)'
@@ -200,17 +213,18 @@ test-slurm: $(PROGRAM) ## Try the manual's Slurm recipes on a private cluster, a
 	@tests/system/slurm.sh
 
 # All in one make, so that no core waits. The tested build doubles as the check for warnings.
-check: ## All that CI runs: test, test-install, test-browser, lint, sanitize and sanitize-threads
-	@$(MAKE) checks CFLAGS='-O3 -Werror' ANALYZER_STEPS=15000
+check: ## All that CI runs: test, test-install, test-browser, test-addon, lint, sanitize and sanitize-threads
+	@$(MAKE) checks CFLAGS='-O3 -Werror' ANALYZER_STEPS=15000 TEST_LDFLAGS=-fuse-ld=lld
 
-checks: sanitize sanitize-threads test test-browser objects lint-source
+checks: sanitize sanitize-threads test test-browser test-addon objects lint-source
 	@$(MAKE) test-install
 
 update-references: $(PROGRAM) $(BUILD)/tests/render/test_references ## Render the tests' references again, or only CASES
 	PATCHLIGHT_UPDATE_REFERENCES=1 $(BUILD)/tests/render/test_references '$(or $(CASES),*)'
 
 sanitize: ## Run every test under AddressSanitizer and UndefinedBehaviorSanitizer
-	@UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g1 $(SANITIZERS)'
+	@UBSAN_OPTIONS=print_stacktrace=1 $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O2 -g1 $(SANITIZERS)' \
+		COLD_CFLAGS=-O1
 
 # Only the code that threads share without a lock is instrumented; the rest comes from the library.
 THREAD_TESTS := $(addprefix $(BUILD)/threads/tests/radiosity/test_,store micropolygon_table receive)
@@ -263,7 +277,11 @@ CLOCKED := $(foreach width,4 8 16,rtcIntersect$(width) rtcOccluded$(width)) sour
 $(EMBREE_CLOCK): %: %.o $(MAIN_SOURCE:%.c=$(BUILD)/%.o) $(LIBRARY)
 	$(LINK) $(CLOCKED:%=-Wl,--wrap=%) -o $@ $^ $(LIBRARIES)
 
-bench: $(PROGRAM) $(EMBREE_CLOCK) ## Measure error, time and memory on SCENES, into out/bench/
+SERIAL_CLOCK := $(BUILD)/tests/bench/serial_clock
+$(SERIAL_CLOCK): %: %.o $(MAIN_SOURCE:%.c=$(BUILD)/%.o) $(LIBRARY)
+	$(LINK) -Wl,--wrap=GOMP_parallel,--wrap=rtcCommitScene -o $@ $^ $(LIBRARIES)
+
+bench: $(PROGRAM) $(EMBREE_CLOCK) $(SERIAL_CLOCK) ## Measure error, time and memory on SCENES, into out/bench/
 	$(PYTHON) tests/bench/bench.py --program $(PROGRAM) --scenes '$(SCENES)' $(BENCH_FLAGS)
 
 # ---- Checking the source
@@ -313,7 +331,7 @@ BUILD_PACKAGES := gcc g++ libc6-dev pkg-config libembree-dev libassimp-dev libme
 	fonts-dejavu-core zip
 TEST_PACKAGES := libcmocka-dev openmpi-bin ffmpeg dpkg-dev groff-base iproute2 assimp-testmodels \
 	blender python3-numpy
-LINT_PACKAGES := clang-format clang-tidy libomp-dev mypy python3-pyflakes python3-numpy
+LINT_PACKAGES := clang-format clang-tidy lld libomp-dev mypy python3-pyflakes python3-numpy
 # Ubuntu has browsers only as snaps. There, CHROMIUM must name one that is installed.
 BROWSER_PACKAGES := $(shell grep -qs '^ID=debian' /etc/os-release && echo chromium-headless-shell)
 
@@ -354,7 +372,8 @@ help: ## List the targets and the settings
 	@echo '  SEEDS=$(SEEDS) AUDIT_FLAGS   for audit; AUDIT_FLAGS=--help lists its flags'
 	@echo '  FUZZ_SECONDS=$(FUZZ_SECONDS)   for each reader'
 	@echo '  CHROMIUM=$(CHROMIUM)   for test-browser; Chrome serves too'
-	@echo '  BLENDER=$(BLENDER) SHOTS   for test-blender; all shots by default'
+	@echo '  BLENDER=$(BLENDER)   for the tests'
+	@echo '  SHOTS   for test-blender; all by default'
 	@echo '  VERBOSE=1   show whole commands'
 
 endif
