@@ -34,11 +34,11 @@ static struct lighting_settings suit_to_detail(struct lighting_settings settings
     for (uint32_t index = 0; index < scene->instance_count; index++)
         if (!scene->instances[index].is_moving)
             triangle_count += scene->instances[index].mesh->triangle_count;
-    double detail = detail_of(triangle_count);
+    struct crowd_triangles crowd = crowd_count_triangles(scene);
+    double detail = detail_of(triangle_count + (double)crowd.moving_count);
     /* A crowd has patches of its own. */
     settings.patch_count =
-        (uint32_t)(settings.patch_count *
-                   detail_of(triangle_count - crowd_still_triangle_count(scene)));
+        (uint32_t)(settings.patch_count * detail_of(triangle_count - (double)crowd.still_count));
     settings.quick_gather.noise_fraction *= (float)sqrt(detail);
     settings.smoothed_pixels *= (float)detail;
     return settings;

@@ -59,7 +59,9 @@ static uint32_t field_of(const void *items, size_t offset, unsigned count, unsig
 static void pass_hidden(const struct RTCFilterFunctionNArguments *call) {
     const struct instance *instances = call->geometryUserPtr;
     for (unsigned lane = 0; lane < call->N; lane++) {
-        if (!call->valid[lane])
+        /* A ray in a mesh's local space passes nothing, and its hit names no instance. */
+        uint32_t unseen = field_of(call->ray, offsetof(struct RTCRay, id), call->N, lane);
+        if (!call->valid[lane] || !unseen)
             continue;
         uint32_t index = field_of(call->hit, offsetof(struct RTCHit, instID), call->N, lane);
         if (index == RTC_INVALID_GEOMETRY_ID)
@@ -67,7 +69,7 @@ static void pass_hidden(const struct RTCFilterFunctionNArguments *call) {
         if (instance_bsdf(&instances[index],
                           field_of(call->hit, offsetof(struct RTCHit, primID), call->N, lane))
                 ->visibility &
-            field_of(call->ray, offsetof(struct RTCRay, id), call->N, lane))
+            unseen)
             call->valid[lane] = 0;
     }
 }
@@ -259,17 +261,31 @@ static RTCScene build_tree(RTCDevice device, RTCGeometry geometry) {
     return tree;
 }
 
+/* Copies of a character share one. Those of the earlier instances must be current. */
+static void update_rest_tree(const struct tracer *tracer, uint32_t index) {
+    const struct instance *instance = &tracer->instances[index];
+    struct shape_trees *trees = &tracer->shape_trees[index];
+    if (trees->rest_version != instance->deformation->rest_version)
+        release_tree(&trees->rest);
+    trees->rest_version = instance->deformation->rest_version;
+    if (!instance->rest || trees->rest)
+        return;
+    for (uint32_t other = 0; other < index && !trees->rest; other++)
+        if (tracer->instances[other].rest == instance->rest)
+            trees->rest = tracer->shape_trees[other].rest;
+    if (trees->rest)
+        rtcRetainScene(trees->rest);
+    else
+        trees->rest =
+            build_tree(tracer->device, create_triangles(tracer->device, instance->rest, NULL));
+}
+
 /* A tree is built anew for each pose, not refitted. Its layout decides which of two equal hits
  * wins, so it must owe nothing to the frames that came before. */
 static void build_shape_trees(const struct tracer *tracer, const struct instance *instance,
                               struct shape_trees *trees) {
     RTCDevice device = tracer->device;
     const struct deformation *deformation = instance->deformation;
-    if (trees->rest_version != deformation->rest_version)
-        release_tree(&trees->rest);
-    trees->rest_version = deformation->rest_version;
-    if (instance->rest && !trees->rest)
-        trees->rest = build_tree(device, create_triangles(device, instance->rest, NULL));
     if (trees->pose_version == deformation->pose_version)
         return;
     trees->pose_version = deformation->pose_version;
@@ -283,7 +299,10 @@ static void build_shape_trees(const struct tracer *tracer, const struct instance
 }
 
 static bool update_shapes(struct tracer *tracer, struct error *err) {
-    int code = RTC_ERROR_NONE;
+    for (uint32_t index = 0; index < tracer->instance_count; index++)
+        if (tracer->instances[index].is_reshaped)
+            update_rest_tree(tracer, index);
+    int code = (int)rtcGetDeviceError(tracer->device);
 #pragma omp parallel for schedule(dynamic) reduction(max : code) if (tracer->reshaped_count > 1)
     for (uint32_t index = 0; index < tracer->instance_count; index++)
         if (tracer->instances[index].is_reshaped) {

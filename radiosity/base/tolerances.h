@@ -86,7 +86,7 @@
 /* A point casts packets until this many points together have so many times the noise of a careful
  * gather, but at most so many. */
 #define CROWD_POOLED_POINTS 4
-#define CROWD_NOISE_RATIO 5.0f
+#define CROWD_NOISE_RATIO 8.0f
 #define THICKET_NOISE_RATIO 24.0f
 #define CROWD_MOST_ROUNDS 16
 /* Of the picture's height. A patch that is always narrower may be noisier in proportion. */

@@ -83,19 +83,21 @@ static void list_cameras(const struct scene *scene, struct view cameras[PLAN_MOS
         cameras[key] = plan_camera(scene, key);
 }
 
-double crowd_still_triangle_count(const struct scene *scene) {
+struct crowd_triangles crowd_count_triangles(const struct scene *scene) {
     struct view cameras[PLAN_MOST_KEYS] = {0};
     list_cameras(scene, cameras);
-    double triangle_count = 0;
-    uint32_t count = 0;
-    for (const struct instance *instance = scene->instances;
-         instance < scene->instances + scene->instance_count; instance++)
-        if ((!instance->is_moving || count < CROWD_LEAST_MEMBERS) &&
-            watch(scene, cameras, instance).is_member) {
-            count++;
-            triangle_count += instance->is_moving ? 0 : instance->mesh->triangle_count;
-        }
-    return count >= CROWD_LEAST_MEMBERS ? triangle_count : 0;
+    uint64_t count = 0, still = 0, moving = 0;
+#pragma omp parallel for schedule(dynamic, 64) reduction(+ : count, still, moving)
+    for (uint32_t index = 0; index < scene->instance_count; index++) {
+        const struct instance *instance = &scene->instances[index];
+        if (!watch(scene, cameras, instance).is_member)
+            continue;
+        count++;
+        still += instance->is_moving ? 0 : instance->mesh->triangle_count;
+        moving += instance->is_moving ? instance->mesh->triangle_count : 0;
+    }
+    return count >= CROWD_LEAST_MEMBERS ? (struct crowd_triangles){still, moving}
+                                        : (struct crowd_triangles){0};
 }
 
 /* Returns how many are small. */

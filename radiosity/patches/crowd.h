@@ -17,6 +17,10 @@ struct crowd_place {
  * and no patch gets wider than `most_size`. NULL if memory runs out. */
 struct crowd_place *crowd_find(const struct scene *scene, const vec3 *scales, uint32_t patch_count,
                                float most_size);
-/* Of the members that never move. */
-double crowd_still_triangle_count(const struct scene *scene);
+
+struct crowd_triangles {
+    uint64_t still_count, moving_count;
+};
+
+struct crowd_triangles crowd_count_triangles(const struct scene *scene);
 #endif

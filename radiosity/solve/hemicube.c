@@ -96,7 +96,9 @@ static uint32_t first_target(const struct hemicube *hemicube, const struct packe
         return target_sky(patches) +
                sky_cell(&hemicube->scene->dome, packet_direction(packet, lane));
     uint32_t patch = patch_set_find_hit(patches, hemicube->scene, packet, lane);
-    if (!hemicube->sees_points || packet->distance[lane] > patches->near_distance)
+    /* The patches of a crowd are as small as the share of a point elsewhere. */
+    if (!hemicube->sees_points || packet->distance[lane] > patches->near_distance ||
+        sizing_is_coarse(&patches->sizing, packet->instance[lane]))
         return patch;
     return target_point(patches, patch,
                         patch_nearest_point(&patches->patches[patch], hemicube->scene,
@@ -284,6 +286,7 @@ void hemicube_sketch(const struct hemicube *hemicube, bool follows_on, struct bl
     rays_intersect(scene, &block->packet);
     *hemicube->ray_count += PACKET_SIZE;
     block->extension_count = 0;
+    patch_set_prefetch(hemicube->patches, &block->packet);
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         block->weights[cell] = 1;
         block->targets[cell] = first_target(hemicube, &block->packet, cell);

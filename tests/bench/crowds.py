@@ -17,7 +17,7 @@ RUNNER_TRIANGLE_COUNT = 14_000
 LEAF_COUNT = 100_000
 FRAME = 12
 FEW_FRAMES = ("--frames", f"{FRAME}-{FRAME + 3}")
-REFERENCE_SAMPLE_COUNT = 512
+REFERENCE_SAMPLE_COUNT = 256
 # Left, top, right and bottom of a part of the picture that the many things fill.
 Window = tuple[int, int, int, int]
 FLOOR_WINDOW = (240, 250, 368, 314)
@@ -98,6 +98,6 @@ def measure_crowds(bench: Bench) -> list[Table]:
         (f"A tree of {LEAF_COUNT:,} leaves", tree(folder, LEAF_COUNT), CROWN_WINDOW, 32),
     ):
         races.rows.append(race_row(bench, case, movie, window, sample_count))
-    one, all_ = (bench.runner.render(runners(folder, n), *FEW_FRAMES) for n in (1, RUNNER_COUNT))
+    one, all_ = (bench.runner.render(runners(folder, count)) for count in (1, RUNNER_COUNT))
     growth = time_row(f"1 to {RUNNER_COUNT} running characters", one, all_, 10)
     return [races, Table("Many things, against one", [growth])]

@@ -109,6 +109,15 @@ static void test_cards_that_rise_from_the_floor_are_lit_beneath(void **state) {
     assert_all_within(image_whole_range(set_draw(set, 2, 3, 3)), 0.5, 0.03);
 }
 
+/* Its own rays name no instance, and the first has far fewer triangles: a sanitizer would tell. */
+static void test_a_mover_that_casts_no_shadow_can_look_into_itself(void **state) {
+    begin(*state, 2);
+    set_add(*state, "sky 1 1 1\nobject card quad\nat 9 0 0\nsize 0.1\nobject ball sphere\n"
+                    "color 0.5 0.5 0.5\nhide shadow\nkey 0 at 0 0 0\nkey 1 at 0 0 1\n");
+    set_add_camera(*state, vec3_make(0, -4, 0), vec3_all(0), 2);
+    assert_all_within(image_whole_range(set_draw(*state, 1, 2, 2)), 0.5, 0.01);
+}
+
 /* A copy of the bush has too few leaves to be a thicket by itself. */
 static const char *write_bush(struct set *set) {
     enum { LEAF_COUNT = 300 };
@@ -142,6 +151,7 @@ int main(void) {
         SET_TEST(test_only_many_small_things_are_a_crowd),
         SET_TEST(test_a_crowd_has_the_same_bytes_alone_and_on_any_threads),
         SET_TEST(test_cards_that_rise_from_the_floor_are_lit_beneath),
+        SET_TEST(test_a_mover_that_casts_no_shadow_can_look_into_itself),
         SET_TEST(test_a_thicket_has_the_light_of_the_path_tracer)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,9 @@
 
 #include "render/integrators/two_pass/response.h"
 
+/* A whole pixel among a crowd is lit with the care that half of one at an edge is. */
+#define CROWDED_IMPORTANCE 0.5f
+
 static float pixel_width(const struct shader *shader, struct pilot pilot) {
     return pixel_cone_width(shader->cone, pilot.packet->distance[pilot.lane]);
 }
@@ -68,7 +71,8 @@ static struct shading light_surface(struct shader *shader, const struct surface 
     float width = shading_footprint(pixel_width(shader, *pilots), surface,
                                     packet_direction(pilots->packet, pilots->lane));
     return shading_of_white(
-        &shader->reader, &(struct receiver){surface, width, points, count > 1 ? PACKET_SIZE : 1, 1,
+        &shader->reader, &(struct receiver){surface, width, points, count > 1 ? PACKET_SIZE : 1,
+                                            shader->is_in_crowd ? CROWDED_IMPORTANCE : 1,
                                             shader->seed, .corners = count > 1 ? corners : NULL});
 }
 

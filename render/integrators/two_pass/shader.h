@@ -30,6 +30,7 @@ struct shader {
     struct lookout *lookout; /* NULL unless its rays are watched */
     uint32_t place;          /* in the tile, row by row */
     bool is_square;          /* its rays go to four pixels in turn, of which it is the first */
+    bool is_in_crowd;        /* its block has an edge of one, which hides the flaws of its light */
     struct pixel_cone cone;
     uint32_t seed, spot_count;
     float smooth_pixels; /* the least among the spots that count for much */
@@ -41,7 +42,7 @@ struct shader {
 static inline void shader_begin_pixel(struct shader *shader, uint32_t x, uint32_t y,
                                       struct pixel_cone cone) {
     shader->place = y % GLOSS_TILE_SIZE * GLOSS_TILE_SIZE + x % GLOSS_TILE_SIZE;
-    shader->is_square = false;
+    shader->is_square = shader->is_in_crowd = false;
     shader->seed = hash_combine(x + (shader->slice_index << 16), y);
     shader->cone = cone;
     shader->spot_count = 0;

@@ -119,12 +119,27 @@ bool supersample_square(const struct supersampler *sampler, uint32_t x, uint32_t
     return supersample_share(sampler->shader, &packet, sampler->is_view_clear, sharps);
 }
 
+/* A crowd's triangles are far smaller than a pixel. Embree may trace eight lanes at once, and is a
+ * tenth faster if they keep to one half of it. */
+static struct pattern sort_into_halves(const struct pattern *pattern) {
+    struct pattern sorted = *pattern;
+    int next[2] = {0, PACKET_SIZE / 2};
+    for (int lane = 0; lane < PACKET_SIZE; lane++) {
+        int place = next[pattern->y[lane] >= 0.5f]++ % PACKET_SIZE;
+        sorted.x[place] = pattern->x[lane];
+        sorted.y[place] = pattern->y[lane];
+    }
+    return sorted;
+}
+
 vec3 supersample_pixel(const struct supersampler *sampler, uint32_t x, uint32_t y, float emission) {
     const struct pixel_settings *settings = &sampler->shader->settings;
     struct moments moments = {0};
     struct packet packet;
     struct split_radiance radiances[PACKET_SIZE];
-    eye_aim(&sampler->view, (float)x, (float)y, &sampler->first_pattern, &packet);
+    struct pattern first = sampler->shader->is_in_crowd ? sort_into_halves(&sampler->first_pattern)
+                                                        : sampler->first_pattern;
+    eye_aim(&sampler->view, (float)x, (float)y, &first, &packet);
     if (!trace_first(sampler->shader, &packet, sampler->is_view_clear, radiances))
         return zoom_pixel(sampler->shader, sampler->left + x, sampler->top + y,
                           (uint32_t)(EVEN_SHARE * (float)settings->most_sample_count));

@@ -32,6 +32,7 @@ struct tile {
     float least_cosine; /* of the view, among the corners on which that decides whether there is
                            gloss */
     unsigned stranded_lanes; /* the pixels that may show a strand */
+    unsigned crowded_lanes;  /* those with an edge of a crowd, which get no inner pilots */
     struct supersampler sampler;
     const struct scene *scene;
     const struct canvas *canvas;
@@ -64,8 +65,14 @@ static void cast_corners(struct tile *tile) {
 }
 
 static void cast_inner(struct tile *tile, uint32_t x, uint32_t y, int index) {
-    cast(tile, (float)(x - x % BLOCK_SIZE) + inner_offsets[index][0],
-         (float)(y - y % BLOCK_SIZE) + inner_offsets[index][1], &grid, &tile->inner[index]);
+    struct packet *packet = &tile->inner[index];
+    eye_aim(&tile->sampler.view, (float)(x - x % BLOCK_SIZE) + inner_offsets[index][0],
+            (float)(y - y % BLOCK_SIZE) + inner_offsets[index][1], &grid, packet);
+    for (unsigned rest = tile->crowded_lanes; rest; rest &= rest - 1)
+        packet->distance[__builtin_ctz(rest)] = -1;
+    rays_intersect(tile->scene, packet);
+    tile->sampler.shader->reader.statistics.ray_count[STAGE_PIXELS] +=
+        (uint64_t)(PACKET_SIZE - __builtin_popcount(tile->crowded_lanes));
 }
 
 static void need_centers(struct tile *tile, uint32_t x, uint32_t y) {
@@ -172,6 +179,12 @@ static void draw_pixel(struct tile *tile, uint32_t x, uint32_t y, bool is_filled
     begin_pixel(tile, x, y);
     struct pilot pilots[MOST_PILOTS];
     uint32_t count = list_pilots(tile, x, y, is_filled, pilots);
+    tile->sampler.shader->is_in_crowd = tile->crowded_lanes;
+    if (tile->crowded_lanes >> block_lane(x, y) & 1) {
+        put_pixel(tile, x, y,
+                  supersample_pixel(&tile->sampler, x, y, brightest_emission(tile, pilots + 1, 4)));
+        return;
+    }
     const struct bsdf *bsdf = pilot_bsdf(tile, pilots[0]);
     bool is_plain = !is_followed(tile, bsdf) && !(tile->stranded_lanes >> block_lane(x, y) & 1);
     for (uint32_t index = 1; index < count && is_plain; index++)
@@ -314,6 +327,25 @@ static bool pilot_block(struct tile *tile, uint32_t left, uint32_t top) {
     return true;
 }
 
+/* In a crowd the corners alone tell that most pixels have an edge. */
+static unsigned find_crowded_lanes(const struct tile *tile, uint32_t left, uint32_t top) {
+    const struct crowd_place *crowd = tile->sampler.shader->reader.lighting->patches->sizing.crowd;
+    unsigned lanes = 0;
+    for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
+        uint32_t x = left + lane % BLOCK_SIZE, y = top + lane / BLOCK_SIZE;
+        struct pilot first = corner_pilot(tile, x, y);
+        uint32_t instance = first.packet->instance[first.lane];
+        if (instance == NO_INSTANCE || !crowd[instance].has_crowded_patches)
+            continue;
+        for (uint32_t corner = 1; corner < 4 && !(lanes >> lane); corner++)
+            lanes |= (unsigned)!on_same_surface(tile, first,
+                                                corner_pilot(tile, x + corner % 2, y + corner / 2),
+                                                PIXEL_COSINE)
+                     << lane;
+    }
+    return lanes;
+}
+
 /* Draws what it can of a block with an edge, at four samples to a pixel. Returns a bit for each
  * quarter that is left. */
 static unsigned share_quarters(struct tile *tile, uint32_t left, uint32_t top) {
@@ -332,6 +364,7 @@ static void draw_block(struct tile *tile, uint32_t left, uint32_t top) {
     tile->sampler.is_view_clear = !tile->stranded_lanes;
     bool filled = !tile->stranded_lanes && pilot_block(tile, left, top);
     tile->has_centers = false;
+    tile->crowded_lanes = filled ? 0 : find_crowded_lanes(tile, left, top);
     const struct bsdf *bsdf = pilot_bsdf(tile, corner_pilot(tile, left, top));
     bool is_specular = is_followed(tile, bsdf);
     if (filled && !is_specular && interpolate_square(tile, left, top, BLOCK_SIZE))
