@@ -16,6 +16,8 @@ enum { SIDE = 8, AREA = SIDE * SIDE, MIDDLE = 4 * SIDE + 4, FILE_CAPACITY = 2048
 /* Of irradiance pi / sqrt(2) on the floor, where the roof's shadow covers the middle. */
 #define SUN "sky 0 0 0\nobject sun point\nat 1 0 1 0\nlight 3.14159 3.14159 3.14159\n"
 #define ROOF "object roof quad\nat 12 0 12\nsize 12\ncolor 0 0 0\n"
+#define SPOT                                                                                       \
+    "object spot sphere\nat 0 0 6\nsize 8\ncolor 0 0 0\nlight 1 1 1 spot 30 1\nhide camera\n"
 #define CLEAR "background transparent\n"
 #define SKY "sky 1 1 1\n"
 
@@ -88,6 +90,8 @@ static void each_kind_of_light_and_of_hole_has_its_known_share(void **state) {
          "sky 0 0 0\n" FLOOR
          "object bulb sphere\nat 0.5 -0.5 6\nsize 8\nlight 1 1 1\nsoften 4\nhide camera shadow\n",
          1, 0, 0.154f, 0, 0},
+        {CLEAR "sky 0 0 0\n" FLOOR "mirror 1\n" SPOT "angle 180 0 0\n", 1, 0, 0, 0, 1},
+        {CLEAR "sky 0 0 0\n" FLOOR "mirror 1\n" SPOT "angle 120 0 0\n", 1, 0, 0, 0, 0},
         {CLEAR SUN FLOOR ROOF "hide shadow\n", 1, 0, 0.354f, 0, 0},
         {CLEAR SUN FLOOR "object lid quad\nat 0 0 1\nsize 20\ncolor 0 0 0\nhide camera\n", 1, 0, 0,
          0, 0},

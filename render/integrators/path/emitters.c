@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "geometry/scene/glow.h"
+
 /* A sun narrower than this sine, a twentieth of a degree across, is taken as a point. */
 #define SMALLEST_SUN 4e-4f
 
@@ -299,6 +301,8 @@ vec3 emitters_on_surface(const struct emitters *emitters, const struct surface *
     if (bsdf->beam && (is_shared || trail->is_diffused))
         emission =
             vec3_scale(emission, beam_factor(bsdf->beam, vec3_negate(direction), trail->length));
+    else
+        emission = glow_seen(bsdf, surface->is_back, direction);
     if (!is_shared)
         return vec3_scale(emission, trail->clarity);
     float density = near_density(emitters, vec3_mean(bsdf->plain->emission), 1);

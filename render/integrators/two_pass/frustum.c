@@ -1,5 +1,6 @@
 #include "render/integrators/two_pass/frustum.h"
 
+#include "geometry/scene/glow.h"
 #include "geometry/scene/sweep.h"
 #include "render/integrators/two_pass/landing.h"
 #include "render/integrators/two_pass/response.h"
@@ -216,9 +217,10 @@ static void shade_part(struct bounce *bounce, unsigned lanes) {
     struct response response;
     response_prepare(&response, &bounce->shader->settings, &surface,
                      packet_direction(packet, central));
-    vec3 radiance = shader_shows_emission(bounce->shader, &surface, bounce->frustum->depth)
-                        ? bsdf_emission(surface.bsdf, surface.is_back)
-                        : vec3_all(0);
+    vec3 radiance =
+        shader_shows_emission(bounce->shader, &surface, bounce->frustum->depth)
+            ? glow_seen(surface.bsdf, surface.is_back, packet_direction(packet, central))
+            : vec3_all(0);
     const struct shading *white =
         response.needs_light ? group_light(bounce, central, &surface) : NULL;
     if (bounce->shader->tally.film_parts && (shows_hole || !bounce->frustum->turns))

@@ -1,5 +1,6 @@
 #include "render/integrators/two_pass/gloss/paths.h"
 
+#include "geometry/scene/glow.h"
 #include "geometry/scene/sweep.h"
 #include "radiosity/elements/shading.h"
 #include "radiosity/solve/virtual_lights.h"
@@ -313,7 +314,7 @@ static bool shade_surface(struct gloss_rays *rays, int lane, uint32_t patch, enu
     surface_texture(lighting->scene, &surface, direction, MAP_WIDTH_SHARE * path->width, &textured);
     struct lobes lobes;
     surface_lobes(&surface, surface.bsdf, direction, &lobes);
-    vec3 emission = bsdf_emission(surface.bsdf, surface.is_back),
+    vec3 emission = glow_seen(surface.bsdf, surface.is_back, direction),
          diffuse = fold_lobes(path, &lobes);
     if (vec3_largest(emission) > 0 && lighting->settings.light != LIGHT_BOUNCED)
         add_light(path, vec3_scale(emission, lamp_share(lighting, path, &surface, direction) *
