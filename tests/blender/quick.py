@@ -6,6 +6,7 @@
 import importlib
 import json
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -93,6 +94,16 @@ class Exports(unittest.TestCase):
         self.assertEqual(len(document["meshes"]), 1)
         self.assertEqual(len(document["animations"][0]["channels"]), 1)
         self.assertNotIn("key", Path("shot.movie").read_text())
+
+    def test_the_far_end_is_screened_only_where_it_shows_and_then_keeps_still(self) -> None:
+        start((1, 3))
+        shape("plane", None, size=400)
+        for height, prototypes in ((0, []), (5, ["sphere"])):
+            eye = camera((0, -6, 5), (0, 0, height), clip_end=100)
+            keys(eye, "location", {1: (0, -6, 5), 3: (1, -6, 5)})
+            self.export()
+            found = re.findall('"Clip End" (.*)', Path("shot.movie").read_text())
+            self.assertEqual(found, prototypes)
 
     def test_what_is_not_carried_gets_one_warning_with_its_name(self) -> None:
         start((1, 2))

@@ -133,7 +133,7 @@ def lay_out(mesh: Mesh, density: Density) -> tuple[Array, tuple[int, int]]:
     rows, axes = np.arange(len(points)), np.abs(normals).argmax(axis=1)
     middles = points.mean(axis=1)
     wanted = density(middles, _lengths(points - middles[:, None]).max(axis=1), normals)
-    levels = np.ceil(2 * np.log2(np.maximum(wanted, 1e-12)))
+    levels = np.round(2 * np.log2(np.maximum(wanted, 1e-12)))
     charts = _components(points, 6 * levels + 2 * axes + (normals[rows, axes] < 0))
     turned = np.stack([points[rows, :, (axes + step) % 3] for step in (1, 2, 0)], axis=-1)
     flat = turned[..., :2] * np.exp2(levels / 2)[:, None, None]

@@ -14,11 +14,11 @@ from .shot import Body, Matrix, Shot, View
 from .values import Value
 
 TEXELS_PER_PIXEL = 1.5
-UNSEEN_SHARE = 0.25  # of the density, where only a reflection could show the surface
+UNSEEN_SHARE = 1 / 6  # of the density, where only a reflection could show the surface
 LEAST_SLANT = 0.03  # the cosine below which a grazing surface gets no fewer texels
 MOST_VIEWS, MOST_TIMES = 24, 64  # pairs of a camera and a copy; and of those, how many are weighed
 UNFRAMED_TEXELS = 1024  # along the mesh, in a shot that has no camera
-SAMPLE_COUNT = 4
+SAMPLE_COUNTS, SAMPLE_BUDGET = (2, 4), 12_000_000  # for each texel, and for each picture
 UPWARD: Layer = ("attribute", "patchlight upward")
 
 
@@ -143,7 +143,8 @@ def bake_material(
     mesh = replace(
         mesh, slots=np.zeros_like(mesh.slots), layers={**mesh.layers, UPWARD: _upward(mesh, matrix)}
     )
-    baked = oven.bake(mesh, [[pass_of(names)] for names in groups], size, SAMPLE_COUNT, matrix)
+    sample_count = int(np.clip(SAMPLE_BUDGET // (size[0] * size[1]), *SAMPLE_COUNTS))
+    baked = oven.bake(mesh, [[pass_of(names)] for names in groups], size, sample_count, matrix)
     terms = dict(material.terms)
     for names, picture in zip(groups, baked):
         for channel, name in enumerate(names):

@@ -108,7 +108,7 @@ def write(script: Script, shot: Shot) -> bool:
     if not shot.views.values:
         return False
     timeline, views, aspect = script.timeline, shot.views, shot.width / shot.height
-    corners, is_clipped = clipping.find_corners(shot), False
+    boxes, is_clipped = clipping.find_boxes(shot), False
 
     def camera_of(sample: int) -> tuple[str, bool]:
         view = views.at(timeline.middle(sample))
@@ -121,8 +121,7 @@ def write(script: Script, shot: Shot) -> bool:
             start, end = timeline.switch_time(samples[0]), timeline.switch_time(samples[-1])
             presence.append(f"visible {start:.10g} {end + timeline.frames.step:.10g}")
         script.add(camera, "camera", presence + _statements(script, run, aspect))
-        if clipping.cuts_any(run.values, corners, aspect):
-            widest = max(run.values, key=lambda view: view.height)
-            clipping.add_screen(script, camera, widest, aspect, presence)
+        if clipping.cuts_any(run.values, boxes, aspect):
+            clipping.add_screen(script, camera, run.values, aspect, presence)
             is_clipped = True
     return is_clipped

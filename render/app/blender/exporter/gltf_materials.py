@@ -16,6 +16,7 @@ OWN = "extensions/PATCHLIGHT_material/"
 KHR = "extensions/KHR_materials_"
 MOST_COORDINATE_SETS = 4
 NEAREST = 9728
+LEAST_COAT_ROUGH = 0.032  # a smoother coat is a mirror to the renderer, and shows no sun or point
 # The place of each number and of each colour, and the value at which it is left unsaid.
 NUMBERS = {
     "metal": ("pbrMetallicRoughness/metallicFactor", 1),
@@ -72,6 +73,10 @@ def _factors(material: Material, sample: int) -> dict[str, tuple[Any, Any]]:
         name: values.multiply(term.factor, material.changes[name].at(sample))
         for name, term in material.terms.items()
     }
+    is_paint = all(values.equals(now[name], 0) for name in ("metal", "mirror", "transmission"))
+    for name in ("clearcoat_rough", "rough")[: 1 + is_paint]:
+        if 0 < _clamped(now[name])[0] < LEAST_COAT_ROUGH:
+            now[name] = LEAST_COAT_ROUGH
     found: dict[str, tuple[Any, Any]] = {}
     for name, (path, usual) in NUMBERS.items():
         found[path] = _clamped(now[name])[0], usual
