@@ -155,6 +155,15 @@ static struct shading blend_shadings(const struct shading *first, const struct s
                             .direct_share = color_share_of(direct, light)};
 }
 
+/* A scrap hands over to elements along with the patches beside it, or it would show as a blot. */
+static float usual_width(const struct patch_set *patches, const struct patch *patch) {
+    const float side_count = 6; /* an instance that is smaller than a patch has one on each */
+    const struct sizing *sizing = &patches->sizing;
+    float side_area = (float)sizing->instance_areas[patch->instance_index] / side_count;
+    return float_max(sqrtf(patch->area),
+                     float_min(sizing->crowd[patch->instance_index].patch_size, sqrtf(side_area)));
+}
+
 struct shading crowd_irradiance(struct lighting_reader *reader, const struct receiver *receiver) {
     const struct lighting *lighting = reader->lighting;
     const struct patch_set *patches = lighting->patches;
@@ -163,7 +172,8 @@ struct shading crowd_irradiance(struct lighting_reader *reader, const struct rec
     uint32_t index = patch_set_find_surface(patches, lighting->scene, receiver->surface);
     const struct patch *patch = &patches->patches[index];
     float pixels = sqrtf(patch->area) / receiver->footprint,
-          cells = pixels / lighting->settings.gathered_detail.finest_pixels;
+          cells = usual_width(patches, patch) / receiver->footprint /
+                  lighting->settings.gathered_detail.finest_pixels;
     float share = patch->is_scattered ? float_ramp(cells, THICKET_CELLS_RAMP)
                   : patch->is_crowded ? float_ramp(cells, CROWD_CELLS_RAMP)
                                       : 0;
