@@ -285,8 +285,9 @@ static void extend_trail(const struct scene *scene, struct path *path, const str
         trail->density = 0;
 }
 
-/* A smooth coat or glass reflects little, but may show a lamp that no shadow ray can find. Were it
- * chosen by its albedo, that image would be a few sparkles. */
+/* A smooth coat reflects little, but may show a lamp that no shadow ray can find. Were it
+ * chosen by its albedo, that image would be a few sparkles. Glass is left alone, or what is behind
+ * it would get noisy. */
 static struct scattering scatter_in_view(const struct vertex *vertex, struct square_point point,
                                          float choice) {
     const float least_chance = 0.25f;
@@ -298,7 +299,7 @@ static struct scattering scatter_in_view(const struct vertex *vertex, struct squ
             smooth |= 1u << lobe;
             chance += lobe_chance(&vertex->lobes, lobe);
         }
-    if (!smooth || chance >= least_chance)
+    if (!smooth || chance >= least_chance || vertex->surface.bsdf->glass > 0)
         return vertex_scatter(vertex, ALL_LOBES, point, choice);
     bool reflects = choice < least_chance;
     chance = reflects ? least_chance : 1 - least_chance;
