@@ -14,7 +14,8 @@ from .shapes import Array, Mesh
 Density = Callable[[Array, Array, Array | None], Array]
 
 MOST_SIDE = 4096
-LONGEST_EDGE = 160  # in texels; over a longer one the density would vary too much
+LONGEST_EDGE = 80  # in texels; over a longer one the density would vary too much
+CELL_SIDE = 192  # in texels; the boxes of whole rings of one density would be mostly empty
 LEAST_CHART_SIDE = 3
 PADDING = (2, 8)  # of small and large charts, so that a wide footprint reaches no other chart
 MOST_ROUNDS = 60
@@ -64,8 +65,13 @@ def refine(mesh: Mesh, density: Density) -> Mesh:
 
 def _components(points: Array, classes: Array) -> Array:
     """Numbers the groups of triangles that are of one class, and joined at their corners."""
-    keys = np.column_stack([points.reshape(-1, 3), np.repeat(classes, 3)]).astype(np.float64) + 0.0
-    joints = np.unique(keys.view("V32").ravel(), return_inverse=True)[1].reshape(-1, 3)
+    keys = (
+        np.column_stack([points.reshape(-1, 3), np.repeat(classes, 3, axis=0)]).astype(np.float64)
+        + 0.0
+    )
+    joints = np.unique(keys.view(f"V{8 * keys.shape[1]}").ravel(), return_inverse=True)[1].reshape(
+        -1, 3
+    )
     roots = np.arange(joints.max() + 1)
     while True:
         found = roots[joints]
@@ -134,9 +140,11 @@ def lay_out(mesh: Mesh, density: Density) -> tuple[Array, tuple[int, int]]:
     middles = points.mean(axis=1)
     wanted = density(middles, _lengths(points - middles[:, None]).max(axis=1), normals)
     levels = np.round(2 * np.log2(np.maximum(wanted, 1e-12)))
-    charts = _components(points, 6 * levels + 2 * axes + (normals[rows, axes] < 0))
     turned = np.stack([points[rows, :, (axes + step) % 3] for step in (1, 2, 0)], axis=-1)
     flat = turned[..., :2] * np.exp2(levels / 2)[:, None, None]
+    cells = np.floor((flat.mean(axis=1) - flat.min(axis=(0, 1))) / CELL_SIDE)
+    kinds = 6 * levels + 2 * axes + (normals[rows, axes] < 0)
+    charts = _components(points, np.column_stack([kinds, cells]))
     texels, width, height = _pack(flat, charts)
     is_hidden = _overlaps(texels, turned[..., 2])
     if is_hidden.any():

@@ -122,7 +122,7 @@ class Oven:
             self._scene.render.engine = "CYCLES"
         cycles = self._scene.cycles
         cycles.device, cycles.samples = "CPU", sample_count
-        cycles.use_denoising = cycles.use_adaptive_sampling = False
+        cycles.use_denoising = cycles.use_adaptive_sampling = cycles.use_auto_tile = False
         return self._scene
 
     def _material(self, undo: ExitStack, value: Value, image: Any) -> Any:
