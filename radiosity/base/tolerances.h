@@ -294,6 +294,8 @@
 #define MOST_SKIPPED_LAYERS 4
 /* Every surface that may ask for a facing has more of its normal along that axis than this. */
 #define LEAST_FACING_COSINE 0.4f
+/* Between the normals of a round shell and of what lies beneath it, for there to be a crevice. */
+#define CREVICE_COSINE 0.999f
 /* In cells. Rays for walls go beyond any point that the element serves, and low, to find a sill. */
 #define WALL_SURVEY_REACH 4.0f
 #define WALL_SURVEY_HEIGHT 0.01f

@@ -46,6 +46,22 @@ static bool is_pane(const struct bsdf *bsdf) {
            (bsdf->glass > 0 || bsdf->lets_through);
 }
 
+/* A search that begins inside a ball meets its shell from within, just above the floor that it
+ * rests on. It is that floor which shows, in the crevice. */
+static void prefer_floor_beneath(const struct scene *scene, vec3 direction, float reach,
+                                 struct surface *found) {
+    struct packet packet;
+    packet_clear(&packet);
+    packet_set_ray(&packet, 0, surface_ray_origin(found, direction), direction, reach);
+    rays_intersect_still(scene, &packet);
+    if (packet.instance[0] == NO_INSTANCE)
+        return;
+    struct surface beneath = rays_surface(scene, &packet, 0);
+    if (!is_pane(beneath.bsdf) && -vec3_dot(beneath.normal, direction) > LEAST_FACING_COSINE &&
+        vec3_dot(beneath.normal, found->shading_normal) < CREVICE_COSINE)
+        *found = beneath;
+}
+
 /* Takes the first lane with a fit surface. Lanes that met another instance, or one that light
  * passes, are aimed on; the rest go idle. */
 static bool take_hit(const struct scene *scene, uint32_t space, float reaches[PACKET_SIZE],
@@ -57,6 +73,9 @@ static bool take_hit(const struct scene *scene, uint32_t space, float reaches[PA
         }
         vec3 direction = packet_direction(packet, lane);
         *found = rays_surface(scene, packet, lane);
+        if (!space && found->is_back && !is_pane(found->bsdf) &&
+            !vec3_equal(found->normal, found->shading_normal))
+            prefer_floor_beneath(scene, direction, reaches[lane] - packet->distance[lane], found);
         bool is_foreign = (space && found->instance_index != space - 1) || is_pane(found->bsdf);
         if (!is_foreign && -vec3_dot(found->normal, direction) > LEAST_FACING_COSINE)
             return true;

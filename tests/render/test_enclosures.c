@@ -201,6 +201,23 @@ static void test_a_pipe_through_a_wall_brings_in_no_light(void **state) {
     assert_near(image_whole_range(set_draw(set, 1, 32, 32)).most, 0, 1e-3);
 }
 
+/* A ball of radius r hides r^3 / (r^2 + d^2)^1.5 of the sky from the floor at d from its foot. */
+static void test_the_crevice_under_a_ball(void **state) {
+    enum { RADIUS = 8 };
+    struct set *set = *state;
+    set_add(set,
+            "sky 1 1 1\nobject floor quad\nsize 200\ncolor 1 1 1\nobject ball sphere\nsize %d\nat "
+            "0 0 %d\ncolor 0 0 0\nhide camera\n"
+            "object view camera\nat 0 0 50\northo %d",
+            2 * RADIUS, RADIUS, SIZE);
+    const struct image *image = set_draw(set, 1, SIZE, SIZE);
+    for (int x = 0; x < SIZE; x++) {
+        double distance = hypot(x + 0.5 - SIZE / 2.0, 0.5) / RADIUS;
+        assert_near(image->pixels[SIZE * SIZE / 2 + x].y, 1 - pow(1 + distance * distance, -1.5),
+                    0.06);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_furnaces),
                                        SET_TEST(test_furnaces_with_a_mirror),
@@ -208,6 +225,7 @@ int main(void) {
                                        SET_TEST(test_a_narrow_gap_in_a_furnace),
                                        SET_TEST(test_spheres_with_an_emitting_cap),
                                        SET_TEST(test_a_translucent_sheet),
+                                       SET_TEST(test_the_crevice_under_a_ball),
                                        SET_TEST(test_a_pipe_through_a_wall_brings_in_no_light),
                                        SET_TEST(test_a_floor_that_runs_under_the_walls_stays_even),
                                        SET_TEST(test_a_point_lamp_in_a_cube)};
