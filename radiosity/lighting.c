@@ -147,7 +147,7 @@ static void suit_to_picture(struct lighting_settings *settings,
     float share =
         float_clamp(sqrtf((float)pixel_count / THUMBNAIL_PIXELS), LEAST_THUMBNAIL_SHARE, 1);
     settings->gathered_detail.coarsest_pixels = share * full_size->gathered_detail.coarsest_pixels;
-    settings->gathered_detail.lenient_pixels = share * full_size->gathered_detail.lenient_pixels;
+
     settings->direct_detail.coarsest_pixels = share * full_size->direct_detail.coarsest_pixels;
     settings->direct_detail.lenient_pixels = share * full_size->direct_detail.lenient_pixels;
     settings->careful_pixels = share * full_size->careful_pixels;

@@ -329,6 +329,9 @@
 #define GUIDE_SPILL 0.25f
 /* Against the farthest of a patch's points, the middles of the patches that share its guide. */
 #define GUIDE_NEIGHBOUR_RADII 2.4f
+/* The weights in that guide of what the patch saw itself, and of what each of those saw. */
+#define GUIDE_OWN_SHARE 0.6f
+#define GUIDE_NEIGHBOUR_SHARE 0.2f
 /* The guide is coarse, so only energy beyond this multiple of that seen is taken as missed. */
 #define GUIDE_MARGIN 2
 /* A tilt divides by the cosine, which is held above this so that grazing light cannot rule it. */

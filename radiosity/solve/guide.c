@@ -104,7 +104,7 @@ struct guide_lobes guide_lobes_around(const struct patch_set *patches, const str
         const struct guide_lobes *seen = &lobes[members[member]];
         for (uint32_t index = 0; index < seen->count; index++)
             add_bright(&pools, seen->bearings[index],
-                       seen->energies[index] / (1 + NEIGHBOUR_COUNT));
+                       seen->energies[index] * (member ? GUIDE_NEIGHBOUR_SHARE : GUIDE_OWN_SHARE));
     }
     return strongest_pools(&pools);
 }
