@@ -4,8 +4,8 @@
 
 Prints "render seconds S", the least of the repeats, which leaves out start-up, loading, building
 trees and denoising. Writes the picture and the denoiser's guides into FOLDER as EXR. It shares no
-code with Patchlight. It reads only the statements named below, in movies whose keys run from time 0
-to 1, OBJ files with Kd and Ke, and glTF files without animation, which need Blender 4.
+code with Patchlight. It reads only the statements named below, points that are suns, OBJ files with
+Kd and Ke, and glTF files, which need Blender 4 and may play one clip of a skin.
 """
 
 import math
@@ -19,7 +19,8 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-SETTINGS = ("image", "sky")
+SETTINGS = ("image", "sky", "time")
+SUN_WIDTH_DEGREES = 0.53
 SKY_MAP_SUFFIXES = (".hdr", ".exr")
 GLTF_SUFFIXES = (".glb", ".gltf")
 ATTRIBUTES = ("at", "angle", "size", "color", "lookat", "light", "mirror", "rough", "glass", "lens")
@@ -33,6 +34,7 @@ Values = dict[str, list[float]]
 class Item:
     name: str
     prototype: str
+    clip: str | None = None
     plain: Values = field(default_factory=dict)
     keys: dict[str, list[tuple[float, list[float]]]] = field(default_factory=dict)
 
@@ -57,7 +59,9 @@ class Item:
 class Movie:
     folder: Path
     frame_count: int
-    settings: Values = field(default_factory=lambda: {"image": [640, 480], "sky": [0, 0, 0]})
+    settings: Values = field(
+        default_factory=lambda: {"image": [640, 480], "sky": [0, 0, 0], "time": [0, 1]}
+    )
     sky_map: Path | None = None
     sky_intensity: float = 1
     items: list[Item] = field(default_factory=list)
@@ -65,6 +69,8 @@ class Movie:
     def add_statement(self, keyword: str, words: list[str]) -> None:
         if keyword == "object":
             self.items.append(Item(words[0], words[1]))
+        elif keyword == "play" and len(words) == 1:
+            self.items[-1].clip = words[0]
         elif keyword == "key":
             self.items[-1].add_key(float(words[0]), words[1:])
         elif keyword == "sky" and words[0].endswith(SKY_MAP_SUFFIXES):
@@ -200,6 +206,26 @@ def add_camera(name: str, values: Values) -> None:
     bpy.context.scene.camera = add_object(name, camera, to_world)
 
 
+def add_sun(name: str, values: Values) -> None:
+    if values["at"][3:] != [0]:
+        raise ValueError("the peer reads only points at infinity")
+    sun = bpy.data.lights.new(name, "SUN")
+    sun.energy = max(values["light"])
+    sun.color = [channel / sun.energy for channel in values["light"]]
+    sun.angle = math.radians(SUN_WIDTH_DEGREES)
+    add_object(name, sun, Vector(values["at"][:3]).to_track_quat("Z", "Y").to_matrix().to_4x4())
+
+
+def play_clip(parent: Any, clip: str, moment: float) -> None:
+    """The importer names an action after its clip and its armature. A clip loops."""
+    scene = bpy.context.scene
+    for armature in (made for made in parent.children_recursive if made.type == "ARMATURE"):
+        action = bpy.data.actions[f"{clip}_{armature.name}"]
+        armature.animation_data.action = action
+        whole, part = divmod(moment * scene.render.fps % action.frame_range[1], 1)
+        scene.frame_set(int(whole), subframe=part)
+
+
 def darken_back(material: Any) -> None:
     """Cycles' surfaces emit from both sides; those of glTF do so only if they are double-sided."""
     tree = material.node_tree
@@ -234,9 +260,12 @@ def placement(values: Values) -> Any:
     return to_world @ Matrix.Diagonal([*size, 1])
 
 
-def add_surface(item: Item, values: Values, folder: Path) -> None:
+def add_surface(item: Item, values: Values, folder: Path, moment: float) -> None:
     if item.prototype.endswith(GLTF_SUFFIXES):
-        import_gltf(folder / item.prototype, add_object(item.name, None, placement(values)))
+        parent = add_object(item.name, None, placement(values))
+        import_gltf(folder / item.prototype, parent)
+        if item.clip:
+            play_clip(parent, item.clip, moment)
     elif "." in item.prototype:
         add_object(item.name, read_obj(folder / item.prototype), placement(values))
     else:
@@ -300,12 +329,15 @@ def main() -> None:
     script, folder, frame, samples, repeats = sys.argv[sys.argv.index("--") + 1 :]
     movie = read_movie(Path(script))
     bpy.ops.wm.read_factory_settings(use_empty=True)
+    moment = float(np.interp(int(frame), [1, max(movie.frame_count, 2)], movie.settings["time"]))
     for item in movie.items:
-        values = item.values_at((int(frame) - 1) / max(movie.frame_count - 1, 1))
+        values = item.values_at(moment)
         if item.prototype == "camera":
             add_camera(item.name, values)
+        elif item.prototype == "point":
+            add_sun(item.name, values)
         else:
-            add_surface(item, values, movie.folder)
+            add_surface(item, values, movie.folder, moment)
     add_sky(movie)
     configure(movie.settings)
     route_outputs(Path(folder))
