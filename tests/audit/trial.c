@@ -173,7 +173,18 @@ static void judge(struct trial *trial, const struct thumb *picture, const struct
     }
 }
 
-/* Batches are added only while the verdict is in doubt. */
+/* Light that comes in rare, bright paths makes a margin too small. So a scene that seems wrong
+ * takes every batch there is, unless it is off by far more than its margin. */
+static bool is_settled(const struct trial *trial, uint32_t batch_count, uint32_t most_samples) {
+    struct block_error worst = trial->blocks[trial->worst_block];
+    if (trial->verdict == VERDICT_RIGHT || batch_count == MOST_BATCHES)
+        return true;
+    if (trial->verdict == VERDICT_IN_DOUBT)
+        return trial->sample_count + batch_sample_count(batch_count) > most_samples;
+    return batch_count >= CONDEMNING_BATCHES && worst.margin < BLOCK_TOLERANCE &&
+           !(fabsf(worst.error) - 2 * worst.margin <= BLOCK_TOLERANCE);
+}
+
 static bool seek_verdict(struct session *session, struct staging *staging,
                          const struct thumb *picture, struct trial *trial, struct error *err) {
     struct truth *truth = &session->truth;
@@ -182,10 +193,7 @@ static bool seek_verdict(struct session *session, struct staging *staging,
     for (uint32_t count = truth->batch_count;; truth->batch_count = ++count) {
         if (count >= FEWEST_BATCHES) {
             judge(trial, picture, truth);
-            if (trial->verdict == VERDICT_RIGHT || count == MOST_BATCHES ||
-                (count >= CONDEMNING_BATCHES && trial->verdict == VERDICT_WRONG) ||
-                ((count >= CONDEMNING_BATCHES || trial->verdict != VERDICT_WRONG) &&
-                 trial->sample_count + batch_sample_count(count) > session->options->most_samples))
+            if (is_settled(trial, count, session->options->most_samples))
                 return true;
         }
         trial->sample_count += batch_sample_count(count);

@@ -23,7 +23,7 @@ void aim_enclose(struct aim *aim, const struct scene *scene) {
                                      : (struct sphere){.radius = 1};
 }
 
-static struct sphere slot_sphere(const struct aim *aim, int slot) {
+struct sphere aim_sphere(const struct aim *aim, int slot) {
     return slot < aim->sphere_count
                ? (struct sphere){vec3_make(aim->centers[0][slot], aim->centers[1][slot],
                                            aim->centers[2][slot]),
@@ -53,7 +53,7 @@ static float beam_versine(const struct posed_beam *beam) {
 
 vec3 aim_direction(const struct aim *aim, int slot, vec3 origin, const struct posed_beam *beam,
                    struct square_point point) {
-    struct sphere sphere = slot_sphere(aim, slot);
+    struct sphere sphere = aim_sphere(aim, slot);
     vec3 toward = vec3_subtract(sphere.center, origin);
     float versine = slot < aim->sphere_count
                         ? sphere_versine(sphere.radius * sphere.radius / vec3_dot(toward, toward))
@@ -98,7 +98,7 @@ float aim_direction_density(const struct aim *aim, vec3 origin, const struct pos
 }
 
 vec3 aim_origin(const struct aim *aim, int slot, vec3 direction, struct square_point point) {
-    struct sphere sphere = slot_sphere(aim, slot);
+    struct sphere sphere = aim_sphere(aim, slot);
     struct square_point circle = circle_point(point.v);
     struct affine frame = affine_about(sphere.center, direction);
     float radius = sphere.radius * sqrtf(point.u),

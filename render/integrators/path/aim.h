@@ -21,6 +21,8 @@ struct aim {
 };
 
 void aim_add(struct aim *aim, struct sphere sphere);
+/* The bounds, for a slot that has no sphere of its own. */
+struct sphere aim_sphere(const struct aim *aim, int slot);
 void aim_enclose(struct aim *aim, const struct scene *scene);
 
 /* From a point of a lamp, whose beam may be NULL. The density is per steradian. */

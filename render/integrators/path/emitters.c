@@ -6,6 +6,8 @@
 
 /* A sun narrower than this sine, a twentieth of a degree across, is taken as a point. */
 #define SMALLEST_SUN 4e-4f
+/* Of directions over the whole sphere. */
+#define EVEN_DENSITY (0.25f / PI_F)
 
 static bool has_textured_lamp(const struct scene *scene) {
     for (const struct instance *instance = scene->instances;
@@ -31,11 +33,25 @@ bool emitters_update(struct emitters *emitters, const struct scene *scene) {
     emitters->powers[EMITTERS_SUNS] = 0;
     for (size_t index = 0; index < lamps->sun_count; index++)
         emitters->powers[EMITTERS_SUNS] += lamps->nodes[index].power;
-    emitters->group_count = 0;
-    for (enum emitter_group group = 0; group < EMITTERS_PORTALS; group++)
-        emitters->group_count += emitters->powers[group] > 0;
+
     emitters_take_aim(emitters, &emitters->aim, &emitters->portals);
     return true;
+}
+
+static bool sends_photons(const struct emitters *emitters, enum emitter_group group) {
+    return emitters->powers[group] > 0 &&
+           !(group == EMITTERS_PORTALS && emitters->powers[EMITTERS_SKY_MAP] > 0);
+}
+
+/* Daylight comes in by the portals, which are far smaller than all that it then falls on. */
+static struct aim aim_from_afar(const struct aim *aim, const struct aim *portals) {
+    if (!portals->sphere_count)
+        return *aim;
+    struct aim mixed = {.bounds = aim->bounds};
+    for (int slot = 0; slot < portals->sphere_count; slot++)
+        aim_add(&mixed,
+                aim_sphere(slot % 3 == 0 && slot < aim->sphere_count ? aim : portals, slot));
+    return mixed;
 }
 
 void emitters_take_aim(struct emitters *emitters, const struct aim *aim,
@@ -45,6 +61,10 @@ void emitters_take_aim(struct emitters *emitters, const struct aim *aim,
     aim_enclose(&emitters->aim, emitters->scene);
     emitters->powers[EMITTERS_PORTALS] =
         portals->sphere_count ? vec3_mean(emitters->scene->sky) : 0;
+    emitters->distant_aim = aim_from_afar(&emitters->aim, portals);
+    emitters->group_count = 0;
+    for (enum emitter_group group = 0; group < EMITTER_GROUP_COUNT; group++)
+        emitters->group_count += sends_photons(emitters, group);
 }
 
 void emitters_clear(struct emitters *emitters) {
@@ -81,10 +101,10 @@ static struct emission near_emission(const struct emitters *emitters, vec3 origi
 
 static struct emission distant_emission(const struct emitters *emitters, vec3 origin,
                                         vec3 direction, float source_density) {
-    return (struct emission){origin, direction, .is_distant = true,
-                             .source_density = source_density,
-                             .aim_density = aim_origin_density(&emitters->aim, origin, direction) /
-                                            (float)emitters->group_count};
+    return (struct emission){
+        origin, direction, .is_distant = true, .source_density = source_density,
+        .aim_density = aim_origin_density(&emitters->distant_aim, origin, direction) /
+                       (float)emitters->group_count};
 }
 
 struct lamp_side emission_side(const struct emission *emission, float length, bool is_direct) {
@@ -131,6 +151,8 @@ static struct sky_ways ways_to_sky(const struct emitters *emitters, vec3 origin,
     if (emitters->powers[EMITTERS_SKY_MAP] > 0) {
         ways.by_map = sky_table_density(&emitters->sky_table, &emitters->scene->dome, direction);
         ways.emission = distant_emission(emitters, origin, vec3_negate(direction), ways.by_map);
+    } else if (emitters->powers[EMITTERS_PORTALS] > 0) {
+        ways.emission = distant_emission(emitters, origin, vec3_negate(direction), EVEN_DENSITY);
     }
     return ways;
 }
@@ -225,8 +247,9 @@ static struct emission emit_near(const struct emitters *emitters, const struct l
 static struct emission emit_distant(const struct emitters *emitters, int slot,
                                     struct square_point aimed, struct emitter_sample light) {
     vec3 direction = vec3_negate(light.direction);
-    struct emission emission = distant_emission(
-        emitters, aim_origin(&emitters->aim, slot, direction, aimed), direction, light.density);
+    struct emission emission =
+        distant_emission(emitters, aim_origin(&emitters->distant_aim, slot, direction, aimed),
+                         direction, light.density);
     emission.flux = vec3_scale(light.light, 1 / emission.aim_density);
     return emission;
 }
@@ -235,7 +258,7 @@ struct emission emitters_emit(const struct emitters *emitters, int slot, struct 
                               struct square_point point, struct square_point choices) {
     enum emitter_group group = 0;
     for (int skipped = (int)(choices.v * (float)emitters->group_count);
-         !(emitters->powers[group] > 0) || skipped-- > 0;)
+         !sends_photons(emitters, group) || skipped-- > 0;)
         group++;
     if (group == EMITTERS_NEAR)
         return emit_near(emitters, pick_lamp(emitters, group, choices.u), slot, aimed, point);
@@ -243,9 +266,12 @@ struct emission emitters_emit(const struct emitters *emitters, int slot, struct 
         return emit_distant(emitters, slot, aimed,
                             emitters_sample(emitters, group, NULL, vec3_all(0), point, choices.u));
     const struct sky *sky = &emitters->scene->dome;
-    struct emitter_sample light = {
-        .direction = sky_table_sample(&emitters->sky_table, sky, point, choices.u)};
-    light.density = sky_table_density(&emitters->sky_table, sky, light.direction);
+    struct emitter_sample light = {direction_in_cone(vec3_make(0, 0, 1), 2, point),
+                                   .density = EVEN_DENSITY};
+    if (group == EMITTERS_SKY_MAP) {
+        light.direction = sky_table_sample(&emitters->sky_table, sky, point, choices.u);
+        light.density = sky_table_density(&emitters->sky_table, sky, light.direction);
+    }
     if (isnormal(light.density))
         light.light = vec3_scale(sky_radiance(sky, light.direction, 0), 1 / light.density);
     return emit_distant(emitters, slot, aimed, light);

@@ -10,7 +10,7 @@
 #include "render/integrators/path/sky_table.h"
 
 /* Each vertex of a path sends one shadow ray to each group. The last is the sky again, as it
- * is seen through windows, and sends no photons. */
+ * is seen through windows, and sends photons only if the sky has no map. */
 enum emitter_group {
     EMITTERS_NEAR,
     EMITTERS_SUNS,
@@ -26,8 +26,9 @@ struct emitters {
     struct sky_table sky_table;
     bool has_maps;                     /* on some lamp */
     float powers[EMITTER_GROUP_COUNT]; /* 0 for an empty group */
-    int group_count;                   /* of the others that send photons */
+    int group_count;                   /* of those that send photons */
     struct aim aim, portals;
+    struct aim distant_aim; /* for the suns and the sky */
 };
 
 /* A ray that leaves a lamp. */

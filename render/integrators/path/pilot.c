@@ -18,8 +18,9 @@ struct flight {
     struct walker walker;
     float length, gap_radians; /* since the last spread surface */
     bool is_spread;
-    vec3 start;       /* on that surface */
-    bool is_straight; /* since then */
+    vec3 start;          /* on that surface */
+    bool is_straight;    /* since then */
+    float screen_radius; /* as for its escape */
     uint32_t stop_count;
     vec3 origins[STOPS_PER_PILOT], normals[STOPS_PER_PILOT];
 };
@@ -68,6 +69,8 @@ static bool fly_on(struct squadron *squadron, const struct vertex *vertex, struc
     flight->walker.weight = vec3_multiply(flight->walker.weight, way.weight);
     flight->is_straight = way.density > 0 || (flight->is_straight && way.lobe == LOBE_THROUGH);
     if (way.density > 0) {
+        bool passes = way.lobe == LOBE_REFRACTION || way.lobe == LOBE_TRANSLUCENCY;
+        flight->screen_radius = passes ? flight->length * flight->gap_radians : 0;
         flight->start = surface_ray_origin(&vertex->surface, way.direction);
         flight->is_spread = true;
         flight->length = 0;
@@ -82,8 +85,9 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
     struct flight *flight = &squadron->flights[lane];
     if (packet->instance[lane] == NO_INSTANCE) {
         if (flight->is_straight)
-            squadron->escapes[lane] = (struct escape){flight->start, packet_direction(packet, lane),
-                                                      vec3_mean(flight->walker.weight)};
+            squadron->escapes[lane] =
+                (struct escape){flight->start, packet_direction(packet, lane),
+                                vec3_mean(flight->walker.weight), flight->screen_radius};
         return false;
     }
     struct vertex vertex;

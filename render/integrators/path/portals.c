@@ -13,6 +13,9 @@ enum { MOST_STOPS = 256 };
 /* An opening is about as far as its frame, which the nearest of the rays beside the escape meets.
  */
 static struct stop opening_of(const struct scene *scene, const struct escape *escape) {
+    if (escape->screen_radius > 0)
+        return (struct stop){{escape->origin, escape->screen_radius},
+                             .worth[ROLE_PORTAL] = escape->worth};
     struct packet packet;
     packet_clear(&packet);
     float radians[PACKET_SIZE];

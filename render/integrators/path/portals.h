@@ -6,7 +6,9 @@
 /* The ray by which a pilot went from a spread surface to the sky. */
 struct escape {
     vec3 origin, direction;
-    float worth; /* 0 if it did not */
+    float worth;         /* 0 if it did not */
+    float screen_radius; /* of the curtain or frosted pane around its origin; 0 if it left no such
+                            thing */
 };
 
 /* From an escape for each pilot. Adds no spheres if rays find the sky well enough by chance.
