@@ -227,6 +227,8 @@
 /* Of the area in view: the most that a patch weighs in the residual. A vast ground is right after
  * one sweep, and would end the solve for all that stands on it. */
 #define HEAVIEST_PATCH_SHARE (1.0 / 400)
+/* Of the mean radiance. The change of a darker patch is judged against this, and not its own. */
+#define FAINT_PATCH_SHARE 1e-4
 /* Steps that Anderson's method blends. Each costs two more colours for every patch. */
 #define ANDERSON_HISTORY 5
 /* Of the diagonal, which is raised because the steps soon become nearly parallel. */

@@ -142,6 +142,7 @@ static struct shading shade_coarsely(struct lighting_reader *reader,
     shading.beam = beam_from_tilt(
         vec3_add_scaled(vec3_scale(light.direct.tilt, direct), light.gathered.tilt, gathered),
         direct * light.direct.slant + gathered * light.gathered.slant, surface->shading_normal);
+    shading.beam_focus = vec3_length(shading.beam);
     return shading;
 }
 
@@ -152,6 +153,8 @@ static struct shading blend_shadings(const struct shading *first, const struct s
                              color_share_apply(second->direct_share, second->light), share);
     return (struct shading){.light = light,
                             .beam = vec3_blend(first->beam, second->beam, share),
+                            .beam_focus = first->beam_focus +
+                                          (second->beam_focus - first->beam_focus) * share,
                             .direct_share = color_share_of(direct, light)};
 }
 

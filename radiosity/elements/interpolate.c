@@ -385,6 +385,16 @@ static vec3 beam_of(const struct supply *supply, vec3 normal) {
     return beam_from_tilt(vec3_scale(supply->tilt, scale), supply->slant * scale, normal);
 }
 
+/* A beam with a small share of its own kind of light is really a wide one. But a sun is no wider
+ * for the sky around it, so each kind is judged apart. */
+static float focus_of(const struct supplies *supplies, vec3 normal) {
+    float shares[2] = {vec3_length(beam_of(&supplies->lamps, normal)),
+                       vec3_length(beam_of(&supplies->gathered, normal))};
+    float lamps = shares[0] * vec3_mean(supplies->lamps.irradiance),
+          gathered = shares[1] * vec3_mean(supplies->gathered.irradiance);
+    return (shares[0] * lamps + shares[1] * gathered) / (lamps + gathered + 1e-30f);
+}
+
 struct supplies interpolate_supplies(struct lighting_reader *reader,
                                      const struct receiver *receiver, bool wants_gathered) {
     struct blend blend; /* its corners are filled as they are needed */
@@ -413,6 +423,7 @@ struct shading interpolate_finish(const struct lighting *lighting, const struct 
     return (struct shading){
         sum.irradiance,
         surface_wants_beam(surface) ? beam_of(&sum, surface->shading_normal) : vec3_all(0),
+        surface_wants_beam(surface) ? focus_of(supplies, surface->shading_normal) : 0,
         supplies->smooth_pixels,
         lighting->settings.tells_direct ? color_share_of(sum.direct, sum.irradiance) : 0};
 }

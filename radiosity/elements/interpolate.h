@@ -28,6 +28,7 @@ struct shading {
     /* The light is taken for an even part and a beam. This points to the beam, and its length is
      * the beam's share. It is zero on a matte surface without bumps, which has no use for it. */
     vec3 beam;
+    float beam_focus; /* 1 for a beam from one point; less for a wide one, or for several */
     float
         smooth_pixels; /* the smallest cell that had a part in it; 0 if it traced its own shadows */
     color_share direct_share; /* if the settings ask */

@@ -136,10 +136,11 @@ static void spread_points(const struct outline *outline, vec3 middle, vec3 point
 #define PACKED_NO_LIGHT ((struct packed_light){UINT64_MAX, 0})
 
 /* Each channel keeps a float's exponent and 13 of its digits. */
-enum { CHANNEL_BITS = 21, DROPPED_BITS = 10, BEAM_BITS = 10, BEAM_ZERO = 511 };
+enum { CHANNEL_BITS = 21, DROPPED_BITS = 10, BEAM_BITS = 9, BEAM_ZERO = 255, FULL_FOCUS = 31 };
 
 static struct packed_light pack(const struct shading *shading) {
-    struct packed_light packed = {0};
+    struct packed_light packed = {.beam = (uint32_t)(FULL_FOCUS * shading->beam_focus + 0.5f)
+                                          << 3 * BEAM_BITS};
     for (int axis = 0; axis < 3; axis++) {
         uint32_t bits;
         memcpy(&bits, &shading->light.axis[axis], sizeof bits);
@@ -152,7 +153,7 @@ static struct packed_light pack(const struct shading *shading) {
 }
 
 static struct shading unpack(struct packed_light packed) {
-    struct shading shading = {0};
+    struct shading shading = {.beam_focus = (float)(packed.beam >> 3 * BEAM_BITS) / FULL_FOCUS};
     for (int axis = 0; axis < 3; axis++) {
         uint32_t bits = (uint32_t)(packed.color >> CHANNEL_BITS * axis) % (1u << CHANNEL_BITS)
                         << DROPPED_BITS;

@@ -19,17 +19,15 @@ static int octave_of(const struct bsdf *bsdf) {
     return octave < 1 ? 1 : octave > EMITTER_OCTAVE_COUNT - 2 ? EMITTER_OCTAVE_COUNT - 2 : octave;
 }
 
-/* A hemicube sees a patch send one radiance every way, and so does a photon. */
+/* A hemicube sees a patch send one radiance, from all over it and every way. */
 static bool is_plain(const struct bsdf *bsdf) {
     return !bsdf->beam && !(bsdf->variations & (VARIES_EMISSION | VARIES_ALPHA));
 }
 
 enum emitter_kind emitter_kind_of(const struct emitter_kinds *kinds, const struct bsdf *bsdf) {
-    if (bsdf->visibility & HIDDEN_FROM_SHADOW) /* no hemicube finds it */
+    if (bsdf->visibility & HIDDEN_FROM_SHADOW || bsdf->beam) /* no hemicube finds it as it is */
         return EMITTER_SMALL;
-    if (!is_plain(bsdf))
-        return bsdf->beam ? EMITTER_SMALL : EMITTER_LARGE;
-    if (!bsdf->is_changing)
+    if (!bsdf->is_changing && is_plain(bsdf))
         return kinds->by_octave[octave_of(bsdf)];
     for (size_t index = 0; index < kinds->changing_count; index++)
         if (kinds->changing[index].bsdf == bsdf)
@@ -93,10 +91,12 @@ static bool add_instance(struct emitter_kinds *kinds, struct survey *survey,
     bool has_steady = false;
     for (const struct bsdf *bsdf = instance->bsdfs;
          bsdf < instance->bsdfs + instance->mesh->material_count; bsdf++) {
-        if (!emitter_gives_light(bsdf) || !is_plain(bsdf))
+        if (!emitter_gives_light(bsdf) || bsdf->beam)
             continue;
-        has_steady = !instance->is_changing;
-        enum emitter_kind kind = has_steady ? EMITTER_SMALL : changing_kind(survey, instance, bsdf);
+        bool is_steady = !instance->is_changing && is_plain(bsdf);
+        has_steady |= is_steady;
+        enum emitter_kind kind = is_steady ? EMITTER_SMALL : changing_kind(survey, instance, bsdf);
+        kind = kind == EMITTER_BROAD && !is_plain(bsdf) ? EMITTER_LARGE : kind;
         if (kind == EMITTER_SMALL)
             continue;
         if (!ARRAY_RESERVE(kinds->changing, kinds->changing_capacity, kinds->changing_count + 1))

@@ -16,7 +16,8 @@ enum emitter_kind {
 struct emitter_kinds {
     /* Emitters that never change count together with those of about their radiance. */
     uint8_t by_octave[EMITTER_OCTAVE_COUNT];
-    /* Any other goes by its own least size. Only those that are not small are listed. */
+    /* Any other, or one with a map, goes by its own least size. Only those that are not small are
+     * listed. */
     struct changing_emitter {
         const struct bsdf *bsdf;
         enum emitter_kind kind;

@@ -146,8 +146,9 @@ static vec3 mean_emission(const struct instance *instance, struct mesh_point cor
 
 /* A screen of two triangles still throws each colour from its own place, so a small mesh is cut
  * finer. */
-static bool add_textured(struct lamp_leaves *leaves, const struct instance *instance,
-                         uint32_t triangle, const vec3 corners[3]) {
+static bool add_textured(const struct lamps *lamps, struct lamp_leaves *leaves,
+                         const struct instance *instance, uint32_t triangle,
+                         const vec3 corners[3]) {
     int count = (int)fmax(sqrt((double)TEXTURED_LAMP_COUNT / instance->mesh->triangle_count), 1);
     for (int part = 0; part < count * count; part++) {
         /* Those past the diagonal are turned about, and fill the gaps between the others. */
@@ -164,6 +165,7 @@ static bool add_textured(struct lamp_leaves *leaves, const struct instance *inst
         struct lamp lamp = flat_lamp(instance, small, LAMP_TRIANGLE);
         lamp.face_area /= step * step;
         lamp.peak_radiance = INFINITY;
+        lamp.casts_photons = lamps_cast_photons(lamps, instance_bsdf(instance, triangle));
         if (!add_flat(leaves, instance, instance_bsdf(instance, triangle), small, lamp,
                       mean_emission(instance, spot, step)))
             return false;
@@ -198,7 +200,7 @@ static bool add_instance(const struct lamps *lamps, struct lamp_leaves *leaves,
         vec3 corners[3];
         instance_triangle_corners(instance, triangle, corners);
         if (bsdf->variations & (VARIES_EMISSION | VARIES_ALPHA) && !lamps->ignores_maps) {
-            if (!add_textured(leaves, instance, triangle, corners))
+            if (!add_textured(lamps, leaves, instance, triangle, corners))
                 return false;
             continue;
         }

@@ -12,7 +12,8 @@ typedef double sum4 __attribute__((vector_size(32), aligned(16)));
 struct sums {
     sum4 products[ANDERSON_HISTORY][ANDERSON_HISTORY + 1]; /* of changes of residual, with each
                                                               other and the residual */
-    sum4 residual, reflected;
+    double area, reflected;
+    double lit_area, changed_area; /* its light and its residual, over its light plus a faint one */
 };
 
 struct patch_state {
@@ -29,6 +30,7 @@ struct solver {
     struct sums *sums;
     uint32_t group_count, sweep;
     float fading;
+    double faint_radiance;
 };
 
 static color4 gather_row(const struct form_factor_row *row, const color4 *sent) {
@@ -50,19 +52,24 @@ static uint32_t history_count(const struct solver *solver) {
     return solver->sweep < ANDERSON_HISTORY ? solver->sweep : ANDERSON_HISTORY;
 }
 
+/* A patch's change counts against its own light, or a sunlit street would end the solve for the
+ * dim room beside it. */
 static void add_to_sums(const struct solver *solver, const struct patch_state *state, double area,
                         struct sums *sums) {
+    double radiance = vec3_mean(color4_to_vec3(state->swept)),
+           inverse = 1 / (radiance + solver->faint_radiance + 1e-100);
+    sums->area += area;
+    sums->reflected += area * radiance;
+    sums->lit_area += area * radiance * inverse;
+    sums->changed_area += area * vec3_mean(vec3_abs(color4_to_vec3(state->residual))) * inverse;
     for (uint32_t first = 0; first < history_count(solver); first++) {
-        sum4 change = __builtin_convertvector(state->residual_changes[first], sum4) * area;
+        sum4 change = __builtin_convertvector(state->residual_changes[first], sum4) *
+                      (area * inverse * inverse);
         for (uint32_t second = 0; second <= first; second++)
             sums->products[first][second] +=
                 change * __builtin_convertvector(state->residual_changes[second], sum4);
         sums->products[first][ANDERSON_HISTORY] +=
             change * __builtin_convertvector(state->residual, sum4);
-    }
-    for (int channel = 0; channel < 3; channel++) {
-        sums->residual[channel] += area * fabsf(state->residual[channel]);
-        sums->reflected[channel] += area * fabsf(state->swept[channel]);
     }
 }
 
@@ -106,7 +113,9 @@ static void sweep(const struct solver *solver, struct sums *total) {
         for (int first = 0; first < ANDERSON_HISTORY; first++)
             for (int second = 0; second <= ANDERSON_HISTORY; second++)
                 total->products[first][second] += sums->products[first][second];
-        total->residual += sums->residual;
+        total->area += sums->area;
+        total->lit_area += sums->lit_area;
+        total->changed_area += sums->changed_area;
         total->reflected += sums->reflected;
     }
 }
@@ -158,27 +167,25 @@ static void publish(const struct solver *solver, const color4 blend[ANDERSON_HIS
                        solver->patches->count);
 }
 
-static double channel_sum(const sum4 *sum) {
-    return (*sum)[0] + (*sum)[1] + (*sum)[2];
-}
-
 /* False if there is no steady state. */
 static bool iterate(struct solver *solver) {
     static const color4 no_blend[ANDERSON_HISTORY] = {{0}};
     memset(solver->states, 0, solver->patches->count * sizeof *solver->states);
     publish(solver, no_blend);
     double first_bounce = 0;
+    solver->faint_radiance = 0;
     for (solver->sweep = 0; solver->sweep < MOST_SWEEPS; solver->sweep++) {
         struct sums total;
         sweep(solver, &total);
-        double residual = channel_sum(&total.residual), reflected = channel_sum(&total.reflected);
-        first_bounce = solver->sweep ? first_bounce : reflected;
+        first_bounce = solver->sweep ? first_bounce : total.reflected;
+        double change = total.lit_area > 0 ? total.changed_area / total.lit_area : 0,
+               bounces = first_bounce > 0 ? total.reflected / first_bounce : 1;
+        solver->faint_radiance = FAINT_PATCH_SHARE * total.reflected / (total.area + 1e-300);
         solver->solution->sweep_count++;
-        solver->solution->residual = first_bounce > 0 ? residual / first_bounce : 0;
-        if (!(reflected <= MOST_BOUNCES * first_bounce))
+        solver->solution->residual = change * bounces;
+        if (!(total.reflected <= MOST_BOUNCES * first_bounce))
             break;
-        if (residual <=
-            solver->input->residual_fraction * first_bounce + SOLVE_ROUNDING * reflected) {
+        if (change <= solver->input->residual_fraction / bounces + SOLVE_ROUNDING) {
             publish(solver, no_blend);
             return true;
         }

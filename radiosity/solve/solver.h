@@ -39,7 +39,8 @@ struct solver_input {
     const struct form_factors *factors;
     const struct patch_terms *terms;
 
-    /* Stop when a sweep changes the reflected flux by less than this share of its first bounce. */
+    /* Stop when a sweep changes the mean patch by less than this share of its light, over the
+     * number of times that light bounces. */
     double residual_fraction;
 };
 

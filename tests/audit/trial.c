@@ -13,9 +13,6 @@
 #include "render/integrators/path/pilot.h"
 #include "render/renderer.h"
 
-/* A rare bright path may be missing from the first batches, whose noise then looks small. So fewer
- * than this never condemn a scene. */
-enum { CONDEMNING_BATCHES = 2 * FEWEST_BATCHES + 2 };
 enum { HALVING_COUNT = 4, METER_SAMPLES = 4, ZOOM = 4 };
 #define TWIN_SHARE 0.01
 /* The exposure brings a fairly bright block to this. */
@@ -174,15 +171,11 @@ static void judge(struct trial *trial, const struct thumb *picture, const struct
 }
 
 /* Light that comes in rare, bright paths makes a margin too small. So a scene that seems wrong
- * takes every batch there is, unless it is off by far more than its margin. */
+ * takes every batch there is. */
 static bool is_settled(const struct trial *trial, uint32_t batch_count, uint32_t most_samples) {
-    struct block_error worst = trial->blocks[trial->worst_block];
-    if (trial->verdict == VERDICT_RIGHT || batch_count == MOST_BATCHES)
-        return true;
-    if (trial->verdict == VERDICT_IN_DOUBT)
-        return trial->sample_count + batch_sample_count(batch_count) > most_samples;
-    return batch_count >= CONDEMNING_BATCHES && worst.margin < BLOCK_TOLERANCE &&
-           !(fabsf(worst.error) - 2 * worst.margin <= BLOCK_TOLERANCE);
+    return trial->verdict == VERDICT_RIGHT || batch_count == MOST_BATCHES ||
+           (trial->verdict == VERDICT_IN_DOUBT &&
+            trial->sample_count + batch_sample_count(batch_count) > most_samples);
 }
 
 static bool seek_verdict(struct session *session, struct staging *staging,

@@ -6,7 +6,7 @@
 #include "geometry/scene/sweep.h"
 #include "render/integrators/two_pass/gloss/tolerances.h"
 
-enum { MOST_LAMP_SAMPLES = 64, LEAST_RATIO_SAMPLES = 4, DEEPEST_GUESS = 2 };
+enum { MOST_LAMP_SAMPLES = 64, DEEPEST_GUESS = 2 };
 
 /* One point's way through the tree of lamps. */
 struct search {
@@ -224,16 +224,6 @@ static void queue_ray(struct search *search, const struct aim *aim, struct highl
         highlights_flush(highlights);
 }
 
-/* The faces of a cluster give very uneven light, but their sum is known. */
-static float cluster_factor(const struct lamp *lamp, const struct aim *aims, uint32_t count) {
-
-    vec3 toward = vec3_normalize(vec3_subtract(lamp->center, aims->origin));
-    float sum = 1e-30f;
-    for (uint32_t index = 0; index < count; index++)
-        sum += aims[index].weight;
-    return vec3_length(lamp_light_vector(lamp, aims->origin, toward)) / sum;
-}
-
 /* Samples that turn out faint play Russian roulette for their shadow rays. */
 static void sample_lamp(struct search *search, const struct lamp *lamp, struct outlook outlook,
                         uint32_t seed) {
@@ -246,20 +236,16 @@ static void sample_lamp(struct search *search, const struct lamp *lamp, struct o
                                  (POOLED_SAMPLE_SHARE + (1 - POOLED_SAMPLE_SHARE) * sharp_share),
                              (float)search->highlights->settings->most_lamp_ray_count);
     uint32_t count = (uint32_t)float_clamp(wanted, 1, MOST_LAMP_SAMPLES);
-    struct aim aims[MOST_LAMP_SAMPLES];
-    for (uint32_t index = 0; index < count; index++)
-        aims[index] = take_aim(search, lamp, index, count, seed);
-    float factor = is_cluster && count >= LEAST_RATIO_SAMPLES
-                       ? cluster_factor(lamp, aims, count)
-                       : 1 / ((float)count * float_min(outlook.strength, 1));
+    float factor = 1 / ((float)count * float_min(outlook.strength, 1));
     float deviation = 1 / sqrtf(sqrtf((float)count)); /* the samples are stratified */
     for (uint32_t index = 0; index < count; index++) {
-        vec3 radiance = vec3_scale(unshadowed(search, &aims[index]), factor);
+        struct aim aim = take_aim(search, lamp, index, count, seed);
+        vec3 radiance = vec3_scale(unshadowed(search, &aim), factor);
         float chance = float_min(SURE_SAMPLES_PER_FAINT * vec3_mean(radiance) / search->faint, 1);
         chance = chance > 0 ? chance + (1 - chance) * float_min(2 * sharp_share, 1) : 0;
         uint32_t lot = hash_combine(seed, index);
         if (bits_to_unit(lot) < chance)
-            queue_ray(search, &aims[index],
+            queue_ray(search, &aim,
                       (struct highlight_ray){
                           search->sums,
                           vec3_scale(vec3_multiply(radiance, search->scale), 1 / chance),
