@@ -4,8 +4,9 @@
 
 #include "geometry/base/array.h"
 #include "radiosity/elements/receive.h"
+#include "radiosity/solve/glazes.h"
 
-enum { SECTION_COUNT = 7 };
+enum { SECTION_COUNT = 8 };
 
 struct sections {
     struct section {
@@ -25,6 +26,7 @@ static struct sections solution_sections(const struct lighting *lighting, void *
             {lighting->solution.sent, target_count(lighting->patches) * sizeof(color4)},
             {lighting->solution.gathered, count * sizeof(color4)},
             {lighting->guide_lobes, count * sizeof(struct guide_lobes)},
+            {lighting->sources.glazes, count * sizeof(struct glaze)},
             {is_steady, sizeof(bool)}}};
     for (int index = 0; index < SECTION_COUNT; index++)
         sections.size += sections.items[index].size;

@@ -8,6 +8,7 @@
 #include "radiosity/base/tolerances.h"
 #include "radiosity/elements/density.h"
 #include "radiosity/elements/gather.h"
+#include "radiosity/elements/near_bounce.h"
 #include "radiosity/solve/direct_share.h"
 
 enum { MICROPOLYGONS_PER_PIXEL = 4 };
@@ -262,7 +263,7 @@ static bool solve(struct lighting *lighting, struct statistics *statistics) {
         direct_share_find(&lighting->sources, &lighting->factors, &lighting->solution);
     if (lighting->settings.light == LIGHT_BOUNCED)
         sources_remove_direct(&lighting->sources, &lighting->solution);
-    glazes_find(&lighting->sources, &lighting->solution);
+    glazes_find(&lighting->sources, &lighting->factors, &lighting->solution);
     find_guide_lobes(lighting);
     if (!pool_guide_lobes(lighting))
         return false;
@@ -333,7 +334,7 @@ bool lighting_follow_shapes(struct lighting *lighting) {
 bool lighting_accept_solution(struct lighting *lighting) {
     if (!sources_find_lamps(&lighting->sources))
         return false;
-    glazes_find(&lighting->sources, &lighting->solution);
+    glazes_note_any(&lighting->sources);
     lighting->gathers_nothing = has_nothing_to_gather(lighting);
     lighting->light_version = lighting->scene->light_version;
     return true;
@@ -380,7 +381,8 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
 }
 
 bool lighting_prepare_probes(struct lighting *lighting, struct error *err) {
-    return caustics_trace_legs(&lighting->sources.caustics, &lighting->sources.lamps) ||
+    return caustics_trace_legs(&lighting->sources.caustics, &lighting->sources.lamps,
+                               &lighting->sources.virtual_lights) ||
            error_out_of_memory(err);
 }
 
@@ -401,11 +403,15 @@ vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal) 
                                 .frame = affine_about(origin, normal),
                                 .sees_points = true,
                                 .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
-    vec3 gathered =
-        gather_light(&hemicube, &(struct gather_query){.sent = lighting->solution.sent,
-                                                       .glazes = sources_glazes(&lighting->sources),
-                                                       .settings = lighting->settings.probe_gather})
-            .value;
+    opening_view_find(&hemicube.openings, &lighting->patches->openings, &hemicube.frame,
+                      LARGEST_GATHERED_OPENING);
+    vec3 gathered = gather_light(&hemicube,
+                                 &(struct gather_query){
+                                     .sent = lighting->solution.sent,
+                                     .glazes = sources_glazes(&lighting->sources),
+                                     .near_reach = near_bounce_reach(lighting->patches, origin),
+                                     .settings = lighting->settings.probe_gather})
+                        .value;
     struct direct_query query = {.position = origin,
                                  .normal = normal,
                                  .origins = &origin,

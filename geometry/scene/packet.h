@@ -63,6 +63,14 @@ static inline bool packet_hits_back(const struct packet *packet, int lane) {
     return vec3_dot(packet_normal(packet, lane), packet_direction(packet, lane)) > 0;
 }
 
+/* In an order that is fixed, and suits vector registers. */
+static inline float packet_sum(const float values[PACKET_SIZE]) {
+    float quarters[4];
+    for (int lane = 0; lane < 4; lane++)
+        quarters[lane] = (values[lane] + values[lane + 8]) + (values[lane + 4] + values[lane + 12]);
+    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
+}
+
 static inline unsigned packet_active_lanes(const struct packet *packet) {
     unsigned lanes = 0;
 #ifdef __SSE__

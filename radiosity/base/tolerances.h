@@ -57,6 +57,51 @@
 /* Where the view makes patches finer, that distance is at most this many times their own. */
 #define FOCUSED_NEAR_RATIO 2
 
+/* ---- Openings */
+
+/* For each patch indoors, and at most. They find a hole that is a
+ * ten-thousandth of its room's walls. */
+#define FEELER_BUNDLES_PER_PATCH 2
+#define MOST_FEELER_BUNDLES 4096
+/* Two sashes of double glazing have eight faces, and there may be a curtain. */
+#define FEELER_MOST_LAYERS 12
+/* Of a packet. A patch that sees more sky than this is out of doors. */
+#define INDOOR_MOST_SKY_RAYS 2
+/* Against the light of lamps on the rest of what its patch sees. */
+#define FEELER_BRIGHT_RATIO 16
+/* In patch widths. Patches that lie this near one plane are one wall. */
+#define SAME_WALL_STEP 0.01f
+/* The cosine to a wall below which a feeler only skims it. */
+#define OPENING_LEAST_DESCENT 0.02f
+/* Against its way to the wall: a feeler that goes on this far has passed it. */
+#define OPENING_LEAST_DEPTH 0.002f
+/* Likewise, how far short of a wall's plane its trim may stop a feeler. */
+#define WALL_TRIM_DEPTH 0.03f
+/* Of a wall's length and height. A hole at its very edge may reach this far past the rest. */
+#define WALL_END_MARGIN 0.1f
+/* Fewer crossings do not tell where a hole ends. */
+#define OPENING_LEAST_CROSSINGS 6
+/* A band in which so many would fall by chance, and none do, is solid. */
+#define OPENING_GAP_CROSSINGS 8
+/* In the mean steps between crossings. The edge of a hole lies further out once in fifty times. */
+#define OPENING_MARGIN_GAPS 4
+/* Of the feelers that point at a hole. With fewer bright ones, its own cells would be wasted. */
+#define OPENING_LEAST_BRIGHT_SHARE 0.3f
+/* Of all that is bright to those who see it. A smaller part of their light adds little noise. */
+#define OPENING_LEAST_LIGHT_SHARE 0.2f
+/* An opening of which less than this is open is cut apart. */
+#define OPENING_LEAST_FILL 0.6f
+/* From the mean distance of its viewers. Hemicubes have no trouble with a larger hole. */
+#define OPENING_MOST_STERADIANS 0.6f
+/* Of the length of the room that its feelers came from: how much further the room may go. */
+#define OPENING_ROOM_MARGIN 0.3f
+/* In its radii. A point that is nearer to its plane lies on the wall itself. */
+#define OPENING_LEAST_HEIGHT 1e-3f
+/* Form factors. Below half of each, an opening has only its own cells, as they are far finer than
+ * the hemicube's: an element's, and a patch's. */
+#define LARGEST_GATHERED_OPENING 0.15f
+#define LARGEST_ROW_OPENING 0.04f
+
 /* ---- Crowds and thickets */
 
 /* Fewer small instances than this can each afford elements. */
@@ -137,6 +182,9 @@
 #define ROUGH_CLUSTER_ERROR 0.5f
 /* Of its error. Such a cluster gets rays as if this bright, since its estimate may be zero. */
 #define ROUGH_CLUSTER_SCALE 0.2f
+
+/* A cluster that seems to face away may yet have a lamp that does not, so it keeps this chance. */
+#define LEAST_PICKED_PROJECTION 0.05f
 
 /* ---- Shadows */
 
@@ -224,11 +272,15 @@
 /* The length of a patch's mean normal. A curved one is seen at all angles, so its mean light holds.
  */
 #define GLAZE_FLATNESS_RAMP 0.85f, 0.98f
+/* Of the angle over which a coat throws a beam. The beam is itself wide, and a narrower one would
+ * fall between a hemicube's cells. */
+#define GLAZE_LEAST_VERSINE 0.2f
+#define GLAZE_VERSINE_PER_ALPHA_SQUARED 8
 /* Of the area in view: the most that a patch weighs in the residual. A vast ground is right after
  * one sweep, and would end the solve for all that stands on it. */
 #define HEAVIEST_PATCH_SHARE (1.0 / 400)
 /* Of the mean radiance. The change of a darker patch is judged against this, and not its own. */
-#define FAINT_PATCH_SHARE 1e-4
+#define FAINT_PATCH_SHARE 1e-3
 /* Steps that Anderson's method blends. Each costs two more colours for every patch. */
 #define ANDERSON_HISTORY 5
 /* Of the diagonal, which is raised because the steps soon become nearly parallel. */
@@ -260,6 +312,8 @@
 #define FROSTED_PHOTON_THINNING 5
 /* A coat also scatters diffuse light, which hides the noise of so many fewer photons. */
 #define COAT_PHOTON_SHARE 0.25f
+/* So many photons at one point of a patch are as likely chance as not. */
+#define LONE_PHOTON_COUNT 4
 /* In cells: the radius of the kernel (1 - d^2 / r^2)^2, and how far from its plane it reaches. */
 #define KERNEL_RADIUS 1.5f
 #define KERNEL_DEPTH 0.2f

@@ -59,6 +59,7 @@ static bool plan_pilots(const struct photon_plan *plan, struct batches *pilots) 
                               .count = PILOT_COUNT};
         if ((batch.is_sunlit ? plan->lamps->sun_count : plan->lamps->leaf_count) &&
             casters_include(casters, batch.patch_index) &&
+            (!plan->are_virtual || has_pilots(casters, batch.patch_index)) &&
             casters->items[batch.patch_index].count && !add_batches(pilots, batch))
             return false;
     }
@@ -100,14 +101,17 @@ static bool plan_batches(const struct caustics *caustics, const struct batches *
     return true;
 }
 
-/* Frees each batch's photons once they are copied. */
+/* Adds them to those that there are. Frees each batch's photons once they are copied. */
 static bool join_batches(struct batches *batches, struct photon_list *all) {
     size_t *starts = array_create(batches->count + 1, sizeof *starts);
-    for (size_t index = 0; starts && index < batches->count; index++)
+    if (!starts)
+        return false;
+    starts[0] = all->count;
+    for (size_t index = 0; index < batches->count; index++)
         starts[index + 1] = starts[index] + batches->items[index].photons.count;
-    all->items = starts ? array_create(starts[batches->count], sizeof *all->items) : NULL;
-    if (all->items) {
-        all->count = starts[batches->count];
+    struct photon *items = realloc(all->items, (starts[batches->count] + 1) * sizeof *items);
+    if (items) {
+        *all = (struct photon_list){.items = items, .count = starts[batches->count]};
 #pragma omp parallel for schedule(dynamic, 16)
         for (size_t index = 0; index < batches->count; index++) {
             struct photon_list *part = &batches->items[index].photons;
@@ -118,7 +122,7 @@ static bool join_batches(struct batches *batches, struct photon_list *all) {
         }
     }
     free(starts);
-    return all->items;
+    return items;
 }
 
 static bool has_casters(const struct casters *casters) {
@@ -136,25 +140,40 @@ static bool has_receivers(const struct casters *casters) {
 }
 
 /* A few pilots from each caster tell how many photons it deserves. */
-static bool trace_photons(struct caustics *caustics, const struct lamps *lamps, bool keeps_legs,
+static bool trace_photons(struct caustics *caustics, const struct photon_plan *plan,
                           struct photon_list *photons) {
-    struct lamps sources = {0};
     struct batches pilots = {0}, batches = {0};
-    struct photon_plan plan = {&caustics->casters, &sources, lamps->bend_limit, keeps_legs};
-    if (!caustics->most_count || !has_casters(&caustics->casters) ||
-        !(keeps_legs || has_receivers(&caustics->casters)))
+    if (!plan->lamps->node_count || !caustics->most_count || !has_casters(&caustics->casters) ||
+        !(plan->keeps_legs || has_receivers(&caustics->casters)))
         return true;
     bool has_memory =
-        lamps_select_photon_sources(lamps, caustics->casters.scene, &sources) &&
-        (!sources.node_count ||
-         (casters_update(&caustics->casters) && plan_pilots(&plan, &pilots) &&
-          trace_batches(caustics, &plan, &pilots, true) &&
-          plan_batches(caustics, &pilots, &batches) &&
-          trace_batches(caustics, &plan, &batches, false) && join_batches(&batches, photons)));
+        casters_update(&caustics->casters) && plan_pilots(plan, &pilots) &&
+        trace_batches(caustics, plan, &pilots, true) && plan_batches(caustics, &pilots, &batches) &&
+        trace_batches(caustics, plan, &batches, false) && join_batches(&batches, photons);
     clear_batches(&pilots);
     clear_batches(&batches);
+    return has_memory;
+}
+
+static bool trace_from_lamps(struct caustics *caustics, const struct lamps *lamps, bool keeps_legs,
+                             struct photon_list *photons) {
+    struct lamps sources = {0};
+    struct photon_plan plan = {&caustics->casters, &sources, lamps->bend_limit,
+                               .keeps_legs = keeps_legs};
+    bool has_memory = !has_casters(&caustics->casters) ||
+                      (lamps_select_photon_sources(lamps, caustics->casters.scene, &sources) &&
+                       trace_photons(caustics, &plan, photons));
     lamps_clear(&sources);
     return has_memory;
+}
+
+/* Their shadow rays pass no glass that bends at all. */
+static bool trace_from_virtual_lights(struct caustics *caustics, const struct lamps *lights,
+                                      bool keeps_legs, struct photon_list *photons) {
+    const float no_bend = 1e-20f;
+    return trace_photons(
+        caustics, &(struct photon_plan){&caustics->casters, lights, no_bend, keeps_legs, true},
+        photons);
 }
 
 static float mean_flux(const struct photon_list *photons) {
@@ -175,14 +194,23 @@ bool caustics_update(struct caustics *caustics, const struct lamps *lamps, float
     caustics->ray_count = 0;
     caustics->wanted_flux =
         FULL_CAUSTIC_SHARE * lit_flux / float_max((float)caustics->most_count, 1);
-    if (!trace_photons(caustics, lamps, false, &caustics->tree.photons))
-        return false;
+    return trace_from_lamps(caustics, lamps, false, &caustics->tree.photons);
+}
+
+bool caustics_relay(struct caustics *caustics, const struct lamps *virtual_lights) {
+    return trace_from_virtual_lights(caustics, virtual_lights, false, &caustics->tree.photons);
+}
+
+bool caustics_finish(struct caustics *caustics) {
     caustics->usual_flux = mean_flux(&caustics->tree.photons);
     return !caustics->tree.photons.count || photon_tree_build(&caustics->tree);
 }
 
-bool caustics_trace_legs(struct caustics *caustics, const struct lamps *lamps) {
-    return caustics->legs.items || trace_photons(caustics, lamps, true, &caustics->legs);
+bool caustics_trace_legs(struct caustics *caustics, const struct lamps *lamps,
+                         const struct lamps *virtual_lights) {
+    return caustics->legs.items ||
+           (trace_from_lamps(caustics, lamps, true, &caustics->legs) &&
+            trace_from_virtual_lights(caustics, virtual_lights, true, &caustics->legs));
 }
 
 void caustics_clear(struct caustics *caustics) {

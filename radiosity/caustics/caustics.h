@@ -1,5 +1,6 @@
-/* The light of small lamps by way of mirrors, gloss and glass. A hemicube would find it only by
- * chance, and that of a point never; so photons carry it (Arvo 1986, Jensen 1996). */
+/* The light of small lamps and virtual lights by way of mirrors, gloss and glass. A hemicube would
+ * find it only by chance, and that of a point never; so photons carry it (Arvo 1986, Jensen 1996).
+ */
 #ifndef RADIOSITY_CAUSTICS_CAUSTICS_H
 #define RADIOSITY_CAUSTICS_CAUSTICS_H
 #include "radiosity/caustics/casters.h"
@@ -18,10 +19,15 @@ struct caustics {
 };
 
 /* Traces the photons of the scene as it now stands. `lit_flux` is what lamps give its surfaces,
- * each counted by caustics_concern. This and the next return false if memory runs out. */
+ * each counted by caustics_concern. These four return false if memory runs out. */
 bool caustics_update(struct caustics *caustics, const struct lamps *lamps, float lit_flux);
-/* After an update: traces the same light again for probes, which may stand in mid air. */
-bool caustics_trace_legs(struct caustics *caustics, const struct lamps *lamps);
+/* Adds those of the virtual lights, after the others. */
+bool caustics_relay(struct caustics *caustics, const struct lamps *virtual_lights);
+/* Sorts them all into the tree. */
+bool caustics_finish(struct caustics *caustics);
+/* Traces the same light again for probes, which may stand in mid air. */
+bool caustics_trace_legs(struct caustics *caustics, const struct lamps *lamps,
+                         const struct lamps *virtual_lights);
 void caustics_clear(struct caustics *caustics);
 
 /* A patch is large where the camera is far, so its light matters less than its area says. */

@@ -131,7 +131,9 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
     const struct surface *surface = &wavefront->surfaces[lane];
     wavefront->packet.distance[lane] = -1;
     struct lobe_sample sample;
-    enum lobe lobe = (is_first ? path_pick_thrown : path_pick_specular)(
+    enum lobe lobe = (!is_first                      ? path_pick_specular
+                      : wavefront->plan->are_virtual ? path_pick_turned
+                                                     : path_pick_thrown)(
         surface, direction, path->facet, path->choice, &sample);
     if (lobe == LOBE_COUNT ||
         (lobe == LOBE_REFLECTION && path->reflection_count++ == MOST_REFLECTIONS))

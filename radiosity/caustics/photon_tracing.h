@@ -11,6 +11,7 @@ struct photon_plan {
     const struct lamps *lamps; /* only those that cast photons */
     float bend_limit;          /* that of the shadow rays, which carry the light that bends less */
     bool keeps_legs;           /* and not landings */
+    bool are_virtual;          /* the lamps. Their light starts only on what hemicubes follow. */
 };
 
 /* A run of the photons that one caster takes from the suns, or from the other lamps. A larger count

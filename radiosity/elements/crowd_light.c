@@ -6,14 +6,6 @@
 
 typedef float point_lanes[PATCH_POINT_COUNT];
 
-static inline float sum_points(const point_lanes values) {
-    float quarters[4];
-    for (int point = 0; point < 4; point++)
-        quarters[point] =
-            (values[point] + values[point + 8]) + (values[point + 4] + values[point + 12]);
-    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
-}
-
 /* The points' mean, by their nearness and by how alike their normals are. The kernel never ends, so
  * some point always counts. `reach` is in spacings. */
 WIDE static struct irradiance pool(const struct crowd_points *points,
@@ -41,14 +33,14 @@ WIDE static struct irradiance pool(const struct crowd_points *points,
         terms[1][point] = factor * lights->value[1][point];
         terms[2][point] = factor * lights->value[2][point];
     }
-    vec3 sum = vec3_make(sum_points(terms[0]), sum_points(terms[1]), sum_points(terms[2]));
-    struct irradiance light = {.value = vec3_scale(sum, 1 / (sum_points(weights) + 1e-36f)),
+    vec3 sum = vec3_make(packet_sum(terms[0]), packet_sum(terms[1]), packet_sum(terms[2]));
+    struct irradiance light = {.value = vec3_scale(sum, 1 / (packet_sum(weights) + 1e-36f)),
                                .slant = lights->slant};
     for (int axis = 0; wants_tilt && axis < 3; axis++) {
         for (int point = 0; point < PATCH_POINT_COUNT; point++)
             weights[point] =
                 (terms[0][point] + terms[1][point] + terms[2][point]) * lights->tilt[axis][point];
-        light.tilt.axis[axis] = sum_points(weights) / (3 * vec3_mean(sum) + 1e-36f);
+        light.tilt.axis[axis] = packet_sum(weights) / (3 * vec3_mean(sum) + 1e-36f);
     }
     light.tilt = vec3_add_scaled(light.tilt, normal, -vec3_dot(light.tilt, normal));
     return light;

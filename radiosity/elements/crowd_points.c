@@ -4,8 +4,8 @@
 
 #include "geometry/base/array.h"
 #include "radiosity/base/tolerances.h"
+#include "radiosity/elements/gather.h"
 #include "radiosity/elements/state.h"
-#include "radiosity/solve/direct_share.h"
 
 /* One patch while it is lit. */
 struct job {
@@ -13,6 +13,7 @@ struct job {
     const struct lighting *lighting;
     const struct patch *patch;
     uint32_t seed;
+    struct gather_query query;
     struct surface surfaces[PATCH_POINT_COUNT];
     /* Sums over the rays, with L their radiance. */
     vec3 sums[PATCH_POINT_COUNT];    /* L */
@@ -143,21 +144,6 @@ static void aim_round(const struct affine *frame, uint32_t point, uint32_t round
     }
 }
 
-static color4 unbounced_radiance(const struct lighting *lighting, uint32_t target) {
-    return direct_share_radiance(lighting->patches, lighting->sources.terms,
-                                 lighting->solution.sent, target);
-}
-
-static vec3 sum_unbounced(const struct lighting *lighting, const struct block *block) {
-    color4 sum = {0};
-    for (int lane = 0; lane < PACKET_SIZE; lane++)
-        sum += unbounced_radiance(lighting, block->targets[lane]);
-    for (const struct extension *extension = block->extensions;
-         extension < block->extensions + block->extension_count; extension++)
-        sum += unbounced_radiance(lighting, extension->target) * color4_from(extension->weight);
-    return color4_to_vec3(sum);
-}
-
 static void gather_round(struct job *job, uint32_t point, uint32_t round, float share) {
     const struct lighting *lighting = job->lighting;
     const struct surface *surface = &job->surfaces[point];
@@ -173,12 +159,7 @@ static void gather_round(struct job *job, uint32_t point, uint32_t round, float 
     aim_round(&hemicube.frame, point, round, job->seed, &block.packet);
     hemicube_sketch(&hemicube, true, &block);
     color4 colors[PACKET_SIZE];
-    for (int lane = 0; lane < PACKET_SIZE; lane++)
-        colors[lane] = lighting->solution.sent[block.targets[lane]];
-    for (const struct extension *extension = block.extensions;
-         extension < block.extensions + block.extension_count; extension++)
-        colors[extension->cell] +=
-            lighting->solution.sent[extension->target] * color4_from(extension->weight);
+    gather_read_cells(&job->query, &hemicube, &block, colors);
     for (int lane = 0; lane < PACKET_SIZE; lane++) {
         vec3 color = color4_to_vec3(colors[lane]),
              direction = packet_direction(&block.packet, lane);
@@ -191,7 +172,9 @@ static void gather_round(struct job *job, uint32_t point, uint32_t round, float 
         job->square_sum += share * level * level;
     }
     if (lighting->settings.tells_direct)
-        job->unbounced = vec3_add_scaled(job->unbounced, sum_unbounced(lighting, &block), share);
+        job->unbounced = vec3_add_scaled(
+            job->unbounced,
+            color4_to_vec3(gather_direct_sum(&job->query, lighting->patches, &block)), share);
 }
 
 static vec3 sum_of_points(const struct job *job) {
@@ -273,7 +256,13 @@ static void light_patch(struct lighting_reader *reader, uint32_t patch_index,
                         struct crowd_points *points) {
     const struct lighting *lighting = reader->lighting;
     const struct patch *patch = &lighting->patches->patches[patch_index];
-    struct job job = {reader, lighting, patch, hash_combine(patch_index, 2), .points = points};
+    struct job job = {reader,
+                      lighting,
+                      patch,
+                      hash_combine(patch_index, 2),
+                      .query = {lighting->solution.sent, sources_glazes(&lighting->sources),
+                                .terms = lighting->sources.terms},
+                      .points = points};
     double start = statistics_clock();
     place_points(&job);
     points->spacing = mean_spacing(&job);

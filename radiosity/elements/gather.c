@@ -5,39 +5,31 @@
 #include "radiosity/elements/near_bounce.h"
 #include "radiosity/solve/direct_share.h"
 
-enum { MOST_FIRST_BLOCKS = HEMICUBE_ROOT_COUNT << 2 * GATHER_DEEPEST_FIRST_LEVEL };
+enum {
+    MOST_FIRST_BLOCKS = (HEMICUBE_ROOT_COUNT + MOST_OPENINGS_IN_VIEW)
+                        << 2 * GATHER_DEEPEST_FIRST_LEVEL
+};
 
 /* Sums over cells, with w the form factor and L the radiance. */
 struct block_sums {
-    color4 light;   /* w L */
-    color4 direct;  /* w L, of light that has not bounced */
-    vec3 vector;    /* w L direction / cosine */
-    float fluence;  /* w L / cosine */
-    float weight;   /* w */
-    float variance; /* of the mean channel of `light` */
-    float edges;    /* how fast edges between light and dark shift, as the point moves a cell */
-    float close;    /* w L, of bounced light on surfaces within the contact distance */
-    float nearness; /* w min(1, cell / distance)^2 */
+    color4 light;       /* w L */
+    color4 direct;      /* w L, of light that has not bounced */
+    vec3 vector;        /* w L direction / cosine */
+    float fluence;      /* w L / cosine */
+    float weight;       /* w */
+    float whole_weight; /* w, with what openings took */
+    float variance;     /* of the mean channel of `light` */
+    float edges;        /* how fast edges between light and dark shift, as the point moves a cell */
+    float close;        /* w L, of bounced light on surfaces within the contact distance */
+    float nearness;     /* w min(1, cell / distance)^2 */
 };
 
 struct gather {
     const struct hemicube *hemicube;
-    const color4 *sent;
-    const struct glaze *glazes;
-    const struct patch_terms *terms;
-    const struct sources *near_sources;
-    const struct guide *guide;
-    uint32_t last_level;
-    float cell_size, variance_limit, contact_nearness, near_reach;
+    const struct gather_query *query;
+    float variance_limit;
     struct block block;
 };
-
-static float sum_lanes(const float values[PACKET_SIZE]) {
-    float quarters[4];
-    for (int lane = 0; lane < 4; lane++)
-        quarters[lane] = (values[lane] + values[lane + 8]) + (values[lane + 4] + values[lane + 12]);
-    return (quarters[0] + quarters[2]) + (quarters[1] + quarters[3]);
-}
 
 /* Each cell is compared with the next in its row and in its column. An edge through a cell leaves a
  * variance of about a sixth of the squared step. It sweeps form factor at its length times its
@@ -72,67 +64,79 @@ WIDE static void measure_cells(const struct block *block, const float radiance[P
         terms[5][cell] = weight * near[cell];
         terms[6][cell] = flux;
     }
-    sums->vector = vec3_make(sum_lanes(terms[0]), sum_lanes(terms[1]), sum_lanes(terms[2]));
-    sums->variance = sum_lanes(terms[3]) / 6;
-    sums->edges = sum_lanes(terms[4]);
-    sums->nearness = sum_lanes(terms[5]);
-    sums->fluence = sum_lanes(terms[6]);
-    sums->weight = sum_lanes(block->weights);
-}
-
-static color4 own_radiance(const struct gather *gather, uint32_t target) {
-    return direct_share_radiance(gather->hemicube->patches, gather->terms, gather->sent, target);
+    sums->vector = vec3_make(packet_sum(terms[0]), packet_sum(terms[1]), packet_sum(terms[2]));
+    sums->variance = packet_sum(terms[3]) / 6;
+    sums->edges = packet_sum(terms[4]);
+    sums->nearness = packet_sum(terms[5]);
+    sums->fluence = packet_sum(terms[6]);
+    sums->weight = packet_sum(block->weights);
 }
 
 /* As at the level `direct`, the way by mirrors and glass counts too. */
-static color4 sum_direct(const struct gather *gather) {
-    const struct block *block = &gather->block;
+color4 gather_direct_sum(const struct gather_query *query, const struct patch_set *patches,
+                         const struct block *block) {
     color4 sum = {0};
     for (int cell = 0; cell < PACKET_SIZE; cell++)
-        sum += own_radiance(gather, block->targets[cell]) * block->weights[cell];
+        sum += direct_share_radiance(patches, query->terms, query->sent, block->targets[cell]) *
+               block->weights[cell];
     for (const struct extension *extension = block->extensions;
          extension < block->extensions + block->extension_count; extension++)
-        sum += own_radiance(gather, extension->target) * color4_from(extension->weight) *
-               block->weights[extension->cell];
+        sum += direct_share_radiance(patches, query->terms, query->sent, extension->target) *
+               color4_from(extension->weight) * block->weights[extension->cell];
     return sum;
 }
 
-static void apply_glazes(const struct gather *gather, color4 colors[PACKET_SIZE]) {
-    const struct patch_set *patches = gather->hemicube->patches;
-    const struct block *block = &gather->block;
+void gather_read_cells(const struct gather_query *query, const struct hemicube *hemicube,
+                       const struct block *block, color4 colors[PACKET_SIZE]) {
+    const struct patch_set *patches = hemicube->patches;
     for (int cell = 0; cell < PACKET_SIZE; cell++)
+        colors[cell] = query->sent[block->targets[cell]];
+    if (query->near_sources)
+        near_bounce_add(query->near_sources, hemicube, query->near_reach, block, colors);
+    for (int cell = 0; cell < PACKET_SIZE && query->glazes; cell++)
         if (block->targets[cell] - target_sky(patches) >= SKY_CELL_COUNT)
             colors[cell] =
-                glaze_radiance(&gather->glazes[target_patch(patches, block->targets[cell])],
+                glaze_radiance(&query->glazes[target_patch(patches, block->targets[cell])],
                                packet_direction(&block->packet, cell), colors[cell]);
+    for (const struct extension *extension = block->extensions;
+         extension < block->extensions + block->extension_count; extension++)
+        colors[extension->cell] += query->sent[extension->target] * color4_from(extension->weight);
+}
+
+/* A cell that an opening has taken makes no edge with those beside it. */
+static void level_idle_cells(const struct block *block, color4 light, float radiance[PACKET_SIZE]) {
+    float mean = vec3_mean(color4_to_vec3(light)) / (packet_sum(block->weights) + 1e-30f);
+    for (int cell = 0; cell < PACKET_SIZE; cell++)
+        radiance[cell] = block->weights[cell] > 0 ? radiance[cell] : mean;
 }
 
 static struct block_sums cast_block(struct gather *gather, struct block_name name) {
     const struct block *block = &gather->block;
     hemicube_cast(gather->hemicube, name, &gather->block);
     color4 colors[PACKET_SIZE];
-    for (int cell = 0; cell < PACKET_SIZE; cell++)
-        colors[cell] = gather->sent[block->targets[cell]];
-    if (gather->near_sources)
-        near_bounce_add(gather->near_sources, gather->hemicube, gather->near_reach, block, colors);
-    if (gather->glazes)
-        apply_glazes(gather, colors);
-    for (const struct extension *extension = block->extensions;
-         extension < block->extensions + block->extension_count; extension++)
-        colors[extension->cell] += gather->sent[extension->target] * color4_from(extension->weight);
-    struct block_sums sums = {.direct = gather->terms ? sum_direct(gather) : (color4){0}};
-    float radiance[PACKET_SIZE + 4] = {0}, energy = 0;
+    gather_read_cells(gather->query, gather->hemicube, block, colors);
+    struct block_sums sums = {
+        .direct = gather->query->terms
+                      ? gather_direct_sum(gather->query, gather->hemicube->patches, block)
+                      : (color4){0},
+        .whole_weight = block->whole_weight};
+    float radiance[PACKET_SIZE + 4] = {0}, energy = 0,
+                                 contact_nearness = CONTACT_NEARNESS / gather->query->near_reach;
     for (int cell = 0; cell < PACKET_SIZE; cell++) {
         sums.light += colors[cell] * block->weights[cell];
         sums.close += block->weights[cell] * colors[cell][3] *
-                      float_max(1 - block->packet.distance[cell] * gather->contact_nearness, 0);
+                      float_max(1 - block->packet.distance[cell] * contact_nearness, 0);
         radiance[cell] = vec3_mean(color4_to_vec3(colors[cell]));
         energy += block->weights[cell] * radiance[cell] * radiance[cell];
     }
-    measure_cells(block, radiance, gather->hemicube->frame.column[2], gather->cell_size, &sums);
+    if (gather->hemicube->openings.count)
+        level_idle_cells(block, sums.light, radiance);
+    measure_cells(block, radiance, gather->hemicube->frame.column[2], gather->query->cell_size,
+                  &sums);
     /* What the guide expects and the cells did not see may lie between them. */
-    sums.variance += float_max(guide_energy(gather->guide, name) - GUIDE_MARGIN * energy, 0) *
-                     sums.weight / PACKET_SIZE;
+    sums.variance +=
+        float_max(guide_energy(&gather->query->guide, name) - GUIDE_MARGIN * energy, 0) *
+        sums.weight / PACKET_SIZE;
     return sums;
 }
 
@@ -142,6 +146,7 @@ static void add_sums(struct block_sums *total, const struct block_sums *part, fl
     total->vector = vec3_add_scaled(total->vector, part->vector, share);
     total->fluence += part->fluence * share;
     total->weight += part->weight * share;
+    total->whole_weight += part->whole_weight * share;
     total->variance += part->variance * share;
     total->edges += part->edges * share;
     total->close += part->close * share;
@@ -151,7 +156,7 @@ static void add_sums(struct block_sums *total, const struct block_sums *part, fl
 /* The four children take over by degrees, so that nothing jumps as the scene moves. */
 static void add_refined(struct gather *gather, struct block_name name,
                         const struct block_sums *sums, float share, struct block_sums *total) {
-    float handed_on = name.level < gather->last_level
+    float handed_on = name.level < gather->query->settings.last_level
                           ? float_ramp(sums->variance / gather->variance_limit, REFINEMENT_RAMP)
                           : 0;
     add_sums(total, sums, share * (1 - handed_on));
@@ -159,6 +164,34 @@ static void add_refined(struct gather *gather, struct block_name name,
         struct block_sums part = cast_block(gather, hemicube_child(name, child));
         add_refined(gather, hemicube_child(name, child), &part, share * handed_on, total);
     }
+}
+
+static struct block_sums refine_run(struct gather *gather, uint32_t level,
+                                    const struct block_sums *firsts, uint32_t first,
+                                    uint32_t count) {
+    struct block_sums total = {0};
+    for (uint32_t index = first; index < first + count; index++)
+        add_refined(gather, hemicube_block(level, index), &firsts[index], 1, &total);
+    return total;
+}
+
+/* The form factor of each opening is known, and the hemicube's own cells have the rest. So chance
+ * in their weights adds no noise. */
+static struct block_sums refine_all(struct gather *gather, uint32_t level,
+                                    const struct block_sums *firsts) {
+    const struct opening_view *view = &gather->hemicube->openings;
+    uint32_t count = hemicube_block_count(level), each = 1u << 2 * level;
+    struct block_sums own = refine_run(gather, level, firsts, 0, count), total = {0};
+    if (!view->count)
+        return own;
+    for (uint32_t place = 0; place < view->count; place++) {
+        struct block_sums part = refine_run(gather, level, firsts, count + place * each, each);
+        add_sums(&total, &part,
+                 opening_view_form_factor(&view->items[place], &gather->hemicube->frame) /
+                     (part.whole_weight + 1e-30f));
+    }
+    add_sums(&total, &own, (1 - total.weight) / own.weight);
+    return total;
 }
 
 /* The second term is for edges that fall between blocks, and for things that cells miss. */
@@ -194,18 +227,11 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     struct gather_settings settings = query->settings;
     struct gather gather; /* large, and filled by each cast */
     gather.hemicube = hemicube;
-    gather.sent = query->sent;
-    gather.glazes = query->glazes;
-    gather.terms = query->terms;
-    gather.near_sources = query->near_sources;
-    gather.guide = &query->guide;
-    gather.last_level = settings.last_level;
-    gather.cell_size = query->cell_size;
-    gather.near_reach = near_bounce_reach(hemicube->patches, hemicube->frame.translation);
-    gather.contact_nearness = CONTACT_NEARNESS / gather.near_reach;
-    struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0}, total = {0};
+    gather.query = query;
+    struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0};
     uint32_t count = hemicube_block_count(settings.first_level);
-    for (uint32_t index = 0; index < count; index++) {
+    for (uint32_t index = 0; index < count + (hemicube->openings.count << 2 * settings.first_level);
+         index++) {
         firsts[index] = cast_block(&gather, hemicube_block(settings.first_level, index));
         add_sums(&rough, &firsts[index], 1);
     }
@@ -219,9 +245,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     float gain = contact_gain(&rough);
     /* Where the first cells found nothing at all, whatever the guide expects is too much. */
     gather.variance_limit = noise * noise / (gain * (float)count) + 1e-35f;
-    for (uint32_t index = 0; index < count; index++)
-        add_refined(&gather, hemicube_block(settings.first_level, index), &firsts[index], 1,
-                    &total);
+    struct block_sums total = refine_all(&gather, settings.first_level, firsts);
 
     struct irradiance result = {
         .value = irradiance_from_radiance(color4_to_vec3(

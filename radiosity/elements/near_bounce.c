@@ -34,18 +34,19 @@ static unsigned near_cells(const struct sources *sources, const struct block *bl
 static color4 lamp_radiance(const struct sources *sources, const struct hemicube *hemicube,
                             const struct packet *packet, int cell, color4 thrown_share) {
     struct surface surface = rays_surface(sources->scene, packet, cell);
-    vec3 origin = surface_ray_origin(&surface, surface.normal), small = vec3_all(0);
+    vec3 origin = surface_ray_origin(&surface, surface.normal);
+    struct lamp_parts parts = {0};
     struct direct_query query = {
         .position = origin,
         .normal = surface.normal,
         .origins = &origin,
         .origin_count = 1,
-        .small_irradiance = &small,
+        .parts = &parts,
         .seed = hash_combine(hemicube->seed, (uint32_t)cell),
         .settings = {.probe_ray_count = 1, .most_lamp_count = sources->shadows.most_lamp_count}};
     vec3 all = direct_light(sources->scene, &sources->lamps, &query, hemicube->ray_count).value;
     return color4_from(radiance_from_irradiance(all)) -
-           thrown_share * color4_from(radiance_from_irradiance(small));
+           thrown_share * color4_from(radiance_from_irradiance(parts.small_irradiance));
 }
 
 /* A remembered cell has only its distance, so the rays are cast again. */
@@ -72,7 +73,7 @@ void near_bounce_add(const struct sources *sources, const struct hemicube *hemic
             patch_bsdf(&sources->patches->patches[patch], sources->scene)->translucent <= 0)
             change += terms->reflectance *
                       (lamp_radiance(sources, hemicube, &packet, cell, terms->thrown_share) +
-                       terms->caustic_radiance - sources_points(sources, patch)[point]);
+                       terms->lamp_photon_radiance - sources_points(sources, patch)[point]);
         change[3] = 0;
         colors[cell] += change * (1 - direct_far_share(block->packet.distance[cell], reach));
     }

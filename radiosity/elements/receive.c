@@ -87,6 +87,8 @@ static struct irradiance receive_gathered(struct lighting_reader *reader,
         .memo = lighting->changes_over_time && !element->name.space ? &element->memo : NULL,
         .budget = &reader->lighting->budget,
         .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
+    opening_view_find(&hemicube.openings, &lighting->patches->openings, &hemicube.frame,
+                      LARGEST_GATHERED_OPENING);
     const struct patch_terms *terms = &lighting->sources.terms[element->patch];
     float ambient_radiance = vec3_mean(color4_to_vec3(lighting->solution.gathered[element->patch]));
     bool takes_near = hemicube.sees_points && lighting->sources.virtual_lights.node_count;
@@ -95,6 +97,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader,
         .glazes = sources_glazes(&lighting->sources),
         .terms = lighting->settings.tells_direct ? lighting->sources.terms : NULL,
         .near_sources = takes_near ? &lighting->sources : NULL,
+        .near_reach = near_bounce_reach(lighting->patches, hemicube.frame.translation),
         .settings = settings,
         .cell_size = element->size,
         .viewing = &lighting->viewing,
@@ -106,16 +109,14 @@ static struct irradiance receive_gathered(struct lighting_reader *reader,
             lighting->settings.light == LIGHT_ALL
                 ? ambient_radiance - vec3_mean(color4_to_vec3(terms->virtual_light_radiance))
                 : 0,
-        .guide = guide_from_lobes(&lighting->guide_lobes[element->patch], &hemicube.frame)};
+        .guide = guide_from_lobes(&lighting->guide_lobes[element->patch], &hemicube)};
     reader->statistics.element_count++;
     struct irradiance gathered = gather_light(&hemicube, &query);
     if (!lighting->sources.virtual_lights.node_count)
         return gathered;
-    struct direct_query virtual_light_query = {
-        .other_irradiance = vec3_mean(gathered.value),
-        .near_reach =
-            takes_near ? near_bounce_reach(lighting->patches, hemicube.frame.translation) : 0,
-        .settings = settings.virtual_light_shadows};
+    struct direct_query virtual_light_query = {.other_irradiance = vec3_mean(gathered.value),
+                                               .near_reach = takes_near ? query.near_reach : 0,
+                                               .settings = settings.virtual_light_shadows};
     return add_virtual_lights(gathered,
                               receive_lamps(lighting, element, &lighting->sources.virtual_lights,
                                             virtual_light_query, hemicube.ray_count));

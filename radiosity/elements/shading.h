@@ -27,6 +27,22 @@ static inline vec3 shading_on_bump(const struct shading *shading, const struct s
     return vec3_scale(shading->light, 1 + float_max(gain, -vec3_length(shading->beam)));
 }
 
+/* A narrower lobe would turn the errors of the beam into blotches. */
+#define SHADING_NARROW_ALPHA 0.1f
+
+/* The share of the light that a lobe sends toward its ray. Even light is reflected by the albedo,
+ * and so is a beam as far as it is out of focus. A narrow lobe is taken to miss the beam. */
+static inline vec3 shading_reflectance(const struct shading *shading, const struct surface *surface,
+                                       const struct lobes *lobes, enum lobe lobe) {
+    float share = vec3_length(shading->beam);
+    vec3 even = vec3_scale(lobes->albedos[lobe], 1 - share * shading->beam_focus);
+    if (share <= 0 || lobes_roughness(lobes, lobe) < SHADING_NARROW_ALPHA)
+        return even;
+    return vec3_add_scaled(even,
+                           lobes_evaluate(lobes, lobe, vec3_scale(shading->beam, 1 / share)).value,
+                           PI_F * shading->beam_focus * shading_beam_strength(shading, surface));
+}
+
 /* A slanted surface stretches a pixel one way; this is the side of a square of the same area. */
 static inline float shading_footprint(float width, const struct surface *surface, vec3 direction) {
     return width /

@@ -314,6 +314,14 @@ static float fluence_of(const struct cut_entry *entry) {
     return length * 2 / (1 + sqrtf(float_max(1 - length / (PI_F * radiance), 0)));
 }
 
+static void add_parts(struct lamp_parts *parts, const struct cut_entry *entry, vec3 irradiance) {
+    float small = entry->mirror ? 0 : entry->lamp->casts_photons ? 1 : entry->lamp->small_share;
+    parts->small_irradiance = vec3_add_scaled(parts->small_irradiance, irradiance, small);
+    if (small < 1 && vec3_length(entry->vector) > 0)
+        parts->large_vector = vec3_add_scaled(parts->large_vector, vec3_normalize(entry->vector),
+                                              (1 - small) * vec3_mean(irradiance));
+}
+
 struct irradiance direct_light(const struct scene *scene, const struct lamps *lamps,
                                const struct direct_query *query, uint64_t *ray_count) {
     struct irradiance result = {0};
@@ -355,10 +363,8 @@ struct irradiance direct_light(const struct scene *scene, const struct lamps *la
                 : entry->lamp->color;
         color = vec3_multiply(color, entry_irradiance(entry, &shadows.tallies[index]));
         result.value = vec3_add(result.value, color);
-        if (query->small_irradiance && !entry->mirror)
-            *query->small_irradiance =
-                vec3_add_scaled(*query->small_irradiance, color,
-                                entry->lamp->casts_photons ? 1 : entry->lamp->small_share);
+        if (query->parts)
+            add_parts(query->parts, entry, color);
         if (is_rough(entry))
             continue;
         vector = vec3_add_scaled(vector, entry->vector, vec3_mean(color) / entry->irradiance);

@@ -55,6 +55,11 @@ static inline float error_visibility(const struct viewing *viewing, float reflec
                      0.2f);
 }
 
+struct lamp_parts {
+    vec3 small_irradiance; /* that comes straight from small lamps */
+    vec3 large_vector;     /* the rest, times its mean direction */
+};
+
 struct direct_query {
     vec3 position, normal; /* the position is already clear of its surface */
     struct terminator terminator;
@@ -71,8 +76,7 @@ struct direct_query {
     struct shadow_settings settings;
     const struct lamp_source *left_out; /* whose light is found some other way */
     uint32_t left_out_count;
-    vec3 *small_irradiance; /* if not NULL, gets the part that comes straight from small lamps added
-                             */
+    struct lamp_parts *parts; /* if not NULL, they are added to it */
 };
 
 /* The share of a lamp at this distance that is left by a `near_reach`. */

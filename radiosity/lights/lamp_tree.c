@@ -281,11 +281,16 @@ const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp
     return &lamps->nodes[index];
 }
 
+/* Lamps that face every way show a quarter of their area. */
 static float rough_strength(const struct lamp *lamp, vec3 position) {
     vec3 offset = vec3_subtract(position, lamp->center);
     if (lamp->beam && !beam_may_reach(lamp->beam, offset, lamp->radius))
         return 0;
-    return lamp->power / (vec3_dot(offset, offset) + lamp->radius * lamp->radius + 1e-12f);
+    float inverse_square = 1 / (vec3_dot(offset, offset) + lamp->radius * lamp->radius + 1e-12f),
+          facing = vec3_dot(lamp->axis, offset) * sqrtf(inverse_square),
+          length = vec3_length(lamp->axis),
+          margin = (1 - length * length) / 4 + length * lamp->radius * sqrtf(inverse_square);
+    return lamp->power * inverse_square * float_max(facing + margin, LEAST_PICKED_PROJECTION);
 }
 
 static struct lamp_choice pick_sun(const struct lamps *lamps, float *choice) {

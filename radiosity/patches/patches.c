@@ -237,7 +237,7 @@ struct patch_set *patch_set_create(const struct scene *scene, uint32_t patch_cou
     if (set && fill_set(set, scene, patch_count, team)) {
         patch_set_pose(set, scene);
         if (outlooks_find(set, scene, team_has_same(&team, set->count) ? team : (struct team){0}) &&
-            idle_merge(set))
+            idle_merge(set) && openings_find(set, scene))
             return set;
     }
     patch_set_destroy(set);

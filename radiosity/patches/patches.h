@@ -6,6 +6,7 @@
 #include "geometry/scene/rays.h"
 #include "radiosity/base/team.h"
 #include "radiosity/patches/charts.h"
+#include "radiosity/patches/openings.h"
 #include "radiosity/patches/pieces.h"
 #include "radiosity/patches/sizing.h"
 
@@ -71,6 +72,7 @@ struct patch_set {
     } fixed, all;
     vec3 *anchors; /* for each point of each of those, the weights of its triangle's corners */
     struct sizing sizing;
+    struct openings openings;
     uint32_t rest_version; /* of the scene, when they were cut */
 };
 

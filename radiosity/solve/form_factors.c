@@ -4,6 +4,7 @@
 
 #include "geometry/base/array.h"
 #include "geometry/base/sampling.h"
+#include "radiosity/base/tolerances.h"
 #include "radiosity/patches/outlooks.h"
 
 struct plain_entry {
@@ -26,10 +27,12 @@ struct row_builder {
     double weight_sum;
     uint64_t ray_count;
     struct block block;
+    bool is_in_opening; /* that block */
 };
 
-static struct bearing cell_bearing(const struct block *block, int cell) {
-    vec3 direction = vec3_scale(packet_direction(&block->packet, cell), 127);
+static struct bearing cell_bearing(const struct row_builder *builder, int cell) {
+    vec3 direction = vec3_scale(packet_direction(&builder->block.packet, cell),
+                                builder->is_in_opening ? OPENING_BEARING_LENGTH : BEARING_LENGTH);
     return (struct bearing){{(int8_t)direction.x, (int8_t)direction.y, (int8_t)direction.z}};
 }
 
@@ -40,7 +43,7 @@ static void add_cells(struct row_builder *builder, float share) {
         /* Whether the target is new cannot be predicted, so there is no branch on it. */
         uint32_t target = block->targets[cell], slot = builder->slots[target];
         builder->plain[builder->plain_count] =
-            (struct plain_entry){{target, 0}, cell_bearing(block, cell)};
+            (struct plain_entry){{target, 0}, cell_bearing(builder, cell)};
         builder->plain_count += !slot;
         slot = slot ? slot : (uint32_t)builder->plain_count;
         builder->slots[target] = slot;
@@ -66,7 +69,7 @@ static void add_extensions(struct row_builder *builder, float share) {
             index++;
         if (index == builder->extended_count)
             builder->extended[builder->extended_count++] = (struct extended_entry){
-                {.target = extension->target}, cell_bearing(block, (int)extension->cell)};
+                {.target = extension->target}, cell_bearing(builder, (int)extension->cell)};
         vec3 *weight = &builder->extended[index].factor.weight;
         *weight =
             vec3_add_scaled(*weight, extension->weight, block->weights[extension->cell] * share);
@@ -82,6 +85,36 @@ static bool add_block(struct row_builder *builder, float share) {
     add_cells(builder, share);
     add_extensions(builder, share);
     return true;
+}
+
+static void stand_on_point(struct hemicube *hemicube, const struct patch *patch, uint32_t point,
+                           bool is_backward) {
+    struct surface surface = patch_surface(patch, hemicube->scene, patch_stand_in(patch, point));
+    if (is_backward)
+        surface = surface_other_side(surface);
+    hemicube->frame = hemicube_frame(
+        &surface, &hemicube->scene->instances[patch->instance_index].rigid, hemicube->seed);
+    opening_view_find(&hemicube->openings, &hemicube->patches->openings, &hemicube->frame,
+                      LARGEST_ROW_OPENING);
+}
+
+/* These come first, so that the entries for what they see are theirs. */
+static bool add_openings(struct row_builder *builder, struct hemicube hemicube,
+                         const struct patch *patch, uint32_t level, bool is_backward, float share) {
+    uint32_t count = hemicube.patches->openings.count ? 1u << level : 0;
+    bool has_memory = true;
+    builder->is_in_opening = true;
+    for (uint32_t index = 0; index < count; index++) {
+        hemicube.seed++;
+        stand_on_point(&hemicube, patch, 7 * hemicube.seed % PATCH_POINT_COUNT, is_backward);
+        for (uint32_t place = 0; place < hemicube.openings.count && has_memory; place++) {
+            hemicube_cast(&hemicube, hemicube_block(0, HEMICUBE_ROOT_COUNT + place),
+                          &builder->block);
+            has_memory = add_block(builder, share / (float)count);
+        }
+    }
+    builder->is_in_opening = false;
+    return has_memory;
 }
 
 /* The blocks start from different points of the patch, so that the row is a mean over its area. */
@@ -103,13 +136,10 @@ static bool add_hemicube(struct row_builder *builder, uint32_t patch_index, bool
     uint32_t level = factors->level - (is_minor && factors->level),
              block_count = hemicube_block_count(level);
     uint32_t point_count = block_count < PATCH_POINT_COUNT ? block_count : PATCH_POINT_COUNT;
+    if (!add_openings(builder, hemicube, patch, level, is_backward, share))
+        return false;
     for (uint32_t point = 0; point < point_count; point++) {
-        struct surface surface =
-            patch_surface(patch, factors->scene,
-                          patch_stand_in(patch, point * (PATCH_POINT_COUNT / point_count)));
-        if (is_backward)
-            surface = surface_other_side(surface);
-        hemicube.frame = hemicube_frame(&surface, &instance->rigid, hemicube.seed);
+        stand_on_point(&hemicube, patch, point * (PATCH_POINT_COUNT / point_count), is_backward);
         for (uint32_t index = (5 * point + hemicube.seed) % point_count; index < block_count;
              index += point_count) {
             hemicube_cast(&hemicube, hemicube_block(level, index), &builder->block);

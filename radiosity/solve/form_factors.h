@@ -17,10 +17,22 @@ struct extended_form_factor {
     vec3 weight;
 };
 
-/* Roughly where an entry was seen: a direction in scene space, of length 127. */
+/* Roughly where an entry was seen: a direction in scene space. Its length tells whether that was by
+ * the cells of an opening. */
 struct bearing {
     int8_t axis[3];
 };
+
+enum { BEARING_LENGTH = 127, OPENING_BEARING_LENGTH = 60 };
+
+static inline vec3 bearing_direction(struct bearing bearing) {
+    return vec3_make(bearing.axis[0], bearing.axis[1], bearing.axis[2]);
+}
+
+static inline bool bearing_is_of_opening(struct bearing bearing) {
+    vec3 direction = bearing_direction(bearing);
+    return vec3_dot(direction, direction) <= OPENING_BEARING_LENGTH * OPENING_BEARING_LENGTH;
+}
 
 struct form_factor_row {
     struct form_factor *plain; /* these sum to 1; the next two share the allocation */

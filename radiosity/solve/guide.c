@@ -16,13 +16,14 @@ struct pools {
     } items[POOL_COUNT];
     uint8_t slots[POOL_COUNT]; /* by step: the item's index plus one, or 0 */
     uint32_t count;
+    float opening_energy;
 };
 
-static vec3 bearing_direction(struct bearing bearing) {
-    return vec3_make(bearing.axis[0], bearing.axis[1], bearing.axis[2]);
-}
-
 static void add_bright(struct pools *pools, struct bearing bearing, float energy) {
+    if (bearing_is_of_opening(bearing)) {
+        pools->opening_energy += energy;
+        return;
+    }
     int step = 0;
     for (int axis = 0; axis < 3; axis++)
         step = step * STEP_COUNT + (bearing.axis[axis] + 128) * STEP_COUNT / 256;
@@ -36,7 +37,7 @@ static void add_bright(struct pools *pools, struct bearing bearing, float energy
 }
 
 static struct guide_lobes strongest_pools(struct pools *pools) {
-    struct guide_lobes lobes = {0};
+    struct guide_lobes lobes = {.opening_energy = pools->opening_energy};
     for (; pools->count && lobes.count < MOST_GUIDE_LOBES; lobes.count++) {
         struct pool *best = pools->items;
         for (struct pool *pool = pools->items; pool < pools->items + pools->count; pool++)
@@ -55,6 +56,7 @@ struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const
     struct pools pools; /* the items are filled as they are used */
     memset(pools.slots, 0, sizeof pools.slots);
     pools.count = 0;
+    pools.opening_energy = 0;
     for (uint32_t index = 0; index < row->plain_count; index++) {
         float radiance = vec3_mean(color4_to_vec3(sent[row->plain[index].target]));
         if (radiance > GUIDE_BRIGHT_RATIO * mean_radiance)
@@ -100,11 +102,13 @@ struct guide_lobes guide_lobes_around(const struct patch_set *patches, const str
     struct pools pools; /* the items are filled as they are used */
     memset(pools.slots, 0, sizeof pools.slots);
     pools.count = 0;
+    pools.opening_energy = 0;
     for (int member = 0; member <= NEIGHBOUR_COUNT; member++) {
         const struct guide_lobes *seen = &lobes[members[member]];
+        float share = member ? GUIDE_NEIGHBOUR_SHARE : GUIDE_OWN_SHARE;
+        pools.opening_energy += share * seen->opening_energy;
         for (uint32_t index = 0; index < seen->count; index++)
-            add_bright(&pools, seen->bearings[index],
-                       seen->energies[index] * (member ? GUIDE_NEIGHBOUR_SHARE : GUIDE_OWN_SHARE));
+            add_bright(&pools, seen->bearings[index], share * seen->energies[index]);
     }
     return strongest_pools(&pools);
 }
@@ -127,16 +131,32 @@ static void add_lobe(struct guide *guide, vec3 direction, float energy) {
     }
 }
 
-struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct affine *frame) {
+/* Slats may hide all but thin lines of the sky, which an opening's first cells can miss too. */
+static void add_openings(struct guide *guide, const struct opening_view *view, float energy) {
+    float total = 0;
+    for (uint32_t place = 0; place < view->count; place++)
+        total += view->items[place].size;
+    for (uint32_t quarter = 0; quarter < 4 * view->count; quarter++)
+        guide->energies[4 * HEMICUBE_ROOT_COUNT + quarter] =
+            energy * view->items[quarter / 4].size / (4 * total);
+}
+
+struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct hemicube *hemicube) {
     struct guide guide = {0};
+    float opening_energy = lobes->opening_energy;
     for (uint32_t index = 0; index < lobes->count; index++) {
-        vec3 local = affine_transposed(frame, bearing_direction(lobes->bearings[index]));
-        add_lobe(&guide, vec3_normalize(local), lobes->energies[index]);
+        vec3 direction = bearing_direction(lobes->bearings[index]);
+        float left = opening_view_left(&hemicube->openings, direction);
+        opening_energy += (1 - left) * lobes->energies[index];
+        add_lobe(&guide, vec3_normalize(affine_transposed(&hemicube->frame, direction)),
+                 left * lobes->energies[index]);
     }
+    add_openings(&guide, &hemicube->openings, opening_energy);
     return guide;
 }
 
 float guide_energy(const struct guide *guide, struct block_name name) {
+
     const float *quarters = &guide->energies[(size_t)4 * name.root];
     return name.level == 0   ? quarters[0] + quarters[1] + quarters[2] + quarters[3]
            : name.level == 1 ? quarters[2 * name.row + name.column]

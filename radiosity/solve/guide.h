@@ -11,11 +11,12 @@ struct guide_lobes {
     float energies[MOST_GUIDE_LOBES];
     struct bearing bearings[MOST_GUIDE_LOBES];
     uint32_t count;
+    float opening_energy; /* of those that it saw through openings */
 };
 
 /* The energies by block of level 1. */
 struct guide {
-    float energies[4 * HEMICUBE_ROOT_COUNT];
+    float energies[4 * (HEMICUBE_ROOT_COUNT + MOST_OPENINGS_IN_VIEW)];
 };
 
 struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const color4 *sent,
@@ -24,7 +25,7 @@ struct guide_lobes guide_lobes_from_row(const struct form_factor_row *row, const
  * that is small from there. `lobes` is by patch. */
 struct guide_lobes guide_lobes_around(const struct patch_set *patches, const struct scene *scene,
                                       const struct guide_lobes *lobes, uint32_t patch_index);
-struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct affine *frame);
+struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct hemicube *hemicube);
 /* 0 for blocks finer than the guide. */
 float guide_energy(const struct guide *guide, struct block_name name);
 #endif

@@ -34,17 +34,19 @@ static struct face root_face(const struct affine *frame, uint32_t root) {
                          true};
 }
 
+/* The rays lie on a sheared grid, shifted by the seed: each is uniform in its cell, and no two
+ * share a row or column of the 16 by 16 finer grid. */
+static const float columns[PACKET_SIZE] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+static const float rows[PACKET_SIZE] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
+static const float shears[2][PACKET_SIZE] = {
+    {0, 0, 0, 0, .5f, .5f, .5f, .5f, .25f, .25f, .25f, .25f, .75f, .75f, .75f, .75f},
+    {0, .5f, .75f, .25f, 0, .5f, .75f, .25f, 0, .5f, .75f, .25f, 0, .5f, .75f, .25f}};
+
 /* A cell's form factor is height * dA / (pi r^4), where the height above the surface is 1 on the
  * top face. Unlike the paper's, our cells widen toward the edges of a face, by x = s (1 - k + k
- * s^2), so that they weigh about the same. The rays lie on a sheared grid, shifted by the seed:
- * each is uniform in its cell, and no two share a row or column of the 16 by 16 finer grid. */
+ * s^2), so that they weigh about the same. */
 WIDE static void aim_cells(const struct affine *frame, struct block_name name, uint32_t seed,
                            struct block *block) {
-    static const float columns[PACKET_SIZE] = {0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
-    static const float rows[PACKET_SIZE] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3};
-    static const float shears[2][PACKET_SIZE] = {
-        {0, 0, 0, 0, .5f, .5f, .5f, .5f, .25f, .25f, .25f, .25f, .75f, .75f, .75f, .75f},
-        {0, .5f, .75f, .25f, 0, .5f, .75f, .25f, 0, .5f, .75f, .25f, 0, .5f, .75f, .25f}};
     struct face face = root_face(frame, name.root);
     float side = face.is_side, step = 0.25f / (float)(1 << name.level);
     float shift_s = bits_to_unit(seed), shift_t = bits_to_unit(seed * 0x9e3779b9u);
@@ -74,8 +76,50 @@ WIDE static void aim_cells(const struct affine *frame, struct block_name name, u
         packet->distance[cell] = RAY_FOREVER;
         packet->instance[cell] = NO_INSTANCE;
     }
-    packet_reset_options(packet);
-    packet_set_unseen(packet, HIDDEN_FROM_SHADOW);
+}
+
+static void aim_through_opening(const struct hemicube *hemicube, struct block_name name,
+                                uint32_t seed, struct block *block) {
+    float step = 0.25f / (float)(1 << name.level), shift_s = bits_to_unit(seed),
+          shift_t = bits_to_unit(seed * 0x9e3779b9u);
+    struct square_point points[PACKET_SIZE];
+    for (int cell = 0; cell < PACKET_SIZE; cell++) {
+        float inside_s = shears[0][cell] + shift_s, inside_t = shears[1][cell] + shift_t;
+        points[cell] = (struct square_point){
+            (4.0f * (float)name.column + columns[cell] + inside_s - floorf(inside_s)) * step,
+            (4.0f * (float)name.row + rows[cell] + inside_t - floorf(inside_t)) * step};
+    }
+    opening_view_aim(&hemicube->openings.items[name.root - HEMICUBE_ROOT_COUNT], &hemicube->frame,
+                     points, &block->packet, block->weights);
+    for (int cell = 0; cell < PACKET_SIZE; cell++)
+        block->weights[cell] *= step * step;
+}
+
+static void aim_block(const struct hemicube *hemicube, struct block_name name, uint32_t seed,
+                      struct block *block) {
+    bool is_opening = name.root >= HEMICUBE_ROOT_COUNT;
+    if (is_opening)
+        aim_through_opening(hemicube, name, seed, block);
+    else
+        aim_cells(&hemicube->frame, name, seed, block);
+    block->whole_weight = packet_sum(block->weights);
+    opening_view_cut(&hemicube->openings,
+                     is_opening ? (uint32_t)name.root - HEMICUBE_ROOT_COUNT
+                                : hemicube->openings.count,
+                     &block->packet, block->weights);
+    packet_reset_options(&block->packet);
+    packet_set_unseen(&block->packet, HIDDEN_FROM_SHADOW);
+}
+
+/* For one seed this is one to one, so it both names the block and seeds its rays. */
+static uint32_t key_of(const struct hemicube *hemicube, struct block_name name) {
+    uint32_t root = name.root < HEMICUBE_ROOT_COUNT
+                        ? name.root
+                        : (hemicube->openings.items[name.root - HEMICUBE_ROOT_COUNT].index + 1)
+                              << 24;
+    return hemicube->seed + (root | (uint32_t)name.level << 3 | (uint32_t)name.column << 8 |
+                             (uint32_t)name.row << 16) *
+                                0x9e3779b1u;
 }
 
 uint32_t hemicube_quarter_toward(vec3 direction) {
@@ -296,11 +340,8 @@ void hemicube_sketch(const struct hemicube *hemicube, bool follows_on, struct bl
 }
 
 void hemicube_cast(const struct hemicube *hemicube, struct block_name name, struct block *block) {
-    /* For one seed this is one to one, so it both names the block and seeds its rays. */
-    uint32_t key = hemicube->seed + ((uint32_t)name.root | (uint32_t)name.level << 3 |
-                                     (uint32_t)name.column << 8 | (uint32_t)name.row << 16) *
-                                        0x9e3779b1u;
-    aim_cells(&hemicube->frame, name, hash_combine(key, 0), block);
+    uint32_t key = key_of(hemicube, name);
+    aim_block(hemicube, name, hash_combine(key, 0), block);
     block->extension_count = 0;
     struct memo_block *stored = memo_recall(hemicube, key, block);
     if (!stored) {

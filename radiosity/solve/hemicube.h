@@ -1,14 +1,16 @@
 /* The hemicube (Cohen and Greenberg 1985), cast as rays in blocks of 4 by 4 cells, one packet each.
  *
  * Level 0 has eight blocks: four on the top face and one on each side. Each level halves the cells
- * both ways. A cell ends on a target, whose radiance the solver supplies. Where it meets a mirror,
- * glass or a see-through surface it also follows on, and extensions name the further targets: these
- * are the extended form factors of Wallace, Cohen and Greenberg 1987 and Sillion and Puech 1989. */
+ * both ways. Each opening in view adds one more. A cell ends on a target, whose radiance the solver
+ * supplies. Where it meets a mirror, glass or a see-through surface it also follows on, and
+ * extensions name the further targets: these are the extended form factors of Wallace, Cohen and
+ * Greenberg 1987 and Sillion and Puech 1989. */
 #ifndef RADIOSITY_SOLVE_HEMICUBE_H
 #define RADIOSITY_SOLVE_HEMICUBE_H
 #include <stdatomic.h>
 
 #include "radiosity/patches/patches.h"
+#include "radiosity/solve/opening_view.h"
 
 enum { HEMICUBE_ROOT_COUNT = 8, HEMICUBE_MOST_EXTENSIONS = 24 * PACKET_SIZE };
 
@@ -49,6 +51,7 @@ struct extension {
 struct block {
     struct packet packet;       /* directions, and distances to the first hit */
     float weights[PACKET_SIZE]; /* form factors; divide by their sum over the hemicube */
+    float whole_weight;         /* their sum, before the openings took their part */
     uint32_t targets[PACKET_SIZE];
     uint32_t extension_count;
     struct extension extensions[HEMICUBE_MOST_EXTENSIONS];
@@ -76,6 +79,7 @@ struct hemicube {
     struct hemicube_memo *memo; /* or NULL */
     struct memo_budget *budget;
     uint64_t *ray_count;
+    struct opening_view openings; /* from the frame */
 };
 
 /* Stands on the surface, turned about the normal by the seed. It turns with a moving instance. */
@@ -93,6 +97,7 @@ static inline uint32_t hemicube_block_count(uint32_t level) {
     return (uint32_t)HEMICUBE_ROOT_COUNT << 2 * level;
 }
 
+/* Those of the openings in view follow the hemicube's own. */
 static inline struct block_name hemicube_block(uint32_t level, uint32_t index) {
     uint32_t mask = (1u << level) - 1;
     return (struct block_name){(uint8_t)(index >> 2 * level), (uint8_t)level,

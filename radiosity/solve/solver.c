@@ -63,8 +63,8 @@ static void add_to_sums(const struct solver *solver, const struct patch_state *s
     sums->lit_area += area * radiance * inverse;
     sums->changed_area += area * vec3_mean(vec3_abs(color4_to_vec3(state->residual))) * inverse;
     for (uint32_t first = 0; first < history_count(solver); first++) {
-        sum4 change = __builtin_convertvector(state->residual_changes[first], sum4) *
-                      (area * inverse * inverse);
+        sum4 change =
+            __builtin_convertvector(state->residual_changes[first], sum4) * (area * inverse);
         for (uint32_t second = 0; second <= first; second++)
             sums->products[first][second] +=
                 change * __builtin_convertvector(state->residual_changes[second], sum4);
@@ -157,10 +157,10 @@ static void publish(const struct solver *solver, const color4 blend[ANDERSON_HIS
         for (int step = 0; step < ANDERSON_HISTORY; step++)
             guess -= blend[step] * state->swept_changes[step];
         state->guess = not_negative(guess);
-        sent[index] = not_negative(state->guess - solver->input->terms[index].virtual_light) +
-                      solver->input->terms[index].broad_emission;
+        color4 plain = not_negative(state->guess - solver->input->terms[index].virtual_light);
+        sent[index] = plain + solver->input->terms[index].broad_emission;
         sent[target_with_lamp(solver->patches, index)] =
-            state->guess + solver->input->terms[index].emission;
+            plain + solver->input->terms[index].emission;
     }
     team_share_patches(solver->team, sent, sizeof *sent, solver->patches->count);
     team_share_patches(solver->team, &sent[target_with_lamp(solver->patches, 0)], sizeof *sent,

@@ -20,6 +20,7 @@ struct patch_terms {
     color4 reflectance;
     color4 lamp_radiance;          /* E / pi */
     color4 caustic_radiance;       /* E / pi from photons */
+    color4 lamp_photon_radiance;   /* the part of that from lamps, and not from virtual lights */
     color4 virtual_light_radiance; /* E / pi from the virtual lights of other patches */
     color4 virtual_light;          /* the part of what it reflects that hemicubes do not see */
     color4 broad_emission;         /* what hemicubes see of its emission */
@@ -30,7 +31,8 @@ struct patch_terms {
     float room_radiance;           /* the same, or that of the whole scene in the open air */
     float point_irradiance;        /* the mean from lamps, as its points alone found it */
     float small_irradiance;        /* the part of that from small lamps */
-    float spare[3];
+    vec3
+        large_lamp_vector; /* the sum of E / pi times direction, for the lamps that are not small */
     float virtual_light_threshold; /* a radiance */
     color_share direct_share;      /* of what it gathers, if the settings ask */
 };

@@ -5,6 +5,8 @@
 #include "geometry/base/array.h"
 #include "radiosity/base/tolerances.h"
 #include "radiosity/solve/glazes.h"
+#include "radiosity/solve/landings.h"
+#include "radiosity/solve/own_terms.h"
 #include "radiosity/solve/rooms.h"
 #include "radiosity/solve/virtual_lights.h"
 
@@ -12,7 +14,7 @@
  * leaves out the light that `spots` has, unless that is NULL. */
 static color4 light_point(const struct sources *sources, const struct lamps *lamps,
                           uint32_t patch_index, uint32_t point, const struct spots *spots,
-                          vec3 *small_irradiance, uint64_t *ray_count) {
+                          struct lamp_parts *parts, uint64_t *ray_count) {
     const struct patch *patch = &sources->patches->patches[patch_index];
     struct surface surface = patch_surface(patch, sources->scene, patch_stand_in(patch, point));
     float translucent = surface.bsdf->translucent;
@@ -25,7 +27,7 @@ static color4 light_point(const struct sources *sources, const struct lamps *lam
                                      .origin_count = 1,
                                      .seed = hash_combine(patch_index, point),
                                      .settings = sources->shadows,
-                                     .small_irradiance = small_irradiance,
+                                     .parts = parts,
                                      .left_out = spots ? spots->sources : NULL,
                                      .left_out_count = spots ? spots->source_count : 0};
         irradiance = vec3_add_scaled(irradiance,
@@ -36,39 +38,8 @@ static color4 light_point(const struct sources *sources, const struct lamps *lam
     return color4_from(radiance_from_irradiance(irradiance));
 }
 
-/* Its reflectance and emission: with maps, their means over its points. */
-static struct patch_terms own_terms(const struct scene *scene, const struct patch *patch) {
-    const struct bsdf *bsdf = patch_bsdf(patch, scene);
-    uint32_t count = bsdf->variations ? PATCH_POINT_COUNT : 1;
-    struct patch_terms terms = {0};
-    for (uint32_t point = 0; point < count; point++) {
-        struct surface surface = {.bsdf = bsdf};
-        struct bsdf textured;
-        if (bsdf->variations) {
-            surface = patch_surface(patch, scene, point);
-            vec3 weights = piece_point_weights(scene->instances[patch->instance_index].mesh,
-                                               &patch->points[point]);
-            surface.u = weights.y;
-            surface.v = weights.z;
-            surface_texture(scene, &surface, surface.normal, sqrtf(patch->area / PATCH_POINT_COUNT),
-                            &textured);
-        }
-        terms.reflectance +=
-            color4_from(bsdf_fold(surface.bsdf, patch->vertex_color).diffuse) / (float)count;
-        if (bsdf->translucent <= 0 && !(bsdf->visibility & HIDDEN_FROM_SHADOW))
-            terms.thrown_share += color4_from(bsdf_thrown_albedo(surface.bsdf)) / (float)count;
-        if (!bsdf->only_shows)
-            terms.emission +=
-                color4_from(bsdf_emission(surface.bsdf, patch->is_back)) / (float)count;
-    }
-    for (int channel = 0; channel < 3; channel++)
-        terms.thrown_share[channel] =
-            float_min(terms.thrown_share[channel] / (terms.reflectance[channel] + 1e-30f), 1);
-    return terms;
-}
-
-static color4 radiance_of_flux(const struct sources *sources, uint32_t patch_index, uint32_t point,
-                               vec3 flux) {
+color4 sources_radiance_of_flux(const struct sources *sources, uint32_t patch_index, uint32_t point,
+                                vec3 flux) {
     float area = patch_point_area(sources->patches, sources->scene,
                                   &sources->patches->patches[patch_index], point);
     return color4_from(radiance_from_irradiance(flux)) / float_max(area, 1e-30f);
@@ -80,23 +51,28 @@ static float light_points(const struct sources *sources, uint32_t patch_index,
                           const struct spots *spots, struct patch_terms *terms,
                           uint64_t *ray_count) {
     color4 *points = sources_points(sources, patch_index), own = {0};
-    vec3 small = vec3_all(0);
+    struct lamp_parts parts = {0};
     float small_mean = 0;
     const struct patch *patch = &sources->patches->patches[patch_index];
     uint32_t step = patch->is_coarse ? COARSE_POINT_STEP : patch->is_small ? 2 : 1;
     terms->lamp_radiance = (color4){0};
+    terms->large_lamp_vector = vec3_all(0);
     for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
         if (point % step == 0) {
-            small = vec3_all(0);
+            parts = (struct lamp_parts){0};
             own =
-                light_point(sources, &sources->lamps, patch_index, point, spots, &small, ray_count);
+                light_point(sources, &sources->lamps, patch_index, point, spots, &parts, ray_count);
         }
-        points[point] = own - terms->thrown_share * color4_from(radiance_from_irradiance(small));
+        points[point] = own - terms->thrown_share *
+                                  color4_from(radiance_from_irradiance(parts.small_irradiance));
         if (spots)
-            points[point] += (1 - terms->thrown_share) *
-                             radiance_of_flux(sources, patch_index, point, spots->fluxes[point]);
+            points[point] +=
+                (1 - terms->thrown_share) *
+                sources_radiance_of_flux(sources, patch_index, point, spots->fluxes[point]);
         terms->lamp_radiance += points[point] / PATCH_POINT_COUNT;
-        small_mean += vec3_mean(small) / PATCH_POINT_COUNT;
+        small_mean += vec3_mean(parts.small_irradiance) / PATCH_POINT_COUNT;
+        terms->large_lamp_vector = vec3_add_scaled(terms->large_lamp_vector, parts.large_vector,
+                                                   1 / (PI_F * PATCH_POINT_COUNT));
     }
     return small_mean;
 }
@@ -158,48 +134,6 @@ static bool trace_photons(struct sources *sources) {
     }
     return caustics_update(&sources->caustics, &sources->lamps,
                            (float)(root_sum * root_sum / area_sum));
-}
-
-/* Photons count twice over: first for the means of the patches, and then for their points. */
-static void add_flux(const struct sources *sources, uint32_t patch_index, uint32_t point, vec3 flux,
-                     bool to_point) {
-    color4 radiance = radiance_of_flux(sources, patch_index, point, flux);
-    if (to_point)
-        sources_points(sources, patch_index)[point] += radiance;
-    else
-        sources->terms[patch_index].caustic_radiance += radiance / PATCH_POINT_COUNT;
-}
-
-/* A translucent patch hands its share to the one behind it. */
-static void add_landed(const struct sources *sources, uint32_t patch_index, uint32_t point,
-                       vec3 flux, bool to_point) {
-    const struct patch_set *patches = sources->patches;
-    const struct patch *patch = &patches->patches[patch_index];
-    float translucent = patch_bsdf(patch, sources->scene)->translucent;
-    add_flux(sources, patch_index, point, vec3_scale(flux, 1 - translucent), to_point);
-    if (translucent <= 0)
-        return;
-    struct surface behind = surface_other_side(patch_surface(patch, sources->scene, point));
-    uint32_t other = patch_set_find_surface(patches, sources->scene, &behind);
-    add_flux(sources, other,
-             patch_nearest_point(&patches->patches[other], sources->scene, behind.position),
-             vec3_scale(flux, translucent), to_point);
-}
-
-static bool receive_photons(const struct sources *sources, bool to_points) {
-    const struct photon_list *photons = &sources->caustics.tree.photons;
-    uint32_t count = photons->count ? sources->patches->count * PATCH_POINT_COUNT : 0;
-    color4 *fluxes = array_create(count, sizeof *fluxes);
-    if (!fluxes)
-        return false;
-    for (size_t index = 0; index < photons->count; index++)
-        fluxes[photons->items[index].point] += color4_from(photons->items[index].flux);
-    for (uint32_t index = 0; index < count; index++)
-        if (vec3_mean(color4_to_vec3(fluxes[index])) > 0)
-            add_landed(sources, index / PATCH_POINT_COUNT, index % PATCH_POINT_COUNT,
-                       color4_to_vec3(fluxes[index]), to_points);
-    free(fluxes);
-    return true;
 }
 
 static void light_spots(const struct sources *sources, uint32_t patch_index, uint64_t *ray_count) {
@@ -264,7 +198,9 @@ static bool find_lamps(struct sources *sources) {
 
 bool sources_find_lamps(struct sources *sources) {
     return find_lamps(sources) && trace_photons(sources) &&
-           (!sources_need_refining(sources) || virtual_lights_find(sources, false));
+           (!sources_need_refining(sources) || virtual_lights_find(sources, false)) &&
+           caustics_relay(&sources->caustics, &sources->virtual_lights) &&
+           caustics_finish(&sources->caustics);
 }
 
 bool sources_update(struct sources *sources) {
@@ -280,8 +216,10 @@ bool sources_update(struct sources *sources) {
     if (!sources_need_refining(sources))
         team_share_patches(sources->team, sources->point_radiances,
                            PATCH_POINT_COUNT * sizeof(color4), patches->count);
-    if (!trace_photons(sources) || !receive_photons(sources, false))
+    if (!trace_photons(sources) || !landings_add(sources, 0, false))
         return false;
+    for (uint32_t index = 0; index < patches->count; index++)
+        sources->terms[index].lamp_photon_radiance = sources->terms[index].caustic_radiance;
     sources->ray_count = ray_count + sources->caustics.ray_count;
     return true;
 }
@@ -294,14 +232,27 @@ bool sources_find_spots(struct sources *sources, const struct form_factors *fact
     rooms_survey(factors, rough, sources->exposure_gain, sources->terms);
 #pragma omp parallel for schedule(dynamic, 4) reduction(+ : ray_count)
     for (uint32_t index = 0; index < count; index++)
-        if (team_owns(team, index))
+        if (team_owns(team, index)) {
             light_spots(sources, index, &ray_count);
+            own_terms_weigh(sources->scene, &sources->patches->patches[index],
+                            sources_points(sources, index), &sources->terms[index]);
+        }
     share_terms(sources);
     team_share_patches(team, sources->point_radiances, PATCH_POINT_COUNT * sizeof(color4), count);
     team_share_patches(team, sources->spot_places, PATCH_POINT_COUNT * sizeof(struct spot_place),
                        count);
     sources->ray_count = ray_count;
-    return receive_photons(sources, true);
+    return landings_add(sources, 0, true);
+}
+
+static bool relay_photons(struct sources *sources) {
+    struct caustics *caustics = &sources->caustics;
+    size_t first = caustics->tree.photons.count;
+    caustics->ray_count = 0;
+    bool has_memory = caustics_relay(caustics, &sources->virtual_lights) &&
+                      landings_add(sources, first, false) && caustics_finish(caustics);
+    sources->ray_count += caustics->ray_count;
+    return has_memory;
 }
 
 bool sources_add_virtual_lights(struct sources *sources, const struct form_factors *factors,
@@ -319,7 +270,8 @@ bool sources_add_virtual_lights(struct sources *sources, const struct form_facto
             receive_virtual_lights(sources, index, &ray_count);
     share_terms(sources);
     sources->ray_count += ray_count;
-    return !sources->virtual_lights.node_count || virtual_lights_find(sources, false);
+    return (!sources->virtual_lights.node_count || virtual_lights_find(sources, false)) &&
+           relay_photons(sources);
 }
 
 void sources_clear(struct sources *sources) {
@@ -338,6 +290,14 @@ void sources_clear(struct sources *sources) {
     sources->spot_places = NULL;
 }
 
+/* The points have only the photons of lamps, since the virtual lights were made from them. */
+static color4 white_radiance(const struct sources *sources, const struct solution *solution,
+                             uint32_t patch_index, uint32_t point) {
+    const struct patch_terms *terms = &sources->terms[patch_index];
+    return sources_points(sources, patch_index)[point] + solution->gathered[patch_index] +
+           (terms->caustic_radiance - terms->lamp_photon_radiance);
+}
+
 void sources_finish(const struct sources *sources, struct solution *solution) {
 #pragma omp parallel for
     for (uint32_t index = 0; index < sources->patches->count; index++) {
@@ -348,8 +308,7 @@ void sources_finish(const struct sources *sources, struct solution *solution) {
         for (uint32_t point = 0; point < PATCH_POINT_COUNT; point++) {
             color4 *sent = &solution->sent[target_point(sources->patches, index, point)];
             *sent = terms->broad_emission +
-                    terms->reflectance *
-                        (sources_points(sources, index)[point] + solution->gathered[index]) -
+                    terms->reflectance * white_radiance(sources, solution, index, point) -
                     virtual_light_of_point(sources, index, point);
             (*sent)[3] = bounced;
         }
@@ -370,6 +329,5 @@ void sources_remove_direct(const struct sources *sources, struct solution *solut
 
 vec3 sources_white_radiance(const struct sources *sources, const struct solution *solution,
                             uint32_t patch_index, uint32_t point) {
-    return color4_to_vec3(sources_points(sources, patch_index)[point] +
-                          solution->gathered[patch_index]);
+    return color4_to_vec3(white_radiance(sources, solution, patch_index, point));
 }

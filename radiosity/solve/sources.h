@@ -53,6 +53,10 @@ void sources_remove_direct(const struct sources *sources, struct solution *solut
 vec3 sources_white_radiance(const struct sources *sources, const struct solution *solution,
                             uint32_t patch_index, uint32_t point);
 
+/* E / pi, from a flux that falls on the area of one point. */
+color4 sources_radiance_of_flux(const struct sources *sources, uint32_t patch_index, uint32_t point,
+                                vec3 flux);
+
 static inline bool sources_need_refining(const struct sources *sources) {
     return sources->lamps.node_count && sources->light != LIGHT_DIRECT;
 }

@@ -7,7 +7,7 @@
 
 /* What it reflects of the light from lamps and photons. */
 static color4 first_bounce(const struct patch_terms *terms) {
-    return terms->reflectance * (terms->lamp_radiance + terms->caustic_radiance);
+    return terms->reflectance * (terms->lamp_radiance + terms->lamp_photon_radiance);
 }
 
 static float mean_first_bounce(const struct sources *sources) {

@@ -9,12 +9,23 @@ enum lamp_path lamp_path_extend(const struct scene *scene, enum lamp_path path,
                : PATH_SEES_LAMPS;
 }
 
-enum lobe path_pick_specular(const struct surface *surface, vec3 direction,
+static enum lobe pick_folded(const struct surface *surface, vec3 direction, unsigned set,
                              struct square_point point, float choice, struct lobe_sample *sample) {
     struct bsdf folded = bsdf_fold(surface->bsdf, surface->vertex_color);
     struct lobes lobes;
     surface_lobes(surface, &folded, direction, &lobes);
-    return lobes_pick(&lobes, SPECULAR_LOBES, point, choice, sample);
+    return lobes_pick(&lobes, set, point, choice, sample);
+}
+
+enum lobe path_pick_specular(const struct surface *surface, vec3 direction,
+                             struct square_point point, float choice, struct lobe_sample *sample) {
+    return pick_folded(surface, direction, SPECULAR_LOBES, point, choice, sample);
+}
+
+enum lobe path_pick_turned(const struct surface *surface, vec3 direction, struct square_point point,
+                           float choice, struct lobe_sample *sample) {
+    return pick_folded(surface, direction, SPECULAR_LOBES & ~(1u << LOBE_THROUGH), point, choice,
+                       sample);
 }
 
 enum lobe path_pick_thrown(const struct surface *surface, vec3 direction, struct square_point point,

@@ -18,8 +18,12 @@ enum lamp_path lamp_path_extend(const struct scene *scene, enum lamp_path path,
 enum lobe path_pick_specular(const struct surface *surface, vec3 direction,
                              struct square_point point, float choice, struct lobe_sample *sample);
 
-/* The same for a photon that comes straight from its lamp. It takes coats and rough metal too, and
- * leaves what passes straight through to the shadow rays. */
+/* The same for a photon that comes straight from a virtual light. It leaves what passes straight
+ * through to the shadow rays. */
+enum lobe path_pick_turned(const struct surface *surface, vec3 direction, struct square_point point,
+                           float choice, struct lobe_sample *sample);
+
+/* The same for one from a lamp, which takes coats and rough metal too. */
 enum lobe path_pick_thrown(const struct surface *surface, vec3 direction, struct square_point point,
                            float choice, struct lobe_sample *sample);
 

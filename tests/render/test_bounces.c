@@ -59,10 +59,36 @@ static void test_a_thumbnail_is_lit_like_a_larger_picture(void **state) {
     assert_within(image_range(set_draw(*state, 1, 64, 48), 16, 0, 16, 16).mean.x, large, 0.03);
 }
 
+/* The sky is right after one sweep, and the room has a millionth of its light. */
+static void test_a_dim_room_is_solved_under_a_bright_sky(void **state) {
+    set_add(*state, "sky 1e5 1e5 1e5");
+    set_add_room(*state, vec3_all(0), vec3_all(1), "light 0.1 0.1 0.1\ncolor 0.8 0.8 0.8");
+    set_add_camera(*state, vec3_all(0), vec3_make(1, 0.3f, 0.2f), 30);
+    assert_all_within(image_whole_range(set_draw(*state, 1, 8, 8)), 0.5, 0.01);
+}
+
+/* The probe looks down at black lacquer, in which it sees the panel. */
+static void test_a_coat_throws_a_large_lamp_onward(void **state) {
+    struct set *set = *state;
+    float irradiances[2];
+    for (int is_traced = 0; is_traced < 2; is_traced++) {
+        set_begin(set, 1);
+        set->options.level = is_traced ? LEVEL_PATH : LEVEL_TWO_PASS;
+        set_add(set, "object floor quad\nsize 8\n" BLACK "\nmetal 0\nrough 0.2");
+        set_add_quad(set, FACING_MINUS_X, vec3_make(3, 0, 1.5f), vec3_make(0, 2, 1.5f),
+                     "light 9 9 9\n" BLACK);
+        set_add_camera(set, vec3_make(0, -4, 3), vec3_all(0), 60);
+        irradiances[is_traced] = set_probe(set, vec3_make(-2, 0, 1), vec3_make(0, 0, -1)).x;
+    }
+    assert_within(irradiances[0], irradiances[1], 0.2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_the_solve_ends_by_what_is_in_view),
                                        SET_TEST(test_a_wall_sees_a_coated_floor_at_a_graze),
                                        SET_TEST(test_sky_through_a_small_window_is_not_lost),
-                                       SET_TEST(test_a_thumbnail_is_lit_like_a_larger_picture)};
+                                       SET_TEST(test_a_thumbnail_is_lit_like_a_larger_picture),
+                                       SET_TEST(test_a_dim_room_is_solved_under_a_bright_sky),
+                                       SET_TEST(test_a_coat_throws_a_large_lamp_onward)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -180,6 +180,45 @@ static void test_lamps_and_mirrors_keep_their_estimators(void **state) {
     scene_destroy(scene);
 }
 
+/* Water brings a lamp 2 above it nearer by a share of its depth, and passes 98%. It sends 47% of
+ * what the floor reflects back down. */
+static void test_a_lantern_or_a_screen_lights_a_pool_evenly(void **state) {
+    static const char *const lamps[] = {
+        "point\nat 0 0 2.3\nlight 1 1 1 intensity 200\nobject shade sphere\nsize 0.15\nat 0 0 "
+        "2.3\ncolor 0.8 0.8 0.8\ntranslucent 0.5",
+        "quad\nat 0 0 2.3\nsize 0.1\nangle 180 0 0\nlight 2e4 2e4 2e4\nmap light checker"};
+    for (int lamp = 0; lamp < 2; lamp++) {
+        struct range ranges[2];
+        for (int has_water = 0; has_water < 2; has_water++) {
+            set_begin(*state, 1);
+            set_add(*state, "object floor quad\nsize 3\ncolor 0.05 0.05 0.05\nobject lamp %s",
+                    lamps[lamp]);
+            if (has_water)
+                set_add(*state, "object water cube\nsize 2.5 2.5 0.4\nat 0 0 0.1\nglass 1.33");
+            set_add_camera(*state, vec3_make(0, -1, 1.5f), vec3_all(0), 10);
+            ranges[has_water] = draw(*state, 1);
+        }
+        double gain = 0.98 * pow(2.3 / (2 + 0.3 / 1.33), 2) / (1 - 0.05 * 0.47);
+        assert_within(ranges[1].mean.x, ranges[0].mean.x * gain * 0.98 / (1.33 * 1.33), 0.04);
+        assert_all_within(ranges[1], ranges[1].mean.x, 0.06);
+    }
+}
+
+/* The squares are smaller than patches, and the torch lights the middle of one. */
+static void test_a_torch_bounces_by_the_part_of_a_map_that_it_lights(void **state) {
+    float irradiances[2];
+    for (int square = 0; square < 2; square++) {
+        set_begin(*state, 1);
+        set_add(*state,
+                "object floor quad\nsize 4\ncolor 0.8 0.8 0.8\nmap image checker tile 20 20\n"
+                "object torch point\nat %g 0.05 1\nlight 9 9 9 spot 2 0\nlookat %g 0.05 0",
+                0.05 + 0.1 * square, 0.05 + 0.1 * square);
+        set_add_camera(*state, vec3_make(0, -4, 3), vec3_all(0), 60);
+        irradiances[square] = set_probe(*state, vec3_make(0.1f, 1, 2), vec3_make(0, 0, -1)).x;
+    }
+    assert_true(float_max(irradiances[0] / irradiances[1], irradiances[1] / irradiances[0]) > 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_a_torch_lights_a_globe_wherever_it_points),
@@ -192,6 +231,8 @@ int main(void) {
         SET_TEST(test_a_paper_lantern_lights_a_floor_evenly),
         SET_TEST(test_a_sharp_shadow_shows_through_a_screen),
         SET_TEST(test_a_growing_lamp_does_not_pop),
-        SET_TEST(test_lamps_and_mirrors_keep_their_estimators)};
+        SET_TEST(test_lamps_and_mirrors_keep_their_estimators),
+        SET_TEST(test_a_lantern_or_a_screen_lights_a_pool_evenly),
+        SET_TEST(test_a_torch_bounces_by_the_part_of_a_map_that_it_lights)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,6 +169,23 @@ static void test_a_rough_coat_casts_no_rays(void **state) {
     assert_in_range(renderer_statistics(set->renderer).ray_count[STAGE_PIXELS], 1, 3 * PIXEL_COUNT);
 }
 
+static void test_frosted_glass_does_not_sparkle(void **state) {
+    set_add(*state,
+            "sky 0.3 0.3 0.3\nobject block cube\nangle 0 0 30\nglass 1.5\nrough 0.2\n" SMALL_LAMP);
+    set_add_camera(*state, vec3_make(0, -4, 1.5f), vec3_make(0.1f, -0.55f, -0.3f), 3);
+    assert_near(grain_of(set_draw(*state, 1, SIDE, SIDE)), 0, 0.5);
+}
+
+/* The coat throws the sun straight back up, so the wall sees next to none of it. */
+static void test_metal_shows_a_rough_coat_as_it_is_from_there(void **state) {
+    set_add(*state, "object sun point\nat 0 0 1 0\nlight 30 30 30\nobject floor quad\nsize "
+                    "9\ncolor 0 0 0\nmetal 0\nrough 0.57");
+    set_add_quad(*state, FACING_MINUS_Y, vec3_make(0, 0, 1), vec3_all(2),
+                 "color 1 1 1\nmetal 1\nrough 0.2");
+    set_add_camera(*state, vec3_make(0, -3, 1.5f), vec3_make(0, 0, 0.5f), 2);
+    assert_within(mean_of(*state, LEVEL_TWO_PASS), mean_of(*state, LEVEL_PATH), 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {SET_TEST(test_a_smooth_coat_reflects_by_fresnel),
                                        SET_TEST(test_a_flat_white_metal_vanishes_in_a_draft_too),
@@ -179,6 +196,8 @@ int main(void) {
                                        SET_TEST(test_a_rough_metal_keeps_its_texture_sharp),
                                        SET_TEST(test_a_rough_reflection_has_no_grain),
                                        SET_TEST(test_a_gold_ball_does_not_sparkle),
-                                       SET_TEST(test_a_rough_coat_casts_no_rays)};
+                                       SET_TEST(test_a_rough_coat_casts_no_rays),
+                                       SET_TEST(test_frosted_glass_does_not_sparkle),
+                                       SET_TEST(test_metal_shows_a_rough_coat_as_it_is_from_there)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,12 +88,56 @@ static void test_the_path_tracer_shows_what_a_smooth_coat_reflects(void **state)
     assert_true(range.least > 0.01f);
 }
 
+/* From straight below, only the bottom of the tube shows. */
+static void test_a_tube_has_the_highlight_of_the_side_that_shows(void **state) {
+    static const char *const lamps[] = {"quad\nat 0 0 2\nangle 180 0 0\nsize 0.03 0.3 1",
+                                        "cube\nat 0 0 2.005\nsize 0.03 0.3 0.01"};
+    float radiances[2];
+    for (int index = 0; index < 2; index++) {
+        set_begin(*state, 1);
+        set_add(*state,
+                "object floor quad\nsize 9\nmetal 1\nrough 0.5\nobject lamp %s\nlight 200 200 200",
+                lamps[index]);
+        set_add_camera(*state, vec3_make(0, -0.01f, 1), vec3_all(0), 2);
+        radiances[index] = image_whole_range(set_draw(*state, 1, 16, 16)).mean.x;
+    }
+    assert_within(radiances[1], radiances[0], 0.04);
+}
+
+/* A coat this rough casts no rays, and reads the light of both as one. */
+static void test_a_sun_keeps_its_highlight_under_a_sky(void **state) {
+    float radiances[4] = {0};
+    for (int lights = 1; lights < 4; lights++) {
+        set_begin(*state, 1);
+        set_add(*state, "object floor quad\nsize 9\ncolor 0 0 0\nmetal 0\nrough 0.66\n%s\n%s",
+                lights & 1 ? "sky 0.3 0.3 0.3" : "",
+                lights & 2 ? "object sun point\nat 0 1 1 0\nlight 2 2 2" : "");
+        set_add_camera(*state, vec3_make(0, -2, 2), vec3_all(0), 2);
+        radiances[lights] = image_whole_range(set_draw(*state, 1, 8, 8)).mean.x;
+    }
+    assert_within(radiances[3], radiances[1] + radiances[2], 0.04);
+}
+
+/* Only photons pass a slab this thick. The card's shadow ends in the middle of the picture. */
+static void test_a_shadow_under_thick_glass_is_sharp(void **state) {
+    set_add(*state, "object sun point\nat 0 0 1 0\nlight 3 3 3\nobject floor quad\nsize 1\n"
+                    "object slab cube\nsize 0.6 0.6 0.3\nat 0 0 3\nglass 1.5\n"
+                    "object card quad\nsize 1\nat -0.5 0 2.5\ncolor 0 0 0");
+    set_add_camera(*state, vec3_make(0, -0.001f, 2), vec3_all(0), 14);
+    const struct image *image = set_draw(*state, 1, 32, 32);
+    assert_near(image_range(image, 14, 0, 1, 32).mean.x / image_range(image, 24, 0, 4, 32).mean.x,
+                0, 0.02);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_a_moving_lamp_casts_no_shadow_on_itself),
         SET_TEST(test_a_caustic_has_a_direction),
         SET_TEST(test_a_lamp_in_a_frosted_globe_has_its_highlight),
         SET_TEST(test_the_kernel_that_looks_for_lamps_keeps_energy),
-        SET_TEST(test_the_path_tracer_shows_what_a_smooth_coat_reflects)};
+        SET_TEST(test_the_path_tracer_shows_what_a_smooth_coat_reflects),
+        SET_TEST(test_a_tube_has_the_highlight_of_the_side_that_shows),
+        SET_TEST(test_a_sun_keeps_its_highlight_under_a_sky),
+        SET_TEST(test_a_shadow_under_thick_glass_is_sharp)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -187,6 +187,16 @@ static void test_bytes_depend_on_neither_threads_nor_earlier_frames(void **state
     assert_int_equal(renderer_statistics(set->renderer).patch_count, 0);
 }
 
+/* Photons of the sky come in by the window, and share its light with the eye's walks. */
+static void test_a_furnace_with_a_window_on_the_sky(void **state) {
+    const char *white = "color 1 1 1";
+    struct set *set = begin(state, 64);
+    set_add(set, "sky 1 1 1");
+    set_add_walls(set, origin, unit, (const char *[]){white, NULL, white, white, white, white});
+    set_add_quad(set, FACING_X, vec3_make(0.5f, 0.35f, 0), vec3_make(0, 0.3f, 1), white);
+    assert_within(mean_in_corner(set), 1, 3 * TOLERANCE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_furnaces),
@@ -199,6 +209,7 @@ int main(void) {
         SET_TEST(test_fog_hides_the_sky_from_a_rough_mirror),
         SET_TEST(test_a_sealed_room_is_black),
         SET_TEST(test_a_room_that_absorbs_nothing_ends),
-        SET_TEST(test_bytes_depend_on_neither_threads_nor_earlier_frames)};
+        SET_TEST(test_bytes_depend_on_neither_threads_nor_earlier_frames),
+        SET_TEST(test_a_furnace_with_a_window_on_the_sky)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@
 /* Of the alpha from which a lobe casts no rays, that at which it starts to hand over. */
 #define HANDOVER_SHARE 0.67f
 /* Against a coat, how much rougher a metal must be: it shows twenty times the error. */
-#define METAL_ALPHA_RATIO 2.4f
+#define METAL_ALPHA_RATIO 1.7f
 /* Below this cosine of the view a lobe counts as narrower, down to this share of its alpha. */
 #define GRAZING_VIEW_COSINE 0.4f
 #define GRAZING_NARROWING 0.4f
@@ -63,17 +63,12 @@ void response_prepare(struct response *response, const struct pixel_settings *se
     divide_lobes(response, settings, surface->bsdf);
 }
 
-/* Even light is reflected by the albedo. So is a beam, as far as it is out of focus. A lobe that is
- * narrow, and yet may cast no rays, has only its albedo to go by. */
+/* A lobe that is narrow, and yet may cast no rays, has only its albedo to go by. */
 static vec3 broad_reflectance(const struct lobes *lobes, enum lobe lobe,
                               const struct surface *surface, const struct shading *white) {
-    const float narrow_alpha = 0.1f;
-    float share = vec3_length(white->beam);
-    if (share <= 0 || lobe == LOBE_REFRACTION || lobes_roughness(lobes, lobe) < narrow_alpha)
-        return lobes->albedos[lobe];
-    return vec3_add_scaled(vec3_scale(lobes->albedos[lobe], 1 - share * white->beam_focus),
-                           lobes_evaluate(lobes, lobe, vec3_scale(white->beam, 1 / share)).value,
-                           PI_F * white->beam_focus * shading_beam_strength(white, surface));
+    return lobe == LOBE_REFRACTION || lobes_roughness(lobes, lobe) < SHADING_NARROW_ALPHA
+               ? lobes->albedos[lobe]
+               : shading_reflectance(white, surface, lobes, lobe);
 }
 
 vec3 response_radiance(const struct response *response, const struct surface *surface,

@@ -216,5 +216,6 @@ vec3 sighting_patch_radiance(const struct lighting *lighting, const struct packe
     if (packet->instance[lane] == NO_INSTANCE)
         return sky_radiance_below_ceiling(&lighting->scene->dome, packet_direction(packet, lane));
     uint32_t patch = patch_set_find_hit(lighting->patches, lighting->scene, packet, lane);
-    return color4_to_vec3(lighting->solution.sent[target_with_lamp(lighting->patches, patch)]);
+    return color4_to_vec3(lighting->solution.sent[target_with_lamp(lighting->patches, patch)] +
+                          lighting->sources.terms[patch].virtual_light);
 }

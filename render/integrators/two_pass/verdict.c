@@ -186,7 +186,8 @@ float verdict_mover_radiance(const struct lighting *lighting) {
             continue;
         flux +=
             patch->area *
-            vec3_largest(color4_to_vec3(lighting->solution.sent[target_with_lamp(patches, index)]));
+            vec3_largest(color4_to_vec3(lighting->solution.sent[target_with_lamp(patches, index)] +
+                                        lighting->sources.terms[index].virtual_light));
         area += patch->area;
     }
     return (float)(2 * flux / area);

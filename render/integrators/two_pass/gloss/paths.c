@@ -104,21 +104,38 @@ static vec3 patch_light(const struct lighting *lighting, const struct gloss_path
                                            patch_nearest_point(patch, lighting->scene, position)));
 }
 
+static vec3 albedo_of(const struct lobes *lobes, unsigned set) {
+    vec3 albedo = vec3_all(0);
+    for (; set; set &= set - 1)
+        albedo = vec3_add(albedo, lobes->albedos[__builtin_ctz(set)]);
+    return albedo;
+}
+
+/* What these lobes reflect of the elements' light. */
 static vec3 element_light_at(struct lighting_reader *reader, const struct gloss_path *path,
-                             const struct surface *surface, vec3 direction) {
+                             const struct surface *surface, const struct lobes *lobes,
+                             unsigned set) {
     float width = float_max(FOOTPRINT_SHARE * path->width,
                             path->pixel_angle * (path->eye_length + path->length)) /
                   sqrtf(float_clamp(importance_of(path), FAINTEST_IMPORTANCE, 1));
     struct receiver receiver = {
         .surface = surface,
-        .footprint = shading_footprint(HIT_FOOTPRINT_RATIO * width, surface, direction),
+        .footprint = shading_footprint(HIT_FOOTPRINT_RATIO * width, surface, lobes->direction),
         .points = &surface->position,
         .point_count = 1,
         .importance = importance_of(path) / PACKET_SIZE,
         .seed = path->seed,
         .may_shift = true};
     struct shading shading = shading_of_white(reader, &receiver);
-    return shading_on_bump(&shading, surface);
+    unsigned coats = set & (1u << LOBE_REFLECTION | 1u << LOBE_CLEARCOAT);
+    vec3 radiance =
+        vec3_multiply(albedo_of(lobes, set & ~coats), shading_on_bump(&shading, surface));
+    for (; coats; coats &= coats - 1)
+        radiance =
+            vec3_add(radiance, vec3_multiply(shading_reflectance(&shading, surface, lobes,
+                                                                 (enum lobe)__builtin_ctz(coats)),
+                                             shading.light));
+    return radiance;
 }
 
 /* Whether the last shadow rays have passed this smooth glass already, about the way it refracts. */
@@ -202,10 +219,10 @@ static void turn(struct gloss_path *path, const struct surface *surface, const s
     path->vertex.has_glass = true;
 }
 
-/* Takes out the lobes that are too faint or too broad to follow, and returns their albedo. Those of
+/* The set of lobes that are too faint or too broad to follow. Those of
  * glass or a veil are followed further, as the light on one side says little of them. */
-static vec3 fold_lobes(const struct gloss_path *path, struct lobes *lobes) {
-    vec3 albedo = vec3_all(0);
+static unsigned folded_lobes(const struct gloss_path *path, const struct lobes *lobes) {
+    unsigned set = 0;
     bool is_glass = lobes_have(lobes, LOBE_REFRACTION);
     float importance = importance_of(path) / (1 + bits_to_unit(path->seed * 0x2545f491u));
     for (enum lobe lobe = 0; lobe < LOBE_COUNT; lobe++) {
@@ -217,10 +234,9 @@ static vec3 fold_lobes(const struct gloss_path *path, struct lobes *lobes) {
             (is_clear ||
              lobes_roughness(lobes, lobe) < (is_strong ? BROAD_METAL_ALPHA : BROAD_COAT_ALPHA)))
             continue;
-        albedo = vec3_add(albedo, lobes->albedos[lobe]);
-        lobes->albedos[lobe] = vec3_all(0);
+        set |= (unsigned)(own > 0) << lobe;
     }
-    return albedo;
+    return set;
 }
 
 /* The weights of a rough lobe's samples vary widely. Here a sample is kept by its weight, and then
@@ -314,18 +330,21 @@ static bool shade_surface(struct gloss_rays *rays, int lane, uint32_t patch, enu
     surface_texture(lighting->scene, &surface, direction, MAP_WIDTH_SHARE * path->width, &textured);
     struct lobes lobes;
     surface_lobes(&surface, surface.bsdf, direction, &lobes);
-    vec3 emission = glow_seen(surface.bsdf, surface.is_back, direction),
-         diffuse = fold_lobes(path, &lobes);
+    vec3 emission = glow_seen(surface.bsdf, surface.is_back, direction);
+    unsigned folded = folded_lobes(path, &lobes);
     if (vec3_largest(emission) > 0 && lighting->settings.light != LIGHT_BOUNCED)
         add_light(path, vec3_scale(emission, lamp_share(lighting, path, &surface, direction) *
                                                  share_beyond_frost(lighting, path, &surface)));
-    if (vec3_largest(diffuse) > 0)
-        add_light(path,
-                  vec3_multiply(vec3_scale(diffuse, bounced_share(lighting, path, patch,
-                                                                  surface.position, direction)),
-                                detail == DETAIL_ELEMENTS
-                                    ? element_light_at(rays->reader, path, &surface, direction)
-                                    : patch_light(lighting, path, patch, surface.position)));
+    if (folded)
+        add_light(
+            path,
+            vec3_scale(detail == DETAIL_ELEMENTS
+                           ? element_light_at(rays->reader, path, &surface, &lobes, folded)
+                           : vec3_multiply(albedo_of(&lobes, folded),
+                                           patch_light(lighting, path, patch, surface.position)),
+                       bounced_share(lighting, path, patch, surface.position, direction)));
+    for (; folded; folded &= folded - 1)
+        lobes.albedos[__builtin_ctz(folded)] = vec3_all(0);
     return !surface.bsdf->is_matte && go_on(rays, lane, &surface, &lobes);
 }
 

@@ -178,11 +178,18 @@ static void sum_along(const survey *from, int stride, survey *to) {
         }
 }
 
+/* Rays take many ways within solid glass, and few of those lead to a lamp. So their stratification
+ * is of no use. */
+static bool is_frost(const struct estimate *estimate) {
+    return glossy_point_bends(estimate->pixel->points);
+}
+
 /* Of the pixel's mean. */
 static float final_variance_of(const struct resolver *resolver, uint32_t place) {
     const struct estimate *estimate = &resolver->estimates[place];
     float count = (float)estimate->sums.ray_count;
-    return variance_of(resolver, place) / (count * cbrtf(count)) + estimate->highlight.variance;
+    return variance_of(resolver, place) / (count * (is_frost(estimate) ? 1 : cbrtf(count))) +
+           estimate->highlight.variance;
 }
 
 static void take_surveys(struct resolver *resolver, bool is_final) {
@@ -282,7 +289,11 @@ static void finish_pixel(const struct resolver *resolver, uint32_t place,
     size_t index = film_index(resolver->job, place);
     float blurs[2],
         count = (float)sums->ray_count, excess = plan_filter(resolver, place, blurs),
-        widening = float_clamp(sqrtf(excess) / LEFT_NOISE_SHARE, LEAST_WIDENING, MOST_WIDENING);
+        widening =
+            float_clamp(sqrtf(excess) / LEFT_NOISE_SHARE, LEAST_WIDENING, MOST_WIDENING) *
+            (is_frost(estimate) ? float_clamp(sqrtf(excess) / LEFT_NOISE_SHARE / MOST_WIDENING, 1,
+                                              MOST_FROST_WIDENING)
+                                : 1);
     survey means = resolver->surveys[place] / resolver->surveys[place][SURVEY_WEIGHT];
     struct gloss_guide *guide = &layer->guides[index];
     *guide = estimate->guide;

@@ -28,7 +28,7 @@
 #define LEAST_COAT_IMPORTANCE 0.03f
 #define LEAST_PATH_IMPORTANCE 0.003f
 /* or if it is rougher than this. */
-#define BROAD_COAT_ALPHA 0.3f
+#define BROAD_COAT_ALPHA 0.6f
 #define BROAD_METAL_ALPHA 0.6f
 /* Where a path meets a mirror, a metal or glass: the share of its spread that widens the lobe which
  * looks for lamps, the alpha at which that stops, and how much noisier its highlight may be than a
@@ -90,6 +90,8 @@
 #define LEFT_NOISE_SHARE 0.29f
 #define LEAST_WIDENING 0.3f
 #define MOST_WIDENING 2
+/* It grows by this again in solid frosted glass, which blurs at its far side too. */
+#define MOST_FROST_WIDENING 6
 /* Noise that is pooled over more pixels is mottle, which shows more: by this power of their count.
  */
 #define MOTTLE_POWER 0.25f
