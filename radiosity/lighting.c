@@ -253,6 +253,13 @@ static bool pool_guide_lobes(struct lighting *lighting) {
     return true;
 }
 
+static void find_opening_radiances(struct lighting *lighting) {
+    const struct openings *openings = &lighting->patches->openings;
+    for (uint32_t index = 0; index < openings->count; index++)
+        lighting->opening_radiances[index] = guide_opening_radiance(
+            lighting->patches, lighting->scene, &openings->items[index], lighting->solution.sent);
+}
+
 static bool solve(struct lighting *lighting, struct statistics *statistics) {
     struct solver_input input = {&lighting->factors, lighting->sources.terms,
                                  lighting->settings.residual_fraction};
@@ -264,6 +271,7 @@ static bool solve(struct lighting *lighting, struct statistics *statistics) {
     if (lighting->settings.light == LIGHT_BOUNCED)
         sources_remove_direct(&lighting->sources, &lighting->solution);
     glazes_find(&lighting->sources, &lighting->factors, &lighting->solution);
+    find_opening_radiances(lighting);
     find_guide_lobes(lighting);
     if (!pool_guide_lobes(lighting))
         return false;
@@ -335,6 +343,7 @@ bool lighting_accept_solution(struct lighting *lighting) {
     if (!sources_find_lamps(&lighting->sources))
         return false;
     glazes_note_any(&lighting->sources);
+    find_opening_radiances(lighting);
     lighting->gathers_nothing = has_nothing_to_gather(lighting);
     lighting->light_version = lighting->scene->light_version;
     return true;

@@ -68,4 +68,9 @@ static inline vec3 sample_triangle(vec3 first, vec3 second, struct square_point 
     float root = sqrtf(point.u);
     return vec3_add_scaled(vec3_scale(first, root * (1 - point.v)), second, root * point.v);
 }
+/* A unit direction over the hemisphere about +Z, as dense as its cosine. */
+static inline vec3 sample_cosine(struct square_point point) {
+    struct square_point circle = circle_point(point.v);
+    return vec3_make(sqrtf(point.u) * circle.u, sqrtf(point.u) * circle.v, sqrtf(1 - point.u));
+}
 #endif

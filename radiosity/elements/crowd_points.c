@@ -134,13 +134,9 @@ static void aim_round(const struct affine *frame, uint32_t point, uint32_t round
     uint32_t first = PACKET_SIZE * (point % 4 + 4 * (round + CROWD_MOST_ROUNDS * (point / 4)));
     packet_reset_options(packet);
     for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
-        struct square_point place = sample_sobol(first + lane, seed),
-                            circle = circle_point(place.v);
-        float sine = sqrtf(place.u);
+        struct square_point place = sample_sobol(first + lane, seed);
         packet_set_ray(packet, (int)lane, frame->translation,
-                       affine_direction(
-                           frame, vec3_make(sine * circle.u, sine * circle.v, sqrtf(1 - place.u))),
-                       RAY_FOREVER);
+                       affine_direction(frame, sample_cosine(place)), RAY_FOREVER);
     }
 }
 

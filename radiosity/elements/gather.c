@@ -166,6 +166,14 @@ static void add_refined(struct gather *gather, struct block_name name,
     }
 }
 
+static void cast_run(struct gather *gather, uint32_t level, struct block_sums *firsts,
+                     uint32_t first, uint32_t count, struct block_sums *total) {
+    for (uint32_t index = first; index < first + count; index++) {
+        firsts[index] = cast_block(gather, hemicube_block(level, index));
+        add_sums(total, &firsts[index], 1);
+    }
+}
+
 static struct block_sums refine_run(struct gather *gather, uint32_t level,
                                     const struct block_sums *firsts, uint32_t first,
                                     uint32_t count) {
@@ -178,13 +186,13 @@ static struct block_sums refine_run(struct gather *gather, uint32_t level,
 /* The form factor of each opening is known, and the hemicube's own cells have the rest. So chance
  * in their weights adds no noise. */
 static struct block_sums refine_all(struct gather *gather, uint32_t level,
-                                    const struct block_sums *firsts) {
+                                    const struct block_sums *firsts, uint32_t opening_count) {
     const struct opening_view *view = &gather->hemicube->openings;
     uint32_t count = hemicube_block_count(level), each = 1u << 2 * level;
     struct block_sums own = refine_run(gather, level, firsts, 0, count), total = {0};
-    if (!view->count)
+    if (!opening_count)
         return own;
-    for (uint32_t place = 0; place < view->count; place++) {
+    for (uint32_t place = 0; place < opening_count; place++) {
         struct block_sums part = refine_run(gather, level, firsts, count + place * each, each);
         add_sums(&total, &part,
                  opening_view_form_factor(&view->items[place], &gather->hemicube->frame) /
@@ -229,12 +237,12 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     gather.hemicube = hemicube;
     gather.query = query;
     struct block_sums firsts[MOST_FIRST_BLOCKS], rough = {0};
-    uint32_t count = hemicube_block_count(settings.first_level);
-    for (uint32_t index = 0; index < count + (hemicube->openings.count << 2 * settings.first_level);
-         index++) {
-        firsts[index] = cast_block(&gather, hemicube_block(settings.first_level, index));
-        add_sums(&rough, &firsts[index], 1);
-    }
+    uint32_t count = hemicube_block_count(settings.first_level),
+             opening_count = hemicube->openings.count;
+    uint32_t each = 1u << 2 * settings.first_level;
+    cast_run(&gather, settings.first_level, firsts, 0, count, &rough);
+    for (uint32_t place = 0; place < opening_count; place++)
+        cast_run(&gather, settings.first_level, firsts, count + place * each, each, &rough);
     float irradiance =
         vec3_mean(irradiance_from_radiance(color4_to_vec3(rough.light))) + query->other_irradiance;
     float visibility = query->reflectance > 0
@@ -245,7 +253,7 @@ struct irradiance gather_light(const struct hemicube *hemicube, const struct gat
     float gain = contact_gain(&rough);
     /* Where the first cells found nothing at all, whatever the guide expects is too much. */
     gather.variance_limit = noise * noise / (gain * (float)count) + 1e-35f;
-    struct block_sums total = refine_all(&gather, settings.first_level, firsts);
+    struct block_sums total = refine_all(&gather, settings.first_level, firsts, opening_count);
 
     struct irradiance result = {
         .value = irradiance_from_radiance(color4_to_vec3(

@@ -28,6 +28,7 @@ struct lighting {
     struct form_factors factors;
     struct sources sources;
     struct solution solution;
+    float opening_radiances[MOST_OPENINGS];
     struct guide_lobes *guide_lobes; /* by patch */
     struct memo_budget budget;
     struct element_store elements;

@@ -16,13 +16,11 @@ static void add_sky(const struct scene *scene, const struct surface surfaces[POI
         packet_clear(&packet);
         for (int lane = 0; lane < PACKET_SIZE; lane++) {
             const struct surface *surface = &surfaces[lane % POINT_COUNT];
-            struct square_point point = sample_lattice(first + (uint32_t)lane / POINT_COUNT,
-                                                       SKY_RAY_COUNT, 1u << 31),
-                                circle = circle_point(point.v);
+            struct square_point point =
+                sample_lattice(first + (uint32_t)lane / POINT_COUNT, SKY_RAY_COUNT, 1u << 31);
             struct affine frame =
                 affine_about(surface_ray_origin(surface, surface->normal), surface->normal);
-            vec3 direction =
-                vec3_make(sqrtf(point.u) * circle.u, sqrtf(point.u) * circle.v, sqrtf(1 - point.u));
+            vec3 direction = sample_cosine(point);
             packet_set_ray(&packet, lane, frame.translation, affine_direction(&frame, direction),
                            RAY_FOREVER);
         }

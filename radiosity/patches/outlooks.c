@@ -16,10 +16,7 @@ void outlook_aim(const struct patch *patch, const struct scene *scene, uint32_t 
             affine_about(surface_ray_origin(&surface, surface.normal), surface.normal);
         if (patch->is_coarse)
             patch_turn_frame(&frame, &scene->instances[patch->instance_index].rigid, 0);
-        struct square_point place = sample_lattice(point, PATCH_POINT_COUNT, seed),
-                            circle = circle_point(place.v);
-        vec3 direction =
-            vec3_make(sqrtf(place.u) * circle.u, sqrtf(place.u) * circle.v, sqrtf(1 - place.u));
+        vec3 direction = sample_cosine(sample_lattice(point, PATCH_POINT_COUNT, seed));
         packet_set_ray(packet, (int)point, frame.translation, affine_direction(&frame, direction),
                        RAY_FOREVER);
     }

@@ -146,7 +146,7 @@ struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct hemi
     float opening_energy = lobes->opening_energy;
     for (uint32_t index = 0; index < lobes->count; index++) {
         vec3 direction = bearing_direction(lobes->bearings[index]);
-        float left = opening_view_left(&hemicube->openings, direction);
+        float left = opening_view_left(&hemicube->openings, hemicube->openings.count, direction);
         opening_energy += (1 - left) * lobes->energies[index];
         add_lobe(&guide, vec3_normalize(affine_transposed(&hemicube->frame, direction)),
                  left * lobes->energies[index]);
@@ -161,4 +161,34 @@ float guide_energy(const struct guide *guide, struct block_name name) {
     return name.level == 0   ? quarters[0] + quarters[1] + quarters[2] + quarters[3]
            : name.level == 1 ? quarters[2 * name.row + name.column]
                              : 0;
+}
+
+/* The rays start just inside the room, so they meet any pane or curtain in the opening. */
+float guide_opening_radiance(const struct patch_set *patches, const struct scene *scene,
+                             const struct opening *opening, const color4 *sent) {
+    const struct lamp *face = &opening->face;
+    uint64_t ray_count = 0;
+    struct hemicube hemicube = {.scene = scene, .patches = patches, .ray_count = &ray_count};
+    struct block block; /* large, and filled by the cast */
+    packet_clear(&block.packet);
+    for (uint32_t lane = 0; lane < PACKET_SIZE; lane++) {
+        struct square_point spot = sample_sobol(lane, 1),
+                            place = sample_lattice(lane, PACKET_SIZE, 1u << 31);
+        vec3 origin = vec3_add_scaled(vec3_add_scaled(face->corner, face->edges[0], spot.u),
+                                      face->edges[1], spot.v);
+        struct affine frame =
+            affine_about(vec3_add_scaled(origin, face->axis, OPENING_LEAST_HEIGHT * face->radius),
+                         vec3_negate(face->axis));
+        packet_set_ray(&block.packet, (int)lane, frame.translation,
+                       affine_direction(&frame, sample_cosine(place)), RAY_FOREVER);
+    }
+    hemicube_sketch(&hemicube, true, &block);
+    float square = 0;
+    for (int cell = 0; cell < PACKET_SIZE; cell++)
+        square += powf(vec3_mean(color4_to_vec3(sent[block.targets[cell]])), 2);
+    for (const struct extension *extension = block.extensions;
+         extension < block.extensions + block.extension_count; extension++)
+        square += powf(
+            vec3_mean(extension->weight) * vec3_mean(color4_to_vec3(sent[extension->target])), 2);
+    return sqrtf(square / PACKET_SIZE);
 }

@@ -28,4 +28,7 @@ struct guide_lobes guide_lobes_around(const struct patch_set *patches, const str
 struct guide guide_from_lobes(const struct guide_lobes *lobes, const struct hemicube *hemicube);
 /* 0 for blocks finer than the guide. */
 float guide_energy(const struct guide *guide, struct block_name name);
+/* The root mean square of the radiance that comes in by the opening. */
+float guide_opening_radiance(const struct patch_set *patches, const struct scene *scene,
+                             const struct opening *opening, const color4 *sent);
 #endif

@@ -54,9 +54,9 @@ static inline float share_left(const struct seen_opening *seen, vec3 direction) 
     return float_min(float_min(u, v), whole - float_max(u, v)) > 0 ? 1 - seen->share : 1;
 }
 
-float opening_view_left(const struct opening_view *view, vec3 direction) {
+float opening_view_left(const struct opening_view *view, uint32_t count, vec3 direction) {
     float left = 1;
-    for (uint32_t index = 0; index < view->count; index++)
+    for (uint32_t index = 0; index < count; index++)
         left *= share_left(&view->items[index], direction);
     return left;
 }

@@ -25,8 +25,8 @@ void opening_view_find(struct opening_view *view, const struct openings *opening
                        const struct affine *frame, float largest);
 /* Exact, and times its share. */
 float opening_view_form_factor(const struct seen_opening *seen, const struct affine *frame);
-/* The share of a direction that they leave to the hemicube. */
-float opening_view_left(const struct opening_view *view, vec3 direction);
+/* The share of a direction that the first `count` leave. */
+float opening_view_left(const struct opening_view *view, uint32_t count, vec3 direction);
 /* Takes from the weights of the packet's rays what the first `count` openings have. */
 void opening_view_cut(const struct opening_view *view, uint32_t count, const struct packet *packet,
                       float weights[PACKET_SIZE]);

@@ -58,6 +58,18 @@ static void test_a_slit_is_ready_for_the_dawn(void **state) {
     assert_even(*state, 2, 1000 * wall_radiance(0.04, 2));
 }
 
+/* The wall is rough metal, which casts rays of its own. Head on, it sends back D / 4 of the light,
+ * where D = 1 / (pi alpha^2). */
+static void test_a_tiny_window_has_a_clean_highlight(void **state) {
+    const double alpha = 0.25;
+    set_add(*state, "sky 1000 1000 1000");
+    add_room(*state, 0.2f, 0.2f);
+    set_add_quad(*state, FACING_X, vec3_make(0.01f - DEPTH / 2, 0, 0), vec3_all(0.3f),
+                 "color 1 1 1\nmetal 1\nrough 0.5");
+    assert_all_within(image_range(set_draw(*state, 1, 32, 32), 14, 14, 4, 4),
+                      1000 * 0.04 / (DEPTH * DEPTH) / (4 * PI * alpha * alpha), 0.12);
+}
+
 /* Whatever takes the directions of a hole must take each of them once. */
 static void test_a_furnace_with_windows_stays_even(void **state) {
     const char *look = "light 0.5 0.5 0.5\ncolor 0.5 0.5 0.5";
@@ -76,6 +88,7 @@ int main(void) {
         SET_TEST(test_sky_through_a_slit_or_a_tiny_window_is_even),
         SET_TEST(test_a_door_ajar_lets_in_the_light_of_the_next_room),
         SET_TEST(test_a_slit_is_ready_for_the_dawn),
+        SET_TEST(test_a_tiny_window_has_a_clean_highlight),
         SET_TEST(test_a_furnace_with_windows_stays_even)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,17 +43,10 @@ static const struct glossy_point *pick_point(const struct gloss_pixel *pixel, fl
     return point;
 }
 
-static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
-                      struct square_point facet, struct square_point place,
-                      struct gloss_path *path) {
+/* `view` is the direction in which the eye's ray arrives. */
+static void launch(struct gloss_rays *rays, const struct glossy_point *point, vec3 origin,
+                   vec3 view, vec3 direction, struct gloss_path *path) {
     const struct sight *sight = &point->sight;
-    vec3 view, origin = glossy_point_origin(point, place, &view);
-    struct lobe_sample sample =
-        (point->refracts ? microfacet_refract : microfacet_reflect)(&point->boundary, view, facet);
-    path->weight = vec3_mean(sample.weight) / point->albedo;
-    if (!(path->weight > 0))
-        return;
-    vec3 direction = keep_on_side(sample.direction, glossy_point_side(point));
     const struct lamps *lamps = &rays->reader->lighting->sources.lamps;
     path->vertex = (struct lamp_vertex){
         .exists = lamps->node_count && glossy_point_samples_lamps(point),
@@ -81,6 +74,46 @@ static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
     rays->paths[lane] = *path;
     if (rays->count == PACKET_SIZE)
         gloss_rays_flush(rays);
+}
+
+/* Those that are small against the lobe, whose own rays would find them only now and then. */
+static void find_openings(const struct gloss_rays *rays, const struct glossy_point *point,
+                          struct opening_view *view) {
+    const struct openings *openings = &rays->reader->lighting->patches->openings;
+    float spread = glossy_point_spread(point);
+    view->count = 0;
+    if (openings->count && !glossy_point_bends(point))
+        opening_view_find(
+            view, openings,
+            &(struct affine){.column[2] = glossy_point_side(point),
+                             .translation = point->surface.position},
+            float_min(LARGEST_OPENING_PER_ALPHA_SQUARED * spread * spread, LARGEST_GLOSS_OPENING));
+}
+
+static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
+                      struct square_point facet, struct square_point place,
+                      struct gloss_path *path) {
+    vec3 view, origin = glossy_point_origin(point, place, &view);
+    struct lobe_sample sample =
+        (point->refracts ? microfacet_refract : microfacet_reflect)(&point->boundary, view, facet);
+    path->weight = vec3_mean(sample.weight) / point->albedo;
+    if (!(path->weight > 0))
+        return;
+    vec3 direction = keep_on_side(sample.direction, glossy_point_side(point));
+    struct opening_view openings; /* filled only as far as it is used */
+    find_openings(rays, point, &openings);
+    path->throughput = vec3_all(opening_view_left(&openings, openings.count, direction));
+    launch(rays, point, origin, view, direction, path);
+}
+
+static struct gloss_path begin_path(const struct gloss_pixel *pixel, struct tolerance tolerance,
+                                    uint32_t seed, struct gloss_sums *sums) {
+    return (struct gloss_path){
+        .sums = sums,
+        .throughput = vec3_all(1),
+        .tolerance = {HIT_NOISE_RATIO * tolerance.noise, tolerance.dim_radiance},
+        .importance = vec3_mean(pixel->albedo),
+        .seed = seed};
 }
 
 /* The pixel's place along a curve that fills one square after another, and takes the quarters of
@@ -112,13 +145,55 @@ void gloss_rays_add(struct gloss_rays *rays, const struct gloss_pixel *pixel, ui
         uint32_t index = sums->ray_count;
         struct square_point step = plastic_point(index, 0),
                             facet = {wrap(start.u + step.u), wrap(start.v + step.v)};
-        struct gloss_path path = {
-            .sums = sums,
-            .throughput = vec3_all(1),
-            .tolerance = {HIT_NOISE_RATIO * tolerance.noise, tolerance.dim_radiance},
-            .importance = vec3_mean(pixel->albedo),
-            .seed = hash_combine(seed, index)};
+        struct gloss_path path = begin_path(pixel, tolerance, hash_combine(seed, index), sums);
         queue_ray(rays, pick_point(pixel, bits_to_unit(seed + index * 0x9e3779b9u)), facet,
                   sample_sobol(index, seed), &path);
+    }
+}
+
+/* The share of the lobe that an opening has, as one point of it tells. */
+static float aim_through(const struct opening_view *view, uint32_t place,
+                         const struct glossy_point *point, struct square_point spot,
+                         vec3 *direction) {
+    struct lamp_sample sample =
+        lamp_sample(view->items[place].face, NULL, point->surface.position, spot);
+    *direction = sample.direction;
+    if (vec3_dot(sample.direction, glossy_point_side(point)) <= 0)
+        return 0;
+    return view->items[place].share * opening_view_left(view, place, sample.direction) *
+           sample.weight *
+           vec3_mean(glossy_point_evaluate(point, point->sight.direction, sample.direction).value) /
+           point->albedo;
+}
+
+/* Each try is kept by how much it may show. */
+void gloss_rays_add_openings(struct gloss_rays *rays, const struct gloss_pixel *pixel, uint32_t x,
+                             uint32_t y, struct tolerance tolerance, struct gloss_sums *sums) {
+    uint32_t seed = ~hash_combine(x, y);
+    const struct glossy_point *point = pick_point(pixel, bits_to_unit(seed));
+    struct opening_view view;
+    find_openings(rays, point, &view);
+
+    for (uint32_t index = 0; index < OPENING_TRY_COUNT * view.count; index++) {
+        struct gloss_path path = begin_path(pixel, tolerance, hash_combine(seed, index), sums);
+        uint32_t place = index / OPENING_TRY_COUNT;
+        vec3 direction;
+        float weight =
+                  aim_through(&view, place, point,
+                              sample_lattice(index % OPENING_TRY_COUNT, OPENING_TRY_COUNT, seed),
+                              &direction) /
+                  OPENING_TRY_COUNT,
+              chance = float_min(
+                  OPENING_RAYS_PER_NOISE * weight *
+                      (rays->reader->lighting->opening_radiances[view.items[place].index] +
+                       tolerance.dim_radiance) /
+                      tolerance.noise,
+                  1);
+        if (!(bits_to_unit(seed + index * 0x9e3779b9u) < chance))
+            continue;
+        path.weight = weight / chance;
+        sums->ray_count++;
+        launch(rays, point, surface_ray_origin(&point->surface, direction), point->sight.direction,
+               direction, &path);
     }
 }

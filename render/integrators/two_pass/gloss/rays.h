@@ -11,4 +11,8 @@ void gloss_rays_add(struct gloss_rays *rays, const struct gloss_pixel *pixel, ui
                     uint32_t y, uint32_t count, struct tolerance tolerance,
                     struct gloss_sums *sums);
 void gloss_rays_flush(struct gloss_rays *rays);
+/* The light of the small openings, which the rays above leave out. It is the sum's light itself,
+ * not that over its weight. */
+void gloss_rays_add_openings(struct gloss_rays *rays, const struct gloss_pixel *pixel, uint32_t x,
+                             uint32_t y, struct tolerance tolerance, struct gloss_sums *sums);
 #endif

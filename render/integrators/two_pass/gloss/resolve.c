@@ -15,6 +15,7 @@ enum {
 struct estimate {
     const struct gloss_pixel *pixel; /* NULL if it has no gloss */
     struct gloss_sums sums;
+    struct gloss_sums openings;
     struct highlight_sums highlight;
     struct tolerance tolerance; /* as known before any ray */
     struct gloss_guide guide;
@@ -282,6 +283,26 @@ static void add_highlights(struct resolver *resolver) {
     highlights_flush(&highlights);
 }
 
+/* Their light is pooled as that of large lamps is. The variance of n rays is taken to fall as
+ * n^-3/2. */
+static void add_openings(struct resolver *resolver, struct gloss_rays *rays) {
+    const struct gloss_job *job = resolver->job;
+    for (uint32_t index = 0; index < resolver->count; index++) {
+        uint32_t place = resolver->places[index];
+        struct estimate *estimate = &resolver->estimates[place];
+        gloss_rays_add_openings(rays, estimate->pixel, job->left + place % SIZE,
+                                job->top + place / SIZE, estimate->tolerance, &estimate->openings);
+    }
+    gloss_rays_flush(rays);
+    for (uint32_t index = 0; index < resolver->count; index++) {
+        struct estimate *estimate = &resolver->estimates[resolver->places[index]];
+        const struct gloss_sums *sums = &estimate->openings;
+        float count = float_max((float)sums->ray_count, 1);
+        estimate->highlight.pooled = vec3_add(estimate->highlight.pooled, sums->light);
+        estimate->highlight.variance += sums->square * sums->weight / (count * sqrtf(count));
+    }
+}
+
 static void finish_pixel(const struct resolver *resolver, uint32_t place,
                          const struct gloss_layer *layer) {
     const struct estimate *estimate = &resolver->estimates[place];
@@ -320,6 +341,8 @@ void gloss_resolve(const struct gloss_job *job, int layer_index, const struct gl
         add_highlights(&resolver);
     struct gloss_rays rays;
     gloss_rays_begin(&rays, job->reader, job->settings);
+    if (job->reader->lighting->patches->openings.count)
+        add_openings(&resolver, &rays);
     for (int round = 0; cast_rays(&resolver, &rays, round) && round < ROUND_COUNT; round++)
         take_surveys(&resolver, false);
     take_surveys(&resolver, true);

@@ -51,6 +51,17 @@
 /* A faint reflection reads coarser light, down to this importance. */
 #define FAINTEST_IMPORTANCE 0.1f
 
+/* ---- Openings */
+
+/* Form factors. From half of the lesser down, rays are aimed through an opening. A lobe fills about
+ * four times its alpha squared. */
+#define LARGEST_OPENING_PER_ALPHA_SQUARED 0.8f
+#define LARGEST_GLOSS_OPENING 0.03f
+/* For each pixel: the points of an opening that are tried, and the rays for as much light as the
+ * noise that is allowed. */
+#define OPENING_TRY_COUNT 4
+#define OPENING_RAYS_PER_NOISE 1.0f
+
 /* ---- Highlights */
 
 /* Where a lamp's face would catch this share of a lobe's rays, rays and lamp samples count alike.
