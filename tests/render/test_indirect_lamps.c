@@ -118,6 +118,25 @@ static void test_a_sun_keeps_its_highlight_under_a_sky(void **state) {
     assert_within(radiances[3], radiances[1] + radiances[2], 0.04);
 }
 
+/* Two lamps are one cluster from afar, and the view crosses the line where that would open. */
+static void test_the_highlights_of_two_lamps_add_up(void **state) {
+    enum { SIDE = 24 };
+    float sums[SIDE * SIDE] = {0};
+    for (int lamps = 1; lamps < 4; lamps++) {
+        set_begin(*state, 1);
+        set_add(*state, "object floor quad\nsize 20\nmetal 1\nrough 0.65\n%s\n%s",
+                lamps & 1 ? "object left point\nat -0.7 1 2\nlight 5 5 5" : "",
+                lamps & 2 ? "object right point\nat 0.7 1 2\nlight 5 5 5" : "");
+        set_add_camera(*state, vec3_make(0, -2, 2), vec3_all(0), 20);
+        const struct image *image = set_draw(*state, 1, SIDE, SIDE);
+        for (int index = 0; index < SIDE * SIDE; index++) {
+            if (lamps == 3)
+                assert_within(image->pixels[index].x, sums[index], 0.04);
+            sums[index] += image->pixels[index].x;
+        }
+    }
+}
+
 /* Only photons pass a slab this thick. The card's shadow ends in the middle of the picture. */
 static void test_a_shadow_under_thick_glass_is_sharp(void **state) {
     set_add(*state, "object sun point\nat 0 0 1 0\nlight 3 3 3\nobject floor quad\nsize 1\n"
@@ -138,6 +157,7 @@ int main(void) {
         SET_TEST(test_the_path_tracer_shows_what_a_smooth_coat_reflects),
         SET_TEST(test_a_tube_has_the_highlight_of_the_side_that_shows),
         SET_TEST(test_a_sun_keeps_its_highlight_under_a_sky),
+        SET_TEST(test_the_highlights_of_two_lamps_add_up),
         SET_TEST(test_a_shadow_under_thick_glass_is_sharp)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

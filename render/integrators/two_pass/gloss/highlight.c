@@ -226,11 +226,12 @@ static void queue_ray(struct search *search, const struct aim *aim, struct highl
 
 /* Samples that turn out faint play Russian roulette for their shadow rays. */
 static void sample_lamp(struct search *search, const struct lamp *lamp, struct outlook outlook,
-                        uint32_t seed) {
+                        float most_sharp, uint32_t seed) {
     bool is_cluster = lamp->shape == LAMP_CLUSTER;
     float sharp_share = is_cluster ? 0
-                                   : float_ramp(outlook.sine / search->point->boundary.alpha,
-                                                SHARP_LAMP_RAMP) *
+                                   : most_sharp *
+                                         float_ramp(outlook.sine / search->point->boundary.alpha,
+                                                    SHARP_LAMP_RAMP) *
                                          float_ramp(outlook.strength, SHARP_STRENGTH_RAMP),
           wanted = float_min(outlook.strength *
                                  (POOLED_SAMPLE_SHARE + (1 - POOLED_SAMPLE_SHARE) * sharp_share),
@@ -254,21 +255,26 @@ static void sample_lamp(struct search *search, const struct lamp *lamp, struct o
     }
 }
 
-static void visit(struct search *search, const struct lamp *lamp) {
+/* The filter pools a cluster's light. Were that of its halves sharp as soon as it opens, a rim
+ * would show there. */
+static void visit(struct search *search, const struct lamp *lamp, float most_sharp) {
     if (lamp->peak_radiance <= search->tolerance.dim_radiance)
         return;
     struct outlook outlook = look_at(search, lamp);
     if (lamp->is_in_sky)
         outlook.strength *= highlight_sun_share(glossy_point_spread(search->point), lamp->radius);
-    if (lamp->shape == LAMP_CLUSTER && outlook.strength > 1 &&
-        outlook.sine > WHOLE_CLUSTER_ALPHAS * search->point->boundary.alpha) {
-        visit(search, &search->lamps->nodes[lamp->first_child]);
-        visit(search, &search->lamps->nodes[lamp->first_child + 1]);
+    float width = lamp->end_child - lamp->first_child <= FEW_LAMP_NODES
+                      ? INFINITY
+                      : outlook.sine / (WHOLE_CLUSTER_ALPHAS * search->point->boundary.alpha);
+    if (lamp->shape == LAMP_CLUSTER && outlook.strength > 1 && width > 1) {
+        most_sharp = float_min(most_sharp, float_ramp(width, OPENED_CLUSTER_RAMP));
+        visit(search, &search->lamps->nodes[lamp->first_child], most_sharp);
+        visit(search, &search->lamps->nodes[lamp->first_child + 1], most_sharp);
         return;
     }
     uint32_t seed = hash_combine(search->seed, (uint32_t)(lamp - search->lamps->nodes));
     if (bits_to_unit(seed * 0x9e3779b9u) < outlook.strength)
-        sample_lamp(search, lamp, outlook, seed);
+        sample_lamp(search, lamp, outlook, most_sharp, seed);
 }
 
 static struct search begin_search(const struct lamps *lamps, const struct glossy_point *point,
@@ -304,11 +310,11 @@ void highlights_add(struct highlights *highlights, const struct glossy_point *po
     search.scale = vec3_scale(weight, 1 / point->albedo);
     search.seed = seed;
     for (size_t index = 0; index < root_count(lamps); index++)
-        visit(&search, &lamps->nodes[index]);
+        visit(&search, &lamps->nodes[index], 1);
     search.lamps = &highlights->reader->lighting->sources.virtual_lights;
     search.seed = ~seed;
     if (search.lamps->node_count)
-        visit(&search, search.lamps->nodes);
+        visit(&search, search.lamps->nodes, 1);
 }
 
 static float guess_at(const struct search *search, const struct lamp *lamp, int depth) {

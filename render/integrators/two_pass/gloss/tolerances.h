@@ -76,6 +76,10 @@
 /* In alphas, the sine of a cluster that is taken whole, and of a lamp that casts sharp shadows. */
 #define WHOLE_CLUSTER_ALPHAS 0.7f
 #define SHARP_LAMP_RAMP 0.5f, 0.2f
+/* Against the first of those, as the lamps in an opened cluster may become sharp. */
+#define OPENED_CLUSTER_RAMP 1, 2
+/* Those of four lamps. So small a cluster opens whenever it is strong, and keeps its shadows. */
+#define FEW_LAMP_NODES 6
 /* Samples for each faint highlight's worth of one that the filter will pool. */
 #define POOLED_SAMPLE_SHARE 0.3f
 /* Of the most that lamps can give, the share that is guessed. */
