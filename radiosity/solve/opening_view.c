@@ -4,15 +4,21 @@
 #include "radiosity/base/tolerances.h"
 #include "radiosity/lights/crowding.h"
 
-/* As a disc would have, if its highest part counted for the whole. 0 only below the horizon. */
+/* As a disc would have at its nearest point, with the area that lies about that. The cosine is that
+ * of its highest corner, so this is 0 only below the horizon. */
 static float rough_form_factor(const struct lamp *face, vec3 position, vec3 normal, float height) {
-    vec3 toward = vec3_subtract(face->center, position);
-    float square = vec3_dot(toward, toward), distance = sqrtf(square),
-          rise =
-              (fabsf(vec3_dot(face->edges[0], normal)) + fabsf(vec3_dot(face->edges[1], normal))) /
-              2,
-          cosine = float_clamp((vec3_dot(toward, normal) + rise) / distance, 0, 1);
-    return face->area * cosine * height / distance / (PI_F * square + face->area);
+    vec3 toward = vec3_subtract(face->corner, position), offset = vec3_negate(toward);
+    float rise = vec3_dot(toward, normal), squares[2];
+    for (int side = 0; side < 2; side++) {
+        squares[side] = vec3_dot(face->edges[side], face->edges[side]);
+        toward =
+            vec3_add_scaled(toward, face->edges[side],
+                            float_clamp(vec3_dot(offset, face->edges[side]) / squares[side], 0, 1));
+        rise += float_max(vec3_dot(face->edges[side], normal), 0);
+    }
+    float square = vec3_dot(toward, toward), inverse = 1 / sqrtf(square),
+          area = sqrtf(float_min(squares[0], 4 * square) * float_min(squares[1], 4 * square));
+    return area * float_clamp(rise * inverse, 0, 1) * height * inverse / (PI_F * square + area);
 }
 
 float opening_view_form_factor(const struct seen_opening *seen, const struct affine *frame) {

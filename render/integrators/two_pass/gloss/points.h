@@ -57,10 +57,11 @@ struct gloss_tile {
 
 /* What a pixel's samples of one layer have found, as radiance. */
 struct gloss_sums {
-    vec3 light;      /* each ray's, times its weight */
-    float weight;    /* 1 on average */
-    float square;    /* of the mean channel, times the weight */
-    float sharpness; /* the whole path's length over that beyond the point, times the weight */
+    vec3 light;         /* each ray's, times its weight */
+    float weight;       /* 1 on average */
+    float square;       /* of the mean channel, times the weight */
+    float glint_square; /* the same of what lamps gave at its hits */
+    float sharpness;    /* the whole path's length over that beyond the point, times the weight */
     uint32_t ray_count;
 };
 

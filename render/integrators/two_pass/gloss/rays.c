@@ -23,6 +23,7 @@ static void add_path(const struct gloss_path *path) {
     sums->light = vec3_add_scaled(sums->light, radiance, path->weight);
     sums->weight += path->weight;
     sums->square += path->weight * level * level;
+    sums->glint_square += path->weight * powf(level - vec3_mean(path->radiance), 2);
     sums->sharpness += path->weight * (1 + NEAREST_HIT_SHARE) / (beyond + NEAREST_HIT_SHARE);
 }
 
@@ -76,18 +77,24 @@ static void launch(struct gloss_rays *rays, const struct glossy_point *point, ve
         gloss_rays_flush(rays);
 }
 
-/* Those that are small against the lobe, whose own rays would find them only now and then. */
+/* Those that are small, which the lobe's own rays would find only now and then. */
 static void find_openings(const struct gloss_rays *rays, const struct glossy_point *point,
                           struct opening_view *view) {
     const struct openings *openings = &rays->reader->lighting->patches->openings;
-    float spread = glossy_point_spread(point);
     view->count = 0;
     if (openings->count && !glossy_point_bends(point))
-        opening_view_find(
-            view, openings,
-            &(struct affine){.column[2] = glossy_point_side(point),
-                             .translation = point->surface.position},
-            float_min(LARGEST_OPENING_PER_ALPHA_SQUARED * spread * spread, LARGEST_GLOSS_OPENING));
+        opening_view_find(view, openings,
+                          &(struct affine){.column[2] = glossy_point_side(point),
+                                           .translation = point->surface.position},
+                          LARGEST_GLOSS_OPENING);
+}
+
+/* Where the lobe is this dense, its rays take an opening back by the power heuristic. */
+static void share_openings(struct opening_view *view, float density) {
+    for (uint32_t place = 0; place < view->count; place++) {
+        float caught = density * PI_F * view->items[place].size / EVEN_OPENING_CATCH;
+        view->items[place].share /= 1 + caught * caught;
+    }
 }
 
 static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
@@ -102,6 +109,9 @@ static void queue_ray(struct gloss_rays *rays, const struct glossy_point *point,
     vec3 direction = keep_on_side(sample.direction, glossy_point_side(point));
     struct opening_view openings; /* filled only as far as it is used */
     find_openings(rays, point, &openings);
+    if (opening_view_left(&openings, openings.count, direction) < 1)
+        share_openings(&openings,
+                       glossy_point_evaluate(point, point->sight.direction, direction).density);
     path->throughput = vec3_all(opening_view_left(&openings, openings.count, direction));
     launch(rays, point, origin, view, direction, path);
 }
@@ -160,10 +170,11 @@ static float aim_through(const struct opening_view *view, uint32_t place,
     *direction = sample.direction;
     if (vec3_dot(sample.direction, glossy_point_side(point)) <= 0)
         return 0;
-    return view->items[place].share * opening_view_left(view, place, sample.direction) *
-           sample.weight *
-           vec3_mean(glossy_point_evaluate(point, point->sight.direction, sample.direction).value) /
-           point->albedo;
+    struct lobe_value lobe = glossy_point_evaluate(point, point->sight.direction, sample.direction);
+    struct opening_view shared = *view;
+    share_openings(&shared, lobe.density);
+    return shared.items[place].share * opening_view_left(&shared, place, sample.direction) *
+           sample.weight * vec3_mean(lobe.value) / point->albedo;
 }
 
 /* Each try is kept by how much it may show. */

@@ -179,17 +179,21 @@ static void sum_along(const survey *from, int stride, survey *to) {
         }
 }
 
-/* Rays take many ways within solid glass, and few of those lead to a lamp. So their stratification
- * is of no use. */
-static bool is_frost(const struct estimate *estimate) {
-    return glossy_point_bends(estimate->pixel->points);
+/* How far its light is that of rays which met a lamp by chance, within solid glass or by way of
+ * other gloss. Their stratification is then of no use. */
+static float glint_share(const struct estimate *estimate) {
+    return glossy_point_bends(estimate->pixel->points)
+               ? 1
+               : float_ramp(estimate->sums.glint_square / (estimate->sums.square + 1e-30f),
+                            GLINT_RAMP);
 }
 
 /* Of the pixel's mean. */
 static float final_variance_of(const struct resolver *resolver, uint32_t place) {
     const struct estimate *estimate = &resolver->estimates[place];
     float count = (float)estimate->sums.ray_count;
-    return variance_of(resolver, place) / (count * (is_frost(estimate) ? 1 : cbrtf(count))) +
+    return variance_of(resolver, place) /
+               (count * (1 + (cbrtf(count) - 1) * (1 - glint_share(estimate)))) +
            estimate->highlight.variance;
 }
 
@@ -310,11 +314,9 @@ static void finish_pixel(const struct resolver *resolver, uint32_t place,
     size_t index = film_index(resolver->job, place);
     float blurs[2],
         count = (float)sums->ray_count, excess = plan_filter(resolver, place, blurs),
-        widening =
-            float_clamp(sqrtf(excess) / LEFT_NOISE_SHARE, LEAST_WIDENING, MOST_WIDENING) *
-            (is_frost(estimate) ? float_clamp(sqrtf(excess) / LEFT_NOISE_SHARE / MOST_WIDENING, 1,
-                                              MOST_FROST_WIDENING)
-                                : 1);
+        widening = float_clamp(sqrtf(excess) / LEFT_NOISE_SHARE, LEAST_WIDENING, MOST_WIDENING) *
+                   float_clamp(sqrtf(excess) / LEFT_NOISE_SHARE / MOST_WIDENING, 1,
+                               1 + GLINT_WIDENING * glint_share(estimate));
     survey means = resolver->surveys[place] / resolver->surveys[place][SURVEY_WEIGHT];
     struct gloss_guide *guide = &layer->guides[index];
     *guide = estimate->guide;

@@ -53,10 +53,11 @@
 
 /* ---- Openings */
 
-/* Form factors. From half of the lesser down, rays are aimed through an opening. A lobe fills about
- * four times its alpha squared. */
-#define LARGEST_OPENING_PER_ALPHA_SQUARED 0.8f
-#define LARGEST_GLOSS_OPENING 0.03f
+/* A form factor. From half of it down, rays are aimed through an opening. */
+#define LARGEST_GLOSS_OPENING 0.1f
+/* Where an opening would catch this share of a lobe's rays, those and the aimed ones count alike.
+ */
+#define EVEN_OPENING_CATCH 0.5f
 /* For each pixel: the points of an opening that are tried, and the rays for as much light as the
  * noise that is allowed. */
 #define OPENING_TRY_COUNT 4
@@ -105,8 +106,10 @@
 #define LEFT_NOISE_SHARE 0.29f
 #define LEAST_WIDENING 0.3f
 #define MOST_WIDENING 2
-/* It grows by this again in solid frosted glass, which blurs at its far side too. */
-#define MOST_FROST_WIDENING 6
+/* Glints have been blurred again on their way, and may add so many times that. The ramp is of their
+ * share in the mean square. */
+#define GLINT_WIDENING 5
+#define GLINT_RAMP 0.2f, 0.6f
 /* Noise that is pooled over more pixels is mottle, which shows more: by this power of their count.
  */
 #define MOTTLE_POWER 0.25f
