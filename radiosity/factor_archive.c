@@ -34,12 +34,20 @@ static void describe_instance(const struct scene *scene, const struct instance *
         describe_material(instance, index, digester);
 }
 
-/* Patches are finer in uneven light, so a lamp may change them. */
+static void describe_opening(const struct opening *opening, struct digester *digester) {
+    const vec3 facts[] = {opening->face.corner, opening->face.edges[0], opening->face.edges[1],
+                          opening->lower, opening->upper};
+    DIGESTER_ADD(digester, facts);
+}
+
+/* Patches are finer in uneven light, and openings are found by it, so a lamp may change both. */
 void factor_archive_describe(const struct lighting *lighting, struct digester *digester) {
     const struct scene *scene = lighting->scene;
     const double whole[] = {lighting->factors.level, scene->dome.cell_count,
                             scene->moving_count ? scene->timing.time : 0};
     DIGESTER_ADD(digester, whole);
+    for (uint32_t index = 0; index < lighting->patches->openings.count; index++)
+        describe_opening(&lighting->patches->openings.items[index], digester);
     for (uint32_t index = 0; index < scene->instance_count; index++)
         describe_instance(scene, &scene->instances[index], digester);
     for (uint32_t index = 0; index < lighting->patches->count; index++) {

@@ -29,12 +29,17 @@ struct rectangle {
     float lower[2], upper[2];
 };
 
+/* Unit, and square to each other within a wall. */
+struct axes {
+    vec3 along[2];
+};
+
 /* The search for the holes of one wall. */
 struct search {
     const struct feeler_bundle *bundles;
     size_t bundle_count;
     struct plane plane;
-    vec3 axes[2];
+    struct axes axes;
     struct rectangle wall;   /* about the feelers that it stopped */
     struct crossings passed; /* of the bright ones */
     struct opening *holes;
@@ -88,7 +93,7 @@ static bool note_crossing(struct search *search, const struct feeler *feeler) {
         return true;
     vec3 point = vec3_add_scaled(feeler->origin, feeler->direction, crossing.distance);
     for (int side = 0; side < 2; side++)
-        crossing.along[side] = vec3_dot(point, search->axes[side]);
+        crossing.along[side] = vec3_dot(point, search->axes.along[side]);
     if (!has_passed) {
         include(&search->wall, &crossing);
         return true;
@@ -162,6 +167,10 @@ static float length_of(struct rectangle bounds, int side) {
     return bounds.upper[side] - bounds.lower[side];
 }
 
+static float area_of(struct rectangle bounds) {
+    return length_of(bounds, 0) * length_of(bounds, 1);
+}
+
 static struct rectangle widened(struct rectangle bounds, float first, float second) {
     return (struct rectangle){{bounds.lower[0] - first, bounds.lower[1] - second},
                               {bounds.upper[0] + first, bounds.upper[1] + second}};
@@ -180,8 +189,8 @@ static void enclose_viewers(const struct crossing *crossings, size_t count,
 }
 
 /* Of n points that fall at random, the outermost is about 1 / n of the way in from each edge. */
-static void add_hole(struct search *search, const struct crossing *crossings, size_t count,
-                     struct rectangle bounds) {
+static void add_hole(struct search *search, struct axes axes, const struct crossing *crossings,
+                     size_t count, struct rectangle bounds) {
     float margin = OPENING_MARGIN_GAPS / (float)count;
     bounds = widened(bounds, margin * length_of(bounds, 0), margin * length_of(bounds, 1));
     struct lamp face = {.shape = LAMP_PARALLELOGRAM,
@@ -189,9 +198,8 @@ static void add_hole(struct search *search, const struct crossing *crossings, si
                         .radiance = 1,
                         .corner = vec3_scale(search->plane.normal, search->plane.level)};
     for (int side = 0; side < 2; side++) {
-
-        face.corner = vec3_add_scaled(face.corner, search->axes[side], bounds.lower[side]);
-        face.edges[side] = vec3_scale(search->axes[side], length_of(bounds, side));
+        face.corner = vec3_add_scaled(face.corner, axes.along[side], bounds.lower[side]);
+        face.edges[side] = vec3_scale(axes.along[side], length_of(bounds, side));
     }
     vec3 diagonal = vec3_add(face.edges[0], face.edges[1]);
     face.center = vec3_add_scaled(face.corner, diagonal, 0.5f);
@@ -208,28 +216,70 @@ static bool looks_small(const struct crossing *crossings, size_t count, struct r
     float distance = 0;
     for (size_t index = 0; index < count; index++)
         distance += crossings[index].distance / (float)count;
-    return length_of(bounds, 0) * length_of(bounds, 1) <
-           OPENING_MOST_STERADIANS * distance * distance;
+    return area_of(bounds) < OPENING_MOST_STERADIANS * distance * distance;
+}
+
+/* The angle of the line along which they spread most. */
+static float principal_radians(const struct crossing *crossings, size_t count) {
+    double sums[2] = {0}, difference = 0, product = 0;
+    for (size_t index = 0; index < count; index++) {
+        double u = crossings[index].along[0] - crossings->along[0],
+               v = crossings[index].along[1] - crossings->along[1];
+        sums[0] += u;
+        sums[1] += v;
+        difference += u * u - v * v;
+        product += u * v;
+    }
+    return (float)atan2(2 * (product * (double)count - sums[0] * sums[1]),
+                        difference * (double)count - sums[0] * sums[0] + sums[1] * sums[1]) /
+           2;
+}
+
+static struct crossing turned(struct crossing crossing, float cosine, float sine) {
+    float u = crossing.along[0], v = crossing.along[1];
+    crossing.along[0] = cosine * u + sine * v;
+    crossing.along[1] = cosine * v - sine * u;
+    return crossing;
+}
+
+/* For a slit that runs aslant. Gives the axes along which the crossings then lie. */
+static struct axes turn_to_fit(struct axes axes, struct crossing *crossings, size_t count) {
+    float radians = principal_radians(crossings, count), cosine = cosf(radians),
+          sine = sinf(radians);
+    struct rectangle bounds = EMPTY_RECTANGLE;
+    for (size_t index = 0; index < count; index++) {
+        struct crossing crossing = turned(crossings[index], cosine, sine);
+        include(&bounds, &crossing);
+    }
+    if (!(area_of(bounds) < OPENING_LEAST_FILL * area_of(bounds_of(crossings, count))))
+        return axes;
+    for (size_t index = 0; index < count; index++)
+        crossings[index] = turned(crossings[index], cosine, sine);
+    return (struct axes){
+        {vec3_add_scaled(vec3_scale(axes.along[0], cosine), axes.along[1], sine),
+         vec3_add_scaled(vec3_scale(axes.along[1], cosine), axes.along[0], -sine)}};
 }
 
 /* Holes that lie close together, as the panes of a window do, stay one opening. */
-static void cut_out_holes(struct search *search, struct crossing *crossings, size_t count) {
+static void cut_out_holes(struct search *search, struct axes axes, struct crossing *crossings,
+                          size_t count) {
     if (count < OPENING_LEAST_CROSSINGS)
         return;
+    axes = turn_to_fit(axes, crossings, count);
     struct rectangle bounds = bounds_of(crossings, count);
     struct gap first = widest_gap(crossings, count, bounds, 0),
                second = widest_gap(crossings, count, bounds, 1),
                gap = first.share > second.share ? first : second;
     bool is_small = looks_small(crossings, count, bounds);
     if (is_small && (1 - first.empty_share) * (1 - second.empty_share) > OPENING_LEAST_FILL) {
-        add_hole(search, crossings, count, bounds);
+        add_hole(search, axes, crossings, count, bounds);
         return;
     }
     size_t before = gap.share > 0 ? part_at(gap, crossings, count) : 0;
     if (before == 0 || before == count)
         return;
-    cut_out_holes(search, crossings, before);
-    cut_out_holes(search, crossings + before, count - before);
+    cut_out_holes(search, axes, crossings, before);
+    cut_out_holes(search, axes, crossings + before, count - before);
 }
 
 /* Beyond the wall's ends, its plane is open air. Moves the other crossings to the front, and counts
@@ -247,15 +297,15 @@ static size_t gather_within_wall(struct search *search) {
 /* False if memory runs out. */
 static bool search_wall(struct search *search) {
     vec3 normal = search->plane.normal;
-    search->axes[0] = vec3_normalize(
+    search->axes.along[0] = vec3_normalize(
         vec3_cross(fabsf(normal.z) < 0.9f ? vec3_make(0, 0, 1) : vec3_make(1, 0, 0), normal));
-    search->axes[1] = vec3_cross(normal, search->axes[0]);
+    search->axes.along[1] = vec3_cross(normal, search->axes.along[0]);
     search->wall = EMPTY_RECTANGLE;
     bool has_memory = true;
     for (size_t index = 0; index < search->bundle_count; index++)
         for (int lane = 0; lane < FEELERS_PER_BUNDLE; lane++)
             has_memory = has_memory && note_crossing(search, &search->bundles[index].feelers[lane]);
-    cut_out_holes(search, search->passed.items, gather_within_wall(search));
+    cut_out_holes(search, search->axes, search->passed.items, gather_within_wall(search));
 
     free(search->passed.items);
     return has_memory;

@@ -26,8 +26,8 @@ struct row_builder {
     size_t plain_count, plain_capacity, extended_count, extended_capacity;
     double weight_sum;
     uint64_t ray_count;
+    bool is_in_opening; /* the block */
     struct block block;
-    bool is_in_opening; /* that block */
 };
 
 static struct bearing cell_bearing(const struct row_builder *builder, int cell) {

@@ -5,7 +5,7 @@
 #include "geometry/scene/packet.h"
 #include "radiosity/patches/openings.h"
 
-enum { MOST_OPENINGS_IN_VIEW = 8 };
+enum { MOST_OPENINGS_IN_VIEW = 16 };
 
 /* Zeroed, it has none. */
 struct opening_view {

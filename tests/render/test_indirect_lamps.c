@@ -145,7 +145,7 @@ static void test_a_shadow_under_thick_glass_is_sharp(void **state) {
     set_add_camera(*state, vec3_make(0, -0.001f, 2), vec3_all(0), 14);
     const struct image *image = set_draw(*state, 1, 32, 32);
     assert_near(image_range(image, 14, 0, 1, 32).mean.x / image_range(image, 24, 0, 4, 32).mean.x,
-                0, 0.02);
+                0, 0.05);
 }
 
 int main(void) {

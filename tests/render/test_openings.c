@@ -40,6 +40,16 @@ static void test_sky_through_a_slit_or_a_tiny_window_is_even(void **state) {
     }
 }
 
+/* Two black sheets, turned by 30 degrees, leave the slit between them. */
+static void test_a_slit_may_run_aslant(void **state) {
+    set_add(*state, "sky 1000 1000 1000");
+    add_room(*state, 2, 2);
+    for (int end = -1; end < 2; end += 2)
+        set_add(*state, "object sheet%d cube\nsize 0.001 2 4\nat %g %g %g\nangle 30 0 0\n" BLACK,
+                end + 1, DEPTH / 2, end * 1.02 * cos(PI / 6), end * 1.02 * sin(PI / 6));
+    assert_even(*state, 1, 1000 * wall_radiance(0.04, 2 / cos(PI / 6)));
+}
+
 /* The sun lights a white wall beyond the door, and none of its own light comes in. */
 static void test_a_door_ajar_lets_in_the_light_of_the_next_room(void **state) {
     set_add(*state,
@@ -86,6 +96,7 @@ static void test_a_furnace_with_windows_stays_even(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_sky_through_a_slit_or_a_tiny_window_is_even),
+        SET_TEST(test_a_slit_may_run_aslant),
         SET_TEST(test_a_door_ajar_lets_in_the_light_of_the_next_room),
         SET_TEST(test_a_slit_is_ready_for_the_dawn),
         SET_TEST(test_a_tiny_window_has_a_clean_highlight),
