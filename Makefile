@@ -272,7 +272,7 @@ audit: $(AUDIT) ## Judge generated scenes against the path tracer and for pops, 
 	$(AUDIT) $(AUDIT_FLAGS) $(SEEDS)
 
 EMBREE_CLOCK := $(BUILD)/tests/bench/embree_clock
-CLOCKED := $(foreach width,4 8 16,rtcIntersect$(width) rtcOccluded$(width)) sources_update \
+CLOCKED := $(foreach width,4 8 16,rtcIntersect$(width) rtcOccluded$(width)) sources_update sources_add_photons \
 	form_factors_update element_work_out element_survey direct_light gloss_resolve
 $(EMBREE_CLOCK): %: %.o $(MAIN_SOURCE:%.c=$(BUILD)/%.o) $(LIBRARY)
 	$(LINK) $(CLOCKED:%=-Wl,--wrap=%) -o $@ $^ $(LIBRARIES)

@@ -207,6 +207,7 @@ static bool light_patches(struct lighting *lighting, struct statistics *statisti
     if (!sources_update(&lighting->sources))
         return false;
     statistics->ray_count[STAGE_LAMPS] += lighting->sources.ray_count;
+    lighting->sources.ray_count = 0;
     return true;
 }
 
@@ -221,6 +222,9 @@ static bool update_form_factors(struct lighting *lighting, struct statistics *st
 static bool refine_sources(struct lighting *lighting, struct statistics *statistics) {
     struct solver_input input = {&lighting->factors, lighting->sources.terms, ROUGH_SOLVE_RESIDUAL};
     if (!solver_run(&input, &lighting->solution) ||
+        !sources_add_photons(&lighting->sources, &lighting->factors, &lighting->solution) ||
+        (lighting->sources.caustics.tree.photons.count &&
+         !solver_run(&input, &lighting->solution)) ||
         !sources_find_spots(&lighting->sources, &lighting->factors, &lighting->solution) ||
         !solver_run(&input, &lighting->solution) ||
         !sources_add_virtual_lights(&lighting->sources, &lighting->factors, &lighting->solution))

@@ -301,6 +301,11 @@
 #define FINEST_CASTER_SHARE 0x1p-8
 /* Caustics with this share of all the lamps' light get the most photons; fainter ones get fewer. */
 #define FULL_CAUSTIC_SHARE 0.02f
+/* A room that is this many times dimmer than the scene wants as many photons as the scene does. */
+#define DIM_ROOM_RATIO 4
+/* The most by which dimness counts, and by which photons count as too few. */
+#define MOST_DIMNESS 1024
+#define MOST_PHOTON_SHORTAGE 1024
 /* From each caster: pilots to judge it, and the photons that it sends even if they find none. */
 #define PILOT_COUNT 32
 #define LEAST_PHOTON_COUNT 4

@@ -82,19 +82,56 @@ static float demand_of(const struct casters *casters, const struct batch *pilots
             (bsdf->glass > 0 ? FROSTED_PHOTON_THINNING : ROUGH_PHOTON_THINNING) * bsdf->roughness);
 }
 
-static bool plan_batches(const struct caustics *caustics, const struct batches *pilots,
-                         struct batches *batches) {
+/* Where its pilots land, or else where it stands. */
+static float fineness_of(const struct caustics *caustics, const struct photon_plan *plan,
+                         const struct batch *pilots) {
+    double sum = 0, flux_sum = 0;
+    for (size_t index = 0; index < pilots->photons.count && !plan->keeps_legs; index++) {
+        const struct photon *photon = &pilots->photons.items[index];
+        sum += vec3_mean(photon->flux) * caustics->finenesses[photon->point / PATCH_POINT_COUNT];
+        flux_sum += vec3_mean(photon->flux);
+    }
+    return flux_sum > 0 ? (float)(sum / flux_sum) : caustics->finenesses[pilots->patch_index];
+}
+
+static double total_demand(const struct caustics *caustics, const struct photon_plan *plan,
+                           const struct batches *pilots, struct photon_budget budget) {
     double total = 0;
-    for (size_t index = 0; index < pilots->count; index++)
-        total += demand_of(&caustics->casters, &pilots->items[index]);
-    double flux = fmax(fmax(caustics->wanted_flux, total / caustics->most_count), 1e-300);
-    for (size_t index = 0; index < pilots->count; index++) {
-        const struct batch *pilot = &pilots->items[index];
-        struct batch batch = {
-            .patch_index = pilot->patch_index,
-            .seed = hash_combine(pilot->seed, 1),
-            .is_sunlit = pilot->is_sunlit,
-            .count = (float)fmax(demand_of(&caustics->casters, pilot) / flux, LEAST_PHOTON_COUNT)};
+    for (const struct batch *pilot = pilots->items; pilot < pilots->items + pilots->count; pilot++)
+        total += demand_of(&caustics->casters, pilot) *
+                 photon_budget_grant(budget, fineness_of(caustics, plan, pilot));
+    return total;
+}
+
+/* A sunlit street would take all the photons from the room that looks onto it. So the extra ones
+ * may be up to half of all. Gives the flux of a photon where there are no such. */
+static struct photon_budget plan_budget(const struct caustics *caustics,
+                                        const struct photon_plan *plan,
+                                        const struct batches *pilots, double *flux) {
+    double most = caustics->most_count, wanted = fmax(caustics->wanted_flux, 1e-300),
+           plain = total_demand(caustics, plan, pilots, (struct photon_budget){0});
+    *flux = fmax(wanted, plain / most);
+    struct photon_budget budget = {(float)fmin(*flux / wanted, MOST_PHOTON_SHORTAGE), 1};
+    double extra = total_demand(caustics, plan, pilots, budget) - plain;
+    budget.extra_share = extra > most * *flux ? (float)(most * *flux / extra) : 1;
+    *flux = fmax(*flux, (plain + budget.extra_share * extra) / most);
+    return budget;
+}
+
+static bool plan_batches(struct caustics *caustics, const struct photon_plan *plan,
+                         const struct batches *pilots, struct batches *batches) {
+    double flux;
+    struct photon_budget budget = plan_budget(caustics, plan, pilots, &flux);
+    if (!plan->are_virtual && !plan->keeps_legs)
+        caustics->budget = budget;
+    for (const struct batch *pilot = pilots->items; pilot < pilots->items + pilots->count;
+         pilot++) {
+        double demand = demand_of(&caustics->casters, pilot) *
+                        photon_budget_grant(budget, fineness_of(caustics, plan, pilot));
+        struct batch batch = {.patch_index = pilot->patch_index,
+                              .seed = hash_combine(pilot->seed, 1),
+                              .is_sunlit = pilot->is_sunlit,
+                              .count = (float)fmax(demand / flux, LEAST_PHOTON_COUNT)};
         if (!add_batches(batches, batch))
             return false;
     }
@@ -146,10 +183,11 @@ static bool trace_photons(struct caustics *caustics, const struct photon_plan *p
     if (!plan->lamps->node_count || !caustics->most_count || !has_casters(&caustics->casters) ||
         !(plan->keeps_legs || has_receivers(&caustics->casters)))
         return true;
-    bool has_memory =
-        casters_update(&caustics->casters) && plan_pilots(plan, &pilots) &&
-        trace_batches(caustics, plan, &pilots, true) && plan_batches(caustics, &pilots, &batches) &&
-        trace_batches(caustics, plan, &batches, false) && join_batches(&batches, photons);
+    bool has_memory = casters_update(&caustics->casters) && plan_pilots(plan, &pilots) &&
+                      trace_batches(caustics, plan, &pilots, true) &&
+                      plan_batches(caustics, plan, &pilots, &batches) &&
+                      trace_batches(caustics, plan, &batches, false) &&
+                      join_batches(&batches, photons);
     clear_batches(&pilots);
     clear_batches(&batches);
     return has_memory;
@@ -176,10 +214,14 @@ static bool trace_from_virtual_lights(struct caustics *caustics, const struct la
         photons);
 }
 
-static float mean_flux(const struct photon_list *photons) {
+static float mean_flux(const struct caustics *caustics) {
+    const struct photon_list *photons = &caustics->tree.photons;
     double sum = 0;
     for (size_t index = 0; index < photons->count; index++)
-        sum += vec3_mean(photons->items[index].flux);
+        sum += vec3_mean(photons->items[index].flux) *
+               photon_budget_grant(
+                   caustics->budget,
+                   caustics->finenesses[photons->items[index].point / PATCH_POINT_COUNT]);
     return photons->count ? (float)(sum / (double)photons->count) : 0;
 }
 
@@ -192,6 +234,7 @@ static void clear_photons(struct caustics *caustics) {
 bool caustics_update(struct caustics *caustics, const struct lamps *lamps, float lit_flux) {
     clear_photons(caustics);
     caustics->ray_count = 0;
+    caustics->budget = (struct photon_budget){0};
     caustics->wanted_flux =
         FULL_CAUSTIC_SHARE * lit_flux / float_max((float)caustics->most_count, 1);
     return trace_from_lamps(caustics, lamps, false, &caustics->tree.photons);
@@ -202,7 +245,7 @@ bool caustics_relay(struct caustics *caustics, const struct lamps *virtual_light
 }
 
 bool caustics_finish(struct caustics *caustics) {
-    caustics->usual_flux = mean_flux(&caustics->tree.photons);
+    caustics->usual_flux = mean_flux(caustics);
     return !caustics->tree.photons.count || photon_tree_build(&caustics->tree);
 }
 

@@ -7,15 +7,23 @@
 #include "radiosity/caustics/photon_tree.h"
 #include "radiosity/lights/lamps.h"
 
-/* Starts zeroed but for the start of `casters`, and the count. */
+/* All casters share the photons alike, and those that light dim rooms then get extra ones. */
+struct photon_budget {
+    float shortage;    /* the flux of a photon after the first step, over that which is wanted */
+    float extra_share; /* that can be afforded, of what makes up for that */
+};
+
+/* Starts zeroed but for the start of `casters`, the count and the finenesses. */
 struct caustics {
     struct casters casters;
-    uint32_t most_count;     /* of the photons that start */
-    float wanted_flux;       /* of a photon */
-    float usual_flux;        /* of those that were kept */
-    struct photon_tree tree; /* of their landings */
-    struct photon_list legs; /* only after caustics_trace_legs */
-    uint64_t ray_count;      /* of the last update */
+    uint32_t most_count; /* of the photons that start */
+    float wanted_flux;   /* of a photon */
+    float *finenesses;   /* by patch: how many times lighter than that its photons should be */
+    struct photon_budget budget; /* of the lamps */
+    float usual_flux;            /* of those that were kept, at a fineness of 1 */
+    struct photon_tree tree;     /* of their landings */
+    struct photon_list legs;     /* only after caustics_trace_legs */
+    uint64_t ray_count;          /* of the last update */
 };
 
 /* Traces the photons of the scene as it now stands. `lit_flux` is what lamps give its surfaces,
@@ -29,6 +37,17 @@ bool caustics_finish(struct caustics *caustics);
 bool caustics_trace_legs(struct caustics *caustics, const struct lamps *lamps,
                          const struct lamps *virtual_lights);
 void caustics_clear(struct caustics *caustics);
+
+/* How many times more photons there are than the first step gives, where this fineness is wanted.
+ */
+static inline float photon_budget_grant(struct photon_budget budget, float fineness) {
+    return 1 + budget.extra_share * float_max(budget.shortage * fineness - 1, 0);
+}
+
+static inline float caustics_usual_flux(const struct caustics *caustics, uint32_t patch_index) {
+    return caustics->usual_flux /
+           photon_budget_grant(caustics->budget, caustics->finenesses[patch_index]);
+}
 
 /* A patch is large where the camera is far, so its light matters less than its area says. */
 static inline float caustics_concern(const struct patch_set *patches, const struct patch *patch) {

@@ -118,11 +118,11 @@ static float unexplained_bend(const struct tally *tally) {
 
 struct irradiance density_at_element(const struct caustics *caustics, const struct element *element,
                                      float other_irradiance, uint64_t *ray_count) {
-    float size = element->size;
+    float size = element->size, usual_flux = caustics_usual_flux(caustics, element->patch);
     struct tally tally = {.element = element,
                           .radius = KERNEL_RADIUS * size,
                           .depth = KERNEL_DEPTH * size + element->offset,
-                          .inverse_usual = 1 / caustics->usual_flux};
+                          .inverse_usual = 1 / usual_flux};
     vec3 reach = vec3_add_scaled(
         vec3_scale(vec3_add(vec3_abs(element->tangents[0]), vec3_abs(element->tangents[1])),
                    tally.radius),
@@ -135,16 +135,15 @@ struct irradiance density_at_element(const struct caustics *caustics, const stru
     float area = KERNEL_AREA * tally.radius * tally.radius,
           bin_width = 2 * tally.radius / BIN_COUNT,
           count = vec3_mean(tally.flux) * tally.inverse_usual;
-    if (vec3_mean(tally.flux) + caustics->usual_flux >
-        FAINT_CAUSTIC_SHARE * other_irradiance * area)
+    if (vec3_mean(tally.flux) + usual_flux > FAINT_CAUSTIC_SHARE * other_irradiance * area)
         area *= coverage(caustics->casters.scene, &tally, ray_count);
     /* One usual photon is imagined, at the kernel's mean height, for where there are none. */
     struct irradiance result = {.value = vec3_scale(tally.flux, 1 / area),
                                 .error = CAUSTIC_BEND_ERROR * unexplained_bend(&tally) *
-                                         caustics->usual_flux / (bin_width * bin_width),
+                                         usual_flux / (bin_width * bin_width),
                                 .noise = variance_share(&tally, count) *
                                          (tally.square + 0.6f * 0.6f) / (count + 0.6f) *
-                                         caustics->usual_flux / area};
+                                         usual_flux / area};
     if (count > 1e-6f) {
         result.slant = tally.fluence / count - 2;
         result.tilt = vec3_scale(vec3_add_scaled(tally.vector, element->normal,

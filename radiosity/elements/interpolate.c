@@ -224,7 +224,7 @@ static struct supply blend_caustic(struct blend *blend, float other) {
     uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
     struct irradiance best = {.value = irradiance_from_radiance(
                                   color4_to_vec3(lighting->sources.terms[patch].caustic_radiance)),
-                              .noise = lighting->sources.caustics.usual_flux /
+                              .noise = caustics_usual_flux(&lighting->sources.caustics, patch) /
                                        lighting->patches->patches[patch].area};
     struct supply supply = {.remaining = 1};
     float last_gain = 0;

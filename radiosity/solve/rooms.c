@@ -1,6 +1,7 @@
 #include "radiosity/solve/rooms.h"
 
 #include "radiosity/base/tolerances.h"
+#include "radiosity/caustics/caustics.h"
 
 static float mean_radiance(const struct patch_set *patches, const struct solution *rough) {
     double power = 0;
@@ -45,4 +46,18 @@ void rooms_survey(const struct form_factors *factors, const struct solution *rou
         survey_patch(&factors->rows[index], patches, rough->gathered, open_radiance,
                      DARKEST_ROOM / exposure_gain, &terms[index]);
     }
+}
+
+/* By the mean of roots, in which a far place counts for less. */
+void rooms_compare(const struct patch_set *patches, struct patch_terms *terms) {
+    double root_sum = 0, area_sum = 1e-300;
+    for (uint32_t index = 0; index < patches->count; index++) {
+        const struct patch *patch = &patches->patches[index];
+        double area = patch->area * caustics_concern(patches, patch);
+        root_sum += sqrt(terms[index].room_radiance) * area;
+        area_sum += area;
+    }
+    float usual = (float)pow(root_sum / area_sum, 2);
+    for (uint32_t index = 0; index < patches->count; index++)
+        terms[index].dimness = float_min(usual / terms[index].room_radiance, MOST_DIMNESS);
 }

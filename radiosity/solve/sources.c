@@ -128,6 +128,7 @@ static bool trace_photons(struct sources *sources) {
         root_sum += sqrt(sources->terms[index].point_irradiance) * area;
         area_sum += area;
         const struct patch_terms *terms = &sources->terms[index];
+        sources->caustics.finenesses[index] = terms->dimness / DIM_ROOM_RATIO;
         sources->caustics.casters.coat_fluxes[index] =
             terms->small_irradiance * patch->area *
             vec3_mean(color4_to_vec3(terms->thrown_share * terms->reflectance));
@@ -178,15 +179,16 @@ bool sources_allocate(struct sources *sources) {
         .casters = {.scene = sources->scene,
                     .patches = sources->patches,
                     .coat_fluxes = array_create(sources->patches->count, sizeof(float))},
-        .most_count = sources->light == LIGHT_DIRECT ? 0 : sources->photon_count};
+        .most_count = sources->light == LIGHT_DIRECT ? 0 : sources->photon_count,
+        .finenesses = array_create(sources->patches->count, sizeof(float))};
     sources->terms = array_create(sources->patches->count, sizeof *sources->terms);
     sources->point_radiances =
         array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof(color4));
     sources->spot_places =
         array_create(sources->patches->count, PATCH_POINT_COUNT * sizeof *sources->spot_places);
     sources->glazes = array_create(sources->patches->count, sizeof *sources->glazes);
-    return sources->caustics.casters.coat_fluxes && sources->glazes && sources->terms &&
-           sources->point_radiances && sources->spot_places;
+    return sources->caustics.casters.coat_fluxes && sources->caustics.finenesses &&
+           sources->glazes && sources->terms && sources->point_radiances && sources->spot_places;
 }
 
 /* There are no virtual lights yet. */
@@ -216,11 +218,20 @@ bool sources_update(struct sources *sources) {
     if (!sources_need_refining(sources))
         team_share_patches(sources->team, sources->point_radiances,
                            PATCH_POINT_COUNT * sizeof(color4), patches->count);
+    sources->ray_count = ray_count;
+    return sources_need_refining(sources) || trace_photons(sources);
+}
+
+bool sources_add_photons(struct sources *sources, const struct form_factors *factors,
+                         const struct solution *rough) {
+    rooms_survey(factors, rough, sources->exposure_gain, sources->terms);
+    share_terms(sources);
+    rooms_compare(sources->patches, sources->terms);
     if (!trace_photons(sources) || !landings_add(sources, 0, false))
         return false;
-    for (uint32_t index = 0; index < patches->count; index++)
+    for (uint32_t index = 0; index < sources->patches->count; index++)
         sources->terms[index].lamp_photon_radiance = sources->terms[index].caustic_radiance;
-    sources->ray_count = ray_count + sources->caustics.ray_count;
+    sources->ray_count += sources->caustics.ray_count;
     return true;
 }
 
@@ -241,7 +252,7 @@ bool sources_find_spots(struct sources *sources, const struct form_factors *fact
     team_share_patches(team, sources->point_radiances, PATCH_POINT_COUNT * sizeof(color4), count);
     team_share_patches(team, sources->spot_places, PATCH_POINT_COUNT * sizeof(struct spot_place),
                        count);
-    sources->ray_count = ray_count;
+    sources->ray_count += ray_count;
     return landings_add(sources, 0, true);
 }
 
@@ -280,6 +291,8 @@ void sources_clear(struct sources *sources) {
     caustics_clear(&sources->caustics);
     free(sources->caustics.casters.coat_fluxes);
     sources->caustics.casters.coat_fluxes = NULL;
+    free(sources->caustics.finenesses);
+    sources->caustics.finenesses = NULL;
     free(sources->glazes);
     sources->glazes = NULL;
     free(sources->terms);

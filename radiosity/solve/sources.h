@@ -1,8 +1,8 @@
 /* The light that the solve starts from: what each patch emits, and what lamps give it.
  *
  * The light of lamps is first found at the points of each patch. A rough solve then tells how
- * bright each room is, and so where small spots matter (spots.h) and which are too bright for a
- * hemicube (virtual_lights.h). */
+ * bright each room is, and so where photons and small spots matter (spots.h) and which are too
+ * bright for a hemicube (virtual_lights.h). */
 #ifndef RADIOSITY_SOLVE_SOURCES_H
 #define RADIOSITY_SOLVE_SOURCES_H
 #include "radiosity/caustics/caustics.h"
@@ -31,17 +31,20 @@ struct sources {
     uint64_t ray_count; /* of the last update */
 };
 
-/* These five return false if memory runs out. */
+/* These six return false if memory runs out. */
 bool sources_allocate(struct sources *sources);
 /* For the scene as it now stands. */
 bool sources_update(struct sources *sources);
-/* After that and a rough solve. */
+/* After that and a rough solve, if they need refining. */
+bool sources_add_photons(struct sources *sources, const struct form_factors *factors,
+                         const struct solution *rough);
+/* After that, and another if there are any. */
 bool sources_find_spots(struct sources *sources, const struct form_factors *factors,
                         const struct solution *rough);
 /* After that and another. */
 bool sources_add_virtual_lights(struct sources *sources, const struct form_factors *factors,
                                 const struct solution *rough);
-/* All three, where the terms and the points' radiances are already right. */
+/* All four, where the terms and the points' radiances are already right. */
 bool sources_find_lamps(struct sources *sources);
 void sources_clear(struct sources *sources);
 /* After the solve: counts virtual lights as gathered light, and fills in the targets of the

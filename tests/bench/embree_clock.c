@@ -30,6 +30,7 @@ TIME_CALL(rtcOccluded16)
     __typeof__(name) real_##name __asm__("__real_" #name), staged_##name __asm__("__wrap_" #name)
 
 WRAP(sources_update);
+WRAP(sources_add_photons);
 WRAP(form_factors_update);
 WRAP(element_work_out);
 WRAP(element_survey);
@@ -39,6 +40,14 @@ WRAP(gloss_resolve);
 bool staged_sources_update(struct sources *sources) {
     current = STAGE_LAMPS;
     bool result = real_sources_update(sources);
+    current = STAGE_PIXELS;
+    return result;
+}
+
+bool staged_sources_add_photons(struct sources *sources, const struct form_factors *factors,
+                                const struct solution *rough) {
+    current = STAGE_LAMPS;
+    bool result = real_sources_add_photons(sources, factors, rough);
     current = STAGE_PIXELS;
     return result;
 }
