@@ -399,6 +399,10 @@
 #define TILT_LEAST_COSINE 0.1f
 /* Likewise for the angle of the one beam that stands for uneven light. */
 #define STEEPEST_BEAM_TANGENT 6
+/* Of unit directions. Lamps that are closer together than this count as one. */
+#define LEAST_BEARING_VARIANCE 0.003f
+/* A cosine. A lamp just below the horizon still lights the elements around. */
+#define BEARING_HORIZON_RAMP -0.3f, 0
 /* Variance over its limit, as a block hands over to its children: by degrees, so nothing jumps. */
 #define REFINEMENT_RAMP 1, 2
 /* Errors of interpolation: for edges that cells saw, and for close things that they may miss. */

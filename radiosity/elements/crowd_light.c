@@ -107,6 +107,12 @@ static struct coarse_light read_patch(struct lighting_reader *reader, const stru
     return light;
 }
 
+static struct supply supply_of(const struct irradiance *light) {
+    float level = vec3_mean(light->value);
+    return (struct supply){light->value, vec3_scale(light->tilt, level),
+                           .slant = light->slant * level};
+}
+
 static struct shading shade_coarsely(struct lighting_reader *reader,
                                      const struct receiver *receiver, uint32_t patch,
                                      float pixels) {
@@ -129,12 +135,9 @@ static struct shading shade_coarsely(struct lighting_reader *reader,
         .direct_share = lighting->settings.tells_direct ? color_share_of(unbounced, sum) : 0};
     if (!surface_wants_beam(surface))
         return shading;
-    float direct = vec3_mean(light.direct.value) / (vec3_mean(sum) + 1e-30f),
-          gathered = vec3_mean(light.gathered.value) / (vec3_mean(sum) + 1e-30f);
-    shading.beam = beam_from_tilt(
-        vec3_add_scaled(vec3_scale(light.direct.tilt, direct), light.gathered.tilt, gathered),
-        direct * light.direct.slant + gathered * light.gathered.slant, surface->shading_normal);
-    shading.beam_focus = vec3_length(shading.beam);
+    struct supply lamps = supply_of(&light.direct), gathered = supply_of(&light.gathered);
+    gathered.irradiance = vec3_add(gathered.irradiance, caustic);
+    shading.incoming = incoming_from_supplies(&lamps, &gathered, surface->shading_normal);
     return shading;
 }
 
@@ -144,9 +147,7 @@ static struct shading blend_shadings(const struct shading *first, const struct s
          direct = vec3_blend(color_share_apply(first->direct_share, first->light),
                              color_share_apply(second->direct_share, second->light), share);
     return (struct shading){.light = light,
-                            .beam = vec3_blend(first->beam, second->beam, share),
-                            .beam_focus = first->beam_focus +
-                                          (second->beam_focus - first->beam_focus) * share,
+                            .incoming = incoming_blend(&first->incoming, &second->incoming, share),
                             .direct_share = color_share_of(direct, light)};
 }
 

@@ -371,30 +371,6 @@ static struct supply gather_facing(struct blend *blend, float direct) {
     return gathered;
 }
 
-/* A beam with the share t, at the angle a from the normal, has the tilt T = t tan a and the slant
- * u = t (1 / cos a - 2). So 3 t^2 + 4 u t + u^2 = T^2. Light from all around the horizon has a
- * small root or none, and only as much of a beam as its tilt needs. */
-vec3 beam_from_tilt(vec3 tilt, float slant, vec3 normal) {
-    float square = vec3_dot(tilt, tilt), root = (sqrtf(slant * slant + 3 * square) - 2 * slant) / 3,
-          share = float_min(float_max(root, sqrtf(square) / STEEPEST_BEAM_TANGENT), 1);
-    return vec3_scale(vec3_normalize(vec3_add_scaled(tilt, normal, share)), share);
-}
-
-static vec3 beam_of(const struct supply *supply, vec3 normal) {
-    float scale = 1 / (vec3_mean(supply->irradiance) + 1e-30f);
-    return beam_from_tilt(vec3_scale(supply->tilt, scale), supply->slant * scale, normal);
-}
-
-/* A beam with a small share of its own kind of light is really a wide one. But a sun is no wider
- * for the sky around it, so each kind is judged apart. */
-static float focus_of(const struct supplies *supplies, vec3 normal) {
-    float shares[2] = {vec3_length(beam_of(&supplies->lamps, normal)),
-                       vec3_length(beam_of(&supplies->gathered, normal))};
-    float lamps = shares[0] * vec3_mean(supplies->lamps.irradiance),
-          gathered = shares[1] * vec3_mean(supplies->gathered.irradiance);
-    return (shares[0] * lamps + shares[1] * gathered) / (lamps + gathered + 1e-30f);
-}
-
 struct supplies interpolate_supplies(struct lighting_reader *reader,
                                      const struct receiver *receiver, bool wants_gathered) {
     struct blend blend; /* its corners are filled as they are needed */
@@ -422,8 +398,9 @@ struct shading interpolate_finish(const struct lighting *lighting, const struct 
     supply_add(&sum, &supplies->gathered, 1);
     return (struct shading){
         sum.irradiance,
-        surface_wants_beam(surface) ? beam_of(&sum, surface->shading_normal) : vec3_all(0),
-        surface_wants_beam(surface) ? focus_of(supplies, surface->shading_normal) : 0,
+        surface_wants_beam(surface)
+            ? incoming_from_supplies(&supplies->lamps, &supplies->gathered, surface->shading_normal)
+            : (struct incoming){.beam = vec3_all(0)},
         supplies->smooth_pixels,
         lighting->settings.tells_direct ? color_share_of(sum.direct, sum.irradiance) : 0};
 }

@@ -6,6 +6,7 @@
  * here. */
 #ifndef RADIOSITY_ELEMENTS_INTERPOLATE_H
 #define RADIOSITY_ELEMENTS_INTERPOLATE_H
+#include "radiosity/elements/incoming.h"
 #include "radiosity/elements/state.h"
 #include "radiosity/elements/supply.h"
 
@@ -25,10 +26,7 @@ struct receiver {
 
 struct shading {
     vec3 light;
-    /* The light is taken for an even part and a beam. This points to the beam, and its length is
-     * the beam's share. It is zero on a matte surface without bumps, which has no use for it. */
-    vec3 beam;
-    float beam_focus; /* 1 for a beam from one point; less for a wide one, or for several */
+    struct incoming incoming;
     float
         smooth_pixels; /* the smallest cell that had a part in it; 0 if it traced its own shadows */
     color_share direct_share; /* if the settings ask */
@@ -38,8 +36,6 @@ static inline bool surface_wants_beam(const struct surface *surface) {
     return !surface->bsdf->plain->is_matte || surface->bsdf->plain->variations & VARIES_NORMAL;
 }
 
-/* The tilt and the slant are those of struct irradiance. */
-vec3 beam_from_tilt(vec3 tilt, float slant, vec3 normal);
 /* The surface must have no bumps. */
 struct shading interpolate_irradiance(struct lighting_reader *reader,
                                       const struct receiver *receiver);

@@ -136,47 +136,68 @@ static void spread_points(const struct outline *outline, vec3 middle, vec3 point
 #define PACKED_NO_LIGHT ((struct packed_light){UINT64_MAX, 0})
 
 /* Each channel keeps a float's exponent and 13 of its digits. */
-enum { CHANNEL_BITS = 21, DROPPED_BITS = 10, BEAM_BITS = 9, BEAM_ZERO = 255, FULL_FOCUS = 31 };
+enum { CHANNEL_BITS = 21, DROPPED_BITS = 10, AXIS_BITS = 10, AXIS_ZERO = 511, SHARE_BITS = 32 };
 
-static struct packed_light pack(const struct shading *shading) {
-    struct packed_light packed = {.beam = (uint32_t)(FULL_FOCUS * shading->beam_focus + 0.5f)
-                                          << 3 * BEAM_BITS};
-    for (int axis = 0; axis < 3; axis++) {
-        uint32_t bits;
-        memcpy(&bits, &shading->light.axis[axis], sizeof bits);
-        packed.color |= (uint64_t)(((bits & INT32_MAX) + (1u << DROPPED_BITS) / 2) >> DROPPED_BITS)
-                        << CHANNEL_BITS * axis;
-        packed.beam |= (uint32_t)(BEAM_ZERO * (1 + shading->beam.axis[axis]) + 0.5f)
-                       << BEAM_BITS * axis;
-    }
+static uint32_t pack_direction(vec3 direction) {
+    uint32_t packed = 0;
+    for (int axis = 0; axis < 3; axis++)
+        packed |= (uint32_t)(AXIS_ZERO * (1 + direction.axis[axis]) + 0.5f) << AXIS_BITS * axis;
     return packed;
 }
 
-static struct shading unpack(struct packed_light packed) {
-    struct shading shading = {.beam_focus = (float)(packed.beam >> 3 * BEAM_BITS) / FULL_FOCUS};
+static vec3 unpack_direction(uint32_t packed) {
+    vec3 direction;
+    for (int axis = 0; axis < 3; axis++)
+        direction.axis[axis] =
+            (float)((int)((packed >> AXIS_BITS * axis) % (1u << AXIS_BITS)) - AXIS_ZERO) /
+            AXIS_ZERO;
+    return direction;
+}
+
+/* What only some surfaces need is an entry of its own: the lamps' share and bearing, and the direct
+ * share. */
+static void pack(const struct shading *shading, struct packed_light entries[2]) {
+    const struct incoming *incoming = &shading->incoming;
+    entries[0] = (struct packed_light){.beam = pack_direction(incoming->beam)};
+    entries[1] = (struct packed_light){(uint64_t)shading->direct_share << SHARE_BITS |
+                                           color_share_of(incoming->lamp_share, vec3_all(1)),
+                                       pack_direction(incoming->bearing)};
     for (int axis = 0; axis < 3; axis++) {
-        uint32_t bits = (uint32_t)(packed.color >> CHANNEL_BITS * axis) % (1u << CHANNEL_BITS)
+        uint32_t bits;
+        memcpy(&bits, &shading->light.axis[axis], sizeof bits);
+        entries[0].color |=
+            (uint64_t)(((bits & INT32_MAX) + (1u << DROPPED_BITS) / 2) >> DROPPED_BITS)
+            << CHANNEL_BITS * axis;
+    }
+}
+
+static struct shading unpack(const struct packed_light entries[2], int count) {
+    struct shading shading = {.incoming.beam = unpack_direction(entries[0].beam)};
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t bits = (uint32_t)(entries[0].color >> CHANNEL_BITS * axis) % (1u << CHANNEL_BITS)
                         << DROPPED_BITS;
         memcpy(&shading.light.axis[axis], &bits, sizeof bits);
-        shading.beam.axis[axis] =
-            (float)((int)((packed.beam >> BEAM_BITS * axis) % (1u << BEAM_BITS)) - BEAM_ZERO) /
-            BEAM_ZERO;
+    }
+    if (count > 1) {
+        shading.incoming.lamp_share = color_share_apply((color_share)entries[1].color, vec3_all(1));
+        shading.incoming.bearing = unpack_direction(entries[1].beam);
+        shading.direct_share = (color_share)(entries[1].color >> SHARE_BITS);
     }
     return shading;
 }
 
-static struct packed_light light_micropolygon(struct lighting_reader *reader,
-                                              const struct micropolygon_name *name,
-                                              color_share *direct_share) {
+static void light_micropolygon(struct lighting_reader *reader, const struct micropolygon_name *name,
+                               struct packed_light entries[2]) {
+    entries[0] = entries[1] = PACKED_NO_LIGHT;
     const struct lighting *lighting = reader->lighting;
     float size = element_cell_size(name->level);
     struct outline outline;
     struct surface middle;
     if (!find_micropolygon(lighting->scene, name, &outline, &middle))
-        return PACKED_NO_LIGHT;
+        return;
     reader->statistics.ray_count[STAGE_PIXELS] += 2 * (uint64_t)outline.count;
     if (is_crossed(lighting->scene, &outline, &middle, MICROPOLYGON_HEADROOM * size))
-        return PACKED_NO_LIGHT;
+        return;
     vec3 points[PACKET_SIZE];
     spread_points(&outline, middle.position, points);
     struct receiver receiver = {.surface = &middle,
@@ -187,8 +208,7 @@ static struct packed_light light_micropolygon(struct lighting_reader *reader,
                                 .importance = MICROPOLYGON_IMPORTANCE,
                                 .seed = surface_seed(&middle)};
     struct shading shading = interpolate_irradiance(reader, &receiver);
-    *direct_share = shading.direct_share;
-    return pack(&shading);
+    pack(&shading, entries);
 }
 
 struct shading micropolygon_irradiance(struct lighting_reader *reader,
@@ -202,20 +222,16 @@ struct shading micropolygon_irradiance(struct lighting_reader *reader,
         return interpolate_irradiance(reader, receiver);
     struct micropolygon_name name = name_at(surface, element_level(size));
     uint64_t key = XXH3_64bits(&name, sizeof name) | 1;
-    /* Few renders want the direct share, so it is an entry of its own. */
-    uint64_t share_key = ~key | 1;
-    bool has_share = lighting->settings.tells_direct;
-    struct packed_light light, share = {0};
-    if (!micropolygon_table_find(&lighting->micropolygons, key, &light) ||
-        (has_share && !micropolygon_table_find(&lighting->micropolygons, share_key, &share))) {
-        light = light_micropolygon(reader, &name, &share.beam);
-        micropolygon_table_keep(&lighting->micropolygons, key, light);
-        if (has_share)
-            micropolygon_table_keep(&lighting->micropolygons, share_key, share);
+    uint64_t keys[2] = {key, ~key | 1};
+    int count = 1 + (lighting->settings.tells_direct ||
+                     (surface_wants_beam(surface) && lighting->sources.lamps.node_count));
+    struct packed_light entries[2];
+    if (!micropolygon_table_find(&lighting->micropolygons, keys[0], &entries[0]) ||
+        (count > 1 && !micropolygon_table_find(&lighting->micropolygons, keys[1], &entries[1]))) {
+        light_micropolygon(reader, &name, entries);
+        for (int index = 0; index < count; index++)
+            micropolygon_table_keep(&lighting->micropolygons, keys[index], entries[index]);
     }
-    if (light.color == PACKED_NO_LIGHT.color)
-        return interpolate_irradiance(reader, receiver);
-    struct shading shading = unpack(light);
-    shading.direct_share = share.beam;
-    return shading;
+    return entries[0].color == PACKED_NO_LIGHT.color ? interpolate_irradiance(reader, receiver)
+                                                     : unpack(entries, count);
 }

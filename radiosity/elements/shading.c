@@ -19,6 +19,14 @@ static void move_behind(const struct receiver *receiver, vec3 points[PACKET_SIZE
         points[index] = vec3_add_scaled(points[index], surface->normal, -depth);
 }
 
+/* The light from behind counts as even. */
+static void dilute(struct incoming *incoming, float front_share) {
+    float rest = front_share * (1 - vec3_mean(incoming->lamp_share));
+    incoming->lamp_share = vec3_scale(incoming->lamp_share, front_share);
+    incoming->beam =
+        vec3_scale(incoming->beam, float_clamp(rest / (rest + (1 - front_share) + 1e-30f), 0, 1));
+}
+
 struct shading shading_of_white(struct lighting_reader *reader, const struct receiver *receiver) {
     struct surface smooth = *receiver->surface;
     smooth.shading_normal = surface_smooth_normal(&smooth);
@@ -40,7 +48,7 @@ struct shading shading_of_white(struct lighting_reader *reader, const struct rec
                                  color_share_apply(other.direct_share, other.light), translucent);
         shading.light = vec3_blend(shading.light, other.light, translucent);
         shading.direct_share = color_share_of(direct, shading.light);
-        shading.beam = vec3_scale(shading.beam, front / (vec3_mean(shading.light) + 1e-30f));
+        dilute(&shading.incoming, front / (vec3_mean(shading.light) + 1e-30f));
         shading.smooth_pixels = float_min(shading.smooth_pixels, other.smooth_pixels);
     }
     shading.light = radiance_from_irradiance(shading.light);

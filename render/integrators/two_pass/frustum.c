@@ -228,7 +228,9 @@ static void shade_part(struct bounce *bounce, unsigned lanes) {
                     (struct sighted_surface){&surface, shows_hole, vec3_all(0), radiance,
                                              response.diffuse, white});
     if (white)
-        radiance = vec3_add(radiance, response_radiance(&response, &surface, white));
+        radiance = vec3_add(
+            radiance, response_radiance(&response, &bounce->shader->reader.lighting->sources.lamps,
+                                        &surface, white));
     for (unsigned rest = shows_hole ? 0 : lanes; rest; rest &= rest - 1)
         add_light(bounce, __builtin_ctz(rest), radiance);
     if (response.has_gloss)

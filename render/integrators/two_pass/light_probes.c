@@ -168,7 +168,8 @@ static vec3 estimate_radiance(const struct light_probe *probe, const struct ligh
             white.light =
                 vec3_blend(white.light, light_on_white(lighting, &behind, probe->seed, ray_count),
                            surface.bsdf->translucent);
-        radiance = vec3_add(radiance, response_radiance(&response, &surface, &white));
+        radiance = vec3_add(
+            radiance, response_radiance(&response, &lighting->sources.lamps, &surface, &white));
     }
     if (!response.has_gloss)
         return radiance;

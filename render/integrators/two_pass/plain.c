@@ -103,7 +103,8 @@ static vec3 surface_radiance(struct shader *shader, const struct surface *surfac
                              const struct response *response, struct pilot pilot,
                              const struct shading *white) {
     const struct scene *scene = shader->reader.lighting->scene;
-    vec3 radiance = response_radiance(response, surface, white);
+    vec3 radiance =
+        response_radiance(response, &shader->reader.lighting->sources.lamps, surface, white);
     vec3 emission =
         shader_shows_sources(shader) ? bsdf_emission(surface->bsdf, surface->is_back) : vec3_all(0);
     bool is_hole = tally_is_hole(&shader->tally, scene, surface->bsdf, 0);

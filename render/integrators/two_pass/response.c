@@ -65,22 +65,29 @@ void response_prepare(struct response *response, const struct pixel_settings *se
 
 /* A lobe that is narrow, and yet may cast no rays, has only its albedo to go by. */
 static vec3 broad_reflectance(const struct lobes *lobes, enum lobe lobe,
-                              const struct surface *surface, const struct shading *white) {
-    return lobe == LOBE_REFRACTION || lobes_roughness(lobes, lobe) < SHADING_NARROW_ALPHA
+                              const struct surface *surface, const struct incoming *incoming,
+                              const struct bearings *bearings) {
+    return lobe == LOBE_REFRACTION || lobes_roughness(lobes, lobe) < INCOMING_NARROW_ALPHA
                ? lobes->albedos[lobe]
-               : shading_reflectance(white, surface, lobes, lobe);
+               : incoming_reflectance(incoming, bearings, surface, lobes, lobe);
 }
 
-vec3 response_radiance(const struct response *response, const struct surface *surface,
-                       const struct shading *white) {
+vec3 response_radiance(const struct response *response, const struct lamps *lamps,
+                       const struct surface *surface, const struct shading *white) {
     vec3 radiance = vec3_multiply(response->diffuse, shading_on_bump(white, surface));
-    for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_DIFFUSE && !response->is_matte; lobe++)
-        if (response->broad_shares[lobe] > 0)
-            radiance = vec3_add_scaled(
-                radiance,
-                vec3_multiply(broad_reflectance(&response->lobes, lobe, surface, white),
-                              white->light),
-                response->broad_shares[lobe]);
+    struct bearings bearings; /* filled only as far as it is used */
+    bearings.count = 0;
+    for (enum lobe lobe = LOBE_REFLECTION; lobe < LOBE_DIFFUSE && !response->is_matte; lobe++) {
+        if (response->broad_shares[lobe] <= 0)
+            continue;
+        if (!bearings.count && vec3_largest(white->incoming.lamp_share) > 0)
+            bearings_find(&bearings, lamps, surface->position, surface_smooth_normal(surface),
+                          white->incoming.bearing);
+        vec3 reflectance =
+            broad_reflectance(&response->lobes, lobe, surface, &white->incoming, &bearings);
+        radiance = vec3_add_scaled(radiance, vec3_multiply(reflectance, white->light),
+                                   response->broad_shares[lobe]);
+    }
     return radiance;
 }
 

@@ -1,6 +1,6 @@
 /* How a surface sends light to the eye. Each lobe takes the cheapest way that can show it:
  *
- * - A diffuse or broad one reads the elements, whose light is an even part and a beam.
+ * - A diffuse or broad one reads the elements, which know roughly where their light comes from.
  * - A smooth mirror, metal or glass, or a hole, is followed by the frustum.
  * - Any other is gloss. */
 #ifndef RENDER_INTEGRATORS_TWO_PASS_RESPONSE_H
@@ -20,8 +20,8 @@ struct response {
 void response_prepare(struct response *response, const struct pixel_settings *settings,
                       const struct surface *surface, vec3 direction);
 /* From the elements' light on a white surface. Emission is left out. */
-vec3 response_radiance(const struct response *response, const struct surface *surface,
-                       const struct shading *white);
+vec3 response_radiance(const struct response *response, const struct lamps *lamps,
+                       const struct surface *surface, const struct shading *white);
 /* For a response that has gloss. Unless the point fills its pixel, this returns a guess at the
  * radiance that it will add, before the sight's weight. */
 vec3 response_add_gloss(const struct response *response, const struct lighting *lighting,

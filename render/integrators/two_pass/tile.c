@@ -236,9 +236,7 @@ static void finish_pixel(struct tile *tile, uint32_t x, uint32_t y, const struct
 static inline struct shading blend_shadings(const struct shading *first,
                                             const struct shading *second, float share) {
     return (struct shading){.light = vec3_blend(first->light, second->light, share),
-                            .beam = vec3_blend(first->beam, second->beam, share),
-                            .beam_focus = first->beam_focus +
-                                          (second->beam_focus - first->beam_focus) * share};
+                            .incoming = incoming_blend(&first->incoming, &second->incoming, share)};
 }
 
 /* For a pixel of a square, whose corners count row by row. */

@@ -130,11 +130,13 @@ static vec3 element_light_at(struct lighting_reader *reader, const struct gloss_
     unsigned coats = set & (1u << LOBE_REFLECTION | 1u << LOBE_CLEARCOAT);
     vec3 radiance =
         vec3_multiply(albedo_of(lobes, set & ~coats), shading_on_bump(&shading, surface));
+    struct bearings bearings;
+    bearings_from_mean(&bearings, shading.incoming.bearing);
     for (; coats; coats &= coats - 1)
-        radiance =
-            vec3_add(radiance, vec3_multiply(shading_reflectance(&shading, surface, lobes,
-                                                                 (enum lobe)__builtin_ctz(coats)),
-                                             shading.light));
+        radiance = vec3_add(
+            radiance, vec3_multiply(incoming_reflectance(&shading.incoming, &bearings, surface,
+                                                         lobes, (enum lobe)__builtin_ctz(coats)),
+                                    shading.light));
     return radiance;
 }
 
