@@ -13,6 +13,7 @@ struct gloss_guide {
     float width; /* of the pixel there */
     float alpha;
     vec3 albedo;
+    float sharp_share; /* of its highlights, which is left out of its light */
 };
 
 struct gloss_light {

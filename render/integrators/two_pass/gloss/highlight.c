@@ -237,6 +237,8 @@ static void sample_lamp(struct search *search, const struct lamp *lamp, struct o
                                  (POOLED_SAMPLE_SHARE + (1 - POOLED_SAMPLE_SHARE) * sharp_share),
                              (float)search->highlights->settings->most_lamp_ray_count);
     uint32_t count = (uint32_t)float_clamp(wanted, 1, MOST_LAMP_SAMPLES);
+    search->sums->strength += outlook.strength;
+    search->sums->sharp_strength += sharp_share * outlook.strength;
     float factor = 1 / ((float)count * float_min(outlook.strength, 1));
     float deviation = 1 / sqrtf(sqrtf((float)count)); /* the samples are stratified */
     for (uint32_t index = 0; index < count; index++) {

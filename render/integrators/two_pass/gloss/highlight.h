@@ -11,6 +11,8 @@
 struct highlight_sums {
     vec3 pooled, sharp; /* the first is for the filter */
     float variance;     /* of that */
+    float strength,
+        sharp_strength; /* as foreseen, so without noise: of it all, and of the sharp part */
 };
 
 /* What a pixel can bear, as radiance that a lobe sees. */

@@ -320,6 +320,8 @@ static void finish_pixel(const struct resolver *resolver, uint32_t place,
     survey means = resolver->surveys[place] / resolver->surveys[place][SURVEY_WEIGHT];
     struct gloss_guide *guide = &layer->guides[index];
     *guide = estimate->guide;
+    guide->sharp_share =
+        estimate->highlight.sharp_strength / (estimate->highlight.strength + 1e-30f);
     guide->reach *= float_max(widening, 1);
     for (int axis = 0; axis < 2; axis++)
         guide->variances[axis] = widening * widening * blurs[axis] * blurs[axis];
