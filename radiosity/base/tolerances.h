@@ -216,6 +216,11 @@
  * seemed hidden and whose half angle has at least this sine. */
 #define LACKING_SHARE 0.05f
 #define LARGE_LAMP_SINE 0.03f
+/* For such a lamp behind an opening: the floor, and the factor on its rays for each time that it
+ * outshines the light that arrives. */
+#define WINDOW_FLOOR_SHARE 0.002f
+#define WINDOW_CARE_PER_EXCESS 0.5f
+#define MOST_WINDOW_CARE 8
 /* Of the width of the area in view: about a pixel. Shadow rays ignore a lesser shift by glass. */
 #define BEND_SHARE 0.001
 

@@ -297,7 +297,8 @@ static struct irradiance trace_direct(struct lighting_reader *reader,
         .expected_irradiance = expected,
         .seed = receiver->seed,
         .is_timed = !lighting->scene->instances[surface->instance_index].is_moving,
-        .settings = lighting->settings.pixel_shadows};
+        .settings = lighting->settings.pixel_shadows,
+        .openings = &lighting->patches->openings};
     query.settings.most_ray_count =
         (uint32_t)((float)query.settings.most_ray_count * importance) + 1;
     query.settings.probe_ray_count /= importance < QUARTER_PROBE_IMPORTANCE ? 4

@@ -51,7 +51,8 @@ static struct irradiance receive_direct(struct lighting_reader *reader, struct e
     struct direct_query query = {.other_irradiance = element->ambient,
                                  .expected_irradiance = mean_irradiance(
                                      lighting->sources.terms[element->patch].lamp_radiance),
-                                 .settings = lighting->settings.element_shadows};
+                                 .settings = lighting->settings.element_shadows,
+                                 .openings = &lighting->patches->openings};
     return receive_lamps(lighting, element, &lighting->sources.lamps, query,
                          &reader->statistics.ray_count[STAGE_SHADOWS]);
 }

@@ -265,6 +265,11 @@ static float interpolation_error(const struct shadows *shadows, uint32_t index) 
     return error;
 }
 
+static bool looks_large(const struct lamp *lamp, vec3 position) {
+    return lamp->radius >
+           LARGE_LAMP_SINE * (lamp->shape == LAMP_SUN ? 1 : vec3_distance(lamp->center, position));
+}
+
 /* A large lamp may show through a gap that all its probes missed, as one behind a window does. The
  * sign is that points nearby get light which this one lacks. */
 static bool may_be_missed(const struct shadows *shadows, uint32_t index, float total) {
@@ -272,11 +277,24 @@ static bool may_be_missed(const struct shadows *shadows, uint32_t index, float t
     const struct cut_entry *entry = &shadows->cut.entries[index];
     float found = total - query->other_irradiance, lacking = query->expected_irradiance - found;
     return shadows->tallies[index].most_passed <= 0 && lacking > LACKING_SHARE * total &&
-           entry_scale(entry) > lacking &&
-           entry->lamp->radius >
-               LARGE_LAMP_SINE * (entry->lamp->shape == LAMP_SUN
-                                      ? 1
-                                      : vec3_distance(entry->lamp->center, query->position));
+           entry_scale(entry) > lacking && looks_large(entry->lamp, query->position);
+}
+
+/* A soft sun may be a hundred times as bright as the room that it shines into, so the faintest
+ * fringe of its patch shows, and probes miss that. This is the factor on the most rays that such a
+ * lamp needs, or 0. */
+static float window_care(const struct shadows *shadows, uint32_t index, float total) {
+    const struct direct_query *query = shadows->query;
+    const struct cut_entry *entry = &shadows->cut.entries[index];
+    const struct tally *tally = &shadows->tallies[index];
+    float excess = entry_scale(entry) * tally->most_beam /
+                   (total - (SHADOW_FLOOR_SHARE - WINDOW_FLOOR_SHARE) * shadows->cut.irradiance);
+    return WINDOW_CARE_PER_EXCESS * excess > 1 && query->openings && !entry->mirror &&
+                   !(tally->most_passed > 0 && is_settled(entry, tally)) &&
+                   looks_large(entry->lamp, query->position) &&
+                   openings_may_show(query->openings, entry->lamp, query->position)
+               ? float_min(WINDOW_CARE_PER_EXCESS * excess, MOST_WINDOW_CARE)
+               : 0;
 }
 
 /* Returns the error of interpolation. */
@@ -296,10 +314,11 @@ static float measure_penumbrae(struct shadows *shadows) {
                                 MOST_LAMP_SHARE);
         error += share * interpolation_error(shadows, index);
         /* The noise of n stratified rays falls as n^-3/4, so equal noise needs about n ~ share. */
+        float care = window_care(shadows, index, total);
         uint32_t count = round_ray_count((float)shadows->query->settings.most_ray_count *
-                                         float_min(share, most_share));
+                                         float_max(float_min(share, most_share), care));
         if (is_settled(&cut->entries[index], tally)
-                ? may_be_missed(shadows, index, total)
+                ? care > 0 || may_be_missed(shadows, index, total)
                 : count > tally->ray_count || tally->ray_count >= 8)
             queue_entry(shadows, index, count > 8 ? count : 8);
     }

@@ -7,6 +7,7 @@
 #include "radiosity/base/settings.h"
 #include "radiosity/lights/color_share.h"
 #include "radiosity/lights/lamps.h"
+#include "radiosity/lights/opening.h"
 
 /* Irradiance at a point, and how it changes nearby. */
 struct irradiance {
@@ -74,6 +75,7 @@ struct direct_query {
     uint32_t seed;
     bool is_timed; /* its rays spread over the shutter, which suits only a point that is still */
     struct shadow_settings settings;
+    const struct openings *openings;    /* NULL, or those through which a lamp deserves more rays */
     const struct lamp_source *left_out; /* whose light is found some other way */
     uint32_t left_out_count;
     struct lamp_parts *parts; /* if not NULL, they are added to it */
