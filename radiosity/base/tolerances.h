@@ -221,6 +221,8 @@
 #define WINDOW_FLOOR_SHARE 0.002f
 #define WINDOW_CARE_PER_EXCESS 0.5f
 #define MOST_WINDOW_CARE 8
+/* A smaller lamp gets the same if half of its penumbra spans this many cells or pixels. */
+#define WINDOW_PENUMBRA_CELLS 1.5f
 /* Of the width of the area in view: about a pixel. Shadow rays ignore a lesser shift by glass. */
 #define BEND_SHARE 0.001
 

@@ -265,9 +265,9 @@ static float interpolation_error(const struct shadows *shadows, uint32_t index) 
     return error;
 }
 
-static bool looks_large(const struct lamp *lamp, vec3 position) {
-    return lamp->radius >
-           LARGE_LAMP_SINE * (lamp->shape == LAMP_SUN ? 1 : vec3_distance(lamp->center, position));
+static float sine_of(const struct lamp *lamp, vec3 position) {
+    return lamp->radius /
+           (lamp->shape == LAMP_SUN ? 1 : vec3_distance(lamp->center, position) + 1e-30f);
 }
 
 /* A large lamp may show through a gap that all its probes missed, as one behind a window does. The
@@ -277,7 +277,7 @@ static bool may_be_missed(const struct shadows *shadows, uint32_t index, float t
     const struct cut_entry *entry = &shadows->cut.entries[index];
     float found = total - query->other_irradiance, lacking = query->expected_irradiance - found;
     return shadows->tallies[index].most_passed <= 0 && lacking > LACKING_SHARE * total &&
-           entry_scale(entry) > lacking && looks_large(entry->lamp, query->position);
+           entry_scale(entry) > lacking && sine_of(entry->lamp, query->position) > LARGE_LAMP_SINE;
 }
 
 /* A soft sun may be a hundred times as bright as the room that it shines into, so the faintest
@@ -289,12 +289,15 @@ static float window_care(const struct shadows *shadows, uint32_t index, float to
     const struct tally *tally = &shadows->tallies[index];
     float excess = entry_scale(entry) * tally->most_beam /
                    (total - (SHADOW_FLOOR_SHARE - WINDOW_FLOOR_SHARE) * shadows->cut.irradiance);
-    return WINDOW_CARE_PER_EXCESS * excess > 1 && query->openings && !entry->mirror &&
-                   !(tally->most_passed > 0 && is_settled(entry, tally)) &&
-                   looks_large(entry->lamp, query->position) &&
-                   openings_may_show(query->openings, entry->lamp, query->position)
-               ? float_min(WINDOW_CARE_PER_EXCESS * excess, MOST_WINDOW_CARE)
-               : 0;
+    if (!(WINDOW_CARE_PER_EXCESS * excess > 1) || !query->openings || entry->mirror ||
+        (tally->most_passed > 0 && is_settled(entry, tally)))
+        return 0;
+    float sine = sine_of(entry->lamp, query->position),
+          penumbra = sine * openings_distance_toward(query->openings, entry->lamp, query->position),
+          least = sine > LARGE_LAMP_SINE
+                      ? 0
+                      : WINDOW_PENUMBRA_CELLS * float_max(query->cell_size, query->pixel_width);
+    return penumbra > least ? float_min(WINDOW_CARE_PER_EXCESS * excess, MOST_WINDOW_CARE) : 0;
 }
 
 /* Returns the error of interpolation. */

@@ -13,7 +13,8 @@ static bool frames_sphere(const struct lamp *face, vec3 position, vec3 center, f
     return true;
 }
 
-bool openings_may_show(const struct openings *openings, const struct lamp *lamp, vec3 position) {
+float openings_distance_toward(const struct openings *openings, const struct lamp *lamp,
+                               vec3 position) {
     bool is_sun = lamp->shape == LAMP_SUN;
     vec3 center = is_sun ? lamp->center : vec3_subtract(lamp->center, position);
     for (const struct opening *opening = openings->items;
@@ -23,7 +24,7 @@ bool openings_may_show(const struct openings *openings, const struct lamp *lamp,
         if (height > 0 && vec3_dot(center, face->axis) + (is_sun ? 0 : height) < lamp->radius &&
             opening_is_near(opening, position) &&
             frames_sphere(face, position, center, lamp->radius))
-            return true;
+            return height;
     }
-    return false;
+    return 0;
 }

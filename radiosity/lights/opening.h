@@ -23,6 +23,8 @@ static inline bool opening_is_near(const struct opening *opening, vec3 position)
                                  vec3_subtract(position, opening->upper))) < 0;
 }
 
-/* Whether some of the lamp lies behind one of them, as seen from the position. */
-bool openings_may_show(const struct openings *openings, const struct lamp *lamp, vec3 position);
+/* How far off the plane of one is behind which some of the lamp lies, as seen from the position. 0
+ * if there is none. */
+float openings_distance_toward(const struct openings *openings, const struct lamp *lamp,
+                               vec3 position);
 #endif
