@@ -308,10 +308,11 @@
 #define FINEST_CASTER_SHARE 0x1p-8
 /* Caustics with this share of all the lamps' light get the most photons; fainter ones get fewer. */
 #define FULL_CAUSTIC_SHARE 0.02f
-/* A room that is this many times dimmer than the scene wants as many photons as the scene does. */
+/* Photons get finer in a room that is this many times dimmer than the scene, up to the second. Past
+ * that, crevices would take them all. */
 #define DIM_ROOM_RATIO 4
-/* The most by which dimness counts, and by which photons count as too few. */
-#define MOST_DIMNESS 1024
+#define MOST_DIMNESS 32
+/* The most by which photons count as too few. */
 #define MOST_PHOTON_SHORTAGE 1024
 /* From each caster: pilots to judge it, and the photons that it sends even if they find none. */
 #define PILOT_COUNT 32
@@ -490,6 +491,8 @@
 #define CAUSTIC_NOISE_RAMP 1.5f, 0.7f
 #define CAUSTIC_VISIBLE_RAMP 1.5f, 0.75f
 #define CAUSTIC_DIFFERENCE_RAMP 2.3f, 4.5f
+/* Of the noise that a coarser cell foresees. Its heaviest photons may lie elsewhere. */
+#define FORESEEN_NOISE_SHARE 0.5f
 /* Of a pixel. Lesser shares show less noise, and take a quarter or half of the shadow probes. */
 #define QUARTER_PROBE_IMPORTANCE 0.2f
 #define HALF_PROBE_IMPORTANCE 0.9f

@@ -66,76 +66,29 @@ static bool plan_pilots(const struct photon_plan *plan, struct batches *pilots) 
     return true;
 }
 
-/* Noise is least when counts follow the root mean square of what a photon brings. */
-static float demand_of(const struct casters *casters, const struct batch *pilots) {
-    const struct patch *patch = &casters->patches->patches[pilots->patch_index];
-    const struct bsdf *bsdf = patch_bsdf(patch, casters->scene);
-    double square_sum = 0;
-    for (size_t index = 0; index < pilots->photons.count; index++)
-        square_sum += pow(vec3_mean(pilots->photons.items[index].flux), 2);
-    float flux = has_pilots(casters, pilots->patch_index)
-                     ? float_max((float)sqrt(square_sum * PILOT_COUNT),
-                                 PILOT_MISSED_SHARE * pilots->open_flux)
-                     : COAT_PHOTON_SHARE * casters->coat_fluxes[pilots->patch_index];
-    return flux * caustics_concern(casters->patches, patch) /
-           (1 +
-            (bsdf->glass > 0 ? FROSTED_PHOTON_THINNING : ROUGH_PHOTON_THINNING) * bsdf->roughness);
-}
-
-/* Where its pilots land, or else where it stands. */
-static float fineness_of(const struct caustics *caustics, const struct photon_plan *plan,
-                         const struct batch *pilots) {
-    double sum = 0, flux_sum = 0;
-    for (size_t index = 0; index < pilots->photons.count && !plan->keeps_legs; index++) {
-        const struct photon *photon = &pilots->photons.items[index];
-        sum += vec3_mean(photon->flux) * caustics->finenesses[photon->point / PATCH_POINT_COUNT];
-        flux_sum += vec3_mean(photon->flux);
-    }
-    return flux_sum > 0 ? (float)(sum / flux_sum) : caustics->finenesses[pilots->patch_index];
-}
-
-static double total_demand(const struct caustics *caustics, const struct photon_plan *plan,
-                           const struct batches *pilots, struct photon_budget budget) {
-    double total = 0;
-    for (const struct batch *pilot = pilots->items; pilot < pilots->items + pilots->count; pilot++)
-        total += demand_of(&caustics->casters, pilot) *
-                 photon_budget_grant(budget, fineness_of(caustics, plan, pilot));
-    return total;
-}
-
-/* A sunlit street would take all the photons from the room that looks onto it. So the extra ones
- * may be up to half of all. Gives the flux of a photon where there are no such. */
-static struct photon_budget plan_budget(const struct caustics *caustics,
-                                        const struct photon_plan *plan,
-                                        const struct batches *pilots, double *flux) {
-    double most = caustics->most_count, wanted = fmax(caustics->wanted_flux, 1e-300),
-           plain = total_demand(caustics, plan, pilots, (struct photon_budget){0});
-    *flux = fmax(wanted, plain / most);
-    struct photon_budget budget = {(float)fmin(*flux / wanted, MOST_PHOTON_SHORTAGE), 1};
-    double extra = total_demand(caustics, plan, pilots, budget) - plain;
-    budget.extra_share = extra > most * *flux ? (float)(most * *flux / extra) : 1;
-    *flux = fmax(*flux, (plain + budget.extra_share * extra) / most);
-    return budget;
-}
-
 static bool plan_batches(struct caustics *caustics, const struct photon_plan *plan,
                          const struct batches *pilots, struct batches *batches) {
-    double flux;
-    struct photon_budget budget = plan_budget(caustics, plan, pilots, &flux);
+    struct photon_needs needs = {array_create(pilots->count, sizeof *needs.items),
+                                 .count = pilots->count};
+    if (!needs.items)
+        return false;
+    for (size_t index = 0; index < pilots->count; index++)
+        needs.items[index] = photon_need_of(plan, caustics->finenesses, &pilots->items[index]);
+
+    photon_needs_plan(&needs, caustics->wanted_flux, caustics->most_count);
     if (!plan->are_virtual && !plan->keeps_legs)
-        caustics->budget = budget;
-    for (const struct batch *pilot = pilots->items; pilot < pilots->items + pilots->count;
-         pilot++) {
-        double demand = demand_of(&caustics->casters, pilot) *
-                        photon_budget_grant(budget, fineness_of(caustics, plan, pilot));
-        struct batch batch = {.patch_index = pilot->patch_index,
-                              .seed = hash_combine(pilot->seed, 1),
-                              .is_sunlit = pilot->is_sunlit,
-                              .count = (float)fmax(demand / flux, LEAST_PHOTON_COUNT)};
-        if (!add_batches(batches, batch))
-            return false;
+        caustics->budget = needs.budget;
+    bool has_memory = true;
+    for (size_t index = 0; has_memory && index < pilots->count; index++) {
+        const struct batch *pilot = &pilots->items[index];
+        has_memory =
+            add_batches(batches, (struct batch){.patch_index = pilot->patch_index,
+                                                .seed = hash_combine(pilot->seed, 1),
+                                                .is_sunlit = pilot->is_sunlit,
+                                                .count = photon_needs_count(&needs, index)});
     }
-    return true;
+    free(needs.items);
+    return has_memory;
 }
 
 /* Adds them to those that there are. Frees each batch's photons once they are copied. */

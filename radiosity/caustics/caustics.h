@@ -4,14 +4,9 @@
 #ifndef RADIOSITY_CAUSTICS_CAUSTICS_H
 #define RADIOSITY_CAUSTICS_CAUSTICS_H
 #include "radiosity/caustics/casters.h"
+#include "radiosity/caustics/photon_budget.h"
 #include "radiosity/caustics/photon_tree.h"
 #include "radiosity/lights/lamps.h"
-
-/* All casters share the photons alike, and those that light dim rooms then get extra ones. */
-struct photon_budget {
-    float shortage;    /* the flux of a photon after the first step, over that which is wanted */
-    float extra_share; /* that can be afforded, of what makes up for that */
-};
 
 /* Starts zeroed but for the start of `casters`, the count and the finenesses. */
 struct caustics {
@@ -38,20 +33,8 @@ bool caustics_trace_legs(struct caustics *caustics, const struct lamps *lamps,
                          const struct lamps *virtual_lights);
 void caustics_clear(struct caustics *caustics);
 
-/* How many times more photons there are than the first step gives, where this fineness is wanted.
- */
-static inline float photon_budget_grant(struct photon_budget budget, float fineness) {
-    return 1 + budget.extra_share * float_max(budget.shortage * fineness - 1, 0);
-}
-
 static inline float caustics_usual_flux(const struct caustics *caustics, uint32_t patch_index) {
     return caustics->usual_flux /
            photon_budget_grant(caustics->budget, caustics->finenesses[patch_index]);
-}
-
-/* A patch is large where the camera is far, so its light matters less than its area says. */
-static inline float caustics_concern(const struct patch_set *patches, const struct patch *patch) {
-    float share = float_min((float)patches->area_in_view / 400 / patch->area, 1);
-    return share * sqrtf(share);
 }
 #endif

@@ -19,6 +19,10 @@ struct tally {
     float bins[BIN_COUNT][BIN_COUNT], bin_square; /* F / usual F, and the sum of its squares */
 };
 
+float density_kernel_area(float cell_size) {
+    return KERNEL_AREA * 5 / 3 * (KERNEL_RADIUS * cell_size) * (KERNEL_RADIUS * cell_size);
+}
+
 static bool is_beyond_wall(const struct tally *tally, vec3 offset) {
     const struct element *element = tally->element;
     return vec3_dot(offset, offset) > element->clear_radius * element->clear_radius &&

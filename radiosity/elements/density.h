@@ -12,4 +12,6 @@ struct irradiance density_at_element(const struct caustics *caustics, const stru
 /* From the legs that cross the smallest disc at which the noise is slight. */
 vec3 density_at_probe(const struct caustics *caustics, vec3 position, vec3 normal,
                       float other_irradiance);
+/* That of an even kernel which is as noisy as the one for a cell of this size. */
+float density_kernel_area(float cell_size);
 #endif

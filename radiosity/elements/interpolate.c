@@ -2,6 +2,7 @@
 
 #include "radiosity/base/tolerances.h"
 #include "radiosity/elements/corners.h"
+#include "radiosity/elements/density.h"
 
 static color_share mean_direct_share(const struct corners *corners, enum element_part part,
                                      quad weights, vec3 whole) {
@@ -206,13 +207,16 @@ static struct supply blend_gathered(struct blend *blend, float direct) {
 }
 
 /* How far a level's light should replace that of the coarser ones: if it has more photons, or if
- * its noise is too slight to see, or if it differs by more than its noise (after Lepski 1990). */
+ * its noise is too slight to see, or if it differs by more than its noise (after Lepski 1990). A
+ * cell that chance has left empty knows nothing of the photons that it lacks, so the
+ * `foreseen_noise` is that of the coarser cells' photons. */
 static float caustic_gain(const struct irradiance *coarser, const struct irradiance *light,
-                          float visible) {
+                          float foreseen_noise, float visible) {
     float before = vec3_mean(coarser->value), now = vec3_mean(light->value),
-          deviation = sqrtf(light->noise * ((before + now) / 2 + light->noise)) + 1e-30f;
+          noise = float_max(light->noise, FORESEEN_NOISE_SHARE * foreseen_noise),
+          deviation = sqrtf(light->noise * (now / 2 + light->noise) + noise * before / 2) + 1e-30f;
     return float_max(
-        float_max(float_ramp(light->noise / coarser->noise, CAUSTIC_NOISE_RAMP),
+        float_max(float_ramp(noise / coarser->noise, CAUSTIC_NOISE_RAMP),
                   float_ramp(deviation / visible, CAUSTIC_VISIBLE_RAMP)),
         float_ramp(fabsf(now - before + coarser->error) / deviation, CAUSTIC_DIFFERENCE_RAMP));
 }
@@ -227,7 +231,7 @@ static struct supply blend_caustic(struct blend *blend, float other) {
                               .noise = caustics_usual_flux(&lighting->sources.caustics, patch) /
                                        lighting->patches->patches[patch].area};
     struct supply supply = {.remaining = 1};
-    float last_gain = 0;
+    float last_gain = 0, foreseen_noise = 0;
     int depth =
         blend->top_level - element_level(COARSEST_CAUSTIC_CELL * lighting->patches->near_distance /
                                          blend->point.stretch);
@@ -241,10 +245,16 @@ static struct supply blend_caustic(struct blend *blend, float other) {
         if (!corners)
             continue;
         struct irradiance light = mean_light(blend, corners, PART_CAUSTIC);
+        if (foreseen_noise == 0) /* the patch has such photons as the first kernel found */
+            best.noise = float_max(
+                best.noise, light.noise * density_kernel_area(pixels * blend->receiver->footprint) /
+                                lighting->patches->patches[patch].area);
         float total = other + vec3_mean(light.value) + 1e-30f,
               scale = total / visibility_of(blend, total);
         float gain = share * float_ramp(corners->support, CAUSTIC_SUPPORT_RAMP) *
-                     caustic_gain(&best, &light, detail->error_fraction * scale);
+                     caustic_gain(&best, &light, foreseen_noise, detail->error_fraction * scale);
+        float emptiness = 1 - vec3_mean(light.value) / (vec3_mean(best.value) + 1e-30f);
+        foreseen_noise = 4 * float_max(light.noise, emptiness * foreseen_noise);
         /* A kernel's bias falls with the square of its size, so a third of this step is left. */
         best.error = last_gain * gain * vec3_mean(vec3_subtract(light.value, best.value)) / 3;
         last_gain = gain;

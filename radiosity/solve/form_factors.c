@@ -204,12 +204,13 @@ static bool store_row(const struct row_builder *builder, struct form_factor_row 
 static bool add_hemicubes(struct row_builder *builder, uint32_t patch_index) {
     const struct form_factors *factors = builder->factors;
     const struct patch *patch = &factors->patches->patches[patch_index];
-    float translucent = patch_bsdf(patch, factors->scene)->translucent;
-    if (needs_only_a_sketch(factors->scene, patch))
-        return patch_is_idle(patch) || add_sketch(builder, patch_index, false, 1);
+    bool is_sketched = needs_only_a_sketch(factors->scene, patch);
+    if (is_sketched && patch_is_idle(patch))
+        return true;
+    float translucent = is_sketched ? 0 : patch_bsdf(patch, factors->scene)->translucent;
     /* The noise of a crowd's rows is lost in their number. */
     bool (*add_side)(struct row_builder *, uint32_t, bool, float) =
-        patch->is_coarse ? add_sketch : add_hemicube;
+        is_sketched || patch->is_coarse ? add_sketch : add_hemicube;
     if (translucent < 1 && !add_side(builder, patch_index, false, 1 - translucent))
         return false;
     factors->rows[patch_index].forward_count = (uint32_t)builder->plain_count;

@@ -1,7 +1,7 @@
 #include "radiosity/solve/rooms.h"
 
 #include "radiosity/base/tolerances.h"
-#include "radiosity/caustics/caustics.h"
+#include "radiosity/caustics/photon_budget.h"
 
 static float mean_radiance(const struct patch_set *patches, const struct solution *rough) {
     double power = 0;
@@ -48,7 +48,8 @@ void rooms_survey(const struct form_factors *factors, const struct solution *rou
     }
 }
 
-/* By the mean of roots, in which a far place counts for less. */
+/* Against a mean of roots, in which a far place counts for less. The fineness goes by the square of
+ * the dimness, as a dim room is also a small part of the area that sets the usual photon. */
 void rooms_compare(const struct patch_set *patches, struct patch_terms *terms) {
     double root_sum = 0, area_sum = 1e-300;
     for (uint32_t index = 0; index < patches->count; index++) {
@@ -59,5 +60,6 @@ void rooms_compare(const struct patch_set *patches, struct patch_terms *terms) {
     }
     float usual = (float)pow(root_sum / area_sum, 2);
     for (uint32_t index = 0; index < patches->count; index++)
-        terms[index].dimness = float_min(usual / terms[index].room_radiance, MOST_DIMNESS);
+        terms[index].photon_fineness =
+            powf(float_min(usual / terms[index].room_radiance, MOST_DIMNESS) / DIM_ROOM_RATIO, 2);
 }

@@ -8,6 +8,6 @@
  * this member of the team owns. `exposure_gain` is the greatest of the movie. */
 void rooms_survey(const struct form_factors *factors, const struct solution *rough,
                   float exposure_gain, struct patch_terms *terms);
-/* Fills in the dimness of all, once every room is surveyed. */
+/* Fills in the photons' fineness for all, once every room is surveyed. */
 void rooms_compare(const struct patch_set *patches, struct patch_terms *terms);
 #endif

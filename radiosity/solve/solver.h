@@ -29,7 +29,7 @@ struct patch_terms {
     color4 rough_gathered;         /* as a rough solve found it */
     float viewer_radiance;         /* about that which is gathered by the patches that see it */
     float room_radiance;           /* the same, or that of the whole scene in the open air */
-    float dimness;                 /* the scene's usual radiance over that, without photons */
+    float photon_fineness;         /* how many times lighter than usual its room wants them */
     float point_irradiance;        /* the mean from lamps, as its points alone found it */
     float small_irradiance;        /* the part of that from small lamps */
     vec3

@@ -128,7 +128,7 @@ static bool trace_photons(struct sources *sources) {
         root_sum += sqrt(sources->terms[index].point_irradiance) * area;
         area_sum += area;
         const struct patch_terms *terms = &sources->terms[index];
-        sources->caustics.finenesses[index] = terms->dimness / DIM_ROOM_RATIO;
+        sources->caustics.finenesses[index] = terms->photon_fineness;
         sources->caustics.casters.coat_fluxes[index] =
             terms->small_irradiance * patch->area *
             vec3_mean(color4_to_vec3(terms->thrown_share * terms->reflectance));
