@@ -6,10 +6,7 @@
 #include "geometry/scene/plan.h"
 #include "geometry/scene/still_set.h"
 #include "radiosity/base/tolerances.h"
-#include "radiosity/elements/density.h"
-#include "radiosity/elements/gather.h"
-#include "radiosity/elements/near_bounce.h"
-#include "radiosity/solve/direct_share.h"
+#include "radiosity/relight.h"
 
 enum { MICROPOLYGONS_PER_PIXEL = 4 };
 
@@ -203,119 +200,6 @@ void lighting_destroy(struct lighting *lighting) {
     free(lighting);
 }
 
-static bool light_patches(struct lighting *lighting, struct statistics *statistics) {
-    if (!sources_update(&lighting->sources))
-        return false;
-    statistics->ray_count[STAGE_LAMPS] += lighting->sources.ray_count;
-    lighting->sources.ray_count = 0;
-    return true;
-}
-
-static bool update_form_factors(struct lighting *lighting, struct statistics *statistics) {
-    if (!form_factors_update(&lighting->factors))
-        return false;
-    statistics->ray_count[STAGE_FORM_FACTORS] += lighting->factors.ray_count;
-    statistics->form_factor_count = lighting->factors.entry_count;
-    return true;
-}
-
-static bool refine_sources(struct lighting *lighting, struct statistics *statistics) {
-    struct solver_input input = {&lighting->factors, lighting->sources.terms, ROUGH_SOLVE_RESIDUAL};
-    if (!solver_run(&input, &lighting->solution) ||
-        !sources_add_photons(&lighting->sources, &lighting->factors, &lighting->solution) ||
-        (lighting->sources.caustics.tree.photons.count &&
-         !solver_run(&input, &lighting->solution)) ||
-        !sources_find_spots(&lighting->sources, &lighting->factors, &lighting->solution) ||
-        !solver_run(&input, &lighting->solution) ||
-        !sources_add_virtual_lights(&lighting->sources, &lighting->factors, &lighting->solution))
-        return false;
-    statistics->ray_count[STAGE_LAMPS] += lighting->sources.ray_count;
-    return true;
-}
-
-static void find_guide_lobes(struct lighting *lighting) {
-#pragma omp parallel for schedule(dynamic, 64)
-    for (uint32_t index = 0; index < lighting->patches->count; index++)
-        if (team_owns(&lighting->team, index))
-            lighting->guide_lobes[index] =
-                guide_lobes_from_row(&lighting->factors.rows[index], lighting->solution.sent,
-                                     vec3_mean(color4_to_vec3(lighting->solution.gathered[index])));
-    team_share_patches(&lighting->team, lighting->guide_lobes, sizeof *lighting->guide_lobes,
-                       lighting->patches->count);
-}
-
-static bool pool_guide_lobes(struct lighting *lighting) {
-    struct guide_lobes *pooled = array_create(lighting->patches->count, sizeof *pooled);
-    if (!pooled)
-        return false;
-#pragma omp parallel for schedule(dynamic, 64)
-    for (uint32_t index = 0; index < lighting->patches->count; index++)
-        pooled[index] =
-            guide_lobes_around(lighting->patches, lighting->scene, lighting->guide_lobes, index);
-    free(lighting->guide_lobes);
-    lighting->guide_lobes = pooled;
-    return true;
-}
-
-static void find_opening_radiances(struct lighting *lighting) {
-    const struct openings *openings = &lighting->patches->openings;
-    for (uint32_t index = 0; index < openings->count; index++)
-        lighting->opening_radiances[index] = guide_opening_radiance(
-            lighting->patches, lighting->scene, &openings->items[index], lighting->solution.sent);
-}
-
-static bool solve(struct lighting *lighting, struct statistics *statistics) {
-    struct solver_input input = {&lighting->factors, lighting->sources.terms,
-                                 lighting->settings.residual_fraction};
-    if (!solver_run(&input, &lighting->solution))
-        return false;
-    sources_finish(&lighting->sources, &lighting->solution);
-    if (lighting->settings.tells_direct)
-        direct_share_find(&lighting->sources, &lighting->factors, &lighting->solution);
-    if (lighting->settings.light == LIGHT_BOUNCED)
-        sources_remove_direct(&lighting->sources, &lighting->solution);
-    glazes_find(&lighting->sources, &lighting->factors, &lighting->solution);
-    find_opening_radiances(lighting);
-    find_guide_lobes(lighting);
-    if (!pool_guide_lobes(lighting))
-        return false;
-    statistics->solve_count++;
-    statistics->sweep_count += lighting->solution.sweep_count;
-    statistics->residual = fmax(statistics->residual, lighting->solution.residual);
-    return true;
-}
-
-static bool run_stage(struct lighting *lighting, struct statistics *statistics, enum stage stage,
-                      bool (*work)(struct lighting *, struct statistics *)) {
-    double start = statistics_clock();
-    bool has_memory = work(lighting, statistics);
-    statistics->seconds[stage] += statistics_clock() - start;
-    return has_memory;
-}
-
-static bool has_nothing_to_gather(const struct lighting *lighting) {
-    return lighting->settings.light == LIGHT_DIRECT && vec3_largest(lighting->scene->sky) <= 0 &&
-           !lighting->sources.lamps.kinds.has_broad;
-}
-
-static bool relight(struct lighting *lighting, struct statistics *statistics) {
-    if (!run_stage(lighting, statistics, STAGE_LAMPS, light_patches))
-        return false;
-    lighting->gathers_nothing = has_nothing_to_gather(lighting);
-    if (lighting->gathers_nothing) {
-        memset(lighting->solution.gathered, 0, lighting->patches->count * sizeof(color4));
-        lighting->solution.is_steady = true;
-        return true;
-    }
-    if (lighting->factors_version != lighting->scene->shape_version &&
-        !run_stage(lighting, statistics, STAGE_FORM_FACTORS, update_form_factors))
-        return false;
-    lighting->factors_version = lighting->scene->shape_version;
-    return (!sources_need_refining(&lighting->sources) ||
-            run_stage(lighting, statistics, STAGE_LAMPS, refine_sources)) &&
-           run_stage(lighting, statistics, STAGE_SOLVE, solve);
-}
-
 void lighting_set_team(struct lighting *lighting, struct team team) {
     lighting->team = team;
     form_factors_clear(&lighting->factors);
@@ -340,16 +224,6 @@ bool lighting_follow_shapes(struct lighting *lighting) {
             return false;
     }
     patch_set_pose(lighting->patches, scene);
-    return true;
-}
-
-bool lighting_accept_solution(struct lighting *lighting) {
-    if (!sources_find_lamps(&lighting->sources))
-        return false;
-    glazes_note_any(&lighting->sources);
-    find_opening_radiances(lighting);
-    lighting->gathers_nothing = has_nothing_to_gather(lighting);
-    lighting->light_version = lighting->scene->light_version;
     return true;
 }
 
@@ -391,50 +265,4 @@ bool lighting_update(struct lighting *lighting, size_t pixel_count, struct stati
     lighting->shape_version = scene->shape_version;
     lighting->light_version = scene->light_version;
     return begin_frame(lighting, pixel_count) || error_out_of_memory(err);
-}
-
-bool lighting_prepare_probes(struct lighting *lighting, struct error *err) {
-    return caustics_trace_legs(&lighting->sources.caustics, &lighting->sources.lamps,
-                               &lighting->sources.virtual_lights) ||
-           error_out_of_memory(err);
-}
-
-/* A probe often lies on a surface, which it must not hit. */
-static float probe_offset(const struct scene *scene, vec3 position) {
-    float size = vec3_largest(vec3_abs(position));
-    for (uint32_t index = 0; index < scene->instance_count; index++)
-        if (scene->instances[index].is_visible)
-            size = float_max(size, scene->instances[index].radius / 8);
-    return 0x1p-17f * size;
-}
-
-vec3 lighting_probe(struct lighting_reader *reader, vec3 position, vec3 normal) {
-    const struct lighting *lighting = reader->lighting;
-    vec3 origin = vec3_add_scaled(position, normal, probe_offset(lighting->scene, position));
-    struct hemicube hemicube = {.scene = lighting->scene,
-                                .patches = lighting->patches,
-                                .frame = affine_about(origin, normal),
-                                .sees_points = true,
-                                .ray_count = &reader->statistics.ray_count[STAGE_ELEMENTS]};
-    opening_view_find(&hemicube.openings, &lighting->patches->openings, &hemicube.frame,
-                      LARGEST_GATHERED_OPENING);
-    vec3 gathered = gather_light(&hemicube,
-                                 &(struct gather_query){
-                                     .sent = lighting->solution.sent,
-                                     .glazes = sources_glazes(&lighting->sources),
-                                     .near_reach = near_bounce_reach(lighting->patches, origin),
-                                     .settings = lighting->settings.probe_gather})
-                        .value;
-    struct direct_query query = {.position = origin,
-                                 .normal = normal,
-                                 .origins = &origin,
-                                 .origin_count = 1,
-                                 .settings = lighting->settings.probe_shadows};
-    uint64_t *ray_count = &reader->statistics.ray_count[STAGE_SHADOWS];
-    vec3 direct = direct_light(lighting->scene, &lighting->sources.lamps, &query, ray_count).value;
-    vec3 sum = vec3_add(
-        vec3_add(gathered, direct),
-        direct_light(lighting->scene, &lighting->sources.virtual_lights, &query, ray_count).value);
-    return vec3_add(sum,
-                    density_at_probe(&lighting->sources.caustics, origin, normal, vec3_mean(sum)));
 }

@@ -5,8 +5,8 @@
 #define DEPTH 6.0f
 #define SIDE 4.0f
 
-/* All is black but the far wall, which the camera sees 1 wide. The hole is opposite. */
-static void add_room(struct set *set, float width, float height) {
+/* All is black but the far wall. The hole is opposite. */
+static void add_walls(struct set *set, float width, float height) {
     set_add_walls(set, vec3_all(0), vec3_make(DEPTH, SIDE, SIDE),
                   (const char *[]){"color 0.5 0.5 0.5", NULL, BLACK, BLACK, BLACK, BLACK});
     for (int end = -1; end < 2; end += 2) {
@@ -15,6 +15,11 @@ static void add_room(struct set *set, float width, float height) {
         set_add_quad(set, FACING_X, vec3_make(DEPTH / 2, 0, (float)end * (SIDE + height) / 4),
                      vec3_make(0, width, (SIDE - height) / 2), BLACK);
     }
+}
+
+/* The camera sees that wall 1 wide. */
+static void add_room(struct set *set, float width, float height) {
+    add_walls(set, width, height);
     set_add_camera(set, vec3_all(0), vec3_make(-1, 0, 0), 2 * atan(1 / DEPTH) * 180 / PI);
 }
 
@@ -80,6 +85,25 @@ static void test_a_tiny_window_has_a_clean_highlight(void **state) {
                       1000 * 0.04 / (DEPTH * DEPTH) / (4 * PI * alpha * alpha), 0.12);
 }
 
+/* The window's edge hides all of the sun's disc but a segment. The view is of the outer tenth of
+ * the penumbra. */
+static void test_the_patch_of_a_soft_sun_has_a_smooth_fringe(void **state) {
+    const double radius = DEPTH * tan(4 * PI / 180), view = radius / 5;
+    set_add(*state, "object sun point\nat 1 0 0 0\nlight 100 100 100\nsize 8");
+    add_walls(*state, 1, 1);
+    set_add_camera(*state, vec3_make(1 - DEPTH / 2, (float)(0.5 + radius - view / 2), 0),
+                   vec3_make(-DEPTH, (float)(0.5 + radius - view / 2), 0),
+                   2 * atan(view / 2) * 180 / PI);
+    const struct image *image = set_draw(*state, 1, 32, 32);
+    for (uint32_t x = 0; x < 32; x++) {
+        double angle = acos(1 - view / radius * (31.5 - x) / 32),
+               segment = (angle - sin(2 * angle) / 2) / PI;
+        struct range column = image_range(image, x, 0, 1, 32);
+        assert_near(column.least, 50 / PI * segment, 50 / PI * 0.007);
+        assert_near(column.most, 50 / PI * segment, 50 / PI * 0.007);
+    }
+}
+
 /* Whatever takes the directions of a hole must take each of them once. */
 static void test_a_furnace_with_windows_stays_even(void **state) {
     const char *look = "light 0.5 0.5 0.5\ncolor 0.5 0.5 0.5";
@@ -100,6 +124,7 @@ int main(void) {
         SET_TEST(test_a_door_ajar_lets_in_the_light_of_the_next_room),
         SET_TEST(test_a_slit_is_ready_for_the_dawn),
         SET_TEST(test_a_tiny_window_has_a_clean_highlight),
+        SET_TEST(test_the_patch_of_a_soft_sun_has_a_smooth_fringe),
         SET_TEST(test_a_furnace_with_windows_stays_even)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
