@@ -80,12 +80,13 @@ static bool is_rough(const struct cut_entry *entry) {
 }
 
 static void queue_ray(struct shadows *shadows, uint32_t entry_index, vec3 origin,
-                      struct square_point point, float time) {
+                      struct square_point point, uint32_t index, uint32_t seed) {
     const struct cut_entry *entry = &shadows->cut.entries[entry_index];
     const struct direct_query *query = shadows->query;
-    const struct lamp *leaf = entry->lamp->shape == LAMP_CLUSTER
-                                  ? lamps_pick(shadows->lamps, entry->lamp, &point.u)
-                                  : entry->lamp;
+    const struct lamp *leaf =
+        lamps_pick_spaced(shadows->lamps, entry->lamp, index,
+                          shadows->tallies[entry_index].ray_count, seed, &point.u);
+    float time = bits_to_unit(index * ROOT_TWO_STEP + seed * 0x85ebca6bu);
     float stretch = shadows->crowding.is_needed ? crowding_move(&shadows->crowding, 0, &point.u) *
                                                       crowding_move(&shadows->crowding, 1, &point.v)
                                                 : 1;
@@ -158,7 +159,7 @@ static void queue_entry(struct shadows *shadows, uint32_t entry_index, uint32_t 
                               index)
                 : push_to_rim(lamp, sample_lattice(index, count, seed), index);
         queue_ray(shadows, entry_index, uses_origins ? query->origins[origin] : query->position,
-                  point, bits_to_unit(index * ROOT_TWO_STEP + seed * 0x85ebca6bu));
+                  point, index, seed);
         origin = origin + 1 < query->origin_count ? origin + 1 : 0;
     }
 }

@@ -98,6 +98,21 @@ void lamps_cut_leave_out(const struct lamps *lamps, vec3 position, vec3 normal,
  * uniform there for another use. */
 const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp, float *choice);
 
+/* The same for one of `count` choices that are evenly spaced. What is left of those falls in step
+ * with a row of equal faces, as on a tube, so a leaf that gets few of them has a number from
+ * another sequence. */
+static inline const struct lamp *lamps_pick_spaced(const struct lamps *lamps,
+                                                   const struct lamp *lamp, uint32_t index,
+                                                   uint32_t count, uint32_t seed, float *choice) {
+    const uint32_t plastic_step = 0xc13fa9a9u;
+    if (lamp->shape != LAMP_CLUSTER)
+        return lamp;
+    const struct lamp *leaf = lamps_pick(lamps, lamp, choice);
+    if ((float)count * leaf->power < 2 * lamp->power)
+        *choice = bits_to_unit(index * plastic_step + seed * 0xc2b2ae35u);
+    return leaf;
+}
+
 struct lamp_choice {
     const struct lamp *lamp;
     float chance;

@@ -161,7 +161,7 @@ static struct aim take_aim(const struct search *search, const struct lamp *lamp,
     struct aim aim;
     struct square_point point = sample_lattice(index, count, seed);
     aim.origin = glossy_point_origin(search->point, plastic_point(index, seed), &aim.view);
-    aim.leaf = lamps_pick(search->lamps, lamp, &point.u);
+    aim.leaf = lamps_pick_spaced(search->lamps, lamp, index, count, seed, &point.u);
     aim.sample = lamp_sample(aim.leaf, NULL, aim.origin, point);
     aim.weight = aim.sample.weight * lamp->power / aim.leaf->power;
     return aim;
