@@ -221,17 +221,38 @@ static float caustic_gain(const struct irradiance *coarser, const struct irradia
         float_ramp(fabsf(now - before + coarser->error) / deviation, CAUSTIC_DIFFERENCE_RAMP));
 }
 
+struct caustic_estimate {
+    struct irradiance best;
+    float last_gain, foreseen_noise;
+};
+
+/* By the next finer level, as far as that is `present`. */
+static void refine_caustic(struct caustic_estimate *estimate, const struct irradiance *light,
+                           float present, float visible) {
+    struct irradiance *best = &estimate->best;
+    float gain = present * caustic_gain(best, light, estimate->foreseen_noise, visible),
+          emptiness = 1 - float_min(vec3_mean(light->value) / (vec3_mean(best->value) + 1e-30f), 1);
+    estimate->foreseen_noise =
+        4 * present * float_max(light->noise, emptiness * estimate->foreseen_noise);
+    /* A kernel's bias falls with the square of its size, so a third of this step is left. */
+    best->error =
+        estimate->last_gain * gain * vec3_mean(vec3_subtract(light->value, best->value)) / 3;
+    estimate->last_gain = gain;
+    irradiance_blend(best, light, gain);
+    best->noise = float_min(best->noise, light->noise / float_max(gain, 1e-6f));
+}
+
 /* It starts from the mean over the point's patch, which holds for things too small for a kernel. */
 static struct supply blend_caustic(struct blend *blend, float other) {
     const struct lighting *lighting = blend->reader->lighting;
     const struct detail_settings *detail = &lighting->settings.caustic_detail;
     uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
-    struct irradiance best = {.value = irradiance_from_radiance(
-                                  color4_to_vec3(lighting->sources.terms[patch].caustic_radiance)),
-                              .noise = caustics_usual_flux(&lighting->sources.caustics, patch) /
-                                       lighting->patches->patches[patch].area};
+    struct caustic_estimate estimate = {
+        .best = {.value = irradiance_from_radiance(
+                     color4_to_vec3(lighting->sources.terms[patch].caustic_radiance)),
+                 .noise = caustics_usual_flux(&lighting->sources.caustics, patch) /
+                          lighting->patches->patches[patch].area}};
     struct supply supply = {.remaining = 1};
-    float last_gain = 0, foreseen_noise = 0;
     int depth =
         blend->top_level - element_level(COARSEST_CAUSTIC_CELL * lighting->patches->near_distance /
                                          blend->point.stretch);
@@ -245,27 +266,23 @@ static struct supply blend_caustic(struct blend *blend, float other) {
         if (!corners)
             continue;
         struct irradiance light = mean_light(blend, corners, PART_CAUSTIC);
-        if (foreseen_noise == 0) /* the patch has such photons as the first kernel found */
-            best.noise = float_max(
-                best.noise, light.noise * density_kernel_area(pixels * blend->receiver->footprint) /
-                                lighting->patches->patches[patch].area);
+        if (estimate.foreseen_noise == 0) /* the patch has such photons as the first kernel found */
+            estimate.best.noise =
+                float_max(estimate.best.noise,
+                          light.noise * density_kernel_area(pixels * blend->receiver->footprint) /
+                              lighting->patches->patches[patch].area);
         float total = other + vec3_mean(light.value) + 1e-30f,
               scale = total / visibility_of(blend, total);
-        float gain = share * float_ramp(corners->support, CAUSTIC_SUPPORT_RAMP) *
-                     caustic_gain(&best, &light, foreseen_noise, detail->error_fraction * scale);
-        float emptiness = 1 - vec3_mean(light.value) / (vec3_mean(best.value) + 1e-30f);
-        foreseen_noise = 4 * float_max(light.noise, emptiness * foreseen_noise);
-        /* A kernel's bias falls with the square of its size, so a third of this step is left. */
-        best.error = last_gain * gain * vec3_mean(vec3_subtract(light.value, best.value)) / 3;
-        last_gain = gain;
-        irradiance_blend(&best, &light, gain);
-        best.noise = float_min(best.noise, light.noise / float_max(gain, 1e-6f));
+        refine_caustic(&estimate, &light,
+                       share * float_ramp(corners->support, CAUSTIC_SUPPORT_RAMP),
+                       detail->error_fraction * scale);
         float hiding = float_max(pixels / CAUSTIC_HIDING_PIXELS, 1);
-        float error = float_max(hiding * hiding * light.error, fabsf(best.error)) +
+        float error = float_max(hiding * hiding * light.error, fabsf(estimate.best.error)) +
                       MISMATCH_ERROR * corners->mismatch * vec3_mean(light.value);
-        take(&supply, best, share * detail_trusted_share(detail, pixels, corners, error / scale));
+        take(&supply, estimate.best,
+             share * detail_trusted_share(detail, pixels, corners, error / scale));
     }
-    take(&supply, best, 1);
+    take(&supply, estimate.best, 1);
     return supply;
 }
 

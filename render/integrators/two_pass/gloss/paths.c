@@ -233,8 +233,7 @@ static unsigned folded_lobes(const struct gloss_path *path, const struct lobes *
              is_strong = is_clear || own > STRONG_ALBEDO;
         if (lobe <= LOBE_CLEARCOAT &&
             own * importance > (is_strong ? LEAST_PATH_IMPORTANCE : LEAST_COAT_IMPORTANCE) &&
-            (is_clear ||
-             lobes_roughness(lobes, lobe) < (is_strong ? BROAD_METAL_ALPHA : BROAD_COAT_ALPHA)))
+            (is_clear || lobes_roughness(lobes, lobe) < BROAD_HIT_ALPHA))
             continue;
         set |= (unsigned)(own > 0) << lobe;
     }
@@ -352,7 +351,7 @@ static bool shade_surface(struct gloss_rays *rays, int lane, uint32_t patch, enu
 
 static bool may_show_coat(const struct gloss_path *path, const struct bsdf *bsdf) {
     return importance_of(path) * STRONG_ALBEDO > LEAST_COAT_IMPORTANCE &&
-           ((bsdf->coat > 0 && bsdf->roughness < BROAD_COAT_ALPHA) || bsdf->clearcoat > 0);
+           ((bsdf->coat > 0 && bsdf->roughness < BROAD_HIT_ALPHA) || bsdf->clearcoat > 0);
 }
 
 static bool visit(void *context, struct packet *packet, int lane, int depth) {

@@ -28,8 +28,7 @@
 #define LEAST_COAT_IMPORTANCE 0.03f
 #define LEAST_PATH_IMPORTANCE 0.003f
 /* or if it is rougher than this. */
-#define BROAD_COAT_ALPHA 0.6f
-#define BROAD_METAL_ALPHA 0.6f
+#define BROAD_HIT_ALPHA 0.6f
 /* Where a path meets a mirror, a metal or glass: the share of its spread that widens the lobe which
  * looks for lamps, the alpha at which that stops, and how much noisier its highlight may be than a
  * pixel's own, since it is one of many. */
