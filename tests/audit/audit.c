@@ -20,7 +20,7 @@ static const char usage[] =
     "Usage: audit [options] SEED|FIRST-LAST...   or   audit [options] SCRIPT.movie\n"
     "  --out DIR     an existing folder for scripts and pictures (out/audit)\n"
     "  --jobs N      scenes at a time (one for each core)\n"
-    "  --samples N   the most that the path tracer takes for a pixel (500)\n"
+    "  --samples N   the most for a pixel of the path tracer, in a scene in doubt (500)\n"
     "  --reuse       keep the path tracer's results from an earlier run\n"
     "  --draft       judge that quality, not the default\n"
     "  --no-twin     do not look for pops\n";
