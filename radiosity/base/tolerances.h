@@ -334,6 +334,8 @@
 #define KERNEL_LEAST_COSINE 0.5f
 /* Against the other light. For so little, the kernel's coverage is not worth a ray. */
 #define FAINT_CAUSTIC_SHARE 0.001f
+/* Its rays may find this much on a thing that is far too thin for it. */
+#define DOUBTFUL_COVERAGE 0.125f
 /* The most variance that stratification removes, and the photon count that removes half of it. */
 #define STRATIFIED_GAIN 0.85f
 #define STRATIFIED_HALF_COUNT 6

@@ -19,10 +19,6 @@ struct tally {
     float bins[BIN_COUNT][BIN_COUNT], bin_square; /* F / usual F, and the sum of its squares */
 };
 
-float density_kernel_area(float cell_size) {
-    return KERNEL_AREA * 5 / 3 * (KERNEL_RADIUS * cell_size) * (KERNEL_RADIUS * cell_size);
-}
-
 static bool is_beyond_wall(const struct tally *tally, vec3 offset) {
     const struct element *element = tally->element;
     return vec3_dot(offset, offset) > element->clear_radius * element->clear_radius &&
@@ -121,7 +117,8 @@ static float unexplained_bend(const struct tally *tally) {
 }
 
 struct irradiance density_at_element(const struct caustics *caustics, const struct element *element,
-                                     float other_irradiance, uint64_t *ray_count) {
+                                     float other_irradiance, float *pooled_area,
+                                     uint64_t *ray_count) {
     float size = element->size, usual_flux = caustics_usual_flux(caustics, element->patch);
     struct tally tally = {.element = element,
                           .radius = KERNEL_RADIUS * size,
@@ -139,8 +136,12 @@ struct irradiance density_at_element(const struct caustics *caustics, const stru
     float area = KERNEL_AREA * tally.radius * tally.radius,
           bin_width = 2 * tally.radius / BIN_COUNT,
           count = vec3_mean(tally.flux) * tally.inverse_usual;
-    if (vec3_mean(tally.flux) + usual_flux > FAINT_CAUSTIC_SHARE * other_irradiance * area)
-        area *= coverage(caustics->casters.scene, &tally, ray_count);
+    float covered =
+        vec3_mean(tally.flux) + usual_flux > FAINT_CAUSTIC_SHARE * other_irradiance * area
+            ? coverage(caustics->casters.scene, &tally, ray_count)
+            : 1;
+    *pooled_area = area * 5 / 3 * float_max(covered - DOUBTFUL_COVERAGE, 0);
+    area *= covered;
     /* One usual photon is imagined, at the kernel's mean height, for where there are none. */
     struct irradiance result = {.value = vec3_scale(tally.flux, 1 / area),
                                 .error = CAUSTIC_BEND_ERROR * unexplained_bend(&tally) *

@@ -6,12 +6,12 @@
 
 /* Over the surface about an element that has its horizon, at the size of its cell. In the result,
  * `noise` is what one photon adds, and `error` is the irradiance of the detail that smaller cells
- * would show. Adds the rays that it casts to `ray_count`. */
+ * would show. `pooled_area` is that of an even kernel which is as noisy, less what is in doubt.
+ * Adds the rays that it casts to `ray_count`. */
 struct irradiance density_at_element(const struct caustics *caustics, const struct element *element,
-                                     float other_irradiance, uint64_t *ray_count);
+                                     float other_irradiance, float *pooled_area,
+                                     uint64_t *ray_count);
 /* From the legs that cross the smallest disc at which the noise is slight. */
 vec3 density_at_probe(const struct caustics *caustics, vec3 position, vec3 normal,
                       float other_irradiance);
-/* That of an even kernel which is as noisy as the one for a cell of this size. */
-float density_kernel_area(float cell_size);
 #endif

@@ -59,6 +59,7 @@ struct element {
     float inverse_reaches[PACKET_SIZE]; /* of the walls around it, by direction */
     float ambient;                      /* the gathered irradiance of its patch */
     struct irradiance lights[PART_COUNT - PART_DIRECT];
+    float pooled_area; /* of surface, over which its photons are sure to have been pooled */
     struct hemicube_memo
         memo; /* held with the claim on PART_QUICK, then on PART_CAREFUL or PART_CHANGE */
     struct element_change change;

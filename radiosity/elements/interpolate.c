@@ -2,7 +2,6 @@
 
 #include "radiosity/base/tolerances.h"
 #include "radiosity/elements/corners.h"
-#include "radiosity/elements/density.h"
 
 static color_share mean_direct_share(const struct corners *corners, enum element_part part,
                                      quad weights, vec3 whole) {
@@ -221,6 +220,14 @@ static float caustic_gain(const struct irradiance *coarser, const struct irradia
         float_ramp(fabsf(now - before + coarser->error) / deviation, CAUSTIC_DIFFERENCE_RAMP));
 }
 
+static float pooled_area_of(const struct corners *corners) {
+    float area = 0;
+    for (int corner = 0; corner < CORNER_COUNT; corner++)
+        if (corners->weights[corner] > 0)
+            area += corners->weights[corner] * corners->cell->elements[corner]->pooled_area;
+    return area;
+}
+
 struct caustic_estimate {
     struct irradiance best;
     float last_gain, foreseen_noise;
@@ -268,9 +275,8 @@ static struct supply blend_caustic(struct blend *blend, float other) {
         struct irradiance light = mean_light(blend, corners, PART_CAUSTIC);
         if (estimate.foreseen_noise == 0) /* the patch has such photons as the first kernel found */
             estimate.best.noise =
-                float_max(estimate.best.noise,
-                          light.noise * density_kernel_area(pixels * blend->receiver->footprint) /
-                              lighting->patches->patches[patch].area);
+                float_max(estimate.best.noise, light.noise * pooled_area_of(corners) /
+                                                   lighting->patches->patches[patch].area);
         float total = other + vec3_mean(light.value) + 1e-30f,
               scale = total / visibility_of(blend, total);
         refine_caustic(&estimate, &light,

@@ -136,11 +136,12 @@ static struct gather_settings quick_settings(const struct lighting *lighting,
 
 static struct irradiance receive_photons(struct lighting_reader *reader,
                                          const struct lighting *lighting,
-                                         const struct element *element) {
+                                         const struct element *element, float *pooled_area) {
+    *pooled_area = 0;
     return lighting->sources.caustics.tree.photons.count
                ? density_at_element(&lighting->sources.caustics, element,
                                     mean_irradiance(lighting->solution.gathered[element->patch]),
-                                    &reader->statistics.ray_count[STAGE_ELEMENTS])
+                                    pooled_area, &reader->statistics.ray_count[STAGE_ELEMENTS])
                : (struct irradiance){0};
 }
 
@@ -173,7 +174,8 @@ void element_work_out(struct lighting_reader *reader, struct element *element,
         *element_light(element, part) =
             receive_gathered(reader, lighting, element, lighting->settings.careful_gather);
     else if (part == PART_CAUSTIC)
-        *element_light(element, part) = receive_photons(reader, lighting, element);
+        *element_light(element, part) =
+            receive_photons(reader, lighting, element, &element->pooled_area);
     else
         *element_light(element, part) = receive_direct(reader, element);
     reader->statistics.seconds[stage] += statistics_clock() - start;
@@ -200,7 +202,7 @@ void element_work_out_change(struct lighting_reader *reader, const struct lighti
             (struct element_change){before.value, .before_error = before.error, .has_before = true};
     }
     struct irradiance after = receive_gathered(reader, now, element, now->settings.change_gather),
-                      photons = receive_photons(reader, now, element);
+                      photons = receive_photons(reader, now, element, &(float){0});
     change->added = vec3_subtract(after.value, change->before);
     change->thrown = thrown_change(element_light(element, PART_CAUSTIC), &photons);
     change->cover = mover_bounds_cover(&now->movers, element->position);

@@ -226,19 +226,12 @@ static void queue_ray(struct search *search, const struct aim *aim, struct highl
 
 /* Samples that turn out faint play Russian roulette for their shadow rays. */
 static void sample_lamp(struct search *search, const struct lamp *lamp, struct outlook outlook,
-                        float most_sharp, uint32_t seed) {
-    bool is_cluster = lamp->shape == LAMP_CLUSTER;
-    float sharp_share = is_cluster ? 0
-                                   : most_sharp *
-                                         float_ramp(outlook.sine / search->point->boundary.alpha,
-                                                    SHARP_LAMP_RAMP) *
-                                         float_ramp(outlook.strength, SHARP_STRENGTH_RAMP),
-          wanted = float_min(outlook.strength *
+                        float sharp_share, uint32_t seed) {
+    float wanted = float_min(outlook.strength *
                                  (POOLED_SAMPLE_SHARE + (1 - POOLED_SAMPLE_SHARE) * sharp_share),
                              (float)search->highlights->settings->most_lamp_ray_count);
     uint32_t count = (uint32_t)float_clamp(wanted, 1, MOST_LAMP_SAMPLES);
-    search->sums->strength += outlook.strength;
-    search->sums->sharp_strength += sharp_share * outlook.strength;
+
     float factor = 1 / ((float)count * float_min(outlook.strength, 1));
     float deviation = 1 / sqrtf(sqrtf((float)count)); /* the samples are stratified */
     for (uint32_t index = 0; index < count; index++) {
@@ -275,8 +268,16 @@ static void visit(struct search *search, const struct lamp *lamp, float most_sha
         return;
     }
     uint32_t seed = hash_combine(search->seed, (uint32_t)(lamp - search->lamps->nodes));
+    float sharp_share =
+        lamp->shape == LAMP_CLUSTER
+            ? 0
+            : most_sharp *
+                  float_ramp(outlook.sine / search->point->boundary.alpha, SHARP_LAMP_RAMP) *
+                  float_ramp(outlook.strength, SHARP_STRENGTH_RAMP);
+    search->sums->strength += outlook.strength;
+    search->sums->sharp_strength += sharp_share * outlook.strength;
     if (bits_to_unit(seed * 0x9e3779b9u) < outlook.strength)
-        sample_lamp(search, lamp, outlook, most_sharp, seed);
+        sample_lamp(search, lamp, outlook, sharp_share, seed);
 }
 
 static struct search begin_search(const struct lamps *lamps, const struct glossy_point *point,
