@@ -31,7 +31,9 @@ static float kinship(const struct gloss_guide *first, const struct gloss_guide *
           ratio = float_max(first->alpha, second->alpha) / float_min(first->alpha, second->alpha);
     return float_max(1 - vec3_dot(turn, turn) / (reach * reach), 0) *
            float_ramp(gap / allowed, 1, 0.5f) * float_ramp(ratio, ALPHA_RATIO_RAMP) *
-           float_ramp(fabsf(first->sharp_share - second->sharp_share), SHARP_STEP_RAMP);
+           float_ramp(fabsf(first->sharp_share - second->sharp_share) *
+                          float_max(first->sharp_part, second->sharp_part),
+                      SHARP_STEP_RAMP);
 }
 
 /* Pixels that differ by more than their noise explains see a real edge. */

@@ -14,6 +14,7 @@ struct gloss_guide {
     float alpha;
     vec3 albedo;
     float sharp_share; /* of its highlights, which is left out of its light */
+    float sharp_part;  /* what that came to, against all of its gloss */
 };
 
 struct gloss_light {

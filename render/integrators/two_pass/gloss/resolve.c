@@ -329,6 +329,8 @@ static void finish_pixel(const struct resolver *resolver, uint32_t place,
     vec3 light = vec3_add_scaled(
         vec3_scale(vec3_add_scaled(sums->light, estimate->ambient, PRIOR_WEIGHT), 1 / count),
         estimate->highlight.pooled, weight);
+    float sharp = vec3_mean(estimate->highlight.sharp);
+    guide->sharp_part = sharp / (sharp + vec3_mean(light) / weight + 1e-30f);
     layer->lights[index] = (struct gloss_light){
         light, weight, float_max(means[SURVEY_VARIANCE], final_variance_of(resolver, place))};
     vec3 *color = &film_color(resolver->job->film)[index];

@@ -125,9 +125,9 @@
 #define LAST_PASS_GRAIN 0.25f
 /* The ratio of alphas over which neighbours stop sharing. */
 #define ALPHA_RATIO_RAMP 3, 1.5f
-/* The same for a step in the share of highlights that is kept sharp. What one pixel pools, the
- * other has already. */
-#define SHARP_STEP_RAMP 0.15f, 0.03f
+/* The same for a step in the share of highlights that is kept sharp, by their part in the light.
+ * What one pixel pools, the other has already. */
+#define SHARP_STEP_RAMP 0.1f, 0.01f
 /* The weight of the patch's light in each estimate, which holds if every ray is lost. */
 #define PRIOR_WEIGHT 1e-3f
 #endif
