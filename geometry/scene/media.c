@@ -159,25 +159,28 @@ void media_resolve_face(const struct scene *scene, struct surface *surface, stru
         bsdf_remove_boundary(own);
 }
 
-static bool add_body(struct media *media, const struct instance *instance, uint32_t material) {
-    struct glass_body body = {&instance->bsdfs[material], vec3_all(INFINITY), vec3_all(-INFINITY),
-                              .clearance = instance->clearance, .order = media->count};
+static bool add_body(struct scene *scene, const struct instance *instance, uint32_t material) {
+    struct media *media = scene->media;
+    struct waterline top = {&instance->bsdfs[material], vec3_all(INFINITY), vec3_all(-INFINITY),
+                            .thickness = NEAR_CLEARANCES * instance->clearance};
     for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
-        if (instance_bsdf(instance, triangle) != body.bsdf)
+        if (instance_bsdf(instance, triangle) != top.bsdf)
             continue;
         vec3 corners[3];
         instance_triangle_corners(instance, triangle, corners);
-        for (int corner = 0; corner < 3; corner++) {
-            body.lower = vec3_min(body.lower, corners[corner]);
-            body.upper = vec3_max(body.upper, corners[corner]);
-        }
+        waterline_add_triangle(&top, corners);
     }
-    vec3 extent = vec3_subtract(body.upper, body.lower);
+    vec3 extent = vec3_subtract(top.upper, top.lower);
     if (!(extent.x >= 0))
         return true;
-    body.volume = extent.x * extent.y * extent.z;
-    body.lower = vec3_subtract(body.lower, vec3_all(NEAR_CLEARANCES * body.clearance));
-    body.upper = vec3_add(body.upper, vec3_all(NEAR_CLEARANCES * body.clearance));
+    if (!instance->is_moving)
+        waterlines_offer(&scene->waterlines, top);
+    struct glass_body body = {&instance->bsdfs[material],
+                              vec3_subtract(top.lower, vec3_all(top.thickness)),
+                              vec3_add(top.upper, vec3_all(top.thickness)),
+                              extent.x * extent.y * extent.z,
+                              instance->clearance,
+                              .order = media->count};
     if (!ARRAY_RESERVE(media->bodies, media->capacity, media->count + 1))
         return false;
     media->bodies[media->count++] = body;
@@ -229,13 +232,13 @@ static bool link_bodies(struct media *media) {
 }
 
 static bool find_bodies(struct scene *scene) {
-    scene->media->count = 0;
+    scene->media->count = scene->waterlines.count = 0;
     for (const struct instance *instance = scene->instances;
          instance < scene->instances + scene->instance_count; instance++)
         for (uint32_t index = 0; index < instance->mesh->material_count; index++) {
             instance->bsdfs[index].body = NULL;
             if (instance->is_visible && bsdf_is_solid(&instance->bsdfs[index]) &&
-                !add_body(scene->media, instance, index))
+                !add_body(scene, instance, index))
                 return false;
         }
     return link_bodies(scene->media);

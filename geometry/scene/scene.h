@@ -6,6 +6,7 @@
 #include "geometry/scene/timing.h"
 #include "geometry/scene/tracer.h"
 #include "geometry/scene/view.h"
+#include "geometry/scene/waterline.h"
 
 /* Squares of areas must stay finite in single precision. */
 #define FARTHEST_COORDINATE 1e9f
@@ -39,6 +40,7 @@ struct scene {
     float first_span; /* the diagonal of the bounds of all that the first frame has */
     struct clearance *clearance;
     struct media *media; /* NULL until there is glass */
+    struct waterlines waterlines;
     /* These count the times that scene_set_time changed where rays go, and anything at all. */
     uint32_t shape_version, light_version;
     uint32_t rest_version; /* grows when the rest mesh of an instance is replaced */

@@ -13,6 +13,8 @@ struct search {
     struct highlights *highlights;
     const struct lamps *lamps;
     const struct glossy_point *point;
+    const struct waterline *over; /* the point, or NULL */
+    bool is_refracted;            /* the search is for the light that comes through that */
     struct highlight_sums *sums;
     vec3 side, view; /* the latter is the direction of the eye's ray */
     vec3 scale;      /* from the boundary's light to that of the sums */
@@ -49,6 +51,8 @@ float highlight_sun_share(float spread, float half_angle_radians) {
 void highlights_begin(struct highlights *highlights, struct lighting_reader *reader,
                       const struct gloss_settings *settings) {
     packet_clear(&highlights->packet);
+    packet_clear(&highlights->submerged);
+    memset((void *)highlights->waterlines, 0, sizeof highlights->waterlines);
     memset(highlights->times, 0, sizeof highlights->times);
     memset(highlights->spreads, 0, sizeof highlights->spreads);
     highlights->packet.bend_limit = reader->lighting->sources.lamps.bend_limit;
@@ -57,12 +61,35 @@ void highlights_begin(struct highlights *highlights, struct lighting_reader *rea
     highlights->settings = settings;
 }
 
+/* Dims the rays by what they meet up to their waterlines. */
+static void pass_water(struct highlights *highlights) {
+    const struct scene *scene = highlights->reader->lighting->scene;
+    struct packet *submerged = &highlights->submerged;
+    unsigned lanes = packet_active_lanes(submerged);
+    if (!lanes)
+        return;
+    unsigned found = waterlines_under(scene, &highlights->packet, highlights->waterlines);
+    vec3 passed[PACKET_SIZE];
+    submerged->times = highlights->packet.times;
+    rays_transmit_colors(scene, NULL, submerged, false, passed);
+    highlights->reader->statistics.ray_count[STAGE_GLOSS] +=
+        2 * (uint64_t)__builtin_popcount(lanes);
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        vec3 *radiance = &highlights->rays[lane].radiance;
+        *radiance = found >> lane & 1 ? vec3_multiply(*radiance, passed[lane]) : vec3_all(0);
+        highlights->waterlines[lane] = NULL;
+    }
+    packet_clear(submerged);
+}
+
 void highlights_flush(struct highlights *highlights) {
     struct packet *packet = &highlights->packet;
     if (!highlights->count)
         return;
     for (int lane = highlights->count; lane < PACKET_SIZE; lane++)
         packet->distance[lane] = -1;
+    pass_water(highlights);
     vec3 passed[PACKET_SIZE];
     rays_transmit_lobes(highlights->reader->lighting->scene, packet, highlights->spreads, passed);
     for (int lane = 0; lane < highlights->count; lane++) {
@@ -127,10 +154,25 @@ static vec3 nearest_direction(const struct search *search, const struct lamp *la
     return vec3_normalize(point);
 }
 
+/* Toward its middle, or that of the part of it which is above the water. */
+static struct water_crossing cross_toward(const struct waterline *line, vec3 origin,
+                                          const struct lamp *lamp) {
+    bool is_sun = lamp->shape == LAMP_SUN;
+    vec3 target = lamp->center;
+    target.z = float_max(target.z, ((is_sun ? 0 : line->upper.z) + target.z + lamp->radius) / 2);
+    return waterline_cross(line, origin, target, is_sun);
+}
+
 static struct outlook look_at(const struct search *search, const struct lamp *lamp) {
 
     vec3 position = search->point->surface.position, toward = lamp->center;
     float sine = lamp->radius, irradiance = lamp->power;
+    struct water_crossing crossing = {0};
+    if (search->is_refracted) {
+        crossing = cross_toward(search->over, position, lamp);
+        position = crossing.position;
+        irradiance *= crossing.gain;
+    }
     if (lamp->shape != LAMP_SUN) {
         toward = vec3_subtract(lamp->center, position);
         if (lamp->beam && !beam_may_reach(lamp->beam, vec3_negate(toward), lamp->radius))
@@ -140,10 +182,11 @@ static struct outlook look_at(const struct search *search, const struct lamp *la
         sine *= inverse;
         irradiance *= projection(lamp, toward, sine) * inverse * inverse;
     }
+    toward = search->is_refracted ? crossing.direction : toward;
     if (irradiance <= 0 || vec3_dot(toward, search->side) < -sine)
         return (struct outlook){0};
     float scattering = lamp_is_flat(lamp) && !glossy_point_bends(search->point) &&
-                               sine > search->point->boundary.alpha
+                               !search->is_refracted && sine > search->point->boundary.alpha
                            ? greatest_scattering(search, nearest_direction(search, lamp), 0, sine)
                            : greatest_scattering(search, toward, sine, sine);
     return (struct outlook){irradiance * search->peak * scattering, sine};
@@ -152,9 +195,23 @@ static struct outlook look_at(const struct search *search, const struct lamp *la
 struct aim {
     const struct lamp *leaf;
     vec3 origin, view;
-    struct lamp_sample sample;
-    float weight; /* the sample's, over the chance of its leaf */
+    struct lamp_sample sample;      /* from the crossing */
+    struct water_crossing crossing; /* at the origin itself, if there is no water to cross */
+    float weight;                   /* the sample's at the origin, over the chance of its leaf */
 };
+
+/* The crossing toward the lamp's middle finds the point of it, and that point the true crossing. */
+static struct water_crossing cross_to_sample(const struct waterline *line, const struct aim *aim,
+                                             struct square_point point) {
+    struct water_crossing rough = cross_toward(line, aim->origin, aim->leaf);
+    struct lamp_sample sample = lamp_sample(aim->leaf, NULL, rough.position, point);
+    bool is_sun = aim->leaf->shape == LAMP_SUN;
+    return waterline_cross(line, aim->origin,
+                           is_sun
+                               ? sample.direction
+                               : vec3_add_scaled(rough.position, sample.direction, sample.distance),
+                           is_sun);
+}
 
 static struct aim take_aim(const struct search *search, const struct lamp *lamp, uint32_t index,
                            uint32_t count, uint32_t seed) {
@@ -162,8 +219,15 @@ static struct aim take_aim(const struct search *search, const struct lamp *lamp,
     struct square_point point = sample_lattice(index, count, seed);
     aim.origin = glossy_point_origin(search->point, plastic_point(index, seed), &aim.view);
     aim.leaf = lamps_pick_spaced(search->lamps, lamp, index, count, seed, &point.u);
-    aim.sample = lamp_sample(aim.leaf, NULL, aim.origin, point);
-    aim.weight = aim.sample.weight * lamp->power / aim.leaf->power;
+    aim.crossing = (struct water_crossing){.position = aim.origin, .gain = 1};
+    if (search->is_refracted) {
+        aim.crossing = cross_to_sample(search->over, &aim, point);
+        aim.crossing.position.z += search->over->thickness;
+    }
+    aim.sample = lamp_sample(aim.leaf, NULL, aim.crossing.position, point);
+    if (!search->is_refracted)
+        aim.crossing.direction = aim.sample.direction;
+    aim.weight = aim.crossing.gain * aim.sample.weight * lamp->power / aim.leaf->power;
     return aim;
 }
 
@@ -182,7 +246,7 @@ static float lamp_share(const struct search *search, const struct aim *aim, floa
 }
 
 static vec3 unshadowed(const struct search *search, const struct aim *aim) {
-    vec3 direction = aim->sample.direction;
+    vec3 direction = aim->crossing.direction;
     if (!(aim->weight > 0) || vec3_dot(direction, search->side) <= 0)
         return vec3_all(0);
     struct lobe_value lobe = glossy_point_evaluate(search->point, aim->view, direction);
@@ -191,14 +255,36 @@ static vec3 unshadowed(const struct search *search, const struct aim *aim) {
         aim->leaf->shape != LAMP_SUN)
         beam *= highlight_frost_share(search->point->frost, search->tolerance, aim->leaf->center,
                                       aim->leaf->peak_radiance);
-    return vec3_scale(aim->leaf->color, vec3_mean(lobe.value) * aim->weight * beam *
-                                            lamp_share(search, aim, lobe.density));
+    vec3 color =
+        search->is_refracted
+            ? vec3_multiply(aim->leaf->color,
+                            waterline_transmittance(search->over, aim->origin, &aim->crossing))
+            : aim->leaf->color;
+    return vec3_scale(color, vec3_mean(lobe.value) * aim->weight * beam *
+                                 lamp_share(search, aim, lobe.density));
+}
+
+static void lift_ray(struct search *search, struct packet *packet, int lane, vec3 direction) {
+    const struct scene *scene = search->highlights->reader->lighting->scene;
+    if (!terminator_may_lift(search->side, direction) || search->point->refracts)
+        return;
+    if (!search->has_terminator)
+        search->terminator = terminator_of(scene, &search->point->surface);
+    search->has_terminator = true;
+    terminator_lift_ray(scene, &search->terminator, packet, lane);
+}
+
+/* Shallow water would pass a straight ray, whose light the refracted one has. */
+static bool may_pass_glass(const struct search *search, const struct aim *aim) {
+    return aim->leaf->casts_photons &&
+           (search->is_refracted || !search->over ||
+            !waterline_is_ahead(search->over, aim->origin, aim->sample.direction,
+                                aim->sample.distance));
 }
 
 static void queue_ray(struct search *search, const struct aim *aim, struct highlight_ray ray,
                       float time) {
     struct highlights *highlights = search->highlights;
-    const struct scene *scene = highlights->reader->lighting->scene;
     struct packet *packet = &highlights->packet;
     const float *times = search->point->sight.is_timed ? highlights->times : NULL;
     if (packet->times != times)
@@ -206,16 +292,19 @@ static void queue_ray(struct search *search, const struct aim *aim, struct highl
 
     packet->times = times;
     int lane = highlights->count++;
-    packet_set_ray(packet, lane, aim->origin, aim->sample.direction, aim->sample.distance);
+    packet_set_ray(packet, lane, aim->crossing.position, aim->sample.direction,
+                   aim->sample.distance);
     if (aim->leaf->carrier && times)
         sweep_aim_shadow_ray(aim->leaf->carrier, time, packet, lane);
-    if (terminator_may_lift(search->side, aim->sample.direction) && !search->point->refracts) {
-        if (!search->has_terminator)
-            search->terminator = terminator_of(scene, &search->point->surface);
-        search->has_terminator = true;
-        terminator_lift_ray(scene, &search->terminator, packet, lane);
+    if (search->is_refracted) {
+        vec3 below = aim->crossing.position;
+        below.z -= 2 * search->over->thickness;
+        packet_set_segment(&highlights->submerged, lane, aim->origin, below);
+        highlights->waterlines[lane] = search->over;
     }
-    packet->unbent_lanes |= (unsigned)aim->leaf->casts_photons << lane;
+    lift_ray(search, search->is_refracted ? &highlights->submerged : packet, lane,
+             aim->crossing.direction);
+    packet->unbent_lanes |= (unsigned)may_pass_glass(search, aim) << lane;
     packet->point_lanes |= (unsigned)aim->leaf->keeps_flux << lane;
     highlights->times[lane] = time;
     highlights->spreads[lane] = glossy_point_spread(search->point);
@@ -302,22 +391,31 @@ static size_t root_count(const struct lamps *lamps) {
     return lamps->sun_count + (lamps->leaf_count > 0);
 }
 
+static void visit_all(struct search *search, const struct lighting *lighting, uint32_t seed) {
+    search->lamps = &lighting->sources.lamps;
+    search->seed = seed;
+    for (size_t index = 0; index < root_count(search->lamps); index++)
+        visit(search, &search->lamps->nodes[index], 1);
+    search->lamps = &lighting->sources.virtual_lights;
+    search->seed = ~seed;
+    if (search->lamps->node_count)
+        visit(search, search->lamps->nodes, 1);
+}
+
 void highlights_add(struct highlights *highlights, const struct glossy_point *point, vec3 weight,
                     struct tolerance tolerance, uint32_t seed, struct highlight_sums *sums) {
-    const struct lamps *lamps = &highlights->reader->lighting->sources.lamps;
+    const struct lighting *lighting = highlights->reader->lighting;
     struct search search = begin_search(
-        lamps, point, FAINT_HIGHLIGHT_SHARE * tolerance.noise * point->albedo / vec3_mean(weight),
-        tolerance);
+        &lighting->sources.lamps, point,
+        FAINT_HIGHLIGHT_SHARE * tolerance.noise * point->albedo / vec3_mean(weight), tolerance);
     search.highlights = highlights;
     search.sums = sums;
     search.scale = vec3_scale(weight, 1 / point->albedo);
-    search.seed = seed;
-    for (size_t index = 0; index < root_count(lamps); index++)
-        visit(&search, &lamps->nodes[index], 1);
-    search.lamps = &highlights->reader->lighting->sources.virtual_lights;
-    search.seed = ~seed;
-    if (search.lamps->node_count)
-        visit(&search, search.lamps->nodes, 1);
+    search.over = waterline_above(&lighting->scene->waterlines, point->surface.position);
+    visit_all(&search, lighting, seed);
+    search.is_refracted = search.over != NULL;
+    if (search.is_refracted)
+        visit_all(&search, lighting, seed);
 }
 
 static float guess_at(const struct search *search, const struct lamp *lamp, int depth) {

@@ -24,6 +24,9 @@ struct tolerance {
 /* Shadow rays of many pixels, which wait to fill a packet. */
 struct highlights {
     struct packet packet;
+    /* A ray by way of a waterline starts above it, and has its first part here. */
+    struct packet submerged;
+    const struct waterline *waterlines[PACKET_SIZE];
     float spreads[PACKET_SIZE];
     float times[PACKET_SIZE];
     struct highlight_ray {

@@ -148,6 +148,13 @@ static bool has_been_passed(const struct gloss_path *path, const struct surface 
                                           path->vertex.direction) > UNBENT_COSINE);
 }
 
+/* Whether they have come out of the water here, by the very way that it refracts. */
+static bool is_at_waterline(const struct scene *scene, const struct gloss_path *path,
+                            const struct surface *surface) {
+    return path->vertex.exists && !path->vertex.has_glass && path->vertex.waterline &&
+           surface->is_back && waterline_holds(path->vertex.waterline, scene, surface);
+}
+
 /* A pixel's rays are samples of a density, and a narrow lobe would light only the few that happen
  * to face a lamp, as sparkles. So it gives way to a kernel, as wide as the gap to the next ray:
  * wider for one that has strayed, or taken an unlikely way (after Kaplanyan and Dachsbacher 2013).
@@ -180,7 +187,8 @@ static void add_highlight(struct highlights *highlights, struct gloss_path *path
                               .refracts = lobe == LOBE_REFRACTION,
                               .is_smooth = !path->is_rough};
     if (!glossy_point_samples_lamps(point) ||
-        (point->refracts && has_been_passed(path, surface, lobes)))
+        (point->refracts && (has_been_passed(path, surface, lobes) ||
+                             is_at_waterline(highlights->reader->lighting->scene, path, surface))))
         return;
     vec3 weight = lobes->albedos[lobe];
     point->albedo = vec3_mean(weight);
@@ -196,8 +204,9 @@ static void add_highlight(struct highlights *highlights, struct gloss_path *path
 }
 
 /* `point` is as add_highlight left it for the lobe. */
-static void turn(struct gloss_path *path, const struct surface *surface, const struct lobes *lobes,
-                 enum lobe lobe, vec3 direction, const struct glossy_point *point) {
+static void turn(const struct scene *scene, struct gloss_path *path, const struct surface *surface,
+                 const struct lobes *lobes, enum lobe lobe, vec3 direction,
+                 const struct glossy_point *point) {
     path->has_turned = true;
     path->frost = frost_after(path, surface, lobe);
     float alpha = lobes_roughness(lobes, lobe);
@@ -214,7 +223,14 @@ static void turn(struct gloss_path *path, const struct surface *surface, const s
             .exists = true,
             .direction = direction,
             .density = glossy_point_evaluate(point, point->sight.direction, direction).density,
-            .spread = glossy_point_spread(point)};
+            .spread = glossy_point_spread(point),
+            .waterline = waterline_above(&scene->waterlines, surface->position)};
+        return;
+    }
+    if (lobe == LOBE_REFRACTION && is_at_waterline(scene, path, surface)) {
+        path->vertex.direction = direction;
+        path->vertex.length = 0;
+        path->vertex.waterline = NULL;
         return;
     }
     path->vertex.exists &= lobe == LOBE_REFRACTION && surface->bsdf->roughness <= 0;
@@ -287,7 +303,7 @@ static bool go_on(struct gloss_rays *rays, int lane, const struct surface *surfa
         return false;
     }
     if (lobe != LOBE_THROUGH)
-        turn(path, surface, lobes, lobe, sample.direction, &points[lobe]);
+        turn(lighting->scene, path, surface, lobes, lobe, sample.direction, &points[lobe]);
     path->absorption = surface_medium_after(surface, path->absorption, sample.direction);
     packet_set_ray(&rays->packet, lane, surface_ray_origin(surface, sample.direction),
                    sample.direction, RAY_FOREVER);

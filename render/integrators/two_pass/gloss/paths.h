@@ -15,7 +15,9 @@ struct gloss_path {
         bool has_glass; /* lies on the way from there, and is no pane */
         vec3 direction;
         float density, spread;
-        float length; /* from there */
+        float length; /* from there, or from the waterline */
+        const struct waterline
+            *waterline; /* through which its shadow rays went too, until the path does */
     } vertex;
     struct frost frost;
     float weight;     /* of the sample, in its pixel's mean */

@@ -55,7 +55,9 @@ static void launch(struct gloss_rays *rays, const struct glossy_point *point, ve
         .density = lamps->leaf_count || rays->reader->lighting->sources.virtual_lights.leaf_count
                        ? glossy_point_evaluate(point, view, direction).density
                        : 0,
-        .spread = glossy_point_spread(point)};
+        .spread = glossy_point_spread(point),
+        .waterline =
+            waterline_above(&rays->reader->lighting->scene->waterlines, point->surface.position)};
     path->absorption = surface_medium_after(&point->surface, sight->absorption, direction);
     path->spread = glossy_point_spread(point);
     path->stray =
