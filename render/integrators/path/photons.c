@@ -109,8 +109,10 @@ static bool visit(void *context, struct packet *packet, int lane, int depth) {
         return false;
     struct vertex vertex;
     vertex_arrive(&vertex, scene, packet, lane, &photon->walker);
-    struct surface plain =
-        vertex.surface.bsdf->plain->variations ? rays_surface(scene, packet, lane) : vertex.surface;
+    /* A landing outlives the vertex's own copy of its BSDF. */
+    struct surface plain = vertex.surface.bsdf == &vertex.textured
+                               ? rays_surface(scene, packet, lane)
+                               : vertex.surface;
     struct photon spread =
         spread_at(photon, packet->distance[lane], vec3_dot(vertex.lobes.direction, plain.normal));
     if (lobes_have_spread(&vertex.lobes, LOBE_REFLECTION))
