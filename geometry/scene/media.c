@@ -161,8 +161,7 @@ void media_resolve_face(const struct scene *scene, struct surface *surface, stru
 
 static bool add_body(struct scene *scene, const struct instance *instance, uint32_t material) {
     struct media *media = scene->media;
-    struct waterline top = {&instance->bsdfs[material], vec3_all(INFINITY), vec3_all(-INFINITY),
-                            .thickness = NEAR_CLEARANCES * instance->clearance};
+    struct waterline top = waterline_begin(instance, material);
     for (uint32_t triangle = 0; triangle < instance->mesh->triangle_count; triangle++) {
         if (instance_bsdf(instance, triangle) != top.bsdf)
             continue;
@@ -175,12 +174,10 @@ static bool add_body(struct scene *scene, const struct instance *instance, uint3
         return true;
     if (!instance->is_moving)
         waterlines_offer(&scene->waterlines, top);
-    struct glass_body body = {&instance->bsdfs[material],
-                              vec3_subtract(top.lower, vec3_all(top.thickness)),
-                              vec3_add(top.upper, vec3_all(top.thickness)),
-                              extent.x * extent.y * extent.z,
-                              instance->clearance,
-                              .order = media->count};
+    vec3 margin = vec3_all(NEAR_CLEARANCES * instance->clearance);
+    struct glass_body body = {&instance->bsdfs[material],  vec3_subtract(top.lower, margin),
+                              vec3_add(top.upper, margin), extent.x * extent.y * extent.z,
+                              instance->clearance,         .order = media->count};
     if (!ARRAY_RESERVE(media->bodies, media->capacity, media->count + 1))
         return false;
     media->bodies[media->count++] = body;

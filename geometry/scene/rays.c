@@ -141,7 +141,9 @@ static vec3 pass_layer(const struct scene *scene, struct packet *packet, int lan
                                        passage->lobe_radians * (passage->length - passage->reach)));
         passage->has_passed_frost = true;
     } else if (is_bent && packet->bend_limit < INFINITY) {
-        is_unbent = bend(scene, &surface, passage);
+        is_unbent = bend(scene, &surface, passage) &&
+                    (!surface.is_back || passage->lobe_radians <= 0 ||
+                     vec3_dot(passage->heading, direction) > UNBENT_COSINE);
         passage->is_bent_away = !is_unbent;
         passage->bend_limit = rays_bend_limit(scene, &surface, packet->bend_limit);
     }

@@ -51,7 +51,9 @@ void rays_transmit_colors(const struct scene *scene, const struct mirror *mirror
  */
 void rays_transmit_lobes(const struct scene *scene, struct packet *packet,
                          const float radians[PACKET_SIZE], vec3 passed[PACKET_SIZE]);
-/* The share that it passes, if the lobe is this wide where it meets the glass. */
+/* Such a ray comes out of smooth glass only if that turns it by less than this. */
+#define UNBENT_COSINE 0.999f
+/* The share that frost passes, if the lobe is this wide where it meets the glass. */
 static inline float rays_frost_share(float lamp_distance, float lobe_width) {
     return lamp_distance < 2 * lobe_width ? float_ramp(lamp_distance / lobe_width, 2, 1) : 0;
 }

@@ -9,6 +9,15 @@
 
 enum { MOST_NEWTON_STEPS = 24 };
 
+struct waterline waterline_begin(const struct instance *instance, uint32_t material) {
+    vec3 rim = vec3_max(vec3_abs(instance->lower), vec3_abs(instance->upper));
+    return (struct waterline){
+        &instance->bsdfs[material], vec3_all(INFINITY), vec3_all(-INFINITY),
+        .thickness =
+            4 * (instance->clearance +
+                 instance_ray_offset(instance, (vec3[3]){rim, rim, rim}, rim, vec3_make(0, 0, 1)))};
+}
+
 void waterline_add_triangle(struct waterline *line, const vec3 corners[3]) {
     vec3 lower = vec3_min(corners[0], vec3_min(corners[1], corners[2])),
          upper = vec3_max(corners[0], vec3_max(corners[1], corners[2]));

@@ -10,7 +10,7 @@ enum { MOST_WATERLINES = 8 };
 struct waterline {
     const struct bsdf *bsdf;
     vec3 lower, upper; /* of what lies under it; the latter's z is its level */
-    float thickness;   /* of the plane, by rounding */
+    float thickness;   /* of the plane, by rounding and by the clearance of its corners */
     float area;
 };
 
@@ -31,7 +31,8 @@ struct water_crossing {
 struct scene;
 struct surface;
 
-/* Takes in a triangle of the body, which starts with its BSDF, its thickness and empty bounds. */
+/* These two take in all the triangles of one material. */
+struct waterline waterline_begin(const struct instance *instance, uint32_t material);
 void waterline_add_triangle(struct waterline *line, const vec3 corners[3]);
 /* Keeps it if the whole body has turned out to have such a top. */
 void waterlines_offer(struct waterlines *lines, struct waterline line);

@@ -35,8 +35,6 @@
 #define HIT_SPREAD_SHARE 0.35f
 #define WIDEST_KERNEL_ALPHA 0.2f
 #define HIT_NOISE_RATIO 16
-/* Glass that has turned a path less than this is taken to pass shadow rays too. */
-#define UNBENT_COSINE 0.999f
 /* A hit's clarity is its importance times the gap between its patch's points, over the width of the
  * cone. Over the first range its maps start to show, and over the second, its elements. */
 #define TEXTURE_CLARITY_RAMP 0.03f, 0.06f
