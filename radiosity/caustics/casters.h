@@ -38,6 +38,11 @@ static inline bool casters_has_both_sides(const struct bsdf *bsdf) {
     return bsdf->followed > 0 || bsdf->glass > 0;
 }
 
+/* Whether a photon that lands there may go on by the lobes that pass one folds. */
+static inline bool photon_goes_on_by_coat(const struct bsdf *bsdf) {
+    return !bsdf->is_specular && !bsdf->is_matte && bsdf->translucent <= 0;
+}
+
 /* Whether the patch now throws light on. */
 bool casters_include(const struct casters *casters, uint32_t patch_index);
 /* Lays out those that are included for the first time. False if memory runs out. */

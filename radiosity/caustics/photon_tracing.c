@@ -6,6 +6,8 @@
 /* A photon that keeps less than this at a bounce goes on only by chance, so all stay about equal.
  */
 #define ROULETTE_WEIGHT 0.7f
+/* A coat spreads few of them far, so there they are kept lighter. */
+#define COAT_ROULETTE_WEIGHT 0.2f
 /* Light that glass moves by this many times the limit is beyond any doubt. */
 #define GUESS_ERROR_RATIO 6
 #define GOLDEN_STEP 0.618034f
@@ -131,7 +133,9 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
     const struct surface *surface = &wavefront->surfaces[lane];
     wavefront->packet.distance[lane] = -1;
     struct lobe_sample sample;
-    enum lobe lobe = (!is_first                      ? path_pick_specular
+    bool is_coat = !is_first && !surface->bsdf->plain->is_specular;
+    enum lobe lobe = (is_coat                        ? path_pick_thrown
+                      : !is_first                    ? path_pick_specular
                       : wavefront->plan->are_virtual ? path_pick_turned
                                                      : path_pick_thrown)(
         surface, direction, path->facet, path->choice, &sample);
@@ -139,7 +143,10 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
         (lobe == LOBE_REFLECTION && path->reflection_count++ == MOST_REFLECTIONS))
         return;
     path->seed = hash_combine(path->seed, 1);
-    float chance = is_first ? 1 : float_min(vec3_largest(sample.weight) / ROULETTE_WEIGHT, 1);
+    float chance = is_first ? 1
+                            : float_min(vec3_largest(sample.weight) /
+                                            (is_coat ? COAT_ROULETTE_WEIGHT : ROULETTE_WEIGHT),
+                                        1);
     if (bits_to_unit(path->seed) >= chance)
         return;
     path->flux = vec3_scale(vec3_multiply(path->flux, sample.weight), 1 / chance);
@@ -283,7 +290,7 @@ static void land(struct wavefront *wavefront, int lane) {
     float share = landed_share(wavefront, path, surface);
     if (!wavefront->plan->keeps_legs && share > 0 && bsdf_scatters_diffusely(surface->bsdf))
         keep_landing(wavefront, lane, share);
-    if (!surface->bsdf->is_specular)
+    if (!surface->bsdf->is_specular && !photon_goes_on_by_coat(surface->bsdf))
         return;
     /* This surface's own photons carry on what its shadow rays find. They use no mirror. */
     if (path->path == PATH_STRAIGHT && !is_inside_glass(surface))

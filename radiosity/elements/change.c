@@ -156,7 +156,7 @@ static struct inquiry ask_patch(const struct lighting *now, const struct blend *
     uint32_t patch = patch_set_find_surface(now->patches, now->scene, blend->surface);
     const struct patch_terms *terms = &now->sources.terms[patch];
     color4 before = now->still->solution.gathered[patch],
-           thrown = terms->caustic_radiance - now->still->sources.terms[patch].caustic_radiance;
+           thrown = terms->landed_radiance - now->still->sources.terms[patch].landed_radiance;
     struct inquiry inquiry = {
         now,
         {irradiance_from_radiance(color4_to_vec3(before)),

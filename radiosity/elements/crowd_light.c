@@ -127,7 +127,7 @@ static struct shading shade_coarsely(struct lighting_reader *reader,
         struct irradiance direct = trace_direct(reader, receiver);
         irradiance_blend(&light.direct, &direct, traced);
     }
-    vec3 caustic = irradiance_of(lighting->sources.terms[patch].caustic_radiance, 0).value,
+    vec3 caustic = irradiance_of(lighting->sources.terms[patch].landed_radiance, 0).value,
          unbounced = vec3_add(light.direct.value, irradiance_direct_part(&light.gathered)),
          sum = vec3_add(vec3_add(light.direct.value, light.gathered.value), caustic);
     struct shading shading = {

@@ -256,10 +256,11 @@ static struct supply blend_caustic(struct blend *blend, float other) {
     uint32_t patch = patch_set_find_surface(lighting->patches, lighting->scene, blend->surface);
     struct caustic_estimate estimate = {
         .best = {.value = irradiance_from_radiance(
-                     color4_to_vec3(lighting->sources.terms[patch].caustic_radiance)),
+                     color4_to_vec3(lighting->sources.terms[patch].landed_radiance)),
                  .noise = caustics_usual_flux(&lighting->sources.caustics, patch) /
                           lighting->patches->patches[patch].area}};
     struct supply supply = {.remaining = 1};
+    float patch_light = vec3_mean(estimate.best.value);
     int depth =
         blend->top_level - element_level(COARSEST_CAUSTIC_CELL * lighting->patches->near_distance /
                                          blend->point.stretch);
@@ -283,8 +284,10 @@ static struct supply blend_caustic(struct blend *blend, float other) {
                        share * float_ramp(corners->support, CAUSTIC_SUPPORT_RAMP),
                        detail->error_fraction * scale);
         float hiding = float_max(pixels / CAUSTIC_HIDING_PIXELS, 1);
-        float error = float_max(hiding * hiding * light.error, fabsf(estimate.best.error)) +
-                      MISMATCH_ERROR * corners->mismatch * vec3_mean(light.value);
+        /* An element that is round a bend may be in the shade, and find nothing to doubt. */
+        float error =
+            float_max(hiding * hiding * light.error, fabsf(estimate.best.error)) +
+            MISMATCH_ERROR * corners->mismatch * float_max(vec3_mean(light.value), patch_light);
         take(&supply, estimate.best,
              share * detail_trusted_share(detail, pixels, corners, error / scale));
     }

@@ -104,7 +104,7 @@ static struct irradiance receive_gathered(struct lighting_reader *reader,
         .viewing = &lighting->viewing,
         .reflectance = vec3_mean(color4_to_vec3(terms->reflectance)),
         .other_irradiance =
-            ASSURED_DIRECT_SHARE * mean_irradiance(terms->lamp_radiance + terms->caustic_radiance +
+            ASSURED_DIRECT_SHARE * mean_irradiance(terms->lamp_radiance + terms->landed_radiance +
                                                    terms->virtual_light_radiance),
         .patch_radiance =
             lighting->settings.light == LIGHT_ALL

@@ -8,10 +8,14 @@
 static void add_flux(const struct sources *sources, uint32_t patch_index, uint32_t point, vec3 flux,
                      bool to_point) {
     color4 radiance = sources_radiance_of_flux(sources, patch_index, point, flux);
-    if (to_point)
-        sources_points(sources, patch_index)[point] += radiance;
-    else
-        sources->terms[patch_index].caustic_radiance += radiance / PATCH_POINT_COUNT;
+    struct patch_terms *terms = &sources->terms[patch_index];
+    color4 kept = radiance * (1 - terms->passed_share);
+    if (to_point) {
+        sources_points(sources, patch_index)[point] += kept;
+        return;
+    }
+    terms->caustic_radiance += kept / PATCH_POINT_COUNT;
+    terms->landed_radiance += radiance / PATCH_POINT_COUNT;
 }
 
 /* A translucent patch hands its share to the one behind it. */

@@ -19,13 +19,15 @@ static inline vec3 color4_to_vec3(color4 color) {
 struct patch_terms {
     color4 reflectance;
     color4 lamp_radiance;          /* E / pi */
-    color4 caustic_radiance;       /* E / pi from photons */
-    color4 lamp_photon_radiance;   /* the part of that from lamps, and not from virtual lights */
+    color4 caustic_radiance;       /* E / pi from photons, but for what goes on as photons */
+    color4 landed_radiance;        /* the same with that */
+    color4 lamp_photon_radiance;   /* the part of the first from lamps, not from virtual lights */
     color4 virtual_light_radiance; /* E / pi from the virtual lights of other patches */
     color4 virtual_light;          /* the part of what it reflects that hemicubes do not see */
     color4 broad_emission;         /* what hemicubes see of its emission */
     color4 emission;               /* what they see of it by way of mirrors and glass */
     color4 thrown_share;           /* of its reflectance, what photons take on for small lamps */
+    color4 passed_share;           /* the same for photons that land on it */
     color4 rough_gathered;         /* as a rough solve found it */
     float viewer_radiance;         /* about that which is gathered by the patches that see it */
     float room_radiance;           /* the same, or that of the whole scene in the open air */

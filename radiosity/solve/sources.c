@@ -91,6 +91,8 @@ static struct patch_terms light_patch(const struct sources *sources, uint32_t pa
     if (sources->light == LIGHT_DIRECT)
         return (struct patch_terms){.broad_emission = terms.broad_emission,
                                     .emission = terms.broad_emission};
+    if (photon_goes_on_by_coat(patch_bsdf(patch, sources->scene)))
+        terms.passed_share = terms.thrown_share;
     /* The coats of a crowd face every way, so their light is as good as diffuse. */
     if (patch->is_coarse && !casters_has_both_sides(patch_bsdf(patch, sources->scene)))
         terms.thrown_share = (color4){0};

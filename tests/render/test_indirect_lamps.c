@@ -148,6 +148,23 @@ static void test_a_shadow_under_thick_glass_is_sharp(void **state) {
                 0, 0.05);
 }
 
+/* Only photons pass the slab, which is square to the sun and lets 2 n / (n^2 + 1) through. */
+static void test_a_coat_throws_a_caustic_onward(void **state) {
+    float irradiances[2];
+    for (int has_slab = 0; has_slab < 2; has_slab++) {
+        set_begin(*state, 1);
+        set_add(*state,
+                "object sun point\nat 1 0 1 0\nlight 3 3 3\n"
+                "object floor quad\nsize 1\ncolor 0 0 0\nmetal 0\nrough 0.1\n%s",
+                has_slab ? "object slab cube\nsize 2 2 0.5\nat 3 0 3\nangle 0 45 0\nglass 1.5"
+                         : "");
+        set_add_camera(*state, vec3_make(0, -3, 2), vec3_all(0), 40);
+        irradiances[has_slab] =
+            set_probe(*state, vec3_make(-1, 0, 1), vec3_normalize(vec3_make(1, 0, -1))).x;
+    }
+    assert_within(irradiances[1], irradiances[0] * 3 / 3.25, 0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_a_moving_lamp_casts_no_shadow_on_itself),
@@ -158,6 +175,7 @@ int main(void) {
         SET_TEST(test_a_tube_has_the_highlight_of_the_side_that_shows),
         SET_TEST(test_a_sun_keeps_its_highlight_under_a_sky),
         SET_TEST(test_the_highlights_of_two_lamps_add_up),
-        SET_TEST(test_a_shadow_under_thick_glass_is_sharp)};
+        SET_TEST(test_a_shadow_under_thick_glass_is_sharp),
+        SET_TEST(test_a_coat_throws_a_caustic_onward)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

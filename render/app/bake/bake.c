@@ -316,7 +316,7 @@ static float typical_irradiance(const struct oven *oven) {
     double sum = 0, area = 1e-30;
     for (uint32_t patch = 0; patch < lighting->patches->count; patch++) {
         float irradiance = mean_irradiance(lighting->sources.terms[patch].lamp_radiance +
-                                           lighting->sources.terms[patch].caustic_radiance +
+                                           lighting->sources.terms[patch].landed_radiance +
                                            lighting->solution.gathered[patch]);
         if (irradiance > 0) {
             sum += sqrt(irradiance) * lighting->patches->patches[patch].area;
