@@ -146,10 +146,16 @@ static void add_gloss(const struct bounce *bounce, unsigned lanes, int central,
         .absorption = frustum->absorptions[central],
         .path_length = frustum->path_lengths[central] + frustum->packet.distance[central],
         .width = bounce->landing.spans[central],
+        .is_flat =
+            frustum->depth && !bounce->shader->is_blurred && landing_is_flat(&bounce->landing),
         .is_timed = frustum->packet.times && !(bounce->swept_lanes >> central & 1)};
+    struct surface middle = *surface;
+    if (sight.is_flat)
+        middle.position =
+            vec3_add(middle.position, landing_step_to_middle(&bounce->landing, lanes, central));
     for (unsigned rest = lanes; rest; rest &= rest - 1)
         sight.weight = vec3_add(sight.weight, frustum->weights[__builtin_ctz(rest)]);
-    vec3 guess = response_add_gloss(response, bounce->shader->reader.lighting, surface, &sight,
+    vec3 guess = response_add_gloss(response, bounce->shader->reader.lighting, &middle, &sight,
                                     shader_gloss(bounce->shader, central));
     for (; lanes; lanes &= lanes - 1) {
         vec3 *sum = &bounce->radiances[__builtin_ctz(lanes)].glossy;

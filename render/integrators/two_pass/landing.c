@@ -10,6 +10,8 @@
 #define SPOT_LENGTH 10
 /* Gloss changes faster with the normal than diffuse light does. */
 #define GLOSSY_SPOT_COSINE 0.99f
+/* Faces of one plane differ by rounding only. */
+#define FLAT_RADIANS 1e-5f
 /* Of the mean distance of a blur's rays from their middle, the share that their spots may span. */
 #define BLUR_SPAN_SHARE 0.7f
 /* Of a frustum's span, the share that sets how fine its light is. */
@@ -62,7 +64,7 @@ unsigned landing_find(struct landing *landing, const struct shader *shader,
     }
     if (shader->is_blurred)
         widen_by_blur(landing, hits);
-    return hits;
+    return landing->hits = hits;
 }
 
 static inline bool lands_on(const struct landing *landing, int lane, const struct bsdf *bsdf,
@@ -90,11 +92,31 @@ unsigned landing_group(const struct landing *landing, unsigned lanes) {
     return group;
 }
 
-int landing_central_lane(const struct landing *landing, unsigned lanes) {
+bool landing_is_flat(const struct landing *landing) {
+    bool is_flat = __builtin_popcount(landing->hits) == PACKET_SIZE;
+    for (int lane = 1; lane < PACKET_SIZE && is_flat; lane++)
+        is_flat = landing->bsdfs[lane] == landing->bsdfs[0] &&
+                  vec3_distance(landing->normals[lane], landing->normals[0]) < FLAT_RADIANS;
+    return is_flat;
+}
+
+static vec3 middle_of(const struct landing *landing, unsigned lanes) {
     vec3 mean = vec3_all(0);
-    float share = 1 / (float)__builtin_popcount(lanes), nearest = INFINITY;
+    float share = 1 / (float)__builtin_popcount(lanes);
     for (unsigned rest = lanes; rest; rest &= rest - 1)
         mean = vec3_add_scaled(mean, landing->positions[__builtin_ctz(rest)], share);
+    return mean;
+}
+
+/* The hits are rounded further from the plane than a surface's position is. */
+vec3 landing_step_to_middle(const struct landing *landing, unsigned lanes, int lane) {
+    vec3 step = vec3_subtract(middle_of(landing, lanes), landing->positions[lane]);
+    return vec3_add_scaled(step, landing->normals[lane], -vec3_dot(step, landing->normals[lane]));
+}
+
+int landing_central_lane(const struct landing *landing, unsigned lanes) {
+    vec3 mean = middle_of(landing, lanes);
+    float nearest = INFINITY;
     int best = __builtin_ctz(lanes);
     for (unsigned rest = lanes; rest; rest &= rest - 1) {
         vec3 offset = vec3_subtract(landing->positions[__builtin_ctz(rest)], mean);
@@ -146,13 +168,14 @@ const struct shading *landing_light(const struct landing *landing, struct shader
                                                                     : SHADER_SPOT_CAPACITY;
          index-- > 0;) {
         const struct spot *spot = &shader->spots[index];
-        if (lands_on(landing, central, spot->bsdf, spot->position, spot->normal))
+        if (spot->depth == landing->frustum->depth &&
+            lands_on(landing, central, spot->bsdf, spot->position, spot->normal))
             return &spot->shading;
     }
     struct spot *spot = &shader->spots[shader->spot_count % SHADER_SPOT_CAPACITY];
-    *spot = (struct spot){landing->bsdfs[central], landing->positions[central],
-                          landing->normals[central],
-                          light_spot(landing, shader, lanes, central, surface)};
+    *spot = (struct spot){
+        landing->bsdfs[central], landing->positions[central], landing->normals[central],
+        light_spot(landing, shader, lanes, central, surface), landing->frustum->depth};
     shader->spot_count++;
     return &spot->shading;
 }

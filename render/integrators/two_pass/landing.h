@@ -15,6 +15,7 @@ struct frustum {
 
 struct landing {
     const struct frustum *frustum;
+    unsigned hits;
     vec3 positions[PACKET_SIZE], normals[PACKET_SIZE]; /* the normals face the rays */
     const struct bsdf *bsdfs[PACKET_SIZE];
     float widths[PACKET_SIZE]; /* of the frustum there */
@@ -27,6 +28,10 @@ unsigned landing_find(struct landing *landing, const struct shader *shader,
 /* The first of these lanes, and those that land with it. */
 unsigned landing_group(const struct landing *landing, unsigned lanes);
 int landing_central_lane(const struct landing *landing, unsigned lanes);
+/* Whether the whole packet has hit faces that pass for one plane. */
+bool landing_is_flat(const struct landing *landing);
+/* Along that plane, from one of the lanes. */
+vec3 landing_step_to_middle(const struct landing *landing, unsigned lanes, int lane);
 /* The light of a group, if it were white. The surface is that of the lane `central`. */
 const struct shading *landing_light(const struct landing *landing, struct shader *shader,
                                     unsigned lanes, int central, const struct surface *surface);

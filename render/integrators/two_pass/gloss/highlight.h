@@ -3,17 +3,8 @@
  * importance sampling (Veach 1997). Each lamp gets samples by how much it can show in the pixel. */
 #ifndef RENDER_INTEGRATORS_TWO_PASS_GLOSS_HIGHLIGHT_H
 #define RENDER_INTEGRATORS_TWO_PASS_GLOSS_HIGHLIGHT_H
-#include "radiosity/elements/state.h"
+#include "render/integrators/two_pass/gloss/highlight_queue.h"
 #include "render/integrators/two_pass/gloss/points.h"
-#include "render/integrators/two_pass/gloss/settings.h"
-
-/* As radiance. */
-struct highlight_sums {
-    vec3 pooled, sharp; /* the first is for the filter */
-    float variance;     /* of that */
-    float strength,
-        sharp_strength; /* as foreseen, so without noise: of it all, and of the sharp part */
-};
 
 /* What a pixel can bear, as radiance that a lobe sees. */
 struct tolerance {
@@ -21,32 +12,10 @@ struct tolerance {
     float dim_radiance; /* a lamp this dim is no worse for its rays than anything else they hit */
 };
 
-/* Shadow rays of many pixels, which wait to fill a packet. */
-struct highlights {
-    struct packet packet;
-    /* A ray by way of a waterline starts above it, and has its first part here. */
-    struct packet submerged;
-    const struct waterline *waterlines[PACKET_SIZE];
-    float spreads[PACKET_SIZE];
-    float times[PACKET_SIZE];
-    struct highlight_ray {
-        struct highlight_sums *sums;
-        vec3 radiance; /* if nothing is in the way */
-        float sharp_share;
-        float deviation; /* against its radiance */
-    } rays[PACKET_SIZE];
-    int count;
-    struct lighting_reader *reader;
-    const struct gloss_settings *settings;
-};
-
-void highlights_begin(struct highlights *highlights, struct lighting_reader *reader,
-                      const struct gloss_settings *settings);
 /* Adds the light that the point reflects, over its albedo and times `weight`. The sums are complete
  * only after a flush. */
 void highlights_add(struct highlights *highlights, const struct glossy_point *point, vec3 weight,
                     struct tolerance tolerance, uint32_t seed, struct highlight_sums *sums);
-void highlights_flush(struct highlights *highlights);
 
 /* Roughly the radiance that the point sees of the lamps, with no rays and no shadows. */
 float highlight_guess(const struct lamps *lamps, const struct glossy_point *point, float ambient);

@@ -111,7 +111,7 @@ vec3 glossy_point_origin(const struct glossy_point *point, struct square_point p
     const struct sight *sight = &point->sight;
     vec3 origin = surface_ray_origin(surface, glossy_point_side(point));
     *direction = sight->direction;
-    if (!sight->fills_pixel || point->refracts)
+    if (!(sight->fills_pixel || sight->is_flat) || point->refracts)
         return origin;
     struct affine frame = affine_about(vec3_all(0), sight->direction);
     struct square_point circle = circle_point(place.v);
@@ -122,7 +122,7 @@ vec3 glossy_point_origin(const struct glossy_point *point, struct square_point p
     float depth = vec3_dot(offset, surface->normal) /
                   float_max(-vec3_dot(sight->direction, surface->normal), 1e-6f);
     return vec3_add_scaled(vec3_add_scaled(vec3_add(origin, offset), sight->direction, depth),
-                           surface->normal, DISC_SLOPE * radius);
+                           surface->normal, sight->is_flat ? 0 : DISC_SLOPE * radius);
 }
 
 float glossy_point_spread(const struct glossy_point *point) {

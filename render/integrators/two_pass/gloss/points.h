@@ -21,6 +21,7 @@ struct sight {
     float path_length; /* from the eye */
     float width;       /* of the pixel's cone there */
     bool fills_pixel;  /* its plane does, so rays may start anywhere in the pixel */
+    bool is_flat;      /* the same behind glass or in a mirror, where they may not be lifted */
     bool is_timed;     /* its rays spread over the shutter */
 };
 
