@@ -552,5 +552,8 @@
 #define CHANGE_DETAIL_ERROR 0.5f
 /* Of the mean. A channel that the still set nearly lacks cannot be scaled up to any light. */
 #define LEAST_CHANNEL_SHARE 0.01f
+/* Nor can light that the change's own rays found none of, although other rays found a trace. A
+ * change that matters is found afresh long before this. */
+#define MOST_GAIN 8.0f
 
 #endif

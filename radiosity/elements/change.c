@@ -177,6 +177,7 @@ static struct inquiry ask_patch(const struct lighting *now, const struct blend *
 
 static vec3 share_of(vec3 change, vec3 before) {
     before = vec3_max(before, vec3_all(LEAST_CHANNEL_SHARE * vec3_mean(before) + 1e-30f));
+    before = vec3_max(before, vec3_scale(vec3_abs(change), 1 / MOST_GAIN));
     return vec3_make(change.x / before.x, change.y / before.y, change.z / before.z);
 }
 

@@ -149,6 +149,20 @@ static void test_a_camera_that_rests_twice_leaves_no_trace(void **state) {
     }
 }
 
+/* The far floor gathers next to nothing from the set, and a mover gives it a little. */
+static void test_a_gain_on_no_light_makes_no_spark(void **state) {
+    check_plate(
+        *state,
+        "object floor quad\nsize 7.93\ncolor 0.2 0.13 0.12\n"
+        "object veil sphere\nat -1.192 -0.573 0.329\nsize 0.658\nalpha 0.3\nturn by 0 0 500 time "
+        "1\n"
+        "object ball sphere\nat -0.078 -0.592 0.2845\nsize 0.569\n"
+        "object panel quad\nat -0.837 1.37 2.28\nsize 0.887 0.3 1\nlight 8 8 8\nlookat 0.7 0 0.2\n"
+        "object tube cube\nat -0.115 -1.54 2.28\nsize 0.03 1.02 0.03\nlight 110 110 110\n"
+        "object view camera\nat 1.01 -2.34 1.7\nlookat 0.415 0.281 0.368\nlens 36",
+        0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SET_TEST(test_a_frame_with_a_mover_matches_a_still_of_it),
@@ -158,6 +172,7 @@ int main(void) {
         SET_TEST(test_a_shadow_falls_on_a_wire),
         SET_TEST(test_a_door_keeps_out_the_light_of_the_set),
         SET_TEST(test_a_mover_at_rest_needs_no_solve),
-        SET_TEST(test_a_camera_that_rests_twice_leaves_no_trace)};
+        SET_TEST(test_a_camera_that_rests_twice_leaves_no_trace),
+        SET_TEST(test_a_gain_on_no_light_makes_no_spark)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
