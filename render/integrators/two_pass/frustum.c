@@ -339,6 +339,9 @@ static void follow_lobe(const struct bounce *bounce, enum lobe lobe, struct frus
         child->path_lengths[lane] = parent->path_lengths[lane] + parent->packet.distance[lane];
     }
     child->depth = parent->depth + 1;
+    child->wall_count = parent->wall_count +
+                        (lobe != LOBE_THROUGH ||
+                         !(bounce->landing.bsdfs[__builtin_ctz(lanes)]->variations & VARIES_ALPHA));
     child->reflection_count = parent->reflection_count + (lobe == LOBE_REFLECTION);
     child->turns = parts_turn(parent->turns, lobe);
     packet_set_unseen(&child->packet, child->turns ? HIDDEN_FROM_REFLECTION : HIDDEN_FROM_CAMERA);

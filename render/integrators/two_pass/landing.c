@@ -168,14 +168,14 @@ const struct shading *landing_light(const struct landing *landing, struct shader
                                                                     : SHADER_SPOT_CAPACITY;
          index-- > 0;) {
         const struct spot *spot = &shader->spots[index];
-        if (spot->depth == landing->frustum->depth &&
+        if (spot->wall_count == landing->frustum->wall_count &&
             lands_on(landing, central, spot->bsdf, spot->position, spot->normal))
             return &spot->shading;
     }
     struct spot *spot = &shader->spots[shader->spot_count % SHADER_SPOT_CAPACITY];
     *spot = (struct spot){
         landing->bsdfs[central], landing->positions[central], landing->normals[central],
-        light_spot(landing, shader, lanes, central, surface), landing->frustum->depth};
+        light_spot(landing, shader, lanes, central, surface), landing->frustum->wall_count};
     shader->spot_count++;
     return &spot->shading;
 }

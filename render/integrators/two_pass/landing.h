@@ -11,6 +11,9 @@ struct frustum {
     unsigned turns;                  /* as parts_turn gives them */
     float spread_radians;            /* beyond that of the pixel */
     uint32_t depth, reflection_count, first_sample;
+    /* Its depth, but for the holes of cut-outs. A floor has other light on each side of a glass
+     * wall. */
+    uint32_t wall_count;
 };
 
 struct landing {

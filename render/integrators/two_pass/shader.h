@@ -15,11 +15,8 @@ enum { SHADER_SPOT_CAPACITY = 48 };
 struct spot {
     const struct bsdf *bsdf;
     vec3 position, normal;
-    struct shading shading;
-    uint32_t depth;
-    /* of its frustum. Glass may stand between the places that two of them reach. */ /* if it
-                                                                                        were
-                                                                                        white */
+    struct shading shading; /* if it were white */
+    uint32_t wall_count;    /* of the frustum that reached it */
 };
 
 struct shader {
