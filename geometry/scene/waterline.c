@@ -33,8 +33,8 @@ void waterline_add_triangle(struct waterline *line, const vec3 corners[3]) {
 }
 
 static bool is_clear_and_smooth(const struct bsdf *bsdf) {
-    return bsdf->roughness <= 0 && bsdf->ior > 1 && !bsdf->is_pane && !bsdf->lets_through &&
-           !bsdf->visibility && !bsdf->variations;
+    return bsdf->roughness <= 0 && bsdf->ior > 1 && !bsdf->lets_through && !bsdf->visibility &&
+           !bsdf->variations;
 }
 
 void waterlines_offer(struct waterlines *lines, struct waterline line) {

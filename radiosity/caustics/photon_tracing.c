@@ -134,19 +134,16 @@ static void bounce(struct wavefront *wavefront, int lane, vec3 direction, bool i
     wavefront->packet.distance[lane] = -1;
     struct lobe_sample sample;
     bool is_coat = !is_first && !surface->bsdf->plain->is_specular;
-    enum lobe lobe = (is_coat                        ? path_pick_thrown
-                      : !is_first                    ? path_pick_specular
-                      : wavefront->plan->are_virtual ? path_pick_turned
-                                                     : path_pick_thrown)(
-        surface, direction, path->facet, path->choice, &sample);
+    enum lobe lobe =
+        (is_first ? (wavefront->plan->are_virtual ? path_pick_turned : path_pick_thrown)
+                  : (is_coat ? path_pick_thrown : path_pick_specular))(
+            surface, direction, path->facet, path->choice, &sample);
     if (lobe == LOBE_COUNT ||
         (lobe == LOBE_REFLECTION && path->reflection_count++ == MOST_REFLECTIONS))
         return;
     path->seed = hash_combine(path->seed, 1);
-    float chance = is_first ? 1
-                            : float_min(vec3_largest(sample.weight) /
-                                            (is_coat ? COAT_ROULETTE_WEIGHT : ROULETTE_WEIGHT),
-                                        1);
+    float least_weight = is_coat ? COAT_ROULETTE_WEIGHT : ROULETTE_WEIGHT,
+          chance = is_first ? 1 : float_min(vec3_largest(sample.weight) / least_weight, 1);
     if (bits_to_unit(path->seed) >= chance)
         return;
     path->flux = vec3_scale(vec3_multiply(path->flux, sample.weight), 1 / chance);

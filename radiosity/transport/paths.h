@@ -23,7 +23,7 @@ enum lobe path_pick_specular(const struct surface *surface, vec3 direction,
 enum lobe path_pick_turned(const struct surface *surface, vec3 direction, struct square_point point,
                            float choice, struct lobe_sample *sample);
 
-/* The same for one from a lamp, which takes coats and rough metal too. */
+/* The same for one from a lamp, or one that lands on a coat. It takes coats and rough metal too. */
 enum lobe path_pick_thrown(const struct surface *surface, vec3 direction, struct square_point point,
                            float choice, struct lobe_sample *sample);
 

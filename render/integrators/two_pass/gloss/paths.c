@@ -93,8 +93,9 @@ static vec3 patch_light(const struct lighting *lighting, const struct gloss_path
     const struct patch_terms *terms = &lighting->sources.terms[index];
     vec3 direct = color4_to_vec3(terms->lamp_radiance + terms->caustic_radiance),
          /* What photons take on is left out of pass one, but a ray sees it. */
-        thrown = color4_to_vec3(terms->thrown_share * (terms->small_irradiance / PI_F) +
-                                terms->landed_radiance - terms->caustic_radiance);
+        thrown = vec3_add(radiance_from_irradiance(vec3_scale(color4_to_vec3(terms->thrown_share),
+                                                              terms->small_irradiance)),
+                          color4_to_vec3(terms->landed_radiance - terms->caustic_radiance));
     if (vec3_largest(direct) <= 0 ||
         (path->width * path->width > patch->area && !has_virtual_light(lighting, index)))
         return vec3_add(vec3_add(direct, thrown),
