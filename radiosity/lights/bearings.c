@@ -84,7 +84,7 @@ void bearings_find(struct bearings *bearings, const struct lamps *lamps, vec3 po
                    vec3 mean) {
     bearings->count = 0;
     if (1 - vec3_dot(mean, mean) > LEAST_BEARING_VARIANCE)
-        for (size_t root = 0; root < lamps->sun_count + (lamps->leaf_count > 0); root++)
+        for (size_t root = 0; root < lamps_root_count(lamps); root++)
             add_lamp(bearings, lamps, &lamps->nodes[root], (vec3[]){position, normal}, 0);
     if (bearings->count < 2) {
         bearings_from_mean(bearings, mean);

@@ -94,6 +94,11 @@ struct lamp_source {
 /* Takes a source's light out of a cut that was made for this point. */
 void lamps_cut_leave_out(const struct lamps *lamps, vec3 position, vec3 normal,
                          struct lamp_source source, struct lamp_cut *cut);
+/* The first nodes: the suns, and then the root of the tree. */
+static inline size_t lamps_root_count(const struct lamps *lamps) {
+    return lamps->sun_count + (lamps->leaf_count > 0);
+}
+
 /* A leaf under `lamp`, with a chance in proportion to its power. `choice` is in [0, 1), and is left
  * uniform there for another use. */
 const struct lamp *lamps_pick(const struct lamps *lamps, const struct lamp *lamp, float *choice);

@@ -57,7 +57,7 @@ static float bound_of(const struct inquiry *inquiry, const struct lamp *lamp, in
 struct shadowing shadowing_bound(const struct lamps *lamps, const struct mover_bounds *movers,
                                  vec3 position, float margin) {
     struct inquiry inquiry = {lamps, movers, NULL, position, margin};
-    size_t root_count = lamps->sun_count + (lamps->leaf_count > 0);
+    size_t root_count = lamps_root_count(lamps);
     struct shadowing bound = {0};
     for (uint32_t next = 0; root_count && next <= lamps->mirrors->count; next++) {
         if (next) {

@@ -132,7 +132,7 @@ static void consider(struct choice *choice, struct lamp_source source) {
 static void choose_sources(struct choice *choice) {
     const struct lamps *lamps = choice->query->lamps;
     for (uint32_t view = 0; view <= lamps->mirrors->count; view++)
-        for (size_t root = 0; root < lamps->sun_count + (lamps->leaf_count > 0); root++)
+        for (size_t root = 0; root < lamps_root_count(lamps); root++)
             consider(choice, (struct lamp_source){&lamps->nodes[root],
                                                   view ? &lamps->mirrors->items[view - 1] : NULL});
 }

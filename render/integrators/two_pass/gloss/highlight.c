@@ -329,15 +329,10 @@ static struct search begin_search(const struct lamps *lamps, const struct glossy
         .tolerance = tolerance};
 }
 
-/* The suns, and then the root of the tree. */
-static size_t root_count(const struct lamps *lamps) {
-    return lamps->sun_count + (lamps->leaf_count > 0);
-}
-
 static void visit_all(struct search *search, const struct lighting *lighting, uint32_t seed) {
     search->lamps = &lighting->sources.lamps;
     search->seed = seed;
-    for (size_t index = 0; index < root_count(search->lamps); index++)
+    for (size_t index = 0; index < lamps_root_count(search->lamps); index++)
         visit(search, &search->lamps->nodes[index], 1);
     search->lamps = &lighting->sources.virtual_lights;
     search->seed = ~seed;
@@ -375,7 +370,8 @@ float highlight_guess(const struct lamps *lamps, const struct glossy_point *poin
         begin_search(lamps, point, point->albedo,
                      (struct tolerance){.dim_radiance = DIM_AMBIENT_RATIO * ambient});
     float sum = 0;
-    for (size_t index = 0; index < root_count(lamps) && glossy_point_samples_lamps(point); index++)
+    for (size_t index = 0; index < lamps_root_count(lamps) && glossy_point_samples_lamps(point);
+         index++)
         sum += guess_at(&search, &lamps->nodes[index], 0);
     return GUESS_SHARE * sum;
 }
